@@ -1,0 +1,1 @@
+"""A vector face whose actuators are the ARKit shapes."""

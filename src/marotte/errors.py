@@ -1,0 +1,19 @@
+"""The one exception that users see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class MarotteError(Exception):
+    """Bad input or a refused request. The message names the cause, the place and the remedy."""
+
+
+def suggest(wrong: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the valid name nearest to `wrong`, or else some of the valid names."""
+    by_folded = {name.casefold(): name for name in valid}
+    if nearest := get_close_matches(wrong[:100].casefold(), by_folded, n=1, cutoff=0.6):
+        return f"Did you mean '{by_folded[nearest[0]]}'?"
+    names = list(by_folded.values())
+    if not names:
+        return "There are none to choose from."
+    return f"Choose from: {', '.join(names[:12])}{', …' if len(names) > 12 else '.'}"

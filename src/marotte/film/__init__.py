@@ -1,0 +1,1 @@
+"""Painters, encoders and parallel rendering."""

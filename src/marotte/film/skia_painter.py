@@ -1,0 +1,108 @@
+"""Paints Drawings into pixels with Skia."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marotte.errors import MarotteError
+from marotte.picture.drawing import (
+    POINTS_PER_VERB,
+    Color,
+    Drawing,
+    Group,
+    LinearGradient,
+    Paint,
+    Path,
+    RadialGradient,
+    Shape,
+    Stroke,
+    Transform,
+    fit,
+)
+
+try:
+    import skia
+except ImportError as error:
+    raise MarotteError(
+        f"Skia, which paints films, did not load ({error}). "
+        "On Debian, Ubuntu or Raspberry Pi OS: sudo apt install libegl1 libgl1 libfontconfig1"
+    ) from error
+
+Pixels = NDArray[np.uint8]
+
+
+def paint(drawing: Drawing, width_px: int, height_px: int, backdrop: Color | None = None) -> Pixels:
+    """The drawing's box, fitted and centred, as rows of premultiplied BGRA (Skia's fastest form)."""
+    pixels = np.zeros((height_px, width_px, 4), np.uint8)
+    surface = skia.Surface(pixels, colorType=skia.kBGRA_8888_ColorType, alphaType=skia.kPremul_AlphaType)
+    canvas = surface.getCanvas()
+    if backdrop is not None:
+        canvas.clear(skia.Color4f(*backdrop))
+    canvas.concat(_matrix(fit(drawing.box, width_px, height_px)))
+    _paint_group(canvas, drawing.root)
+    return pixels
+
+
+def _paint_group(canvas: Any, group: Group) -> None:
+    depth = canvas.save()
+    canvas.concat(_matrix(group.transform))
+    if group.clip is not None:
+        canvas.clipPath(_path(group.clip), doAntiAlias=True)
+    if group.opacity < 1:
+        canvas.saveLayerAlpha(None, round(255 * max(group.opacity, 0)))
+    for child in group.children:
+        if isinstance(child, Shape):
+            if child.fill is not None:
+                canvas.drawPath(_path(child.path), _fill(child.fill))
+            if child.stroke is not None and child.stroke.width > 0:  # Skia reads 0 as a hairline.
+                canvas.drawPath(_path(child.path), _stroke(child.stroke))
+        else:
+            _paint_group(canvas, child)
+    canvas.restoreToCount(depth)
+
+
+def _matrix(transform: Transform) -> Any:
+    a, b, c, d, e, f = transform
+    return skia.Matrix.MakeAll(a, c, e, b, d, f, 0, 0, 1)
+
+
+@lru_cache(maxsize=4096)
+def _path(path: Path) -> Any:
+    built = skia.Path()
+    add = {"M": built.moveTo, "L": built.lineTo, "Q": built.quadTo, "C": built.cubicTo, "Z": built.close}
+    numbers = path.points.ravel().tolist()
+    used = 0
+    for verb in path.verbs:
+        count = 2 * POINTS_PER_VERB[verb]
+        add[verb](*numbers[used : used + count])
+        used += count
+    return built
+
+
+@lru_cache(maxsize=1024)
+def _fill(fill: Paint) -> Any:
+    if not isinstance(fill, LinearGradient | RadialGradient):
+        return skia.Paint(AntiAlias=True, Color4f=skia.Color4f(*fill))
+    offsets = [offset for offset, _ in fill.stops]
+    colors = [skia.Color4f(*color).toColor() for _, color in fill.stops]
+    if isinstance(fill, LinearGradient):
+        shader = skia.GradientShader.MakeLinear([fill.start, fill.end], colors, offsets)
+    else:
+        shader = skia.GradientShader.MakeRadial(
+            (0, 0), 1, colors, offsets, localMatrix=_matrix(fill.transform)
+        )
+    return skia.Paint(AntiAlias=True, Shader=shader)
+
+
+@lru_cache(maxsize=1024)
+def _stroke(stroke: Stroke) -> Any:
+    return skia.Paint(
+        AntiAlias=True,
+        Color4f=skia.Color4f(*stroke.color),
+        Style=skia.Paint.kStroke_Style,
+        StrokeWidth=stroke.width,
+        StrokeCap=skia.Paint.kRound_Cap,
+        StrokeJoin=skia.Paint.kRound_Join,
+    )

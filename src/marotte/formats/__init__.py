@@ -1,0 +1,1 @@
+"""Foreign file formats, read into and written from plain data."""

@@ -1,0 +1,1 @@
+"""Destinations for frames: one file a protocol."""

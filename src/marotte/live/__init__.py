@@ -1,0 +1,1 @@
+"""The processes of a running show, and the messages between them."""

@@ -1,0 +1,1 @@
+"""Channels, rigs and the step function. NumPy only."""

@@ -1,0 +1,1 @@
+"""What bodies produce and painters paint. NumPy only."""

@@ -1,0 +1,1 @@
+"""The server process: the show, its edits, HTTP and WebSocket."""

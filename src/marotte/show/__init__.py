@@ -1,0 +1,1 @@
+"""Shows: documents, edits and takes."""

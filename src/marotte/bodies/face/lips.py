@@ -1,0 +1,87 @@
+"""The geometry of the lips on the front view: four curves that share the mouth's corners and never cross."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from marotte.bodies.face.expression import Mouth, smoothstep
+from marotte.bodies.face.head import jaw_travel
+from marotte.picture.curves import Curve, normals
+
+MOUTH_CENTRE = 163j
+MOUTH_HALF_WIDTH = 56.0
+UPPER_LIP_HEIGHT = 12.0
+LOWER_LIP_HEIGHT = 18.0
+RESTING_SMILE = 11.0
+
+# Points run from the viewer's left to right, crowding at the corners, where an open mouth curves most.
+POINT_COUNT = 15
+MIDDLE = POINT_COUNT // 2
+_ACROSS = -np.cos(np.linspace(0, np.pi, POINT_COUNT))
+_OUTNESS = _ACROSS**2
+_LENS = 1 - _OUTNESS
+_ROUND = np.sqrt(_LENS)
+_LEFTNESS = 0.5 + 0.5 * np.sin(np.pi / 2 * np.clip(1.4 * _ACROSS, -1, 1))
+_SIDE_SHARES = np.stack((_LEFTNESS, 1 - _LEFTNESS))
+_SNARL = _ROUND * (0.7 + 1.1 * _OUTNESS)
+_CUPIDS_BOW = np.where(np.arange(POINT_COUNT) == MIDDLE, 0.78, 1.0)
+
+
+class Lips(NamedTuple):
+    top: Curve
+    upper_edge: Curve
+    lower_edge: Curve
+    bottom: Curve
+
+
+def shape_lips(mouth: Mouth) -> Lips:
+    smile, frown, dimple, stretch, press, lower_down, upper_up, sneer = (
+        np.array((mouth.left, mouth.right)).T @ _SIDE_SHARES
+    )
+    jaw, funnel, pucker = mouth.jaw, mouth.funnel, mouth.pucker
+    travel = jaw_travel(jaw)
+    # mouthClose takes back the jaw's opening, and the sealed lips then ride halfway down.
+    gape = max(jaw.open - mouth.close, 0.0)
+    sealed = jaw.open - gape
+    clamp = mouth.close - sealed
+    pout = 1 - (1 - pucker) * (1 - 0.75 * funnel)
+
+    spread = 27 * smile + 25 * stretch + 13 * dimple + 6 * press + 3 * frown
+    half_width = (MOUTH_HALF_WIDTH + spread / (1 + spread / 150)) * (
+        (1 - 0.52 * pout) * (1 - 0.1 * jaw.open) * (1 - 0.25 * mouth.puff) * (1 - 0.08 * clamp)
+    )
+    resting = RESTING_SMILE * (1 - pout) * (1 - 0.7 * mouth.puff) * (1 - gape)
+    corner_drop = 34 * frown + 17 * stretch + 7 * press + 4 * sneer - 23 * smile - 4 * dimple - resting
+    corner_drop += 13 * mouth.shrug_lower - 8 * mouth.sideways * _ACROSS
+    rise = (
+        12 * mouth.shrug_lower + 7 * mouth.shrug_upper + 4 * clamp + 3 * jaw.forward
+        + 3 * mouth.roll_lower - 3 * mouth.roll_upper
+    )  # fmt: skip
+    seam = (
+        MOUTH_CENTRE
+        + _ACROSS * half_width
+        + mouth.sideways * (30 + 8 * _LENS)
+        + 0.45 * travel.real
+        + 1j * (corner_drop * _OUTNESS - 4 * frown * _LENS + 26 * sealed + 22 * gape - rise)
+    )
+
+    grin = smoothstep((mouth.left.smile + mouth.right.smile - 0.7) / 1.3) * (1 - pout)
+    roundness = min(0.3 + 0.9 * gape + funnel + pucker, 1.0)
+    profile = _LENS + roundness * (_ROUND - _LENS)
+    parted = (1 - mouth.close) * (1 - 0.85 * press) * (1 - 0.8 * mouth.puff)
+    lifted = (15 * funnel + 3 * pucker + 5 * grin + 3 * mouth.shrug_upper) * profile
+    lifted += (17 * upper_up + 7 * sneer) * _SNARL
+    dropped = (17 * funnel + 4 * pucker + 17 * grin + 7 * jaw.forward + 5 * stretch) * profile
+    dropped += 19 * lower_down * _SNARL
+    tongue_room = 13 * smoothstep(2 * mouth.tongue_out) * (1 - gape)
+    upper_edge = seam - 1j * (lifted * parted * (1 - mouth.roll_upper) + 24 * gape * profile)
+    lower_edge = seam + 1j * (dropped * parted * (1 - mouth.roll_lower) + (42 * gape + tongue_room) * profile)
+    lower_edge += 0.3 * travel.real * _LENS * gape
+
+    fullness = (1 + 0.45 * pout - 0.25 * smile - 0.2 * stretch - 0.25 * gape) * (1 - 0.55 * press)
+    fullness *= _LENS + (0.1 + 0.8 * pout) * (_ROUND - _LENS)
+    upper = UPPER_LIP_HEIGHT * (1 - 0.9 * mouth.roll_upper) * (1 + 0.45 * mouth.shrug_upper - 0.25 * clamp)
+    lower = LOWER_LIP_HEIGHT * (1 - 0.9 * mouth.roll_lower) * (1 + 0.2 * mouth.shrug_lower - 0.25 * clamp)
+    top = upper_edge + normals(upper_edge) * (upper * _CUPIDS_BOW * fullness)
+    bottom = lower_edge - normals(lower_edge) * (lower * fullness) + 0.25 * travel.real * _LENS * (1 - gape)
+    return Lips(top, upper_edge, lower_edge, bottom)

@@ -1,0 +1,51 @@
+"""Every colour of the face."""
+
+from marotte.picture.drawing import hex_color
+
+WHITE = hex_color("#ffffff")
+
+SKIN_LIGHT = hex_color("#ffe3c9")
+SKIN = hex_color("#fbcba6")
+SKIN_SHADE = hex_color("#eba580")
+SKIN_DEEP = hex_color("#cf7a5e")
+SKIN_LINE = hex_color("#a9533f")
+BLUSH = hex_color("#f7796f")
+FRECKLE = hex_color("#c4714b")
+
+HAIR_SHINE = hex_color("#f7ab6c")
+HAIR_LIGHT = hex_color("#cf6a38")
+HAIR = hex_color("#a84527")
+HAIR_SHADE = hex_color("#7a2b1e")
+HAIR_DEEP = hex_color("#4a1819")
+BROW = hex_color("#5e2419")
+BROW_LIGHT = hex_color("#8c3d24")
+
+LASH = hex_color("#2e1315")
+EYELID = hex_color("#d98a6e")
+SCLERA = hex_color("#fffdfa")
+SCLERA_SHADE = hex_color("#dccbd0")
+EYE_SHADOW = hex_color("#3c2040")
+IRIS_RIM = hex_color("#0f3336")
+IRIS = hex_color("#1f7f70")
+IRIS_LIGHT = hex_color("#56c19a")
+IRIS_GLOW = hex_color("#d9f3a0")
+PUPIL = hex_color("#0d1318")
+
+UPPER_LIP = hex_color("#d55d5c")
+LOWER_LIP = hex_color("#ea7a72")
+LIP_LINE = hex_color("#8a2f34")
+THROAT = hex_color("#3a0f1b")
+MOUTH = hex_color("#74202f")
+TEETH = hex_color("#fffcf6")
+TEETH_SHADE = hex_color("#d8c3c0")
+TONGUE = hex_color("#f4879a")
+TONGUE_SHADE = hex_color("#c44a62")
+
+SWEATER_LIGHT = hex_color("#3fb0aa")
+SWEATER = hex_color("#238b90")
+SWEATER_SHADE = hex_color("#135a6b")
+COLLAR = hex_color("#fff8ea")
+COLLAR_SHADE = hex_color("#e3cdb8")
+GOLD_LIGHT = hex_color("#fff3bd")
+GOLD = hex_color("#f5b73b")
+GOLD_SHADE = hex_color("#b9741c")

@@ -1,0 +1,21 @@
+"""Reads either kind of motion CSV, told apart by its header."""
+
+from pathlib import Path
+
+from marotte.formats.livelink_csv import TIMECODE_COLUMN, livelink_tracks
+from marotte.formats.motion_csv import TIME_COLUMN, motion_tracks
+from marotte.formats.table import open_table
+from marotte.formats.tracks import Tracks
+
+_READERS_BY_KEY_COLUMN = {TIME_COLUMN: motion_tracks, TIMECODE_COLUMN: livelink_tracks}
+_HEADER_REMEDY = (
+    "Begin with 'time' and a column for each channel, such as 'time,face.jawOpen', "
+    "or use a Live Link Face take, which begins 'Timecode,BlendShapeCount'."
+)
+
+
+def read_motion_table(path: Path) -> Tracks:
+    """The tracks in Marotte's own CSV or in a Live Link Face take."""
+    with open_table(path, _READERS_BY_KEY_COLUMN, _HEADER_REMEDY) as table:
+        column, key = min((at, key) for key in _READERS_BY_KEY_COLUMN if (at := table.find(key)) is not None)
+        return _READERS_BY_KEY_COLUMN[key](table, column)

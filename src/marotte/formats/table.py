@@ -1,0 +1,186 @@
+"""Tables of numbers in text, as programs, spreadsheets and people save them."""
+
+import csv
+import math
+from array import array
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+import numpy as np
+
+from marotte.errors import MarotteError
+from marotte.motion.channel import Floats
+
+MAX_FILE_BYTES = 256_000_000
+MAX_COLUMNS = 4096
+MAX_CELLS = 50_000_000
+MAX_LINE_CHARS = 1_000_000
+MAX_HEADER_LINE = 50
+MAX_MAGNITUDE = 1e9
+
+_DELIMITERS = ",;\t"
+_SAVE_AS_TEXT = "Save it as 'CSV UTF-8'."
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]  # Trimmed.
+
+
+class Table:
+    """A header and the rows under it, which are read once. Columns count from 0, and from 1 in messages."""
+
+    def __init__(self, path: Path, header: Row, lines: Iterator[str], delimiter: str) -> None:
+        self.path = path
+        self.header = header
+        self._lines = lines
+        self._delimiter = delimiter
+        self._decimal_mark = ""
+        self._numbers = array("d")
+        self._unnamed = [column for column, name in enumerate(header.cells) if not name]
+        self.named = [column for column, name in enumerate(header.cells) if name]
+        if len(header.cells) > MAX_COLUMNS:
+            raise self.error(header, None, f"there are more than {MAX_COLUMNS:,} columns. Split the file.")
+
+    def error(self, row: Row, column: int | None, problem: str) -> MarotteError:
+        place = f"{self.path}, line {row.line}"
+        if column is not None:
+            names = self.header.cells
+            name = f" ({quoted(names[column])})" if column < len(names) and names[column] else ""
+            place += f", column {column + 1}{name}"
+        return MarotteError(f"{place}: {problem}")
+
+    def find(self, folded_name: str) -> int | None:
+        """The first column of this name, in any letter case."""
+        return next((i for i in self.named if self.header.cells[i].casefold() == folded_name), None)
+
+    def refuse_repeats(self, keys: Sequence[str]) -> None:
+        """`keys` has one entry for each column, and equal entries mean the same column."""
+        first: dict[str, int] = {}
+        for column in self.named:
+            if (earlier := first.setdefault(keys[column], column)) != column:
+                raise self.error(self.header, column, f"this repeats column {earlier + 1}. Delete one.")
+
+    def rows(self) -> Iterator[Row]:
+        """The rows that hold anything. There is at least one."""
+        reader = csv.reader(self._lines, delimiter=self._delimiter, skipinitialspace=True)
+        row = self.header
+        line = self.header.line + 1
+        try:
+            for cells in reader:
+                if any(cells := [cell.strip() for cell in cells]):
+                    row = Row(line, cells)
+                    yield row
+                line = self.header.line + reader.line_num + 1
+        except csv.Error as error:
+            raise self.error(Row(line, []), None, "a cell never ends. Close its quotation mark.") from error
+        if row is self.header:
+            raise self.error(row, None, "there are no rows under the header. Add some, or export again.")
+
+    def check_width(self, row: Row) -> None:
+        width = len(self.header.cells)
+        if len(row.cells) < width:
+            raise self.error(
+                row,
+                len(row.cells),
+                f"the row has {len(row.cells)} of the header's {width} cells. Complete or delete the row.",
+            )
+        for column in (*self._unnamed, *range(width, len(row.cells))):
+            if row.cells[column]:
+                commas = ", and write decimals with a point" if self._delimiter == "," else ""
+                raise self.error(
+                    row,
+                    column,
+                    f"{quoted(row.cells[column])} is in a column with no name. "
+                    f"Name the column or delete the cell{commas}.",
+                )
+
+    def number(self, row: Row, column: int) -> float:
+        """NaN for a blank cell."""
+        text = row.cells[column]
+        if not text:
+            return math.nan
+        mark = "." if "." in text else ""
+        if self._delimiter != "," and "," in text:
+            mark, text = ",", text.replace(",", ".")
+        try:
+            value = math.nan if "_" in text else float(text.replace("−", "-"))
+        except ValueError:
+            value = math.nan
+        if not abs(value) <= MAX_MAGNITUDE:
+            problem = f"is beyond ±{MAX_MAGNITUDE:,.0f}" if math.isfinite(value) else "is not a number"
+            raise self.error(row, column, f"{quoted(row.cells[column])} {problem}. Write one such as 0.25.")
+        if mark and mark != self._decimal_mark:
+            if self._decimal_mark:  # One of the two marks may be grouping thousands.
+                raise self.error(
+                    row,
+                    column,
+                    f"{quoted(row.cells[column])} has '{mark}' where earlier numbers have "
+                    f"'{self._decimal_mark}'. Use one decimal mark, and none between thousands.",
+                )
+            self._decimal_mark = mark
+        return value
+
+    def keep(self, row: Row, columns: Sequence[int]) -> None:
+        """Add this row's numbers to those that `kept` returns."""
+        self._numbers.extend([self.number(row, column) for column in columns])
+        if len(self._numbers) > MAX_CELLS:
+            raise self.error(row, None, f"there are more than {MAX_CELLS:,} cells. Split the file.")
+
+    def kept(self, width: int) -> Floats:
+        return np.frombuffer(self._numbers, np.float64).reshape(-1, width)
+
+
+def quoted(cell: str) -> str:
+    """A cell as messages show it: short, and with control characters spelled out."""
+    return repr(cell if len(cell) <= 40 else cell[:40] + "…")
+
+
+@contextmanager
+def open_table(path: Path, key_names: Collection[str], header_remedy: str) -> Iterator[Table]:
+    """The table whose header is the first line to hold one of `key_names` (lower case) and another name."""
+    try:
+        if not path.is_file():
+            raise MarotteError(f"{path}: there is no such file. Check the name.")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise MarotteError(f"{path}: the file is larger than {MAX_FILE_BYTES // 10**6} MB. Split it.")
+        with path.open(encoding="utf-8-sig") as file:
+            lines = _lines(path, file)
+            for line, text in enumerate(islice(lines, MAX_HEADER_LINE), 1):
+                for delimiter in _DELIMITERS:
+                    names = _names(text, delimiter)
+                    if sum(map(bool, names)) > 1 and any(name.casefold() in key_names for name in names):
+                        yield Table(path, Row(line, names), lines, delimiter)
+                        return
+    except UnicodeDecodeError as error:
+        raise MarotteError(f"{path}: this is not UTF-8 text. {_SAVE_AS_TEXT}") from error
+    except OSError as error:
+        raise MarotteError(f"{path}: {error.strerror}. Check that you may read the file.") from error
+    raise MarotteError(f"{path}, line 1: there is no known header here or just below. {header_remedy}")
+
+
+def _lines(path: Path, file: TextIO) -> Iterator[str]:
+    for line, text in enumerate(iter(lambda: file.readline(MAX_LINE_CHARS + 1), ""), 1):
+        if "\0" in text:
+            raise MarotteError(f"{path}, line {line}: this is not UTF-8 text. {_SAVE_AS_TEXT}")
+        if len(text) > MAX_LINE_CHARS:
+            raise MarotteError(
+                f"{path}, line {line}: the line is longer than {MAX_LINE_CHARS:,} characters. "
+                "Put each row on a line of its own."
+            )
+        yield text
+
+
+def _names(text: str, delimiter: str) -> list[str]:
+    try:
+        names = [
+            cell.strip() for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+        ]
+    except csv.Error:  # One enormous cell, so this is not the delimiter.
+        return []
+    while names and not names[-1]:
+        names.pop()
+    return names

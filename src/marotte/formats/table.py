@@ -112,7 +112,8 @@ class Table:
             value = math.nan
         if not abs(value) <= MAX_MAGNITUDE:
             problem = f"is beyond ±{MAX_MAGNITUDE:,.0f}" if math.isfinite(value) else "is not a number"
-            raise self.error(row, column, f"{quoted(row.cells[column])} {problem}. Write one such as 0.25.")
+            remedy = "Write one such as 0.25, or delete the column if it is not motion."
+            raise self.error(row, column, f"{quoted(row.cells[column])} {problem}. {remedy}")
         if mark and mark != self._decimal_mark:
             if self._decimal_mark:  # One of the two marks may be grouping thousands.
                 raise self.error(

@@ -1,0 +1,86 @@
+"""Looping GIFs, with one palette made from the whole film so that colours hold still."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import cast
+
+import av
+import av.filter
+import numpy as np
+
+from marotte.film.encoding import output_container, straight_frame
+from marotte.film.painting import changed_frames
+from marotte.film.reel import Reel
+from marotte.film.skia_painter import Pixels
+
+Indexed = tuple[Pixels, Pixels]  # Each pixel's index, and 256 ARGB colours.
+
+_MAX_PALETTE_FRAMES = 300
+_MAX_PALETTE_SIDE_PX = 320
+_CENTISECOND = Fraction(1, 100)
+_DITHER = "dither=bayer:bayer_scale=4"  # Ordered, because error diffusion crawls from frame to frame.
+
+
+def palette_reel(reel: Reel) -> Reel:
+    """A small, short reel with the colours of the whole."""
+    changed = changed_frames(reel.frames)
+    scale = min(1, _MAX_PALETTE_SIDE_PX / max(reel.width_px, reel.height_px))
+    return replace(
+        reel,
+        frames=reel.frames[changed[:: -(-len(changed) // _MAX_PALETTE_FRAMES)]],
+        width_px=max(1, round(reel.width_px * scale)),
+        height_px=max(1, round(reel.height_px * scale)),
+    )
+
+
+def make_palette(reel: Reel, pictures: Iterable[Pixels]) -> Pixels:
+    """The best colours for the reel's pictures, as FFmpeg's 16 × 16 BGRA picture."""
+    graph = av.filter.Graph()
+    source = _source(graph, reel.width_px, reel.height_px)
+    graph.link_nodes(source, graph.add("palettegen"), graph.add("buffersink")).configure()
+    for index, pixels in enumerate(pictures):
+        frame = straight_frame(pixels.copy())
+        frame.pts = index
+        source.push(frame)
+    source.push(None)
+    return cast(Pixels, cast(av.VideoFrame, graph.pull()).to_ndarray(format="bgra"))
+
+
+def to_indexed(palette: Pixels, pixels: Pixels) -> Indexed:
+    graph = av.filter.Graph()
+    frames = straight_frame(pixels), av.VideoFrame.from_ndarray(palette, "bgra")
+    sources = [_source(graph, frame.width, frame.height) for frame in frames]
+    quantiser = graph.add("paletteuse", _DITHER)
+    for pad, source in enumerate(sources):
+        source.link_to(quantiser, 0, pad)
+    graph.link_nodes(quantiser, graph.add("buffersink")).configure()
+    for source, frame in zip(sources, frames, strict=True):
+        frame.pts = 0
+        source.push(frame)
+        source.push(None)
+    indices, colors = cast(av.VideoFrame, graph.pull()).to_ndarray()
+    return np.array(indices), np.array(colors)
+
+
+def write_gif(path: Path, reel: Reel, pictures: Iterable[Indexed]) -> None:
+    def start_cs(index: int) -> int:
+        """Starts are rounded, not delays, so that the error never adds up."""
+        return int(index / reel.fps / _CENTISECOND + Fraction(1, 2))
+
+    last_delay_cs = start_cs(len(reel.frames)) - start_cs(len(reel.frames) - 1)
+    with output_container(path, "gif", {"loop": "0", "final_delay": str(last_delay_cs)}) as container:
+        video = container.add_stream("gif", 1 / _CENTISECOND)
+        video.width, video.height, video.pix_fmt = reel.width_px, reel.height_px, "pal8"
+        for index, picture in enumerate(pictures):
+            frame = av.VideoFrame.from_ndarray(picture, "pal8")  # type: ignore[arg-type]
+            frame.pts, frame.time_base = start_cs(index), _CENTISECOND
+            for packet in video.encode(frame):
+                packet.duration = start_cs(index + 1) - start_cs(index)
+                container.mux(packet)
+        container.mux(video.encode(None))
+
+
+def _source(graph: av.filter.Graph, width_px: int, height_px: int) -> "av.filter.context.FilterContext":
+    return graph.add("buffer", f"video_size={width_px}x{height_px}:pix_fmt=bgra:time_base=1/100")

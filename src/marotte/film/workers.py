@@ -1,0 +1,123 @@
+"""An Executor of spawned processes, any of which may die at any moment, as may their parent.
+
+ProcessPoolExecutor's workers share one pipe, so it waits for ever on a worker that was killed halfway
+through sending a picture, and they outlive a killed parent. Here each worker has a pipe of its own.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from multiprocessing import resource_tracker
+from multiprocessing.process import BaseProcess
+from queue import SimpleQueue
+from typing import Any, ParamSpec, TypeVar
+
+from marotte.errors import MarotteError
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def core_count() -> int:
+    """The cores that this process may use."""
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    else:  # noqa: RET505 (mypy reads a platform test only as if and else)
+        return os.cpu_count() or 1
+
+
+@contextmanager
+def worker_pool(count: int) -> Iterator[Executor]:
+    """Leaving the block kills the workers, finished or not. They hold nothing that needs closing."""
+    context = multiprocessing.get_context("spawn")
+    pool = _Pool(count)
+    processes: list[BaseProcess] = []
+    pipes = []
+    try:
+        for _ in range(count):
+            ours, theirs = context.Pipe()
+            pipes.append(ours)
+            process = context.Process(target=_serve, args=(theirs,), daemon=True)
+            with theirs, _ctrl_c_held():
+                process.start()
+                processes.append(process)
+            pool.idle.put(ours)
+        yield pool
+    finally:
+        for started in processes:
+            started.kill()
+        pool.threads.shutdown(cancel_futures=True)
+        for started in processes:
+            started.join()
+        for pipe in pipes:
+            pipe.close()
+
+
+class _Pool(Executor):
+    """One thread waits on each busy worker, so results are taken while the caller encodes."""
+
+    def __init__(self, count: int) -> None:
+        self.threads = ThreadPoolExecutor(count)
+        self.idle: SimpleQueue[Any] = SimpleQueue()  # Pipes, whose class differs on Windows.
+
+    def submit(
+        self, work: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Future[Result]:
+        return self.threads.submit(self._call, partial(work, *args, **kwargs))
+
+    def _call(self, work: Callable[[], Any]) -> Any:
+        pipe = self.idle.get()
+        try:
+            pipe.send(work)
+            result, failure = pipe.recv()
+        except (EOFError, OSError) as error:
+            raise MarotteError(
+                "A painting process was killed or crashed, perhaps for lack of memory. "
+                "Try fewer --jobs or a smaller --size."
+            ) from error
+        finally:
+            self.idle.put(pipe)
+        if failure is not None:
+            raise failure
+        return result
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A child inherits the blocked signal, so Ctrl-C cannot break into its imports with a traceback."""
+    if sys.platform == "win32":
+        yield
+    else:
+        resource_tracker.ensure_running()  # Its first start would unblock the signal again.
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):  # The parent has gone.
+        while True:
+            work = pipe.recv()
+            try:
+                reply: tuple[Any, Exception | None] = (work(), None)
+            except Exception as error:
+                error.add_note(traceback.format_exc())  # Pickling drops the traceback itself.
+                reply = (None, error)
+            pipe.send(reply)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,6 +1,7 @@
 """The channel: everything that moves is one."""
 
 from dataclasses import dataclass
+from math import isfinite
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ Floats = NDArray[np.float64]
 Samples = NDArray[np.float32]  # Drives and frames, at the precision that takes store and links send.
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Sources = NDArray[np.int32]  # Who drives each channel: see motion/drives.py.
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,3 +24,8 @@ class Channel:
     unit: str = ""
     choices: tuple[str, ...] = ()
     section: str = ""  # The heading that the studio lists it under.
+
+    def reach(self, part: float) -> float:
+        """The offset that goes this part of the way from rest to the top, or to the bottom if negative."""
+        room = self.maximum - self.rest if part > 0 else self.rest - self.minimum
+        return part * room if isfinite(room) else part

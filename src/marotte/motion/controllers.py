@@ -1,0 +1,157 @@
+"""Turns what devices report into drives, through a rig's bindings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from marotte.motion.channel import Floats, Indices, Mask, Samples
+from marotte.motion.rig import Rig
+
+HOLD_S = 0.75  # A device that falls silent keeps its place for this long,
+EASE_S = 0.75  # and then takes this long to come to rest.
+PULSE_S = 0.12  # How long a trigger holds its channel.
+
+
+@dataclass
+class _Device:
+    heard_tick: int
+    lasting: bool
+    names: Sequence[str] = ()
+    signals: Floats = field(default_factory=lambda: np.zeros(0))
+    presses: dict[str, int] = field(default_factory=dict)
+    pressed: dict[str, int] = field(default_factory=dict)  # Presses not yet acted on.
+    routes: tuple[Indices, Indices] | None = None  # Bindings, and the signal that each reads.
+    offsets: Floats | None = None  # One for each binding, or None if they must be worked out again.
+
+
+class Controllers:
+    def __init__(self, rig: Rig) -> None:
+        self._devices: dict[str, _Device] = {}
+        self._tick = 0
+        self.swap(rig)
+
+    def swap(self, rig: Rig) -> None:
+        """Take up another rig. Only a sprung input that is being held acts before it next moves."""
+        self._rig, bindings = rig, rig.bindings
+        self._readers: dict[str, list[int]] = {}
+        for number, name in enumerate(bindings.inputs):
+            self._readers.setdefault(name, []).append(number)
+        # A rate or a toggle builds on the drive that it finds; the rest start from the channel's rest.
+        self._relative = np.zeros(len(rig.rest), bool)
+        self._relative[bindings.channels[bindings.rates | bindings.toggles]] = True
+        self._positions_only = bool(bindings.positions.all())
+        self._pulse_ticks = np.zeros(len(bindings.inputs), int)
+        for device in self._devices.values():
+            device.routes = device.offsets = None
+        offsets = self._strongest()
+        self._down = self._is_down(offsets)
+        self._parts = offsets * bindings.positions
+        self._held_again = self._busy = True
+
+    def hear(
+        self, device_name: str, names: Sequence[str], signals: Floats, presses: dict[str, int], lasting: bool
+    ) -> None:
+        """A device's whole state. `presses` count up; a `lasting` device never counts as disconnected."""
+        device = self._devices.get(device_name)
+        if device is None:  # What it counted before now is history.
+            device = self._devices[device_name] = _Device(self._tick, lasting, presses=presses)
+        if names != device.names:
+            device.names, device.routes = names, None
+        if presses != device.presses:
+            for name, count in presses.items():
+                if (new := count - device.presses.get(name, 0)) > 0:
+                    device.pressed[name] = device.pressed.get(name, 0) + new
+        device.signals, device.presses, device.offsets = signals, presses, None
+        device.heard_tick, self._busy = self._tick, True
+
+    def touch_again(self) -> None:
+        """Touches were cleared: what is still being held takes its channel back."""
+        self._held_again = self._busy = True
+
+    def advance(self, drives: Samples) -> tuple[Mask, Floats] | None:
+        """The channels that bindings moved this tick, and values for them."""
+        self._tick += 1
+        if not (self._busy or any(self._silent_s(device) > HOLD_S for device in self._devices.values())):
+            return None
+        self._busy = False
+        rig, bindings = self._rig, self._rig.bindings
+        presses = self._presses()
+        offsets = self._strongest()
+        if presses is not None:  # A tap that began and ended between two ticks still shows, for one.
+            offsets = np.where((presses > 0) & (offsets == 0), bindings.full_offsets, offsets)
+            self._busy = True
+        parts, steps = (offsets, None) if self._positions_only else self._by_mode(offsets, presses, drives)
+
+        changed = parts != self._parts
+        if self._held_again:
+            changed |= (parts != 0) & bindings.sprung
+        values = rig.rest + self._by_channel(parts)
+        if steps is not None:
+            changed |= steps != 0
+            np.copyto(values, drives + self._by_channel(parts - self._parts + steps), where=self._relative)
+        self._parts, self._held_again = parts, False
+        moved = np.zeros(len(values), bool)
+        moved[bindings.channels[changed]] = True
+        return moved, values
+
+    def _by_mode(self, offsets: Floats, presses: Floats | None, drives: Samples) -> tuple[Floats, Floats]:
+        """For each binding, the offset that it holds and the step that it adds for good."""
+        rig, bindings = self._rig, self._rig.bindings
+        down = self._is_down(offsets)
+        count = np.maximum(down & ~self._down, 0 if presses is None else presses)
+        self._down = down
+        self._pulse_ticks = np.maximum(self._pulse_ticks - 1, 0)
+        self._pulse_ticks[bindings.triggers & (count > 0)] = max(1, round(PULSE_S * rig.rate_hz))
+        parts = offsets * bindings.positions + bindings.full_offsets * (self._pulse_ticks > 0)
+
+        now = (drives - rig.rest)[bindings.channels]
+        flips = np.where(self._is_down(now), 0, bindings.full_offsets) - now
+        rates = offsets * bindings.rates / rig.rate_hz
+        self._busy |= bool(self._pulse_ticks.any() or rates.any())
+        return parts, rates + flips * (bindings.toggles & (count % 2 == 1))
+
+    def _is_down(self, offsets: Floats) -> Mask:
+        full = self._rig.bindings.full_offsets
+        return offsets * full > full * full / 2
+
+    def _by_channel(self, parts: Floats) -> Floats:
+        return np.asarray(np.bincount(self._rig.bindings.channels, parts, len(self._rig.rest)), float)
+
+    def _silent_s(self, device: _Device) -> float:
+        return 0 if device.lasting else (self._tick - device.heard_tick) / self._rig.rate_hz
+
+    def _presses(self) -> Floats | None:
+        pressed = [device for device in self._devices.values() if device.pressed]
+        if not pressed:
+            return None
+        presses = np.zeros(len(self._parts))
+        for device in pressed:
+            for name, count in device.pressed.items():
+                presses[self._readers.get(name, [])] += count
+            device.pressed = {}
+        return presses
+
+    def _strongest(self) -> Floats:
+        """Each binding's offset. Where two devices offer one input (two studios' keys), the larger counts."""
+        strongest = None
+        for name, device in list(self._devices.items()):
+            offsets = device.offsets = self._offsets(device) if device.offsets is None else device.offsets
+            if (eased := (self._silent_s(device) - HOLD_S) / EASE_S) >= 1:
+                del self._devices[name]
+                continue
+            if eased > 0:
+                offsets = offsets * (1 - eased * eased * (3 - 2 * eased))
+            if strongest is not None:
+                offsets = np.where(np.abs(offsets) > np.abs(strongest), offsets, strongest)
+            strongest = offsets
+        return np.zeros(len(self._rig.bindings.inputs)) if strongest is None else strongest
+
+    def _offsets(self, device: _Device) -> Floats:
+        if device.routes is None:
+            pairs = [(b, n) for n, name in enumerate(device.names) for b in self._readers.get(name, ())]
+            readers, signals = np.array(pairs, np.intp).reshape(-1, 2).T
+            device.routes = readers, signals
+        raw = self._rig.bindings.centres.copy()
+        raw[device.routes[0]] = device.signals[device.routes[1]]
+        return self._rig.bindings.offsets(raw)

@@ -1,0 +1,22 @@
+"""What is asked of every channel, and by whom.
+
+A source is a number that stands for whoever drives a channel. When it changes, the channel is
+handed over with a cross-fade. A negative source is printed: its values bypass mixes and physics.
+"""
+
+from dataclasses import dataclass
+
+from marotte.motion.channel import Samples, Sources
+
+NOBODY = 0  # The drive is the channel's last value, and a behaviour may take it.
+BEHAVIOUR = 1
+TOUCH = 2
+FIRST_TIMELINE_SOURCE = 16
+
+
+@dataclass(slots=True)
+class Drives:
+    """One entry a channel. For a stretch of time, one such row a tick."""
+
+    values: Samples
+    sources: Sources

@@ -1,0 +1,79 @@
+"""Smoothing, springs, and limits on speed and acceleration, for the channels of one level."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import exp, tau
+
+import numpy as np
+
+from marotte.motion.channel import Floats, Indices
+from marotte.motion.rigging import Physics
+
+_UNLIMITED = 1e30
+
+
+@dataclass(slots=True)
+class Springs:
+    """Smoothing and then a spring, as one matrix a channel: exact for a target held over a tick."""
+
+    matrix: Floats  # Shape (3, 3, channels), acting on (smoothed - target, position - target, velocity).
+
+    def advance(self, targets: Floats, moving: Floats) -> None:
+        """Advance the rows of `moving` (smoothed, position, velocity), and put the positions in `targets`."""
+        moving[:2] -= targets
+        moving[:] = (self.matrix * moving).sum(axis=1)
+        moving[:2] += targets
+        targets[:] = moving[1]
+
+
+def compile_springs(physics: Sequence[Physics], rate_hz: int) -> Springs | None:
+    if not any(p.smooth_s or p.spring_hz for p in physics):
+        return None
+    matrices = {p: _tick_matrix(p, 1 / rate_hz) for p in set(physics)}
+    return Springs(np.stack([matrices[p] for p in physics], axis=2))
+
+
+def _tick_matrix(physics: Physics, tick_s: float) -> Floats:
+    kept = exp(-tick_s / physics.smooth_s) if physics.smooth_s else 0.0
+    (a, b), (c, d) = _spring_over(physics, tick_s) if physics.spring_hz else np.zeros((2, 2))
+    # The spring is anchored to the newly smoothed value.
+    return np.array([[kept, 0, 0], [(1 - a) * kept, a, b], [-c * kept, c, d]])
+
+
+def _spring_over(physics: Physics, tick_s: float) -> Floats:
+    """The matrix exponential, by squaring: one form serves every damping, critical too."""
+    omega, parts = tau * physics.spring_hz, 2**16
+    m = np.array([[0, 1], [-omega * omega, -2 * physics.damping * omega]]) * tick_s / parts
+    return np.linalg.matrix_power(np.eye(2) + m + m @ m / 2 + m @ m @ m / 6, parts)
+
+
+@dataclass(slots=True)
+class Limits:
+    channels: Indices  # Within the level.
+    speed: Floats  # Units a tick.
+    acceleration: Floats  # Units a tick, each tick.
+
+    def follow(self, targets: Floats, values: Floats, travel: Floats) -> Floats:
+        """Where the limited channels get to, from their last `values` and last tick's `travel`."""
+        value, last = values.take(self.channels), travel.take(self.channels)
+        distance = targets.take(self.channels) - value
+        # Never faster than can be braked in whole ticks; clamping the acceleration alone would overshoot.
+        steps = np.abs(distance) / self.acceleration
+        ticks = np.floor(np.sqrt(0.25 + 2 * steps) - 0.5)
+        stoppable = self.acceleration * (steps / (ticks + 1) + ticks / 2)
+        wanted = np.copysign(np.minimum(stoppable, self.speed), distance)
+        reached: Floats = value + np.minimum(
+            np.maximum(wanted, last - self.acceleration), last + self.acceleration
+        )
+        return reached
+
+
+def compile_limits(physics: Sequence[Physics], rate_hz: int) -> Limits | None:
+    limited = {n: p for n, p in enumerate(physics) if p.max_speed or p.max_acceleration}
+    if not limited:
+        return None
+    return Limits(
+        np.array(list(limited), np.intp),
+        np.array([p.max_speed / rate_hz or _UNLIMITED for p in limited.values()]),
+        np.array([p.max_acceleration / rate_hz**2 or _UNLIMITED for p in limited.values()]),
+    )

@@ -1,0 +1,159 @@
+"""Compiles every puppet's rigging into one Rig of flat arrays, so that a tick looks nothing up."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
+from hashlib import blake2b
+from itertools import groupby
+
+import numpy as np
+
+from marotte.motion.behaviours import Behaviours, PlacedBehaviour, compile_behaviours
+from marotte.motion.bindings import Bindings, compile_bindings
+from marotte.motion.channel import Channel, Floats, Indices
+from marotte.motion.checks import RigError, check_rigging
+from marotte.motion.mixing import Mixer, Term, compile_mixer, expand
+from marotte.motion.physics import Limits, Springs, compile_limits, compile_springs
+from marotte.motion.rigging import Binding, Physics, Rigging
+
+
+@dataclass(slots=True)
+class Level:
+    """The channels from `start` up to `stop`, all of whose sources come before `start`."""
+
+    start: int
+    stop: int
+    minimum: Floats
+    maximum: Floats
+    choices: Indices  # Within the level.
+    mixer: Mixer | None
+    springs: Springs | None
+    limits: Limits | None
+
+
+@dataclass(slots=True)
+class Rig:
+    """Channels are in the order in which they are worked out. Find one through `index`."""
+
+    version: int  # Equal for rigs that turn the same drives into the same frames.
+    rate_hz: int
+    index: dict[str, int]
+    aliases: dict[str, str]
+    minimum: Floats
+    maximum: Floats
+    rest: Floats
+    levels: tuple[Level, ...]
+    behaviours: Behaviours | None
+    bindings: Bindings
+
+    def find(self, name: str) -> int | None:
+        """Where the channel of this name, or of this former name, is."""
+        return self.index.get(name, self.index.get(self.aliases.get(name, "")))
+
+
+def puppet_channels(actuators: Sequence[Channel], rigging: Rigging) -> list[Channel]:
+    return [*(control.channel(name) for name, control in rigging.controls.items()), *actuators]
+
+
+def compile_rig(puppets: Mapping[str, tuple[Sequence[Channel], Rigging]], rate_hz: int) -> Rig:
+    """`puppets` gives each puppet's actuators and rigging. Raises RigError."""
+    channels: list[Channel] = []
+    physics: dict[str, Physics] = {}
+    terms: dict[str, list[Term]] = defaultdict(list)
+    depth: dict[str, int] = {}
+    behaviours: list[PlacedBehaviour] = []
+    bound: list[tuple[Binding, Channel]] = []
+    aliases: dict[str, str] = {}
+    for puppet, (actuators, rigging) in puppets.items():
+        own = _own_channels(puppet, actuators, rigging)
+        check_rigging(puppet, rigging, own)
+        feeds: dict[str, set[str]] = {channel.name: set() for channel in own.values()}
+        for mix in rigging.mixes:
+            for term in expand(mix, own, rigging.poses):
+                terms[term.target].append(term)
+                for source, _ in term.factors:
+                    feeds[source].add(term.target)
+        depth |= _depths(puppet, feeds)
+        channels += own.values()
+        physics |= {own[name].name: settings for name, settings in rigging.physics.items()}
+        bound += [(binding, own[binding.channel]) for binding in rigging.bindings]
+        aliases |= {f"{puppet}.{former}": own[name].name for former, name in rigging.aliases.items()}
+        for behaviour in rigging.behaviours:
+            targets = [own[name] for name in behaviour.channels]
+            fed = _with_all_fed((target.name for target in targets), feeds)
+            behaviours.append(PlacedBehaviour(behaviour, puppet, targets, fed))
+
+    channels.sort(key=lambda channel: depth[channel.name])
+    index = {channel.name: number for number, channel in enumerate(channels)}
+    minimum, maximum, rest = (
+        np.array([getattr(channel, end) for channel in channels], float)
+        for end in ("minimum", "maximum", "rest")
+    )
+    levels = []
+    for _, members in groupby(channels, key=lambda channel: depth[channel.name]):
+        names = [channel.name for channel in members]
+        start, stop = index[names[0]], index[names[-1]] + 1
+        feeding = [term for name in names for term in terms[name]]
+        settings = [physics.get(name, Physics()) for name in names]
+        level = Level(
+            start,
+            stop,
+            minimum[start:stop],
+            maximum[start:stop],
+            np.flatnonzero([bool(channel.choices) for channel in channels[start:stop]]),
+            compile_mixer(feeding, channels, index, start, stop) if feeding else None,
+            compile_springs(settings, rate_hz),
+            compile_limits(settings, rate_hz),
+        )
+        levels.append(level)
+    what_counts = (
+        rate_hz,
+        [(c.name, c.minimum + 0.0, c.maximum + 0.0, c.rest + 0.0) for c in channels],
+        [
+            (rigging.physics, rigging.poses, rigging.mixes, rigging.behaviours)
+            for _, rigging in puppets.values()
+        ],
+    )
+    return Rig(
+        version=int.from_bytes(blake2b(repr(what_counts).encode(), digest_size=6).digest()),
+        rate_hz=rate_hz,
+        index=index,
+        aliases=aliases,
+        minimum=minimum,
+        maximum=maximum,
+        rest=rest,
+        levels=tuple(levels),
+        behaviours=compile_behaviours(behaviours, index, rate_hz),
+        bindings=compile_bindings(bound, index),
+    )
+
+
+def _own_channels(puppet: str, actuators: Sequence[Channel], rigging: Rigging) -> dict[str, Channel]:
+    """By the puppet's own names, each renamed to `PUPPET.CHANNEL`."""
+    for actuator in actuators:
+        if actuator.name in rigging.controls:
+            problem = f"the body already has a channel '{actuator.name}'. Give the control another name."
+            raise RigError(puppet, ("controls", actuator.name), problem)
+    return {c.name: replace(c, name=f"{puppet}.{c.name}") for c in puppet_channels(actuators, rigging)}
+
+
+def _depths(puppet: str, feeds: Mapping[str, set[str]]) -> dict[str, int]:
+    """Each channel's level. A channel comes as late as it can, so that all actuators share the last one."""
+    try:
+        fed_first = list(TopologicalSorter({name: sorted(fed) for name, fed in feeds.items()}).static_order())
+    except CycleError as error:
+        cycle = " → ".join(reversed(error.args[1]))
+        raise RigError(puppet, ("mixes",), f"these mixes form a cycle: {cycle}. Remove one.") from None
+    depth: dict[str, int] = {}
+    for name in fed_first:
+        depth[name] = min((depth[fed] - 1 for fed in feeds[name]), default=0)
+    return depth
+
+
+def _with_all_fed(names: Iterable[str], feeds: Mapping[str, set[str]]) -> set[str]:
+    found, newest = set[str](), set(names)
+    while newest:
+        found |= newest
+        newest = {fed for name in newest for fed in feeds[name]} - found
+    return found

@@ -1,0 +1,163 @@
+"""A puppet's rig as people edit it. Names here are the puppet's own, without its name in front."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from math import isfinite
+from typing import Literal
+
+from marotte.motion.channel import Channel
+
+Curve = tuple[tuple[float, float], ...]  # Points joined by straight lines, and level beyond the ends.
+
+
+def require(holds: bool, rule: str) -> None:
+    """Refuse a value as it is made. Whoever reads the file or the edit adds the place."""
+    if not holds:
+        raise ValueError(rule)
+
+
+def _require_curve(name: str, curve: Curve) -> None:
+    require(len(curve) != 1, f"{name} needs at least two points")
+    require(all(abs(n) <= 1e9 for point in curve for n in point), f"{name} needs numbers within ±1e9")
+    require(
+        all(right[0] - left[0] >= 1e-9 for left, right in pairwise(curve)),
+        f"the first numbers of the points of {name} must rise from left to right",
+    )
+
+
+@dataclass(frozen=True)
+class Control:
+    """A channel for what the performer means. An infinite end leaves it unbounded."""
+
+    min: float = 0.0
+    max: float = 1.0
+    rest: float = 0.0
+    unit: str = ""
+    choices: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        require(len(self.choices) != 1, "choices needs at least two names")
+        channel = self.channel("")
+        require(channel.minimum < channel.maximum, "min must be below max")
+        require(
+            all(abs(end) <= 1e9 for end in (self.min, self.max, self.rest) if isfinite(end)),
+            "min, max and rest must be within ±1e9 (an end may be inf)",
+        )
+        require(
+            isfinite(self.rest) and channel.minimum <= self.rest <= channel.maximum,
+            f"rest must lie from {channel.minimum:g} to {channel.maximum:g}",
+        )
+
+    def channel(self, name: str) -> Channel:
+        if self.choices:
+            return Channel(name, 0, len(self.choices) - 1, self.rest, choices=self.choices)
+        return Channel(name, self.min, self.max, self.rest, self.unit)
+
+
+@dataclass(frozen=True)
+class Physics:
+    """Applied in this order: smoothing, spring, limits. Zero turns one off."""
+
+    smooth_s: float = 0.0  # The time in which it covers 63% of a step.
+    spring_hz: float = 0.0  # Lower is heavier.
+    damping: float = 1.0  # Below 1 the spring overshoots.
+    max_speed: float = 0.0  # The channel's units a second.
+    max_acceleration: float = 0.0  # The channel's units a second, each second.
+
+    def __post_init__(self) -> None:
+        require(0 <= self.smooth_s <= 60, "smooth_s must be from 0 to 60")
+        require(0 <= self.spring_hz <= 100, "spring_hz must be from 0 to 100")
+        require(0.01 <= self.damping <= 10, "damping must be from 0.01 to 10")
+        for name, limit in (("max_speed", self.max_speed), ("max_acceleration", self.max_acceleration)):
+            require(limit == 0 or 1e-6 <= limit <= 1e9, f"{name} must be 0 (no limit) or from 1e-6 to 1e9")
+
+
+@dataclass(frozen=True)
+class PlacedPose:
+    """A pose, and where on a slider (`x`) or a two-axis pad (`x`, `y`) it is at full strength."""
+
+    pose: str
+    x: float
+    y: float = 0.0
+
+    def __post_init__(self) -> None:
+        require(abs(self.x) <= 1e9 and abs(self.y) <= 1e9, "x and y must be within ±1e9")
+
+
+@dataclass(frozen=True)
+class Mix:
+    """`source` feeds one `target` channel, weights one `pose`, or fades between `poses`."""
+
+    source: str
+    target: str = ""
+    pose: str = ""
+    curve: Curve = ()  # From the source's value to the target's offset, or to the pose's weight.
+    poses: tuple[PlacedPose, ...] = ()
+    source_y: str = ""  # The second axis of `poses`.
+    scale_by: str = ""
+    scale_curve: Curve = ()  # From the value of `scale_by` to a factor.
+
+    def __post_init__(self) -> None:
+        require(
+            [bool(self.target), bool(self.pose), bool(self.poses)].count(True) == 1,
+            "a mix needs exactly one of target, pose and poses",
+        )
+        require(not (self.poses and self.curve), "a mix between poses has no curve")
+        require(bool(self.poses) or not self.source_y, "source_y goes only with poses")
+        require(bool(self.scale_by) or not self.scale_curve, "scale_curve needs scale_by")
+        places = {(round(p.x, 6), round(p.y, 6) if self.source_y else 0) for p in self.poses}
+        require(len(places) == len(self.poses), "two poses are in the same place")
+        require(len(self.poses) <= 32, "a mix fades between at most 32 poses")
+        _require_curve("curve", self.curve)
+        _require_curve("scale_curve", self.scale_curve)
+
+
+@dataclass(frozen=True)
+class Binding:
+    """An input on a channel. The signal is calibrated to -1..1, and 1 reaches the channel's end."""
+
+    input: str
+    channel: str
+    mode: Literal["position", "rate", "toggle", "trigger"] = "position"
+    calibration: tuple[float, float, float] = (-1.0, 0.0, 1.0)  # The signal's low, centre and high.
+    dead_zone: float = 0.0
+    invert: bool = False
+    curve: Curve = ()
+    amount: float = 1.0  # The part of the way to the end; for a rate, that part each second.
+
+    def __post_init__(self) -> None:
+        low, centre, high = self.calibration
+        require(
+            -1e9 <= low <= centre <= high <= 1e9 and high - low >= 1e-6,
+            "calibration must be the signal's low, centre and high, in that order",
+        )
+        require(0 <= self.dead_zone <= 0.95, "dead_zone must be from 0 to 0.95")
+        require(abs(self.amount) <= 1e6, "amount must be within ±1e6")
+        _require_curve("curve", self.curve)
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """Motion that runs by itself, until something drives its channels or any that they feed."""
+
+    kind: Literal["blink", "glance", "breathe", "sway"]
+    channels: tuple[str, ...]
+    amount: float = 1.0  # The part of the way to each channel's end.
+    every_s: float = 4.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require(bool(self.channels), "a behaviour needs at least one channel")
+        require(0 <= self.amount <= 1, "amount must be from 0 to 1")
+        require(0.5 <= self.every_s <= 600, "every_s must be from 0.5 to 600")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rigging:
+    controls: dict[str, Control] = field(default_factory=dict)
+    physics: dict[str, Physics] = field(default_factory=dict)
+    poses: dict[str, dict[str, float]] = field(default_factory=dict)
+    mixes: tuple[Mix, ...] = ()
+    bindings: tuple[Binding, ...] = ()
+    behaviours: tuple[Behaviour, ...] = ()
+    aliases: dict[str, str] = field(default_factory=dict)  # A channel's former name, and its name now.

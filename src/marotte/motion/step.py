@@ -1,0 +1,107 @@
+"""The one function that advances a rig, for the live engine and for baking alike."""
+
+import numpy as np
+
+from marotte.motion.channel import Floats, Mask, Samples
+from marotte.motion.drives import BEHAVIOUR, Drives
+from marotte.motion.rig import Level, Rig
+from marotte.motion.state import FADE_TICKS, POSITION, RESIDUE, SMOOTHED, TRAVEL, VALUE, VELOCITY, State
+
+HAND_OVER_S = 0.2
+
+
+def step(rig: Rig, state: State, drives: Drives, tick: int) -> Samples:
+    """Advance `state` by one tick, and return the frame.
+
+    A channel's value is its drive plus what mixes add, through its physics, within its range.
+    `drives` must be finite. `tick` is the behaviours' clock: if it jumps, every channel is handed over.
+    """
+    handed = _hand_overs(rig, state, drives, tick)
+    values: Floats = drives.values.astype(np.float64)
+    if rig.behaviours and (running := state.running_behaviours) is not None:
+        values[rig.behaviours.channels[running]] = rig.behaviours.at(tick)[running]
+
+    fade = None
+    if state.fade_ticks:
+        state.fade_ticks -= 1
+        left = state.numbers[FADE_TICKS]
+        np.maximum(left - 1, 0, out=left)
+        fade = (left / _hand_over_ticks(rig)) ** 2
+
+    for level in rig.levels:
+        _advance(level, state, values, drives.values, handed, fade)
+
+    numbers = state.numbers
+    if state.tick is not None:
+        np.subtract(values, numbers[VALUE], out=numbers[TRAVEL])
+    numbers[VALUE] = values
+    state.tick = tick
+    return values.astype(np.float32)
+
+
+def _hand_over_ticks(rig: Rig) -> int:
+    return max(1, round(HAND_OVER_S * rig.rate_hz))
+
+
+def _hand_overs(rig: Rig, state: State, drives: Drives, tick: int) -> Mask | None:
+    """Note who drives now, and start a cross-fade on each channel that has changed hands."""
+    handed = None
+    asked = drives.sources.tobytes()
+    if asked != state.asked:
+        sources = drives.sources.copy()
+        if rig.behaviours:
+            state.running_behaviours = rig.behaviours.running(sources)
+            sources[rig.behaviours.channels[state.running_behaviours]] = BEHAVIOUR
+        handed = sources != state.sources
+        state.asked, state.sources, state.any_printed = asked, sources, bool((sources < 0).any())
+    if state.tick is None:
+        return None
+    if state.hand_over_all or tick != state.tick + 1:
+        handed, state.hand_over_all = np.ones(len(state.sources), bool), False
+    if handed is not None:
+        state.fade_ticks = state.numbers[FADE_TICKS, handed] = _hand_over_ticks(rig)
+    return handed
+
+
+def _advance(
+    level: Level, state: State, values: Floats, asked: Samples, handed: Mask | None, fade: Floats | None
+) -> None:
+    """Turn this level's part of `values` from drives into finished values."""
+    span = slice(level.start, level.stop)
+    own, numbers = values[span], state.numbers[:, span]
+    if level.mixer:
+        level.mixer.add_to(own, values)
+    _keep_in_range(own, level)
+
+    if level.springs and state.tick is not None:
+        level.springs.advance(own, numbers[SMOOTHED : VELOCITY + 1])
+        _keep_in_range(own, level)
+    else:
+        numbers[SMOOTHED : POSITION + 1] = own
+
+    printed = state.sources[span] < 0 if state.any_printed else None
+    if printed is not None:
+        np.copyto(own, asked[span], where=printed)
+        _keep_in_range(own, level)
+
+    if fade is not None:
+        # The gap at the hand-over dies away, so the new driver's own motion shows from the first tick.
+        if handed is not None:
+            np.copyto(numbers[RESIDUE], numbers[VALUE] - own, where=handed[span])
+            numbers[RESIDUE, level.choices] = 0
+        own += numbers[RESIDUE] * fade[span]
+        _keep_in_range(own, level)
+
+    if level.limits and state.tick is not None:
+        limited = level.limits.channels
+        reached = level.limits.follow(own, numbers[VALUE], numbers[TRAVEL])
+        own[limited] = reached if printed is None else np.where(printed[limited], own[limited], reached)
+        _keep_in_range(own, level)
+
+    if len(level.choices):
+        own[level.choices] = np.rint(own[level.choices])
+
+
+def _keep_in_range(values: Floats, level: Level) -> None:
+    np.maximum(values, level.minimum, out=values)
+    np.minimum(values, level.maximum, out=values)

@@ -120,7 +120,9 @@ def compile_behaviours(
     for behaviour, puppet, targets, yields in placed:
         seed = f"{puppet}/{behaviour.kind}/{behaviour.seed}"
         times_s, *columns = _keys(behaviour.kind, behaviour.every_s, len(targets), seed).T
-        for target, column in zip(targets, columns, strict=True):
+        for target, rising in zip(targets, columns, strict=True):
+            # A lid that rests open, at the top of its range, can only blink downwards.
+            column = rising if target.rest < target.maximum else -rising
             reach = np.where(column > 0, target.reach(behaviour.amount), -target.reach(-behaviour.amount))
             channels.append(index[target.name])
             key_ticks.append(next_tick + times_s * rate_hz)

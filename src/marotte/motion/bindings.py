@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import copysign
 
 import numpy as np
@@ -28,6 +29,7 @@ class Bindings:
     toggles: Mask
     triggers: Mask
     sprung: Mask
+    on_choices: Mask
 
 
 def compile_bindings(bound: Sequence[tuple[Binding, Channel]], index: Mapping[str, int]) -> Bindings:
@@ -50,6 +52,7 @@ def compile_bindings(bound: Sequence[tuple[Binding, Channel]], index: Mapping[st
         toggles=in_mode("toggle"),
         triggers=in_mode("trigger"),
         sprung=np.array([binding.input.startswith(_SPRUNG_INPUTS) for binding, _ in bound], bool),
+        on_choices=np.array([bool(channel.choices) for _, channel in bound], bool),
     )
 
 
@@ -68,7 +71,9 @@ def _signal_curve(binding: Binding, channel: Channel) -> Curve:
             return part * max(channel.reach(1), -channel.reach(-1))
         return channel.reach(part)
 
-    corners = {sign * x for x, _ in shape if 0 < abs(x) < 1}
+    # A channel may reach further one way than the other, so there is a corner wherever the curve crosses 0.
+    crossings = [x0 - y0 * (x1 - x0) / (y1 - y0) for (x0, y0), (x1, y1) in pairwise(shape) if y0 * y1 < 0]
+    corners = {sign * x for x in (*dict(shape), *crossings) if 0 < abs(x) < 1}
     # Both zeros come first: they are the edges of the dead zone, and win where a side has no travel.
     points: dict[float, float] = {}
     for deflection in (-0.0, 0.0, *corners, -1.0, 1.0):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import inf
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from marotte.motion.rig import Rig
 
 HOLD_S = 0.75  # A device that falls silent keeps its place for this long,
 EASE_S = 0.75  # and then takes this long to come to rest.
+RETURN_S = 0.2  # How long it takes to come back in, when it is heard again.
 PULSE_S = 0.12  # How long a trigger holds its channel.
 
 
@@ -17,22 +19,37 @@ PULSE_S = 0.12  # How long a trigger holds its channel.
 class _Device:
     heard_tick: int
     lasting: bool
+    return_tick: float = -inf  # When it began to come back in, had it come from rest.
     names: Sequence[str] = ()
     signals: Floats = field(default_factory=lambda: np.zeros(0))
     presses: dict[str, int] = field(default_factory=dict)
     pressed: dict[str, int] = field(default_factory=dict)  # Presses not yet acted on.
     routes: tuple[Indices, Indices] | None = None  # Bindings, and the signal that each reads.
-    offsets: Floats | None = None  # One for each binding, or None if they must be worked out again.
+    # Each binding's offset, and whether this device offers it; None if they must be worked out again.
+    reading: tuple[Floats, Mask] | None = None
 
 
 class Controllers:
     def __init__(self, rig: Rig) -> None:
         self._devices: dict[str, _Device] = {}
+        self._cut_off: set[str] = set()  # Devices that were eased to rest from somewhere else.
         self._tick = 0
-        self.swap(rig)
+        self._start(rig)
 
     def swap(self, rig: Rig) -> None:
         """Take up another rig. Only a sprung input that is being held acts before it next moves."""
+        was = {key: number for number, key in enumerate(_binding_keys(self._rig, rig))}
+        parts, down, pulse_ticks = self._parts, self._down, self._pulse_ticks
+        # A release that no tick has seen yet, or the end of a pulse, must still happen.
+        unsettled = parts != self._strongest()[0] * self._rig.bindings.positions
+        self._start(rig)
+        for new, key in enumerate(_binding_keys(rig, rig)):
+            if (old := was.get(key)) is not None:
+                self._down[new], self._pulse_ticks[new] = down[old], pulse_ticks[old]
+                if unsettled[old]:
+                    self._parts[new] = parts[old]
+
+    def _start(self, rig: Rig) -> None:
         self._rig, bindings = rig, rig.bindings
         self._readers: dict[str, list[int]] = {}
         for number, name in enumerate(bindings.inputs):
@@ -43,8 +60,8 @@ class Controllers:
         self._positions_only = bool(bindings.positions.all())
         self._pulse_ticks = np.zeros(len(bindings.inputs), int)
         for device in self._devices.values():
-            device.routes = device.offsets = None
-        offsets = self._strongest()
+            device.routes = device.reading = None
+        offsets, _ = self._strongest()
         self._down = self._is_down(offsets)
         self._parts = offsets * bindings.positions
         self._held_again = self._busy = True
@@ -56,30 +73,41 @@ class Controllers:
         device = self._devices.get(device_name)
         if device is None:  # What it counted before now is history.
             device = self._devices[device_name] = _Device(self._tick, lasting, presses=presses)
+            if device_name in self._cut_off:
+                self._cut_off.remove(device_name)
+                device.return_tick = self._tick
+        elif self._silent_s(device) > HOLD_S:
+            device.return_tick = self._tick - self._presence(device) * RETURN_S * self._rig.rate_hz
         if names != device.names:
-            device.names, device.routes = names, None
+            device.names, device.routes, device.signals = names, None, np.full(len(names), np.nan)
         if presses != device.presses:
             for name, count in presses.items():
                 if (new := count - device.presses.get(name, 0)) > 0:
                     device.pressed[name] = device.pressed.get(name, 0) + new
-        device.signals, device.presses, device.offsets = signals, presses, None
+        # A signal that is not finite keeps its last value.
+        device.signals = np.where(np.isfinite(signals), signals, device.signals)
+        device.presses, device.reading = dict(presses), None
         device.heard_tick, self._busy = self._tick, True
 
     def touch_again(self) -> None:
         """Touches were cleared: what is still being held takes its channel back."""
         self._held_again = self._busy = True
 
-    def advance(self, drives: Samples) -> tuple[Mask, Floats] | None:
-        """The channels that bindings moved this tick, and values for them."""
+    def advance(self, drives: Samples, touched: Mask | None = None) -> tuple[Mask, Floats] | None:
+        """The channels that bindings moved this tick, and values for them.
+
+        A device that has fallen silent eases only channels that are `touched`: it takes none from others.
+        """
         self._tick += 1
         if not (self._busy or any(self._silent_s(device) > HOLD_S for device in self._devices.values())):
             return None
         self._busy = False
         rig, bindings = self._rig, self._rig.bindings
         presses = self._presses()
-        offsets = self._strongest()
+        offsets, heard = self._strongest()
         if presses is not None:  # A tap that began and ended between two ticks still shows, for one.
             offsets = np.where((presses > 0) & (offsets == 0), bindings.full_offsets, offsets)
+            heard |= presses > 0
             self._busy = True
         parts, steps = (offsets, None) if self._positions_only else self._by_mode(offsets, presses, drives)
 
@@ -90,6 +118,8 @@ class Controllers:
         if steps is not None:
             changed |= steps != 0
             np.copyto(values, drives + self._by_channel(parts - self._parts + steps), where=self._relative)
+        if touched is not None:
+            changed &= heard | touched[bindings.channels]
         self._parts, self._held_again = parts, False
         moved = np.zeros(len(values), bool)
         moved[bindings.channels[changed]] = True
@@ -106,7 +136,8 @@ class Controllers:
         parts = offsets * bindings.positions + bindings.full_offsets * (self._pulse_ticks > 0)
 
         now = (drives - rig.rest)[bindings.channels]
-        flips = np.where(self._is_down(now), 0, bindings.full_offsets) - now
+        on = np.where(bindings.on_choices, np.abs(now - bindings.full_offsets) < 0.5, self._is_down(now))
+        flips = np.where(on, 0, bindings.full_offsets) - now
         rates = offsets * bindings.rates / rig.rate_hz
         self._busy |= bool(self._pulse_ticks.any() or rates.any())
         return parts, rates + flips * (bindings.toggles & (count % 2 == 1))
@@ -121,6 +152,12 @@ class Controllers:
     def _silent_s(self, device: _Device) -> float:
         return 0 if device.lasting else (self._tick - device.heard_tick) / self._rig.rate_hz
 
+    def _presence(self, device: _Device) -> float:
+        """How much of a device's offsets count: less as it is eased to rest, and until it is back in."""
+        eased = min(max(self._silent_s(device) - HOLD_S, 0) / EASE_S, 1)
+        returned = min((self._tick - device.return_tick) / self._rig.rate_hz / RETURN_S, 1)
+        return returned * (1 - eased * eased * (3 - 2 * eased))
+
     def _presses(self) -> Floats | None:
         pressed = [device for device in self._devices.values() if device.pressed]
         if not pressed:
@@ -132,26 +169,45 @@ class Controllers:
             device.pressed = {}
         return presses
 
-    def _strongest(self) -> Floats:
-        """Each binding's offset. Where two devices offer one input (two studios' keys), the larger counts."""
-        strongest = None
-        for name, device in list(self._devices.items()):
-            offsets = device.offsets = self._offsets(device) if device.offsets is None else device.offsets
-            if (eased := (self._silent_s(device) - HOLD_S) / EASE_S) >= 1:
-                del self._devices[name]
-                continue
-            if eased > 0:
-                offsets = offsets * (1 - eased * eased * (3 - 2 * eased))
-            if strongest is not None:
-                offsets = np.where(np.abs(offsets) > np.abs(strongest), offsets, strongest)
-            strongest = offsets
-        return np.zeros(len(self._rig.bindings.inputs)) if strongest is None else strongest
+    def _strongest(self) -> tuple[Floats, Mask]:
+        """Each binding's offset, and whether a device that is still heard offers it.
 
-    def _offsets(self, device: _Device) -> Floats:
+        Where two devices offer one input (two studios' keys), the larger counts.
+        """
+        positions = self._rig.bindings.positions
+        strongest, heard = np.zeros(len(positions)), np.zeros(len(positions), bool)
+        for name, device in list(self._devices.items()):
+            offsets, offered = device.reading = device.reading or self._read(device)
+            silent_s = self._silent_s(device)
+            if silent_s >= HOLD_S + EASE_S:
+                del self._devices[name]
+                if offsets[positions].any():
+                    self._cut_off.add(name)
+                continue
+            if silent_s <= HOLD_S:
+                heard |= offered
+            if (presence := self._presence(device)) < 1:
+                # A button that came back slowly would count as pressed twice.
+                offsets = np.where(positions | (silent_s > HOLD_S), offsets * presence, offsets)
+                self._busy = True
+            strongest = np.where(np.abs(offsets) > np.abs(strongest), offsets, strongest)
+        return strongest, heard
+
+    def _read(self, device: _Device) -> tuple[Floats, Mask]:
         if device.routes is None:
             pairs = [(b, n) for n, name in enumerate(device.names) for b in self._readers.get(name, ())]
             readers, signals = np.array(pairs, np.intp).reshape(-1, 2).T
             device.routes = readers, signals
-        raw = self._rig.bindings.centres.copy()
+        bindings = self._rig.bindings
+        raw = np.full(len(bindings.inputs), np.nan)
         raw[device.routes[0]] = device.signals[device.routes[1]]
-        return self._rig.bindings.offsets(raw)
+        offered = ~np.isnan(raw)
+        return bindings.offsets(np.where(offered, raw, bindings.centres)) * offered, offered
+
+
+def _binding_keys(rig: Rig, within: Rig) -> list[tuple[object, ...]]:
+    """What makes each of a rig's bindings the same as one `within` another: its input, channel and mode."""
+    bindings, names = rig.bindings, list(rig.index)
+    channels = [within.find(names[channel]) for channel in bindings.channels]
+    modes = bindings.positions, bindings.rates, bindings.toggles
+    return list(zip(bindings.inputs, channels, *modes, strict=True))

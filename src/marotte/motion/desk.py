@@ -1,6 +1,7 @@
 """Decides who drives each channel live: a touch, else the timeline, else the last value."""
 
 from collections.abc import Collection, Mapping
+from math import isfinite
 
 import numpy as np
 
@@ -37,10 +38,13 @@ class Desk:
         """Take up another rig, carrying touches and last values over by name."""
         old, new = shared_channels(self.names, rig)
         values, touched, in_timeline = self.drives.values, self.touched, self._in_timeline
+        timeline_sources = self._timeline_sources
         kept = touched[old] | (values[old] != self._rig.rest[old].astype(np.float32))
         self._start(rig)
         self.drives.values[new[kept]] = values[old[kept]]
+        self.drives.values[:] = np.clip(self.drives.values, self._lowest, self._highest)
         self.touched[new], self._in_timeline[new] = touched[old], in_timeline[old]
+        self._timeline_sources[new] = timeline_sources[old]
         self.controllers.swap(rig)
 
     def arm(self, puppets: Collection[str] | None) -> None:
@@ -50,10 +54,10 @@ class Desk:
         self.touched &= self._armed
 
     def touch(self, values: Mapping[str, float | None]) -> None:
-        """Set channels by name, to finite values. None lets one go."""
+        """Set channels by name. None lets one go, and a value that is not finite is passed over."""
         for name, value in values.items():
             channel = self._rig.find(name)
-            if channel is not None and self._armed[channel]:
+            if channel is not None and self._armed[channel] and (value is None or isfinite(value)):
                 self.touched[channel] = value is not None
                 if value is not None:
                     self.drives.values[channel] = min(
@@ -78,9 +82,9 @@ class Desk:
 
     def advance(self, stretch: Stretch | None, position: int) -> Drives:
         """This tick's drives. With no `stretch` for `position`, the timeline's channels hold."""
-        if stretch is not None:
-            self._follow(stretch, max(position, 0) - stretch.first_tick)
-        if bound := self.controllers.advance(self.drives.values):
+        if stretch and 0 <= (row := max(position, 0) - stretch.first_tick) < len(stretch.drives.values):
+            self._follow(stretch, row)
+        if bound := self.controllers.advance(self.drives.values, self.touched):
             self._touch_bound(*bound)
         np.copyto(self.drives.sources, self._timeline_sources)
         np.copyto(self.drives.sources, TOUCH, where=self.touched)

@@ -12,6 +12,8 @@ from marotte.motion.rig import Rig
 from marotte.motion.state import shared_channels
 
 _SOURCE_RANGE = 2**30
+_SCATTER = 663_608_943  # Odd and large, so that one clip's laps do not run into another's identity.
+_LONGEST_SEARCH_TICKS = 4096  # At a time, which bounds the memory that a search takes.
 
 
 class Motion(Protocol):
@@ -72,6 +74,7 @@ class Mixdown:
         all_names = list(rig.index)
         self._names = tuple(all_names[channel] for channel in used)
         self._rest = rig.rest[used].astype(np.float32)
+        self._choices = rig.choice_mask()[used]
         self._placed = [
             (placement, tracks, np.searchsorted(used, channels))
             for placement, (tracks, channels) in zip(placements, shared, strict=True)
@@ -83,25 +86,45 @@ class Mixdown:
         drives = self._mix(first_tick, ticks)
         undriven = drives.sources == NOBODY
         if (gappy := np.flatnonzero(undriven.any(axis=0))).size:
-            before = after.drives.values[-1] if after else self._last_values(first_tick, undriven[0])
+            if after and self._leads_up_to(after, first_tick):
+                before = after.drives.values[-1]
+            else:
+                before = self._last_values(first_tick, undriven[0])
             rows = np.vstack([before[gappy], drives.values[:, gappy]])
             latest = np.maximum.accumulate(np.arange(1, ticks + 1)[:, None] * ~undriven[:, gappy])
             drives.values[:, gappy] = np.take_along_axis(rows, latest, axis=0)
         return Stretch(self._edition, first_tick, self._names, drives)
 
+    def _leads_up_to(self, stretch: Stretch, tick: int) -> bool:
+        is_ours = stretch.edition == self._edition and stretch.names == self._names
+        return is_ours and stretch.first_tick < tick == stretch.first_tick + len(stretch.drives.values)
+
     def _last_values(self, tick: int, wanted: Mask) -> Samples:
+        """What the wanted channels were last driven to before `tick`, searched for backwards."""
         values: Samples = self._rest.copy()
-        wanted = wanted.copy()
-        ends = [(min(p.end_tick, tick) - 1, columns) for p, _, columns in self._placed if p.start_tick < tick]
-        for last_tick, columns in sorted(ends, key=lambda end: -end[0]):
-            if wanted[columns].any():
-                row = self._mix(last_tick, 1, left_behind_too=True)
-                found = wanted & (row.sources[0] != NOBODY)
-                values[found] = row.values[0, found]
-                wanted &= ~found
+        wanted, ticks = wanted.copy(), 1
+        earlier = [
+            (placement, columns[self._may_have_begun(placement, tick)[tracks]])
+            for placement, tracks, columns in self._placed
+            if placement.start_tick < min(tick, placement.end_tick) and wanted[columns].any()
+        ]
+        while ends := [p.end_tick for p, columns in earlier if p.start_tick < tick and wanted[columns].any()]:
+            tick = min(tick, max(ends)) - ticks
+            drives = self._mix(tick, ticks)
+            driven = drives.sources[::-1] != NOBODY
+            found = np.flatnonzero(wanted & driven.any(axis=0))
+            values[found] = drives.values[::-1][driven.argmax(axis=0)[found], found]
+            wanted[found], ticks = False, min(8 * ticks, _LONGEST_SEARCH_TICKS)
         return values
 
-    def _mix(self, first_tick: int, ticks: int, left_behind_too: bool = False) -> Drives:
+    def _may_have_begun(self, placement: Placement, tick: int) -> Mask:
+        """For each track, false if it has surely not begun before `tick`, so that it needs no search."""
+        last = min(tick, placement.end_tick) - 1 - placement.start_tick
+        times_s, laps = placement.timing(np.array([0, last]) / self._rate_hz)
+        begun: Mask = ~np.isnan(placement.motion.sample(times_s)[0]).all(axis=0) | (laps[0] != laps[1])
+        return begun
+
+    def _mix(self, first_tick: int, ticks: int) -> Drives:
         # Worked with a row for each channel, so that picking a clip's channels copies whole rows.
         values = np.repeat(self._rest[:, None], ticks, axis=1)
         sources = np.zeros(values.shape, np.int32)
@@ -112,19 +135,21 @@ class Mixdown:
             elapsed = np.arange(start, end) - placement.start_tick
             times_s, laps = placement.timing(elapsed / self._rate_hz)
             sampled, driven = placement.motion.sample(times_s)
-            new = sampled.T[tracks]
-            driven = ~np.isnan(new) if left_behind_too else driven.T[tracks]
+            new, driven = sampled.T[tracks], driven.T[tracks]
             # Each lap is a source of its own, so that a loop's seam is cross-faded.
-            own_source = ((placement.identity + laps) % _SOURCE_RANGE).astype(np.int32)
+            own_source = laps.astype(np.int64) + placement.identity * _SCATTER % _SOURCE_RANGE
             area = columns, slice(start - first_tick, end - first_tick)
             printed: Mask | bool = placement.motion.printed
             if (weight := _weight(placement, elapsed)) is not None:
                 under, under_sources = values[area], sources[area]
-                new = under + weight * (new - (self._rest[columns, None] if placement.adds else under))
+                blended = under + weight * (new - (self._rest[columns, None] if placement.adds else under))
+                # A choice goes whole to the stronger of this clip and what lies underneath.
+                choices = self._choices[columns, None]
+                new, driven = np.where(choices, new, blended), driven & (~choices | (weight > 0.5))
                 # What lies underneath shows through, so its hand-overs count too.
-                own_source = own_source ^ (np.abs(under_sources) >> 1)
-                printed = printed | (under_sources < 0)
-            source = (own_source + FIRST_TIMELINE_SOURCE) * np.where(printed, np.int32(-1), np.int32(1))
+                own_source = own_source + 3 * np.abs(under_sources, dtype=np.int64)
+                printed = printed | ((under_sources < 0) & (placement.adds | (weight != 1)))
+            source = (own_source % _SOURCE_RANGE + FIRST_TIMELINE_SOURCE) * np.where(printed, -1, 1)
             if driven.all():
                 values[area], sources[area] = new, source
             else:
@@ -138,7 +163,7 @@ def _weight(placement: Placement, elapsed: Indices) -> Samples | None:
     fades = placement.fade_in_ticks or placement.fade_out_ticks
     if placement.weight == 1 and not placement.adds and not fades:
         return None
-    weight = np.full(len(elapsed), placement.weight)
+    weight = np.full(len(elapsed), placement.weight, float)
     left = placement.end_tick - placement.start_tick - 1 - elapsed
     for ticks, fade_ticks in ((elapsed, placement.fade_in_ticks), (left, placement.fade_out_ticks)):
         if fade_ticks:

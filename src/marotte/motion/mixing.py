@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,6 @@ from marotte.motion.ramps import Ramps, RampsBuilder
 from marotte.motion.rigging import Curve, Mix
 
 _FARTHEST = 1e6  # Where the default curve of an unbounded source levels off.
-_DRIVE_STRENGTH = 0.5  # A pose takes a choice from its drive when it weighs more than this.
 
 Factor = tuple[str, Curve]  # A curve of a channel.
 
@@ -55,8 +55,9 @@ def expand(
 
 
 def _line(channel: Channel, origin: float) -> Curve:
-    ends = max(channel.minimum, origin - _FARTHEST), min(channel.maximum, origin + _FARTHEST)
-    return tuple((end, end - origin) for end in ends)
+    low = channel.minimum if isfinite(channel.minimum) else channel.rest - _FARTHEST
+    high = channel.maximum if isfinite(channel.maximum) else channel.rest + _FARTHEST
+    return ((low, low - origin), (high, high - origin))
 
 
 def _rise(channel: Channel) -> Curve:
@@ -93,10 +94,12 @@ class Mixer:
             sums += np.bincount(products.targets, terms, len(sums))
         drives += sums[: len(drives)]
         if len(self.choice_channels):
-            strengths = sums[len(drives) :]
+            strengths = np.maximum(sums[len(drives) :], 0)
+            # A choice's drive is as strong as what the poses leave over, and wins a tie.
+            left_over = 1 - np.bincount(self.choice_channels, strengths)
             for slot in strengths.argsort(kind="stable"):
-                if strengths[slot] > _DRIVE_STRENGTH:
-                    drives[self.choice_channels[slot]] = self.choice_values[slot]
+                if strengths[slot] > left_over[channel := self.choice_channels[slot]]:
+                    drives[channel] = self.choice_values[slot]
 
 
 def compile_mixer(

@@ -34,17 +34,23 @@ def compile_springs(physics: Sequence[Physics], rate_hz: int) -> Springs | None:
 
 
 def _tick_matrix(physics: Physics, tick_s: float) -> Floats:
-    kept = exp(-tick_s / physics.smooth_s) if physics.smooth_s else 0.0
-    (a, b), (c, d) = _spring_over(physics, tick_s) if physics.spring_hz else np.zeros((2, 2))
-    # The spring is anchored to the newly smoothed value.
-    return np.array([[kept, 0, 0], [(1 - a) * kept, a, b], [-c * kept, c, d]])
+    if not physics.spring_hz:
+        kept = exp(-tick_s / physics.smooth_s) if physics.smooth_s else 0.0
+        return np.array([[kept, 0, 0], [kept, 0, 0], [0, 0, 0]])
+    omega = tau * physics.spring_hz
+    rates = np.array([[0, 0, 0], [0, 0, 1], [0, -omega * omega, -2 * physics.damping * omega]])
+    if not physics.smooth_s:
+        return _exponential(rates * tick_s) * (0, 1, 1)
+    # Smoothing within a thousandth of a tick cannot be seen, and would make the series diverge.
+    rates[:, 0] = -1 / max(physics.smooth_s, tick_s / 1000), 0, omega * omega
+    return _exponential(rates * tick_s)
 
 
-def _spring_over(physics: Physics, tick_s: float) -> Floats:
-    """The matrix exponential, by squaring: one form serves every damping, critical too."""
-    omega, parts = tau * physics.spring_hz, 2**16
-    m = np.array([[0, 1], [-omega * omega, -2 * physics.damping * omega]]) * tick_s / parts
-    return np.linalg.matrix_power(np.eye(2) + m + m @ m / 2 + m @ m @ m / 6, parts)
+def _exponential(matrix: Floats) -> Floats:
+    """By squaring: one form serves every damping, critical too."""
+    parts = 2**16
+    m = matrix / parts
+    return np.linalg.matrix_power(np.eye(len(m)) + m + m @ m / 2 + m @ m @ m / 6, parts)
 
 
 @dataclass(slots=True)
@@ -55,7 +61,9 @@ class Limits:
 
     def follow(self, targets: Floats, values: Floats, travel: Floats) -> Floats:
         """Where the limited channels get to, from their last `values` and last tick's `travel`."""
-        value, last = values.take(self.channels), travel.take(self.channels)
+        value = values.take(self.channels)
+        # Printed motion, or an earlier rig, may have left a channel going faster than it now may.
+        last = np.minimum(np.maximum(travel.take(self.channels), -self.speed), self.speed)
         distance = targets.take(self.channels) - value
         # Never faster than can be braked in whole ticks; clamping the acceleration alone would overshoot.
         steps = np.abs(distance) / self.acceleration

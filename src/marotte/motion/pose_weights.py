@@ -23,7 +23,7 @@ def pose_weights(poses: tuple[PlacedPose, ...], x: Channel, y: Channel | None) -
     if rest not in places:
         places.append(rest)
     xs, ys = (sorted(set(axis)) for axis in zip(*places, strict=True))
-    span = np.array([xs[-1] - xs[0] or 1, ys[-1] - ys[0] or 1])
+    span = np.array([_span(x), _span(y) if y else 1])
     # Scattered places become a grid through all of them, between whose lines the weights are bilinear.
     grid = np.array([[_shares(np.array(places) / span, (gx, gy) / span) for gx in xs] for gy in ys])
     return [
@@ -32,6 +32,11 @@ def pose_weights(poses: tuple[PlacedPose, ...], x: Channel, y: Channel | None) -
         for gy, row in zip(ys, grid, strict=True)
         if row[:, n].any()
     ]
+
+
+def _span(axis: Channel) -> float:
+    """Distances are measured as on a square pad, whatever the units of its axes."""
+    return axis.reach(1) - axis.reach(-1)
 
 
 def _peak(knots: list[float], at: float) -> Curve:

@@ -11,7 +11,7 @@ import numpy as np
 
 from marotte.motion.behaviours import Behaviours, PlacedBehaviour, compile_behaviours
 from marotte.motion.bindings import Bindings, compile_bindings
-from marotte.motion.channel import Channel, Floats, Indices
+from marotte.motion.channel import Channel, Floats, Indices, Mask
 from marotte.motion.checks import RigError, check_rigging
 from marotte.motion.mixing import Mixer, Term, compile_mixer, expand
 from marotte.motion.physics import Limits, Springs, compile_limits, compile_springs
@@ -50,6 +50,13 @@ class Rig:
     def find(self, name: str) -> int | None:
         """Where the channel of this name, or of this former name, is."""
         return self.index.get(name, self.index.get(self.aliases.get(name, "")))
+
+    def choice_mask(self) -> Mask:
+        """Which channels are choices."""
+        mask = np.zeros(len(self.rest), bool)
+        for level in self.levels:
+            mask[level.start + level.choices] = True
+        return mask
 
 
 def puppet_channels(actuators: Sequence[Channel], rigging: Rigging) -> list[Channel]:
@@ -109,7 +116,7 @@ def compile_rig(puppets: Mapping[str, tuple[Sequence[Channel], Rigging]], rate_h
         levels.append(level)
     what_counts = (
         rate_hz,
-        [(c.name, c.minimum + 0.0, c.maximum + 0.0, c.rest + 0.0) for c in channels],
+        [(c.name, c.minimum + 0.0, c.maximum + 0.0, c.rest + 0.0, bool(c.choices)) for c in channels],
         [
             (rigging.physics, rigging.poses, rigging.mixes, rigging.behaviours)
             for _, rigging in puppets.values()

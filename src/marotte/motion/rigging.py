@@ -37,6 +37,7 @@ class Control:
 
     def __post_init__(self) -> None:
         require(len(self.choices) != 1, "choices needs at least two names")
+        require(not self.choices or self.rest % 1 == 0, "the rest of a choice must be a whole number")
         channel = self.channel("")
         require(channel.minimum < channel.maximum, "min must be below max")
         require(

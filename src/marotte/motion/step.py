@@ -54,10 +54,11 @@ def _hand_overs(rig: Rig, state: State, drives: Drives, tick: int) -> Mask | Non
             sources[rig.behaviours.channels[state.running_behaviours]] = BEHAVIOUR
         handed = sources != state.sources
         state.asked, state.sources, state.any_printed = asked, sources, bool((sources < 0).any())
+    hand_over_all, state.hand_over_all = state.hand_over_all, False
     if state.tick is None:
         return None
-    if state.hand_over_all or tick != state.tick + 1:
-        handed, state.hand_over_all = np.ones(len(state.sources), bool), False
+    if hand_over_all or tick != state.tick + 1:
+        handed = np.ones(len(state.sources), bool)
     if handed is not None:
         state.fade_ticks = state.numbers[FADE_TICKS, handed] = _hand_over_ticks(rig)
     return handed
@@ -77,7 +78,7 @@ def _advance(
         level.springs.advance(own, numbers[SMOOTHED : VELOCITY + 1])
         _keep_in_range(own, level)
     else:
-        numbers[SMOOTHED : POSITION + 1] = own
+        numbers[SMOOTHED : POSITION + 1], numbers[VELOCITY] = own, 0
 
     printed = state.sources[span] < 0 if state.any_printed else None
     if printed is not None:
@@ -89,7 +90,9 @@ def _advance(
         if handed is not None:
             np.copyto(numbers[RESIDUE], numbers[VALUE] - own, where=handed[span])
             numbers[RESIDUE, level.choices] = 0
-        own += numbers[RESIDUE] * fade[span]
+        # It never moves away from that driver, or a short tap would rebound past where it began.
+        low, high = np.minimum(own, numbers[VALUE]), np.maximum(own, numbers[VALUE])
+        np.minimum(np.maximum(own + numbers[RESIDUE] * fade[span], low), high, out=own)
         _keep_in_range(own, level)
 
     if level.limits and state.tick is not None:

@@ -18,7 +18,7 @@ from marotte.bodies.face.view import View
 from marotte.formats.arkit import ARKIT_SHAPES, HEAD_ANGLES
 from marotte.motion.channel import Channel, Floats
 from marotte.picture.curves import axes
-from marotte.picture.drawing import Box, Drawing, Group
+from marotte.picture.drawing import Box, Drawing, Group, Shape
 
 BOX: Box = (-440.0, -375.0, 440.0, 505.0)
 NECK_PIVOT = 215j
@@ -62,12 +62,12 @@ class FaceBody(msgspec.Struct, frozen=True, tag="face", tag_field="kind", forbid
         skin, colouring = draw_skin(outline, mouth.jaw, left_cheek, right_cheek, view)
         back_hair, hair_shadow, front_hair = draw_hair(view)
         nose_pull = complex(6 * mouth.sideways, 3 * mouth.jaw.open - 3 * mouth.shrug_upper)
-        head = (
+        head: tuple[Shape | Group, ...] = (
             draw_ears(view),
             skin,
             Group((colouring, draw_forehead(left_brow, right_brow, view), hair_shadow), clip=outline),
             *(draw_eye(read_eye(shapes, side), view) for side in SIDES),
-            draw_mouth(mouth, view),
+            draw_mouth(mouth, outline, view),
             draw_nose(mouth.left.sneer, mouth.right.sneer, nose_pull, view),
             front_hair,
             # Over the fringe, so that a raised brow still reads.

@@ -18,6 +18,7 @@ _DOWN = curve((-13, 36), (-11, 33), (-8, 26), (-6, 16), (-4, 8), (-3, 2))
 _INNER_UP = curve((-3, -40), (-2, -29), (-1, -14), (0, -4), (0, 1), (0, 3))
 _OUTER_UP = curve((0, -3), (0, -12), (0, -24), (0, -31), (0, -31), (0, -26))
 _SNEER = curve((-4, 14), (-3, 11), (-2, 6), (0, 2), (0, 0), (0, 0))
+_SMILE = curve((0, -8), (0, -9), (0, -8), (0, -5), (0, -2), (0, 1))
 
 
 @lru_cache(maxsize=8)
@@ -30,6 +31,7 @@ def draw_brow(brow: Brow, view: View) -> Shape:
         + brow.inner_up * _INNER_UP
         + brow.outer_up * _OUTER_UP
         + brow.sneer * _SNEER
+        + brow.smile * (1 - max(brow.down, brow.inner_up)) * _SMILE
     )
     across = normals(spine) * _HALF_WIDTHS
     head = spine[:1] + across[0] * -0.75j

@@ -24,6 +24,7 @@ class Brow(NamedTuple):
     inner_up: float
     outer_up: float
     sneer: float
+    smile: float
 
 
 class Cheek(NamedTuple):
@@ -67,6 +68,11 @@ class Mouth(NamedTuple):
     puff: float
     tongue_out: float
 
+    @property
+    def grin(self) -> float:
+        """How far a smile on both sides has parted the lips."""
+        return smoothstep((self.left.smile + self.right.smile - 0.8) / 1.2)
+
 
 def smoothstep(value: float) -> float:
     value = min(max(value, 0.0), 1.0)
@@ -88,7 +94,7 @@ def read_eye(shapes: Mapping[str, float], side: str) -> Eye:
         gaze=complex(SIDES[side] * outwards, downwards),
         squint=shapes[f"eyeSquint{side}"],
         wide=shapes[f"eyeWide{side}"],
-        cheek=min(shapes[f"cheekSquint{side}"] + 0.2 * shapes[f"mouthSmile{side}"], 1.0),
+        cheek=1 - (1 - shapes[f"cheekSquint{side}"]) * (1 - 0.4 * shapes[f"mouthSmile{side}"]),
         scowl=min(shapes[f"browDown{side}"] + 0.35 * shapes[f"noseSneer{side}"], 1.0),
         worry=shapes["browInnerUp"] * (1 - shapes[f"browOuterUp{side}"]),
     )
@@ -101,6 +107,7 @@ def read_brow(shapes: Mapping[str, float], side: str) -> Brow:
         inner_up=shapes["browInnerUp"],
         outer_up=shapes[f"browOuterUp{side}"],
         sneer=shapes[f"noseSneer{side}"],
+        smile=shapes[f"mouthSmile{side}"],
     )
 
 

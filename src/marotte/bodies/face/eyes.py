@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from marotte.bodies.face import palette
-from marotte.bodies.face.expression import Eye
+from marotte.bodies.face.expression import Eye, smoothstep
 from marotte.bodies.face.shading import faded, glow, linear, radial
 from marotte.bodies.face.view import View, mirrored
 from marotte.picture.curves import Curve, axes, between, crescents, curve, ellipse, joined, normals, path
@@ -25,11 +25,13 @@ _SHUT = curve((-52, 16), (-46, 19), (-35, 24), (-17, 28), (4, 29), (25, 26), (42
 _ARCH = np.array([0, 0.3, 0.64, 0.92, 1, 0.92, 0.66, 0.33, 0])
 _INNER = np.array([0, 0.6, 1, 0.95, 0.68, 0.36, 0.12, 0.02, 0])
 _OUTER = _INNER[::-1]
+_CORNER = np.array([0, 0, 0, 0, 0, 0.08, 0.35, 0.75, 1])
+_CHEEK_RISE = np.array([0, 7, 17, 27, 31, 28, 20, 10, 0])
 _LINER_WIDTHS = np.array([0, 3.2, 5.5, 7.5, 9, 10.5, 12, 12, 0])
 _LOWER_LINE_WIDTHS = np.array([0, 1, 1.3, 1.6, 2, 2.6, 3.2, 3.4, 0])
 _CREASE_HEIGHTS = np.array([4, 9, 14, 18, 20, 21, 20, 17, 8])
 # The lid point where each lash grows, and its tip with the eye open and shut.
-_LASHES = ((8, 21 - 19j, 21 + 2j), (7, 21 - 23j, 17 + 17j), (6, 17 - 25j, 11 + 21j))
+_LASHES = ((8, 21 - 19j, 20 + 3j), (7, 21 - 23j, 16 + 16j), (6, 17 - 25j, 11 + 20j))
 
 
 def _iris() -> tuple[Shape | Group, ...]:
@@ -64,7 +66,7 @@ def draw_eye(eye: Eye, view: View) -> Group:
     flat = np.stack(
         (upper, lower, liner, lower_line, crease, crease + 2.6j * _ARCH, upper + 13j * _ARCH**0.5)
     )
-    lashes = _lashes(upper, liner, eye.blink)
+    lashes = _lashes(upper, liner, eye)
     upper, lower, liner, lower_line, crease, under_crease, shadow = view.on_face(
         mirrored(flat + EYE_CENTRE, eye.side)
     )
@@ -77,7 +79,10 @@ def draw_eye(eye: Eye, view: View) -> Group:
         *_iris_and_light(eye, view, Shape(between(upper, shadow), faded(palette.EYE_SHADOW, 0.2))),
     )
     lid = linear(
-        middle - 62j, middle + 30j, (0, faded(palette.EYELID, 0.6)), (1, faded(palette.EYELID, 0.22))
+        middle - 62j,
+        middle + 30j,
+        (0, faded(palette.EYELID, 0.6 - 0.35 * eye.blink)),
+        (1, faded(palette.EYELID, 0.22)),
     )
     return Group(
         (
@@ -101,24 +106,40 @@ def _lids(eye: Eye) -> tuple[Curve, Curve, Curve]:
     down = eye.gaze.imag
     droop = (13 if down > 0 else 7) * down + 12 * eye.squint + 3 * eye.cheek - 15 * eye.wide
     slant = 19 * eye.scowl * (1 - 0.6 * eye.worry) * _INNER + eye.worry * (9 * _OUTER - 3 * _INNER)
-    upper = _UPPER + 1j * (droop * _ARCH + slant)
-    squeeze = 1 - (1 - 0.55 * eye.squint) * (1 - 0.7 * eye.cheek)
-    lower = _LOWER + 1j * ((4 * down + 4 * eye.wide - 40 * squeeze) * _ARCH - 5 * eye.cheek * _OUTER)
+    # A rising cheek lowers the outer corner, which makes the eye merry and not sly.
+    tilt = 11 * eye.cheek * (1 - eye.scowl) * _CORNER
+    upper = _UPPER + 1j * (droop * _ARCH + slant + tilt)
+    rise = eye.cheek * _CHEEK_RISE + 22 * eye.squint * (1 - eye.cheek) * _ARCH
+    lower = _LOWER + 1j * ((4 * down + 4 * eye.wide) * _ARCH - rise + tilt)
+    lower += 1j * np.maximum(upper.imag - lower.imag, 0)
     # A squeezed eye shuts into a smiling arch.
-    shut = _SHUT - 46j * squeeze * _ARCH
-    crease = upper + normals(upper) * _CREASE_HEIGHTS * (1 - 0.25 * eye.wide) + 12j * eye.blink * _ARCH
+    shut = _SHUT - 50j * _squeeze(eye) * _ARCH + 0.7j * tilt
+    heights = _CREASE_HEIGHTS * (1 - 0.25 * eye.wide) * (1 - 0.7 * eye.blink)
+    crease = upper + normals(upper) * heights + 6j * eye.blink * _ARCH
     return upper + eye.blink * (shut - upper), lower + eye.blink * (shut - lower), crease
 
 
-def _lashes(upper: Curve, liner: Curve, blink: float) -> Curve:
+def _squeeze(eye: Eye) -> float:
+    return 1 - (1 - 0.55 * eye.squint) * (1 - 0.7 * smoothstep(2 * eye.cheek))
+
+
+def _lashes(upper: Curve, liner: Curve, eye: Eye) -> Curve:
+    # On an arched lid they stay turned up, or they would cross it.
+    droop = eye.blink * (1 - smoothstep(1.6 * _squeeze(eye)))
     points: list[complex] = []
     roots = ((upper + liner) / 2).tolist()
     for index, open_tip, shut_tip in _LASHES:
         root = roots[index]
         heel = root + 0.8 * (roots[index - 1] - root)
-        reach = open_tip + blink * (shut_tip - open_tip)
-        bend = 0.6 * reach + 4 + (5 - 7 * blink) * 1j
-        points += (root, root + bend, root + reach, (root + heel) / 2 + 0.8 * bend - 1j, heel)
+        reach = (open_tip + droop * (shut_tip - open_tip)) * (1 - 0.3 * (eye.blink - droop))
+        bend = 0.6 * reach + 4 - 6 * droop + (5 - 3 * droop) * 1j
+        points += (
+            root,
+            root + bend,
+            root + reach,
+            (root + heel) / 2 + 0.8 * bend + (3 * droop - 1) * 1j,
+            heel,
+        )
     return np.array(points)
 
 

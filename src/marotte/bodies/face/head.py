@@ -8,13 +8,15 @@ from marotte.bodies.face import palette
 from marotte.bodies.face.expression import Cheek, Jaw
 from marotte.bodies.face.shading import faded, glow, linear, radial
 from marotte.bodies.face.view import View, mirrored
-from marotte.picture.curves import axes, crescents, curve, ellipse, joined, loop, ribbon
+from marotte.picture.curves import Curve, axes, crescents, curve, ellipse, joined, loop, points_of, ribbon
 from marotte.picture.drawing import Group, Path, Shape, Stroke
 
 CHIN = 246j
 JAW_DROP = 56.0
 JAW_SWING = 30.0
 EAR_ROOT = 190 + 50j
+# As shares of the way from the middle of the face to its edge.
+SQUEEZE_START, SQUEEZE_END = 0.78, 0.94
 
 # Half the outline, from the crown to the chin.
 _HALF = np.array(
@@ -85,9 +87,21 @@ def head_outline(jaw: Jaw, left: Cheek, right: Cheek, view: View) -> Path:
     width = 30 * left.puff * _PUFF_SHARE + (4 * raised - 7 * jaw.open) * _SMILE_SHARE
     flat = _X + _SIDE * (width + 9 * jaw.forward * _JAW_SHARE) + 1j * view.shortening * _Y
     # Turning shows the far cheek's curve and the near jaw's angle, which lie at different depths.
-    depth = np.where(_SIDE * view.parallax.real > 0, _FAR_DEPTH, _NEAR_DEPTH)
+    depth = _NEAR_DEPTH + (_SIDE * view.parallax.real > 0) * (_FAR_DEPTH - _NEAR_DEPTH)
     moved = (jaw_travel(jaw) + 26 * jaw.forward * view.parallax) * _JAW_SHARE
     return loop(flat + moved + depth * view.parallax.real + 1j * _NEAR_DEPTH * view.parallax.imag)
+
+
+def kept_inside(points: Curve, outline: Path, view: View) -> Curve:
+    """Points that near the head's edge, softly squeezed so that they never reach it."""
+    middle = view.on_face(60j)
+    edge, rays = points_of(outline)[:-1:3] - middle, points - middle
+    share = np.abs(rays) / np.interp(np.angle(rays), np.angle(edge), np.abs(edge), period=2 * np.pi)
+    room, beyond = SQUEEZE_END - SQUEEZE_START, np.maximum(share - SQUEEZE_START, 0)
+    squeezed: Curve = middle + rays * (SQUEEZE_START + room * np.tanh(beyond / room)) / (
+        SQUEEZE_START + beyond
+    )
+    return squeezed
 
 
 @lru_cache(maxsize=4)

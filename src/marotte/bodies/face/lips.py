@@ -45,14 +45,16 @@ def shape_lips(mouth: Mouth) -> Lips:
     sealed = jaw.open - gape
     clamp = mouth.close - sealed
     pout = 1 - (1 - pucker) * (1 - 0.75 * funnel)
+    grin = mouth.grin * (1 - pout)
 
-    spread = 27 * smile + 25 * stretch + 13 * dimple + 6 * press + 3 * frown
+    spread = 33 * smile + 25 * stretch + 13 * dimple + 6 * press + 3 * frown
+    narrowing = pout * (0.52 - 0.16 * gape)
     half_width = (MOUTH_HALF_WIDTH + spread / (1 + spread / 150)) * (
-        (1 - 0.52 * pout) * (1 - 0.1 * jaw.open) * (1 - 0.25 * mouth.puff) * (1 - 0.08 * clamp)
+        (1 - narrowing) * (1 - 0.1 * jaw.open) * (1 - 0.25 * mouth.puff) * (1 - 0.08 * clamp)
     )
     resting = RESTING_SMILE * (1 - pout) * (1 - 0.7 * mouth.puff) * (1 - gape)
-    corner_drop = 34 * frown + 17 * stretch + 7 * press + 4 * sneer - 23 * smile - 4 * dimple - resting
-    corner_drop += 13 * mouth.shrug_lower - 8 * mouth.sideways * _ACROSS
+    corner_drop = 34 * frown + 17 * stretch + 7 * press + 4 * sneer - 4 * dimple - resting
+    corner_drop += 13 * mouth.shrug_lower - 8 * mouth.sideways * _ACROSS - (19 + 15 * gape) * smile
     rise = (
         12 * mouth.shrug_lower + 7 * mouth.shrug_upper + 4 * clamp + 3 * jaw.forward
         + 3 * mouth.roll_lower - 3 * mouth.roll_upper
@@ -65,17 +67,18 @@ def shape_lips(mouth: Mouth) -> Lips:
         + 1j * (corner_drop * _OUTNESS - 4 * frown * _LENS + 26 * sealed + 22 * gape - rise)
     )
 
-    grin = smoothstep((mouth.left.smile + mouth.right.smile - 0.7) / 1.3) * (1 - pout)
-    roundness = min(0.3 + 0.9 * gape + funnel + pucker, 1.0)
+    roundness = min(0.3 + 0.9 * gape + funnel + pucker + 0.5 * grin, 1.0)
     profile = _LENS + roundness * (_ROUND - _LENS)
     parted = (1 - mouth.close) * (1 - 0.85 * press) * (1 - 0.8 * mouth.puff)
-    lifted = (15 * funnel + 3 * pucker + 5 * grin + 3 * mouth.shrug_upper) * profile
-    lifted += (17 * upper_up + 7 * sneer) * _SNARL
-    dropped = (17 * funnel + 4 * pucker + 17 * grin + 7 * jaw.forward + 5 * stretch) * profile
-    dropped += 19 * lower_down * _SNARL
-    tongue_room = 13 * smoothstep(2 * mouth.tongue_out) * (1 - gape)
-    upper_edge = seam - 1j * (lifted * parted * (1 - mouth.roll_upper) + 24 * gape * profile)
-    lower_edge = seam + 1j * (dropped * parted * (1 - mouth.roll_lower) + (42 * gape + tongue_room) * profile)
+    lifted = (15 * funnel + 4 * pucker + grin * (13 - 6 * gape) + 3 * mouth.shrug_upper) * profile
+    # Trackers report a grin as lips drawn back too, which must not open it twice over.
+    lifted += (17 * upper_up + 7 * sneer) * _SNARL * (1 - 0.6 * grin)
+    dropped = (17 * funnel + 5 * pucker + grin * (27 - 14 * gape) + 7 * jaw.forward + 5 * stretch) * profile
+    dropped += 19 * lower_down * _SNARL * (1 - 0.7 * grin)
+    tongue_room = 13 * smoothstep(2 * mouth.tongue_out) * (1 - gape) * (1 - grin)
+    yawn = gape * (1 - 0.25 * pout)
+    upper_edge = seam - 1j * (lifted * parted * (1 - mouth.roll_upper) + 24 * yawn * profile)
+    lower_edge = seam + 1j * (dropped * parted * (1 - mouth.roll_lower) + (42 * yawn + tongue_room) * profile)
     lower_edge += 0.3 * travel.real * _LENS * gape
 
     fullness = (1 + 0.45 * pout - 0.25 * smile - 0.2 * stretch - 0.25 * gape) * (1 - 0.55 * press)

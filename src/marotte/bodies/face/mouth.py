@@ -6,12 +6,12 @@ import numpy as np
 
 from marotte.bodies.face import palette
 from marotte.bodies.face.expression import Corner, Mouth, smoothstep
-from marotte.bodies.face.head import jaw_travel
+from marotte.bodies.face.head import jaw_travel, kept_inside
 from marotte.bodies.face.lips import MIDDLE, MOUTH_CENTRE, Lips, shape_lips
 from marotte.bodies.face.shading import faded, glow, linear, radial
 from marotte.bodies.face.view import View, mirrored
-from marotte.picture.curves import between, crescents, curve, ellipse, joined, loop
-from marotte.picture.drawing import Group, Shape, Stroke
+from marotte.picture.curves import axes, between, crescents, curve, ellipse, joined, loop
+from marotte.picture.drawing import Group, Path, Shape, Stroke
 
 TONGUE_REACH = 60.0
 
@@ -20,18 +20,18 @@ _TEETH_PAINT = linear(
 )
 _UPPER_TEETH = (
     Shape(
-        loop(curve((-92, -50), (92, -50), (88, -14), (48, 5), (0, 11), (-48, 5), (-88, -14)), (0, 1, 2, 6)),
+        loop(curve((-112, -70), (112, -70), (104, -36), (56, 0), (0, 11), (-56, 0), (-104, -36)), (2, 6)),
         _TEETH_PAINT,
     ),
     Shape(
         crescents(*((x - 12j, x + (edge - 5) * 1j, x + (edge + 1) * 1j, 1.3) for x, edge in
-                    ((0, 11), (21, 10), (-21, 10), (39, 7), (-39, 7)))),
+                    ((0, 11), (21, 9), (-21, 9), (39, 5), (-39, 5)))),
         faded(palette.TEETH_SHADE, 0.45),
     ),
 )  # fmt: skip
 _LOWER_TEETH = (
     Shape(
-        loop(curve((-80, 60), (80, 60), (76, -8), (42, 7), (0, 12), (-42, 7), (-76, -8)), (0, 1, 2, 6)),
+        loop(curve((-60, 60), (60, 60), (84, -6), (46, 7), (0, 12), (-46, 7), (-84, -6)), (2, 6)),
         _TEETH_PAINT,
     ),
 )
@@ -45,45 +45,54 @@ _TONGUE_TIP = curve((1, 0.45), (0.72, 0.85), (0, 1), (-0.72, 0.85), (-1, 0.45))
 
 
 @lru_cache(maxsize=4)
-def draw_mouth(mouth: Mouth, view: View) -> Group:
+def draw_mouth(mouth: Mouth, head: Path, view: View) -> Group:
     flat = shape_lips(mouth)
     lift = 4 + 12 * max(mouth.pucker, mouth.funnel) + 8 * mouth.jaw.forward
-    lips = Lips(*view.on_face(np.stack(flat), lift))
+    turned = view.on_face(np.stack(flat), lift)
+    lips = Lips(*kept_inside(turned, head, view))
     opening = between(lips.upper_edge, lips.lower_edge)
     top, edge, bottom = (complex(line[MIDDLE]) for line in (lips.top, lips.lower_edge, lips.bottom))
     lower_lip = linear(edge, bottom + 1j, (0, palette.UPPER_LIP), (0.55, palette.LOWER_LIP))
     cavity = linear(top, bottom + 1j, (0.2, palette.THROAT), (1, palette.MOUTH))
-    under = complex(flat.bottom[MIDDLE])
-    fullness = (under - complex(flat.lower_edge[MIDDLE])).imag
-    gloss = view.patch(under - 5 - 0.52j * fullness, 19 - 6 * mouth.pucker, 0.24j * fullness, lift)
-    chin_line = view.lines((under - 24 + 21j, under + 15j, under + 24 + 21j, 3.6))
-    return Group(
-        (
-            glow(view.patch(under + 2 + 5j, 36, 13j), palette.SKIN_DEEP, 0.42),
-            Shape(chin_line, faded(palette.SKIN_DEEP, 0.6 * mouth.shrug_lower)),
-            *_folds(mouth.left, complex(flat.top[-1]), 1, mouth, view, lift),
-            *_folds(mouth.right, complex(flat.top[0]), -1, mouth, view, lift),
-            Shape(between(lips.lower_edge, lips.bottom), lower_lip),
-            Shape(between(lips.top, lips.upper_edge), palette.UPPER_LIP),
-            glow(gloss, palette.WHITE, 0.6),
-            Shape(opening, cavity),
-            Group(_inside(mouth, lips, view), clip=opening),
-            Shape(opening, stroke=Stroke(palette.LIP_LINE, 2.6)),
-            *_tongue_out(mouth.tongue_out, lips, view),
-        )
+    gloss = axes(
+        (edge + bottom) / 2 - 5, (19 - 6 * mouth.pucker) * view.narrowing, 0.24j * (bottom - edge).imag
     )
+    under = complex(flat.bottom[MIDDLE])
+    chin_line = view.lines((under - 24 + 21j, under + 15j, under + 24 + 21j, 3.6))
+    squeezed = lips.top - turned[0]
+    on_skin: tuple[Shape | Group, ...] = (
+        glow(view.patch(under + 2 + 5j, 36, 13j), palette.SKIN_DEEP, 0.42),
+        Shape(chin_line, faded(palette.SKIN_DEEP, 0.6 * mouth.shrug_lower)),
+        *_folds(mouth.left, complex(flat.top[-1] + squeezed[-1]), 1, mouth, view, lift),
+        *_folds(mouth.right, complex(flat.top[0] + squeezed[0]), -1, mouth, view, lift),
+    )
+    parts: tuple[Shape | Group, ...] = (
+        Group(on_skin, clip=head),
+        Shape(between(lips.lower_edge, lips.bottom), lower_lip),
+        Shape(between(lips.top, lips.upper_edge), palette.UPPER_LIP),
+        glow(gloss, palette.WHITE, 0.6),
+        Shape(opening, cavity),
+        Group(_inside(mouth, lips, view), clip=opening),
+        Shape(opening, stroke=Stroke(palette.LIP_LINE, 2.6)),
+        *_tongue_out(mouth.tongue_out, lips, view),
+    )
+    return Group(parts)
 
 
 def _inside(mouth: Mouth, lips: Lips, view: View) -> tuple[Shape | Group, ...]:
     # The teeth draw back from rounded lips, which leaves "oo" a dark hole.
-    hidden = 15j * max(mouth.funnel, mouth.pucker)
+    hidden = 24j * max(mouth.funnel, mouth.pucker)
+    # So do the lower teeth from a grin, and from corners pulled down, where they would show as fangs.
+    pulled = max(mouth.left.frown, mouth.right.frown, mouth.left.stretch, mouth.right.stretch)
+    sunk = 26j * mouth.grin * (1 - 0.7 * mouth.jaw.open) + 16j * pulled * mouth.jaw.open
     jaw = MOUTH_CENTRE + jaw_travel(mouth.jaw) + (5 * mouth.jaw.open - 13 * mouth.jaw.forward) * 1j
-    tongue = view.patch(jaw + (10 - 17 * mouth.jaw.open) * 1j, 1, 1j, -14)
+    tongue_drop = (10 + 15 * mouth.grin) * (1 - mouth.jaw.open) - 7 * mouth.jaw.open
+    tongue = view.patch(jaw + hidden / 2 + 1j * tongue_drop, 1, 1j, -14)
     shadow = lips.upper_edge + 5j * np.sin(np.linspace(0, np.pi, len(lips.top)))
     return (
         Group(_TONGUE, tongue),
-        Group(_LOWER_TEETH, view.patch(jaw + hidden, 1, 1j, 14 * mouth.jaw.forward - 6)),
-        Group(_UPPER_TEETH, view.patch(MOUTH_CENTRE - hidden, 1, 1j, -2)),
+        Group(_LOWER_TEETH, view.patch(jaw + hidden + sunk, 1, 1j, 14 * mouth.jaw.forward - 6)),
+        Group(_UPPER_TEETH, view.patch(MOUTH_CENTRE - hidden - 4j * mouth.grin, 1, 1j, -2)),
         Shape(between(lips.upper_edge, shadow), faded(palette.MOUTH, 0.2)),
     )
 

@@ -40,7 +40,8 @@ class View(NamedTuple):
         x, y = point.real, point.imag
         across, down = x * x / FACE_HALF_WIDTH**2, y * y / FACE_HALF_HEIGHT**2
         depth = FACE_DEPTH + lift - across * (88 + 32 * across) - 30 * down
-        return x * self.narrowing + y * (1j * self.shortening) + depth * self.parallax
+        placed: Place = x * self.narrowing + y * (1j * self.shortening) + depth * self.parallax
+        return placed
 
     def patch(self, centre: complex, x_axis: complex, y_axis: complex, lift: float = 0.0) -> Transform:
         """The transform that lays flat artwork on the skin."""

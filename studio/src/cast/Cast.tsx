@@ -1,0 +1,81 @@
+import "./cast.css";
+import { FileUp, Plus, Smile, Trash2 } from "lucide-react";
+import type { PuppetView, ShowView } from "../protocol";
+import { sendEdit } from "../server/edits";
+import { useServer } from "../server/state";
+import { chooseFilesToImport } from "../shell/importFiles";
+import { IconButton } from "../ui/IconButton";
+import { Notices } from "../ui/Notices";
+import { MenuItem, Popover } from "../ui/Popover";
+import { DeviceList } from "./DeviceList";
+import { selectPuppet } from "./selection";
+
+export function Cast({ view, selected }: { view: ShowView; selected: PuppetView | undefined }) {
+  return (
+    <section className="panel cast" aria-label="Cast">
+      <h2 className="panel-title">Cast</h2>
+      <div className="panel-body">
+        <ul>
+          {view.puppets.map((puppet) => (
+            <CastMember key={puppet.name} puppet={puppet} isSelected={puppet === selected} />
+          ))}
+        </ul>
+        <AddMenu stockPuppets={view.stock_puppets} />
+        {view.puppets.length === 0 && <p className="empty">Nobody is on stage yet. Add a puppet.</p>}
+      </div>
+      <Notices place="cast" />
+      <DeviceList />
+    </section>
+  );
+}
+
+function CastMember({ puppet: { name, body }, isSelected }: { puppet: PuppetView; isSelected: boolean }) {
+  const isArmed = useServer((server) => server.status?.armed.includes(name) ?? false);
+  return (
+    <li className="cast-member" data-selected={isSelected}>
+      <button
+        type="button"
+        aria-label={name}
+        aria-pressed={isArmed}
+        title={`${name} is ${isArmed ? "armed" : "not armed"}. Shift-click to arm several.`}
+        onClick={(click) => selectPuppet(name, click.shiftKey || click.ctrlKey || click.metaKey)}
+      >
+        <span className="dot" data-state={isArmed ? "armed" : "off"} />
+        <span className="one-line">{name}</span>
+        {body !== name && <span className="quiet">{body}</span>}
+      </button>
+      <IconButton
+        icon={Trash2}
+        label={`Remove puppet ${name}`}
+        onClick={() => sendEdit("cast", { edit: "remove_puppet", puppet: name })}
+      />
+    </li>
+  );
+}
+
+function AddMenu({ stockPuppets }: { stockPuppets: string[] }) {
+  return (
+    <Popover
+      className="menu-item add"
+      face={
+        <>
+          <Plus />
+          Add
+        </>
+      }
+    >
+      <h3 className="caption">Stock puppets</h3>
+      {stockPuppets.map((stock) => (
+        <MenuItem key={stock} onChoose={() => sendEdit("cast", { edit: "add_puppet", stock })}>
+          <Smile />
+          {stock}
+        </MenuItem>
+      ))}
+      <hr />
+      <MenuItem onChoose={chooseFilesToImport}>
+        <FileUp />
+        Import a file…
+      </MenuItem>
+    </Popover>
+  );
+}

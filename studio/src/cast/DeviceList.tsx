@@ -1,0 +1,29 @@
+import { useServer } from "../server/state";
+import { counted } from "../ui/numbers";
+
+export function DeviceList() {
+  const devices = useServer((server) => server.status?.devices) ?? [];
+  return (
+    <div className="devices">
+      <h3 className="caption">Devices</h3>
+      <ul>
+        {devices.map(({ name, summary, ok, dropped }) => (
+          <li key={name}>
+            <span
+              className="dot"
+              data-state={ok ? "well" : "warning"}
+              role="img"
+              aria-label={ok ? "Working" : "Not working"}
+            />
+            <span className="one-line">{name}</span>
+            <small>
+              {summary}
+              {dropped > 0 && ` · ${counted(dropped, "message")} dropped`}
+            </small>
+          </li>
+        ))}
+      </ul>
+      {devices.length === 0 && <small>Plug in a gamepad, and it appears here.</small>}
+    </div>
+  );
+}

@@ -1,0 +1,138 @@
+import "./export.css";
+import { type SubmitEvent, useState } from "react";
+import type { ExportRequest, ShowView } from "../protocol";
+import { playheadSeconds } from "../server/frames";
+import { http, messageOf } from "../server/http";
+import { useServer } from "../server/state";
+import { StudioDialog } from "../shell/StudioDialog";
+import { LATEST_S } from "../timeline/timeScale";
+import { ErrorText } from "../ui/ErrorText";
+import { NumberField } from "../ui/NumberField";
+import { ExportList } from "./ExportList";
+import { KINDS, type Kind } from "./kinds";
+
+const SIDE = { unit: "px", minimum: 16, maximum: 8192, step: 2, decimals: 0 };
+const TIME = { unit: "s", minimum: 0, maximum: LATEST_S, step: 0.05, decimals: 2 };
+
+const FIELDS = {
+  width_px: { label: "Width", ...SIDE },
+  height_px: { label: "Height", ...SIDE },
+  fps: { label: "Frames a second", unit: "fps", minimum: 1, maximum: 240, step: 1, decimals: 2 },
+  start_s: { label: "Start", ...TIME },
+  end_s: { label: "End", ...TIME },
+  still_s: { label: "Time", ...TIME },
+};
+
+type Numbers = Record<keyof typeof FIELDS, number>;
+
+export function ExportDialog({ view }: { view: ShowView }) {
+  const range_s = useServer((server) => server.status?.transport.range_s);
+  const [kind, setKind] = useState<ExportRequest["kind"]>("mp4");
+  const [changed, setChanged] = useState<Partial<Numbers>>({});
+  const [isTransparent, setTransparent] = useState(false);
+  const [still_s] = useState(playheadSeconds);
+  const [error, setError] = useState("");
+
+  const { width_px, height_px } = view.show.stage;
+  const [start_s, end_s] = range_s ?? [0, view.duration_s];
+  const usual: Numbers = { width_px, height_px, fps: 30, start_s, end_s, still_s };
+  // A new width keeps the stage's shape, unless a height is given too.
+  if (changed.width_px) usual.height_px = 2 * Math.round((changed.width_px * height_px) / width_px / 2);
+  const numbers = { ...usual, ...changed };
+  const has = (part: Kind["has"][number]) => KINDS[kind].has.includes(part);
+
+  function change(key: keyof Numbers, value?: number) {
+    setChanged(({ [key]: _, ...others }) => (value === undefined ? others : { ...others, [key]: value }));
+    setError("");
+  }
+
+  function chooseKind(chosen: ExportRequest["kind"]) {
+    setKind(chosen);
+    setTransparent(KINDS[chosen].isTransparentAtFirst ?? false);
+    setError("");
+  }
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    setError("");
+    const wanted = {
+      kind,
+      ...(has("size") && { width_px: numbers.width_px, height_px: numbers.height_px }),
+      ...(has("fps") && { fps: numbers.fps }),
+      ...(has("end") ? { start_s: numbers.start_s, end_s: numbers.end_s } : { start_s: numbers.still_s }),
+      ...(has("transparent") && { transparent: isTransparent }),
+    };
+    http.startExport(wanted).catch((refusal) => setError(messageOf(refusal)));
+  }
+
+  const field = (key: keyof Numbers) => (
+    <NumberField
+      key={key}
+      {...FIELDS[key]}
+      value={numbers[key]}
+      onChange={(value) => change(key, value)}
+      onRest={() => change(key)}
+    />
+  );
+
+  return (
+    <StudioDialog title="Export" className="export">
+      <form onSubmit={submit}>
+        <fieldset className="segments" aria-label="Kind">
+          {(Object.keys(KINDS) as ExportRequest["kind"][]).map((name) => (
+            <label key={name}>
+              <input type="radio" name="kind" checked={name === kind} onChange={() => chooseKind(name)} />
+              {KINDS[name].label}
+            </label>
+          ))}
+        </fieldset>
+        <p className="quiet">{KINDS[kind].summary}</p>
+        <div className="fields">
+          {has("size") && (
+            <>
+              <span>Size</span>
+              <div>
+                {field("width_px")}
+                <span className="joint">×</span>
+                {field("height_px")}
+              </div>
+            </>
+          )}
+          {has("fps") && (
+            <>
+              <span>Rate</span>
+              <div>{field("fps")}</div>
+            </>
+          )}
+          <span>{has("end") ? "Range" : "Time"}</span>
+          <div>
+            {field(has("end") ? "start_s" : "still_s")}
+            {has("end") && <span className="joint">to</span>}
+            {has("end") && field("end_s")}
+          </div>
+          {has("transparent") && (
+            <>
+              <span>Backdrop</span>
+              <label>
+                <input
+                  type="checkbox"
+                  checked={isTransparent}
+                  onChange={() => setTransparent(!isTransparent)}
+                />
+                Transparent
+              </label>
+            </>
+          )}
+        </div>
+        <ErrorText text={error} />
+        <footer>
+          <small>Saved in the show's exports folder.</small>
+          <button type="submit" className="button primary">
+            Export {KINDS[kind].label}
+          </button>
+        </footer>
+      </form>
+      <ExportList />
+    </StudioDialog>
+  );
+}

@@ -1,0 +1,50 @@
+import { Download } from "lucide-react";
+import { useState } from "react";
+import type { ExportView } from "../protocol";
+import { http, messageOf } from "../server/http";
+import { useServer } from "../server/state";
+import { ErrorText } from "../ui/ErrorText";
+
+const ENDINGS = { done: "Done", failed: "Failed", cancelled: "Cancelled" };
+
+export function ExportList() {
+  const exports = useServer((server) => server.status?.exports) ?? [];
+  if (exports.length === 0) return null;
+  return (
+    <ul className="export-list" aria-label="Exports">
+      {exports
+        .toSorted((a, b) => b.id - a.id)
+        .map((job) => (
+          <ExportRow key={job.id} job={job} />
+        ))}
+    </ul>
+  );
+}
+
+function ExportRow({ job: { id, file, state, frames, frames_done, error, download } }: { job: ExportView }) {
+  const [refusal, setRefusal] = useState("");
+  const cancel = () => http.cancelExport(id).catch((problem) => setRefusal(messageOf(problem)));
+  return (
+    <li>
+      <span className="one-line" title={file}>
+        {file}
+      </span>
+      {state === "running" && (
+        <>
+          <progress aria-label={`Exporting ${file}`} max={frames || 1} value={frames_done} />
+          <button type="button" className="button" onClick={cancel}>
+            Cancel
+          </button>
+        </>
+      )}
+      {state !== "running" && <span className="quiet">{ENDINGS[state]}</span>}
+      {download && (
+        <a className="button" href={download} download>
+          <Download />
+          Download
+        </a>
+      )}
+      <ErrorText text={error || refusal} />
+    </li>
+  );
+}

@@ -1,0 +1,32 @@
+import type { ExportRequest } from "../protocol";
+
+export type Kind = {
+  label: string;
+  summary: string;
+  has: ("size" | "fps" | "end" | "transparent")[];
+  isTransparentAtFirst?: boolean;
+};
+
+export const KINDS: Record<ExportRequest["kind"], Kind> = {
+  mp4: { label: "MP4", summary: "A film with sound that plays anywhere.", has: ["size", "fps", "end"] },
+  webm: {
+    label: "WebM",
+    summary: "A film for the web and OBS.",
+    has: ["size", "fps", "end", "transparent"],
+    isTransparentAtFirst: true,
+  },
+  mov: {
+    label: "MOV",
+    summary: "A large, clean film for a video editor.",
+    has: ["size", "fps", "end", "transparent"],
+    isTransparentAtFirst: true,
+  },
+  gif: { label: "GIF", summary: "A silent loop. Keep it small and short.", has: ["size", "fps", "end"] },
+  png: { label: "Still", summary: "One PNG picture.", has: ["size", "transparent"] },
+  "png-sequence": {
+    label: "PNGs",
+    summary: "A folder of numbered pictures.",
+    has: ["size", "fps", "end", "transparent"],
+  },
+  csv: { label: "CSV", summary: "Motion: one column for each channel.", has: ["fps", "end"] },
+};

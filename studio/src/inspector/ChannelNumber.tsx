@@ -1,0 +1,25 @@
+import { useRef } from "react";
+import type { ChannelView } from "../protocol";
+import { NumberField, type NumberFieldHandle } from "../ui/NumberField";
+import { shownUnit } from "./channelScale";
+import { useChannel } from "./useChannel";
+
+const DRAG_PX = 200; // For the whole range.
+
+export function ChannelNumber({ channel }: { channel: ChannelView }) {
+  const field = useRef<NumberFieldHandle>(null);
+  const { scale, touch, rest } = useChannel(channel, (value) => field.current?.show(value));
+  return (
+    <NumberField
+      ref={field}
+      label={`${channel.label} value`}
+      unit={shownUnit(channel.unit)}
+      minimum={channel.minimum}
+      maximum={channel.maximum}
+      step={scale.span / DRAG_PX}
+      decimals={scale.decimals}
+      onChange={(value) => touch(value)}
+      onRest={rest}
+    />
+  );
+}

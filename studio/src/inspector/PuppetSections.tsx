@@ -1,0 +1,29 @@
+import type { Section } from "../protocol";
+import type { PanelProps } from "../shell/workspaces";
+import { Disclosure } from "../ui/Disclosure";
+import { Choice } from "./Choice";
+import { Pad } from "./Pad";
+import { PoseButton } from "./PoseButton";
+import { Slider } from "./Slider";
+
+export function PuppetSections({ puppet }: PanelProps) {
+  if (!puppet) return <p className="empty">Select a puppet in the cast to perform it.</p>;
+  return puppet.sections.map(({ title, open, widgets }) => (
+    <Disclosure key={`${puppet.name} ${title}`} title={title} isOpenAtFirst={open}>
+      <div className="widgets">{widgets.map(widgetElement)}</div>
+    </Disclosure>
+  ));
+}
+
+function widgetElement(widget: Section["widgets"][number]) {
+  switch (widget.type) {
+    case "pad":
+      return <Pad key={`pad ${widget.x.name} ${widget.y.name}`} pad={widget} />;
+    case "pose":
+      return <PoseButton key={`pose ${widget.label}`} pose={widget} />;
+    case "slider": {
+      const Widget = widget.channel.choices.length > 0 ? Choice : Slider;
+      return <Widget key={widget.channel.name} channel={widget.channel} />;
+    }
+  }
+}

@@ -1,0 +1,21 @@
+import type { ChannelView } from "../protocol";
+import { clamp } from "../ui/numbers";
+
+type Range = Pick<ChannelView, "minimum" | "maximum" | "rest" | "unit">;
+
+export const isBounded = ({ minimum, maximum }: Range) => Number.isFinite(maximum - minimum);
+
+export const shownUnit = (unit: string) => (/^deg(rees)?$/.test(unit) ? "°" : unit);
+
+/** How a channel lies along a slider, from level 0 to level 1. An infinite end is given a handy reach. */
+export function channelScale({ minimum, maximum, rest, unit }: Range) {
+  const reach = shownUnit(unit) === "°" ? 180 : 1;
+  const low = Number.isFinite(minimum) ? minimum : rest - reach;
+  const span = (Number.isFinite(maximum) ? maximum : rest + reach) - low || 1;
+  return {
+    span,
+    decimals: clamp(2 - Math.floor(Math.log10(span)), 0, 6),
+    levelOf: (value: number) => (value - low) / span,
+    valueAt: (level: number) => clamp(low + level * span, minimum, maximum),
+  };
+}

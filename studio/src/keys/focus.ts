@@ -1,0 +1,19 @@
+const FIELDS = "textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=color])";
+
+/** Shortcuts and puppets' keys rest while a field or a dialog has the keyboard. */
+export function isKeyboardTaken(): boolean {
+  return Boolean(document.activeElement?.matches(FIELDS) || document.querySelector("dialog:modal"));
+}
+
+/**
+ * Only the keyboard leaves the focus on a control. Otherwise Space would press the last button clicked,
+ * and the arrows would stay with the last slider dragged instead of going back to the puppet.
+ */
+export function dropFocusAfterPointer(signal: AbortSignal): void {
+  function drop() {
+    if (!isKeyboardTaken() && document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  }
+  window.addEventListener("pointerup", drop, { signal, capture: true });
+  // A finger gives the focus only after it has lifted. A click made by a key has no count.
+  window.addEventListener("click", (click) => click.detail > 0 && drop(), { signal, capture: true });
+}

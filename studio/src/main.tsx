@@ -1,0 +1,17 @@
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/overlays.css";
+import { createRoot } from "react-dom/client";
+import { connect } from "./server/connection";
+import { Studio } from "./shell/Studio";
+import { StageAlone } from "./stage/StageAlone";
+import { StartPage } from "./start/StartPage";
+
+const PAGES = new Map([
+  ["/start", StartPage],
+  ["/stage", StageAlone],
+]);
+
+const Page = PAGES.get(location.pathname.replace(/\/$/, "")) ?? Studio;
+if (Page !== StartPage) connect();
+createRoot(document.getElementById("root") as HTMLElement).render(<Page />);

@@ -1,0 +1,52 @@
+import { decode } from "@msgpack/msgpack";
+import type { ToBrowser, ToServer } from "../protocol";
+import { notify } from "../ui/noticeBoard";
+import { forgetPictures, receivePicture } from "./frames";
+import { useServer } from "./state";
+
+const RETRY_MS = 500;
+
+let socket: WebSocket | null = null;
+
+/** Dropped while the connection is lost: a stale command would surprise the performer later. */
+export function send(message: ToServer): void {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+/** Opens the live connection, and opens it again whenever it closes. */
+export function connect(): void {
+  socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/live`);
+  socket.binaryType = "arraybuffer";
+  socket.onopen = () => useServer.setState({ connection: "open" });
+  socket.onmessage = (event: MessageEvent<ArrayBuffer>) => {
+    try {
+      receive(decode(event.data) as ToBrowser);
+    } catch (error) {
+      // Later pictures build on this one, so only a fresh connection can mend them.
+      socket?.close();
+      throw error;
+    }
+  };
+  socket.onclose = () => {
+    forgetPictures();
+    useServer.setState({ connection: "lost" });
+    setTimeout(connect, RETRY_MS);
+  };
+}
+
+function receive(message: ToBrowser): void {
+  switch (message.type) {
+    case "picture":
+      receivePicture(message, () => send({ type: "painted" }));
+      break;
+    case "show":
+      useServer.setState({ view: message });
+      break;
+    case "status":
+      useServer.setState({ status: message });
+      break;
+    case "tidings":
+      notify("stage", message.text, message.is_error);
+      break;
+  }
+}

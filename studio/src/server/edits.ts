@@ -1,0 +1,36 @@
+import type { AnyEdit } from "../protocol";
+import { clearErrors, type NoticePlace, notify } from "../ui/noticeBoard";
+import { http, messageOf } from "./http";
+
+let queue: Promise<unknown> = Promise.resolve();
+let lastQueued: { gesture: string } | null = null;
+
+/** One at a time, since requests that overtook each other would change the show in the wrong order. */
+function inTurn(place: NoticePlace, change: () => Promise<void>): Promise<boolean> {
+  const counted = queue.then(change).then(
+    () => {
+      clearErrors(place);
+      return true;
+    },
+    (error) => {
+      notify(place, messageOf(error), true);
+      return false;
+    },
+  );
+  queue = counted;
+  return counted;
+}
+
+/** Resolves to whether the edit counted. A refusal is shown at `place`. One gesture is one step to undo. */
+export function sendEdit(place: NoticePlace, edit: AnyEdit, gesture = ""): Promise<boolean> {
+  const request = { edit, gesture };
+  lastQueued = request;
+  return inTurn(place, async () => {
+    const isOutdated = gesture !== "" && lastQueued !== request && lastQueued?.gesture === gesture;
+    if (!isOutdated) await http.edit(request);
+  });
+}
+
+export const newGesture = () => Math.random().toString(36).slice(2);
+export const undo = () => inTurn("stage", http.undo);
+export const redo = () => inTurn("stage", http.redo);

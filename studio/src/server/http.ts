@@ -1,0 +1,52 @@
+import type {
+  EditRequest,
+  ExportRequest,
+  ExportView,
+  Imported,
+  KnownShow,
+  NewShow,
+  Opened,
+  PowerRequest,
+  Preview,
+  Refusal,
+  Shows,
+} from "../protocol";
+
+/** Rejects with an Error whose message is fit to show. */
+async function request<Answer = void>(method: string, route: string, body?: object): Promise<Answer> {
+  const isFile = body instanceof Blob;
+  const response = await fetch(`/api/${route}`, {
+    method,
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    body: isFile ? body : JSON.stringify(body),
+  }).catch(() => {
+    throw new Error("Marotte is not answering. Check that it is still running, then try again.");
+  });
+  const answer: unknown = await response.json().catch(() => undefined);
+  if (response.ok) return answer as Answer;
+  throw new Error((answer as Refusal | undefined)?.error ?? `Marotte refused this (${response.status}).`);
+}
+
+function query(values: Record<string, string | number | undefined>): URLSearchParams {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  return new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+}
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+export const http = {
+  edit: (edit: EditRequest) => request("POST", "edits", edit),
+  undo: () => request("POST", "undo"),
+  redo: () => request("POST", "redo"),
+  stop: () => request("POST", "stop"),
+  power: (power: PowerRequest) => request("POST", "power", power),
+  importFile: (file: File, at_s: number, puppet?: string) =>
+    request<Imported>("POST", `files?${query({ name: file.name, at_s, puppet })}`, file),
+  preview: (clip: number, start_s: number, end_s: number, points: number) =>
+    request<Preview>("GET", `clips/${clip}/preview?${query({ start_s, end_s, points })}`),
+  startExport: (wanted: ExportRequest) => request<ExportView>("POST", "exports", wanted),
+  cancelExport: (id: number) => request("DELETE", `exports/${id}`),
+  shows: () => request<Shows>("GET", "shows"),
+  makeShow: (show: NewShow) => request<KnownShow>("POST", "shows", show),
+  openShow: (folder: string) => request<Opened>("POST", "shows/open", { folder }),
+};

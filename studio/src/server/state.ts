@@ -1,0 +1,13 @@
+import { create } from "zustand";
+import type { ShowView, Status } from "../protocol";
+
+/** What the server last said. It stays while the connection is lost, so STOP keeps its address. */
+type ServerState = {
+  connection: "opening" | "open" | "lost";
+  view: ShowView | null;
+  status: Status | null;
+};
+
+export const useServer = create<ServerState>(() => ({ connection: "opening", view: null, status: null }));
+
+export const useTransportMode = () => useServer((server) => server.status?.transport.mode ?? "paused");

@@ -1,0 +1,37 @@
+import { FileDown } from "lucide-react";
+import { useEffect, useState } from "react";
+import { importFiles } from "./importFiles";
+
+export function FileDrop() {
+  // Entering a child comes before leaving its parent, so only a count tells when the window is left.
+  const [depth, setDepth] = useState(0);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    function on(type: "dragenter" | "dragleave" | "dragover" | "drop", handle: (files: FileList) => void) {
+      function listener(event: DragEvent) {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        handle(event.dataTransfer.files);
+      }
+      window.addEventListener(type, listener, { signal: listening.signal });
+    }
+    on("dragenter", () => setDepth((count) => count + 1));
+    on("dragleave", () => setDepth((count) => Math.max(count - 1, 0)));
+    on("dragover", () => setDepth((count) => Math.max(count, 1)));
+    on("drop", (files) => {
+      setDepth(0);
+      importFiles([...files]);
+    });
+    return () => listening.abort();
+  }, []);
+
+  if (depth === 0) return null;
+  return (
+    <div className="file-drop">
+      <FileDown />
+      <strong>Drop to import</strong>
+      <span className="quiet">Motion and sound go on the timeline, at the playhead.</span>
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
+import { Cast } from "../cast/Cast";
+import { useSelectedPuppet } from "../cast/selection";
+import { Inspector } from "../inspector/Inspector";
+import type { ShowView } from "../protocol";
+import { Timeline } from "../timeline/Timeline";
+import { Notices } from "../ui/Notices";
+import { Problems } from "./Problems";
+import { useShell } from "./shellState";
+import { WORKSPACES } from "./workspaces";
+
+const KEEPS_ITS_SIZE = { groupResizeBehavior: "preserve-pixel-size" } as const;
+
+function useRememberedLayout(id: string) {
+  const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id, onlySaveAfterUserInteractions: true });
+  return { defaultLayout, onLayoutChanged };
+}
+
+export function Panels({ view }: { view: ShowView }) {
+  const workspace = useShell((shell) => WORKSPACES.find(({ name }) => name === shell.workspace));
+  const { Centre, inspectorPanels } = workspace ?? WORKSPACES[0];
+  const puppet = useSelectedPuppet(view);
+  const rows = useRememberedLayout("rows");
+  const columns = useRememberedLayout("columns");
+
+  return (
+    <main className="panels">
+      <Group orientation="vertical" {...rows}>
+        <Panel id="upper" minSize={220}>
+          <Group {...columns}>
+            <Panel id="cast" defaultSize={200} minSize={160} maxSize={400} {...KEEPS_ITS_SIZE}>
+              <Cast view={view} selected={puppet} />
+            </Panel>
+            <Separator className="separator" aria-label="Resize the cast" />
+            <Panel id="centre" minSize={280}>
+              <div className="centre">
+                <Problems problems={view.problems} />
+                <Centre view={view} puppet={puppet} />
+                <Notices place="stage" />
+              </div>
+            </Panel>
+            <Separator className="separator" aria-label="Resize the inspector" />
+            <Panel id="inspector" defaultSize={320} minSize={280} maxSize={640} {...KEEPS_ITS_SIZE}>
+              <Inspector view={view} puppet={puppet} panels={inspectorPanels} />
+            </Panel>
+          </Group>
+        </Panel>
+        <Separator className="separator" aria-label="Resize the timeline" />
+        <Panel id="timeline" defaultSize="31%" minSize={140}>
+          <Timeline view={view} />
+        </Panel>
+      </Group>
+    </main>
+  );
+}

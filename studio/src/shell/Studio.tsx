@@ -1,0 +1,42 @@
+import "./shell.css";
+import { useEffect } from "react";
+import { ExportDialog } from "../export/ExportDialog";
+import { dropFocusAfterPointer } from "../keys/focus";
+import { listenForPuppetKeys } from "../keys/puppetKeys";
+import { useServer } from "../server/state";
+import { Notices } from "../ui/Notices";
+import { Banners } from "./Banners";
+import { FileDrop } from "./FileDrop";
+import { Panels } from "./Panels";
+import { ShortcutsDialog } from "./ShortcutsDialog";
+import { useShell } from "./shellState";
+import { listenForShortcuts } from "./shortcuts";
+import { TopBar } from "./TopBar";
+
+export function Studio() {
+  const view = useServer((server) => server.view);
+  const dialog = useShell((shell) => shell.dialog);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    listenForShortcuts(listening.signal);
+    listenForPuppetKeys(listening.signal);
+    dropFocusAfterPointer(listening.signal);
+    return () => listening.abort();
+  }, []);
+
+  useEffect(() => {
+    if (view) document.title = `${view.name} · Marotte`;
+  }, [view]);
+
+  return (
+    <div className="studio page">
+      <TopBar view={view} />
+      <Banners />
+      {view ? <Panels view={view} /> : <Notices place="stage" />}
+      {view && dialog === "export" && <ExportDialog view={view} />}
+      {view && dialog === "shortcuts" && <ShortcutsDialog view={view} />}
+      <FileDrop />
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import { selectedPuppetName } from "../cast/selection";
+import { playheadSeconds } from "../server/frames";
+import { http, messageOf } from "../server/http";
+import { dismiss, notify } from "../ui/noticeBoard";
+
+/** At the playhead, and for the selected puppet. */
+export async function importFiles(files: File[]): Promise<void> {
+  const [at_s, puppet] = [playheadSeconds(), selectedPuppetName()];
+  for (const file of files) {
+    const waiting = notify("stage", `Importing ${file.name}…`);
+    try {
+      const { notes } = await http.importFile(file, at_s, puppet);
+      notify("stage", notes.join("\n") || `Imported ${file.name}.`);
+    } catch (error) {
+      notify("stage", messageOf(error), true);
+    }
+    dismiss(waiting);
+  }
+}
+
+export function chooseFilesToImport(): void {
+  const chooser = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  chooser.onchange = () => importFiles([...(chooser.files ?? [])]);
+  chooser.click();
+}

@@ -1,0 +1,11 @@
+import { create } from "zustand";
+
+type DialogName = "export" | "shortcuts";
+
+export const useShell = create<{ dialog: DialogName | null; workspace: string }>(() => ({
+  dialog: null,
+  workspace: "Perform",
+}));
+
+export const openDialog = (dialog: DialogName) => useShell.setState({ dialog });
+export const closeDialog = () => useShell.setState({ dialog: null });

@@ -1,0 +1,42 @@
+import { chordOf } from "../keys/chords";
+import { isKeyboardTaken } from "../keys/focus";
+import { redo, undo } from "../server/edits";
+import { useServer } from "../server/state";
+import { removeSelectedClip } from "../timeline/clipEditing";
+import { goToEnd, goToStart, toggleLoop, togglePlay, toggleRecord } from "../timeline/transport";
+import { openDialog } from "./shellState";
+import { stop } from "./stop";
+
+/** None is a plain letter, digit or arrow, since those belong to the puppets. */
+export const SHORTCUTS: { label: string; chords: string[]; run: () => void }[] = [
+  { label: "Play or pause", chords: ["Space"], run: togglePlay },
+  { label: "Record", chords: ["Shift+R"], run: toggleRecord },
+  { label: "Go to start", chords: ["Home"], run: goToStart },
+  { label: "Go to end", chords: ["End"], run: goToEnd },
+  { label: "Loop", chords: ["Shift+L"], run: toggleLoop },
+  { label: "Remove clip", chords: ["Delete", "Backspace"], run: removeSelectedClip },
+  { label: "Undo", chords: ["Ctrl+Z"], run: undo },
+  { label: "Redo", chords: ["Ctrl+Shift+Z", "Ctrl+Y"], run: redo },
+  { label: "Export", chords: ["Ctrl+E"], run: () => openDialog("export") },
+  { label: "Shortcuts", chords: ["?"], run: () => openDialog("shortcuts") },
+];
+
+function runShortcut(event: KeyboardEvent): void {
+  if (event.defaultPrevented || isKeyboardTaken()) return;
+  const chord = chordOf(event);
+  if (chord === "Space" && document.activeElement?.matches("button, summary, input")) return;
+  const shortcut = SHORTCUTS.find(({ chords }) => chords.includes(chord));
+  if (!shortcut) return;
+  event.preventDefault();
+  if (!event.repeat) shortcut.run();
+}
+
+function stopOnEscape(event: KeyboardEvent): void {
+  if (event.key === "Escape" && useServer.getState().status?.power) stop();
+}
+
+export function listenForShortcuts(signal: AbortSignal): void {
+  // Captured, so that no field or dialog can keep it.
+  window.addEventListener("keydown", stopOnEscape, { signal, capture: true });
+  window.addEventListener("keydown", runShortcut, { signal });
+}

@@ -1,0 +1,18 @@
+import type { ComponentType } from "react";
+import { PuppetSections } from "../inspector/PuppetSections";
+import { StageSection } from "../inspector/StageSection";
+import type { PuppetView, ShowView } from "../protocol";
+import { Stage } from "../stage/Stage";
+
+export type PanelProps = { view: ShowView; puppet: PuppetView | undefined };
+
+/** The cast and the timeline are common to all. A workspace fills the centre and the inspector. */
+export type Workspace = {
+  name: string;
+  Centre: ComponentType<PanelProps>;
+  inspectorPanels: Record<string, ComponentType<PanelProps>>;
+};
+
+export const WORKSPACES: [Workspace, ...Workspace[]] = [
+  { name: "Perform", Centre: Stage, inspectorPanels: { PuppetSections, StageSection } },
+];

@@ -1,0 +1,37 @@
+/** Previews as SVG paths, one unit across for each point and from 0 at the top to 1 at the bottom. */
+
+import { type TimeScale, visibleSeconds } from "./timeScale";
+
+const PX_PER_POINT = 2;
+const MOST_POINTS = 2000;
+
+/** The pen lifts where the channel is not driven. */
+export function curvePath(points: (number | null)[]): string {
+  const step = points.length / Math.max(points.length - 1, 1);
+  const parts = points.map((level, index) => {
+    if (level === null) return "";
+    return `${points[index - 1] == null ? "M" : "L"}${+(index * step).toFixed(2)} ${+(1 - level).toFixed(3)}`;
+  });
+  return parts.join("");
+}
+
+export function waveformPath(peaks: number[]): string {
+  if (peaks.length === 0) return "";
+  const edge = (sign: number) =>
+    peaks.map((peak, x) => `${x + 0.5} ${+(0.5 + (sign * peak) / 2).toFixed(3)}`);
+  return `M${[...edge(-1), ...edge(1).reverse()].join("L")}Z`;
+}
+
+/**
+ * The part of a clip to ask for, in seconds from its start, or null if it is out of sight.
+ * It goes by whole pages and doublings, so that most scrolling and zooming asks for nothing new.
+ */
+export function previewWindow(scale: TimeScale, clipStart_s: number, length_s: number) {
+  const page_s = 2 ** Math.ceil(Math.log2(visibleSeconds(scale)));
+  const page = Math.floor((scale.left_s - clipStart_s) / page_s);
+  const start_s = Math.max(page * page_s, 0);
+  const end_s = Math.min((page + 2) * page_s, length_s);
+  if (end_s <= start_s) return null;
+  const points_per_s = 2 ** Math.ceil(Math.log2(scale.px_per_s / PX_PER_POINT));
+  return { start_s, end_s, points: Math.min(Math.ceil((end_s - start_s) * points_per_s) + 2, MOST_POINTS) };
+}

@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { curvePath, previewWindow, waveformPath } from "./previewShapes";
+import { fitted, isInSight, rulerMarks, spanOnScreen, timeAt, turnedTo, xOf, zoomedAt } from "./timeScale";
+
+const scale = { left_s: 20, px_per_s: 100, width_px: 810 };
+
+test.each([0.5, 3, 1e9])("zooming by %f keeps the time under the pointer", (factor) => {
+  expect(timeAt(zoomedAt(scale, 300, factor), 300)).toBeCloseTo(timeAt(scale, 300));
+});
+
+test("zooming out never shows time before 0", () => {
+  expect(zoomedAt(scale, 800, 0.01).left_s).toBe(0);
+});
+
+test.each([0, 7, 86400])("a show of %i s fits", (duration_s) => {
+  const whole = fitted(900, duration_s);
+  expect([isInSight(whole, 0), isInSight(whole, duration_s)]).toEqual([true, true]);
+});
+
+test("turning the page brings a time into sight", () => {
+  expect(isInSight(scale, 90)).toBe(false);
+  expect(xOf(turnedTo(scale, 90), 90)).toBeCloseTo(90);
+});
+
+test("the ruler's marks are round, and cover what is in sight", () => {
+  expect(rulerMarks(scale)).toEqual({
+    step_s: 1,
+    decimals: 0,
+    times_s: [20, 21, 22, 23, 24, 25, 26, 27, 28],
+  });
+  expect(rulerMarks({ ...scale, px_per_s: 300 })).toMatchObject({ step_s: 0.25, decimals: 2 });
+});
+
+test("a long clip is drawn no wider than the screen needs", () => {
+  expect(spanOnScreen(scale, 0, 86400)).toEqual({ left: -10, width: 830 });
+});
+
+test("a preview covers what is in sight of its clip, and no clip that is far off", () => {
+  expect(previewWindow(scale, 1, 600)).toMatchObject({ start_s: 16, end_s: 32 });
+  expect(previewWindow(scale, 22, 3)).toMatchObject({ start_s: 0, end_s: 3 });
+  expect(previewWindow(scale, 100, 3)).toBeNull();
+});
+
+test("a curve breaks where it is not driven, and a waveform is mirrored", () => {
+  expect(curvePath([0, 1, null, 0.5, 0.5])).toBe("M0 1L1.25 0M3.75 0.5L5 0.5");
+  expect(waveformPath([1, 0])).toBe("M0.5 0L1.5 0.5L1.5 0.5L0.5 1Z");
+});

@@ -1,0 +1,36 @@
+import { create } from "zustand";
+import { useServer } from "../server/state";
+import type { Placement } from "./clipGestures";
+import { fitted, type TimeScale } from "./timeScale";
+
+export const LANE_PX = 44;
+
+/** A clip shown where a gesture has put it, until the show says so too. */
+export type Draft = { clip: number; placement: Placement; caught_s: number | null };
+
+type TimelineState = {
+  scale: TimeScale;
+  /** Until the user zooms or scrolls, the scale keeps the whole show in sight. */
+  isFitted: boolean;
+  selectedClip: number | null;
+  draft: Draft | null;
+};
+
+export const useTimeline = create<TimelineState>(() => ({
+  scale: fitted(1000, 0),
+  isFitted: true,
+  selectedClip: null,
+  draft: null,
+}));
+
+export const useScale = () => useTimeline((timeline) => timeline.scale);
+export const selectClip = (selectedClip: number | null) => useTimeline.setState({ selectedClip });
+
+export function changeScale(change: (scale: TimeScale) => TimeScale): void {
+  useTimeline.setState(({ scale }) => ({ scale: change(scale), isFitted: false }));
+}
+
+export function fitToShow(): void {
+  const duration_s = useServer.getState().view?.duration_s ?? 0;
+  useTimeline.setState(({ scale }) => ({ scale: fitted(scale.width_px, duration_s), isFitted: true }));
+}

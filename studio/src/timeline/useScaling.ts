@@ -1,0 +1,46 @@
+import { type RefObject, useEffect, useLayoutEffect } from "react";
+import type { ShowView } from "../protocol";
+import { useSize } from "../ui/useSize";
+import { changeScale, fitToShow, useTimeline } from "./timelineState";
+import { scrolledTo, visibleSeconds, zoomedAt } from "./timeScale";
+
+const WHEEL_LINE_PX = 16;
+const WHEEL_DOUBLING_PX = 240;
+
+type Area = RefObject<HTMLElement | null>;
+
+/** Fits again only when it has to, so that the scale holds still while clips are edited. */
+export function useFitting(timeArea: Area, { duration_s }: ShowView): void {
+  const { width_px } = useSize(timeArea);
+
+  useLayoutEffect(() => {
+    if (width_px === 0) return;
+    useTimeline.setState(({ scale }) => ({ scale: { ...scale, width_px } }));
+    if (useTimeline.getState().isFitted) fitToShow();
+  }, [width_px]);
+
+  useLayoutEffect(() => {
+    const { scale, isFitted } = useTimeline.getState();
+    if (isFitted && (scale.left_s > 0 || duration_s > visibleSeconds(scale))) fitToShow();
+  }, [duration_s]);
+}
+
+/** Listens by hand, because React's wheel listeners are passive and could not stop the page zooming. */
+export function useWheel(body: Area, timeArea: Area): void {
+  useEffect(() => {
+    function turn(wheel: WheelEvent) {
+      const unit_px = wheel.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE_PX;
+      const [across_px, down_px] = [wheel.deltaX * unit_px, wheel.deltaY * unit_px];
+      if (wheel.ctrlKey || wheel.metaKey) {
+        const x_px = Math.max(wheel.clientX - (timeArea.current?.getBoundingClientRect().left ?? 0), 0);
+        changeScale((scale) => zoomedAt(scale, x_px, 2 ** (-down_px / WHEEL_DOUBLING_PX)));
+      } else if (wheel.shiftKey || Math.abs(across_px) > Math.abs(down_px)) {
+        changeScale((scale) => scrolledTo(scale, scale.left_s + (across_px || down_px) / scale.px_per_s));
+      } else return;
+      wheel.preventDefault();
+    }
+    const listening = new AbortController();
+    body.current?.addEventListener("wheel", turn, { passive: false, signal: listening.signal });
+    return () => listening.abort();
+  }, [body, timeArea]);
+}

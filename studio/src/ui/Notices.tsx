@@ -1,0 +1,18 @@
+import { Info, TriangleAlert, X } from "lucide-react";
+import { IconButton } from "./IconButton";
+import { dismiss, type NoticePlace, useNotices } from "./noticeBoard";
+
+export function Notices({ place }: { place: NoticePlace }) {
+  const notices = useNotices((board) => board.notices).filter((notice) => notice.place === place);
+  return (
+    <div className="notices" aria-live="polite">
+      {notices.map((notice) => (
+        <div key={notice.text} className="notice" role={notice.isError ? "alert" : "status"}>
+          {notice.isError ? <TriangleAlert /> : <Info />}
+          <p>{notice.text}</p>
+          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(notice)} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import { type ComponentProps, type ReactNode, useId, useRef } from "react";
+
+const GAP_PX = 6;
+
+type Props = ComponentProps<"button"> & { face: ReactNode };
+
+/** A button that opens a small panel towards the middle of the window. A `MenuItem` in it closes it. */
+export function Popover({ face, children, ...button }: Props) {
+  const id = useId();
+  const opener = useRef<HTMLButtonElement>(null);
+
+  function place(panel: HTMLElement) {
+    if (!opener.current) return;
+    const { left, right, top, bottom } = opener.current.getBoundingClientRect();
+    const [isLow, isRight] = [top > innerHeight / 2, left > innerWidth / 2];
+    Object.assign(panel.style, {
+      top: isLow ? "auto" : `${bottom + GAP_PX}px`,
+      bottom: isLow ? `${innerHeight - top + GAP_PX}px` : "auto",
+      left: isRight ? "auto" : `${left}px`,
+      right: isRight ? `${innerWidth - right}px` : "auto",
+    });
+  }
+
+  return (
+    <>
+      <button type="button" ref={opener} popoverTarget={id} {...button}>
+        {face}
+      </button>
+      <div id={id} popover="auto" className="popover" onBeforeToggle={(event) => place(event.currentTarget)}>
+        {children}
+      </div>
+    </>
+  );
+}
+
+export function MenuItem({ onChoose, children }: { onChoose: () => void; children: ReactNode }) {
+  return (
+    <button
+      type="button"
+      className="menu-item"
+      onClick={(event) => {
+        event.currentTarget.closest<HTMLElement>("[popover]")?.hidePopover();
+        onChoose();
+      }}
+    >
+      {children}
+    </button>
+  );
+}

@@ -1,0 +1,31 @@
+import { create } from "zustand";
+
+const SHOWN_MS = 7000;
+const MOST_AT_ONCE = 4;
+
+/** The panel that shows a notice, so that it appears beside its cause. */
+export type NoticePlace = "stage" | "cast" | "inspector" | "timeline";
+export type Notice = { place: NoticePlace; text: string; isError: boolean };
+
+export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
+
+function keepOnly(isKept: (notice: Notice) => boolean): void {
+  useNotices.setState(({ notices }) => ({ notices: notices.filter(isKept) }));
+}
+
+export const dismiss = (notice: Notice) => keepOnly((other) => other !== notice);
+
+/** The stage's errors come from anywhere, so a success there says nothing about them. */
+export function clearErrors(place: NoticePlace): void {
+  if (place !== "stage") keepOnly((notice) => notice.place !== place || !notice.isError);
+}
+
+/** An error stays until it is dismissed. */
+export function notify(place: NoticePlace, text: string, isError = false): Notice {
+  const notice = { place, text, isError };
+  useNotices.setState(({ notices }) => ({
+    notices: [...notices.filter((other) => other.text !== text), notice].slice(-MOST_AT_ONCE),
+  }));
+  if (!isError) setTimeout(() => dismiss(notice), SHOWN_MS);
+  return notice;
+}

@@ -17,3 +17,11 @@ def suggest(wrong: str, valid: Iterable[str]) -> str:
     if not names:
         return "There are none to choose from."
     return f"Choose from: {', '.join(names[:12])}{', …' if len(names) > 12 else '.'}"
+
+
+def explained(error: MarotteError | OSError) -> str:
+    """What the user is told."""
+    if isinstance(error, OSError) and error.strerror:
+        place = f"{error.filename}: " if error.filename else ""
+        return f"{place}{error.strerror}. Check the name, the room on the disk, and that you may write there."
+    return str(error)

@@ -1,0 +1,75 @@
+"""Writes studio/src/protocol.ts from marotte.live.transport_messages import Transport
+from marotte.server.protocol, so that the two cannot drift apart."""
+
+import json
+from pathlib import Path
+
+import msgspec
+from msgspec import inspect
+
+from marotte.live.transport_messages import Transport
+from marotte.server import protocol
+
+TARGET = Path(__file__).resolve().parents[1] / "studio" / "src" / "protocol.ts"
+UNIONS = ("ToBrowser", "ToServer", "Command", "AnyEdit")
+_PLAIN = {
+    inspect.BoolType: "boolean", inspect.IntType: "number", inspect.FloatType: "number",
+    inspect.StrType: "string", inspect.BytesType: "Uint8Array", inspect.NoneType: "null",
+    inspect.AnyType: "unknown",
+}  # fmt: skip
+
+
+class Declarations:
+    def __init__(self) -> None:
+        self.by_class: dict[type, str] = {}
+
+    def spell(self, info: inspect.Type) -> str:
+        match info:
+            case inspect.StructType() | inspect.DataclassType():
+                return self._record(info)
+            case inspect.Metadata(type=inner):
+                return self.spell(inner)
+            case inspect.UnionType(types=members):
+                return " | ".join(map(self.spell, members))
+            case inspect.LiteralType(values=values):
+                return " | ".join(map(json.dumps, values))
+            case inspect.ListType(item_type=item) | inspect.VarTupleType(item_type=item):
+                return f"Array<{self.spell(item)}>"
+            case inspect.TupleType(item_types=items):
+                return f"[{', '.join(map(self.spell, items))}]"
+            case inspect.DictType(value_type=value):
+                return f"Record<string, {self.spell(value)}>"
+        return _PLAIN[type(info)]
+
+    def _record(self, info: inspect.StructType | inspect.DataclassType) -> str:
+        name = info.cls.__name__
+        if info.cls not in self.by_class:
+            self.by_class[info.cls] = ""
+            lines, is_request = [], False
+            if isinstance(info, inspect.StructType):
+                # The server sends every field, but a request may leave out those with defaults.
+                is_request = info.forbid_unknown_fields and info.cls is not Transport
+                lines += [f"{info.tag_field}: {json.dumps(info.tag)};"] if info.tag else []
+            for field in info.fields:
+                optional = "?" if is_request and not field.required else ""
+                lines.append(f"{field.name}{optional}: {self.spell(field.type)};")
+            self.by_class[info.cls] = f"export type {name} = {{\n  " + "\n  ".join(lines) + "\n};"
+        return name
+
+
+def main() -> None:
+    declarations = Declarations()
+    unions = [
+        f"export type {name} = {declarations.spell(inspect.type_info(getattr(protocol, name)))};"
+        for name in UNIONS
+    ]
+    for kind in vars(protocol).values():
+        if isinstance(kind, type) and issubclass(kind, msgspec.Struct) and kind is not msgspec.Struct:
+            declarations.spell(inspect.type_info(kind))
+    heading = "// Made by scripts/protocol_types.py from marotte.live.transport_messages import Transport
+from marotte.server.protocol."
+    TARGET.write_text("\n\n".join([heading, *declarations.by_class.values(), *unions]) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

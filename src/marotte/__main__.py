@@ -1,0 +1,6 @@
+"""`python -m marotte`"""
+
+from marotte.cli.app import main
+
+if __name__ == "__main__":
+    main()

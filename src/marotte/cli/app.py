@@ -1,0 +1,49 @@
+"""The `marotte` command. Each command imports what it needs when it runs, so that all start quickly."""
+
+import signal
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from marotte.cli import add, check, export, new, play, render, status, stop, studio
+from marotte.errors import MarotteError, explained
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (
+    studio.studio, new.new, add.add, check.check, play.play, status.status, stop.stop, render.render,
+    export.export,
+):  # fmt: skip
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context, show_version: Annotated[bool, typer.Option("--version", help="Print it.")] = False
+) -> None:
+    """Marotte, a puppetry studio: perform a character live, layer the takes, and film the result.
+
+    With no command, it opens the studio.
+    """
+    if show_version:
+        print(f"marotte {version('marotte')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        studio.studio()
+
+
+def main() -> None:
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        # Each unwinds, so that takes are closed and half files removed. Only nohup's choice is kept.
+        if (number := getattr(signal, name, None)) and (name, signal.getsignal(number)) != (
+            "SIGHUP",
+            signal.SIG_IGN,
+        ):
+            signal.signal(number, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
+    try:
+        app(prog_name="marotte")
+    except (MarotteError, OSError) as error:
+        sys.exit(explained(error))

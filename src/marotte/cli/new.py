@@ -1,0 +1,21 @@
+"""`marotte new`"""
+
+import shlex
+from typing import Annotated
+
+import typer
+
+from marotte.cli.options import ShowPath
+
+
+def new(
+    show: ShowPath,
+    template: Annotated[
+        str, typer.Option("--from", metavar="TEMPLATE", help="empty, face or demo")
+    ] = "empty",
+) -> None:
+    """Make a show."""
+    from marotte.show.templates import new_show
+
+    new_show(show, template)
+    print(f"Made {show}. Open it with: marotte studio {shlex.quote(str(show))}")

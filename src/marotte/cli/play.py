@@ -1,0 +1,73 @@
+"""`marotte play`"""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from marotte.cli.options import ShowPath, parse_specs
+from marotte.errors import MarotteError
+
+if TYPE_CHECKING:
+    from marotte.live.run_state import Run
+    from marotte.live.supervisor import Supervisor
+
+_LONGEST_S = 24 * 3600
+
+
+def play(
+    show: ShowPath,
+    loop: Annotated[bool, typer.Option("--loop", help="Start again at the end.")] = False,
+    seconds: Annotated[float | None, typer.Option(help="Run for this long, not to the end.")] = None,
+    rate: Annotated[int | None, typer.Option(metavar="HZ", min=1, max=240, help="Ticks a second.")] = None,
+    record: Annotated[bool, typer.Option("--record", help="Keep a take of the inputs.")] = False,
+    inputs: Annotated[list[str] | None, typer.Option("--input", metavar="SPEC", help="osc:HOST:PORT")] = None,
+    links: Annotated[list[str] | None, typer.Option("--link", metavar="SPEC", help="osc:HOST:PORT")] = None,
+    power: Annotated[bool, typer.Option("--power", help="Send to the show's links too.")] = False,
+) -> None:
+    """Play a show with no browser, with every puppet armed."""
+    from marotte.cli.running import run_show
+    from marotte.live.run_state import RunState
+    from marotte.live.supervisor import Plan
+    from marotte.live.transport_messages import Play, RecordTake, SetLoop
+    from marotte.show.editor import open_show
+    from marotte.show.playback import duration_s
+    from marotte.show.problems import problems
+    from marotte.show.specs import INPUT_KINDS, LINK_KINDS, Spec
+
+    if seconds is not None and not 0 < seconds <= _LONGEST_S:
+        raise MarotteError(f"--seconds {seconds:g}: give a time above 0 and at most {_LONGEST_S}.")
+    plan = Plan(
+        inputs=(Spec("gamepad"), *parse_specs("--input", inputs, INPUT_KINDS)),
+        links=parse_specs("--link", links, LINK_KINDS),
+        power=power,
+        rate_hz=rate,
+        send_only_when_playing=True,
+    )
+    opened = open_show(show)
+    library = opened.library
+    if seconds is None and record and not loop:
+        seconds = duration_s(opened.show.timeline, library) or None
+    for problem in problems(opened):
+        typer.echo(problem, err=True)
+    if not power and (opened.show.links or not all(spec.is_loopback for spec in plan.links)):
+        typer.echo(
+            "Power is off, so the show's links and any beyond loopback get nothing. Add --power.", err=True
+        )
+
+    def attend(supervisor: "Supervisor", run: "Run") -> None:
+        supervisor.publish(SetLoop(loop))
+        supervisor.publish(RecordTake(0, seconds) if record else Play(seconds))
+        print(f"{'Recording' if record else 'Playing'} {library.folder}. Ctrl+C ends it. Watch at {run.url}")
+        while not supervisor.transport.runs:
+            supervisor.tend()
+        if supervisor.power.stopped:
+            raise MarotteError("STOP ended the show.")
+
+    state, takes_before = RunState(library.folder), library.take_names()
+    with state.claim() as run:
+        if run:
+            raise MarotteError(f"{show}: the show is running already, at {run.origin}. Close that first.")
+        run_show(state, plan, attend)
+    for name in library.take_names():
+        if name not in takes_before:
+            print(f"Kept the take '{name}', {library.take(name).duration_s:.1f} s long.")

@@ -1,0 +1,39 @@
+"""`marotte render`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from marotte.cli.options import ShowPath, parse_fps, parse_size
+from marotte.cli.progress import frame_progress
+
+_OUTPUT_HELP = ".mp4, .webm, .mov, .gif, a .png still, or a sequence such as frames/%04d.png"
+
+
+def render(
+    show: ShowPath,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT_HELP)],
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="By default, the stage's.")] = None,
+    fps: Annotated[str | None, typer.Option(metavar="N", help="By default 30, or 25 for a GIF.")] = None,
+    start: Annotated[float, typer.Option(metavar="S", help="In seconds. Also the time of a still.")] = 0.0,
+    end: Annotated[float | None, typer.Option(metavar="S", help="By default, the timeline's end.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=256, help="By default, one a core.")
+    ] = None,
+    transparent: Annotated[
+        bool | None,
+        typer.Option("--transparent/--backdrop", help="By default, only WebM and MOV are transparent."),
+    ] = None,
+) -> None:
+    """Make a film or a still."""
+    from marotte.film.render import FilmOptions
+    from marotte.film.render import render as render_show
+    from marotte.show.editor import open_show
+
+    options = FilmOptions(parse_size(size), parse_fps(fps), start, end, transparent, jobs)
+    with frame_progress("Painting") as progress:
+        reel = render_show(open_show(show), output, options, progress)
+    count = len(reel.frames)
+    length = f", {count} frames, {float(count / reel.fps):.2f} s" if count > 1 else ""
+    print(f"Wrote {output}: {reel.width_px}x{reel.height_px}{length}.")

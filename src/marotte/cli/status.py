@@ -1,0 +1,67 @@
+"""`marotte status`"""
+
+import json
+from contextlib import closing
+from typing import Annotated, Any
+
+import typer
+
+from marotte.cli.options import ShowPath
+from marotte.errors import MarotteError
+
+
+def status(
+    show: ShowPath, as_json: Annotated[bool, typer.Option("--json", help="For programs to read.")] = False
+) -> None:
+    """Show a running show's health."""
+    report = _report(show)
+    if as_json:
+        print(json.dumps(report, indent=2))
+        return
+    late = report["late_us"]
+    power = "STOP is on" if report["stopped"] else f"Power is {'on' if report['power'] else 'off'}"
+    print(f"{show}: {report['transport']}, at {report['url']}. {power}.")
+    print(f"Ticks: {report['ticks']}, of which {report['missed']} missed.")
+    print(f"Late by: {late['p50']:g} µs (p50), {late['p99']:g} µs (p99), {late['max']:g} µs (max).")
+    print(f"Real-time scheduling: {'on' if report['realtime'] else 'not granted'}.")
+    print(f"Dropped messages: {report['dropped']}.")
+    for device in report["devices"].values():
+        print(device["summary"])
+    print("Processes:", ", ".join(f"{name} {pid}" for name, pid in report["processes"].items()))
+
+
+def _report(show: ShowPath) -> dict[str, Any]:
+    import msgspec
+
+    from marotte.live.bus import Bus
+    from marotte.live.messages import DeviceHealth, EngineHealth, Lateness, Power, Processes
+    from marotte.live.run_state import RunState
+    from marotte.live.transport_messages import Transport
+    from marotte.show.folder import show_folder
+
+    if (run := RunState(show_folder(show)).running()) is None:
+        raise MarotteError(
+            f"{show}: the show is not running. Start it with 'marotte studio' or 'marotte play'."
+        )
+    with closing(Bus(run.ticket, DeviceHealth, EngineHealth, Power, Processes, Transport)) as bus:
+        messages = bus.poll()
+    latest: dict[type, Any] = {type(message): message for message in messages}
+    engine = latest.get(EngineHealth, EngineHealth(0, 0, Lateness(), 0, False, 0))  # It may be restarting.
+    devices = {message.name: message for message in messages if isinstance(message, DeviceHealth)}
+    return {
+        "url": run.url,
+        "transport": latest[Transport].mode,
+        "power": latest[Power].on,
+        "stopped": latest[Power].stopped,
+        "processes": latest[Processes].pids,
+        "ticks": engine.ticks,
+        "missed": engine.missed,
+        "late_us": msgspec.structs.asdict(engine.late_us),
+        "within_40_us": engine.within_40_us,
+        "realtime": engine.realtime,
+        "dropped": engine.dropped + sum(device.dropped for device in devices.values()),
+        "devices": {
+            name: {key: getattr(device, key) for key in ("summary", "ok", "received", "dropped")}
+            for name, device in devices.items()
+        },
+    }

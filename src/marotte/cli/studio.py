@@ -1,0 +1,67 @@
+"""`marotte studio`"""
+
+import socket
+import threading
+import webbrowser
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from marotte.live.run_state import Run
+    from marotte.live.supervisor import Supervisor
+
+
+def studio(
+    show: Annotated[
+        Path | None, typer.Argument(metavar="[SHOW]", help="By default, your copy of the demo.")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="By default, the show's usual one.")
+    ] = None,
+    host: Annotated[str | None, typer.Option(help="Listen here, such as 0.0.0.0, behind a token.")] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    while_port: Annotated[int | None, typer.Option(hidden=True)] = None,
+) -> None:
+    """Open the studio."""
+    from marotte.cli.running import run_show
+    from marotte.live.run_state import RunState
+    from marotte.live.supervisor import Plan
+    from marotte.show.folder import show_folder
+    from marotte.show.specs import Spec
+
+    def greet(run: "Run", news: str) -> None:
+        print(f"{news} {run.url}")
+        if not no_browser:  # In a thread, since a text browser would not return.
+            threading.Thread(target=webbrowser.open, args=(run.url,)).start()
+
+    def attend(supervisor: "Supervisor", run: "Run") -> None:
+        greet(run, "The studio is at")
+        print(f"The show is {state.show_folder}, and is saved as you work. Ctrl+C closes it.")
+        while while_port is None or _is_listening(while_port):
+            for _ in range(20):
+                supervisor.tend()
+
+    state = RunState(show_folder(show or _own_demo()))
+    with state.claim() as run:
+        if run:
+            greet(run, "The show is running already, at")
+        else:
+            run_show(state, Plan(host, port, inputs=(Spec("gamepad"), Spec("osc"))), attend)
+
+
+def _own_demo() -> Path:
+    from marotte.places import shows_folder
+    from marotte.show.templates import new_show
+
+    folder = shows_folder() / "demo"
+    if not folder.exists():
+        new_show(folder, "demo")
+    return folder
+
+
+def _is_listening(port: int) -> bool:
+    """A studio opened from a start page has no terminal, so it ends with the one that opened it."""
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,0 +1,28 @@
+"""What every kind of input has, and what it reports to."""
+
+from collections.abc import Collection, Mapping
+from typing import Protocol
+
+
+class Sink(Protocol):
+    def connect(self, device: str, lasting: bool = False) -> None: ...
+
+    def disconnect(self, device: str) -> None: ...
+
+    def signal(self, device: str, name: str, value: float) -> bool:
+        """For bindings. False if there is no room for it."""
+
+    def touch(self, values: Mapping[str, float], let_go: Collection[str] = ()) -> None:
+        """Straight onto channels."""
+
+
+class Input:
+    summary = ""
+    ok = True
+    received = 0
+    dropped = 0
+    channels: Collection[str] = ()  # The show's, kept up to date from outside.
+
+    def read(self, sink: Sink, timeout_s: float) -> None:
+        """Pass on all that has happened, waiting at most this long for something to."""
+        raise NotImplementedError

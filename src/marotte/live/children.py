@@ -1,0 +1,84 @@
+"""Starts a show's processes, and starts them again when they die."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from marotte.live.bus import Ticket
+
+_SETTLED_S = 5.0  # One that lived this long is started again at once.
+_LONGEST_WAIT_S = 2.0
+_GRACE_S = 10.0
+# NumPy's own threads would only compete with the engine.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+
+
+def module_command(module: str, *arguments: str) -> list[str]:
+    """-P keeps the working folder, which may be someone else's show, off the import path."""
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+@dataclass
+class _Child:
+    command: list[str]
+    process: subprocess.Popen[bytes] | None = None
+    started_s: float = 0.0
+    due_s: float = 0.0
+    crashes: int = 0  # In a row, each soon after starting.
+
+
+class Children:
+    def __init__(self, ticket: Ticket, log: Path) -> None:
+        self._ticket, self.log = ticket, log
+        self._children: dict[str, _Child] = {}
+        log.write_bytes(b"")
+
+    def add(self, name: str, module: str, *arguments: str) -> None:
+        self._children.setdefault(name, _Child(module_command(module, *arguments)))
+
+    def remove(self, name: str) -> None:
+        if process := self._children.pop(name).process:
+            process.kill()
+            process.wait()
+
+    def pids(self) -> dict[str, int]:
+        return {name: child.process.pid for name, child in self._children.items() if child.process}
+
+    def tend(self) -> Iterator[tuple[str, int]]:
+        """Start what is due. Yields each that has died, and how often in a row it has failed by itself."""
+        now_s = time.monotonic()
+        for name, child in list(self._children.items()):
+            if child.process and (code := child.process.poll()) is not None:
+                is_crash = code > 0 and now_s - child.started_s < _SETTLED_S
+                child.process, child.crashes = None, child.crashes + 1 if is_crash else 0
+                child.due_s = now_s + min(0.25 * child.crashes, _LONGEST_WAIT_S)
+                yield name, child.crashes
+            if child.process is None and now_s >= child.due_s:
+                child.process, child.started_s = self._start(child.command), now_s
+
+    def wait(self) -> None:
+        """For all to finish, once they have seen the bus close."""
+        deadline_s = time.monotonic() + _GRACE_S
+        for child in self._children.values():
+            if child.process:
+                with suppress(subprocess.TimeoutExpired):
+                    child.process.wait(max(deadline_s - time.monotonic(), 0))
+                child.process.kill()
+                child.process.wait()
+
+    def _start(self, command: list[str]) -> subprocess.Popen[bytes]:
+        with self.log.open("ab") as log:
+            process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=os.environ | _ENVIRONMENT
+            )
+        assert process.stdin
+        with suppress(OSError), process.stdin:  # A pipe, since any user can read a command line.
+            process.stdin.write(msgspec.json.encode(self._ticket) + b"\n")
+        return process

@@ -1,0 +1,195 @@
+"""The engine process. One thread; no disk, no web, no graphics, and no call that blocks but its sleep."""
+
+import gc
+from collections import deque
+
+import msgspec
+
+from marotte.live.bus import Bus, Gone, Ticket, child_ticket
+from marotte.live.cues import Cue, Feed, Progress, Saved, Standing, ToEngine
+from marotte.live.datagrams import (
+    SECRET_BYTES,
+    DeviceSignals,
+    Frame,
+    Touches,
+    frame_slices,
+    send_datagram,
+    udp_socket,
+    waiting_datagrams,
+)
+from marotte.live.message import Message, decoder, encode
+from marotte.live.messages import (
+    Armed,
+    Checkpoint,
+    EngineAddress,
+    EngineHealth,
+    FrameListener,
+    LastFrame,
+    NewRig,
+    Notice,
+)
+from marotte.live.pacing import Pacer, ask_for_real_time
+from marotte.live.performance import Performance
+from marotte.live.wire import MAX_MESSAGE_BYTES, Wire, listen
+
+_REPORTS_HZ = 4
+_MAX_UNSAVED_ROWS = 72_000  # Five minutes at the highest rate, should the recorder stay away.
+_MAX_BACKLOG_BYTES = 1_000_000  # Past this, a stalled recorder is sent rows alone.
+_WAIT_FOR_CUE_S = 1.0
+
+
+class Engine:
+    def __init__(self, ticket: Ticket) -> None:
+        self._secret = ticket.secret
+        self._bus = Bus(ticket, NewRig, Armed, FrameListener, Checkpoint, LastFrame)
+        self._udp, self._door = udp_socket(), listen()
+        self._decode_input = decoder(DeviceSignals | Touches).decode
+        self._decode_cue = decoder(ToEngine).decode
+        self._listeners: set[int] = set()
+        self._recorder: Wire | None = None
+        self._caller: Wire | None = None  # Not yet known to be the recorder.
+        self._unsaved: deque[tuple[int, bytes]] = deque(maxlen=_MAX_UNSAVED_ROWS)
+        self._told: tuple[int, int, bool] | None = None
+        self._checkpoint: Checkpoint | None = None
+        self._dropped = self._next_report_tick = 0
+
+    def run(self) -> None:
+        early: list[Message] = []
+        while self._bus.is_open and not any(isinstance(message, NewRig) for message in early):
+            early += self._bus.poll(1)
+        if not self._bus.is_open:
+            return
+        self._start(early)
+        gc.freeze()
+        gc.disable()  # A collection takes longer than a tick, and a tick makes no cycles.
+        self._realtime = ask_for_real_time()
+        self._pacer.restart(self._performance.rig.rate_hz)
+        while self._bus.is_open:
+            missed = self._pacer.wait()
+            if missed is None:
+                self._pause_after_sleep()
+            else:
+                self._tick(missed)
+            self._keep_house()
+        if self._recorder:
+            self._recorder.drain(1)
+
+    def _start(self, early: list[Message]) -> None:
+        rig = [message.rig for message in early if isinstance(message, NewRig)][-1]
+        self._performance, self._pacer = Performance(rig), Pacer(rig.rate_hz)
+        frame = next((message for message in early if isinstance(message, LastFrame)), None)
+        self._performance.resume(frame, next((m for m in early if isinstance(m, Checkpoint)), None))
+        for message in early:
+            if not isinstance(message, NewRig):
+                self._obey(message)
+        # After a restart, stand still until the recorder has said where the timeline is.
+        self._holding_ticks = round(_WAIT_FOR_CUE_S * rig.rate_hz) if frame else 0
+        self._bus.publish(EngineAddress(self._udp.getsockname()[1], self._door.getsockname()[1]))
+
+    def _tick(self, missed: int) -> None:
+        """Missed ticks are worked out, so that takes and springs stay whole, but never sent."""
+        performance, playhead = self._performance, self._performance.playhead
+        if self._holding_ticks and not playhead.cue.number:
+            self._holding_ticks -= 1
+            return
+        self._hear_inputs()
+        rows = []
+        for _ in range(missed + 1):
+            values, row = performance.tick()
+            if row:
+                rows.append(row)
+        frame = Frame(
+            performance.rig.version, self._pacer.ticks, playhead.position, playhead.is_playing, values
+        )
+        for datagram in frame_slices(self._secret, frame):
+            for port in self._listeners:
+                send_datagram(self._udp, datagram, port)
+        for row in rows:
+            self._unsaved.append((row.serial, encode(row)))
+            if self._recorder:
+                self._recorder.send(self._unsaved[-1][1])
+        news = playhead.cue.number, playhead.position, playhead.rolling
+        if self._recorder and news != self._told and self._recorder.backlog_bytes < _MAX_BACKLOG_BYTES:
+            self._told = news
+            self._recorder.send(encode(self._progress()))
+
+    def _hear_inputs(self) -> None:
+        for datagram in waiting_datagrams(self._udp):
+            try:
+                if not datagram.startswith(self._secret):
+                    raise ValueError("It lacks the secret.")
+                self._performance.hear(self._decode_input(datagram[SECRET_BYTES:]))
+            except (ValueError, msgspec.DecodeError):
+                self._dropped += 1
+
+    def _progress(self) -> Progress:
+        return self._performance.playhead.progress(self._pacer.due_ns, 10**9 // self._performance.rig.rate_hz)
+
+    def _pause_after_sleep(self) -> None:
+        if self._performance.playhead.rolling:
+            self._performance.playhead.rolling = False
+            self._bus.publish(
+                Notice("The clock jumped, as it does when a computer wakes, so the show paused.")
+            )
+
+    def _keep_house(self) -> None:
+        """All that can wait until the frame has gone out."""
+        for message in self._bus.poll():
+            self._obey(message)
+        if self._recorder and self._recorder.is_open:
+            for data in self._recorder.receive():
+                self._obey(self._decode_cue(data))
+        else:
+            self._admit_recorder()
+        if self._pacer.ticks >= self._next_report_tick:
+            self._next_report_tick = self._pacer.ticks + self._performance.rig.rate_hz // _REPORTS_HZ
+            self._report()
+
+    def _obey(self, message: Message) -> None:
+        performance = self._performance
+        match message:
+            case NewRig(rig):
+                if rig.rate_hz != performance.rig.rate_hz:
+                    self._pacer.restart(rig.rate_hz)
+                performance.swap(rig)
+            case Armed(puppets):
+                performance.desk.arm(puppets)
+            case FrameListener(port):
+                self._listeners.add(port)
+            case Gone("FrameListener", port_text):
+                self._listeners.discard(int(port_text))
+            case Cue():
+                performance.cue(message)
+            case Feed():
+                performance.feed(message)
+            case Saved(serial):
+                while self._unsaved and self._unsaved[0][0] <= serial:
+                    self._unsaved.popleft()
+
+    def _admit_recorder(self) -> None:
+        if newer := Wire.accepted(self._door):
+            if self._caller:
+                self._caller.close()
+            self._caller = newer
+        if self._caller and (greeting := self._caller.receive(at_most=1)):
+            caller, self._caller = self._caller, None
+            if greeting != [self._secret]:
+                caller.close()
+                return
+            self._recorder, caller.limit_bytes = caller, MAX_MESSAGE_BYTES
+            for _, row in self._unsaved:
+                caller.send(row)
+            caller.send(encode(Standing(self._performance.playhead.cue, self._progress())))
+
+    def _report(self) -> None:
+        pacer = self._pacer
+        self._bus.publish(
+            EngineHealth(pacer.ticks, pacer.missed, *pacer.lateness(), self._realtime, self._dropped)
+        )
+        if (checkpoint := self._performance.checkpoint()) != self._checkpoint:
+            self._checkpoint = checkpoint
+            self._bus.publish(checkpoint)
+
+
+if __name__ == "__main__":
+    Engine(child_ticket()).run()

@@ -1,0 +1,65 @@
+"""The process that reads one kind of input."""
+
+import socket
+import sys
+import time
+from pathlib import Path
+
+from marotte.inputs.base import Input
+from marotte.live.bus import Bus, Ticket, child_ticket
+from marotte.live.input_sender import HEARTBEAT_S, InputSender
+from marotte.live.messages import DeviceHealth, EngineAddress, Fatal, NewRig
+from marotte.live.run_state import RunState, bind
+from marotte.live.wire import LOOPBACK
+from marotte.show.specs import INPUT_KINDS, parse_spec
+
+FIRST_OSC_PORT = 9770
+_REPORT_EVERY_S = 0.25
+
+
+def open_input(spec_text: str, folder: Path) -> Input:
+    if spec_text == "gamepad":
+        from marotte.inputs.gamepads import Gamepads
+
+        return Gamepads()
+    from marotte.inputs.osc import OscInput
+
+    if spec_text == "osc":
+        return OscInput(RunState(folder).bind_usual_port("osc", socket.SOCK_DGRAM, LOOPBACK, FIRST_OSC_PORT))
+    spec = parse_spec(spec_text, INPUT_KINDS)
+    return OscInput(bind(socket.SOCK_DGRAM, spec.host, spec.port))
+
+
+def relay(bus: Bus, name: str, source: Input) -> None:
+    sender, health, report_s = InputSender(bus.ticket.secret), None, 0.0
+    while bus.is_open:
+        for message in bus.poll():
+            match message:
+                case EngineAddress(input_port=port):
+                    sender.port = port
+                case NewRig(rig):
+                    source.channels = {*rig.index, *rig.aliases}
+        source.read(sender, HEARTBEAT_S / 2)
+        sender.flush()
+        if sender.port and time.monotonic() >= report_s:
+            report_s = time.monotonic() + _REPORT_EVERY_S
+            if (
+                news := DeviceHealth(name, source.summary, source.ok, source.received, source.dropped)
+            ) != health:
+                bus.publish(health := news)
+
+
+def main(ticket: Ticket, spec_text: str) -> None:
+    bus = Bus(ticket, EngineAddress, NewRig)
+    try:
+        source = open_input(spec_text, Path(ticket.folder))
+    except OSError as error:
+        remedy = "Choose another port, or close the program that has this one."
+        bus.publish(Fatal(f"Cannot listen on {spec_text} ({error.strerror}). {remedy}"))
+        bus.close()
+        sys.exit(1)
+    relay(bus, f"input {spec_text}", source)
+
+
+if __name__ == "__main__":
+    main(child_ticket(), sys.argv[1])

@@ -1,0 +1,36 @@
+"""What every message between Marotte's processes has, and how it is packed."""
+
+from typing import Any, ClassVar
+
+import msgspec
+import numpy as np
+
+
+class Message(msgspec.Struct, tag=True, forbid_unknown_fields=True):
+    # The supervisor keeps the last of a kind for late comers: "always", "while alive" (its sender), or "".
+    kept: ClassVar[str] = ""
+
+    @property
+    def key(self) -> str:
+        """One is kept for each key."""
+        return ""
+
+
+def _pack_array(value: object) -> object:
+    if isinstance(value, np.ndarray):
+        return value.dtype.str, value.shape, value.tobytes()
+    if isinstance(value, np.generic):
+        return value.item()
+    raise NotImplementedError(type(value))
+
+
+def _unpack_array(_: type, packed: Any) -> Any:
+    dtype, shape, data = packed
+    return np.frombuffer(bytearray(data), dtype).reshape(shape)
+
+
+encode = msgspec.msgpack.Encoder(enc_hook=_pack_array).encode
+
+
+def decoder(kind: Any) -> "msgspec.msgpack.Decoder[Any]":
+    return msgspec.msgpack.Decoder(kind, dec_hook=_unpack_array)

@@ -1,0 +1,128 @@
+"""One tick of a live show, with no sockets and no clock: playhead, desk, `step`, and the row to record."""
+
+from collections.abc import Iterable
+from itertools import count
+from math import isfinite
+
+import numpy as np
+
+from marotte.live.cues import Cue, Feed, Row, RowOpening, block_ticks
+from marotte.live.datagrams import DeviceSignals, Touches
+from marotte.live.messages import Checkpoint, LastFrame
+from marotte.live.playhead import Playhead
+from marotte.motion.channel import Samples
+from marotte.motion.desk import Desk
+from marotte.motion.mixdown import Stretch
+from marotte.motion.rig import Rig
+from marotte.motion.state import State
+from marotte.motion.step import step
+
+
+class Performance:
+    def __init__(self, rig: Rig) -> None:
+        self.rig, self.desk, self.playhead = rig, Desk(rig), Playhead()
+        self._state = State.at_rest(rig)
+        self._stretches: dict[tuple[int, int], Stretch] = {}  # By rate and first tick.
+        self._clock = 0  # The behaviours': the position while playing, and running on from it otherwise.
+        self._edition: int | None = None  # Of the timeline.
+        self._letting_go: list[str] = []
+        self._serials = count(1)
+        self._take: tuple[str, int] | None = None  # The name and lap of the last row,
+        self._take_first = 0  # and where that take began.
+        self._touched: tuple[bytes, list[str]] = b"", []
+
+    def swap(self, rig: Rig) -> None:
+        if rig.rate_hz != self.rig.rate_hz:
+            self.playhead.rolling = False
+        if rig.version != self.rig.version:
+            self._state = self._state.carried(self.desk.names, rig)
+        self.rig, self._touched = rig, (b"", [])
+        self.desk.swap(rig)
+
+    def resume(self, frame: LastFrame | None, checkpoint: Checkpoint | None) -> None:
+        if frame and frame.rig_version == self.rig.version:
+            self._state = State.holding(self.rig, self.desk.names, frame.values)
+            self._state.tick = self._clock
+        if checkpoint:
+            self.desk.touch(checkpoint.drives)
+            self.desk.touch(dict.fromkeys(checkpoint.drives.keys() - checkpoint.touched))
+
+    def checkpoint(self) -> Checkpoint:
+        desk = self.desk
+        worth = np.flatnonzero(desk.touched | (desk.drives.values != self.rig.rest.astype(np.float32)))
+        names = [desk.names[channel] for channel in worth.tolist()]
+        return Checkpoint(
+            dict(zip(names, desk.drives.values[worth].tolist(), strict=True)), self._touched_names()
+        )
+
+    def cue(self, cue: Cue) -> None:
+        self.playhead.take_cue(cue)
+        if cue.position is not None and not cue.keep_touches:
+            self.desk.relocate()
+            self._state.hand_over_all = True
+
+    def feed(self, feed: Feed) -> None:
+        stretches = self._stretches | {(feed.rate_hz, s.first_tick): s for s in feed.stretches}
+        wanted = ((feed.rate_hz, first_tick) for first_tick in feed.keep)
+        self._stretches = {key: stretches[key] for key in wanted if key in stretches}
+
+    def hear(self, message: DeviceSignals | Touches) -> None:
+        """Raises ValueError."""
+        if isinstance(message, Touches):
+            _require_finite(message.values.values())
+            self.desk.touch(message.values)
+            if self._letting_go:
+                self._letting_go = [name for name in self._letting_go if name not in message.values]
+            # Not until after the next tick, so that a take sees the value that the channel is left at.
+            self._letting_go += message.let_go
+        else:
+            _require_finite(message.values)
+            if len(message.names) != len(message.values):
+                raise ValueError("Each signal needs a value.")
+            signals = np.array(message.values)
+            self.desk.controllers.hear(
+                message.device, message.names, signals, message.presses, message.lasting
+            )
+
+    def tick(self) -> tuple[Samples, Row | None]:
+        playhead, rate_hz = self.playhead, self.rig.rate_hz
+        if playhead.advance():
+            self.desk.relocate()
+        position = max(playhead.position, 0)
+        stretch = self._stretches.get((rate_hz, position - position % block_ticks(rate_hz)))
+        if stretch and stretch.edition != self._edition:
+            self._edition, self._state.hand_over_all = stretch.edition, True
+        drives = self.desk.advance(stretch, position)
+
+        capture = playhead.cue.capture if playhead.is_recording else None
+        begins = capture is not None and self._take != (capture.take, playhead.lap)
+        if capture and begins:
+            self._take = capture.take, playhead.lap
+            self._take_first = position if playhead.lap else capture.first
+            self.desk.touch_what_is_held()
+
+        self._clock = playhead.position if playhead.is_playing else self._clock + 1
+        frame = step(self.rig, self._state, drives, self._clock)
+
+        row = None
+        if capture:
+            names, values = self._touched_names(), drives.values[self.desk.touched]
+            row = Row(
+                next(self._serials), capture, rate_hz, playhead.lap, self._take_first, position, names, values
+            )
+            if position == self._take_first:
+                row.opening = RowOpening(self.rig.version, drives.values.copy(), self._state.numbers.copy())
+        if self._letting_go:
+            self.desk.touch(dict.fromkeys(self._letting_go))
+            self._letting_go = []
+        return frame, row
+
+    def _touched_names(self) -> list[str]:
+        if (mask := self.desk.touched.tobytes()) != self._touched[0]:
+            self._touched = mask, [self.desk.names[n] for n in np.flatnonzero(self.desk.touched).tolist()]
+        return self._touched[1]
+
+
+def _require_finite(values: Iterable[float]) -> None:
+    if not isfinite(sum(values)):
+        raise ValueError("A value is not finite.")

@@ -1,0 +1,89 @@
+"""Rows from the engine, on their way into a take. Nothing is dropped until it is on disk."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+
+from marotte.errors import MarotteError
+from marotte.live.cues import Row
+from marotte.show.takes import Opening, Take, TakeWriter
+
+
+def take_name(row: Row) -> str:
+    """Each pass of a loop is a take of its own."""
+    return f"{row.capture.take}-pass-{row.lap + 1}" if row.lap else row.capture.take
+
+
+class Recording:
+    """Goes on with the take, if an earlier recorder began it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.unsaved: list[Row] = []
+        self._writer: TakeWriter | None = None
+        self._last = np.zeros(0, np.float32)
+        self._last_driven = np.zeros(0, bool)
+
+    def save(self, choices: Collection[str]) -> None:
+        """Raises MarotteError, and may then be tried again."""
+        if not self.unsaved:
+            return
+        try:
+            writer = self._writer or self._open(self.unsaved[0])
+            self._write(
+                writer, [row for row in self.unsaved if row.position - row.first >= writer.ticks], choices
+            )
+            writer.commit()
+        except (MarotteError, OSError) as error:
+            self._close()
+            raise MarotteError(str(error)) from error
+        self.unsaved = []
+
+    def finish(self) -> bool:
+        """Whether anything was performed. A take with no tracks is not kept."""
+        self._close()
+        if self.path.exists() and not Take(self.path).names:
+            self.path.unlink()
+        return self.path.exists()
+
+    def _open(self, row: Row) -> TakeWriter:
+        self.path.parent.mkdir(exist_ok=True)
+        writer = self._writer = TakeWriter(self.path, row.rate_hz, row.first / row.rate_hz)
+        self._last, self._last_driven = np.zeros(0, np.float32), np.zeros(0, bool)
+        if writer.ticks:
+            [self._last], [self._last_driven] = Take(self.path).rows(writer.ticks - 1, writer.ticks)
+        return writer
+
+    def _write(self, writer: TakeWriter, rows: list[Row], choices: Collection[str]) -> None:
+        if not rows:
+            return
+        tracks = {name: number for number, name in enumerate(writer.names)}
+        for name in dict.fromkeys(name for row in rows for name in row.names):
+            if name not in tracks:
+                tracks[name] = len(tracks)
+                writer.add_track(name, name in choices)
+        by_tick = {row.position - row.first - writer.ticks: row for row in rows}
+        new = len(tracks) - len(self._last)
+        last, driven = (
+            np.pad(self._last, (0, new), constant_values=np.nan),
+            np.pad(self._last_driven, (0, new)),
+        )
+        values = np.empty((max(by_tick) + 1, len(tracks)), np.float32)
+        drivens = np.empty(values.shape, bool)
+        for tick in range(len(values)):
+            if row := by_tick.get(tick):  # Ticks are lacking only where the engine restarted. Those hold.
+                columns = [tracks[name] for name in row.names]
+                last[columns], driven[:], driven[columns] = row.values, False, True
+                if row.opening:
+                    writer.note_opening(
+                        Opening(row.opening.rig_version, row.opening.drives, row.opening.numbers)
+                    )
+            values[tick], drivens[tick] = last, driven
+        writer.append(values, drivens)
+        self._last, self._last_driven = last, driven
+
+    def _close(self) -> None:
+        if self._writer:
+            self._writer.close()
+            self._writer = None

@@ -1,0 +1,118 @@
+"""What this machine knows about a show: whether it is running, and its ports. None of it is in the show."""
+
+import os
+import socket
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import blake2b
+from pathlib import Path
+
+import filelock
+import msgspec
+
+from marotte.errors import MarotteError
+from marotte.files import replacing
+from marotte.live.bus import Bus, Ticket
+from marotte.places import state_folder
+
+_PORTS_TO_TRY = 200
+_BUSY_S = 60
+
+
+class Run(msgspec.Struct):
+    """How to reach a running show."""
+
+    ticket: Ticket
+    origin: str  # Such as http://127.0.0.1:8770
+    token: str
+
+    @property
+    def url(self) -> str:
+        return f"{self.origin}/?token={self.token}" if self.token else f"{self.origin}/"
+
+
+class RunState:
+    def __init__(self, show_folder: Path) -> None:
+        self.show_folder = show_folder.resolve()
+        identity = os.fsencode(os.path.normcase(self.show_folder))
+        self.folder = state_folder() / "shows" / blake2b(identity, digest_size=10).hexdigest()
+        self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+
+    def running(self) -> Run | None:
+        try:
+            run = msgspec.json.decode((self.folder / "run.json").read_bytes(), type=Run)
+            Bus(run.ticket).close()
+        except (OSError, msgspec.DecodeError):
+            return None
+        return run
+
+    @contextmanager
+    def claim(self) -> Iterator[Run | None]:
+        """Gives the show's run if it has one. Otherwise the show is the caller's until the block ends."""
+        lock, deadline_s = filelock.FileLock(self.folder / "lock"), time.monotonic() + _BUSY_S
+        while True:
+            with suppress(filelock.Timeout):
+                lock.acquire(timeout=0.1)
+                break
+            if run := self.running():
+                yield run
+                return
+            if time.monotonic() > deadline_s:
+                raise MarotteError(f"{self.show_folder}: another Marotte is busy with this show. Try again.")
+        try:
+            (self.folder / "run.json").unlink(missing_ok=True)
+            yield None
+        finally:
+            (self.folder / "run.json").unlink(missing_ok=True)
+            lock.release()
+
+    def announce(self, run: Run) -> None:
+        with replacing(self.folder / "run.json") as partial:
+            partial.write_bytes(msgspec.json.encode(run))
+
+    def note_opened(self) -> None:
+        (self.folder / "opened").write_bytes(os.fsencode(self.show_folder))
+
+    def bind_usual_port(self, purpose: str, kind: socket.SocketKind, host: str, first: int) -> socket.socket:
+        """The port that this show had last time, or else a free one that no other show has had."""
+        memo = self.folder / f"{purpose}.port"
+        usual = {path: _port_in(path) for path in self.folder.parent.glob(f"*/{memo.name}")}
+        ports = sorted(range(first, first + _PORTS_TO_TRY), key=lambda port: port in usual.values())
+        for port in filter(None, (usual.get(memo), *ports)):
+            with suppress(OSError):
+                bound = bind(kind, host, port)
+                memo.write_text(str(port))
+                return bound
+        return bind(kind, host, 0)
+
+
+def bind(kind: socket.SocketKind, host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if kind == socket.SOCK_STREAM:
+        return socket.create_server((host, port), family=family)
+    udp = socket.socket(family, kind)
+    try:
+        if sys.platform == "win32":
+            udp.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
+        udp.bind((host, port))
+    except OSError:
+        udp.close()
+        raise
+    return udp
+
+
+def recent_shows() -> list[Path]:
+    memos = sorted((state_folder() / "shows").glob("*/opened"), key=lambda path: -path.stat().st_mtime_ns)
+    return [Path(os.fsdecode(memo.read_bytes())) for memo in memos]
+
+
+def running_shows() -> list[Run]:
+    return [run for folder in recent_shows() if (run := RunState(folder).running())]
+
+
+def _port_in(memo: Path) -> int | None:
+    with suppress(OSError, ValueError):
+        return int(memo.read_text())
+    return None

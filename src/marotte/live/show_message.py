@@ -1,0 +1,10 @@
+"""The show itself, as a message. It is apart from the others because the engine must not import it."""
+
+from marotte.live.messages import Kept
+from marotte.motion.rig import Rig
+from marotte.show.document import Show
+
+
+class NewShow(Kept):
+    show: Show
+    rig: Rig

@@ -1,0 +1,184 @@
+"""Runs a show: starts and restarts its processes, and keeps Power and the STOP latch."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from marotte.errors import MarotteError
+from marotte.live.bus import Ticket
+from marotte.live.children import Children
+from marotte.live.datagrams import SECRET_BYTES, Frame, FrameAssembler, udp_socket
+from marotte.live.hub import Hub
+from marotte.live.message import Message, decoder
+from marotte.live.messages import (
+    Access,
+    DeviceHealth,
+    EngineHealth,
+    Fatal,
+    FrameListener,
+    LastFrame,
+    Notice,
+    Power,
+    Processes,
+    ServerAddress,
+    SetPower,
+    Stop,
+    WantedLinks,
+)
+from marotte.live.run_state import Run, RunState
+from marotte.live.stop_listener import StopListener
+from marotte.live.transport_messages import Transport
+from marotte.live.wire import LOOPBACK
+from marotte.show.specs import Spec
+
+_CORE = {
+    "server": "marotte.server.main",
+    "engine": "marotte.live.engine",
+    "recorder": "marotte.live.recorder",
+}
+_HEARD = (Fatal, Notice, ServerAddress, SetPower, Stop, Transport, WantedLinks)
+_CRASHES_TO_REPORT = 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    host: str | None = None  # Given, it needs a token.
+    port: int | None = None
+    inputs: tuple[Spec, ...] = ()  # OSC with no port is on the show's usual one.
+    links: tuple[Spec, ...] = ()  # Besides the show's own.
+    power: bool = False
+    rate_hz: int | None = None  # In place of the show's own.
+    send_only_when_playing: bool = False
+
+
+class Supervisor:
+    def __init__(self, state: RunState, plan: Plan, tell: Callable[[Notice], None]) -> None:
+        self._state, self._plan, self._tell = state, plan, tell
+        secret = secrets.token_bytes(SECRET_BYTES)
+        self._hub = Hub(secret)
+        self._ticket = Ticket(self._hub.port, secret, str(state.show_folder))
+        self._children = Children(self._ticket, state.folder / "log.txt")
+        self._decoders = {kind.__name__: decoder(kind).decode for kind in _HEARD}
+        self._frames, self._assembler = udp_socket(), FrameAssembler(secret)
+        self._show_links: set[str] = set()
+        self._pids: dict[str, int] = {}
+        self._token = secrets.token_urlsafe(16) if plan.host else ""
+        self._has_started = False
+        self.power = Power(plan.power)
+        self.frame: Frame | None = None
+        self.transport = Transport()
+        self.run: Run | None = None
+
+    @contextmanager
+    def started(self) -> Iterator[Run]:
+        """The block begins once every process is at work. Call `tend` in it, again and again."""
+        host = self._plan.host or LOOPBACK
+        try:
+            stop = StopListener(host, self._ticket)
+        except OSError as error:
+            raise MarotteError(
+                f"Cannot listen on '{host}' ({error.strerror}). Give one of this machine's addresses."
+            ) from error
+        try:
+            self.publish(Access(host, self._plan.port, self._token, stop.port, stop.path))
+            self.publish(self.power)
+            self.publish(FrameListener(self._frames.getsockname()[1]))
+            self._add_children()
+            while (run := self._ready_run()) is None:
+                self.tend()
+            self._has_started = True
+            self._state.announce(run)
+            self._state.note_opened()
+            yield run
+        finally:
+            self._hub.close()
+            stop.shutdown()
+            stop.server_close()
+            self._children.wait()
+            self._frames.close()
+
+    def publish(self, message: Message) -> None:
+        self._hub.publish(message)
+
+    def tend(self) -> None:
+        for envelope in self._hub.pump(0.05):
+            if decode := self._decoders.get(envelope.kind):
+                self._obey(decode(envelope.message))
+        self.frame = self._assembler.newest(self._frames) or self.frame
+        for name, crashes in self._children.tend():
+            self._mourn(name, crashes)
+        if (pids := {"supervisor": os.getpid(), **self._children.pids()}) != self._pids:
+            self._pids = pids
+            self.publish(Processes(pids))
+
+    def _add_children(self) -> None:
+        for name, module in _CORE.items():
+            self._children.add(name, module, *([str(self._plan.rate_hz or "")] if name == "server" else []))
+        for spec in self._plan.inputs:
+            self._children.add(f"input {spec}", "marotte.live.input_process", str(spec))
+        for spec in self._plan.links:
+            self._add_link(str(spec), needs_power=not spec.is_loopback)
+
+    def _add_link(self, spec: str, needs_power: bool) -> None:
+        flags = ["--needs-power"] * needs_power + ["--only-playing"] * self._plan.send_only_when_playing
+        self._children.add(f"link {spec}", "marotte.live.link_process", spec, *flags)
+
+    def _ready_run(self) -> Run | None:
+        devices = (name for name in self._pids if " " in name)
+        is_ready = self._hub.has(EngineHealth) and self._hub.has(Transport)
+        return self.run if is_ready and all(self._hub.has(DeviceHealth, name) for name in devices) else None
+
+    def _obey(self, message: Message) -> None:
+        match message:
+            case Fatal(text) if not self._has_started:
+                raise MarotteError(text)
+            case Fatal(text):
+                self._tell(Notice(text, is_error=True))
+            case Notice():
+                self._tell(message)
+            case ServerAddress(port):
+                host = {None: LOOPBACK, "0.0.0.0": LOOPBACK, "::": "::1"}.get(
+                    self._plan.host, self._plan.host
+                )
+                was, origin = (
+                    self.run,
+                    f"http://[{host}]:{port}" if ":" in str(host) else f"http://{host}:{port}",
+                )
+                self.run = Run(self._ticket, origin, self._token)
+                if was and was != self.run:
+                    self._state.announce(self.run)
+            case Transport():
+                self.transport = message
+            case WantedLinks(specs):
+                wanted = set(specs) - set(map(str, self._plan.links))
+                for spec in self._show_links - wanted:
+                    self._children.remove(f"link {spec}")
+                if self._has_started and wanted - self._show_links:
+                    self._set_power(Power(False, self.power.stopped))  # Power was given to other links.
+                for spec in wanted:
+                    self._add_link(spec, needs_power=True)
+                self._show_links = wanted
+            case Stop():
+                self._set_power(Power(on=False, stopped=True))
+            case SetPower(on, clear_stop):
+                is_stopped = self.power.stopped and not clear_stop
+                self._set_power(Power(on and not self.power.stopped, is_stopped))
+
+    def _set_power(self, power: Power) -> None:
+        self.power = power
+        self.publish(power)
+
+    def _mourn(self, name: str, crashes: int) -> None:
+        if name == "engine" and self.frame:
+            self.publish(LastFrame(self.frame.rig_version, self.frame.values))
+        if crashes != _CRASHES_TO_REPORT:
+            return
+        text = f"The {name} process keeps failing. What it said is in {self._children.log}"
+        if name in _CORE and not self._has_started:
+            raise MarotteError(text)
+        if name not in _CORE:
+            self.publish(DeviceHealth(name, text, ok=False))
+        self.publish(Notice(text, is_error=True))
+        self._tell(Notice(text, is_error=True))

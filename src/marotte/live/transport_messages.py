@@ -1,0 +1,55 @@
+"""What anyone may ask of the transport, and what it reports. The recorder carries these out."""
+
+from typing import Annotated, ClassVar, Literal
+
+import msgspec
+
+from marotte.live.message import Message
+
+Seconds = Annotated[float, msgspec.Meta(ge=0, le=24 * 3600)]
+
+
+class Play(Message, tag="play"):
+    """From the playhead, or from the start if that is at the end."""
+
+    for_s: Seconds | None = None  # By default, to the end of the timeline.
+
+
+class RecordTake(Message, tag="record"):
+    """From the playhead until Pause."""
+
+    count_in_s: Annotated[float, msgspec.Meta(ge=0, le=60)] = 3.0
+    for_s: Seconds | None = None
+
+
+class Pause(Message, tag="pause"):
+    """After a recording, the playhead goes back to where the take began."""
+
+
+class Seek(Message, tag="seek"):
+    position_s: Seconds
+
+
+class SetLoop(Message, tag="set_loop"):
+    on: bool
+
+
+class SetRange(Message, tag="set_range"):
+    """The part that loops. With None, the whole timeline does."""
+
+    range_s: tuple[Seconds, Seconds] | None
+
+
+TransportCommand = Play | RecordTake | Pause | Seek | SetLoop | SetRange
+
+
+class Transport(Message):
+    kept: ClassVar[str] = "always"
+
+    mode: Literal["paused", "playing", "counting", "recording"] = "paused"
+    position_s: float = 0.0  # When the mode last changed. Frames carry the moving position.
+    loop: bool = False
+    range_s: tuple[float, float] | None = None
+    record_from_s: float = 0.0
+    take: str = ""  # The one being recorded.
+    runs: int = 0  # How many times it has rolled and paused again.

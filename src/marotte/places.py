@@ -1,0 +1,30 @@
+"""Where Marotte keeps what is not part of any show. MAROTTE_HOME moves all of it into one folder."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def _folder(name: str, usual: Path) -> Path:
+    home = os.environ.get("MAROTTE_HOME")
+    return Path(home).absolute() / name if home else usual
+
+
+def shows_folder() -> Path:
+    """Where the start page makes shows."""
+    return _folder("shows", platformdirs.user_documents_path() / "Marotte")
+
+
+def state_folder() -> Path:
+    """Locks, ports and settings of this machine."""
+    folder = _folder("state", platformdirs.user_state_path("marotte", appauthor=False))
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    return folder
+
+
+def cache_folder() -> Path:
+    """What can be made again, such as decoded sound."""
+    folder = _folder("cache", platformdirs.user_cache_path("marotte", appauthor=False))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

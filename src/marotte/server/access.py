@@ -1,0 +1,93 @@
+"""Who may reach the server: this machine's own pages, or with --host, whoever has the token."""
+
+import re
+import secrets
+from urllib.parse import urlencode
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from marotte.live.messages import Access
+from marotte.show.specs import is_loopback
+
+_HOST = re.compile(r"([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:\d+)?")
+
+
+def host_name(headers: Headers) -> str:
+    """The Host header without its port, or "" if it is malformed."""
+    match = _HOST.fullmatch(headers.get("host", ""))
+    return match[1] if match else ""
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, access: Access, port: int) -> None:
+        self._app, self._access = app, access
+        self._cookie = f"marotte-{port}"  # Browsers share cookies between ports.
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        caller = HTTPConnection(scope)
+        if refusal := self._refusal(caller):
+            if scope["type"] == "websocket":
+                await send({"type": "websocket.close", "code": 1008})
+            else:
+                await JSONResponse({"error": refusal}, 403)(scope, receive, send)
+        elif self._access.token and "token" in caller.query_params and self._is_page(caller):
+            await self._token_as_cookie(caller)(scope, receive, send)
+        else:
+
+            async def send_guarded(message: Message) -> None:
+                if message["type"] == "http.response.start":
+                    MutableHeaders(scope=message).update(self._guards(caller))
+                await send(message)
+
+            await self._app(scope, receive, send_guarded)
+
+    def _refusal(self, caller: HTTPConnection) -> str:
+        headers, token = caller.headers, self._access.token
+        name = host_name(headers)
+        # Another site can point its own name at this machine, but cannot make that name a loopback one.
+        if not name or not (token or is_loopback(name.strip("[]"))):
+            return (
+                "This studio answers only at 127.0.0.1 or localhost. To reach it from elsewhere, use --host."
+            )
+        is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not self._is_page(
+            caller
+        )
+        if is_foreign or headers.get("origin") not in (None, f"http://{headers['host']}"):
+            return "A page from another origin may not reach this studio."
+        offered = (
+            caller.query_params.get("token", ""),
+            caller.cookies.get(self._cookie, ""),
+            headers.get("authorization", "").removeprefix("Bearer "),
+        )
+        if token and not any(secrets.compare_digest(text.encode(), token.encode()) for text in offered):
+            return "This studio needs its token. Open the whole address that 'marotte studio' printed."
+        return ""
+
+    def _is_page(self, caller: HTTPConnection) -> bool:
+        return caller.scope.get("method") == "GET" and not caller.scope["path"].startswith("/api/")
+
+    def _token_as_cookie(self, caller: HTTPConnection) -> Response:
+        """The token leaves the address bar, where a stream or a screenshot would show it."""
+        query = urlencode(
+            [(key, value) for key, value in caller.query_params.multi_items() if key != "token"]
+        )
+        page = caller.scope["path"].lstrip("/\\")
+        response = RedirectResponse(f"/{page}?{query}".removesuffix("?"), 303)
+        response.set_cookie(self._cookie, self._access.token, httponly=True, samesite="lax")
+        return response
+
+    def _guards(self, caller: HTTPConnection) -> dict[str, str]:
+        host, name = caller.headers["host"], host_name(caller.headers)
+        policy = (
+            "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+            f"connect-src 'self' ws://{host} http://{name}:{self._access.stop_port}; frame-ancestors 'none'"
+        )
+        return {
+            "content-security-policy": policy,
+            "x-content-type-options": "nosniff",
+            "referrer-policy": "same-origin",
+            "cache-control": "no-cache",
+        }

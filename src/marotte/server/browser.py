@@ -1,0 +1,115 @@
+"""One browser's WebSocket. New state replaces unsent state, so a slow browser holds up nobody."""
+
+import asyncio
+import secrets
+import time
+from collections import deque
+from contextlib import suppress
+from functools import lru_cache
+
+import msgspec
+import numpy as np
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from marotte.errors import MarotteError
+from marotte.live.datagrams import Frame
+from marotte.live.message import encode
+from marotte.picture.drawing import Drawing
+from marotte.server.access import host_name
+from marotte.server.commands import carry_out, status
+from marotte.server.exports import Exports
+from marotte.server.house import Edition, House
+from marotte.server.pictures import PictureDiffer
+from marotte.server.protocol import Painted, Picture, Signals, Status, Tidings, ToBrowser, ToServer
+from marotte.show.staging import Staging
+
+_PICTURES_AHEAD = 2
+_SHORTEST_PICTURE_S = 1 / 90  # No screen needs all of a 240 Hz show.
+_decode = msgspec.json.Decoder(ToServer).decode
+
+
+@lru_cache(maxsize=1)
+def _drawing(staging: Staging, frame: bytes) -> Drawing:
+    """Posed once, however many browsers watch."""
+    return staging(np.frombuffer(frame, np.float32))
+
+
+class Browser:
+    def __init__(self, socket: WebSocket, house: House, exports: Exports) -> None:
+        self._socket, self._house, self._exports = socket, house, exports
+        self._device = f"browser {secrets.token_hex(4)}"
+        self._changed = asyncio.Event()
+        self._tidings: deque[Tidings] = deque(maxlen=20)
+        self._differ, self._unpainted = PictureDiffer(), 0
+        self._edition: Edition | None = None
+        self._status: Status | None = None
+        self._frame: Frame | None = None
+        self._picture_s = 0.0
+
+    async def serve(self) -> None:
+        house = self._house
+        await self._socket.accept()
+        house.inputs.connect(self._device)
+        house.watchers.add(self._wake)
+        tasks = [asyncio.create_task(self._speak()), asyncio.create_task(self._listen())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            with suppress(WebSocketDisconnect):
+                done.pop().result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            house.watchers.discard(self._wake)
+            house.inputs.disconnect(self._device)
+
+    def _wake(self, tidings: Tidings | None = None) -> None:
+        if tidings:
+            self._tidings.append(tidings)
+        self._changed.set()
+
+    async def _listen(self) -> None:
+        while (event := await self._socket.receive())["type"] == "websocket.receive":
+            try:
+                match message := _decode(event.get("text") or event.get("bytes") or ""):
+                    case Painted():
+                        self._unpainted = max(self._unpainted - 1, 0)
+                        self._wake()
+                    case Signals(values):
+                        for name, value in values.items():
+                            self._house.inputs.signal(self._device, name, value)
+                        self._house.inputs.flush()
+                    case _:
+                        carry_out(self._house, message)
+            except (MarotteError, msgspec.DecodeError) as error:
+                self._wake(Tidings(str(error), is_error=True))
+
+    async def _speak(self) -> None:
+        while True:
+            self._changed.clear()
+            for message in self._news():
+                await self._socket.send_bytes(encode(message))
+            await self._changed.wait()
+
+    def _news(self) -> list[ToBrowser]:
+        house, edition = self._house, self._house.edition
+        news: list[ToBrowser] = [*self._tidings]
+        self._tidings.clear()
+        if edition is not self._edition:
+            self._edition = edition
+            news.append(edition.view)
+        if (now := status(house, self._exports, host_name(self._socket.headers))) != self._status:
+            self._status = now
+            news.append(now)
+        frame, rig = house.frame, edition.opened.rig
+        is_due = (
+            self._unpainted < _PICTURES_AHEAD and time.monotonic() - self._picture_s >= _SHORTEST_PICTURE_S
+        )
+        if is_due and frame and frame is not self._frame and frame.rig_version == rig.version:
+            self._frame, self._picture_s, self._unpainted = frame, time.monotonic(), self._unpainted + 1
+            values = frame.values.tobytes()
+            drawing = _drawing(edition.staging, values)
+            root = self._differ.root(drawing.root)
+            news.append(
+                Picture(edition.view.edition, frame.position / rig.rate_hz, values, drawing.box, root)
+            )
+        return news

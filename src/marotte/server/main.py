@@ -1,0 +1,93 @@
+"""The server process."""
+
+import asyncio
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import uvicorn
+
+from marotte.errors import MarotteError
+from marotte.live.bus import Bus, Ticket, child_ticket
+from marotte.live.messages import Access, Fatal, ServerAddress
+from marotte.live.run_state import RunState, bind
+from marotte.server.access import Gate
+from marotte.server.house import House, join_show
+from marotte.server.routes import MAX_JSON_BYTES, make_app
+from marotte.show.editor import Editor
+
+FIRST_STUDIO_PORT = 8770
+_RETRY_S = 0.5
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Ctrl-C is the supervisor's to answer."""
+        yield
+
+
+def _listener(folder: Path, access: Access) -> socket.socket:
+    try:
+        if access.port is None:
+            return RunState(folder).bind_usual_port(
+                "studio", socket.SOCK_STREAM, access.host, FIRST_STUDIO_PORT
+            )
+        return bind(socket.SOCK_STREAM, access.host, access.port)
+    except OSError as error:
+        raise MarotteError(
+            f"Port {access.port} is taken or not allowed. Give another --port, or none."
+        ) from error
+
+
+async def _editor(bus: Bus, folder: Path) -> Editor | None:
+    """After a restart the files may be broken. The show plays on until they are mended."""
+    told = ""
+    while True:
+        try:
+            return Editor(folder)
+        except MarotteError as error:
+            if told != str(error):
+                bus.publish(Fatal(told := str(error)))
+        await asyncio.sleep(_RETRY_S)
+        bus.poll()
+        if not bus.is_open:
+            return None
+
+
+async def serve(ticket: Ticket, rate_hz: int | None) -> None:
+    folder, herald = Path(ticket.folder), Bus(ticket)
+    if (editor := await _editor(herald, folder)) is None:
+        return
+    house = House(join_show(ticket), editor, rate_hz)
+    try:
+        listener = _listener(folder, house.access)
+    except MarotteError as error:
+        herald.publish(Fatal(str(error)))
+        herald.close()
+        sys.exit(1)
+    port = listener.getsockname()[1]
+    config = uvicorn.Config(
+        Gate(make_app(house), house.access, port),
+        lifespan="off",
+        log_level="warning",
+        proxy_headers=False,
+        ws="websockets-sansio",
+        ws_max_size=MAX_JSON_BYTES,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=1,
+    )
+    server = _Server(config)
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(server.serve([listener]))
+        watching = tasks.create_task(house.follow_disk())
+        herald.publish(ServerAddress(port))
+        await house.follow_bus()
+        watching.cancel()
+        server.should_exit = True
+
+
+if __name__ == "__main__":
+    asyncio.run(serve(child_ticket(), int(sys.argv[1]) if sys.argv[1] else None))

@@ -1,0 +1,47 @@
+"""The curves and waveforms that the timeline draws inside a clip."""
+
+import numpy as np
+
+from marotte.formats.sound import SAMPLE_RATE_HZ
+from marotte.motion.channel import Floats
+from marotte.server.protocol import Preview, PreviewCurve
+from marotte.show.folder import OpenShow
+from marotte.show.sounds import Pcm
+from marotte.show.timeline import Clip
+
+_CURVES = 4
+_MAX_SAMPLES_A_PEAK = 4800  # Zoomed far out, this much of each step stands for all of it.
+
+
+def preview(opened: OpenShow, clip: Clip, start_s: float, end_s: float, points: int) -> Preview:
+    times_s, _ = clip.timing(np.linspace(start_s, end_s, points))
+    pcm = opened.library.sound_of(clip)
+    step_s = (end_s - start_s) * clip.speed / points
+    return Preview(
+        _curves(opened, clip, times_s) if clip.take else [],
+        [] if pcm is None else _peaks(pcm, times_s, step_s),
+    )
+
+
+def _curves(opened: OpenShow, clip: Clip, times_s: Floats) -> list[PreviewCurve]:
+    take, rig = opened.library.take(clip.take), opened.rig
+    values, driven = take.sample(times_s)
+    curves = []
+    for track, name in enumerate(take.names):
+        shown = driven[:, track] & (times_s >= 0)
+        if (channel := rig.find(name)) is None or not shown.any():
+            continue
+        own = values[:, track].astype(float)
+        low, high = rig.minimum[channel], rig.maximum[channel]
+        if not np.isfinite(high - low):
+            low, high = own[shown].min(), own[shown].max() + 1e-9
+        parts = ((own - low) / (high - low)).clip(0, 1).round(3)
+        points = [part if is_shown else None for part, is_shown in zip(parts.tolist(), shown, strict=True)]
+        curves.append((-float(parts[shown].std()), name, PreviewCurve(name, points)))
+    return [curve for *_, curve in sorted(curves)[:_CURVES]]
+
+
+def _peaks(pcm: Pcm, times_s: Floats, step_s: float) -> list[float]:
+    count = min(max(round(step_s * SAMPLE_RATE_HZ), 1), _MAX_SAMPLES_A_PEAK)
+    pieces = (pcm[max(first, 0) : max(first + count, 0)] for first in (times_s * SAMPLE_RATE_HZ).astype(int))
+    return [round(max(int(piece.max(initial=0)), -int(piece.min(initial=0))) / 32768, 3) for piece in pieces]

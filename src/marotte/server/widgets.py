@@ -1,0 +1,69 @@
+"""Lays a puppet's channels and poses out as sliders, pads and buttons."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from marotte.server.protocol import ChannelView, Pad, PoseButton, PuppetView, Section, Slider
+from marotte.show.document import Puppet
+
+
+def puppet_view(name: str, puppet: Puppet, index: Mapping[str, int]) -> PuppetView:
+    inputs = defaultdict(list)
+    for binding in puppet.bindings:
+        inputs[binding.channel].append(binding.input)
+    views = {
+        c.name: ChannelView(
+            f"{name}.{c.name}", _label(c.name), index[f"{name}.{c.name}"],
+            c.minimum, c.maximum, c.rest, c.unit, c.choices, inputs[c.name],
+        )
+        for c in puppet.channels()
+    }  # fmt: skip
+
+    # A control with the name of the pose that it fades in is shown as that pose's button.
+    weighted = [mix.pose for mix in puppet.mixes if mix.pose == mix.source and mix.pose in puppet.controls]
+    mixed = {pose for mix in puppet.mixes for pose in (mix.pose, *(placed.pose for placed in mix.poses))}
+    buttons: list[Slider | Pad | PoseButton] = []
+    for pose in dict.fromkeys(weighted):
+        weight = views[pose]
+        full = weight.rest + puppet.controls[pose].channel(pose).reach(1)
+        buttons.append(PoseButton(weight.label, {weight.name: full}, {weight.name: weight.rest}, weight))
+    for pose, values in puppet.poses.items():
+        if pose not in mixed:
+            press = {views[channel].name: value for channel, value in values.items()}
+            buttons.append(
+                PoseButton(_label(pose), press, {views[c].name: views[c].rest for c in values}, None)
+            )
+
+    idle = {c for behaviour in puppet.behaviours for c in behaviour.channels if not inputs[c]}
+    by_hand = {c: views[c] for c in puppet.controls if c not in idle and c not in weighted}
+    sections = [
+        Section("Poses", True, buttons),
+        Section("Controls", True, list(_sliders_and_pads(by_hand))),
+        Section(
+            "Behaviours", False, list(_sliders_and_pads({c: views[c] for c in puppet.controls if c in idle}))
+        ),
+    ]
+    by_section = defaultdict(list)
+    for actuator in puppet.body.actuators():
+        by_section[actuator.section or "Actuators"].append(actuator.name)
+    sections += [
+        Section(title, not puppet.controls, [Slider(views[c]) for c in names])
+        for title, names in by_section.items()
+    ]
+    return PuppetView(name, str(puppet.body.__struct_config__.tag), [s for s in sections if s.widgets])
+
+
+def _sliders_and_pads(views: Mapping[str, ChannelView]) -> Iterator[Slider | Pad]:
+    for name, view in views.items():
+        stem = name[:-2]
+        if name[-2:] not in (".x", ".y") or not {f"{stem}.x", f"{stem}.y"} <= views.keys():
+            yield Slider(view)
+        elif name.endswith(".x"):
+            yield Pad(_label(stem), view, views[f"{stem}.y"])
+
+
+def _label(name: str) -> str:
+    """`jawOpen` reads as `Jaw open`."""
+    words = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", name)
+    return words[:1].upper() + words[1:]

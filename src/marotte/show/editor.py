@@ -1,0 +1,137 @@
+"""A show that is being edited: each edit is checked, saved at once, and can be undone."""
+
+from collections import deque
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from marotte.errors import MarotteError
+from marotte.show.document import Show
+from marotte.show.edits.base import Edit
+from marotte.show.edits.clips import PlaceTake
+from marotte.show.folder import OpenShow, load, read_texts, save, show_folder, toml_paths
+from marotte.show.library import Library
+
+_UNDO_STEPS = 500
+
+
+class _Step(NamedTuple):
+    show: Show
+    label: str
+    gesture: str = ""
+
+
+def open_show(folder: Path) -> OpenShow:
+    """For reading only. Takes that a crash left unplaced are on its timeline."""
+    library = Library(show_folder(folder))
+    opened = load(library, read_texts(library.folder))
+    return replace(opened, show=_with_new_takes(opened.show, library, ()))
+
+
+def _with_new_takes(show: Show, library: Library, leave: Collection[str]) -> Show:
+    known = {*show.timeline.takes, *(clip.take for _, clip in show.timeline.clips()), *leave}
+    for name in library.take_names():
+        if name not in known:
+            with suppress(MarotteError, ValueError):  # A damaged take is among the show's problems.
+                if library.take(name).ticks:
+                    show = PlaceTake(name).apply(show, library)
+    return show
+
+
+class Editor:
+    def __init__(self, folder: Path) -> None:
+        self.library = Library(show_folder(folder))
+        self._stamps = self._stamp()
+        self._texts = read_texts(self.library.folder)
+        self.opened = load(self.library, self._texts)
+        self.disk_problem = ""  # While the files cannot be read, the last good show plays on.
+        self._undo: deque[_Step] = deque(maxlen=_UNDO_STEPS)
+        self._redo: list[_Step] = []
+
+    @property
+    def undo_label(self) -> str:
+        return self._undo[-1].label if self._undo else ""
+
+    @property
+    def redo_label(self) -> str:
+        return self._redo[-1].label if self._redo else ""
+
+    def apply(self, edit: Edit, gesture: str = "") -> None:
+        """Edits in a row with the same `gesture` are one step to undo."""
+        self._require_readable_files()
+        try:
+            show = edit.apply(self.opened.show, self.library)
+        except ValueError as error:
+            rule = str(error).rstrip(".")
+            raise MarotteError(f"Cannot {edit.label}: {rule}{'' if rule.endswith('?') else '.'}") from None
+        self._step_to(show, edit.label, gesture)
+
+    def adopt_takes(self, leave: Collection[str] = ()) -> None:
+        """Place takes that the show has not met, each where it was recorded."""
+        self.follow_disk()
+        if not self.disk_problem:
+            self._step_to(_with_new_takes(self.opened.show, self.library, leave), "record")
+
+    def undo(self) -> None:
+        self._travel(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._travel(self._redo, self._undo)
+
+    def follow_disk(self) -> None:
+        """Take up what another program has saved, as a step that can be undone."""
+        if (stamps := self._stamp()) == self._stamps:
+            return
+        self._stamps = stamps
+        try:
+            texts = read_texts(self.library.folder)
+            opened = self.opened if texts == self._texts else load(self.library, texts)
+        except MarotteError as error:
+            self.disk_problem = str(error)
+            return
+        if opened.show != self.opened.show:
+            self._remember(self.opened.show, "change on disk")
+        self._texts, self.opened, self.disk_problem = texts, opened, ""
+
+    def _stamp(self) -> list[tuple[Path, int, int]]:
+        stamps = []
+        for path in toml_paths(self.library.folder):
+            with suppress(OSError):
+                stat = path.stat()
+                stamps.append((path, stat.st_size, stat.st_mtime_ns))
+        return stamps
+
+    def _require_readable_files(self) -> None:
+        self.follow_disk()
+        if self.disk_problem:
+            raise MarotteError(f"Nothing can be changed until this is mended. {self.disk_problem}")
+
+    def _step_to(self, show: Show, label: str, gesture: str = "") -> None:
+        before = self.opened.show
+        if show != before:
+            self._commit(show)
+            self._remember(before, label, gesture)
+
+    def _remember(self, before: Show, label: str, gesture: str = "") -> None:
+        if not (gesture and self._undo and self._undo[-1].gesture == gesture):
+            self._undo.append(_Step(before, label, gesture))
+        self._redo.clear()
+
+    def _travel(self, source: deque[_Step] | list[_Step], other: deque[_Step] | list[_Step]) -> None:
+        self._require_readable_files()
+        if source:
+            now, step = self.opened.show, source[-1]
+            # A take stays known once met, or it would be placed again at once.
+            takes = tuple(dict.fromkeys((*step.show.timeline.takes, *now.timeline.takes)))
+            self._commit(replace(step.show, timeline=replace(step.show.timeline, takes=takes)))
+            source.pop()
+            other.append(_Step(now, step.label))
+
+    def _commit(self, show: Show) -> None:
+        old = self.opened
+        is_same_rig = (show.puppets, show.rate_hz) == (old.show.puppets, old.show.rate_hz)
+        rig = old.rig if is_same_rig else show.compile()
+        self._texts = save(self.library.folder, self._texts, old.show, show)
+        self.opened = OpenShow(show, rig, self.library)

@@ -1,0 +1,60 @@
+"""Edits to who is on the stage, and to the stage itself."""
+
+from dataclasses import replace
+
+from marotte.errors import MarotteError, suggest
+from marotte.show.document import Place, Puppet, Show
+from marotte.show.edits.base import Edit, changed
+from marotte.show.library import Library
+from marotte.show.names import unused_name
+from marotte.show.stock import stock_puppet
+
+
+def find_puppet(show: Show, name: str) -> Puppet:
+    if name not in show.puppets:
+        raise MarotteError(f"There is no puppet '{name}'. {suggest(name, show.puppets)}")
+    return show.puppets[name]
+
+
+def with_puppet(show: Show, name: str, puppet: Puppet) -> Show:
+    return replace(show, puppets=dict(sorted({**show.puppets, name: puppet}.items())))
+
+
+class AddPuppet(Edit, frozen=True):
+    stock: str = "face"
+    name: str = ""  # By default the stock puppet's, with a number if that is taken.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        return with_puppet(show, unused_name(self.name or self.stock, show.puppets), stock_puppet(self.stock))
+
+
+class RemovePuppet(Edit, frozen=True):
+    puppet: str
+
+    def apply(self, show: Show, library: Library) -> Show:
+        find_puppet(show, self.puppet)
+        puppets = {name: puppet for name, puppet in show.puppets.items() if name != self.puppet}
+        places = {name: place for name, place in show.stage.places.items() if name != self.puppet}
+        return replace(show, puppets=puppets, stage=replace(show.stage, places=places))
+
+
+class PlacePuppet(Edit, frozen=True):
+    puppet: str
+    x: float | None = None
+    y: float | None = None
+    scale: float | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        find_puppet(show, self.puppet)
+        place = changed(show.stage.places.get(self.puppet, Place()), x=self.x, y=self.y, scale=self.scale)
+        return replace(show, stage=replace(show.stage, places={**show.stage.places, self.puppet: place}))
+
+
+class ChangeStage(Edit, frozen=True):
+    width_px: int | None = None
+    height_px: int | None = None
+    backdrop: str | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        stage = changed(show.stage, width_px=self.width_px, height_px=self.height_px, backdrop=self.backdrop)
+        return replace(show, stage=stage)

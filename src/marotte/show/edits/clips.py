@@ -1,0 +1,116 @@
+"""Edits to clips. None alters a take or a sound."""
+
+from dataclasses import replace
+
+from marotte.errors import MarotteError
+from marotte.show.document import Show
+from marotte.show.edits.base import Edit, changed
+from marotte.show.edits.layers import find_layer, with_layers
+from marotte.show.library import Library
+from marotte.show.names import unused_name
+from marotte.show.timeline import SHORTEST_S, Clip, Layer
+
+
+def find_clip(show: Show, clip_id: int) -> Clip:
+    for _, clip in show.timeline.clips():
+        if clip.id == clip_id:
+            return clip
+    raise MarotteError(f"There is no clip {clip_id} on the timeline. Someone may have removed it.")
+
+
+def with_clip_as(show: Show, clip_id: int, *clips: Clip) -> Show:
+    """The clip gives way to `clips`, which may be none."""
+    find_clip(show, clip_id)
+
+    def swapped(layer: Layer) -> Layer:
+        kept = (clips if clip.id == clip_id else (clip,) for clip in layer.clips)
+        return replace(layer, clips=tuple(_rounded(clip) for some in kept for clip in some))
+
+    return with_layers(show, map(swapped, show.timeline.layers))
+
+
+def with_new_clip(show: Show, clip: Clip, layer: str | None, layer_name: str = "") -> Show:
+    """In the layer named `layer`, or else in a new top layer."""
+    layers = show.timeline.layers
+    if layer is None:
+        name = unused_name(layer_name[:190], [other.name for other in layers], " ")
+        return with_layers(show, (*layers, Layer(name, clips=(_rounded(clip),))))
+    home = find_layer(show, layer)
+    grown = replace(home, clips=(*home.clips, _rounded(clip)))
+    return with_layers(show, (grown if other is home else other for other in layers))
+
+
+def _rounded(clip: Clip) -> Clip:
+    """To a microsecond, so that the file stays readable."""
+    keys = ("start_s", "length_s", "offset_s", "speed", "fade_in_s", "fade_out_s")
+    return changed(clip, **{key: round(getattr(clip, key), 6) for key in keys})
+
+
+class PlaceTake(Edit, frozen=True):
+    take: str
+    start_s: float | None = None  # By default, where it was recorded.
+    layer: str | None = None  # By default, a new one.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        recorded_at_s = library.take(self.take).start_s
+        clip = Clip(take=self.take, start_s=recorded_at_s if self.start_s is None else self.start_s)
+        show = with_new_clip(show, clip, self.layer, self.take)
+        takes = tuple(dict.fromkeys((*show.timeline.takes, self.take)))
+        return replace(show, timeline=replace(show.timeline, takes=takes))
+
+
+class PlaceSound(Edit, frozen=True):
+    sound: str
+    start_s: float = 0.0
+    layer: str | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        library.sound(self.sound)
+        clip = Clip(sound=self.sound, start_s=self.start_s)
+        return with_new_clip(show, clip, self.layer, self.sound.rpartition(".")[0] or self.sound)
+
+
+class MoveClip(Edit, frozen=True):
+    clip: int
+    start_s: float
+    layer: str | None = None  # By default it stays in its own.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        moved = replace(find_clip(show, self.clip), start_s=self.start_s)
+        if self.layer is None:
+            return with_clip_as(show, self.clip, moved)
+        return with_new_clip(with_clip_as(show, self.clip), moved, self.layer)
+
+
+class TrimClip(Edit, frozen=True):
+    """Moves an end on the timeline, as far as there is something to play. The rest stays in place."""
+
+    clip: int
+    start_s: float | None = None
+    end_s: float | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        clip = find_clip(show, self.clip)
+        return with_clip_as(show, clip.id, trimmed(clip, library.whole_s(clip), self.start_s, self.end_s))
+
+
+def trimmed(clip: Clip, whole_s: float, start_s: float | None, end_s: float | None) -> Clip:
+    origin_s = clip.start_s - clip.offset_s / clip.speed
+    end_s = clip.start_s + clip.span_s(whole_s) if end_s is None else end_s
+    if not clip.loop_s:
+        end_s = min(end_s, origin_s + whole_s / clip.speed)
+    start_s = clip.start_s if start_s is None else max(min(start_s, end_s - SHORTEST_S), origin_s, 0)
+    offset_s = max(0.0, (start_s - origin_s) * clip.speed)
+    return replace(clip, start_s=start_s, offset_s=offset_s, length_s=max(end_s - start_s, SHORTEST_S))
+
+
+class RemoveClip(Edit, frozen=True):
+    """The take stays in the show, to be placed again. A layer that is left empty goes too."""
+
+    clip: int
+
+    def apply(self, show: Show, library: Library) -> Show:
+        clip = find_clip(show, self.clip)
+        show = with_layers(show, (layer for layer in show.timeline.layers if layer.clips != (clip,)))
+        still_there = any(other.id == clip.id for _, other in show.timeline.clips())
+        return with_clip_as(show, clip.id) if still_there else show

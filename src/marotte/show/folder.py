@@ -1,0 +1,165 @@
+"""A show's folder: its TOML files read into one value, and changes written back."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from marotte.errors import MarotteError
+from marotte.files import replacing
+from marotte.motion.checks import RigError
+from marotte.motion.rig import Rig
+from marotte.show.document import FORMAT_VERSION, Puppet, Show
+from marotte.show.library import Library, inside
+from marotte.show.names import require_puppet_name
+from marotte.show.reading import fault, parse_toml, read_document, read_text
+from marotte.show.stock import stock_names, stock_text
+
+SHOW_FILE = "show.toml"
+
+Texts = dict[Path, str]
+
+
+class _NewerFormat(MarotteError):
+    pass
+
+
+@dataclass(frozen=True)
+class OpenShow:
+    """A show, checked and compiled, with the takes and sounds that it plays."""
+
+    show: Show
+    rig: Rig
+    library: Library
+
+
+def show_folder(named: Path) -> Path:
+    """The folder, also when its show.toml was named."""
+    folder = named.parent if named.name == SHOW_FILE else named
+    if not (folder / SHOW_FILE).is_file():
+        problem = f"there is no {SHOW_FILE} in this folder" if folder.is_dir() else "there is no such show"
+        raise MarotteError(f"{folder}: {problem}. Check the name, or make a show with 'marotte new'.")
+    return folder
+
+
+def toml_paths(folder: Path) -> list[Path]:
+    # Hidden files are macOS's and editors' own.
+    return [folder / SHOW_FILE, *sorted((folder / "puppets").glob("[!.]*.toml"), key=lambda path: path.stem)]
+
+
+def read_texts(folder: Path) -> Texts:
+    return {path: read_text(inside(folder, *path.relative_to(folder).parts)) for path in toml_paths(folder)}
+
+
+def load(library: Library, texts: Texts) -> OpenShow:
+    """The error has a line for each file that is at fault."""
+    folder = library.folder
+    show = Show(FORMAT_VERSION)
+    puppets: dict[str, Puppet] = {}
+    errors: list[str] = []
+    for path, text in texts.items():
+        try:
+            if path == folder / SHOW_FILE:
+                show = _read_show(path, text)
+            else:
+                puppets[path.stem] = _read_puppet(path, text)
+        except _NewerFormat:
+            raise  # Its puppets' unknown keys would only confuse.
+        except MarotteError as error:
+            errors.append(str(error))
+    if errors:
+        raise MarotteError("\n".join(errors))
+    show = replace(show, puppets=puppets)
+    try:
+        return OpenShow(show, show.compile(), library)
+    except RigError as error:
+        path = _puppet_path(folder, error.puppet)
+        raise fault(path, texts[path], error.place, error.problem) from None
+
+
+def save(folder: Path, texts: Texts, old: Show, new: Show) -> Texts:
+    """`texts` are the files as they were read, which gave `old`. Returns them as they are now."""
+    from marotte.show.writing import rewritten
+
+    changes: Texts = {}
+    if (wanted := replace(new, puppets={})) != replace(old, puppets={}):
+        path = folder / SHOW_FILE
+        written = read_document(path, texts[path], parse_toml(path, texts[path]), Show)
+        changes[path] = rewritten(texts[path], written, wanted)
+        _confirm(path, changes[path], wanted)
+    for name, puppet in new.puppets.items():
+        if puppet != old.puppets.get(name):
+            path = _puppet_path(folder, name)
+            if name in old.puppets:
+                changes[path] = rewritten(texts[path], old.puppets[name], puppet)
+            else:
+                changes[path] = _text_that_reads_as(path, puppet) or rewritten("", None, puppet)
+            _confirm(path, changes[path], puppet)
+    removed = [_puppet_path(folder, name) for name in old.puppets.keys() - new.puppets.keys()]
+    for path in (*changes, *removed):
+        if (read_text(path) if path.exists() else None) != texts.get(path):
+            raise MarotteError(f"{path}: another program has just changed this file. Try again.")
+    try:
+        for path, text in changes.items():
+            path.parent.mkdir(exist_ok=True)
+            with replacing(inside(folder, *path.relative_to(folder).parts)) as partial:
+                partial.write_bytes(text.encode())
+        for path in removed:
+            path.replace(_removed_path(path))
+    except OSError as error:
+        raise MarotteError(
+            f"{path}: the change was not saved ({error.strerror}). "
+            "Check that the disk has room and that you may write there."
+        ) from error
+    return {path: text for path, text in (texts | changes).items() if path not in removed}
+
+
+def _puppet_path(folder: Path, name: str) -> Path:
+    return folder / "puppets" / f"{name}.toml"
+
+
+def _removed_path(path: Path) -> Path:
+    return path.with_name(f"{path.name}.removed")
+
+
+def _read_show(path: Path, text: str) -> Show:
+    plain: dict[str, Any] = parse_toml(path, text)
+    if isinstance(version := plain.get("format"), int) and version > FORMAT_VERSION:
+        raise _NewerFormat(
+            f"{path}: this show has format {version}, and this Marotte reads up to format {FORMAT_VERSION}. "
+            "Upgrade Marotte to open it."
+        )
+    if "puppets" in plain:
+        raise fault(path, text, ("puppets",), "each puppet has a file of its own, puppets/NAME.toml.")
+    show = read_document(path, text, plain, Show)
+    return replace(show, timeline=show.timeline.numbered())
+
+
+def _read_puppet(path: Path, text: str) -> Puppet:
+    try:
+        require_puppet_name(path.stem)
+    except ValueError as error:
+        raise MarotteError(f"{path}: {error}. Rename the file, or move it out of this folder.") from None
+    return read_document(path, text, parse_toml(path, text), Puppet)
+
+
+def _text_that_reads_as(path: Path, puppet: Puppet) -> str:
+    """A stock puppet comes with its comments, and so does one whose removal is undone."""
+    candidates = [stock_text(name) for name in stock_names()]
+    if _removed_path(path).is_file():
+        candidates.insert(0, read_text(_removed_path(path)))
+    return next((text for text in candidates if _reads_as(path, text, puppet)), "")
+
+
+def _reads_as(path: Path, text: str, document: object) -> bool:
+    try:
+        return read_document(path, text, parse_toml(path, text), type(document)) == document
+    except MarotteError:
+        return False
+
+
+def _confirm(path: Path, text: str, document: object) -> None:
+    if not _reads_as(path, text, document):
+        raise MarotteError(
+            f"{path}: the change does not fit the way that this file is laid out, and was not made. "
+            "Keep each table's lines together, or make the change in a text editor."
+        )

@@ -1,0 +1,134 @@
+"""Brings a file into a show, by its kind. A file that is refused leaves the show as it was."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from marotte.errors import MarotteError, suggest
+from marotte.files import replacing
+from marotte.formats.motion_table import read_motion_table
+from marotte.formats.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS, decode_sound
+from marotte.formats.tracks import MAX_DURATION_S, Tracks
+from marotte.show.document import MAX_RATE_HZ, Puppet, Show
+from marotte.show.editor import Editor
+from marotte.show.edits.base import Edit
+from marotte.show.edits.cast import find_puppet
+from marotte.show.edits.clips import PlaceSound, PlaceTake
+from marotte.show.names import MAX_NAME_CHARS, file_name, unused_name
+from marotte.show.problems import no_channel_for
+from marotte.show.resampling import write_tracks
+
+MOTION_ENDINGS = frozenset({".csv", ".tsv"})
+
+
+def import_file(editor: Editor, path: Path, puppet: str | None = None, at_s: float = 0.0) -> list[str]:
+    """Returns sentences for the user: what was added, and then anything to know about it."""
+    if not path.is_file():
+        raise MarotteError(f"{path}: there is no such file. Check the name.")
+    if not 0 <= at_s <= MAX_DURATION_S:
+        raise MarotteError(f"{path}: it cannot start at {at_s:g} s. Give a time from 0 to {MAX_DURATION_S}.")
+    if puppet is not None:
+        find_puppet(editor.opened.show, puppet)
+    stem = file_name(path.stem.encode(errors="replace")[: MAX_NAME_CHARS * 2].decode(errors="ignore"))
+    if path.suffix.casefold() in SOUND_ENDINGS:
+        return _import_sound(editor, path, stem, at_s)
+    if path.suffix.casefold() in MOTION_ENDINGS:
+        return _import_motion(editor, path, stem, puppet, at_s)
+    raise MarotteError(
+        f"{path}: Marotte does not know this kind of file. It adds motion (.csv, from Live Link Face "
+        f"or from Marotte) and sound ({', '.join(sorted(SOUND_ENDINGS))})."
+    )
+
+
+def _import_sound(editor: Editor, path: Path, stem: str, at_s: float) -> list[str]:
+    length_s = sum(map(len, decode_sound(path))) / SAMPLE_RATE_HZ
+    taken = [asset.stem for asset in (editor.library.folder / "assets").glob("*")]
+    copy = editor.library.asset_path(unused_name(stem, taken) + path.suffix.casefold())
+    copy.parent.mkdir(exist_ok=True)
+    with replacing(copy) as partial:
+        shutil.copyfile(path, partial)
+    _place(editor, PlaceSound(copy.name, at_s), copy)
+    return [f"Added the sound '{copy.name}', {length_s:.1f} s long, at {at_s:g} s."]
+
+
+def _import_motion(editor: Editor, path: Path, stem: str, puppet: str | None, at_s: float) -> list[str]:
+    show = editor.opened.show
+    tracks = read_motion_table(path)
+    tracks = replace(tracks, names=_channel_names(path, tracks.names, show, puppet))
+    channels = show.channels()
+    printed = any(_is_baked(name, cast, tracks.names) for name, cast in show.puppets.items())
+    stepped = [name in channels and bool(channels[name].choices) for name in tracks.names]
+
+    name = editor.library.unused_take_name(stem)
+    take_path = editor.library.take_path(name)
+    take_path.parent.mkdir(exist_ok=True)
+    with replacing(take_path) as partial:
+        try:
+            write_tracks(partial, tracks, _take_rate_hz(tracks, show), at_s, printed, stepped)
+        except ValueError as error:
+            raise MarotteError(f"{path}: {error}") from None
+    _place(editor, PlaceTake(name), take_path)
+
+    take = editor.library.take(name)
+    notes = [f"Added the take '{name}', {take.duration_s:.1f} s long, at {take.start_s:g} s.", *tracks.notes]
+    if printed:
+        notes.append("The file holds finished values, so they play as they are, past mixes and physics.")
+    if lost := [track for track in tracks.names if editor.opened.rig.find(track) is None]:
+        notes.append(f"In this show, {no_channel_for(lost)}")
+    return notes
+
+
+def _place(editor: Editor, edit: Edit, new_file: Path) -> None:
+    try:
+        editor.apply(edit)
+    except MarotteError:
+        new_file.unlink()
+        with suppress(OSError):
+            new_file.parent.rmdir()
+        raise
+
+
+def _take_rate_hz(tracks: Tracks, show: Show) -> int:
+    """The show's, unless the file is much finer."""
+    own_hz = 1 / float(np.median(np.diff(tracks.times_s))) if len(tracks.times_s) > 1 else 0
+    return round(min(own_hz, MAX_RATE_HZ)) if own_hz > 1.25 * show.rate_hz else show.rate_hz
+
+
+def _channel_names(path: Path, columns: Sequence[str], show: Show, chosen: str | None) -> tuple[str, ...]:
+    """Columns as `PUPPET.CHANNEL`. Motion made for one puppet goes to the chosen one, or the only one."""
+    if not show.puppets:
+        raise MarotteError(f"{path}: the show has no puppet to move. Start from 'marotte new --from face'.")
+    aliases = [f"{name}.{alias}" for name, puppet in show.puppets.items() for alias in puppet.aliases]
+    valid = (*show.channels(), *aliases)
+    by_folded = {name.casefold(): name for name in valid} | {name: name for name in valid}
+
+    def known(name: str) -> str | None:
+        return by_folded.get(name, by_folded.get(name.casefold()))
+
+    if chosen or not any(map(known, columns)):
+        if chosen is None and len(show.puppets) > 1:
+            raise MarotteError(f"{path}: say with --puppet whom it moves: {', '.join(show.puppets)}.")
+        target = chosen or next(iter(show.puppets))
+        owners = {column.partition(".")[0] for column in columns if not known(f"{target}.{column}")}
+        if len(owners) == 1 and all("." in column for column in columns):
+            columns = [column.partition(".")[2] for column in columns]
+        elif target in owners:
+            raise MarotteError(f"{path}: the file moves several puppets, so leave out --puppet.")
+        columns = [f"{target}.{column}" for column in columns]
+    elif len(show.puppets) == 1:
+        columns = [known(f"{next(iter(show.puppets))}.{column}") or column for column in columns]
+    names = tuple(known(column) or column for column in columns)
+    if not any(map(known, names)):
+        raise MarotteError(f"{path}, header: no column is a channel of this show. {suggest(names[0], valid)}")
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise MarotteError(f"{path}, header: two columns both mean '{twice}'. Delete one.")
+    return names
+
+
+def _is_baked(name: str, puppet: Puppet, tracks: Sequence[str]) -> bool:
+    """An export holds controls beside the actuators that they have moved, which must not move twice."""
+    return bool(puppet.controls) and {f"{name}.{c.name}" for c in puppet.channels()} <= set(tracks)

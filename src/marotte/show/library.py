@@ -1,0 +1,79 @@
+"""The takes and sounds in a show's folder, opened when first asked for."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from marotte.errors import MarotteError
+from marotte.formats.sound import SAMPLE_RATE_HZ
+from marotte.show.names import require_file_name, unused_name
+from marotte.show.sounds import Pcm, decoded_sound
+from marotte.show.takes import TAKE_ENDING, Take
+from marotte.show.timeline import Clip, Timeline
+
+Opened = TypeVar("Opened")
+
+
+def inside(folder: Path, *parts: str) -> Path:
+    """A show is data: no name or link in it leads to a file outside its folder."""
+    path = folder.joinpath(*parts)
+    if not path.resolve().is_relative_to(folder.resolve()):
+        raise MarotteError(f"{path}: this is a link to somewhere outside the show. Put a copy in its place.")
+    return path
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._opened: dict[Path, tuple[tuple[int, int], Any]] = {}
+
+    def take_path(self, name: str) -> Path:
+        require_file_name("take", name)
+        return inside(self.folder, "takes", name + TAKE_ENDING)
+
+    def asset_path(self, name: str) -> Path:
+        require_file_name("sound", name)
+        return inside(self.folder, "assets", name)
+
+    def take_names(self) -> list[str]:
+        """Shorter names first, so that take-10 comes after take-9."""
+        paths = (self.folder / "takes").glob(f"[!.]*{TAKE_ENDING}")
+        return sorted((path.stem for path in paths), key=lambda name: (len(name), name))
+
+    def files_of(self, timeline: Timeline) -> list[Path]:
+        """Where all that the timeline knows of should be."""
+        takes = {*timeline.takes, *(clip.take for _, clip in timeline.clips() if clip.take)}
+        sounds = {clip.sound for _, clip in timeline.clips() if clip.sound}
+        return [
+            *(self.folder / "takes" / f"{name}{TAKE_ENDING}" for name in sorted(takes)),
+            *(self.folder / "assets" / name for name in sorted(sounds)),
+        ]
+
+    def unused_take_name(self, wanted: str) -> str:
+        return unused_name(wanted, self.take_names())
+
+    def take(self, name: str) -> Take:
+        return self._open(self.take_path(name), Take)
+
+    def sound(self, name: str) -> Pcm:
+        return self._open(self.asset_path(name), decoded_sound)
+
+    def sound_of(self, clip: Clip) -> Pcm | None:
+        return self.sound(clip.sound) if clip.sound else None
+
+    def whole_s(self, clip: Clip) -> float:
+        """The length of what the clip plays."""
+        if clip.take:
+            return self.take(clip.take).duration_s
+        return len(self.sound(clip.sound)) / SAMPLE_RATE_HZ
+
+    def _open(self, path: Path, opener: Callable[[Path], Opened]) -> Opened:
+        try:
+            stat = path.stat()
+        except OSError as error:
+            raise MarotteError(f"{path}: the file is missing. Put it back, or remove its clip.") from error
+        stamp = stat.st_size, stat.st_mtime_ns
+        if path not in self._opened or self._opened[path][0] != stamp:
+            self._opened[path] = stamp, opener(path)
+        opened: Opened = self._opened[path][1]
+        return opened

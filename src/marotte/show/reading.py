@@ -1,0 +1,178 @@
+"""Reads a TOML file into a document, and says where and why when it cannot."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import msgspec
+import msgspec.inspect
+
+from marotte.errors import MarotteError, suggest
+
+MAX_TOML_BYTES = 16_000_000
+_MAX_BYTES_TO_FIND_A_LINE = 300_000  # tomlkit would take too long over more.
+
+Document = TypeVar("Document")
+Steps = tuple[str | int, ...]
+
+_EXPECTED = {
+    float: "a number", int: "a whole number", str: "text in quotation marks", bool: "true or false",
+    list: "a list in [ ]", dict: "a table",
+}  # fmt: skip
+_DOTS = 'A name with a dot needs quotation marks, as in "look.x".'
+
+
+class Misfit(Exception):
+    """A value that its document cannot hold. `steps` lead to it."""
+
+    def __init__(self, steps: Steps, problem: str) -> None:
+        self.steps, self.problem = steps, problem
+
+
+def read_text(path: Path) -> str:
+    """Line ends stay as they are, so that saving keeps them."""
+    try:
+        if path.stat().st_size > MAX_TOML_BYTES:
+            raise MarotteError(
+                f"{path}: the file is larger than {MAX_TOML_BYTES // 10**6} MB. Split the show."
+            )
+        return path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise MarotteError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from error
+    except OSError as error:
+        raise MarotteError(f"{path}: {error.strerror}. Check that you may read the file.") from error
+
+
+def parse_toml(path: Path, text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise MarotteError(f"{path}: this is not valid TOML. {error}. Mend it in a text editor.") from error
+    except RecursionError as error:
+        raise MarotteError(
+            f"{path}: the brackets are nested too deeply. Mend it in a text editor."
+        ) from error
+
+
+def read_document(path: Path, text: str, plain: dict[str, Any], kind: type[Document]) -> Document:
+    try:
+        return cast(Document, build(plain, kind))
+    except Misfit as misfit:
+        raise fault(path, text, misfit.steps, misfit.problem) from None
+
+
+def build(plain: object, kind: Any, steps: Steps = ()) -> Any:
+    """Plain values as `kind`. Raises Misfit."""
+    return _build(plain, _type_info(kind), steps)
+
+
+def fault(path: Path, text: str, steps: Steps, problem: str) -> MarotteError:
+    line = _line_of(text, steps)
+    return MarotteError(
+        f"{path}{f', line {line}' if line else ''}{f', in {spelled(steps)}' if steps else ''}: {problem}"
+    )
+
+
+def spelled(steps: Steps) -> str:
+    """Entries of lists count from 1, as people do."""
+    return "".join(f" #{step + 1}" if isinstance(step, int) else f" › {step}" for step in steps)[3:]
+
+
+_type_info = cache(msgspec.inspect.type_info)
+
+
+def _build(value: Any, info: msgspec.inspect.Type, steps: Steps) -> Any:
+    match info:
+        case msgspec.inspect.DataclassType() | msgspec.inspect.StructType():
+            return _record(_expect(value, dict, steps), info, steps)
+        case msgspec.inspect.DictType(value_type=inner):
+            return {
+                key: _build(item, inner, (*steps, key)) for key, item in _expect(value, dict, steps).items()
+            }
+        case msgspec.inspect.VarTupleType(item_type=inner):
+            return tuple(
+                _build(item, inner, (*steps, n)) for n, item in enumerate(_expect(value, list, steps))
+            )
+        case msgspec.inspect.TupleType(item_types=inners):
+            if len(_expect(value, list, steps)) != len(inners):
+                raise Misfit(steps, f"this needs {len(inners)} entries, not {len(value)}.")
+            return tuple(_build(item, inners[n], (*steps, n)) for n, item in enumerate(value))
+        case msgspec.inspect.LiteralType(values=choices):
+            return _choice(value, [str(choice) for choice in choices], steps)
+        case msgspec.inspect.FloatType():
+            is_whole = type(value) is int and abs(value) < 2**63
+            return float(value) if is_whole else _expect(value, float, steps)
+        case msgspec.inspect.IntType():
+            return int(value) if type(value) is float and value.is_integer() else _expect(value, int, steps)
+        case msgspec.inspect.BoolType():
+            return _expect(value, bool, steps)
+        case msgspec.inspect.StrType():
+            return _expect(value, str, steps)
+    raise TypeError(f"Documents cannot hold {info}.")
+
+
+def _expect(value: Any, kind: type, steps: Steps) -> Any:
+    if type(value) is kind:
+        return value
+    found = "a table" if isinstance(value, dict) else repr(value)[:60]
+    hint = f" {_DOTS}" if isinstance(value, dict) and kind is not list else ""
+    raise Misfit(steps, f"this must be {_EXPECTED[kind]}, not {found}.{hint}")
+
+
+def _choice(value: object, choices: Sequence[str], steps: Steps) -> str:
+    if (text := _expect(value, str, steps)) not in choices:
+        raise Misfit(steps, f"'{text[:60]}' is not known here. {suggest(text, choices)}")
+    return str(text)
+
+
+def _record(
+    table: dict[str, Any], info: msgspec.inspect.DataclassType | msgspec.inspect.StructType, steps: Steps
+) -> Any:
+    fields = {field.name: field for field in info.fields}
+    tag_key = info.tag_field if isinstance(info, msgspec.inspect.StructType) else None
+    keys = [*fields, tag_key] if tag_key else list(fields)
+    for key, value in table.items():
+        if key not in keys:
+            is_dotted = isinstance(value, dict) and len(steps) == 2 and isinstance(steps[-1], str)
+            remedy = _DOTS if is_dotted else suggest(key, keys)
+            raise Misfit((*steps, key), f"there is no key '{key[:60]}'. {remedy}")
+    for key in keys:
+        if key not in table and (key == tag_key or fields[key].required):
+            raise Misfit(steps, f"the key '{key}' is missing. Add it.")
+    if isinstance(info, msgspec.inspect.StructType) and tag_key:
+        _choice(table[tag_key], [str(info.tag)], (*steps, tag_key))
+    values = {key: _build(table[key], fields[key].type, (*steps, key)) for key in fields if key in table}
+    try:
+        return info.cls(**values)
+    except ValueError as error:
+        first_word = re.match(r"\w*", str(error))
+        key = first_word[0] if first_word else ""
+        raise Misfit((*steps, key) if key in table else steps, f"{str(error).rstrip('.?')}.") from None
+
+
+def _line_of(text: str, steps: Steps) -> int | None:
+    """tomllib keeps no positions, so a mark is put in the value's place and looked for."""
+    import tomlkit
+
+    if not steps or len(text) > _MAX_BYTES_TO_FIND_A_LINE:
+        return None
+    mark = "the-value-in-question"
+    try:
+        document = tomlkit.parse(text)
+        parent: Any = document
+        *above, key = steps
+        for step in above:
+            parent = parent[step]
+        while isinstance(parent[key], dict | list) and len(parent[key]):
+            parent = parent[key]
+            key = next(iter(parent)) if isinstance(parent, dict) else 0
+        if getattr(parent[key], "is_table", bool)():
+            parent[key].comment(mark)
+        else:
+            parent[key] = mark
+    except (LookupError, ValueError, TypeError):
+        return None
+    return document.as_string().partition(mark)[0].count("\n") + 1

@@ -1,0 +1,42 @@
+"""Writes tracks, whose rows may come at any times, as a take of whole ticks."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from marotte.formats.tracks import Tracks
+from marotte.show.takes import TakeWriter
+
+MAX_TAKE_VALUES = 250_000_000
+_CHUNK_TICKS = 60
+_BLOCK_TICKS = 60 * _CHUNK_TICKS
+
+
+def write_tracks(
+    path: Path, tracks: Tracks, rate_hz: int, at_s: float, printed: bool, stepped: Sequence[bool]
+) -> None:
+    """A track begins at its first value, and is joined across blanks. Raises ValueError."""
+    at = (tracks.times_s * rate_hz).round(4)
+    first_tick, end_tick = round(at[0]), round(at[-1]) + 1
+    if (end_tick - first_tick) * len(tracks.names) > MAX_TAKE_VALUES:
+        raise ValueError(f"the take would hold more than {MAX_TAKE_VALUES:,} values. Split the file.")
+    if np.isnan(tracks.values).all():
+        raise ValueError("every cell but the times is blank. Fill some in.")
+    columns = [(at[~np.isnan(column)], column[~np.isnan(column)]) for column in tracks.values.T]
+    with closing(TakeWriter(path, rate_hz, at_s + first_tick / rate_hz, printed)) as writer:
+        for name, steps in zip(tracks.names, stepped, strict=True):
+            writer.add_track(name, steps)
+        for block_tick in range(first_tick, end_tick, _BLOCK_TICKS):
+            ticks = np.arange(block_tick, min(block_tick + _BLOCK_TICKS, end_tick))
+            block = np.full((len(ticks), len(columns)), np.nan, np.float32)
+            for track, (times, values) in enumerate(columns):
+                if len(times):
+                    held = values[np.maximum(np.searchsorted(times, ticks, "right") - 1, 0)]
+                    block[:, track] = held if stepped[track] else np.interp(ticks, times, values)
+                    block[ticks < round(times[0]), track] = np.nan
+            for start in range(0, len(block), _CHUNK_TICKS):
+                chunk = block[start : start + _CHUNK_TICKS]
+                writer.append(chunk, ~np.isnan(chunk))
+        writer.commit()

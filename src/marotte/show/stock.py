@@ -1,0 +1,27 @@
+"""The puppets that come with Marotte, ready rigged."""
+
+from functools import cache
+from pathlib import Path
+
+from marotte.errors import MarotteError, suggest
+from marotte.show.document import Puppet
+from marotte.show.reading import parse_toml, read_document, read_text
+
+STOCK_FOLDER = Path(__file__).with_name("stock_puppets")
+
+
+def stock_names() -> list[str]:
+    return sorted(path.stem for path in STOCK_FOLDER.glob("*.toml"))
+
+
+@cache
+def stock_text(name: str) -> str:
+    if name not in stock_names():
+        raise MarotteError(f"There is no stock puppet '{name}'. {suggest(name, stock_names())}")
+    return read_text(STOCK_FOLDER / f"{name}.toml")
+
+
+@cache
+def stock_puppet(name: str) -> Puppet:
+    path, text = STOCK_FOLDER / f"{name}.toml", stock_text(name)
+    return read_document(path, text, parse_toml(path, text), Puppet)

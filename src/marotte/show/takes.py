@@ -1,0 +1,203 @@
+"""The take file: one SQLite database, committed as it is performed and never changed afterwards.
+
+Tracks are numbered as they first appear. A chunk holds some ticks of all the tracks so far, as
+little-endian float32 rows, and one bit for each value: set if it was driven, clear if only left behind.
+"""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from marotte.errors import MarotteError
+from marotte.motion.channel import Floats, Mask, Samples
+
+TAKE_ENDING = ".take"
+TAKE_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"MRTT")
+_ON_A_TICK = 1e-3  # Times are stored to a microsecond, so one this near a tick means that tick.
+
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {TAKE_VERSION};
+CREATE TABLE facts (name TEXT PRIMARY KEY, value);
+CREATE TABLE tracks (number INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, stepped INTEGER NOT NULL);
+CREATE TABLE chunks (first_tick INTEGER PRIMARY KEY, ticks INTEGER NOT NULL, driven BLOB, samples BLOB);
+"""
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The state after a take's first tick, and what it depended on."""
+
+    rig_version: int
+    drives: Samples
+    numbers: Floats
+
+
+@contextmanager
+def _explained(path: Path, remedy: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, ValueError, TypeError, KeyError) as error:
+        raise MarotteError(f"{path}: the take could not be {remedy.format(error)}") from error
+
+
+_UNWRITTEN = "written ({}). Check that the disk has room and that you may write there."
+_UNREAD = "read ({}). Restore it from a backup, or take its clip off the timeline."
+
+
+class TakeWriter:
+    """Opens a new take, or an unfinished one to go on with. Nothing counts until `commit`."""
+
+    def __init__(self, path: Path, rate_hz: int, start_s: float = 0.0, printed: bool = False) -> None:
+        self._path = path
+        with _explained(path, _UNWRITTEN):
+            # Not WAL: a crashed take that is copied without its side file must still hold its chunks.
+            self._db = sqlite3.connect(path)
+            self._db.execute("PRAGMA synchronous = FULL")
+            if not self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                self._db.executescript(f"BEGIN; {_SCHEMA}")
+                self.note(rate_hz=rate_hz, start_s=start_s, printed=printed)
+                self._db.commit()
+            self.names = [name for (name,) in self._db.execute("SELECT name FROM tracks ORDER BY number")]
+            self.ticks = _tick_count(self._db)
+
+    def note(self, **facts: object) -> None:
+        with _explained(self._path, _UNWRITTEN):
+            self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", facts.items())
+
+    def note_opening(self, opening: Opening) -> None:
+        self.note(
+            rig_version=opening.rig_version,
+            opening_drives=opening.drives.astype("<f4").tobytes(),
+            opening_state=opening.numbers.astype("<f8").tobytes(),
+        )
+
+    def add_track(self, name: str, stepped: bool = False) -> None:
+        with _explained(self._path, _UNWRITTEN):
+            self._db.execute("INSERT INTO tracks VALUES (?, ?, ?)", (len(self.names), name, stepped))
+        self.names.append(name)
+
+    def append(self, values: Samples, driven: Mask) -> None:
+        """Rows of all the tracks so far. A value is NaN until its track is first driven."""
+        bits = None if driven.all() else np.packbits(driven).tobytes()
+        with _explained(self._path, _UNWRITTEN):
+            chunk = self.ticks, len(values), bits, values.astype("<f4").tobytes()
+            self._db.execute("INSERT INTO chunks VALUES (?, ?, ?, ?)", chunk)
+        self.ticks += len(values)
+
+    def commit(self) -> None:
+        with _explained(self._path, _UNWRITTEN):
+            self._db.commit()
+
+    def close(self) -> None:
+        self._db.close()
+
+
+class Take:
+    """Reads only the chunks that are asked for, and holds no file open between reads."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._reading() as db:
+            (application,), (version,) = (
+                db.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")
+            )
+            if application != _APPLICATION_ID:
+                raise ValueError("it is not a take")
+            if version > TAKE_VERSION:
+                raise MarotteError(f"{path}: a newer Marotte recorded this take. Upgrade Marotte to open it.")
+            self._facts: dict[str, Any] = dict(db.execute("SELECT name, value FROM facts"))
+            tracks = db.execute("SELECT name, stepped FROM tracks ORDER BY number").fetchall()
+            self.names: Sequence[str] = tuple(str(name) for name, _ in tracks)
+            self.stepped = np.array([bool(stepped) for _, stepped in tracks], bool)
+            self.ticks = _tick_count(db)
+            self.rate_hz, self.start_s = int(self._facts["rate_hz"]), float(self._facts["start_s"])
+            self.printed = bool(self._facts["printed"])
+            if self.rate_hz < 1:
+                raise ValueError("it has no rate")
+
+    @property
+    def duration_s(self) -> float:
+        return self.ticks / self.rate_hz
+
+    @property
+    def opening(self) -> Opening | None:
+        if "rig_version" not in self._facts:
+            return None
+        with _explained(self.path, _UNREAD):
+            drives = np.frombuffer(self._facts["opening_drives"], "<f4")
+            numbers = np.frombuffer(self._facts["opening_state"], "<f8").reshape(-1, len(drives))
+            return Opening(self._facts["rig_version"], drives, numbers)
+
+    def rows(self, first_tick: int, end_tick: int) -> tuple[Samples, Mask]:
+        with self._reading() as db:
+            return self._rows(db, first_tick, end_tick)
+
+    def sample(self, times_s: Floats) -> tuple[Samples, Mask]:
+        """Between ticks, values are joined by straight lines. Past the end, nothing is driven."""
+        at = np.maximum(times_s * self.rate_hz, 0)
+        ticks = np.floor(at + _ON_A_TICK).astype(np.intp)
+        past = ticks >= self.ticks
+        part = np.where((at - ticks < _ON_A_TICK) | (ticks >= self.ticks - 1), 0, at - ticks)
+        ticks = np.minimum(ticks, max(self.ticks - 1, 0))
+        values = np.empty((len(ticks), len(self.names)), np.float32)
+        driven = np.empty(values.shape, bool)
+        # A loop's seam or a sparse preview would otherwise read all that lies between.
+        breaks = (np.flatnonzero(np.abs(np.diff(ticks)) > 100) + 1).tolist()
+        with self._reading() as db:
+            for start, end in zip([0, *breaks], [*breaks, len(ticks)], strict=True):
+                run = slice(start, end)
+                first = int(ticks[run].min())
+                near_values, near_driven = self._rows(db, first, int(ticks[run].max()) + 2)
+                rows = ticks[run] - first
+                values[run], driven[run] = near_values[rows], near_driven[rows]
+                if part[run].any():
+                    rise = np.nan_to_num(near_values[rows + 1] - values[run]) * ~self.stepped
+                    values[run] += rise * part[run, None]
+        driven[past] = False
+        return values, driven
+
+    def _rows(self, db: sqlite3.Connection, first_tick: int, end_tick: int) -> tuple[Samples, Mask]:
+        values = np.full((end_tick - first_tick, len(self.names)), np.nan, np.float32)
+        driven = np.zeros(values.shape, bool)
+        chunks = db.execute(
+            "SELECT first_tick, ticks, driven, samples FROM chunks WHERE first_tick < ?2 "
+            "AND first_tick >= (SELECT max(first_tick) FROM chunks WHERE first_tick <= ?1)",
+            (first_tick, min(end_tick, self.ticks)),
+        )
+        for chunk_tick, ticks, bits, samples in chunks:
+            chunk = np.frombuffer(samples, "<f4").reshape(ticks, -1 if samples else 0)
+            start, end = max(first_tick, chunk_tick), min(end_tick, chunk_tick + ticks)
+            if start < end:
+                own = slice(start - chunk_tick, end - chunk_tick)
+                area = slice(start - first_tick, end - first_tick), slice(chunk.shape[1])
+                values[area] = chunk[own]
+                if bits is None:
+                    driven[area] = True
+                else:
+                    flat = np.unpackbits(np.frombuffer(bits, np.uint8), count=chunk.size)
+                    driven[area] = flat.reshape(chunk.shape)[own]
+        if not (finite := np.isfinite(values)).all():
+            values[~finite], driven[~finite] = np.nan, False
+        return values, driven
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        if not self.path.is_file():
+            raise MarotteError(f"{self.path}: the take is missing. Put it back, or remove its clip.")
+        # Not read-only, so that SQLite can roll back the commit that a crash cut short.
+        address = f"{self.path.absolute().as_uri()}?mode=rw"
+        with _explained(self.path, _UNREAD), closing(sqlite3.connect(address, uri=True)) as db:
+            db.execute("BEGIN")
+            yield db
+
+
+def _tick_count(db: sqlite3.Connection) -> int:
+    last = db.execute("SELECT first_tick + ticks FROM chunks ORDER BY first_tick DESC LIMIT 1").fetchone()
+    return int(last[0]) if last else 0

@@ -1,0 +1,69 @@
+"""New shows."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from marotte.errors import MarotteError, suggest
+from marotte.show.document import FORMAT_VERSION
+from marotte.show.editor import Editor
+from marotte.show.edits.cast import AddPuppet
+from marotte.show.folder import SHOW_FILE, show_folder
+from marotte.show.importing import import_file
+from marotte.show.stock import STOCK_FOLDER
+
+TEMPLATES = {
+    "face": "A face, rigged for keys and a gamepad, and an empty timeline",
+    "demo": "The face, with a short performance to play and to record over",
+    "empty": "A plain backdrop",
+}
+
+_SHOW_TEXT = f"""\
+# A Marotte show. Edit freely: the studio follows this file as you save it, and keeps your comments.
+format = {FORMAT_VERSION}
+rate_hz = 60
+
+[stage]
+width_px = 1920
+height_px = 1080
+backdrop = "#23283a"
+"""
+
+
+def new_show(folder: Path, template: str = "empty") -> None:
+    if template not in TEMPLATES:
+        raise MarotteError(f"There is no template '{template}'. {suggest(template, TEMPLATES)}")
+
+    def fill(draft: Path) -> None:
+        (draft / SHOW_FILE).write_text(_SHOW_TEXT, "utf-8")
+        editor = Editor(draft)
+        if template != "empty":
+            editor.apply(AddPuppet("face"))
+        if template == "demo":
+            import_file(editor, STOCK_FOLDER / "hello.csv")
+
+    _make(folder, fill)
+
+
+def copy_show(original: Path, folder: Path) -> None:
+    """All but its exports."""
+
+    def fill(draft: Path) -> None:
+        leave_out = shutil.ignore_patterns("exports", ".*")
+        shutil.copytree(show_folder(original), draft, symlinks=True, ignore=leave_out, dirs_exist_ok=True)
+
+    _make(folder, fill)
+
+
+def _make(folder: Path, fill: Callable[[Path], None]) -> None:
+    """show.toml arrives last, so that half a show is never taken for a whole one."""
+    if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
+        raise MarotteError(
+            f"{folder}: there is something here already. Choose a new name or an empty folder."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=folder) as draft:
+        fill(Path(draft))
+        for part in sorted(Path(draft).iterdir(), key=lambda path: path.name == SHOW_FILE):
+            part.replace(folder / part.name)

@@ -1,0 +1,114 @@
+"""The timeline as a document: clips in layers. Times are seconds, so a change of rate moves nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Literal
+
+import numpy as np
+
+from marotte.formats.tracks import MAX_DURATION_S
+from marotte.motion.channel import Floats, Indices
+from marotte.motion.rigging import require
+from marotte.show.names import require_file_name
+
+SHORTEST_S = 0.001
+
+
+def require_time(key: str, time_s: float) -> None:
+    require(0 <= time_s <= MAX_DURATION_S, f"{key} must be from 0 to {MAX_DURATION_S} seconds")
+
+
+@dataclass(frozen=True)
+class Clip:
+    """Plays one take or one sound, which it never alters."""
+
+    id: int = 0  # Given on opening, if left out.
+    take: str = ""  # takes/NAME.take
+    sound: str = ""  # assets/NAME
+    start_s: float = 0.0  # On the timeline.
+    length_s: float = 0.0  # On the timeline. 0 plays to the end.
+    offset_s: float = 0.0  # Where in the take or sound it begins.
+    speed: float = 1.0
+    loop_s: tuple[float, ...] = ()  # A start and an end in the take or sound, between which it repeats.
+    fade_in_s: float = 0.0
+    fade_out_s: float = 0.0
+
+    def __post_init__(self) -> None:
+        require(bool(self.take) != bool(self.sound), "a clip needs exactly one of take and sound")
+        require_file_name("take" if self.take else "sound", self.take or self.sound)
+        require(0 <= self.id < 2**31, "id must be from 1 to 2147483647")
+        for key in ("start_s", "length_s", "offset_s", "fade_in_s", "fade_out_s"):
+            require_time(key, getattr(self, key))
+        require(0.05 <= self.speed <= 20, "speed must be from 0.05 to 20")
+        if self.loop_s:
+            require(
+                len(self.loop_s) == 2 and self.loop_s[1] - self.loop_s[0] >= 0.05,
+                "loop_s needs a start, and an end at least 0.05 later",
+            )
+            for end_s in self.loop_s:
+                require_time("loop_s", end_s)
+
+    def span_s(self, whole_s: float) -> float:
+        """How long it lasts on the timeline, if what it plays lasts `whole_s`."""
+        end_s = self.loop_s[1] if self.loop_s else whole_s
+        return self.length_s or max(0.0, end_s - self.offset_s) / self.speed
+
+    def timing(self, elapsed_s: Floats) -> tuple[Floats, Indices]:
+        """For seconds into the clip: the time in what it plays, and how often it has looped."""
+        times_s = self.offset_s + elapsed_s * self.speed
+        if not self.loop_s:
+            return times_s, np.zeros(len(times_s), np.intp)
+        start_s, end_s = self.loop_s
+        # The small lead keeps a time that is on the seam, but for rounding, from showing the lap's far end.
+        laps = np.maximum(np.floor((times_s - start_s + 1e-5) / (end_s - start_s)), 0)
+        return times_s - laps * (end_s - start_s), laps.astype(np.intp)
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    mode: Literal["replace", "add"] = "replace"
+    weight: float = 1.0  # For sound, the volume.
+    mute: bool = False
+    solo: bool = False
+    clips: tuple[Clip, ...] = ()
+
+    def __post_init__(self) -> None:
+        require(0 < len(self.name) <= 200, "a layer's name has 1 to 200 characters")
+        require(0 <= self.weight <= 4, "weight must be from 0 to 4")
+
+
+@dataclass(frozen=True)
+class Timeline:
+    takes: tuple[str, ...] = ()  # Takes that the show has met. Any other in takes/ is placed on opening.
+    layers: tuple[Layer, ...] = ()  # From the bottom up: a later layer plays over an earlier one.
+
+    def __post_init__(self) -> None:
+        for take in self.takes:
+            require_file_name("takes", take)
+        names = [layer.name for layer in self.layers]
+        for name in names:
+            require(names.count(name) == 1, f"two layers are named {name!r}, so rename one")
+
+    def clips(self) -> Iterator[tuple[Layer, Clip]]:
+        return ((layer, clip) for layer in self.layers for clip in layer.clips)
+
+    def heard_clips(self) -> Iterator[tuple[Layer, Clip]]:
+        """Those that mute and solo leave. Motion and sound are soloed apart."""
+        soloed = {bool(clip.sound) for layer, clip in self.clips() if layer.solo}
+        for layer, clip in self.clips():
+            if not layer.mute and (layer.solo or bool(clip.sound) not in soloed):
+                yield layer, clip
+
+    def numbered(self) -> "Timeline":
+        """With an id of its own on every clip."""
+        written = {clip.id for _, clip in self.clips()}
+        free, seen = (number for number in count(1) if number not in written), {0}
+
+        def own(clip: Clip) -> Clip:
+            clip = replace(clip, id=next(free)) if clip.id in seen else clip
+            seen.add(clip.id)
+            return clip
+
+        return replace(self, layers=tuple(replace(x, clips=tuple(map(own, x.clips))) for x in self.layers))

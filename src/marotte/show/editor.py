@@ -13,6 +13,7 @@ from marotte.show.edits.base import Edit
 from marotte.show.edits.clips import PlaceTake
 from marotte.show.folder import OpenShow, load, read_texts, save, show_folder, toml_paths
 from marotte.show.library import Library
+from marotte.show.reading import as_sentence
 
 _UNDO_STEPS = 500
 
@@ -64,8 +65,7 @@ class Editor:
         try:
             show = edit.apply(self.opened.show, self.library)
         except ValueError as error:
-            rule = str(error).rstrip(".")
-            raise MarotteError(f"Cannot {edit.label}: {rule}{'' if rule.endswith('?') else '.'}") from None
+            raise MarotteError(f"Cannot {edit.label}: {as_sentence(error)}") from None
         self._step_to(show, edit.label, gesture)
 
     def adopt_takes(self, leave: Collection[str] = ()) -> None:
@@ -104,6 +104,7 @@ class Editor:
         return stamps
 
     def _require_readable_files(self) -> None:
+        self._stamps = []  # A coarse clock or a syncing program can change a file and leave its stamp.
         self.follow_disk()
         if self.disk_problem:
             raise MarotteError(f"Nothing can be changed until this is mended. {self.disk_problem}")

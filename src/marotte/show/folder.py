@@ -1,5 +1,6 @@
 """A show's folder: its TOML files read into one value, and changes written back."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from marotte.show.library import Library, inside
 from marotte.show.names import require_puppet_name
 from marotte.show.reading import fault, parse_toml, read_document, read_text
 from marotte.show.stock import stock_names, stock_text
+from marotte.show.writing import rewritten
 
 SHOW_FILE = "show.toml"
 
@@ -78,8 +80,6 @@ def load(library: Library, texts: Texts) -> OpenShow:
 
 def save(folder: Path, texts: Texts, old: Show, new: Show) -> Texts:
     """`texts` are the files as they were read, which gave `old`. Returns them as they are now."""
-    from marotte.show.writing import rewritten
-
     changes: Texts = {}
     if (wanted := replace(new, puppets={})) != replace(old, puppets={}):
         path = folder / SHOW_FILE
@@ -99,9 +99,10 @@ def save(folder: Path, texts: Texts, old: Show, new: Show) -> Texts:
         if (read_text(path) if path.exists() else None) != texts.get(path):
             raise MarotteError(f"{path}: another program has just changed this file. Try again.")
     try:
-        for path, text in changes.items():
-            path.parent.mkdir(exist_ok=True)
-            with replacing(inside(folder, *path.relative_to(folder).parts)) as partial:
+        with ExitStack() as drafts:  # No file is replaced until all are written.
+            for path, text in changes.items():
+                path.parent.mkdir(exist_ok=True)
+                partial = drafts.enter_context(replacing(inside(folder, *path.relative_to(folder).parts)))
                 partial.write_bytes(text.encode())
         for path in removed:
             path.replace(_removed_path(path))
@@ -123,7 +124,7 @@ def _removed_path(path: Path) -> Path:
 
 def _read_show(path: Path, text: str) -> Show:
     plain: dict[str, Any] = parse_toml(path, text)
-    if isinstance(version := plain.get("format"), int) and version > FORMAT_VERSION:
+    if isinstance(version := plain.get("format"), int | float) and version > FORMAT_VERSION:
         raise _NewerFormat(
             f"{path}: this show has format {version}, and this Marotte reads up to format {FORMAT_VERSION}. "
             "Upgrade Marotte to open it."
@@ -145,7 +146,7 @@ def _read_puppet(path: Path, text: str) -> Puppet:
 def _text_that_reads_as(path: Path, puppet: Puppet) -> str:
     """A stock puppet comes with its comments, and so does one whose removal is undone."""
     candidates = [stock_text(name) for name in stock_names()]
-    if _removed_path(path).is_file():
+    if _removed_path(path).is_file() and not _removed_path(path).is_symlink():
         candidates.insert(0, read_text(_removed_path(path)))
     return next((text for text in candidates if _reads_as(path, text, puppet)), "")
 

@@ -11,9 +11,9 @@ import msgspec
 import msgspec.inspect
 
 from marotte.errors import MarotteError, suggest
+from marotte.show.layout import Layout
 
 MAX_TOML_BYTES = 16_000_000
-_MAX_BYTES_TO_FIND_A_LINE = 300_000  # tomlkit would take too long over more.
 
 Document = TypeVar("Document")
 Steps = tuple[str | int, ...]
@@ -70,10 +70,12 @@ def build(plain: object, kind: Any, steps: Steps = ()) -> Any:
 
 
 def fault(path: Path, text: str, steps: Steps, problem: str) -> MarotteError:
-    line = _line_of(text, steps)
-    return MarotteError(
-        f"{path}{f', line {line}' if line else ''}{f', in {spelled(steps)}' if steps else ''}: {problem}"
-    )
+    place = f", line {Layout(text).line_of(steps)}, in {spelled(steps)}" if steps else ""
+    return MarotteError(f"{path}{place}: {problem}")
+
+
+def as_sentence(rule: ValueError) -> str:
+    return str(rule) if str(rule).endswith((".", "?", "…")) else f"{rule}."
 
 
 def spelled(steps: Steps) -> str:
@@ -150,29 +152,4 @@ def _record(
     except ValueError as error:
         first_word = re.match(r"\w*", str(error))
         key = first_word[0] if first_word else ""
-        raise Misfit((*steps, key) if key in table else steps, f"{str(error).rstrip('.?')}.") from None
-
-
-def _line_of(text: str, steps: Steps) -> int | None:
-    """tomllib keeps no positions, so a mark is put in the value's place and looked for."""
-    import tomlkit
-
-    if not steps or len(text) > _MAX_BYTES_TO_FIND_A_LINE:
-        return None
-    mark = "the-value-in-question"
-    try:
-        document = tomlkit.parse(text)
-        parent: Any = document
-        *above, key = steps
-        for step in above:
-            parent = parent[step]
-        while isinstance(parent[key], dict | list) and len(parent[key]):
-            parent = parent[key]
-            key = next(iter(parent)) if isinstance(parent, dict) else 0
-        if getattr(parent[key], "is_table", bool)():
-            parent[key].comment(mark)
-        else:
-            parent[key] = mark
-    except (LookupError, ValueError, TypeError):
-        return None
-    return document.as_string().partition(mark)[0].count("\n") + 1
+        raise Misfit((*steps, key) if key in table else steps, as_sentence(error)) from None

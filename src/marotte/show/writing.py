@@ -1,136 +1,158 @@
 """Writes a changed document into the TOML that it came from, leaving the rest and its comments alone."""
 
-import dataclasses
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from typing import Any
 
-import msgspec
-import tomlkit
-from tomlkit.items import AoT, Array, Comment, InlineTable, Item, Table, Whitespace
-
-_LONGEST_INLINE_CHARS = 100
+from marotte.show.inline import LONGEST_INLINE_CHARS, changed_text, key_text, value_text, wrapped_text
+from marotte.show.layout import Keys, Layout, Line, Node, Section, Table, Value, pieces
+from marotte.show.records import defaults, entries, is_table, origins, stated
 
 
 def rewritten(text: str, old: object | None, new: object) -> str:
     """`text` reads as `old`. What is returned reads as `new`."""
-    document = tomlkit.parse(text.replace("\r\n", "\n"))
-    _merge_table(document, {} if old is None else _entries(old), new)
-    return document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")
+    if old == new:
+        return text
+    layout = Layout(text)
+    _merge_table(layout.sections, layout.root, {} if old is None else entries(old), new)
+    return str(layout).lstrip("\n").replace("\n", "\r\n" if "\r\n" in text else "\n")
 
 
-def plain(value: Any) -> Any:
-    """As TOML's own values, with defaults left out."""
-    if _is_table(value):
-        defaults = _defaults(value)
-        return {key: plain(item) for key, item in _entries(value).items() if defaults.get(key) != item}
-    return [plain(item) for item in value] if isinstance(value, tuple) else value
+def _merge_table(sections: list[Section], table: Table, old: dict[str, Any], new: object) -> None:
+    wanted, usual = entries(new), defaults(new)
+    for key, value in wanted.items():
+        node = table.children.get(key)
+        if node is not None and old[key] != value:
+            is_usual = value == usual.get(key) and not _has_comment(node)
+            if is_usual or not _merge(sections, node, old[key], value):
+                if value != usual.get(key):
+                    _add(sections, table, key, new)
+                _remove(node)
+        elif node is None and value != usual.get(key):
+            _add(sections, table, key, new)
+    for key in table.children.keys() - wanted.keys():
+        _remove(table.children[key])
 
 
-def _is_table(value: object) -> bool:
-    return isinstance(value, dict | msgspec.Struct) or dataclasses.is_dataclass(value)
+def _merge(sections: list[Section], node: Node, old: Any, new: Any) -> bool:
+    """False if the new value cannot be spelled the way that the old one is."""
+    if isinstance(node, Line):
+        node.value.text = changed_text(node.value, old, new, may_wrap=True)
+    elif isinstance(node, list) and new:
+        _merge_list(sections, node, old, new)
+    elif isinstance(node, Table) and type(old) is type(new) and (node.has_heading or stated(new)):
+        _merge_table(sections, node, entries(old), new)
+    else:
+        return False
+    return True
 
 
-def _entries(value: Any) -> dict[str, Any]:
-    if isinstance(value, msgspec.Struct):
-        config = value.__struct_config__
-        return {str(config.tag_field): config.tag, **msgspec.structs.asdict(value)}
-    return value if isinstance(value, dict) else vars(value)
-
-
-def _defaults(value: Any) -> dict[str, Any]:
-    if isinstance(value, dict):
-        return {}
-    fields: Any = (
-        msgspec.structs.fields(value) if isinstance(value, msgspec.Struct) else dataclasses.fields(value)
-    )
-    return {f.name: f.default_factory() if callable(f.default_factory) else f.default for f in fields}
-
-
-def _merge_table(node: Any, old: dict[str, Any], new: object) -> None:
-    entries, defaults = _entries(new), _defaults(new)
-    for key in old.keys() - entries.keys():
-        _remove(node, key)
-    for key, value in entries.items():
-        if old.get(key, defaults.get(key)) == value:
-            continue
-        if key not in node:
-            if value != defaults.get(key):
-                node[key] = _item(plain(value), isinstance(node, InlineTable), isinstance(new, dict))
-        elif _is_table(value) and type(value) is type(old[key]):
-            _merge_table(node[key], _entries(old[key]), value)
-        elif isinstance(value, tuple) and any(map(_is_table, (*value, *old[key]))):
-            _merge_list(node[key], old[key], value)
-        elif value == defaults.get(key) and not _has_comment(node, key):
-            del node[key]
+def _merge_list(
+    sections: list[Section], tables: list[Table], old: Sequence[object], new: Sequence[object]
+) -> None:
+    before, found = tables.copy(), origins(old, new)
+    at = _places(sections, before[0])[0]
+    tables.clear()
+    for index, item in zip(found, new, strict=True):
+        if index is None:
+            table = _new_table(before[0].keys, item, is_listed=True)
+            sections[at:at] = _sections(table)
         else:
-            node[key] = _item(plain(value), inline=True)
+            table = before[index]
+            if (places := _places(sections, table))[0] < at:
+                moved = [sections.pop(place) for place in reversed(places)][::-1]
+                at -= len(moved)
+                sections[at:at] = moved
+                _set_apart(moved[0])
+            if old[index] != item:
+                _merge_table(sections, table, entries(old[index]), item)
+        tables.append(table)
+        at = _places(sections, table)[-1] + 1
+    for index in set(range(len(before))) - set(found):
+        _remove(before[index])
 
 
-def _merge_list(node: Any, old: Sequence[object], new: Sequence[object]) -> None:
-    matcher = SequenceMatcher(None, list(map(repr, old)), list(map(repr, new)), autojunk=False)
-    for action, start, end, new_start, new_end in reversed(matcher.get_opcodes()):
-        if action == "equal":
-            continue
-        paired = min(end - start, new_end - new_start)
-        for offset in range(paired):
-            _merge_table(node[start + offset], _entries(old[start + offset]), new[new_start + offset])
-        for index in reversed(range(start + paired, end)):
-            _remove(node, index)
-        for offset in range(paired, new_end - new_start):
-            entry = plain(new[new_start + offset])
-            node.insert(start + offset, _table(entry) if isinstance(node, AoT) else _item(entry, inline=True))
+def _add(sections: list[Section], table: Table, key: str, owner: object) -> None:
+    if not table.dotted and _wants_heading(table, key, owner):
+        node = _new_node((*table.keys, key), entries(owner)[key])
+        # A list's entry keeps its tables before the next entry, so they follow whatever it has already.
+        at = _places(sections, table)[-1] + 1
+        sections[at:at] = _sections(node)
+    else:
+        if table.section is None:
+            at = _places(sections, table)[0]
+            table.section = Section("\n", f"[{key_text(*table.keys)}]\n")
+            _set_apart(sections[at])
+            sections.insert(at, table.section)
+        node = _new_line((*table.dotted, key), entries(owner)[key])
+        table.section.lines.insert(_place_for_line(table, table.section.lines, key, owner), node)
+    table.children[key] = node
 
 
-def _remove(node: Any, key: str | int) -> None:
-    """Comments that close a table are about what comes next, so they pass to the table before."""
-    if isinstance(node, AoT) and isinstance(key, int) and key > 0:
-        closing: list[Any] = []
-        for _, item in reversed(_last_table(node[key]).value.body):
-            if not isinstance(item, Comment | Whitespace):
-                break
-            closing.insert(0, item)
-        if any(isinstance(item, Comment) for item in closing):
-            for item in closing:
-                _last_table(node[key - 1]).add(item)
-    if isinstance(key, int) or key in node:
-        del node[key]
+def _wants_heading(table: Table, key: str, owner: object) -> bool:
+    value = entries(owner)[key]
+    if not is_table(value):
+        return isinstance(value, tuple) and any(map(is_table, value))
+    is_short = len(value_text(value)) <= LONGEST_INLINE_CHARS
+    return not (isinstance(owner, dict) and is_short and table.section)
 
 
-def _last_table(table: Table) -> Table:
-    last = table.value.body[-1][1] if table.value.body else None
-    last = last[-1] if isinstance(last, AoT) and last else last
-    return _last_table(last) if isinstance(last, Table) else table
+def _place_for_line(table: Table, lines: list[Line], key: str, owner: object) -> int:
+    """After the entries that come before it in the document."""
+    keys = list(entries(owner))
+    earlier = [table.children[other] for other in keys[: keys.index(key)] if other in table.children]
+    before, own = {piece for node in earlier for piece in pieces(node)}, set(pieces(table))
+    first = next((at for at, line in enumerate(lines) if line in own), 0)
+    return max((at + 1 for at, line in enumerate(lines) if line in before), default=first)
 
 
-def _has_comment(node: Any, key: str) -> bool:
-    item = node.item(key) if isinstance(node, Table | tomlkit.TOMLDocument) else None
-    return isinstance(item, Item) and bool(item.trivia.comment)
+def _new_line(keys: Keys, value: object) -> Line:
+    return Line("", f"{key_text(*keys)} = ", Value(0, wrapped_text(value)))
 
 
-def _item(value: Any, inline: bool, inline_if_short: bool = False) -> Any:
-    """A table stands under a heading, unless it is short or must be in line."""
-    if isinstance(value, dict):
-        if not inline and not (inline_if_short and len(repr(value)) <= _LONGEST_INLINE_CHARS):
-            return _table(value)
-        pairs = ", ".join(
-            f"{tomlkit.key(k).as_string()} = {_item(v, True).as_string()}" for k, v in value.items()
-        )
-        return tomlkit.value(f"{{ {pairs} }}" if pairs else "{}")
-    if isinstance(value, list):
-        if not inline and value and isinstance(value[0], dict):
-            tables = tomlkit.aot()
-            tables.extend(map(_table, value))
-            return tables
-        array: Array = tomlkit.array(f"[{', '.join(_item(item, True).as_string() for item in value)}]")
-        return array.multiline(not inline and len(array.as_string()) > _LONGEST_INLINE_CHARS)
-    return tomlkit.item(value)
+def _new_node(keys: Keys, value: Any) -> Node:
+    if is_table(value):
+        return _new_table(keys, value, is_listed=False)
+    return [_new_table(keys, item, is_listed=True) for item in value]
 
 
-def _table(entries: dict[str, Any]) -> Table:
-    table = tomlkit.table()
-    for key, value in entries.items():
-        table[key] = _item(value, inline=False, inline_if_short=True)
-    if not entries or not isinstance(table.value.body[-1][1], Table | AoT):
-        table.add(tomlkit.nl())
+def _new_table(keys: Keys, value: object, is_listed: bool) -> Table:
+    heading = f"[{key_text(*keys)}]"
+    section = Section("\n", f"[{heading}]\n" if is_listed else f"{heading}\n")
+    table = Table(0, keys, section)
+    for key, item in stated(value).items():
+        if _wants_heading(table, key, value):
+            table.children[key] = _new_node((*keys, key), item)
+        else:
+            table.children[key] = line = _new_line((key,), item)
+            section.lines.append(line)
     return table
+
+
+def _sections(node: Node) -> list[Section]:
+    return [piece for piece in pieces(node) if isinstance(piece, Section)]
+
+
+def _places(sections: list[Section], table: Table) -> list[int]:
+    own = set(_sections(table))
+    return [at for at, section in enumerate(sections) if section in own]
+
+
+def _set_apart(section: Section) -> None:
+    section.above = "\n" + section.above.lstrip("\n")
+
+
+def _has_comment(node: Node) -> bool:
+    return any(
+        "#" in piece.above + (piece.value.text + piece.tail if isinstance(piece, Line) else piece.heading)
+        for piece in pieces(node)
+    )
+
+
+def _remove(node: Node) -> None:
+    """Comments on lines of their own stay, since they may be about what follows too."""
+    for piece in pieces(node):
+        piece.above = piece.above.rstrip() + "\n" if "#" in piece.above else ""
+        if isinstance(piece, Line):
+            piece.lead = piece.value.text = piece.tail = ""
+        else:
+            piece.heading = ""

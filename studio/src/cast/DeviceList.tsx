@@ -8,16 +8,15 @@ export function DeviceList() {
       <h3 className="caption">Devices</h3>
       <ul>
         {devices.map(({ name, summary, ok, dropped }) => (
-          <li key={name}>
+          <li key={name} title={name}>
             <span
               className="dot"
               data-state={ok ? "well" : "warning"}
               role="img"
               aria-label={ok ? "Working" : "Not working"}
             />
-            <span className="one-line">{name}</span>
             <small>
-              {summary}
+              {summary || name}
               {dropped > 0 && ` · ${counted(dropped, "message")} dropped`}
             </small>
           </li>

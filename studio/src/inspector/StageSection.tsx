@@ -69,7 +69,10 @@ function Backdrop({ color }: { color: string }) {
       <input
         type="color"
         aria-label="Backdrop"
-        value={color}
+        ref={(input) => {
+          // Not `value`, which would pull the open picker back after each change until the show followed.
+          if (input) input.value = color;
+        }}
         onClick={() => {
           gesture.current = newGesture();
         }}

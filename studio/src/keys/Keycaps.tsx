@@ -13,12 +13,23 @@ const useLayout = create<{ layout?: KeyboardLayout }>(() => ({}));
   () => {},
 );
 
+/** The keys come last, so that they line up down a column. */
 export function Keycaps({ inputs }: { inputs: string[] }) {
+  const distinct = [...new Set(inputs)];
+  const gamepad = distinct.filter(isGamepad);
   return (
     <span className="keycaps">
-      {[...new Set(inputs)].map((input) => (
-        <Keycap key={input} input={input} />
-      ))}
+      {gamepad.length > 0 && (
+        <kbd className="gamepad" title={gamepad.join("\n")}>
+          <Gamepad2 />
+          {gamepad.map((input) => inputName(input)).join(" ")}
+        </kbd>
+      )}
+      {distinct
+        .filter((input) => !isGamepad(input))
+        .map((input) => (
+          <Keycap key={input} input={input} />
+        ))}
     </span>
   );
 }
@@ -27,8 +38,7 @@ function Keycap({ input }: { input: string }) {
   const layout = useLayout((keyboard) => keyboard.layout);
   const isHeld = useHeldKeys((keys) => keys.inputs.includes(input));
   return (
-    <kbd className={isGamepad(input) ? "gamepad" : undefined} data-held={isHeld} title={input}>
-      {isGamepad(input) && <Gamepad2 />}
+    <kbd data-held={isHeld} title={input}>
       {inputName(input, layout)}
     </kbd>
   );

@@ -9,6 +9,7 @@ import { Problems } from "./Problems";
 import { useShell } from "./shellState";
 import { WORKSPACES } from "./workspaces";
 
+const TIMELINE_PX = Math.max(210, innerHeight / 4);
 const KEEPS_ITS_SIZE = { groupResizeBehavior: "preserve-pixel-size" } as const;
 
 function useRememberedLayout(id: string) {
@@ -46,7 +47,7 @@ export function Panels({ view }: { view: ShowView }) {
           </Group>
         </Panel>
         <Separator className="separator" aria-label="Resize the timeline" />
-        <Panel id="timeline" defaultSize="31%" minSize={140}>
+        <Panel id="timeline" defaultSize={TIMELINE_PX} minSize={140}>
           <Timeline view={view} />
         </Panel>
       </Group>

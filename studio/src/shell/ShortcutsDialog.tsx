@@ -35,7 +35,7 @@ export function ShortcutsDialog({ view }: { view: ShowView }) {
         </div>
         <div>
           <Chords title="Timeline" rows={TIMELINE} />
-          <Chords title="After Tab" rows={FOCUSED} />
+          <Chords title="What Tab has reached" rows={FOCUSED} />
         </div>
         {puppetRows.length > 0 && (
           <div>

@@ -24,7 +24,7 @@ export const SHORTCUTS: { label: string; chords: string[]; run: () => void }[] =
 function runShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented || isKeyboardTaken()) return;
   const chord = chordOf(event);
-  if (chord === "Space" && document.activeElement?.matches("button, summary, input")) return;
+  if (chord === "Space" && document.activeElement?.matches("button:not(.clip), summary")) return;
   const shortcut = SHORTCUTS.find(({ chords }) => chords.includes(chord));
   if (!shortcut) return;
   event.preventDefault();

@@ -24,8 +24,8 @@ export function Stage({ view, puppet }: PanelProps) {
         {view.puppets.length === 0 && (
           <p className="stage-empty">The stage is empty. Add a puppet to the cast.</p>
         )}
+        <FirstRunHint puppet={puppet} />
       </div>
-      <FirstRunHint puppet={puppet} />
     </section>
   );
 }

@@ -32,7 +32,7 @@ function RecentShow({ show, onCopy }: { show: KnownShow; onCopy: OnCopy }) {
         onClick={() => open(() => show.folder)}
       >
         <strong className="one-line">{show.name}</strong>
-        <span className="accent">{isBusy ? "Opening…" : show.is_this_one && "Open now"}</span>
+        <span className="accent">{isBusy ? "Opening…" : show.is_this_one && "This show"}</span>
         <small className="one-line" title={show.folder}>
           {show.folder}
         </small>

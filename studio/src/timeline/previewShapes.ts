@@ -15,10 +15,11 @@ export function curvePath(points: (number | null)[]): string {
   return parts.join("");
 }
 
+/** By the square root, which lets quiet speech be seen beside a shout. */
 export function waveformPath(peaks: number[]): string {
   if (peaks.length === 0) return "";
   const edge = (sign: number) =>
-    peaks.map((peak, x) => `${x + 0.5} ${+(0.5 + (sign * peak) / 2).toFixed(3)}`);
+    peaks.map((peak, x) => `${x + 0.5} ${+(0.5 + (sign * Math.sqrt(peak)) / 2).toFixed(3)}`);
   return `M${[...edge(-1), ...edge(1).reverse()].join("L")}Z`;
 }
 

@@ -13,7 +13,10 @@ type Props = {
 /** Open for as long as it is mounted. */
 export function Dialog({ title, className, onClose, actions, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    dialog.current?.showModal();
+    (dialog.current?.querySelector<HTMLElement>("[type=submit]") ?? dialog.current)?.focus();
+  }, []);
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose} tabIndex={-1}>
       <div className={`dialog-card ${className}`}>

@@ -1,0 +1,67 @@
+from browser.pages import button, type_into
+from playwright.sync_api import expect
+from running import running, wait_until
+
+from marotte.live.run_state import running_shows
+
+# Controls that are cut off, other than by a panel that scrolls, or whose words do not fit, or have none.
+FAULTY_CONTROLS = """() => [...document.querySelectorAll("button, a, input, [role=slider]")]
+    .filter((control) => control.checkVisibility())
+    .filter((control) => {
+        control.scrollIntoView({ block: "nearest" });
+        const { left, top, right, bottom } = control.getBoundingClientRect();
+        const panel = (control.closest(".panel, .dialog-card") ?? document.body).getBoundingClientRect();
+        const isInside = left >= panel.left && top >= panel.top - 1 && right <= panel.right
+            && bottom <= Math.min(panel.bottom, innerHeight) + 1;
+        const parts = control.role === "slider" ? [] : [control, ...control.querySelectorAll(".one-line")];
+        const isNamed = control.ariaLabel || control.textContent || control.labels?.length;
+        return !isInside || !isNamed || parts.some((part) => part.scrollWidth > part.clientWidth);
+    })
+    .map((control) => control.outerHTML)"""
+
+
+def test_the_cast_and_the_stage_are_edited_and_nothing_is_clipped(show, studio):
+    button(studio, "Add").click()
+    studio.locator(".popover").get_by_role("button", name="face").click()
+    button(studio, "face-2").click()
+    wait_until(lambda: show.get("status")["armed"] == ["face-2"])
+    expect(button(studio, "face")).to_have_attribute("aria-pressed", "false")
+    type_into(studio, "Place x", "0.25")
+    wait_until(lambda: show.get("show")["show"]["stage"]["places"].get("face-2", {}).get("x") == 0.25)
+    button(studio, "face").click(modifiers=["Shift"])
+    wait_until(lambda: show.get("status")["armed"] == ["face", "face-2"])
+    button(studio, "Remove puppet face-2").click()
+    expect(button(studio, "face-2")).to_have_count(0)
+
+    assert studio.evaluate(FAULTY_CONTROLS) == []
+    page_px = studio.evaluate("[document.body.scrollWidth, document.body.scrollHeight]")
+    assert page_px == [1280, 720]
+    boxes = {
+        n: studio.get_by_role("region", name=n).bounding_box() for n in ("Stage", "Inspector", "Timeline")
+    }
+    assert max(boxes, key=lambda name: boxes[name]["width"] * boxes[name]["height"]) == "Stage"
+
+    for keys, title in (("?", "Shortcuts"), ("Control+e", "Export")):
+        studio.keyboard.press(keys)
+        card = studio.get_by_role("dialog", name=title).locator(".dialog-card")
+        assert card.evaluate("card => card.scrollHeight <= card.clientHeight")
+        assert studio.evaluate(FAULTY_CONTROLS) == []
+        studio.keyboard.press("Escape")
+        expect(studio.locator("dialog")).to_have_count(0)
+
+
+def test_the_start_page_makes_and_opens_a_show(face_show, page):
+    with running(face_show) as show:
+        page.goto(f"{show.origin}/start")
+        type_into(page, "Another show's folder", str(face_show / "nowhere"))
+        expect(page.get_by_role("alert")).to_contain_text("nowhere")
+
+        page.get_by_role("radio", name="demo").check()
+        type_into(page, "Name", "Second act")
+        expect(page.get_by_role("heading", name="Second act")).to_be_visible()
+        expect(page.get_by_role("button", name="Clip hello")).to_be_visible()
+
+        page.get_by_role("link", name="Second act").click()
+        button(page, "Open show").click()
+        expect(page).to_have_url(show.url)
+    wait_until(lambda: not running_shows())

@@ -45,8 +45,13 @@ def render(opened: OpenShow, path: Path, options: FilmOptions, progress: Progres
     sampling = Sampling.of(opened, fps, options.start_s, end_s)
     soundtrack = Soundtrack(opened.show.timeline, opened.library)
     first_sample = round(options.start_s * SAMPLE_RATE_HZ)
+    blocks = []
+    for _, frames in bake_at(opened, sampling):
+        blocks.append(frames)
+        if progress:
+            progress(0, sampling.count)  # A late start bakes for long before the first frame is painted.
     reel = Reel(
-        frames=np.concatenate([frames for _, frames in bake_at(opened, sampling)]),
+        frames=np.concatenate(blocks),
         compose=Staging(opened.show, opened.rig.index, width_px, height_px),
         width_px=width_px,
         height_px=height_px,

@@ -32,10 +32,14 @@ class Sampling:
 
     @classmethod
     def of(cls, opened: OpenShow, fps: Fraction, start_s: float, end_s: float | None) -> "Sampling":
+        require_playable(opened)  # First, since a missing clip would shorten the timeline.
         if end_s is None:
             end_s = duration_s(opened.show.timeline, opened.library) or start_s + EMPTY_SHOW_S
-        if not (0 <= start_s <= MAX_DURATION_S and end_s <= MAX_DURATION_S):
-            raise MarotteError(f"The start and the end must be from 0 to {MAX_DURATION_S} seconds.")
+        for word, time_s in (("start", start_s), ("end", end_s)):
+            if not 0 <= time_s <= MAX_DURATION_S:
+                raise MarotteError(
+                    f"The {word}, {time_s:g} s, is out of range. Use 0 to {MAX_DURATION_S} seconds."
+                )
         if not start_s < end_s:
             raise MarotteError(f"The start, {start_s:g} s, is not before the end, {end_s:g} s. Move one.")
         return cls(start_s, fps, max(1, ticks_covering(end_s - start_s, float(fps))))

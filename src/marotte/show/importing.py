@@ -1,8 +1,8 @@
 """Brings a file into a show, by its kind. A file that is refused leaves the show as it was."""
 
 import shutil
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +15,6 @@ from marotte.formats.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS, decode_sound
 from marotte.formats.tracks import MAX_DURATION_S, Tracks
 from marotte.show.document import MAX_RATE_HZ, Puppet, Show
 from marotte.show.editor import Editor
-from marotte.show.edits.base import Edit
 from marotte.show.edits.cast import find_puppet
 from marotte.show.edits.clips import PlaceSound, PlaceTake
 from marotte.show.names import MAX_NAME_CHARS, file_name, unused_name
@@ -48,10 +47,10 @@ def _import_sound(editor: Editor, path: Path, stem: str, at_s: float) -> list[st
     length_s = sum(map(len, decode_sound(path))) / SAMPLE_RATE_HZ
     taken = [asset.stem for asset in (editor.library.folder / "assets").glob("*")]
     copy = editor.library.asset_path(unused_name(stem, taken) + path.suffix.casefold())
-    copy.parent.mkdir(exist_ok=True)
-    with replacing(copy) as partial:
-        shutil.copyfile(path, partial)
-    _place(editor, PlaceSound(copy.name, at_s), copy)
+    with _new_file(copy):
+        with replacing(copy) as partial:
+            shutil.copyfile(path, partial)
+        editor.apply(PlaceSound(copy.name, at_s))
     return [f"Added the sound '{copy.name}', {length_s:.1f} s long, at {at_s:g} s."]
 
 
@@ -65,13 +64,13 @@ def _import_motion(editor: Editor, path: Path, stem: str, puppet: str | None, at
 
     name = editor.library.unused_take_name(stem)
     take_path = editor.library.take_path(name)
-    take_path.parent.mkdir(exist_ok=True)
-    with replacing(take_path) as partial:
+    with _new_file(take_path):
         try:
-            write_tracks(partial, tracks, _take_rate_hz(tracks, show), at_s, printed, stepped)
+            with replacing(take_path) as partial:
+                write_tracks(partial, tracks, _take_rate_hz(tracks, show), at_s, printed, stepped)
         except ValueError as error:
             raise MarotteError(f"{path}: {error}") from None
-    _place(editor, PlaceTake(name), take_path)
+        editor.apply(PlaceTake(name))
 
     take = editor.library.take(name)
     notes = [f"Added the take '{name}', {take.duration_s:.1f} s long, at {take.start_s:g} s.", *tracks.notes]
@@ -82,13 +81,18 @@ def _import_motion(editor: Editor, path: Path, stem: str, puppet: str | None, at
     return notes
 
 
-def _place(editor: Editor, edit: Edit, new_file: Path) -> None:
+@contextmanager
+def _new_file(path: Path) -> Iterator[None]:
+    """Makes its folder. After a refusal, neither is left behind."""
+    had_folder = path.parent.is_dir()
+    path.parent.mkdir(exist_ok=True)
     try:
-        editor.apply(edit)
-    except MarotteError:
-        new_file.unlink()
+        yield
+    except (MarotteError, OSError):
         with suppress(OSError):
-            new_file.parent.rmdir()
+            path.unlink(missing_ok=True)
+            if not had_folder:
+                path.parent.rmdir()
         raise
 
 
@@ -130,5 +134,7 @@ def _channel_names(path: Path, columns: Sequence[str], show: Show, chosen: str |
 
 
 def _is_baked(name: str, puppet: Puppet, tracks: Sequence[str]) -> bool:
-    """An export holds controls beside the actuators that they have moved, which must not move twice."""
-    return bool(puppet.controls) and {f"{name}.{c.name}" for c in puppet.channels()} <= set(tracks)
+    """An export holds every channel as the rig left it, and must not pass through the rig again."""
+    return bool(puppet.controls or puppet.mixes or puppet.physics) and {
+        f"{name}.{c.name}" for c in puppet.channels()
+    } <= set(tracks)

@@ -1,6 +1,7 @@
 """The takes and sounds in a show's folder, opened when first asked for."""
 
 from collections.abc import Callable
+from os.path import realpath
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +18,8 @@ Opened = TypeVar("Opened")
 def inside(folder: Path, *parts: str) -> Path:
     """A show is data: no name or link in it leads to a file outside its folder."""
     path = folder.joinpath(*parts)
-    if not path.resolve().is_relative_to(folder.resolve()):
+    # Path.resolve would raise RuntimeError at a link to itself.
+    if not Path(realpath(path)).is_relative_to(realpath(folder)):
         raise MarotteError(f"{path}: this is a link to somewhere outside the show. Put a copy in its place.")
     return path
 

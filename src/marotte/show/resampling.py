@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from marotte.formats.tracks import Tracks
+from marotte.formats.tracks import MAX_DURATION_S, Tracks
 from marotte.show.takes import TakeWriter
 
 MAX_TAKE_VALUES = 250_000_000
@@ -22,6 +22,8 @@ def write_tracks(
     first_tick, end_tick = round(at[0]), round(at[-1]) + 1
     if (end_tick - first_tick) * len(tracks.names) > MAX_TAKE_VALUES:
         raise ValueError(f"the take would hold more than {MAX_TAKE_VALUES:,} values. Split the file.")
+    if at_s + first_tick / rate_hz > MAX_DURATION_S:
+        raise ValueError(f"the motion would begin after {MAX_DURATION_S} s. Start it earlier.")
     if np.isnan(tracks.values).all():
         raise ValueError("every cell but the times is blank. Fill some in.")
     columns = [(at[~np.isnan(column)], column[~np.isnan(column)]) for column in tracks.values.T]

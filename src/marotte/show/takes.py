@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from marotte.errors import MarotteError
+from marotte.formats.tracks import MAX_DURATION_S
 from marotte.motion.channel import Floats, Mask, Samples
 
 TAKE_ENDING = ".take"
@@ -48,7 +49,7 @@ def _explained(path: Path, remedy: str) -> Iterator[None]:
 
 
 _UNWRITTEN = "written ({}). Check that the disk has room and that you may write there."
-_UNREAD = "read ({}). Restore it from a backup, or take its clip off the timeline."
+_UNREAD = "read ({}). Restore it from a backup, or remove the file and its clip."
 
 
 class TakeWriter:
@@ -105,11 +106,14 @@ class Take:
     def __init__(self, path: Path) -> None:
         self.path = path
         with self._reading() as db:
-            (application,), (version,) = (
-                db.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")
+            application, version, pages, page_bytes = (
+                db.execute(f"PRAGMA {name}").fetchone()[0]
+                for name in ("application_id", "user_version", "page_count", "page_size")
             )
             if application != _APPLICATION_ID:
                 raise ValueError("it is not a take")
+            if path.stat().st_size < pages * page_bytes:  # SQLite would fill the last page with zeros.
+                raise ValueError("it is cut short")
             if version > TAKE_VERSION:
                 raise MarotteError(f"{path}: a newer Marotte recorded this take. Upgrade Marotte to open it.")
             self._facts: dict[str, Any] = dict(db.execute("SELECT name, value FROM facts"))
@@ -121,6 +125,8 @@ class Take:
             self.printed = bool(self._facts["printed"])
             if self.rate_hz < 1:
                 raise ValueError("it has no rate")
+            if not (0 <= self.start_s <= MAX_DURATION_S and 0 <= self.duration_s <= 2 * MAX_DURATION_S):
+                raise ValueError("its times are out of range")
 
     @property
     def duration_s(self) -> float:
@@ -148,6 +154,8 @@ class Take:
         ticks = np.minimum(ticks, max(self.ticks - 1, 0))
         values = np.empty((len(ticks), len(self.names)), np.float32)
         driven = np.empty(values.shape, bool)
+        if not len(ticks):
+            return values, driven
         # A loop's seam or a sparse preview would otherwise read all that lies between.
         breaks = (np.flatnonzero(np.abs(np.diff(ticks)) > 100) + 1).tolist()
         with self._reading() as db:

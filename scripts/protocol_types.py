@@ -66,8 +66,7 @@ def main() -> None:
     for kind in vars(protocol).values():
         if isinstance(kind, type) and issubclass(kind, msgspec.Struct) and kind is not msgspec.Struct:
             declarations.spell(inspect.type_info(kind))
-    heading = "// Made by scripts/protocol_types.py from marotte.live.transport_messages import Transport
-from marotte.server.protocol."
+    heading = "// Made by scripts/protocol_types.py from marotte.server.protocol."
     TARGET.write_text("\n\n".join([heading, *declarations.by_class.values(), *unions]) + "\n", "utf-8")
 
 

@@ -1,6 +1,5 @@
 import pytest
 from hypothesis import settings
-
 from running import new_show
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)

@@ -1,6 +1,7 @@
 """Runs Marotte as its users do, as real processes, and watches it."""
 
 import json
+import math
 import os
 import re
 import signal
@@ -154,7 +155,7 @@ def is_alive(pid):
 @contextmanager
 def running(folder, *arguments):
     """`marotte studio --no-browser`, or another command. No process may outlive it, or log a traceback."""
-    verb, *flags = arguments or ("studio", "--no-browser")
+    verb, *flags = arguments or ("studio", "--no-browser", "--port", 0)
     command = [*MAROTTE, verb, str(folder), *map(str, flags)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
@@ -166,3 +167,23 @@ def running(folder, *arguments):
             process.wait(PATIENCE_S)
         wait_until(lambda: not any(map(is_alive, show.all_pids)))
         assert "Traceback" not in show.log() + process.stderr.read(), show.log()
+
+
+@contextmanager
+def waving(client, *channels):
+    """Sends each channel a value that never repeats itself, some 200 times a second."""
+    stop = threading.Event()
+
+    def wave():
+        while not stop.wait(0.005):
+            for number, channel in enumerate(channels):
+                value = 0.5 + 0.45 * math.sin(time.monotonic() * (5 + number))
+                client.send_message("/marotte/" + channel.replace(".", "/", 1), value)
+
+    thread = threading.Thread(target=wave)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from marotte.motion.rigging import Behaviour, Binding, Control, Mix, Physics, PlacedPose
 from marotte.show.document import Link, Place, Puppet, Show
-from marotte.show.reading import build
 from marotte.show.stock import stock_text
 from marotte.show.timeline import Clip, Layer
-from marotte.show.writing import rewritten
+from marotte.show.toml.reading import build
+from marotte.show.toml.writing import rewritten
 
 # A comment that begins "on KEY" is about that top-level key, and must outlive changes to the others.
 HEADINGS = """\

@@ -2,6 +2,8 @@
 
 import secrets
 import socket
+import time
+from collections import deque
 from dataclasses import dataclass
 
 import msgspec
@@ -11,6 +13,7 @@ from marotte.live.message import Message, encode
 from marotte.live.wire import MAX_MESSAGE_BYTES, Wire, listen, wait_for
 
 _MAX_STRANGERS = 32
+_UNHEARD_S = 30.0
 _MAX_BACKLOG_BYTES = MAX_MESSAGE_BYTES  # A process that is this far behind is hung, and is cut off.
 
 
@@ -26,6 +29,7 @@ class Hub:
         self.port: int = self._door.getsockname()[1]
         self._members: list[_Member] = []
         self._kept: dict[tuple[str, str], tuple[Envelope, _Member | None]] = {}
+        self._unheard: deque[tuple[float, Envelope]] = deque(maxlen=1000)
 
     def publish(self, message: Message) -> None:
         self._pass_on(Envelope.around(message), None)
@@ -69,14 +73,20 @@ class Hub:
             for envelope, _ in self._kept.values():
                 if envelope.kind in member.kinds:
                     member.wire.send(envelope.message)
+            for until_s, envelope in [entry for entry in self._unheard if entry[1].kind in member.kinds]:
+                self._unheard.remove((until_s, envelope))
+                if time.monotonic() < until_s:
+                    member.wire.send(envelope.message)
             member.wire.send(encode(Joined()))
 
     def _pass_on(self, envelope: Envelope, sender: _Member | None) -> None:
-        if envelope.kept:
+        hearers = [m for m in self._members if m is not sender and m.kinds and envelope.kind in m.kinds]
+        for member in hearers:
+            member.wire.send(envelope.message)
+        if envelope.kept in ("always", "while alive"):
             self._kept[envelope.kind, envelope.key] = envelope, sender
-        for member in self._members:
-            if member is not sender and member.kinds and envelope.kind in member.kinds:
-                member.wire.send(envelope.message)
+        elif envelope.kept and not hearers:
+            self._unheard.append((time.monotonic() + _UNHEARD_S, envelope))
 
     def _drop(self, gone: _Member) -> None:
         gone.wire.close()

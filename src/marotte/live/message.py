@@ -7,7 +7,8 @@ import numpy as np
 
 
 class Message(msgspec.Struct, tag=True, forbid_unknown_fields=True):
-    # The supervisor keeps the last of a kind for late comers: "always", "while alive" (its sender), or "".
+    # For late comers, the supervisor keeps the last of a kind "always" or "while alive" (its sender).
+    # One that is kept "until heard" waits a little for a process that is restarting.
     kept: ClassVar[str] = ""
 
     @property

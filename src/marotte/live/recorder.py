@@ -13,11 +13,11 @@ from marotte.live.conductor import Conductor
 from marotte.live.cues import Cue, Progress, Row, Saved, Standing, ToRecorder
 from marotte.live.feeder import Feeder
 from marotte.live.message import Message, decoder, encode
-from marotte.live.messages import DeviceHealth, EngineAddress, Notice, Stop
+from marotte.live.messages import DeviceHealth, EngineAddress, Notice
 from marotte.live.recording import Recording, take_name
 from marotte.live.show_message import NewShow
 from marotte.live.speaker import LATENCY_S, Speaker
-from marotte.live.transport_messages import Pause, Transport, TransportCommand
+from marotte.live.transport_messages import Transport, TransportCommand
 from marotte.live.wire import Wire, wait_for
 from marotte.show.folder import OpenShow
 from marotte.show.library import Library
@@ -31,7 +31,7 @@ _LAST_WORDS_S = 1.0
 
 class Recorder:
     def __init__(self, ticket: Ticket) -> None:
-        self._bus = Bus(ticket, NewShow, EngineAddress, Transport, Stop, *get_args(TransportCommand))
+        self._bus = Bus(ticket, NewShow, EngineAddress, Transport, *get_args(TransportCommand))
         self._library = Library(Path(ticket.folder))
         self._decode = decoder(ToRecorder).decode
         self._conductor = Conductor(Transport(), self._new_take_name)
@@ -41,6 +41,7 @@ class Recorder:
         self._is_joined = False  # The engine has said where it stands.
         self._feeder: Feeder | None = None
         self._choices: set[str] = set()
+        self._met_takes: tuple[str, ...] = ()  # A new take under such a name would not be placed.
         self._commands: list[TransportCommand] = []
         self._recordings: dict[str, Recording] = {}
         self._last_serial, self._next_save_s, self._heard_s = 0, 0.0, time.monotonic()
@@ -76,14 +77,12 @@ class Recorder:
             case Transport() if self._published is None:  # From the recorder before this one.
                 self._conductor.transport = message
                 self._conductor.position = round(message.position_s * self._conductor.rate_hz)
-            case Stop():
-                self._commands.append(Pause())
             case _ if isinstance(message, TransportCommand):
                 self._commands.append(message)
 
     def _load(self, opened: OpenShow) -> None:
         timeline, rate_hz = opened.show.timeline, opened.show.rate_hz
-        self._feeder = Feeder(opened)
+        self._feeder, self._met_takes = Feeder(opened), timeline.takes
         self._choices = {name for name, channel in opened.show.channels().items() if channel.choices}
         self._speaker.load(Soundtrack(timeline, self._library))
         if summary := self._speaker.summary:
@@ -178,7 +177,9 @@ class Recorder:
             self._bus.publish(transport)
 
     def _new_take_name(self) -> str:
-        used = {name.casefold() for name in (*self._library.take_names(), *self._recordings)}
+        used = {
+            name.casefold() for name in (*self._library.take_names(), *self._met_takes, *self._recordings)
+        }
         used |= {name.partition("-pass-")[0] for name in used}
         return next(name for number in count(1) if (name := f"take-{number}") not in used)
 

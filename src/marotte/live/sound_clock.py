@@ -36,4 +36,6 @@ class SoundClock:
         if not extra:
             return mix(first, count)
         speed = (count + extra) / count
-        return read_between(mix(first, count + extra + 1), np.arange(count, dtype=float) * speed, speed).astype(np.int16)
+        return read_between(
+            mix(first, count + extra + 1), np.arange(count, dtype=float) * speed, speed
+        ).astype(np.int16)

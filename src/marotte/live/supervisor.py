@@ -29,7 +29,7 @@ from marotte.live.messages import (
 )
 from marotte.live.run_state import Run, RunState
 from marotte.live.stop_listener import StopListener
-from marotte.live.transport_messages import Transport
+from marotte.live.transport_messages import Pause, Transport
 from marotte.live.wire import LOOPBACK
 from marotte.show.specs import Spec
 
@@ -162,6 +162,7 @@ class Supervisor:
                 self._show_links = wanted
             case Stop():
                 self._set_power(Power(on=False, stopped=True))
+                self.publish(Pause())
             case SetPower(on, clear_stop):
                 is_stopped = self.power.stopped and not clear_stop
                 self._set_power(Power(on and not self.power.stopped, is_stopped))

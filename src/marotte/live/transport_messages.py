@@ -9,32 +9,36 @@ from marotte.live.message import Message
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=24 * 3600)]
 
 
-class Play(Message, tag="play"):
+class Order(Message):
+    kept: ClassVar[str] = "until heard"
+
+
+class Play(Order, tag="play"):
     """From the playhead, or from the start if that is at the end."""
 
     for_s: Seconds | None = None  # By default, to the end of the timeline.
 
 
-class RecordTake(Message, tag="record"):
+class RecordTake(Order, tag="record"):
     """From the playhead until Pause."""
 
     count_in_s: Annotated[float, msgspec.Meta(ge=0, le=60)] = 3.0
     for_s: Seconds | None = None
 
 
-class Pause(Message, tag="pause"):
+class Pause(Order, tag="pause"):
     """After a recording, the playhead goes back to where the take began."""
 
 
-class Seek(Message, tag="seek"):
+class Seek(Order, tag="seek"):
     position_s: Seconds
 
 
-class SetLoop(Message, tag="set_loop"):
+class SetLoop(Order, tag="set_loop"):
     on: bool
 
 
-class SetRange(Message, tag="set_range"):
+class SetRange(Order, tag="set_range"):
     """The part that loops. With None, the whole timeline does."""
 
     range_s: tuple[Seconds, Seconds] | None

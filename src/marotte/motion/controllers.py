@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import inf
+from math import inf, isfinite
 
 import numpy as np
 
@@ -24,9 +24,10 @@ class _Device:
     signals: Floats = field(default_factory=lambda: np.zeros(0))
     presses: dict[str, int] = field(default_factory=dict)
     pressed: dict[str, int] = field(default_factory=dict)  # Presses not yet acted on.
-    routes: tuple[Indices, Indices] | None = None  # Bindings, and the signal that each reads.
-    # Each binding's offset, and whether this device offers it; None if they must be worked out again.
-    reading: tuple[Floats, Mask] | None = None
+    # For each binding: the signal that it reads, and whether this device offers that. None if out of date.
+    routes: tuple[Indices, Mask] | None = None
+    offsets: Floats | None = None
+    has_gaps: bool = False  # Some signals have never been finite.
 
 
 class Controllers:
@@ -59,8 +60,9 @@ class Controllers:
         self._relative[bindings.channels[bindings.rates | bindings.toggles]] = True
         self._positions_only = bool(bindings.positions.all())
         self._pulse_ticks = np.zeros(len(bindings.inputs), int)
+        self._nothing = np.zeros(len(bindings.inputs)), np.zeros(len(bindings.inputs), bool)
         for device in self._devices.values():
-            device.routes = device.reading = None
+            device.routes = device.offsets = None
         offsets, _ = self._strongest()
         self._down = self._is_down(offsets)
         self._parts = offsets * bindings.positions
@@ -84,9 +86,11 @@ class Controllers:
             for name, count in presses.items():
                 if (new := count - device.presses.get(name, 0)) > 0:
                     device.pressed[name] = device.pressed.get(name, 0) + new
-        # A signal that is not finite keeps its last value.
-        device.signals = np.where(np.isfinite(signals), signals, device.signals)
-        device.presses, device.reading = dict(presses), None
+        if not isfinite(signals.dot(signals)):  # A signal that is not finite keeps its last value.
+            signals, device.routes = np.where(np.isfinite(signals), signals, device.signals), None
+        elif device.has_gaps:
+            device.routes = None
+        device.signals, device.presses, device.offsets = signals, dict(presses), None
         device.heard_tick, self._busy = self._tick, True
 
     def touch_again(self) -> None:
@@ -107,7 +111,7 @@ class Controllers:
         offsets, heard = self._strongest()
         if presses is not None:  # A tap that began and ended between two ticks still shows, for one.
             offsets = np.where((presses > 0) & (offsets == 0), bindings.full_offsets, offsets)
-            heard |= presses > 0
+            heard = heard | (presses > 0)
             self._busy = True
         parts, steps = (offsets, None) if self._positions_only else self._by_mode(offsets, presses, drives)
 
@@ -119,7 +123,7 @@ class Controllers:
             changed |= steps != 0
             np.copyto(values, drives + self._by_channel(parts - self._parts + steps), where=self._relative)
         if touched is not None:
-            changed &= heard | touched[bindings.channels]
+            changed &= heard | touched.take(bindings.channels)
         self._parts, self._held_again = parts, False
         moved = np.zeros(len(values), bool)
         moved[bindings.channels[changed]] = True
@@ -175,9 +179,9 @@ class Controllers:
         Where two devices offer one input (two studios' keys), the larger counts.
         """
         positions = self._rig.bindings.positions
-        strongest, heard = np.zeros(len(positions)), np.zeros(len(positions), bool)
+        strongest, heard = self._nothing
         for name, device in list(self._devices.items()):
-            offsets, offered = device.reading = device.reading or self._read(device)
+            offsets, offered = self._read(device)
             silent_s = self._silent_s(device)
             if silent_s >= HOLD_S + EASE_S:
                 del self._devices[name]
@@ -185,24 +189,29 @@ class Controllers:
                     self._cut_off.add(name)
                 continue
             if silent_s <= HOLD_S:
-                heard |= offered
+                heard = offered if heard is self._nothing[1] else heard | offered
             if (presence := self._presence(device)) < 1:
                 # A button that came back slowly would count as pressed twice.
                 offsets = np.where(positions | (silent_s > HOLD_S), offsets * presence, offsets)
                 self._busy = True
-            strongest = np.where(np.abs(offsets) > np.abs(strongest), offsets, strongest)
+            is_first = strongest is self._nothing[0]
+            strongest = (
+                offsets if is_first else np.where(np.abs(offsets) > np.abs(strongest), offsets, strongest)
+            )
         return strongest, heard
 
     def _read(self, device: _Device) -> tuple[Floats, Mask]:
-        if device.routes is None:
-            pairs = [(b, n) for n, name in enumerate(device.names) for b in self._readers.get(name, ())]
-            readers, signals = np.array(pairs, np.intp).reshape(-1, 2).T
-            device.routes = readers, signals
+        """Each binding's offset, and whether this device offers it."""
         bindings = self._rig.bindings
-        raw = np.full(len(bindings.inputs), np.nan)
-        raw[device.routes[0]] = device.signals[device.routes[1]]
-        offered = ~np.isnan(raw)
-        return bindings.offsets(np.where(offered, raw, bindings.centres)) * offered, offered
+        if device.routes is None:
+            known = {name: n for n, name in enumerate(device.names) if not np.isnan(device.signals[n])}
+            signals = np.array([known.get(name, -1) for name in bindings.inputs], np.intp)
+            device.routes, device.has_gaps = (signals, signals >= 0), len(known) < len(device.names)
+        signals, offered = device.routes
+        if device.offsets is None:
+            raw = np.where(offered, device.signals.take(signals) if device.names else 0, bindings.centres)
+            device.offsets = bindings.offsets(raw) * offered
+        return device.offsets, offered
 
 
 def _binding_keys(rig: Rig, within: Rig) -> list[tuple[object, ...]]:

@@ -86,14 +86,15 @@ class Desk:
             self._follow(stretch, row)
         if bound := self.controllers.advance(self.drives.values, self.touched):
             self._touch_bound(*bound)
-        np.copyto(self.drives.sources, self._timeline_sources)
-        np.copyto(self.drives.sources, TOUCH, where=self.touched)
+        self.drives.sources[...] = self._timeline_sources
+        self.drives.sources[self.touched] = TOUCH
         return self.drives
 
     def _touch_bound(self, moved: Mask, values: Floats) -> None:
         moved &= self._armed
-        values = np.minimum(np.maximum(values, self._lowest), self._highest)
-        np.copyto(self.drives.values, values, where=moved, casting="same_kind")
+        np.maximum(values, self._lowest, out=values)
+        np.minimum(values, self._highest, out=values)
+        np.putmask(self.drives.values, moved, values.astype(np.float32))
         self.touched |= moved
 
     def _follow(self, stretch: Stretch, row: int) -> None:

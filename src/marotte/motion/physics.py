@@ -20,10 +20,13 @@ class Springs:
 
     def advance(self, targets: Floats, moving: Floats) -> None:
         """Advance the rows of `moving` (smoothed, position, velocity), and put the positions in `targets`."""
-        moving[:2] -= targets
-        moving[:] = (self.matrix * moving).sum(axis=1)
-        moving[:2] += targets
-        targets[:] = moving[1]
+        smoothed, positions = moving[0], moving[1]  # Row by row is quicker than broadcasting.
+        smoothed -= targets
+        positions -= targets
+        moving[...] = np.einsum("ijn,jn->in", self.matrix, moving)
+        smoothed += targets
+        positions += targets
+        targets[...] = positions
 
 
 def compile_springs(physics: Sequence[Physics], rate_hz: int) -> Springs | None:

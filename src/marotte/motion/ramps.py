@@ -1,7 +1,7 @@
 """Many curves, evaluated at once.
 
 A curve of straight lines is a constant plus one clamped ramp for each line, so a thousand curves
-take six array operations.
+take a few array operations.
 """
 
 from collections import defaultdict
@@ -25,11 +25,14 @@ def curve_at(curve: Curve, x: float) -> float:
 
 @dataclass(slots=True)
 class Ramps:
+    # One entry for each distinct ramp. Those of a pose are shared by all its channels.
     sources: Indices
-    targets: Indices
     low: Floats
     high: Floats
     origin: Floats
+    # One entry for each use of a ramp.
+    ramps: Indices
+    targets: Indices
     slope: Floats
     constant: Floats  # One for each target.
 
@@ -41,14 +44,17 @@ class Ramps:
         np.maximum(x, self.low, out=x)
         np.minimum(x, self.high, out=x)
         x -= self.origin
+        if len(self.ramps) > len(x):
+            x = x.take(self.ramps)
         x *= self.slope
-        sums: Floats = np.bincount(self.targets, x, len(self.constant)) + self.constant
+        sums: Floats = np.bincount(self.targets, x, len(self.constant))  # type: ignore[assignment]
+        sums += self.constant
         return sums
 
 
 class RampsBuilder:
     def __init__(self) -> None:
-        self._slopes: dict[tuple[int, int, float, float, float], float] = defaultdict(float)
+        self._slopes: dict[tuple[int, float, float, float, int], float] = defaultdict(float)
         self._constants: dict[int, float] = defaultdict(float)
 
     def add(self, source: int, rest: float, curve: Curve, target: int, factor: float = 1.0) -> None:
@@ -57,11 +63,14 @@ class RampsBuilder:
         for (x0, y0), (x1, y1) in pairwise(curve):
             if y1 != y0 and factor:
                 origin = min(max(rest, x0), x1)
-                self._slopes[source, target, x0, x1, origin] += factor * (y1 - y0) / (x1 - x0)
+                self._slopes[source, x0, x1, origin, target] += factor * (y1 - y0) / (x1 - x0)
 
     def build(self, target_count: int) -> Ramps:
         # In order of source, neighbours add to different targets, which the processor overlaps.
         rows = sorted((*key, slope) for key, slope in self._slopes.items())
-        sources, targets, low, high, origin, slope = np.array(rows, float).reshape(-1, 6).T.copy()
+        table = np.array(rows, float).reshape(-1, 6)
+        distinct, ramps = np.unique(table[:, :4], axis=0, return_inverse=True)
+        sources, low, high, origin = distinct.T.copy()
+        targets, slope = table[:, 4].astype(np.intp), table[:, 5].copy()
         constant = np.array([self._constants[target] for target in range(target_count)], float)
-        return Ramps(sources.astype(np.intp), targets.astype(np.intp), low, high, origin, slope, constant)
+        return Ramps(sources.astype(np.intp), low, high, origin, ramps.ravel(), targets, slope, constant)

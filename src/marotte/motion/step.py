@@ -106,5 +106,4 @@ def _advance(
 
 
 def _keep_in_range(values: Floats, level: Level) -> None:
-    np.maximum(values, level.minimum, out=values)
-    np.minimum(values, level.maximum, out=values)
+    np.minimum(np.maximum(values, level.minimum), level.maximum, out=values)

@@ -13,7 +13,7 @@ from marotte.show.edits.base import Edit
 from marotte.show.edits.clips import PlaceTake
 from marotte.show.folder import OpenShow, load, read_texts, save, show_folder, toml_paths
 from marotte.show.library import Library
-from marotte.show.reading import as_sentence
+from marotte.show.toml.reading import as_sentence
 
 _UNDO_STEPS = 500
 

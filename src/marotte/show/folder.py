@@ -12,9 +12,9 @@ from marotte.motion.rig import Rig
 from marotte.show.document import FORMAT_VERSION, Puppet, Show
 from marotte.show.library import Library, inside
 from marotte.show.names import require_puppet_name
-from marotte.show.reading import fault, parse_toml, read_document, read_text
 from marotte.show.stock import stock_names, stock_text
-from marotte.show.writing import rewritten
+from marotte.show.toml.reading import fault, parse_toml, read_document, read_text
+from marotte.show.toml.writing import rewritten
 
 SHOW_FILE = "show.toml"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from marotte.errors import MarotteError, suggest
 from marotte.show.document import Puppet
-from marotte.show.reading import parse_toml, read_document, read_text
+from marotte.show.toml.reading import parse_toml, read_document, read_text
 
 STOCK_FOLDER = Path(__file__).with_name("stock_puppets")
 

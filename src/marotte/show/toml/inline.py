@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from marotte.show.layout import BARE_KEY, Value
-from marotte.show.records import defaults, entries, is_table, origins, stated
+from marotte.show.toml.layout import BARE_KEY, Value
+from marotte.show.toml.records import defaults, entries, is_table, origins, stated
 
 LONGEST_INLINE_CHARS = 100
 _INDENT = "    "

@@ -11,7 +11,7 @@ import msgspec
 import msgspec.inspect
 
 from marotte.errors import MarotteError, suggest
-from marotte.show.layout import Layout
+from marotte.show.toml.layout import Layout
 
 MAX_TOML_BYTES = 16_000_000
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from marotte.show.inline import LONGEST_INLINE_CHARS, changed_text, key_text, value_text, wrapped_text
-from marotte.show.layout import Keys, Layout, Line, Node, Section, Table, Value, pieces
-from marotte.show.records import defaults, entries, is_table, origins, stated
+from marotte.show.toml.inline import LONGEST_INLINE_CHARS, changed_text, key_text, value_text, wrapped_text
+from marotte.show.toml.layout import Keys, Layout, Line, Node, Section, Table, Value, pieces
+from marotte.show.toml.records import defaults, entries, is_table, origins, stated
 
 
 def rewritten(text: str, old: object | None, new: object) -> str:

@@ -1,0 +1,81 @@
+import socket
+import struct
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
+from pythonosc.osc_message_builder import build_msg
+from running import contents, running, wait_until
+
+from marotte.formats.osc import read_messages
+
+JAW = "/marotte/face/jawOpen"
+
+
+def bundle(*parts):
+    builder = OscBundleBuilder(IMMEDIATELY)
+    for part in parts:
+        builder.add_content(part)
+    return builder.build()
+
+
+GOOD = bundle(build_msg("/a", [0.5, 2, "text", b"blob", True]), bundle(build_msg("/b", None))).dgram
+MALFORMED = [
+    b"",
+    b"hello",
+    build_msg(JAW, 0.5).dgram[:-4],
+    build_msg(JAW, 0.5).dgram[:-1],
+    build_msg(JAW, float("nan")).dgram,
+    build_msg(JAW, float("inf")).dgram,
+    build_msg(JAW, "wide").dgram,
+    build_msg("/marotte/face/jawOpn", 1.0).dgram,
+    b"/\xff\xfe\0,f\0\0\0\0\0\0",
+    b"#bundle\0" + bytes(8) + struct.pack(">i", -4),
+    b"#bundle\0" + bytes(8) + struct.pack(">i", 0),
+]
+
+
+def test_nested_bundles_are_read():
+    assert read_messages(GOOD) == [("/a", [0.5, 2, "text", b"blob", True]), ("/b", [None])]
+
+
+@given(st.lists(st.tuples(st.integers(0, len(GOOD) - 1), st.integers(0, 255)), max_size=4), st.integers(0, 8))
+def test_damage_is_read_or_refused(changes, cut):
+    datagram = bytearray(GOOD)
+    for at, byte in changes:
+        datagram[at] = byte
+    with suppress(ValueError):
+        assert all(
+            address.startswith("/") for address, _ in read_messages(bytes(datagram[: len(GOOD) - cut]))
+        )
+
+
+def test_malformed_datagrams_are_dropped_and_counted(face_show):
+    before = contents(face_show)
+    with running(face_show) as show, socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as udp:
+        osc, pids = show.osc(), show.pids
+        for datagram in MALFORMED:
+            udp.sendto(datagram, ("127.0.0.1", osc._port))
+        wait_until(lambda: show.status()["dropped"] == len(MALFORMED))
+        assert {show.value("face.jawOpen", frame) for frame in show.frames} == {0}
+        osc.send(bundle(build_msg(JAW, 7), build_msg("/marotte/face/look/x", -0.5)))
+        wait_until(lambda: show.value("face.jawOpen") == 1)
+        wait_until(lambda: show.value("face.look.x") == pytest.approx(-0.5, abs=1e-3))
+        assert show.pids == pids
+    assert contents(face_show) == before
+
+
+def test_a_behaviour_yields_to_an_input_until_it_lets_go(face_show):
+    with running(face_show) as show:
+        show.osc().send_message("/marotte/face/eyeBlinkLeft", 0.25)
+        wait_until(lambda: (show.value("face.eyeBlinkLeft"), show.value("face.blink")) == (0.25, 0))
+        show.wait_frames(20)
+        first = len(show.frames)
+        show.wait_frames(400)  # Longer than any wait between blinks.
+        assert max(show.value("face.eyeBlinkRight", frame) for frame in show.frames[first:]) < 1e-3
+        show.osc().send_message("/marotte/face/eyeBlinkLeft", None)
+        wait_until(
+            lambda: any(show.value("face.eyeBlinkRight", frame) > 0.9 for frame in show.frames[first:])
+        )

@@ -1,0 +1,79 @@
+import av
+import pytest
+from running import contents, new_show, running, wait_until
+
+
+def test_bad_requests_are_refused_with_their_cause(face_show):
+    before = contents(face_show)
+    with running(face_show) as show:
+        for route, body, cause in [
+            ("commands", {"type": "touch", "values": {"face.jawOpn": 1}}, "Did you mean 'face.jawOpen'?"),
+            ("commands", {"type": "seek", "position_s": -1}, "position_s"),
+            ("commands", {"type": "arm", "puppets": ["fase"]}, "Did you mean 'face'?"),
+            ("edits", {"edit": {"edit": "move_clip", "clip": 9, "start_s": 0}}, "no clip 9"),
+            ("edits", {"edit": {"edit": "change_stage", "backdrop": "red"}}, "colour such as"),
+            ("edits", {"edit": {"edit": "add_puppet", "name": "../out"}}, "a puppet's name"),
+            ("edits", {"edit": {"edit": "place_sound", "sound": "../show.toml"}}, "with no folder"),
+            ("edits", {"edit": {"edit": "fly"}}, "fly"),
+            ("files?name=notes.docx", {}, "notes.docx: Marotte does not know this kind"),
+            ("files", {}, "name"),
+            ("shows", {"name": "../out"}, "a name that a folder can have"),
+            ("shows/open", {"folder": str(face_show / "puppets")}, "no show.toml"),
+        ]:
+            response = show.http.post(f"/api/{route}", json=body)
+            assert response.status_code == 400
+            assert cause in response.json()["error"]
+        assert show.http.post("/api/edits", content=b"\xff{").status_code == 400
+    assert contents(face_show) == before
+
+
+def test_a_file_saved_by_hand_lands_in_the_running_show(face_show):
+    path = face_show / "puppets" / "face.toml"
+    good = path.read_text()
+    with running(face_show) as show:
+        path.write_text(good.replace("[physics]", "[physic]"))
+        [problem] = wait_until(lambda: show.get("show")["problems"])
+        assert "Did you mean 'physics'?" in problem
+        assert "mended" in show.http.post("/api/edits", json={"edit": {"edit": "add_puppet"}}).text
+        path.write_text(good.replace("mixes = [", 'mixes = [{ source = "talk", target = "cheekPuff" },'))
+        wait_until(lambda: not show.get("show")["problems"])
+        show.command("touch", values={"face.talk": 0.5})
+        wait_until(lambda: show.value("face.cheekPuff") == pytest.approx(0.5))
+        show.post("undo")
+        wait_until(lambda: show.value("face.cheekPuff") == 0)
+
+
+def test_only_armed_puppets_answer(face_show):
+    with running(face_show) as show:
+        show.edit("add_puppet")
+        show.command("arm", puppets=["face-2"])
+        wait_until(lambda: "face-2.talk" in show.rigs[show.frames[-1].rig_version].index)
+        show.wait_frames(10)
+        show.command("touch", values={"face.cheekPuff": 1, "face-2.cheekPuff": 1})
+        wait_until(lambda: show.value("face-2.cheekPuff") == 1)
+        assert show.value("face.cheekPuff") == 0
+
+
+def test_exports_finish_fail_and_are_cancelled(tmp_path):
+    folder = new_show(tmp_path / "play", "demo")
+    with running(folder) as show:
+
+        def ended(number):
+            return wait_until(
+                lambda: (e := show.get("status")["exports"][number - 1])["state"] != "running" and e
+            )
+
+        small = {"kind": "mp4", "width_px": 160, "height_px": 90, "end_s": 0.5}
+        done = ended(show.post("exports", **small)["id"])
+        assert (done["state"], done["frames_done"], done["file"]) == ("done", 15, "play.mp4")
+        assert show.http.get(done["download"]).content == (folder / "exports" / "play.mp4").read_bytes()
+        with av.open(folder / "exports" / "play.mp4") as film:
+            assert len([*film.decode(video=0)]) == 15
+
+        assert "even width" in ended(show.post("exports", **small | {"width_px": 161})["id"])["error"]
+
+        number = show.post("exports", kind="mp4", end_s=600)["id"]
+        wait_until(lambda: show.get("status")["exports"][number - 1]["frames_done"])
+        show.http.delete(f"/api/exports/{number}")
+        assert ended(number)["state"] == "cancelled"
+        wait_until(lambda: [path.name for path in (folder / "exports").iterdir()] == ["play.mp4"])

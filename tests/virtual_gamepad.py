@@ -1,0 +1,58 @@
+"""Marotte's own gamepad reader, joined to a running show, with virtual pads inside its SDL.
+
+Each line of input is `plug PAD`, `plug-joystick PAD`, `unplug PAD`, `axis PAD N VALUE` or `button PAD N 0|1`.
+"""
+
+import ctypes
+import select
+import sys
+from pathlib import Path
+
+import psutil
+
+from marotte.inputs.gamepads import Gamepads
+from marotte.live.bus import Bus
+from marotte.live.input_process import relay
+from marotte.live.messages import EngineAddress, NewRig
+from marotte.live.run_state import RunState
+
+FLIGHT_STICK, GAME_CONTROLLER = 4, 1
+
+
+class VirtualGamepads(Gamepads):
+    def __init__(self):
+        super().__init__()
+        [path] = {m.path for m in psutil.Process().memory_maps() if Path(m.path).name.startswith("libSDL2-")}
+        self.sdl = ctypes.CDLL(path)
+        self.sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
+        self.handles = {}
+        self.lines = open(0, "rb", buffering=0)  # noqa: SIM115
+
+    def read(self, sink, timeout_s):
+        if select.select([self.lines], [], [], 0)[0]:
+            self.obey(*(self.lines.readline().decode().split() or sys.exit()))
+        super().read(sink, timeout_s)
+
+    def obey(self, verb, pad, *numbers):
+        sdl = self.sdl
+        if verb.startswith("plug"):
+            index = sdl.SDL_JoystickAttachVirtual(
+                GAME_CONTROLLER if verb == "plug" else FLIGHT_STICK, 6, 15, 0
+            )
+            self.handles[pad] = ctypes.c_void_p(sdl.SDL_JoystickOpen(index))
+            for trigger in (4, 5) if verb == "plug" else ():
+                sdl.SDL_JoystickSetVirtualAxis(self.handles[pad], trigger, -32768)
+        elif verb == "unplug":
+            instances = [*map(sdl.SDL_JoystickGetDeviceInstanceID, range(sdl.SDL_NumJoysticks()))]
+            sdl.SDL_JoystickDetachVirtual(instances.index(sdl.SDL_JoystickInstanceID(self.handles[pad])))
+        elif verb == "axis":
+            sdl.SDL_JoystickSetVirtualAxis(
+                self.handles[pad], int(numbers[0]), round(float(numbers[1]) * 32767)
+            )
+        else:
+            sdl.SDL_JoystickSetVirtualButton(self.handles[pad], *map(int, numbers))
+
+
+if __name__ == "__main__":
+    ticket = RunState(Path(sys.argv[1])).running().ticket
+    relay(Bus(ticket, EngineAddress, NewRig), "input virtual", VirtualGamepads())

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import uvicorn
+from msgspec.structs import replace
 
 from marotte.errors import MarotteError
 from marotte.live.bus import Bus, Ticket, child_ticket
@@ -69,6 +70,8 @@ async def serve(ticket: Ticket, rate_hz: int | None) -> None:
         herald.close()
         sys.exit(1)
     port = listener.getsockname()[1]
+    if house.access.port == 0:  # Open browsers will look for a restarted server at the same port.
+        herald.publish(replace(house.access, port=port))
     config = uvicorn.Config(
         Gate(make_app(house), house.access, port),
         lifespan="off",

@@ -73,6 +73,7 @@ def test_dropped_files_become_clips_that_can_be_edited_and_undone(show, studio):
     expect(nod).to_have_count(0)
     studio.get_by_role("button", name="Shelf").click()
     studio.locator(".popover").get_by_role("button", name="nod").click()
+    expect(nod).to_be_visible()
     wait_span(show, studio, 0, 4)
 
     ruler = studio.get_by_role("slider", name="Playhead")

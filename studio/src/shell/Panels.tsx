@@ -47,7 +47,7 @@ export function Panels({ view }: { view: ShowView }) {
           </Group>
         </Panel>
         <Separator className="separator" aria-label="Resize the timeline" />
-        <Panel id="timeline" defaultSize={TIMELINE_PX} minSize={140}>
+        <Panel id="timeline" defaultSize={TIMELINE_PX} minSize={140} {...KEEPS_ITS_SIZE}>
           <Timeline view={view} />
         </Panel>
       </Group>

@@ -1,4 +1,6 @@
-"""Writes studio/src/protocol.ts from marotte.live.transport_messages import Transport
+"""Writes studio/src/protocol.ts from marotte.live.move_messages import Prompting
+from marotte.live.sound_messages import SoundState
+from marotte.live.transport_messages import Transport
 from marotte.server.protocol, so that the two cannot drift apart."""
 
 import json
@@ -7,11 +9,13 @@ from pathlib import Path
 import msgspec
 from msgspec import inspect
 
+from marotte.live.move_messages import Prompting
+from marotte.live.sound_messages import SoundState
 from marotte.live.transport_messages import Transport
 from marotte.server import protocol
 
 TARGET = Path(__file__).resolve().parents[1] / "studio" / "src" / "protocol.ts"
-UNIONS = ("ToBrowser", "ToServer", "Command", "AnyEdit")
+UNIONS = ("ToBrowser", "ToServer", "Command", "AnyEdit", "Capture")
 _PLAIN = {
     inspect.BoolType: "boolean", inspect.IntType: "number", inspect.FloatType: "number",
     inspect.StrType: "string", inspect.BytesType: "Uint8Array", inspect.NoneType: "null",
@@ -48,7 +52,7 @@ class Declarations:
             lines, is_request = [], False
             if isinstance(info, inspect.StructType):
                 # The server sends every field, but a request may leave out those with defaults.
-                is_request = info.forbid_unknown_fields and info.cls is not Transport
+                is_request = info.forbid_unknown_fields and info.cls not in (Transport, Prompting, SoundState)
                 lines += [f"{info.tag_field}: {json.dumps(info.tag)};"] if info.tag else []
             for field in info.fields:
                 optional = "?" if is_request and not field.required else ""

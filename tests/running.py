@@ -23,7 +23,7 @@ from marotte.live.run_state import RunState
 from marotte.live.wire import wait_for
 from marotte.show import templates
 
-PATIENCE_S = 60  # Only ever spent by a test that is failing.
+PATIENCE_S = int(os.environ.get("MAROTTE_TEST_PATIENCE_S", 60))  # Only ever spent by a test that is failing.
 MAROTTE = [sys.executable, "-m", "marotte"]
 
 
@@ -153,11 +153,13 @@ def is_alive(pid):
 
 
 @contextmanager
-def running(folder, *arguments):
+def running(folder, *arguments, stdin=None):
     """`marotte studio --no-browser`, or another command. No process may outlive it, or log a traceback."""
     verb, *flags = arguments or ("studio", "--no-browser", "--port", 0)
     command = [*MAROTTE, verb, str(folder), *map(str, flags)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
         try:
             show = Running(folder, process)
             with show.http:

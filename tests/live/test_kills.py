@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from running import is_alive, new_show, running, wait_until, waving
 
-from marotte.live.recorder import SAVE_EVERY_S
+from marotte.live.take_keeper import SAVE_EVERY_S
 from marotte.show.bake import bake
 from marotte.show.editor import open_show
 from marotte.show.takes import Take

@@ -5,9 +5,9 @@ import wave
 import numpy as np
 import pytest
 
-from marotte.live.cues import Progress
+from marotte.live.cues import Cue, Progress
 from marotte.live.sound_clock import SoundClock
-from marotte.live.speaker import LATENCY_S, Speaker
+from marotte.live.speaker import LATENCY_S, Course, Speaker
 from marotte.show.editor import Editor
 from marotte.show.importing import import_file
 from marotte.show.soundtrack import Soundtrack
@@ -43,11 +43,11 @@ def test_the_speaker_plays_the_engines_position_round_a_loop(face_show, tmp_path
     editor = Editor(face_show)
     import_file(editor, tmp_path / "ramp.wav")
     speaker = Speaker()
-    speaker.load(Soundtrack(editor.opened.show.timeline, editor.library))
-    assert speaker.is_sounding
-    speaker.close()
+    speaker.soundtrack = Soundtrack(editor.opened.show.timeline, editor.library)
     assert not speaker.block(100, 0).any()
 
-    speaker.follow(Progress(1, 29, 2, True, at_ns=round(LATENCY_S * 1e9)), loop=(15, 30), rate_hz=60)
+    speaker.delay_s = 0.2  # It is sent this much early.
+    progress = Progress(1, 29, 2, True, at_ns=round((LATENCY_S + 0.2) * 1e9))
+    speaker.course = Course.of(progress, Cue(loop=(15, 30)), 60)
     expected = np.concatenate([ramp[29 * 800 : 30 * 800], ramp[15 * 800 : 16 * 800]])
     np.testing.assert_array_equal(speaker.block(1600, 0)[:, 0], expected)

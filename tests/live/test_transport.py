@@ -18,7 +18,7 @@ class Bench:
         self.opened = open_show(folder)
         self.performance, self.feeder = Performance(self.opened.rig), Feeder(self.opened)
         self.conductor = Conductor(Transport(), lambda: "take")
-        self.conductor.measure(60, duration_s(self.opened.show.timeline, self.opened.library))
+        self.conductor.measure(60, duration_s(self.opened.show, self.opened.library))
         self.rows, self.played = [], []
 
     def send(self, *commands):

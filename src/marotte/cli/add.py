@@ -10,7 +10,7 @@ from marotte.cli.options import ShowPath
 
 def add(
     show: ShowPath,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Sound, or motion as CSV.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Sound, motion as CSV, or a script.")],
     puppet: Annotated[str | None, typer.Option(metavar="NAME", help="Whom the motion is for.")] = None,
     at: Annotated[float, typer.Option(metavar="SECONDS", help="Where on the timeline it starts.")] = 0.0,
 ) -> None:

@@ -20,4 +20,4 @@ def check(show: ShowPath) -> None:
         "clip": len([*timeline.clips()]),
     }
     listed = ", ".join(f"{count} {word}{'' if count == 1 else 's'}" for word, count in counts.items())
-    print(f"{show}: no problems. {listed}, {duration_s(timeline, opened.library):.1f} s.")
+    print(f"{show}: no problems. {listed}, {duration_s(opened.show, opened.library):.1f} s.")

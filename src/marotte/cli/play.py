@@ -1,5 +1,6 @@
 """`marotte play`"""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -20,15 +21,21 @@ def play(
     seconds: Annotated[float | None, typer.Option(help="Run for this long, not to the end.")] = None,
     rate: Annotated[int | None, typer.Option(metavar="HZ", min=1, max=240, help="Ticks a second.")] = None,
     record: Annotated[bool, typer.Option("--record", help="Keep a take of the inputs.")] = False,
-    inputs: Annotated[list[str] | None, typer.Option("--input", metavar="SPEC", help="osc:HOST:PORT")] = None,
+    inputs: Annotated[
+        list[str] | None, typer.Option("--input", metavar="SPEC", help="osc:HOST:PORT, midi or midi:DEVICE")
+    ] = None,
     links: Annotated[list[str] | None, typer.Option("--link", metavar="SPEC", help="osc:HOST:PORT")] = None,
+    script: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Perform it as it is read. - is a pipe.")
+    ] = None,
     power: Annotated[bool, typer.Option("--power", help="Send to the show's links too.")] = False,
 ) -> None:
     """Play a show with no browser, with every puppet armed."""
+    from marotte.cli.flying_read import flying_read
     from marotte.cli.running import run_show
     from marotte.live.run_state import RunState
     from marotte.live.supervisor import Plan
-    from marotte.live.transport_messages import Play, RecordTake, SetLoop
+    from marotte.live.transport_messages import Pause, Play, RecordTake, SetLoop
     from marotte.show.editor import open_show
     from marotte.show.playback import duration_s
     from marotte.show.problems import problems
@@ -45,8 +52,9 @@ def play(
     )
     opened = open_show(show)
     library = opened.library
-    if seconds is None and record and not loop:
-        seconds = duration_s(opened.show.timeline, library) or None
+    feed, end_s = flying_read(script, opened.rig.moves) if script else None, duration_s(opened.show, library)
+    if seconds is None and record and not loop and not feed:
+        seconds = end_s or None
     for problem in problems(opened):
         typer.echo(problem, err=True)
     if not power and (opened.show.links or not all(spec.is_loopback for spec in plan.links)):
@@ -56,10 +64,16 @@ def play(
 
     def attend(supervisor: "Supervisor", run: "Run") -> None:
         supervisor.publish(SetLoop(loop))
-        supervisor.publish(RecordTake(0, seconds) if record else Play(seconds))
+        supervisor.publish(RecordTake(0, seconds) if record else Play(seconds, past_end=bool(feed)))
         print(f"{'Recording' if record else 'Playing'} {library.folder}. Ctrl+C ends it. Watch at {run.url}")
         while not supervisor.transport.runs:
             supervisor.tend()
+            if feed and supervisor.transport.mode != "paused":
+                if lines := feed.more(supervisor.prompting):
+                    supervisor.publish(lines)
+                at_s = supervisor.frame.position / (rate or opened.show.rate_hz) if supervisor.frame else 0
+                if feed.is_over and (feed.error or loop or at_s >= end_s):
+                    supervisor.publish(Pause())
         if supervisor.power.stopped:
             raise MarotteError("STOP ended the show.")
 
@@ -71,3 +85,5 @@ def play(
     for name in library.take_names():
         if name not in takes_before:
             print(f"Kept the take '{name}', {library.take(name).duration_s:.1f} s long.")
+    if feed and feed.error and feed.is_over:
+        raise feed.error

@@ -48,7 +48,7 @@ def studio(
         if run:
             greet(run, "The show is running already, at")
         else:
-            run_show(state, Plan(host, port, inputs=(Spec("gamepad"), Spec("osc"))), attend)
+            run_show(state, Plan(host, port, inputs=(Spec("gamepad"), Spec("midi"), Spec("osc"))), attend)
 
 
 def _own_demo() -> Path:

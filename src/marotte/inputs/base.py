@@ -22,6 +22,10 @@ class Input:
     received = 0
     dropped = 0
     channels: Collection[str] = ()  # The show's, kept up to date from outside.
+    moves: Collection[str] = ()
+
+    def look_again(self) -> None:
+        """The user is about to move something, perhaps newly plugged in."""
 
     def read(self, sink: Sink, timeout_s: float) -> None:
         """Pass on all that has happened, waiting at most this long for something to."""

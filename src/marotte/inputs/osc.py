@@ -1,4 +1,4 @@
-"""OSC in. `/marotte/PUPPET/CHANNEL` touches a channel, and any other address is a signal for bindings."""
+"""OSC in. `/marotte/PUPPET/NAME` touches a channel or fires a move. Any other address is for bindings."""
 
 import select
 import socket
@@ -6,6 +6,7 @@ from typing import Any
 
 from marotte.formats.osc import PREFIX, channel_at, read_messages
 from marotte.inputs.base import Input, Sink
+from marotte.motion.rigging import RELEASE
 
 _READS_AT_A_TIME = 256
 _MAX_ADDRESS_CHARS = 120
@@ -35,11 +36,22 @@ class OscInput(Input):
                 self._drop("a malformed datagram")
                 continue
             for address, arguments in messages:
-                if address.startswith(PREFIX):
-                    self._touch(address, arguments, values, let_go)
-                else:
+                if not address.startswith(PREFIX):
                     self._signal(address, arguments, sink)
+                elif (name := channel_at(address)) not in self.channels and (
+                    name in self.moves or name == RELEASE
+                ):
+                    self._fire(name, arguments, sink)
+                else:
+                    self._touch(address, arguments, values, let_go)
         sink.touch(values, let_go)
+
+    def _fire(self, move: str, arguments: list[Any], sink: Sink) -> None:
+        """A button sends 1 and then 0, and fires once."""
+        self.received += 1
+        if not arguments or not _is_number(arguments[0]) or arguments[0] > 0.5:
+            for value in (1.0, 0.0):
+                sink.signal(self._device, f"move:{move}", value)
 
     def _touch(self, address: str, arguments: list[Any], values: dict[str, float], let_go: set[str]) -> None:
         name = channel_at(address)

@@ -12,6 +12,7 @@ from marotte.live.transport_messages import (
     Seek,
     SetLoop,
     SetRange,
+    SetSpeed,
     Transport,
     TransportCommand,
 )
@@ -25,7 +26,7 @@ class Conductor:
 
     def __init__(self, transport: Transport, new_take_name: Callable[[], str]) -> None:
         self.transport, self.cue = transport, Cue()
-        self.rate_hz, self.position, self.lap, self.end = 60, 0, 0, 0
+        self.rate_hz, self.position, self.lap, self.end = 60, round(transport.position_s * 60), 0, 0
         self.wait_ticks = 0
         self._new_take_name = new_take_name
         self._ticks_left: int | None = None
@@ -44,9 +45,9 @@ class Conductor:
         match command:
             case Pause():
                 return self._issue(Cue()) if self.cue.rolling else None
-            case Play(for_s) if not self.cue.rolling:
+            case Play(for_s, past_end) if not self.cue.rolling:
                 stop = self._loop()[1] if self.transport.loop else self.end
-                self._is_open_ended = for_s is not None
+                self._is_open_ended = past_end or for_s is not None
                 start = self._loop()[0] if self.transport.loop else 0
                 return self._roll(start if 0 < stop <= self.position else self.position, for_s)
             case RecordTake(count_in_s, for_s) if not is_recording:
@@ -56,6 +57,9 @@ class Conductor:
                 return self._roll(position, None) if self.cue.rolling else self._issue(Cue(position=position))
             case SetLoop(on) if not is_recording:
                 self.transport = replace(self.transport, loop=on)
+                return self._amend()
+            case SetSpeed(speed) if not is_recording:
+                self.transport = replace(self.transport, speed=speed)
                 return self._amend()
             case SetRange(range_s) if not is_recording:
                 is_usable = range_s is not None and abs(range_s[1] - range_s[0]) >= _SHORTEST_LOOP_S
@@ -83,12 +87,12 @@ class Conductor:
     def rejoin(self, cue: Cue, progress: Progress, lost_s: float) -> Cue | None:
         """With an engine that has gone on without a recorder, or with a new one after `lost_s`."""
         if cue.number:
-            self.cue = cue
+            self.cue, self.position = cue, progress.position
             self._is_open_ended = cue.rolling and cue.end is None and cue.loop is None and self.end > 0
             return self.hear(progress)
         if not self.cue.rolling or self.cue.loop:
             lost_s = 0
-        lost = self._ticks(lost_s)
+        lost = self._ticks(lost_s * self.cue.speed)
         capture = self.cue.capture
         if capture and self.lap:  # The new engine counts laps from 0 again, so it needs a new name.
             capture = replace(capture, take=self._new_take_name(), first=self.position)
@@ -100,13 +104,13 @@ class Conductor:
         )
 
     def _record(self, count_in_s: float, for_s: float | None) -> Cue:
-        first = self.position
-        if self.transport.loop and self._loop()[1]:
-            first = self._loop()[0]
-        capture = Capture(self._new_take_name(), first)
+        first, end = self.position, None
+        if self.transport.range_s or (self.transport.loop and self.end):
+            first, end = self._loop()
+        capture = Capture(self._new_take_name(), first, end)
         self.transport = replace(self.transport, take=capture.take, record_from_s=first / self.rate_hz)
         self._is_open_ended = True
-        count_in = self._ticks(count_in_s)
+        count_in = self._ticks(count_in_s * self.transport.speed)
         return self._roll(
             first - count_in, None if for_s is None else for_s + count_in / self.rate_hz, capture
         )
@@ -123,15 +127,13 @@ class Conductor:
         return self._issue(self._bounded(cue))
 
     def _amend(self) -> Cue | None:
-        cue = self._bounded(replace(self.cue, position=None))
-        return (
-            self._issue(cue) if cue.rolling and (cue.loop, cue.end) != (self.cue.loop, self.cue.end) else None
-        )
+        was, cue = replace(self.cue, position=None), self._bounded(replace(self.cue, position=None))
+        return self._issue(cue) if cue.rolling and cue != was else None
 
     def _bounded(self, cue: Cue) -> Cue:
         loop = self._loop() if self.transport.loop and self._loop()[1] else None
-        stops = not loop and not self._is_open_ended and self.end > 0
-        return replace(cue, loop=loop, end=self.end if stops else None)
+        end = cue.capture.end if cue.capture else None if self._is_open_ended else self.end or None
+        return replace(cue, loop=loop, end=None if loop else end, speed=self.transport.speed)
 
     def _loop(self) -> tuple[int, int]:
         if (range_s := self.transport.range_s) is None:

@@ -5,6 +5,7 @@ from msgspec import Struct
 from marotte.live.message import Message
 from marotte.motion.channel import Floats, Samples
 from marotte.motion.mixdown import Stretch
+from marotte.motion.moves import Firing
 
 
 def block_ticks(rate_hz: int) -> int:
@@ -32,6 +33,7 @@ class Cue(Message):
     capture: Capture | None = None
     wait_ticks: int = 0  # Before it moves, so that the sound can set off first.
     keep_touches: bool = False
+    speed: float = 1.0  # At most 1, so that no position is passed over.
 
 
 class Feed(Message):
@@ -79,6 +81,7 @@ class Row(Message):
     position: int
     names: list[str]
     values: Samples
+    firings: list[Firing]  # In the take's own time.
     opening: RowOpening | None = None
 
 

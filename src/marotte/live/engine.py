@@ -2,6 +2,7 @@
 
 import gc
 from collections import deque
+from typing import get_args
 
 import msgspec
 
@@ -17,9 +18,11 @@ from marotte.live.datagrams import (
     udp_socket,
     waiting_datagrams,
 )
+from marotte.live.live_moves import MoveOrder
 from marotte.live.message import Message, decoder, encode
 from marotte.live.messages import (
     Armed,
+    AskCheckpoint,
     Checkpoint,
     EngineAddress,
     EngineHealth,
@@ -27,12 +30,14 @@ from marotte.live.messages import (
     LastFrame,
     NewRig,
     Notice,
+    Power,
 )
+from marotte.live.move_messages import Prompting
 from marotte.live.pacing import Pacer, ask_for_real_time
 from marotte.live.performance import Performance
 from marotte.live.wire import MAX_MESSAGE_BYTES, Wire, listen
 
-_REPORTS_HZ = 4
+_REPORTS_HZ = 5
 _MAX_UNSAVED_ROWS = 72_000  # Five minutes at the highest rate, should the recorder stay away.
 _MAX_BACKLOG_BYTES = 1_000_000  # Past this, a stalled recorder is sent rows alone.
 _WAIT_FOR_CUE_S = 1.0
@@ -41,7 +46,17 @@ _WAIT_FOR_CUE_S = 1.0
 class Engine:
     def __init__(self, ticket: Ticket) -> None:
         self._secret = ticket.secret
-        self._bus = Bus(ticket, NewRig, Armed, FrameListener, Checkpoint, LastFrame)
+        self._bus = Bus(
+            ticket,
+            NewRig,
+            Armed,
+            FrameListener,
+            Checkpoint,
+            LastFrame,
+            AskCheckpoint,
+            Power,
+            *get_args(MoveOrder),
+        )
         self._udp, self._door = udp_socket(), listen()
         self._decode_input = decoder(DeviceSignals | Touches).decode
         self._decode_cue = decoder(ToEngine).decode
@@ -51,7 +66,8 @@ class Engine:
         self._unsaved: deque[tuple[int, bytes]] = deque(maxlen=_MAX_UNSAVED_ROWS)
         self._told: tuple[int, int, bool] | None = None
         self._checkpoint: Checkpoint | None = None
-        self._dropped = self._next_report_tick = 0
+        self._prompting: Prompting | None = None
+        self._dropped = self._next_report_tick = self._asked = 0
 
     def run(self) -> None:
         early: list[Message] = []
@@ -128,13 +144,23 @@ class Engine:
     def _pause_after_sleep(self) -> None:
         if self._performance.playhead.rolling:
             self._performance.playhead.rolling = False
+            self._performance.moves.halt()
             self._bus.publish(
                 Notice("The clock jumped, as it does when a computer wakes, so the show paused.")
             )
 
     def _keep_house(self) -> None:
         """All that can wait until the frame has gone out."""
-        for message in self._bus.poll():
+        if (
+            self._checkpoint and self._checkpoint.asked != self._asked
+        ):  # A tick has heard all that came before.
+            self._publish_checkpoint()
+        if (prompting := self._performance.moves.prompting()) != self._prompting:
+            self._prompting = prompting
+            self._bus.publish(prompting)
+        messages = self._bus.poll()
+        rigs = [message for message in messages if isinstance(message, NewRig)]
+        for message in (*rigs[-1:], *(message for message in messages if not isinstance(message, NewRig))):
             self._obey(message)
         if self._recorder and self._recorder.is_open:
             for data in self._recorder.receive():
@@ -162,6 +188,12 @@ class Engine:
                 performance.cue(message)
             case Feed():
                 performance.feed(message)
+            case AskCheckpoint(number):
+                self._asked = number
+            case Power(stopped=True):
+                performance.moves.halt()
+            case _ if isinstance(message, MoveOrder):
+                performance.moves.order(message)
             case Saved(serial):
                 while self._unsaved and self._unsaved[0][0] <= serial:
                     self._unsaved.popleft()
@@ -186,7 +218,11 @@ class Engine:
         self._bus.publish(
             EngineHealth(pacer.ticks, pacer.missed, *pacer.lateness(), self._realtime, self._dropped)
         )
-        if (checkpoint := self._performance.checkpoint()) != self._checkpoint:
+        if self._checkpoint is None or self._checkpoint.asked == self._asked:
+            self._publish_checkpoint()
+
+    def _publish_checkpoint(self) -> None:
+        if (checkpoint := self._performance.checkpoint(self._asked)) != self._checkpoint:
             self._checkpoint = checkpoint
             self._bus.publish(checkpoint)
 

@@ -3,9 +3,10 @@
 from zlib import crc32
 
 from marotte.live.cues import Feed, block_ticks
-from marotte.motion.mixdown import Mixdown, Stretch
+from marotte.live.message import encode
+from marotte.motion.mixdown import Stretch
 from marotte.show.folder import OpenShow
-from marotte.show.playback import placements
+from marotte.show.playback import mixdown
 
 AHEAD_S = 5  # Longer than a recorder takes to restart.
 _BLOCKS_AT_A_TIME = 2  # So that a seek is answered before the rest is mixed.
@@ -14,8 +15,10 @@ _BLOCKS_AT_A_TIME = 2  # So that a seek is answered before the rest is mixed.
 class Feeder:
     def __init__(self, opened: OpenShow) -> None:
         # From the timeline itself, so that other edits and a restart cause no hand-over.
-        edition = crc32(repr(opened.show.timeline.layers).encode())
-        self._mixdown = Mixdown(placements(opened), opened.rig, edition)
+        show = opened.show
+        scripts = [show.scripts.get(clip.script) for _, clip in show.timeline.clips()]
+        edition = crc32(encode((show.timeline.layers, scripts, opened.rig.moves)))
+        self._mixdown = mixdown(opened, edition)
         self._rate_hz, self._ticks = opened.rig.rate_hz, block_ticks(opened.rig.rate_hz)
         self._sent: set[int] = set()
         self._last: Stretch | None = None

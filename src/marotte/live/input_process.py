@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 
 from marotte.inputs.base import Input
-from marotte.live.bus import Bus, Ticket, child_ticket
+from marotte.live.bus import Bus, Gone, Ticket, child_ticket
 from marotte.live.input_sender import HEARTBEAT_S, InputSender
-from marotte.live.messages import DeviceHealth, EngineAddress, Fatal, NewRig
+from marotte.live.messages import DeviceHealth, EngineAddress, Fatal, Listening, NewRig
 from marotte.live.run_state import RunState, bind
 from marotte.live.wire import LOOPBACK
 from marotte.show.specs import INPUT_KINDS, parse_spec
@@ -22,6 +22,10 @@ def open_input(spec_text: str, folder: Path) -> Input:
         from marotte.inputs.gamepads import Gamepads
 
         return Gamepads()
+    if spec_text.startswith("midi"):
+        from marotte.inputs.midi import MidiFile, MidiPorts
+
+        return MidiFile(path) if (path := parse_spec(spec_text, INPUT_KINDS).path) else MidiPorts()
     from marotte.inputs.osc import OscInput
 
     if spec_text == "osc":
@@ -39,8 +43,17 @@ def relay(bus: Bus, name: str, source: Input) -> None:
                     sender.port = port
                 case NewRig(rig):
                     source.channels = {*rig.index, *rig.aliases}
+                    source.moves = rig.moves.keys()
+                case Listening(number):
+                    sender.listen(number)
+                    if number:
+                        source.look_again()
+                case Gone("Listening"):
+                    sender.listen(0)
         source.read(sender, HEARTBEAT_S / 2)
         sender.flush()
+        for travel in sender.travels():
+            bus.publish(travel)
         if sender.port and time.monotonic() >= report_s:
             report_s = time.monotonic() + _REPORT_EVERY_S
             if (
@@ -50,11 +63,11 @@ def relay(bus: Bus, name: str, source: Input) -> None:
 
 
 def main(ticket: Ticket, spec_text: str) -> None:
-    bus = Bus(ticket, EngineAddress, NewRig)
+    bus = Bus(ticket, EngineAddress, Listening, NewRig)
     try:
         source = open_input(spec_text, Path(ticket.folder))
     except OSError as error:
-        remedy = "Choose another port, or close the program that has this one."
+        remedy = "Check the name, or close the program that has it."
         bus.publish(Fatal(f"Cannot listen on {spec_text} ({error.strerror}). {remedy}"))
         bus.close()
         sys.exit(1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from marotte.live.datagrams import MAX_DATAGRAM_BYTES, DeviceSignals, Touches, send_datagram, udp_socket
 from marotte.live.message import encode
+from marotte.live.messages import Travel
 
 HEARTBEAT_S = 0.1
 MAX_SIGNALS = 1024  # For each device.
@@ -28,6 +29,18 @@ class InputSender:
         self.port: int | None = None  # The engine's.
         self._secret, self._udp = secret, udp_socket()
         self._devices: dict[str, tuple[list[_Part], bool]] = {}
+        self._listening = 0
+        self._travels: dict[str, Travel] = {}
+        self._unreported: set[str] = set()
+
+    def listen(self, number: int) -> None:
+        """Begin to note how far signals travel, or with 0, stop."""
+        self._listening, self._travels, self._unreported = number, {}, set()
+
+    def travels(self) -> list[Travel]:
+        """Those that have moved since the last call."""
+        moved, self._unreported = self._unreported, set()
+        return [self._travels[name] for name in moved]
 
     def touch(self, values: Mapping[str, float], let_go: Collection[str] = ()) -> None:
         for names in _fitting(dict.fromkeys((*values, *let_go))):
@@ -54,14 +67,18 @@ class InputSender:
                 self._send_part(device, len(parts) - 1)  # The engine counts presses from what it first hears.
             part = parts[-1]
             part.size_bytes += _cost_bytes(name)
-        if value > _PRESSED_ABOVE >= part.values.get(name, 0):
+        if self._listening and not name.startswith("move:"):
+            # A knob's first word says only where it is, but a key's says that it was pressed.
+            was = part.values.get(
+                name, value if "/cc/" in name or name.startswith(("osc:", "pointer:")) else 0
+            )
+            old = self._travels.get(name, Travel(self._listening, name, was, was, was))
+            self._travels[name] = Travel(old.number, name, min(old.low, value), max(old.high, value), value)
+            self._unreported.add(name)
+        if value > (0 if "/note/" in name else _PRESSED_ABOVE) >= part.values.get(name, 0):
             part.presses[name] = part.presses.get(name, 0) + 1
         part.values[name], part.sent_s = value, 0.0
         return True
-
-    def release_all(self, device: str) -> None:
-        for part in self._devices[device][0]:
-            part.values, part.sent_s = dict.fromkeys(part.values, 0.0), 0.0
 
     def flush(self) -> None:
         """Send what has changed, and again what has not been sent for a heartbeat."""

@@ -43,6 +43,25 @@ class Checkpoint(Kept):
 
     drives: dict[str, float]  # Those that are touched or off their rest.
     touched: list[str]
+    asked: int = 0  # The number of the last request that it answers.
+
+
+class AskCheckpoint(Message):
+    number: int
+
+
+class Listening(KeptWhileAlive):
+    """For Learn: until it changes, every input reports how far its signals travel."""
+
+    number: int  # 0 is off.
+
+
+class Travel(Message):
+    number: int
+    input: str
+    low: float
+    high: float
+    value: float
 
 
 class LastFrame(Kept):

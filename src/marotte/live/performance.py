@@ -8,6 +8,7 @@ import numpy as np
 
 from marotte.live.cues import Cue, Feed, Row, RowOpening, block_ticks
 from marotte.live.datagrams import DeviceSignals, Touches
+from marotte.live.live_moves import LiveMoves
 from marotte.live.messages import Checkpoint, LastFrame
 from marotte.live.playhead import Playhead
 from marotte.motion.channel import Samples
@@ -21,6 +22,7 @@ from marotte.motion.step import step
 class Performance:
     def __init__(self, rig: Rig) -> None:
         self.rig, self.desk, self.playhead = rig, Desk(rig), Playhead()
+        self.moves = LiveMoves(rig, self.desk)
         self._state = State.at_rest(rig)
         self._stretches: dict[tuple[int, int], Stretch] = {}  # By rate and first tick.
         self._clock = 0  # The behaviours': the position while playing, and running on from it otherwise.
@@ -38,6 +40,7 @@ class Performance:
             self._state = self._state.carried(self.desk.names, rig)
         self.rig, self._touched = rig, (b"", [])
         self.desk.swap(rig)
+        self.moves.buttons.swap(rig)
 
     def resume(self, frame: LastFrame | None, checkpoint: Checkpoint | None) -> None:
         if frame and frame.rig_version == self.rig.version:
@@ -47,12 +50,12 @@ class Performance:
             self.desk.touch(checkpoint.drives)
             self.desk.touch(dict.fromkeys(checkpoint.drives.keys() - checkpoint.touched))
 
-    def checkpoint(self) -> Checkpoint:
+    def checkpoint(self, asked: int = 0) -> Checkpoint:
         desk = self.desk
         worth = np.flatnonzero(desk.touched | (desk.drives.values != self.rig.rest.astype(np.float32)))
         names = [desk.names[channel] for channel in worth.tolist()]
         return Checkpoint(
-            dict(zip(names, desk.drives.values[worth].tolist(), strict=True)), self._touched_names()
+            dict(zip(names, desk.drives.values[worth].tolist(), strict=True)), self._touched_names(), asked
         )
 
     def cue(self, cue: Cue) -> None:
@@ -79,10 +82,9 @@ class Performance:
             _require_finite(message.values)
             if len(message.names) != len(message.values):
                 raise ValueError("Each signal needs a value.")
-            signals = np.array(message.values)
-            self.desk.controllers.hear(
-                message.device, message.names, signals, message.presses, message.lasting
-            )
+            device, names, presses, lasting = message.device, message.names, message.presses, message.lasting
+            self.desk.controllers.hear(device, names, np.array(message.values), presses, lasting)
+            self.moves.buttons.hear(device, names, message.values, presses, lasting)
 
     def tick(self) -> tuple[Samples, Row | None]:
         playhead, rate_hz = self.playhead, self.rig.rate_hz
@@ -92,7 +94,8 @@ class Performance:
         stretch = self._stretches.get((rate_hz, position - position % block_ticks(rate_hz)))
         if stretch and stretch.edition != self._edition:
             self._edition, self._state.hand_over_all = stretch.edition, True
-        drives = self.desk.advance(stretch, position)
+        speed = playhead.cue.speed if playhead.rolling else 1
+        drives = self.desk.advance(stretch, position, self.moves.advance(speed / rate_hz))
 
         capture = playhead.cue.capture if playhead.is_recording else None
         begins = capture is not None and self._take != (capture.take, playhead.lap)
@@ -101,18 +104,20 @@ class Performance:
             self._take_first = position if playhead.lap else capture.first
             self.desk.touch_what_is_held()
 
-        self._clock = playhead.position if playhead.is_playing else self._clock + 1
+        self._clock = playhead.position if playhead.is_playing and speed == 1 else self._clock + 1
         frame = step(self.rig, self._state, drives, self._clock)
 
         row = None
         if capture:
-            names, values = self._touched_names(), drives.values[self.desk.touched]
-            row = Row(
-                next(self._serials), capture, rate_hz, playhead.lap, self._take_first, position, names, values
-            )
+            first, values = self._take_first, self.desk.drives.values[self.desk.touched]
+            firings = self.moves.firings_for_take((position - first) / rate_hz, begins)
+            serial, names = next(self._serials), self._touched_names()
+            row = Row(serial, capture, rate_hz, playhead.lap, first, position, names, values, firings)
             if position == self._take_first:
                 row.opening = RowOpening(self.rig.version, drives.values.copy(), self._state.numbers.copy())
-        if self._letting_go:
+        elif not playhead.cue.capture:
+            self.moves.prompter.news.clear()
+        if self._letting_go and (row or not playhead.cue.capture or not playhead.rolling):
             self.desk.touch(dict.fromkeys(self._letting_go))
             self._letting_go = []
         return frame, row

@@ -11,11 +11,13 @@ class Playhead:
         self.is_playing = False  # Whether this tick plays a new position.
         self._ticks_left: int | None = None
         self._wait_ticks = 0
+        self._part = 0.0  # Of the way to the next position.
         self._is_fresh = False  # The position has not been played yet.
 
     def take_cue(self, cue: Cue) -> None:
         if cue.position is not None:
             self.position, self.lap, self._is_fresh = cue.position, 0, True
+            self._part = 0.0
             self._ticks_left, self._wait_ticks = cue.ticks_left, cue.wait_ticks
         # A change to a run that has meanwhile ended by itself must not start it again.
         self.rolling = cue.rolling and (self.rolling or cue.position is not None)
@@ -29,6 +31,10 @@ class Playhead:
         if self._wait_ticks:
             self._wait_ticks -= 1
             return False
+        self._part = 1.0 if self._is_fresh else self._part + self.cue.speed
+        if self._part < 1 - 1e-9:
+            return False
+        self._part -= 1
         position, loop = self.position + (not self._is_fresh), self.cue.loop
         if loop and position >= loop[1]:
             position, wrapped = loop[0], True
@@ -51,5 +57,9 @@ class Playhead:
         )
 
     def progress(self, due_ns: int, tick_ns: int) -> Progress:
-        at_ns = due_ns + (self._wait_ticks + self._is_fresh) * tick_ns
+        at_ns = (
+            due_ns
+            + (self._wait_ticks + self._is_fresh) * tick_ns
+            - round(self._part / self.cue.speed * tick_ns)
+        )
         return Progress(self.cue.number, self.position, self.lap, self.rolling, at_ns, self._ticks_left)

@@ -3,7 +3,6 @@
 import signal
 import time
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import get_args
 
@@ -13,82 +12,92 @@ from marotte.live.conductor import Conductor
 from marotte.live.cues import Cue, Progress, Row, Saved, Standing, ToRecorder
 from marotte.live.feeder import Feeder
 from marotte.live.message import Message, decoder, encode
-from marotte.live.messages import DeviceHealth, EngineAddress, Notice
-from marotte.live.recording import Recording, take_name
+from marotte.live.messages import EngineAddress, Notice
 from marotte.live.show_message import NewShow
-from marotte.live.speaker import LATENCY_S, Speaker
-from marotte.live.transport_messages import Transport, TransportCommand
+from marotte.live.sound import Sound
+from marotte.live.sound_messages import SoundCommand, SoundState
+from marotte.live.speaker import Course
+from marotte.live.take_keeper import SAVE_EVERY_S, TakeKeeper
+from marotte.live.transport_messages import RecordTake, Seek, Transport, TransportCommand
 from marotte.live.wire import Wire, wait_for
 from marotte.show.folder import OpenShow
 from marotte.show.library import Library
 from marotte.show.playback import duration_s
 from marotte.show.soundtrack import Soundtrack
 
-SAVE_EVERY_S = 0.15  # With the commit's own time, what a power cut can cost.
-_RETRY_S = 1.0
 _LAST_WORDS_S = 1.0
+_COMMANDS = (*get_args(TransportCommand), *get_args(SoundCommand))
 
 
 class Recorder:
     def __init__(self, ticket: Ticket) -> None:
-        self._bus = Bus(ticket, NewShow, EngineAddress, Transport, *get_args(TransportCommand))
+        self._bus = Bus(ticket, NewShow, EngineAddress, Transport, SoundState, *_COMMANDS)
+        kept = self._bus.poll()
+        earlier = {type(message): message for message in kept}  # From the recorder before this one.
+        transport, sound = earlier.get(Transport), earlier.get(SoundState)
         self._library = Library(Path(ticket.folder))
+        self._takes = TakeKeeper(self._library, self._bus.publish)
+        self._conductor = Conductor(
+            transport if isinstance(transport, Transport) else Transport(), self._takes.new_name
+        )
+        self._sound = Sound(sound if isinstance(sound, SoundState) else SoundState())
         self._decode = decoder(ToRecorder).decode
-        self._conductor = Conductor(Transport(), self._new_take_name)
-        self._published: Transport | None = None
-        self._speaker = Speaker()
+        self._published: dict[type, Message] = {}
         self._engine: Wire | None = None
         self._is_joined = False  # The engine has said where it stands.
         self._feeder: Feeder | None = None
-        self._choices: set[str] = set()
-        self._met_takes: tuple[str, ...] = ()  # A new take under such a name would not be placed.
         self._commands: list[TransportCommand] = []
-        self._recordings: dict[str, Recording] = {}
-        self._last_serial, self._next_save_s, self._heard_s = 0, 0.0, time.monotonic()
-        self._is_failing = self._is_ending = False
+        self._heard_s = time.monotonic()
+        self._is_ending = False
+        self._obey_all(kept)
 
     def run(self) -> None:
         signal.signal(signal.SIGTERM, self._end)
         try:
             while self._bus.is_open and not self._is_ending:
-                for message in self._bus.poll():
-                    self._obey(message)
+                self._obey_all(self._bus.poll())
+                self._hear_microphone()
                 self._hear_engine()
                 is_feeding = self._conduct()
-                if time.monotonic() >= self._next_save_s:
-                    self._save()
+                self._keep_takes()
                 self._publish()
-                wait_for([self._bus.wire, self._engine], 0 if is_feeding else SAVE_EVERY_S)
+                wait_for([self._bus.wire, self._engine], 0 if is_feeding else SAVE_EVERY_S / 2)
         finally:
             self._wind_up()
 
     def _end(self, *_: object) -> None:
         self._is_ending = True
 
-    def _obey(self, message: Message) -> None:
-        match message:
-            case NewShow(show, rig):
-                self._load(OpenShow(show, rig, self._library))
-            case EngineAddress(recorder_port=port):
-                self._hear_engine()
-                with suppress(OSError):  # That engine has died already, and the next will announce itself.
-                    self._engine, self._is_joined, self._last_serial = Wire.to(port), False, 0
-                    self._engine.send(self._bus.ticket.secret)
-            case Transport() if self._published is None:  # From the recorder before this one.
-                self._conductor.transport = message
-                self._conductor.position = round(message.position_s * self._conductor.rate_hz)
-            case _ if isinstance(message, TransportCommand):
+    def _obey_all(self, messages: list[Message]) -> None:
+        shows = [message for message in messages if isinstance(message, NewShow)]
+        if shows:  # Only the newest, since a drag in a studio sends many.
+            self._load(OpenShow(shows[-1].show, shows[-1].rig, self._library))
+        for message in messages:
+            if isinstance(message, EngineAddress):
+                self._join(message.recorder_port)
+            elif isinstance(message, TransportCommand):
                 self._commands.append(message)
+            elif isinstance(message, SoundCommand):
+                self._sound.obey(message)
+
+    def _join(self, port: int) -> None:
+        self._hear_engine()
+        with suppress(OSError):  # That engine has died already, and the next will announce itself.
+            self._engine, self._is_joined, self._takes.last_serial = Wire.to(port), False, 0
+            self._engine.send(self._bus.ticket.secret)
 
     def _load(self, opened: OpenShow) -> None:
-        timeline, rate_hz = opened.show.timeline, opened.show.rate_hz
-        self._feeder, self._met_takes = Feeder(opened), timeline.takes
-        self._choices = {name for name, channel in opened.show.channels().items() if channel.choices}
-        self._speaker.load(Soundtrack(timeline, self._library))
-        if summary := self._speaker.summary:
-            self._bus.publish(DeviceHealth("sound", summary, ok=summary.startswith("Sound")))
-        self._conductor.wait_ticks = round((LATENCY_S + 0.02) * rate_hz) if self._speaker.is_sounding else 0
-        self._send(self._conductor.measure(rate_hz, duration_s(timeline, self._library)))
+        self._feeder = Feeder(opened)
+        self._takes.note_show(opened.show)
+        self._sound.load(Soundtrack(opened.show.timeline, self._library))
+        self._send(self._conductor.measure(opened.show.rate_hz, duration_s(opened.show, self._library)))
+
+    def _hear_microphone(self) -> None:
+        take = self._conductor.transport.take
+        for lap, first_sample, samples in self._sound.microphone.placed(
+            self._sound.speaker.course if take else None
+        ):
+            self._takes.add_sound(take, lap, first_sample, samples)
 
     def _hear_engine(self) -> None:
         if self._engine is None or self._feeder is None:
@@ -97,11 +106,7 @@ class Recorder:
         for data in self._engine.receive():
             match message := self._decode(data):
                 case Row():
-                    name = take_name(message)
-                    if name not in self._recordings:
-                        self._recordings[name] = Recording(self._library.take_path(name))
-                    self._recordings[name].unsaved.append(message)
-                    self._last_serial = message.serial
+                    self._takes.add_row(message)
                 case Standing(cue, progress):
                     self._is_joined = True
                     self._feeder.start_over()
@@ -109,25 +114,38 @@ class Recorder:
                 case Progress():
                     self._heard_s = time.monotonic()
                     if message.cue_number == conductor.cue.number:
-                        self._speaker.follow(message, conductor.cue.loop, conductor.rate_hz)
+                        course = Course.of(message, conductor.cue, conductor.rate_hz)
+                        self._sound.speaker.course = course if message.rolling else None
                     self._send(conductor.hear(message))
 
     def _conduct(self) -> bool:
         """Carry out commands and feed the engine. Returns whether there may be more to feed."""
+        conductor = self._conductor
         if not (self._is_joined and self._engine and self._engine.is_open):
             return False
         # A command that follows Pause waits until the engine has paused, and the take is closed.
-        while self._commands and (self._conductor.cue.rolling or self._conductor.transport.mode == "paused"):
-            was_at = self._conductor.position
-            self._send(self._conductor.obey(self._commands.pop(0)), was_at)
+        while self._commands and (conductor.cue.rolling or conductor.transport.mode == "paused"):
+            command, was_at = self._commands.pop(0), conductor.position
+            if isinstance(command, Seek) and command.audible and not conductor.cue.rolling:
+                self._sound.speaker.scrub(command.position_s)
+            if isinstance(command, RecordTake):
+                self._prepare_to_record(command)
+            conductor.wait_ticks = round(self._sound.lead_s * conductor.rate_hz)
+            self._send(conductor.obey(command), was_at)
         return self._feed()
+
+    def _prepare_to_record(self, command: RecordTake) -> None:
+        if command.count_in_s:
+            self._sound.want_speaker()
+        if self._sound.state().record_microphone and self._conductor.transport.speed != 1:
+            self._bus.publish(
+                Notice("The microphone is recorded only at full speed, so this take has no sound.")
+            )
 
     def _send(self, cue: Cue | None, was_at: int | None = None) -> None:
         if cue and self._is_joined and self._engine:
             self._feed(was_at)
             self._engine.send(encode(cue))
-            if not cue.rolling:
-                self._speaker.hush()
 
     def _feed(self, also_keep: int | None = None) -> bool:
         if self._feeder is None or self._engine is None:
@@ -135,64 +153,41 @@ class Recorder:
         try:
             feed = self._feeder.feed(self._conductor.position, self._conductor.cue.loop, also_keep)
         except MarotteError as error:
-            self._bus.publish(Notice(str(error), is_error=True))
+            self._publish_change(Notice(str(error), is_error=True))
             return False
         if feed:
             self._engine.send(encode(feed))
         return feed is not None
 
-    def _save(self) -> None:
-        self._next_save_s = time.monotonic() + SAVE_EVERY_S
-        has_rows = any(recording.unsaved for recording in self._recordings.values())
-        try:
-            for recording in self._recordings.values():
-                recording.save(self._choices)
-        except MarotteError as error:
-            if not self._is_failing:
-                advice = "The take is held in memory and saved as soon as it can be, so keep the show open."
-                self._bus.publish(Notice(f"{error} {advice}", is_error=True))
-            self._is_failing, self._next_save_s = True, time.monotonic() + _RETRY_S
-            return
-        self._is_failing = False
-        if has_rows and self._engine:
-            self._engine.send(encode(Saved(self._last_serial)))
-        if self._recordings and self._is_joined and not self._conductor.transport.take:
-            self._finish()
-
-    def _finish(self) -> None:
-        kept = [recording.finish() for recording in self._recordings.values()]
-        self._recordings.clear()
-        if kept and not any(kept):
-            self._bus.publish(
-                Notice("Nothing was performed, so there is no take. Move something as you record.")
-            )
+    def _keep_takes(self) -> None:
+        if self._takes.is_due and self._takes.save() and self._engine:
+            self._engine.send(encode(Saved(self._takes.last_serial)))
+        if self._is_joined and not self._conductor.transport.take:
+            serial = self._takes.last_serial
+            if self._takes.finish() and self._engine:
+                self._engine.send(encode(Saved(serial)))
 
     def _publish(self) -> None:
-        """Studios hear that a recording is over only once its take is whole."""
-        transport = self._conductor.transport
-        if transport != self._published and self._is_joined:
-            if not transport.take and self._recordings:
-                self._save()
-            self._published = transport
-            self._bus.publish(transport)
+        """After the takes are kept, so that studios hear that a recording is over only once it is whole."""
+        if self._is_joined:
+            for news in (self._conductor.transport, self._sound.state(), self._sound.health()):
+                self._publish_change(news)
 
-    def _new_take_name(self) -> str:
-        used = {
-            name.casefold() for name in (*self._library.take_names(), *self._met_takes, *self._recordings)
-        }
-        used |= {name.partition("-pass-")[0] for name in used}
-        return next(name for number in count(1) if (name := f"take-{number}") not in used)
+    def _publish_change(self, news: Message) -> None:
+        if news != self._published.get(type(news)):
+            self._published[type(news)] = news
+            self._bus.publish(news)
 
     def _wind_up(self) -> None:
-        self._speaker.close()
+        self._hear_microphone()
+        self._sound.close()
         deadline_s = time.monotonic() + _LAST_WORDS_S
         self._hear_engine()
         while not self._is_ending and self._engine and self._engine.is_open and time.monotonic() < deadline_s:
             wait_for([self._engine], 0.05)
             self._hear_engine()
-        self._save()
-        if not self._is_failing and not self._bus.is_open:
-            self._finish()
+        if self._takes.save() and not self._bus.is_open:
+            self._takes.finish()
 
 
 if __name__ == "__main__":

@@ -4,15 +4,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from marotte.errors import MarotteError
 from marotte.live.cues import Row
 from marotte.show.takes import Opening, Take, TakeWriter
-
-
-def take_name(row: Row) -> str:
-    """Each pass of a loop is a take of its own."""
-    return f"{row.capture.take}-pass-{row.lap + 1}" if row.lap else row.capture.take
 
 
 class Recording:
@@ -21,29 +17,38 @@ class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.unsaved: list[Row] = []
+        self.unsaved_sound: list[tuple[int, NDArray[np.int16]]] = []
+        self._first_row: Row | None = None
         self._writer: TakeWriter | None = None
         self._last = np.zeros(0, np.float32)
         self._last_driven = np.zeros(0, bool)
 
     def save(self, choices: Collection[str]) -> None:
         """Raises MarotteError, and may then be tried again."""
-        if not self.unsaved:
+        self._first_row = self._first_row or next(iter(self.unsaved), None)
+        if self._first_row is None or not (self.unsaved or self.unsaved_sound):
+            self._close()  # A long loop recording would otherwise hold a file open for every pass.
             return
         try:
-            writer = self._writer or self._open(self.unsaved[0])
+            writer = self._writer or self._open(self._first_row)
             self._write(
                 writer, [row for row in self.unsaved if row.position - row.first >= writer.ticks], choices
             )
+            for firing in (firing for row in self.unsaved for firing in row.firings):
+                writer.note_firing(firing)
+            for first_sample, samples in self.unsaved_sound:
+                writer.add_sound(first_sample, samples)
             writer.commit()
         except (MarotteError, OSError) as error:
             self._close()
             raise MarotteError(str(error)) from error
-        self.unsaved = []
+        self.unsaved, self.unsaved_sound = [], []
 
     def finish(self) -> bool:
-        """Whether anything was performed. A take with no tracks is not kept."""
+        """Whether anything was performed. An empty take is not kept."""
         self._close()
-        if self.path.exists() and not Take(self.path).names:
+        take = Take(self.path) if self.path.exists() else None
+        if take and not (take.names or take.firings or take.has_sound):
             self.path.unlink()
         return self.path.exists()
 

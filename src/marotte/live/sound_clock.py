@@ -21,21 +21,24 @@ class SoundClock:
         self.next_sample: int | None = None
         self._behind = 0.0
 
-    def block(self, mix: Callable[[int, int], Pcm], due_sample: float, count: int) -> Pcm:
-        """`count` samples, of which the first will be heard when the engine is at `due_sample`."""
+    def span(self, due_sample: float, count: int) -> tuple[int, int]:
+        """The first sample and the number of samples that `count` of the device's stand for."""
         if self.next_sample is None or abs(due_sample - self.next_sample) > _JUMP_SAMPLES:
             self.next_sample, self._behind = round(due_sample), 0.0
         share = min(1, count / (_SMOOTHING_S * SAMPLE_RATE_HZ))
         self._behind += (due_sample - self.next_sample - self._behind) * share
         extra = 0
         if abs(self._behind) > _SLACK_SAMPLES:
-            extra = int(np.sign(self._behind)) * max(1, round(count * _MAX_STRETCH))
+            extra = (1 if self._behind > 0 else -1) * max(1, round(count * _MAX_STRETCH))
         first = self.next_sample
         self.next_sample += count + extra
         self._behind -= extra
-        if not extra:
+        return first, count + extra
+
+    def block(self, mix: Callable[[int, int], Pcm], due_sample: float, count: int, speed: float = 1) -> Pcm:
+        """`count` samples, of which the first will be heard when the engine is at `due_sample`."""
+        first, read = self.span(due_sample, max(1, round(count * speed)))
+        if read == count:
             return mix(first, count)
-        speed = (count + extra) / count
-        return read_between(
-            mix(first, count + extra + 1), np.arange(count, dtype=float) * speed, speed
-        ).astype(np.int16)
+        at = np.arange(count, dtype=float) * read / count
+        return read_between(mix(first, read + 1), at, read / count).astype(np.int16)

@@ -1,82 +1,83 @@
 """Plays the soundtrack at the engine's position, from the sound device's own thread."""
 
-import os
 import time
 from collections.abc import Generator
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from marotte.errors import MarotteError
 from marotte.formats.sound import SAMPLE_RATE_HZ
-from marotte.live.cues import Progress
+from marotte.live.cues import Cue, Progress
 from marotte.live.sound_clock import SoundClock
+from marotte.live.sound_devices import PERIOD_MS, PERIODS, start_device
 from marotte.show.sounds import Pcm
 from marotte.show.soundtrack import Soundtrack
 
-_PERIOD_MS = 15
-_PERIODS = 3
-LATENCY_S = _PERIOD_MS * (_PERIODS - 1) / 1000  # What is queued ahead of each new block.
+LATENCY_S = PERIOD_MS * (PERIODS - 1) / 1000  # What is queued ahead of each new block.
+_GRAIN_SAMPLES = SAMPLE_RATE_HZ // 12  # What is heard of each place that is scrubbed over.
+_CLICK_S = np.arange(SAMPLE_RATE_HZ // 30) / SAMPLE_RATE_HZ
+_CLICK = 12_000 * np.sin(2 * np.pi * 1200 * _CLICK_S) * np.exp(-_CLICK_S * 150)
 
 
-class _Course(NamedTuple):
-    """Samples count on through a loop's laps."""
+class Course(NamedTuple):
+    """How the engine moves along the timeline, in samples. They count on through a loop's laps."""
 
     sample: float
     at_ns: int
+    speed: float
     loop: tuple[int, int] | None
+    record_from: int | None
+
+    @classmethod
+    def of(cls, progress: Progress, cue: Cue, rate_hz: int) -> "Course":
+        per_tick = SAMPLE_RATE_HZ / rate_hz
+        loop = (round(cue.loop[0] * per_tick), round(cue.loop[1] * per_tick)) if cue.loop else None
+        sample = progress.position * per_tick + (progress.lap * (loop[1] - loop[0]) if loop else 0)
+        return cls(
+            sample,
+            progress.at_ns,
+            cue.speed,
+            loop,
+            round(cue.capture.first * per_tick) if cue.capture else None,
+        )
+
+    def sample_at(self, time_ns: float) -> float:
+        return self.sample + (time_ns - self.at_ns) / 1e9 * SAMPLE_RATE_HZ * self.speed
 
 
 class Speaker:
     def __init__(self) -> None:
-        self.summary = ""
+        self.soundtrack: Soundtrack | None = None
+        self.course: Course | None = None
+        self.delay_s = 0.0  # From the device to the ear. The sound is sent this much early.
+        self.is_ticking = False  # It clicks on each whole second of perf_counter, to be tapped along with.
+        self.problem = ""
         self._device: Any = None
-        self._soundtrack: Soundtrack | None = None
-        self._course: _Course | None = None
-        self._clock = SoundClock()
+        self._clock, self._tick_clock = SoundClock(), SoundClock()
+        self._grain = np.zeros((0, 2), np.int16)
 
     @property
-    def is_sounding(self) -> bool:
-        return self._device is not None and bool(self._soundtrack)
+    def is_open(self) -> bool:
+        return self._device is not None
 
-    def load(self, soundtrack: Soundtrack) -> None:
-        """The device is opened only for a show that has sound."""
-        self._soundtrack = soundtrack
-        if soundtrack and not self.summary:
-            self._open()
-
-    def follow(self, progress: Progress, loop: tuple[int, int] | None, rate_hz: int) -> None:
-        per_tick = SAMPLE_RATE_HZ / rate_hz
-        span = (round(loop[0] * per_tick), round(loop[1] * per_tick)) if loop else None
-        sample = progress.position * per_tick + (progress.lap * (span[1] - span[0]) if span else 0)
-        self._course = _Course(sample, progress.at_ns, span) if progress.rolling else None
-
-    def hush(self) -> None:
-        self._course = None
+    def open(self, name: str) -> None:
+        self.close()
+        try:
+            self._device, self.problem = start_device(True, name, self._blocks()), ""
+        except MarotteError as error:
+            self.problem = str(error)
 
     def close(self) -> None:
         if self._device is not None:
             self._device.close()
+        self._device = None
 
-    def _open(self) -> None:
-        import miniaudio
-
-        silent = os.environ.get("MAROTTE_SOUND") == "off"
-        try:
-            device = miniaudio.PlaybackDevice(
-                sample_rate=SAMPLE_RATE_HZ,
-                buffersize_msec=_PERIOD_MS,
-                callback_periods=_PERIODS,
-                backends=[miniaudio.Backend.NULL] if silent else None,
-                app_name="Marotte",
-            )
-            blocks = self._blocks()
-            next(blocks)
-            device.start(blocks)
-        except miniaudio.MiniaudioError as error:
-            self.summary = f"No sound: the device did not open ({error.args[0]})"
-            return
-        self._device = device
-        self.summary = "No sound device" if device.backend == "Null" else f"Sound through {device.backend}"
+    def scrub(self, time_s: float) -> None:
+        if self.soundtrack:
+            edges = np.minimum(np.hanning(_GRAIN_SAMPLES) * 8, 1)[:, None]
+            grain = self.soundtrack.mix(round(time_s * SAMPLE_RATE_HZ), _GRAIN_SAMPLES)
+            self._grain = (grain * edges).astype(np.int16)
 
     def _blocks(self) -> Generator[bytes, int, None]:
         count = yield b""
@@ -84,23 +85,35 @@ class Speaker:
             count = yield self.block(count, time.perf_counter_ns()).tobytes()
 
     def block(self, count: int, now_ns: int) -> Pcm:
-        course, soundtrack = self._course, self._soundtrack
-        if course is None or soundtrack is None:
-            self._clock.next_sample = None
-            return np.zeros((count, 2), np.int16)
-        due_sample = course.sample + ((now_ns - course.at_ns) / 1e9 + LATENCY_S) * SAMPLE_RATE_HZ
-        return self._clock.block(
-            lambda first, n: _looped(soundtrack, first, n, course.loop), due_sample, count
-        )
+        if course := self.course:
+            due_sample = course.sample_at(now_ns + (LATENCY_S + self.delay_s) * 1e9)
+            return self._clock.block(
+                lambda first, n: self._looped(course, first, n), due_sample, count, course.speed
+            )
+        self._clock.next_sample = None
+        if self.is_ticking:
+            return self._tick_clock.block(_clicks, (now_ns / 1e9 + LATENCY_S) * SAMPLE_RATE_HZ, count)
+        grain, self._grain = self._grain[:count], self._grain[count:]
+        return np.pad(grain, ((0, count - len(grain)), (0, 0)))
+
+    def _looped(self, course: Course, first: int, count: int) -> Pcm:
+        start, end = course.loop or (0, first + count)
+        parts, at, left = [], first, count
+        while left:
+            at = at if at < end else start + (at - start) % (end - start)
+            size = min(left, end - at)
+            parts.append(self.soundtrack.mix(at, size) if self.soundtrack else np.zeros((size, 2), np.int16))
+            at, left = at + size, left - size
+        sound = np.concatenate(parts)
+        if course.record_from is not None and first < course.record_from:  # The count-in.
+            counted = min(count, course.record_from - first)
+            mixed = sound[:counted] + _clicks(first - course.record_from, counted).astype(int)
+            sound[:counted] = mixed.clip(-32768, 32767)
+        return sound
 
 
-def _looped(soundtrack: Soundtrack, first: int, count: int, loop: tuple[int, int] | None) -> Pcm:
-    if loop is None:
-        return soundtrack.mix(first, count)
-    start, end = loop
-    parts = []
-    while count:
-        first = first if first < end else start + (first - start) % (end - start)
-        parts.append(soundtrack.mix(first, min(count, end - first)))
-        first, count = first + len(parts[-1]), count - len(parts[-1])
-    return np.concatenate(parts)
+def _clicks(first: int, count: int) -> Pcm:
+    """One on each whole second."""
+    since = np.arange(first, first + count) % SAMPLE_RATE_HZ
+    mono = np.where(since < len(_CLICK), _CLICK.take(since, mode="clip"), 0).astype(np.int16)
+    return mono[:, None].repeat(2, axis=1)

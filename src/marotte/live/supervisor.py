@@ -27,6 +27,7 @@ from marotte.live.messages import (
     Stop,
     WantedLinks,
 )
+from marotte.live.move_messages import Prompting
 from marotte.live.run_state import Run, RunState
 from marotte.live.stop_listener import StopListener
 from marotte.live.transport_messages import Pause, Transport
@@ -38,7 +39,7 @@ _CORE = {
     "engine": "marotte.live.engine",
     "recorder": "marotte.live.recorder",
 }
-_HEARD = (Fatal, Notice, ServerAddress, SetPower, Stop, Transport, WantedLinks)
+_HEARD = (Fatal, Notice, Prompting, ServerAddress, SetPower, Stop, Transport, WantedLinks)
 _CRASHES_TO_REPORT = 3
 
 
@@ -66,6 +67,7 @@ class Supervisor:
         self._pids: dict[str, int] = {}
         self._token = secrets.token_urlsafe(16) if plan.host else ""
         self._has_started = False
+        self._prompting = Prompting()
         self.power = Power(plan.power)
         self.frame: Frame | None = None
         self.transport = Transport()
@@ -98,6 +100,11 @@ class Supervisor:
             stop.server_close()
             self._children.wait()
             self._frames.close()
+
+    @property
+    def prompting(self) -> Prompting | None:
+        """None while there is no engine."""
+        return self._prompting if self._hub.has(Prompting) else None
 
     def publish(self, message: Message) -> None:
         self._hub.publish(message)
@@ -149,6 +156,8 @@ class Supervisor:
                 self.run = Run(self._ticket, origin, self._token)
                 if was and was != self.run:
                     self._state.announce(self.run)
+            case Prompting():
+                self._prompting = message
             case Transport():
                 self.transport = message
             case WantedLinks(specs):

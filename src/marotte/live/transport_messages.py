@@ -17,10 +17,11 @@ class Play(Order, tag="play"):
     """From the playhead, or from the start if that is at the end."""
 
     for_s: Seconds | None = None  # By default, to the end of the timeline.
+    past_end: bool = False
 
 
 class RecordTake(Order, tag="record"):
-    """From the playhead until Pause."""
+    """From the playhead until Pause, or over the range if there is one. The count-in is a pre-roll."""
 
     count_in_s: Annotated[float, msgspec.Meta(ge=0, le=60)] = 3.0
     for_s: Seconds | None = None
@@ -32,6 +33,13 @@ class Pause(Order, tag="pause"):
 
 class Seek(Order, tag="seek"):
     position_s: Seconds
+    audible: bool = False  # For scrubbing: a moment of the sound is played.
+
+
+class SetSpeed(Order, tag="set_speed"):
+    """A take that is recorded slowly plays back at full speed."""
+
+    speed: Annotated[float, msgspec.Meta(ge=0.1, le=1)]
 
 
 class SetLoop(Order, tag="set_loop"):
@@ -39,12 +47,12 @@ class SetLoop(Order, tag="set_loop"):
 
 
 class SetRange(Order, tag="set_range"):
-    """The part that loops. With None, the whole timeline does."""
+    """The part that loops, and that a recording is punched into."""
 
     range_s: tuple[Seconds, Seconds] | None
 
 
-TransportCommand = Play | RecordTake | Pause | Seek | SetLoop | SetRange
+TransportCommand = Play | RecordTake | Pause | Seek | SetSpeed | SetLoop | SetRange
 
 
 class Transport(Message):
@@ -53,6 +61,7 @@ class Transport(Message):
     mode: Literal["paused", "playing", "counting", "recording"] = "paused"
     position_s: float = 0.0  # When the mode last changed. Frames carry the moving position.
     loop: bool = False
+    speed: float = 1.0
     range_s: tuple[float, float] | None = None
     record_from_s: float = 0.0
     take: str = ""  # The one being recorded.

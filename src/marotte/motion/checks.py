@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from marotte.errors import MarotteError, suggest
 from marotte.motion.channel import Channel
-from marotte.motion.rigging import Rigging
+from marotte.motion.rigging import RELEASE, Rigging, require_control_name, require_move_name
 
 
 class RigError(MarotteError):
@@ -26,14 +26,32 @@ def check_rigging(puppet: str, rigging: Rigging, channels: Mapping[str, Channel]
         if channels[name].choices:
             raise RigError(puppet, place, f"'{name}' is a choice, which is never blended. {remedy}")
 
+    def within(name: str, value: float, *place: str | int) -> None:
+        known("channel", channels, name, *place)
+        low, high = max(channels[name].minimum, -1e9), min(channels[name].maximum, 1e9)
+        if not low <= value <= high:
+            raise RigError(puppet, place, f"'{name}' runs from {low:g} to {high:g}.")
+
+    for section, require_name in (("controls", require_control_name), ("moves", require_move_name)):
+        for name in getattr(rigging, section):
+            try:
+                require_name(name)
+            except ValueError as error:
+                raise RigError(puppet, (section, name), f"{error}.") from None
     for name in rigging.physics:
         blendable(name, "Remove its physics.", "physics", name)
     for pose, values in rigging.poses.items():
         for name, value in values.items():
-            known("channel", channels, name, "poses", pose, name)
-            low, high = max(channels[name].minimum, -1e9), min(channels[name].maximum, 1e9)
-            if not low <= value <= high:
-                raise RigError(puppet, ("poses", pose, name), f"'{name}' runs from {low:g} to {high:g}.")
+            within(name, value, "poses", pose, name)
+    for move_name, move in rigging.moves.items():
+        for number, step in enumerate(move.steps):
+            at = "moves", move_name, "steps", number
+            for name, value in step.set.items():
+                within(name, value, *at, "set", name)
+            for name in step.nudge:
+                blendable(name, "Set it instead.", *at, "nudge", name)
+            for name in step.fire:
+                known("move", rigging.moves, name, *at, "fire")
     for number, mix in enumerate(rigging.mixes):
         known("channel", channels, mix.source, "mixes", number, "source")
         for key, name in (("source_y", mix.source_y), ("scale_by", mix.scale_by)):
@@ -46,7 +64,10 @@ def check_rigging(puppet: str, rigging: Rigging, channels: Mapping[str, Channel]
         for placed in mix.poses:
             known("pose", rigging.poses, placed.pose, "mixes", number, "poses")
     for number, binding in enumerate(rigging.bindings):
-        known("channel", channels, binding.channel, "bindings", number, "channel")
+        if binding.move:
+            known("move", [*rigging.moves, RELEASE], binding.move, "bindings", number, "move")
+        else:
+            known("channel", channels, binding.channel, "bindings", number, "channel")
     uses: Counter[str] = Counter()
     for number, behaviour in enumerate(rigging.behaviours):
         for name in behaviour.channels:

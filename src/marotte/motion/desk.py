@@ -1,14 +1,16 @@
-"""Decides who drives each channel live: a touch, else the timeline, else the last value."""
+"""Who drives each channel, live or baked: a touch, else a move, else the timeline, else the last value."""
 
 from collections.abc import Collection, Mapping
-from math import isfinite
+from math import inf, isfinite
 
 import numpy as np
 
 from marotte.motion.channel import Floats, Mask
 from marotte.motion.controllers import Controllers
-from marotte.motion.drives import NOBODY, TOUCH, Drives
+from marotte.motion.drives import FIRST_TIMELINE_SOURCE, MOVE, NOBODY, TOUCH, Drives
 from marotte.motion.mixdown import Stretch
+from marotte.motion.mover import Mover, Standing
+from marotte.motion.moves import NEARLY_S
 from marotte.motion.rig import Rig
 from marotte.motion.state import shared_channels
 
@@ -17,7 +19,10 @@ _LARGEST = 1e30  # An unbounded drive must stay finite at single precision.
 
 class Desk:
     def __init__(self, rig: Rig) -> None:
-        self.controllers = Controllers(rig)
+        self.controllers, self.mover = Controllers(rig), Mover(rig.moves)
+        self._position: int | None = None  # The last that was followed.
+        self._edition: int | None = None
+        self._moved: set[str] = set()  # Channels that are where a move left them.
         self._armed_puppets: Collection[str] | None = None
         self._start(rig)
 
@@ -31,7 +36,9 @@ class Desk:
         self._in_timeline = np.zeros(count, bool)
         self._stretch: Stretch | None = None
         self._widened: Drives | None = None
-        self._catch_up = True
+        self._columns: dict[str, int] = {}
+        self._row, self._catch_up = 0, True
+        self.mover.moves = rig.moves
         self.arm(self._armed_puppets)
 
     def swap(self, rig: Rig) -> None:
@@ -50,8 +57,12 @@ class Desk:
     def arm(self, puppets: Collection[str] | None) -> None:
         """Only these puppets answer to inputs. None arms them all."""
         self._armed_puppets = puppets
-        self._armed = np.array([puppets is None or n.partition(".")[0] in puppets for n in self.names], bool)
+        self._armed = np.array([*map(self.is_armed, self.names)], bool)
         self.touched &= self._armed
+
+    def is_armed(self, name: str) -> bool:
+        """Of a channel or a move."""
+        return self._armed_puppets is None or name.partition(".")[0] in self._armed_puppets
 
     def touch(self, values: Mapping[str, float | None]) -> None:
         """Set channels by name. None lets one go, and a value that is not finite is passed over."""
@@ -70,7 +81,8 @@ class Desk:
     def relocate(self) -> None:
         """The transport has started or jumped: touches end, and the timeline's channels catch up."""
         self.touched[:] = False
-        self._catch_up = True
+        self._catch_up, self._position = True, None
+        self.mover.live_nudges.clear()
         self.controllers.touch_again()
 
     def touch_what_is_held(self) -> None:
@@ -78,17 +90,51 @@ class Desk:
         off_rest = self.drives.values != self._rig.rest.astype(np.float32)
         if behaviours := self._rig.behaviours:
             off_rest[behaviours.channels] = False
+        off_rest[[channel for name in self._moved if (channel := self._rig.find(name)) is not None]] = False
         self.touched |= off_rest & ~self._in_timeline & self._armed
 
-    def advance(self, stretch: Stretch | None, position: int) -> Drives:
-        """This tick's drives. With no `stretch` for `position`, the timeline's channels hold."""
-        if stretch and 0 <= (row := max(position, 0) - stretch.first_tick) < len(stretch.drives.values):
+    def advance(self, stretch: Stretch | None, position: int, live_s: float = 0.0) -> Drives:
+        """This tick's drives. With no `stretch` for `position`, the timeline's channels hold.
+
+        `live_s` is the clock of the moves that were fired live.
+        """
+        position = max(position, 0)
+        if stretch and 0 <= (row := position - stretch.first_tick) < len(stretch.drives.values):
             self._follow(stretch, row)
         if bound := self.controllers.advance(self.drives.values, self.touched):
             self._touch_bound(*bound)
         self.drives.sources[...] = self._timeline_sources
+        if self.mover.runs:
+            self._move((self._position or 0) / self._rig.rate_hz, live_s)
         self.drives.sources[self.touched] = TOUCH
-        return self.drives
+        return self._nudged() if self.mover.timeline_nudges or self.mover.live_nudges else self.drives
+
+    def _move(self, timeline_s: float, live_s: float) -> None:
+        values, index = self.drives.values, self._rig.index
+        claims = self.mover.advance(timeline_s, live_s, lambda name: values.item(index[name]))
+        ranks = self._stretch.moves.ranks[self._row].tolist() if self._stretch and self._stretch.moves else []
+        for name, (value, rank, wanting) in claims.items():
+            channel, column = index.get(name), self._columns.get(name)
+            if (
+                channel is None
+                or self.touched[channel]
+                or (ranks and column is not None and ranks[column] >= rank)
+            ):
+                continue
+            if wanting or self._timeline_sources[channel] == NOBODY:
+                values[channel] = value
+                self._moved.add(name)
+            if wanting:
+                self.drives.sources[channel] = min(MOVE + wanting - 1, FIRST_TIMELINE_SOURCE - 1)
+
+    def _nudged(self) -> Drives:
+        """Apart from `drives`, since a take keeps the firings and never what they did."""
+        values = self.drives.values.astype(float)
+        for nudges in (self.mover.timeline_nudges, self.mover.live_nudges):
+            for name, amount in nudges.items():
+                if (channel := self._rig.find(name)) is not None and self.drives.sources[channel] >= 0:
+                    values[channel] += amount
+        return Drives(values.astype(np.float32), self.drives.sources)
 
     def _touch_bound(self, moved: Mask, values: Floats) -> None:
         moved &= self._armed
@@ -98,13 +144,56 @@ class Desk:
         self.touched |= moved
 
     def _follow(self, stretch: Stretch, row: int) -> None:
-        had = self._in_timeline
+        had, position = self._in_timeline, stretch.first_tick + row
+        is_afresh = self._position not in (position, position - 1)
         if stretch is not self._stretch or self._widened is None:
             self._catch_up |= self._stretch is None or stretch.edition != self._stretch.edition
-            self._stretch = stretch
+            is_afresh |= stretch.edition != self._edition
+            self._stretch, self._edition = stretch, stretch.edition
             self._widened, self._in_timeline = stretch.widened(self._rig)
-        self._timeline_sources = self._widened.sources[row]
+            self._columns = (
+                {name: column for column, name in enumerate(stretch.names)} if stretch.moves else {}
+            )
+        if is_afresh:
+            self._catch_up = True
+            self._leave(dict.fromkeys(self._moved))
+            self._moved.clear()
+        self._row, self._timeline_sources = row, self._widened.sources[row]
         # A channel that has left the timeline is at rest in the widened rows, so it returns there.
         follows = had | self._in_timeline if self._catch_up else self._timeline_sources != NOBODY
+        if self._catch_up and self._moved:
+            kept = [channel for name in self._moved if (channel := self._rig.find(name)) is not None]
+            follows[kept] = self._timeline_sources[kept] != NOBODY
         self._catch_up = False
         np.copyto(self.drives.values, self._widened.values[row], where=follows & ~self.touched)
+        if is_afresh:
+            self._catch_moves_up(stretch, position)
+        if stretch.moves and (is_afresh or position != self._position):
+            self._fire(stretch, position)
+        self._position = position
+
+    def _catch_moves_up(self, stretch: Stretch, position: int) -> None:
+        standing = stretch.moves.standing if stretch.moves else Standing()
+        self.mover.restore(standing)
+        self._leave(standing.left)
+        for tick in range(stretch.first_tick, position) if stretch.moves else ():
+            self._fire(stretch, tick)
+            self._move(tick / self._rig.rate_hz, -inf)
+
+    def _leave(self, values: Mapping[str, float | None]) -> None:
+        """Put channels where moves left them, or with None, back at rest."""
+        for name, value in values.items():
+            channel = self._rig.find(name)
+            if channel is None or self.touched[channel]:
+                continue
+            if value is None:
+                self.drives.values[channel] = self._rig.rest[channel]
+            elif self._timeline_sources[channel] == NOBODY:
+                self.drives.values[channel] = value
+                self._moved.add(name)
+
+    def _fire(self, stretch: Stretch, tick: int) -> None:
+        after_s = (tick - 1) / self._rig.rate_hz if tick else -inf
+        for firing in stretch.moves.firings if stretch.moves else ():
+            if after_s + NEARLY_S < firing.time_s <= tick / self._rig.rate_hz + NEARLY_S:
+                self.mover.fire(firing)

@@ -11,6 +11,7 @@ from marotte.motion.channel import Samples, Sources
 NOBODY = 0  # The drive is the channel's last value, and a behaviour may take it.
 BEHAVIOUR = 1
 TOUCH = 2
+MOVE = 3  # And the numbers above it: one more for each further move that wants the channel.
 FIRST_TIMELINE_SOURCE = 16
 
 

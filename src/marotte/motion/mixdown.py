@@ -2,12 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from marotte.motion.channel import Floats, Indices, Mask, Samples
 from marotte.motion.drives import FIRST_TIMELINE_SOURCE, NOBODY, Drives
+from marotte.motion.move_history import MoveHistory
+from marotte.motion.mover import Standing
+from marotte.motion.moves import Firing
 from marotte.motion.rig import Rig
 from marotte.motion.state import shared_channels
 
@@ -42,6 +47,14 @@ class Placement:
     fade_out_ticks: int = 0
     weight: float = 1.0
     adds: bool = False
+    rank: int = 0  # Moves of this rank and below give way to it.
+
+
+@dataclass(slots=True)
+class StretchMoves:
+    standing: Standing  # At the tick before the stretch.
+    firings: list[Firing]
+    ranks: NDArray[np.int16]  # Beside the drives: the rank of the clip that drives each, or -1.
 
 
 @dataclass(slots=True)
@@ -52,6 +65,7 @@ class Stretch:
     first_tick: int
     names: tuple[str, ...]
     drives: Drives
+    moves: StretchMoves | None = None  # None if the timeline has no firings at all.
 
     def widened(self, rig: Rig) -> tuple[Drives, Mask]:
         """The same for all of a rig's channels, and which of them the timeline has."""
@@ -67,7 +81,10 @@ class Stretch:
 class Mixdown:
     """`placements` run from the bottom up. Tracks for which the rig has no channel are passed over."""
 
-    def __init__(self, placements: Sequence[Placement], rig: Rig, edition: int = 0) -> None:
+    def __init__(
+        self, placements: Sequence[Placement], rig: Rig, edition: int = 0, firings: Sequence[Firing] = ()
+    ) -> None:
+        self._history = MoveHistory(firings, rig)
         self._edition, self._rate_hz = edition, rig.rate_hz
         shared = [shared_channels(placement.motion.names, rig) for placement in placements]
         used = np.unique(np.concatenate([np.zeros(0, np.intp), *(channels for _, channels in shared)]))
@@ -83,7 +100,8 @@ class Mixdown:
 
     def stretch(self, first_tick: int, ticks: int, after: Stretch | None = None) -> Stretch:
         """An undriven channel holds its last value. Pass the stretch just before, to spare the search."""
-        drives = self._mix(first_tick, ticks)
+        ranks = np.full((len(self._names), ticks), -1, np.int16) if self._history else None
+        drives = self._mix(first_tick, ticks, ranks)
         undriven = drives.sources == NOBODY
         if (gappy := np.flatnonzero(undriven.any(axis=0))).size:
             if after and self._leads_up_to(after, first_tick):
@@ -93,7 +111,22 @@ class Mixdown:
             rows = np.vstack([before[gappy], drives.values[:, gappy]])
             latest = np.maximum.accumulate(np.arange(1, ticks + 1)[:, None] * ~undriven[:, gappy])
             drives.values[:, gappy] = np.take_along_axis(rows, latest, axis=0)
-        return Stretch(self._edition, first_tick, self._names, drives)
+        moves = None if ranks is None else self._moves(first_tick, ticks, ranks.T.copy())
+        return Stretch(self._edition, first_tick, self._names, drives, moves)
+
+    def _moves(self, first_tick: int, ticks: int, ranks: NDArray[np.int16]) -> StretchMoves:
+        before_s = (first_tick - 1) / self._rate_hz if first_tick else -inf
+        standing, left_s = self._history.standing(before_s)
+        left = dict(standing.left)
+        for placement, _, columns in self._placed:  # A clip that has played since has left its own values.
+            for name in left.keys() & {self._names[column] for column in columns} if left else ():
+                if (
+                    placement.start_tick < first_tick
+                    and placement.end_tick > left_s[name] * self._rate_hz + 1
+                ):
+                    del left[name]
+        firings = self._history.between(before_s, (first_tick + ticks - 1) / self._rate_hz)
+        return StretchMoves(Standing(standing.runs, standing.nudges, left), firings, ranks)
 
     def _leads_up_to(self, stretch: Stretch, tick: int) -> bool:
         is_ours = stretch.edition == self._edition and stretch.names == self._names
@@ -124,7 +157,7 @@ class Mixdown:
         begun: Mask = ~np.isnan(placement.motion.sample(times_s)[0]).all(axis=0) | (laps[0] != laps[1])
         return begun
 
-    def _mix(self, first_tick: int, ticks: int) -> Drives:
+    def _mix(self, first_tick: int, ticks: int, ranks: NDArray[np.int16] | None = None) -> Drives:
         # Worked with a row for each channel, so that picking a clip's channels copies whole rows.
         values = np.repeat(self._rest[:, None], ticks, axis=1)
         sources = np.zeros(values.shape, np.int32)
@@ -150,6 +183,8 @@ class Mixdown:
                 own_source = own_source + 3 * np.abs(under_sources, dtype=np.int64)
                 printed = printed | ((under_sources < 0) & (placement.adds | (weight != 1)))
             source = (own_source % _SOURCE_RANGE + FIRST_TIMELINE_SOURCE) * np.where(printed, -1, 1)
+            if ranks is not None and not placement.adds:
+                ranks[area] = np.where(driven, placement.rank, ranks[area])
             if driven.all():
                 values[area], sources[area] = new, source
             else:

@@ -14,6 +14,7 @@ from marotte.motion.bindings import Bindings, compile_bindings
 from marotte.motion.channel import Channel, Floats, Indices, Mask
 from marotte.motion.checks import RigError, check_rigging
 from marotte.motion.mixing import Mixer, Term, compile_mixer, expand
+from marotte.motion.moves import CompiledMove, compile_moves
 from marotte.motion.physics import Limits, Springs, compile_limits, compile_springs
 from marotte.motion.rigging import Binding, Physics, Rigging
 
@@ -32,6 +33,26 @@ class Level:
     limits: Limits | None
 
 
+@dataclass(frozen=True)
+class MoveBinding:
+    input: str
+    move: str  # PUPPET.MOVE
+    repeat: bool
+    centre: float
+    threshold: float  # The signal is down from here on, away from its centre.
+
+    @classmethod
+    def of(cls, puppet: str, binding: Binding) -> "MoveBinding":
+        low, centre, high = binding.calibration
+        # A note is down however softly it is played.
+        part = binding.dead_zone or (0.001 if "/note/" in binding.input else 0.5)
+        threshold = centre + part * ((low if binding.invert else high) - centre)
+        return cls(binding.input, f"{puppet}.{binding.move}", binding.repeat, centre, threshold)
+
+    def is_down(self, signal: float) -> bool:
+        return signal <= self.threshold if self.threshold < self.centre else signal > self.threshold
+
+
 @dataclass(slots=True)
 class Rig:
     """Channels are in the order in which they are worked out. Find one through `index`."""
@@ -46,6 +67,8 @@ class Rig:
     levels: tuple[Level, ...]
     behaviours: Behaviours | None
     bindings: Bindings
+    moves: dict[str, CompiledMove]
+    move_bindings: tuple[MoveBinding, ...]
 
     def find(self, name: str) -> int | None:
         """Where the channel of this name, or of this former name, is."""
@@ -72,6 +95,8 @@ def compile_rig(puppets: Mapping[str, tuple[Sequence[Channel], Rigging]], rate_h
     behaviours: list[PlacedBehaviour] = []
     bound: list[tuple[Binding, Channel]] = []
     aliases: dict[str, str] = {}
+    moves: dict[str, CompiledMove] = {}
+    move_bindings: list[MoveBinding] = []
     for puppet, (actuators, rigging) in puppets.items():
         own = _own_channels(puppet, actuators, rigging)
         check_rigging(puppet, rigging, own)
@@ -84,7 +109,9 @@ def compile_rig(puppets: Mapping[str, tuple[Sequence[Channel], Rigging]], rate_h
         depth |= _depths(puppet, feeds)
         channels += own.values()
         physics |= {own[name].name: settings for name, settings in rigging.physics.items()}
-        bound += [(binding, own[binding.channel]) for binding in rigging.bindings]
+        bound += [(binding, own[binding.channel]) for binding in rigging.bindings if binding.channel]
+        move_bindings += [MoveBinding.of(puppet, binding) for binding in rigging.bindings if binding.move]
+        moves |= compile_moves(puppet, rigging.moves, own)
         aliases |= {f"{puppet}.{former}": own[name].name for former, name in rigging.aliases.items()}
         for behaviour in rigging.behaviours:
             targets = [own[name] for name in behaviour.channels]
@@ -133,6 +160,8 @@ def compile_rig(puppets: Mapping[str, tuple[Sequence[Channel], Rigging]], rate_h
         levels=tuple(levels),
         behaviours=compile_behaviours(behaviours, index, rate_hz),
         bindings=compile_bindings(bound, index),
+        moves=moves,
+        move_bindings=tuple(move_bindings),
     )
 
 

@@ -1,5 +1,6 @@
 """A puppet's rig as people edit it. Names here are the puppet's own, without its name in front."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import isfinite
@@ -8,6 +9,9 @@ from typing import Literal
 from marotte.motion.channel import Channel
 
 Curve = tuple[tuple[float, float], ...]  # Points joined by straight lines, and level beyond the ends.
+
+
+RELEASE = "release"  # In a move's place, it releases the line that a script is on.
 
 
 def require(holds: bool, rule: str) -> None:
@@ -115,18 +119,21 @@ class Mix:
 
 @dataclass(frozen=True)
 class Binding:
-    """An input on a channel. The signal is calibrated to -1..1, and 1 reaches the channel's end."""
+    """An input on a channel or a move. The signal is calibrated to -1..1, and 1 reaches the channel's end."""
 
     input: str
-    channel: str
+    channel: str = ""
     mode: Literal["position", "rate", "toggle", "trigger"] = "position"
     calibration: tuple[float, float, float] = (-1.0, 0.0, 1.0)  # The signal's low, centre and high.
     dead_zone: float = 0.0
     invert: bool = False
     curve: Curve = ()
     amount: float = 1.0  # The part of the way to the end; for a rate, that part each second.
+    move: str = ""
+    repeat: bool = False  # The move repeats for as long as the input is held.
 
     def __post_init__(self) -> None:
+        require(bool(self.channel) != bool(self.move), "a binding needs exactly one of channel and move")
         low, centre, high = self.calibration
         require(
             -1e9 <= low <= centre <= high <= 1e9 and high - low >= 1e-6,
@@ -153,6 +160,38 @@ class Behaviour:
         require(0.5 <= self.every_s <= 600, "every_s must be from 0.5 to 600")
 
 
+@dataclass(frozen=True)
+class Step:
+    duration_s: float = 0.25
+    eased: bool = True  # Otherwise it happens at once, and is held.
+    set: dict[str, float] = field(default_factory=dict)
+    nudge: dict[str, float] = field(default_factory=dict)  # Added each time that it is performed.
+    fire: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        require(0.004 <= self.duration_s <= 3600, "duration_s must be from 0.004 to 3600")
+        require(all(abs(amount) <= 1e9 for amount in self.nudge.values()), "nudge needs numbers within ±1e9")
+
+
+@dataclass(frozen=True)
+class Move:
+    steps: tuple[Step, ...] = ()
+
+
+def require_move_name(name: str) -> None:
+    require(
+        bool(re.fullmatch(r"[^\W\d][\w-]{0,79}", name)) and name.casefold() not in ("wait", RELEASE),
+        f"a move's name is one word that begins with a letter, and not wait or {RELEASE}, so not {name!r}",
+    )
+
+
+def require_control_name(name: str) -> None:
+    require(
+        0 < len(name) <= 80 and name == name.strip() and name.isprintable() and "/" not in name,
+        f"a control's name has 1 to 80 printable characters and no /, so not {name[:90]!r}",
+    )
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rigging:
     controls: dict[str, Control] = field(default_factory=dict)
@@ -161,4 +200,5 @@ class Rigging:
     mixes: tuple[Mix, ...] = ()
     bindings: tuple[Binding, ...] = ()
     behaviours: tuple[Behaviour, ...] = ()
+    moves: dict[str, Move] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)  # A channel's former name, and its name now.

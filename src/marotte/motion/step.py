@@ -3,7 +3,7 @@
 import numpy as np
 
 from marotte.motion.channel import Floats, Mask, Samples
-from marotte.motion.drives import BEHAVIOUR, Drives
+from marotte.motion.drives import BEHAVIOUR, MOVE, NOBODY, Drives
 from marotte.motion.rig import Level, Rig
 from marotte.motion.state import FADE_TICKS, POSITION, RESIDUE, SMOOTHED, TRAVEL, VALUE, VELOCITY, State
 
@@ -52,7 +52,8 @@ def _hand_overs(rig: Rig, state: State, drives: Drives, tick: int) -> Mask | Non
         if rig.behaviours:
             state.running_behaviours = rig.behaviours.running(sources)
             sources[rig.behaviours.channels[state.running_behaviours]] = BEHAVIOUR
-        handed = sources != state.sources
+        # A move starts from the last value by itself, and a held step is meant to snap.
+        handed = (sources != state.sources) & ((sources != MOVE) | (state.sources != NOBODY))
         state.asked, state.sources, state.any_printed = asked, sources, bool((sources < 0).any())
     hand_over_all, state.hand_over_all = state.hand_over_all, False
     if state.tick is None:

@@ -12,6 +12,7 @@ import numpy as np
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from marotte.errors import MarotteError
+from marotte.formats.midi import MidiSignals
 from marotte.live.datagrams import Frame
 from marotte.live.message import encode
 from marotte.picture.drawing import Drawing
@@ -20,7 +21,7 @@ from marotte.server.commands import carry_out, status
 from marotte.server.exports import Exports
 from marotte.server.house import Edition, House
 from marotte.server.pictures import PictureDiffer
-from marotte.server.protocol import Painted, Picture, Signals, Status, Tidings, ToBrowser, ToServer
+from marotte.server.protocol import Midi, Painted, Picture, Signals, Status, Tidings, ToBrowser, ToServer
 from marotte.show.staging import Staging
 
 _PICTURES_AHEAD = 2
@@ -38,6 +39,7 @@ class Browser:
     def __init__(self, socket: WebSocket, house: House, exports: Exports) -> None:
         self._socket, self._house, self._exports = socket, house, exports
         self._device = f"browser {secrets.token_hex(4)}"
+        self._midi = MidiSignals()
         self._changed = asyncio.Event()
         self._tidings: deque[Tidings] = deque(maxlen=20)
         self._differ, self._unpainted = PictureDiffer(), 0
@@ -76,6 +78,10 @@ class Browser:
                         self._wake()
                     case Signals(values):
                         for name, value in values.items():
+                            self._house.inputs.signal(self._device, name, value)
+                        self._house.inputs.flush()
+                    case Midi(data):
+                        for name, value in self._midi.feed(data):
                             self._house.inputs.signal(self._device, name, value)
                         self._house.inputs.flush()
                     case _:

@@ -1,29 +1,69 @@
 """Carries out what a studio or a program asks of the running show, and says how things stand."""
 
-from marotte.errors import MarotteError, suggest
+import time
+
+from marotte.formats.script import ScriptReader
 from marotte.live.messages import Armed
+from marotte.live.move_messages import EndScript, Fire, Release
+from marotte.live.script_feed import ScriptFeed
+from marotte.live.sound_messages import Tap
 from marotte.server.exports import Exports
 from marotte.server.house import House
-from marotte.server.protocol import ArmPuppets, Command, DeviceView, Status, Touch
+from marotte.server.learning import Learner
+from marotte.server.protocol import (
+    ArmPuppets,
+    Command,
+    CueScript,
+    DeviceView,
+    EndLearning,
+    Learn,
+    LetGo,
+    Status,
+    Touch,
+)
 from marotte.show.edits.cast import find_puppet
+from marotte.show.edits.rig import require_known
+from marotte.show.scripts import script_lines, script_source
 
 
 def carry_out(house: House, command: Command) -> None:
-    opened = house.edition.opened
+    show, rig = house.edition.opened.show, house.edition.opened.rig
     match command:
         case Touch(values, let_go):
-            for name in values:
-                if opened.rig.find(name) is None:
-                    raise MarotteError(f"There is no channel '{name}'. {suggest(name, opened.rig.index)}")
+            for name in values.keys() - rig.aliases.keys():
+                require_known("channel", name, rig.index)
             house.inputs.touch(values, values.keys() if let_go else ())
+        case LetGo(channels, rest):
+            known = show.channels()
+            names = house.checkpoint.drives.keys() & known.keys() if channels is None else set(channels)
+            rests = {name: require_known("channel", name, known).rest for name in names}
+            house.inputs.touch(rests if rest else {}, names)
         case ArmPuppets(puppets):
             for name in puppets:
-                find_puppet(opened.show, name)
+                find_puppet(show, name)
             house.armed = Armed(puppets)
             house.bus.publish(house.armed)
-            house.tell()
+        case Fire(move) | Release(str(move)):
+            require_known("move", move, rig.moves)
+            house.bus.publish(command)
+        case CueScript(name, text):
+            source = script_source(name) if name else "The script"
+            text = require_known("script", name, show.scripts) if text is None else text
+            lines = list(ScriptReader(source, rig.moves).lines(script_lines(text)))
+            house.feed_script(ScriptFeed(name if command.text is None else "", iter(lines)))
+        case EndScript():
+            house.feed_script(None)
+            house.bus.publish(command)
+        case Learn():
+            house.learn(Learner(show, command))
+        case EndLearning(keep):
+            house.end_learning(keep)
+        case Tap():
+            house.bus.publish(Tap(time.perf_counter_ns()))
         case _:
             house.bus.publish(command)
+    if not isinstance(command, Touch):
+        house.tell()
 
 
 def status(house: House, exports: Exports, host_name: str) -> Status:
@@ -42,4 +82,8 @@ def status(house: House, exports: Exports, host_name: str) -> Status:
         late_p99_us=engine.late_us.p99 if engine else 0,
         devices=[DeviceView(name, d.summary, d.ok, d.dropped) for name, d in sorted(house.devices.items())],
         exports=exports.views(),
+        touched=house.checkpoint.touched,
+        prompting=house.prompting,
+        learning=house.learner.view() if house.learner else None,
+        sound=house.sound,
     )

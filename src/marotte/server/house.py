@@ -17,32 +17,43 @@ from marotte.live.message import Message
 from marotte.live.messages import (
     Access,
     Armed,
+    AskCheckpoint,
+    Checkpoint,
     DeviceHealth,
     EngineAddress,
     EngineHealth,
     FrameListener,
+    Listening,
     NewRig,
     Notice,
     Power,
+    Travel,
     WantedLinks,
 )
+from marotte.live.move_messages import Prompting
+from marotte.live.script_feed import ScriptFeed
 from marotte.live.show_message import NewShow
+from marotte.live.sound_messages import SoundState
 from marotte.live.transport_messages import Transport
+from marotte.server.learning import Learner
 from marotte.server.protocol import ShowView, Tidings
 from marotte.server.views import show_view
 from marotte.show.editor import Editor
 from marotte.show.folder import OpenShow
+from marotte.show.names import first_pass
 from marotte.show.specs import LINK_KINDS, parse_spec
 from marotte.show.staging import Staging
 
 Result = TypeVar("Result")
 
-_POLL_S = 0.02
+_POLL_S = 0.01
 _WATCH_DISK_S = 0.4
+_ENGINE_PATIENCE_S = 10
 
 
 def join_show(ticket: Ticket) -> Bus:
-    return Bus(ticket, Access, Armed, DeviceHealth, EngineAddress, EngineHealth, Notice, Power, Transport)
+    kinds = Access, Armed, Checkpoint, DeviceHealth, EngineAddress, EngineHealth, Notice, Power, Prompting
+    return Bus(ticket, *kinds, SoundState, Transport, Travel)
 
 
 @dataclass(frozen=True)
@@ -63,6 +74,12 @@ class House(asyncio.DatagramProtocol):
         self.transport, self.power, self.armed = Transport(), Power(), Armed(None)
         self.engine: EngineHealth | None = None
         self.devices: dict[str, DeviceHealth] = {}
+        self.checkpoint, self.sound = Checkpoint({}, []), SoundState()
+        self.prompting: Prompting | None = None
+        self.learner: Learner | None = None
+        self._listening = 0
+        self._script: ScriptFeed | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
         self.frame: Frame | None = None
         self.watchers: set[Callable[[Tidings | None], None]] = set()  # Called on every change.
         self._editor, self._rate_hz = editor, rate_hz
@@ -100,6 +117,9 @@ class House(asyncio.DatagramProtocol):
             for message in self.bus.poll():
                 self._hear(message)
             self.inputs.flush()
+            self._tend_learner()
+            if self._script and (lines := self._script.more(self.prompting)):
+                self.bus.publish(lines)
             await asyncio.sleep(_POLL_S)
 
     async def follow_disk(self) -> None:
@@ -108,6 +128,46 @@ class House(asyncio.DatagramProtocol):
                 await asyncio.wait_for(self._has_new_take.wait(), _WATCH_DISK_S)
             self._has_new_take.clear()
             await self.work(self._adopt)
+
+    async def fresh_checkpoint(self) -> Checkpoint:
+        """With every touch that was sent before this call."""
+        number, deadline_s = time.time_ns(), time.monotonic() + _ENGINE_PATIENCE_S
+        self.bus.publish(AskCheckpoint(number))
+        while self.checkpoint.asked < number:
+            if time.monotonic() > deadline_s:
+                raise MarotteError("The engine is restarting. Try again.")
+            await asyncio.sleep(_POLL_S)
+        return self.checkpoint
+
+    def feed_script(self, script: ScriptFeed | None) -> None:
+        if self._script:
+            self._script.is_over = True
+        self._script = script
+
+    def learn(self, learner: Learner | None) -> None:
+        self.learner, self._listening = learner, time.time_ns() if learner else 0
+        self.inputs.listen(self._listening)
+        self.bus.publish(Listening(self._listening))
+        self.tell()
+
+    def end_learning(self, keep: bool) -> None:
+        learner = self.learner
+        self.learn(None)
+        if learner and keep:
+            self._tasks.add(task := asyncio.create_task(self._bind(learner)))
+            task.add_done_callback(self._tasks.discard)
+
+    async def _bind(self, learner: Learner) -> None:
+        try:
+            await self.work(lambda editor: editor.apply(learner.edit(editor.opened.show)))
+        except MarotteError as error:
+            self.tell(Tidings(str(error), is_error=True))
+
+    def _tend_learner(self) -> None:
+        for travel in self.inputs.travels():
+            self._hear(travel)
+        if self.learner and (self.learner.is_ready or self.learner.is_abandoned):
+            self.end_learning(keep=self.learner.is_ready)
 
     def datagram_received(self, data: bytes, addr: object) -> None:
         if frame := self._assembler.add(data):
@@ -120,7 +180,7 @@ class House(asyncio.DatagramProtocol):
 
     def _adopt(self, editor: Editor) -> None:
         busy = self.transport.take
-        leave = [name for name in editor.library.take_names() if busy and name.partition("-pass-")[0] == busy]
+        leave = [name for name in editor.library.take_names() if busy and first_pass(name) == busy]
         try:
             editor.adopt_takes(leave)
             self._adoption_problem = ""
@@ -171,6 +231,16 @@ class House(asyncio.DatagramProtocol):
                 self.engine = message
             case DeviceHealth(name):
                 self.devices[name] = message
+            case Checkpoint():
+                self.checkpoint = message
+            case SoundState():
+                self.sound = message
+            case Prompting():
+                self.prompting = message
+            case Travel(number) if self.learner and number == self._listening:
+                self.learner.hear(message)
+            case Gone("Prompting"):
+                self.prompting = None
             case Gone("EngineHealth"):
                 self.engine = None
             case Gone("DeviceHealth", name):

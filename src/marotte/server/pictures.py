@@ -24,7 +24,9 @@ class PictureDiffer:
         number = self._ids[node] = next(self._fresh_ids)
         if isinstance(node, Group):
             children = [self._node(child, had) for child in node.children]
-            return GroupNode(number, children, node.transform, _path(node.clip) if node.clip else None, node.opacity)
+            return GroupNode(
+                number, children, node.transform, _path(node.clip) if node.clip else None, node.opacity
+            )
         match node.fill:
             case LinearGradient(start, end, stops):
                 return ShapeNode(number, _path(node.path), LinearView(start, end, stops), node.stroke)

@@ -4,8 +4,10 @@ import numpy as np
 
 from marotte.formats.sound import SAMPLE_RATE_HZ
 from marotte.motion.channel import Floats
-from marotte.server.protocol import Preview, PreviewCurve
+from marotte.motion.keyframes import Key, handles_of
+from marotte.server.protocol import ClipKeys, KeyView, Preview, PreviewCurve, PreviewMove
 from marotte.show.folder import OpenShow
+from marotte.show.playback import clip_passes, motion_of
 from marotte.show.sounds import Pcm
 from marotte.show.timeline import Clip
 
@@ -18,16 +20,44 @@ def preview(opened: OpenShow, clip: Clip, start_s: float, end_s: float, points: 
     pcm = opened.library.sound_of(clip)
     step_s = (end_s - start_s) * clip.speed / points
     return Preview(
-        _curves(opened, clip, times_s) if clip.take else [],
+        _curves(opened, clip, times_s),
         [] if pcm is None else _peaks(pcm, times_s, step_s),
+        _moves(opened, clip, start_s, end_s)[:points],
+    )
+
+
+def clip_keys(clip: Clip) -> ClipKeys:
+    def views(keys: tuple[Key, ...]) -> list[KeyView]:
+        handles = handles_of(keys).tolist()
+        return [
+            KeyView(k.time_s, k.value, tuple(own), k.hold, not k.handles)
+            for k, own in zip(keys, handles, strict=True)
+        ]
+
+    return ClipKeys({name: views(keys) for name, keys in clip.keys.items()})
+
+
+def _moves(opened: OpenShow, clip: Clip, start_s: float, end_s: float) -> list[PreviewMove]:
+    moves = (
+        PreviewMove(
+            one.move,
+            one.time_s,
+            opened.rig.moves[one.move].length_s(one.first_step, one.end_step) / one.speed,
+        )
+        for one in clip_passes(opened, clip, 0)
+    )
+    return sorted(
+        (m for m in moves if start_s - m.length_s < m.start_s < end_s), key=lambda move: move.start_s
     )
 
 
 def _curves(opened: OpenShow, clip: Clip, times_s: Floats) -> list[PreviewCurve]:
-    take, rig = opened.library.take(clip.take), opened.rig
-    values, driven = take.sample(times_s)
+    motion, rig = motion_of(opened.show, opened.library, clip), opened.rig
+    if motion is None:
+        return []
+    values, driven = motion.sample(times_s)
     curves = []
-    for track, name in enumerate(take.names):
+    for track, name in enumerate(motion.names):
         shown = driven[:, track] & (times_s >= 0)
         if (channel := rig.find(name)) is None or not shown.any():
             continue

@@ -8,7 +8,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from marotte.live.move_messages import EndScript, Fire, Prompting, Release, SetScriptSpeed
+from marotte.live.sound_messages import SoundCommand, SoundState
 from marotte.live.transport_messages import Seconds, Transport, TransportCommand
+from marotte.motion.rigging import Binding
 from marotte.picture.drawing import Box, Color, Point, Stops, Stroke, Transform
 from marotte.show.document import Show
 from marotte.show.edits.every import AnyEdit
@@ -49,21 +52,50 @@ class PoseButton(Struct, tag="pose"):
     weight: ChannelView | None  # The control that fades the pose in, if there is one.
 
 
+class MoveButton(Struct, tag="move"):
+    label: str
+    move: str  # PUPPET.MOVE
+    repeats: bool  # While it is held: fire it with count 0, and release it.
+    inputs: list[str]
+
+
 class Section(Struct):
     title: str
     open: bool  # At first.
-    widgets: list[Slider | Pad | PoseButton]
+    widgets: list[Slider | Pad | PoseButton | MoveButton]
+
+
+class GraphNode(Struct):
+    id: str
+    kind: Literal["control", "pose", "actuator"]
+    name: str  # The puppet's own.
+    column: int
+    row: int
+
+
+class GraphEdge(Struct):
+    source: str
+    target: str
+    mix: int | None  # Its index among the puppet's mixes. None leads from a pose to a channel in it.
+    scales: bool
+
+
+class Graph(Struct):
+    nodes: list[GraphNode]
+    edges: list[GraphEdge]
 
 
 class PuppetView(Struct):
     name: str
     body: str
     sections: list[Section]
+    channels: dict[str, ChannelView]  # By the puppet's own names, which its document uses.
+    graph: Graph
 
 
 class ClipView(Struct):
     id: int
-    kind: Literal["take", "sound"]
+    kind: Literal["take", "sound", "script", "keys"]
     label: str
     start_s: float
     length_s: float
@@ -80,6 +112,16 @@ class ShelvedTake(Struct):
     duration_s: float
 
 
+class LineFault(Struct):
+    line: int
+    problem: str
+
+
+class ScriptView(Struct):
+    name: str
+    faults: list[LineFault]
+
+
 class ShowView(Struct, tag="show"):
     name: str
     folder: str
@@ -88,6 +130,7 @@ class ShowView(Struct, tag="show"):
     puppets: list[PuppetView]
     clips: list[ClipView]
     shelf: list[ShelvedTake]
+    scripts: list[ScriptView]
     duration_s: float
     stock_puppets: list[str]
     undo: str  # What Undo would undo, or "".
@@ -159,6 +202,31 @@ class ExportView(Struct):
     download: str  # An address, once a single file is done.
 
 
+class Learn(Struct, tag="learn", forbid_unknown_fields=True):
+    """Binds the next input that moves to a channel or a move, by the puppet's own name for it.
+
+    Or calibrates a binding: the input is moved to both ends and let go, and then comes EndLearning.
+    While `Status.learning` is set, a browser sends every key and pointer signal, bound or not.
+    """
+
+    puppet: Name
+    channel: Name = ""
+    move: Name = ""
+    calibrate: Binding | None = None
+    downwards: bool = False  # Towards the channel's minimum.
+
+
+class EndLearning(Struct, tag="end_learning", forbid_unknown_fields=True):
+    keep: bool = False
+
+
+class LearnView(Struct):
+    request: Learn
+    input: str  # That has moved most so far, or "".
+    low: float
+    high: float
+
+
 class Status(Struct, tag="status"):
     transport: Transport
     armed: list[str]
@@ -172,6 +240,10 @@ class Status(Struct, tag="status"):
     late_p99_us: float
     devices: list[DeviceView]
     exports: list[ExportView]
+    touched: list[str]  # Channels that a hand has, and that moves and the timeline therefore cannot.
+    prompting: Prompting | None
+    learning: LearnView | None
+    sound: SoundState
 
 
 class Tidings(Struct, tag="tidings"):
@@ -183,7 +255,11 @@ ToBrowser = ShowView | Picture | Status | Tidings
 
 
 class Signals(Struct, tag="signals", forbid_unknown_fields=True):
-    """Inputs of this browser that have changed, such as `{"key:KeyJ": 1}`."""
+    """Inputs of this browser that have changed, such as `{"key:KeyJ": 1}`.
+
+    While the stage is dragged on: `pointer:x` and `pointer:y` (up) from -1 to 1, `pointer:pressure` and
+    `pointer:button` from 0 to 1, and a pen's `pointer:tiltx` and `pointer:tilty` from -1 to 1.
+    """
 
     values: Annotated[dict[Name, Number], Meta(max_length=512)]
 
@@ -195,6 +271,24 @@ class Touch(Struct, tag="touch", forbid_unknown_fields=True):
     let_go: bool = False
 
 
+class LetGo(Struct, tag="let_go", forbid_unknown_fields=True):
+    channels: list[Name] | None = None  # By default, all.
+    rest: bool = False  # Return them to rest first.
+
+
+class Midi(Struct, tag="midi", forbid_unknown_fields=True):
+    """A message from Web MIDI."""
+
+    data: Annotated[list[Annotated[int, Meta(ge=0, le=255)]], Meta(max_length=1024)]
+
+
+class CueScript(Struct, tag="cue_script", forbid_unknown_fields=True):
+    """Performs a script of the show now, or else this text, in place of any other."""
+
+    name: Name = ""
+    text: str | None = None
+
+
 class ArmPuppets(Struct, tag="arm", forbid_unknown_fields=True):
     puppets: list[Name]
 
@@ -203,8 +297,12 @@ class Painted(Struct, tag="painted"):
     pass
 
 
-Command = Touch | ArmPuppets | TransportCommand
-ToServer = Signals | Painted | Command
+Command = (
+    Touch | LetGo | ArmPuppets | Learn | EndLearning
+    | Fire | Release | CueScript | SetScriptSpeed | EndScript
+    | TransportCommand | SoundCommand
+)  # fmt: skip
+ToServer = Signals | Midi | Painted | Command
 
 
 # HTTP. POST /api/commands takes a Command, and GET /api/show and /api/status give a ShowView and a Status.
@@ -216,10 +314,75 @@ class Refusal(Struct):
 
 
 class EditRequest(Struct, forbid_unknown_fields=True):
-    """POST /api/edits. Edits in a row with the same `gesture` are one step to undo."""
+    """POST /api/edits. Edits in a row with the same `gesture` are one step to undo.
+
+    JSON has no infinity, so an unbounded end of a control is sent as "inf" or "-inf".
+    """
 
     edit: AnyEdit
     gesture: Name = ""
+
+
+class KeepPose(Struct, tag="pose", forbid_unknown_fields=True):
+    """The puppet then returns to rest."""
+
+    puppet: Name
+    name: Name
+
+
+class KeepStep(Struct, tag="step", forbid_unknown_fields=True):
+    """Ends a step, which sets what has been touched. With nothing touched, it is a pause."""
+
+    puppet: Name
+    move: Name
+    index: int | None = None  # By default, at the end.
+    amend: bool = False  # Add to the step at `index`, in place of inserting one there.
+    duration_s: Annotated[float, Meta(ge=0.004, le=3600)] = 0.25
+    eased: bool = True
+
+
+class KeepKeys(Struct, tag="keys", forbid_unknown_fields=True):
+    """At the playhead."""
+
+    puppet: Name
+    channels: list[Name] | None = None  # PUPPET.CHANNEL. By default, those that are touched.
+    clip: int | None = None
+
+
+Capture = KeepPose | KeepStep | KeepKeys  # POST /api/captures keeps what has been shaped by hand.
+
+
+class RemoteAddress(Struct):
+    url: str
+    qr_code: list[list[bool]]  # Rows of dots, true for dark, with the margin.
+
+
+class Remote(Struct):
+    """From GET /api/remote."""
+
+    addresses: list[RemoteAddress]
+    hindrance: str  # Why a phone cannot use them, or "".
+
+
+class KeyView(Struct):
+    time_s: float  # The clip's own. On the timeline it is start_s + (time_s - offset_s) / speed.
+    value: float
+    handles: tuple[float, ...]  # As they play, also where the document leaves them out.
+    hold: bool
+    is_smooth: bool
+
+
+class ClipKeys(Struct):
+    """From GET /api/clips/ID/keys."""
+
+    tracks: dict[str, list[KeyView]]
+
+
+class FrameView(Struct):
+    """From GET /api/frame."""
+
+    position_s: float
+    values: dict[str, float]
 
 
 class PowerRequest(Struct, forbid_unknown_fields=True):
@@ -240,11 +403,18 @@ class PreviewCurve(Struct):
     points: list[float | None]  # From 0 to 1 over the channel's range, and None where it is not driven.
 
 
+class PreviewMove(Struct):
+    move: str
+    start_s: float
+    length_s: float
+
+
 class Preview(Struct):
     """From GET /api/clips/ID/preview?start_s=0&end_s=9&points=400, in seconds from the clip's start."""
 
     curves: list[PreviewCurve]  # The few that move most.
     peaks: list[float]  # From 0 to 1, if there is sound.
+    moves: list[PreviewMove]  # Each pass, up to `points` of them.
 
 
 class ExportRequest(Struct, forbid_unknown_fields=True):

@@ -16,17 +16,19 @@ from marotte.live.messages import SetPower, Stop
 from marotte.server import other_shows, protocol
 from marotte.server.access import host_name
 from marotte.server.browser import Browser
+from marotte.server.captures import capture
 from marotte.server.commands import carry_out, status
 from marotte.server.exports import Exports
 from marotte.server.house import House
-from marotte.server.previews import preview
+from marotte.server.previews import clip_keys, preview
+from marotte.server.remote import remote
 from marotte.show.editor import Editor
 from marotte.show.edits.clips import find_clip
 from marotte.show.importing import import_file
 from marotte.show.names import file_name
 
 STATIC = Path(__file__).with_name("static")
-PAGES = ("/", "/start", "/stage")
+PAGES = ("/", "/start", "/stage", "/remote")
 MAX_JSON_BYTES = 4_000_000
 MAX_UPLOAD_BYTES = 2_000_000_000
 
@@ -46,7 +48,11 @@ async def _body(request: Request, kind: Any) -> Any:
         if len(data) > MAX_JSON_BYTES:
             raise MarotteError(f"The request is larger than {MAX_JSON_BYTES // 10**6} MB.")
     try:
-        return msgspec.json.decode(data, type=kind)
+        return msgspec.json.decode(data, type=kind, strict=False)
+    except msgspec.ValidationError as error:
+        if isinstance(error.__cause__, ValueError):  # A value broke one of a document's own rules.
+            raise MarotteError(f"That cannot be: {error.__cause__}.") from None
+        raise MarotteError(f"The request was not understood: {error}.") from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise MarotteError(f"The request was not understood: {error}.") from None
 
@@ -95,6 +101,22 @@ def _add_live_routes(app: FastAPI, house: House, exports: Exports) -> None:
         carry_out(house, await _body(request, protocol.Command))
         return _json()
 
+    @app.get("/api/frame")
+    async def get_frame() -> Response:
+        frame, rig = house.frame, house.edition.opened.rig
+        while frame is None or frame.rig_version != rig.version:
+            await house.fresh_checkpoint()
+            frame, rig = house.frame, house.edition.opened.rig
+        return _json(
+            protocol.FrameView(
+                frame.position / rig.rate_hz, dict(zip(rig.index, frame.values.tolist(), strict=True))
+            )
+        )
+
+    @app.get("/api/remote")
+    async def get_remote(request: Request) -> Response:
+        return _json(remote(house.access, request.scope["server"][1]))
+
     @app.post("/api/power")
     async def power(request: Request) -> Response:
         wanted: protocol.PowerRequest = await _body(request, protocol.PowerRequest)
@@ -119,6 +141,15 @@ def _add_edit_routes(app: FastAPI, house: House) -> None:
         wanted: protocol.EditRequest = await _body(request, protocol.EditRequest)
         await house.work(lambda editor: editor.apply(wanted.edit, wanted.gesture))
         return _json()
+
+    @app.post("/api/captures")
+    async def keep(request: Request) -> Response:
+        await capture(house, await _body(request, protocol.Capture))
+        return _json()
+
+    @app.get("/api/clips/{clip}/keys")
+    async def get_keys(clip: int) -> Response:
+        return _json(clip_keys(find_clip(house.edition.opened.show, clip)))
 
     @app.post("/api/undo")
     async def undo() -> Response:

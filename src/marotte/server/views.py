@@ -4,12 +4,13 @@ from contextlib import suppress
 from math import inf
 
 from marotte.errors import MarotteError
-from marotte.server.protocol import ClipView, ShelvedTake, ShowView
+from marotte.server.protocol import ClipView, LineFault, ScriptView, ShelvedTake, ShowView
 from marotte.server.widgets import puppet_view
 from marotte.show.editor import Editor
 from marotte.show.folder import OpenShow
-from marotte.show.playback import duration_s
+from marotte.show.playback import duration_s, whole_s
 from marotte.show.problems import clip_problem, problems
+from marotte.show.scripts import script_errors
 from marotte.show.stock import stock_names
 from marotte.show.timeline import Clip
 
@@ -18,7 +19,7 @@ _UNKNOWN_LENGTH_S = 2.0  # So that a clip whose file is missing can still be see
 
 def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
     show, library = opened.show, opened.library
-    played = {clip.take for _, clip in show.timeline.clips()}
+    played = {name for _, clip in show.timeline.clips() for name in (clip.take, *clip.passes)}
     shelf = []
     for name in library.take_names():
         if name in show.timeline.takes and name not in played:
@@ -32,7 +33,11 @@ def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
         puppets=[puppet_view(name, puppet, opened.rig.index) for name, puppet in show.puppets.items()],
         clips=[_clip_view(opened, clip) for _, clip in show.timeline.clips()],
         shelf=shelf,
-        duration_s=duration_s(show.timeline, library),
+        scripts=[
+            ScriptView(n, [LineFault(e.line, e.problem) for e in script_errors(show, n)])
+            for n in show.scripts
+        ],
+        duration_s=duration_s(show, library),
         stock_puppets=stock_names(),
         undo=editor.undo_label,
         redo=editor.redo_label,
@@ -42,15 +47,17 @@ def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
 
 def _clip_view(opened: OpenShow, clip: Clip) -> ClipView:
     problem = clip_problem(opened, clip)
-    whole_s = clip.offset_s + _UNKNOWN_LENGTH_S if problem else opened.library.whole_s(clip)
+    all_s = clip.offset_s + _UNKNOWN_LENGTH_S
+    with suppress(MarotteError):
+        all_s = whole_s(opened.show, opened.library, clip)
     origin_s = clip.start_s - clip.offset_s / clip.speed
     return ClipView(
         id=clip.id,
-        kind="take" if clip.take else "sound",
-        label=clip.take or clip.sound,
+        kind=clip.kind,
+        label=clip.take or clip.sound or clip.script or "Keys",
         start_s=clip.start_s,
-        length_s=clip.span_s(whole_s),
+        length_s=clip.span_s(all_s),
         earliest_s=max(origin_s, 0),
-        latest_s=inf if clip.loop_s else origin_s + whole_s / clip.speed,
+        latest_s=inf if clip.loop_s or clip.keys else origin_s + all_s / clip.speed,
         problem=problem,
     )

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from marotte.server.protocol import ChannelView, Pad, PoseButton, PuppetView, Section, Slider
+from marotte.server.graph import rig_graph
+from marotte.server.protocol import ChannelView, MoveButton, Pad, PoseButton, PuppetView, Section, Slider
 from marotte.show.document import Puppet
 
 
@@ -23,7 +24,7 @@ def puppet_view(name: str, puppet: Puppet, index: Mapping[str, int]) -> PuppetVi
     # A control with the name of the pose that it fades in is shown as that pose's button.
     weighted = [mix.pose for mix in puppet.mixes if mix.pose == mix.source and mix.pose in puppet.controls]
     mixed = {pose for mix in puppet.mixes for pose in (mix.pose, *(placed.pose for placed in mix.poses))}
-    buttons: list[Slider | Pad | PoseButton] = []
+    buttons: list[Slider | Pad | PoseButton | MoveButton] = []
     for pose in dict.fromkeys(weighted):
         weight = views[pose]
         full = weight.rest + puppet.controls[pose].channel(pose).reach(1)
@@ -39,6 +40,7 @@ def puppet_view(name: str, puppet: Puppet, index: Mapping[str, int]) -> PuppetVi
     by_hand = {c: views[c] for c in puppet.controls if c not in idle and c not in weighted}
     sections = [
         Section("Poses", True, buttons),
+        Section("Moves", True, [_move_button(name, move, puppet) for move in puppet.moves]),
         Section("Controls", True, list(_sliders_and_pads(by_hand))),
         Section(
             "Behaviours", False, list(_sliders_and_pads({c: views[c] for c in puppet.controls if c in idle}))
@@ -51,7 +53,17 @@ def puppet_view(name: str, puppet: Puppet, index: Mapping[str, int]) -> PuppetVi
         Section(title, not puppet.controls, [Slider(views[c]) for c in names])
         for title, names in by_section.items()
     ]
-    return PuppetView(name, str(puppet.body.__struct_config__.tag), [s for s in sections if s.widgets])
+    body = str(puppet.body.__struct_config__.tag)
+    return PuppetView(
+        name, body, [section for section in sections if section.widgets], views, rig_graph(puppet)
+    )
+
+
+def _move_button(name: str, move: str, puppet: Puppet) -> MoveButton:
+    bindings = [binding for binding in puppet.bindings if binding.move == move]
+    return MoveButton(
+        _label(move), f"{name}.{move}", any(b.repeat for b in bindings), [b.input for b in bindings]
+    )
 
 
 def _sliders_and_pads(views: Mapping[str, ChannelView]) -> Iterator[Slider | Pad]:

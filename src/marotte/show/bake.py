@@ -9,14 +9,12 @@ import numpy as np
 from marotte.errors import MarotteError
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.motion.channel import Floats, Samples
-from marotte.motion.drives import Drives
-from marotte.motion.mixdown import Mixdown, Placement
+from marotte.motion.desk import Desk
 from marotte.motion.state import State
 from marotte.motion.step import step
 from marotte.show.folder import OpenShow
-from marotte.show.playback import duration_s, placements, ticks_covering
+from marotte.show.playback import duration_s, mixdown, ticks_covering
 from marotte.show.problems import require_playable
-from marotte.show.takes import Take
 
 EMPTY_SHOW_S = 5.0  # What is baked of a timeline with nothing on it.
 _BLOCK_TICKS = 600
@@ -34,7 +32,7 @@ class Sampling:
     def of(cls, opened: OpenShow, fps: Fraction, start_s: float, end_s: float | None) -> "Sampling":
         require_playable(opened)  # First, since a missing clip would shorten the timeline.
         if end_s is None:
-            end_s = duration_s(opened.show.timeline, opened.library) or start_s + EMPTY_SHOW_S
+            end_s = duration_s(opened.show, opened.library) or start_s + EMPTY_SHOW_S
         for word, time_s in (("start", start_s), ("end", end_s)):
             if not 0 <= time_s <= MAX_DURATION_S:
                 raise MarotteError(
@@ -48,27 +46,25 @@ class Sampling:
 def bake(opened: OpenShow, ticks: int) -> Iterator[Samples]:
     """Blocks of frames from tick 0, with channels in the order of `opened.rig.index`."""
     require_playable(opened)
-    rig, placed = opened.rig, placements(opened)
-    mixdown, state, stretch = Mixdown(placed, rig), State.at_rest(rig), None
+    rig, mixer = opened.rig, mixdown(opened)
+    desk, state, stretch = Desk(rig), State.at_rest(rig), None
     for first_tick in range(0, ticks, _BLOCK_TICKS):
-        stretch = mixdown.stretch(first_tick, min(_BLOCK_TICKS, ticks - first_tick), stretch)
-        rows, _ = stretch.widened(rig)
-        frames = np.empty_like(rows.values)
-        for row in range(len(frames)):
-            frames[row] = step(rig, state, Drives(rows.values[row], rows.sources[row]), first_tick + row)
-            if first_tick + row == 0 and (numbers := _opening(opened, placed, rows.values[0])) is not None:
+        stretch = mixer.stretch(first_tick, min(_BLOCK_TICKS, ticks - first_tick), stretch)
+        frames = np.empty((len(stretch.drives.values), len(rig.rest)), np.float32)
+        for row, tick in enumerate(range(first_tick, first_tick + len(frames))):
+            drives = desk.advance(stretch, tick)
+            frames[row] = step(rig, state, drives, tick)
+            if tick == 0 and (numbers := _opening(opened, drives.values)) is not None:
                 state.take_up(numbers)
                 frames[0] = state.frame
         yield frames
 
 
-def _opening(opened: OpenShow, placed: list[Placement], drives: Samples) -> Floats | None:
+def _opening(opened: OpenShow, drives: Samples) -> Floats | None:
     """The state that the top take began from, unless the rig or the first drives have changed since."""
-    for placement in reversed(placed):
-        take = placement.motion
-        opening = (
-            take.opening if isinstance(take, Take) and placement.start_tick == take.start_s == 0 else None
-        )
+    for _, clip in reversed([*opened.show.timeline.heard_clips()]):
+        take = opened.library.take(clip.take) if clip.take and clip.start_s == 0 else None
+        opening = take.opening if take and take.start_s == 0 else None
         if opening and opening.rig_version == opened.rig.version and np.array_equal(opening.drives, drives):
             return opening.numbers
     return None

@@ -1,4 +1,4 @@
-"""A show as a value. show.toml holds all but the puppets, which have a file each."""
+"""A show as a value. show.toml holds all but the puppets and scripts, which have a file each."""
 
 import re
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from marotte.bodies.face.body import FaceBody
 from marotte.motion.channel import Channel
 from marotte.motion.rig import Rig, compile_rig, puppet_channels
 from marotte.motion.rigging import Rigging, require
-from marotte.show.names import require_puppet_name
+from marotte.show.names import require_file_name, require_puppet_name
 from marotte.show.specs import LINK_KINDS, parse_spec
 from marotte.show.timeline import Timeline
 
@@ -70,12 +70,15 @@ class Show:
     links: tuple[Link, ...] = ()
     timeline: Timeline = field(default_factory=Timeline)
     puppets: dict[str, Puppet] = field(default_factory=dict)
+    scripts: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         require(self.format >= 1, "format must be 1 or more")
         require(1 <= self.rate_hz <= MAX_RATE_HZ, f"rate_hz must be from 1 to {MAX_RATE_HZ}")
         for name in self.puppets:
             require_puppet_name(name)
+        for name in self.scripts:
+            require_file_name("a script's name", name)
 
     def compile(self) -> Rig:
         """Raises RigError."""

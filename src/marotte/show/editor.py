@@ -10,9 +10,10 @@ from typing import NamedTuple
 from marotte.errors import MarotteError
 from marotte.show.document import Show
 from marotte.show.edits.base import Edit
-from marotte.show.edits.clips import PlaceTake
-from marotte.show.folder import OpenShow, load, read_texts, save, show_folder, toml_paths
+from marotte.show.edits.clips import PlacePasses, PlaceTake
+from marotte.show.folder import OpenShow, load, read_texts, save, show_folder, text_paths
 from marotte.show.library import Library
+from marotte.show.names import first_pass
 from marotte.show.toml.reading import as_sentence
 
 _UNDO_STEPS = 500
@@ -33,11 +34,13 @@ def open_show(folder: Path) -> OpenShow:
 
 def _with_new_takes(show: Show, library: Library, leave: Collection[str]) -> Show:
     known = {*show.timeline.takes, *(clip.take for _, clip in show.timeline.clips()), *leave}
+    recordings: dict[str, list[str]] = {}
     for name in library.take_names():
-        if name not in known:
-            with suppress(MarotteError, ValueError):  # A damaged take is among the show's problems.
-                if library.take(name).ticks:
-                    show = PlaceTake(name).apply(show, library)
+        with suppress(MarotteError, ValueError):  # A damaged take is among the show's problems.
+            if name not in known and library.take(name).ticks:
+                recordings.setdefault(first_pass(name), []).append(name)
+    for first, *more in recordings.values():
+        show = (PlacePasses((first, *more)) if more else PlaceTake(first)).apply(show, library)
     return show
 
 
@@ -97,7 +100,7 @@ class Editor:
 
     def _stamp(self) -> list[tuple[Path, int, int]]:
         stamps = []
-        for path in toml_paths(self.library.folder):
+        for path in text_paths(self.library.folder):
             with suppress(OSError):
                 stat = path.stat()
                 stamps.append((path, stat.st_size, stat.st_mtime_ns))

@@ -1,4 +1,4 @@
-"""A show's folder: its TOML files read into one value, and changes written back."""
+"""A show's folder: its text files read into one value, and changes written back."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -11,12 +11,14 @@ from marotte.motion.checks import RigError
 from marotte.motion.rig import Rig
 from marotte.show.document import FORMAT_VERSION, Puppet, Show
 from marotte.show.library import Library, inside
-from marotte.show.names import require_puppet_name
+from marotte.show.names import require_file_name, require_puppet_name
+from marotte.show.scripts import script_source
 from marotte.show.stock import stock_names, stock_text
 from marotte.show.toml.reading import fault, parse_toml, read_document, read_text
 from marotte.show.toml.writing import rewritten
 
 SHOW_FILE = "show.toml"
+_PUPPETS_AND_SCRIPTS = ("puppets/[!.]*.toml", "scripts/[!.]*.txt")
 
 Texts = dict[Path, str]
 
@@ -43,13 +45,14 @@ def show_folder(named: Path) -> Path:
     return folder
 
 
-def toml_paths(folder: Path) -> list[Path]:
+def text_paths(folder: Path) -> list[Path]:
     # Hidden files are macOS's and editors' own.
-    return [folder / SHOW_FILE, *sorted((folder / "puppets").glob("[!.]*.toml"), key=lambda path: path.stem)]
+    parts = (sorted(folder.glob(pattern), key=lambda path: path.stem) for pattern in _PUPPETS_AND_SCRIPTS)
+    return [folder / SHOW_FILE, *(path for paths in parts for path in paths)]
 
 
 def read_texts(folder: Path) -> Texts:
-    return {path: read_text(inside(folder, *path.relative_to(folder).parts)) for path in toml_paths(folder)}
+    return {path: read_text(inside(folder, *path.relative_to(folder).parts)) for path in text_paths(folder)}
 
 
 def load(library: Library, texts: Texts) -> OpenShow:
@@ -57,11 +60,14 @@ def load(library: Library, texts: Texts) -> OpenShow:
     folder = library.folder
     show = Show(FORMAT_VERSION)
     puppets: dict[str, Puppet] = {}
+    scripts: dict[str, str] = {}
     errors: list[str] = []
     for path, text in texts.items():
         try:
             if path == folder / SHOW_FILE:
                 show = _read_show(path, text)
+            elif path.parent.name == "scripts":
+                scripts[_script_name(path)] = text
             else:
                 puppets[path.stem] = _read_puppet(path, text)
         except _NewerFormat:
@@ -70,7 +76,7 @@ def load(library: Library, texts: Texts) -> OpenShow:
             errors.append(str(error))
     if errors:
         raise MarotteError("\n".join(errors))
-    show = replace(show, puppets=puppets)
+    show = replace(show, puppets=puppets, scripts=scripts)
     try:
         return OpenShow(show, show.compile(), library)
     except RigError as error:
@@ -81,7 +87,7 @@ def load(library: Library, texts: Texts) -> OpenShow:
 def save(folder: Path, texts: Texts, old: Show, new: Show) -> Texts:
     """`texts` are the files as they were read, which gave `old`. Returns them as they are now."""
     changes: Texts = {}
-    if (wanted := replace(new, puppets={})) != replace(old, puppets={}):
+    if (wanted := replace(new, puppets={}, scripts={})) != replace(old, puppets={}, scripts={}):
         path = folder / SHOW_FILE
         written = read_document(path, texts[path], parse_toml(path, texts[path]), Show)
         changes[path] = rewritten(texts[path], written, wanted)
@@ -95,6 +101,10 @@ def save(folder: Path, texts: Texts, old: Show, new: Show) -> Texts:
                 changes[path] = _text_that_reads_as(path, puppet) or rewritten("", None, puppet)
             _confirm(path, changes[path], puppet)
     removed = [_puppet_path(folder, name) for name in old.puppets.keys() - new.puppets.keys()]
+    changes |= {
+        folder / script_source(n): text for n, text in new.scripts.items() if text != old.scripts.get(n)
+    }
+    removed += [folder / script_source(name) for name in old.scripts.keys() - new.scripts.keys()]
     for path in (*changes, *removed):
         if (read_text(path) if path.exists() else None) != texts.get(path):
             raise MarotteError(f"{path}: another program has just changed this file. Try again.")
@@ -129,10 +139,18 @@ def _read_show(path: Path, text: str) -> Show:
             f"{path}: this show has format {version}, and this Marotte reads up to format {FORMAT_VERSION}. "
             "Upgrade Marotte to open it."
         )
-    if "puppets" in plain:
-        raise fault(path, text, ("puppets",), "each puppet has a file of its own, puppets/NAME.toml.")
+    for key in plain.keys() & {"puppets", "scripts"}:
+        raise fault(path, text, (key,), f"{key} have a file each, in the folder '{key}'.")
     show = read_document(path, text, plain, Show)
     return replace(show, timeline=show.timeline.numbered())
+
+
+def _script_name(path: Path) -> str:
+    try:
+        require_file_name("a script's name", path.stem)
+    except ValueError as error:
+        raise MarotteError(f"{path}: {error}. Rename the file.") from None
+    return path.stem
 
 
 def _read_puppet(path: Path, text: str) -> Puppet:

@@ -11,15 +11,19 @@ import numpy as np
 from marotte.errors import MarotteError, suggest
 from marotte.files import replacing
 from marotte.formats.motion_table import read_motion_table
+from marotte.formats.script import ScriptReader
 from marotte.formats.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS, decode_sound
 from marotte.formats.tracks import MAX_DURATION_S, Tracks
 from marotte.show.document import MAX_RATE_HZ, Puppet, Show
 from marotte.show.editor import Editor
 from marotte.show.edits.cast import find_puppet
 from marotte.show.edits.clips import PlaceSound, PlaceTake
+from marotte.show.edits.moves import PlaceScript
 from marotte.show.names import MAX_NAME_CHARS, file_name, unused_name
 from marotte.show.problems import no_channel_for
 from marotte.show.resampling import write_tracks
+from marotte.show.scripts import script_lines, timed_script
+from marotte.show.toml.reading import read_text
 
 MOTION_ENDINGS = frozenset({".csv", ".tsv"})
 
@@ -37,9 +41,11 @@ def import_file(editor: Editor, path: Path, puppet: str | None = None, at_s: flo
         return _import_sound(editor, path, stem, at_s)
     if path.suffix.casefold() in MOTION_ENDINGS:
         return _import_motion(editor, path, stem, puppet, at_s)
+    if path.suffix.casefold() == ".txt":
+        return _import_script(editor, path, stem, at_s)
     raise MarotteError(
         f"{path}: Marotte does not know this kind of file. It adds motion (.csv, from Live Link Face "
-        f"or from Marotte) and sound ({', '.join(sorted(SOUND_ENDINGS))})."
+        f"or from Marotte), scripts (.txt) and sound ({', '.join(sorted(SOUND_ENDINGS))})."
     )
 
 
@@ -52,6 +58,20 @@ def _import_sound(editor: Editor, path: Path, stem: str, at_s: float) -> list[st
             shutil.copyfile(path, partial)
         editor.apply(PlaceSound(copy.name, at_s))
     return [f"Added the sound '{copy.name}', {length_s:.1f} s long, at {at_s:g} s."]
+
+
+def _import_script(editor: Editor, path: Path, stem: str, at_s: float) -> list[str]:
+    show, text = editor.opened.show, read_text(path)
+    lines = list(ScriptReader(str(path), editor.opened.rig.moves).lines(script_lines(text)))
+    if not lines:
+        raise MarotteError(f"{path}: the script has no lines. Write a move on each, such as 'nod 2'.")
+    name = unused_name(stem, show.scripts)
+    timed = timed_script(replace(show, scripts={name: text}), name)
+    editor.apply(PlaceScript(name, at_s, text=text))
+    return [
+        f"Added the script '{name}', {timed.length_s:.1f} s long, at {at_s:g} s.",
+        *filter(None, [timed.unreleased]),
+    ]
 
 
 def _import_motion(editor: Editor, path: Path, stem: str, puppet: str | None, at_s: float) -> list[str]:

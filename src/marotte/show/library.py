@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from marotte.errors import MarotteError
-from marotte.formats.sound import SAMPLE_RATE_HZ
 from marotte.show.names import require_file_name, unused_name
 from marotte.show.sounds import Pcm, decoded_sound
 from marotte.show.takes import TAKE_ENDING, Take
@@ -27,7 +26,7 @@ def inside(folder: Path, *parts: str) -> Path:
 class Library:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._opened: dict[Path, tuple[tuple[int, int], Any]] = {}
+        self._opened: dict[tuple[Path, object], tuple[tuple[int, int], Any]] = {}
 
     def take_path(self, name: str) -> Path:
         require_file_name("take", name)
@@ -61,13 +60,9 @@ class Library:
         return self._open(self.asset_path(name), decoded_sound)
 
     def sound_of(self, clip: Clip) -> Pcm | None:
+        if clip.take and (take := self.take(clip.take)).has_sound:
+            return self._open(take.path, _sound_of_take)
         return self.sound(clip.sound) if clip.sound else None
-
-    def whole_s(self, clip: Clip) -> float:
-        """The length of what the clip plays."""
-        if clip.take:
-            return self.take(clip.take).duration_s
-        return len(self.sound(clip.sound)) / SAMPLE_RATE_HZ
 
     def _open(self, path: Path, opener: Callable[[Path], Opened]) -> Opened:
         try:
@@ -75,7 +70,11 @@ class Library:
         except OSError as error:
             raise MarotteError(f"{path}: the file is missing. Put it back, or remove its clip.") from error
         stamp = stat.st_size, stat.st_mtime_ns
-        if path not in self._opened or self._opened[path][0] != stamp:
-            self._opened[path] = stamp, opener(path)
-        opened: Opened = self._opened[path][1]
+        if (path, opener) not in self._opened or self._opened[path, opener][0] != stamp:
+            self._opened[path, opener] = stamp, opener(path)
+        opened: Opened = self._opened[path, opener][1]
         return opened
+
+
+def _sound_of_take(path: Path) -> Pcm:
+    return decoded_sound(path, lambda path: Take(path).sound())

@@ -34,6 +34,15 @@ def require_puppet_name(name: str) -> None:
     )
 
 
+def pass_name(take: str, lap: int) -> str:
+    """Each pass of a loop recording is a take of its own."""
+    return f"{take}-pass-{lap + 1}" if lap else take
+
+
+def first_pass(take: str) -> str:
+    return re.sub(r"-pass-\d+$", "", take)
+
+
 def unused_name(wanted: str, taken: Collection[str], joint: str = "-") -> str:
     """Letter case is ignored, as most disks ignore it."""
     folded = {name.casefold() for name in taken}

@@ -1,51 +1,147 @@
 """The timeline as motion to mix down. A clip that cannot be read is left out; problems.py reports it."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from math import ceil
+from dataclasses import dataclass, replace
+from math import ceil, floor
 from zlib import crc32
 
 from marotte.errors import MarotteError
-from marotte.motion.mixdown import Placement
+from marotte.formats.sound import SAMPLE_RATE_HZ
+from marotte.motion.channel import Floats, Mask, Samples
+from marotte.motion.keyframes import Keyframes
+from marotte.motion.mixdown import Mixdown, Motion, Placement
+from marotte.motion.moves import Firing
+from marotte.show.document import Show
 from marotte.show.folder import OpenShow
 from marotte.show.library import Library
-from marotte.show.timeline import Timeline
+from marotte.show.scripts import timed_script
+from marotte.show.takes import Take
+from marotte.show.timeline import Clip
+
+MAX_PASSES = 500_000  # Of moves, for one clip.
+_AFTER_LAST_KEY_S = 0.02  # So that a tick falls on or after it.
+_ROUNDING_S = 2e-6  # Times are stored to a microsecond.
 
 
-def duration_s(timeline: Timeline, library: Library) -> float:
+@dataclass(frozen=True)
+class _SmoothedTake:
+    take: Take
+    smooth_s: float
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.take.names
+
+    @property
+    def printed(self) -> bool:
+        return self.take.printed
+
+    def sample(self, times_s: Floats) -> tuple[Samples, Mask]:
+        return self.take.sample(times_s, self.smooth_s)
+
+
+def whole_s(show: Show, library: Library, clip: Clip) -> float:
+    """The length of what the clip plays."""
+    match clip.kind:
+        case "take":
+            return library.take(clip.take).duration_s
+        case "sound":
+            return len(library.sound(clip.sound)) / SAMPLE_RATE_HZ
+        case "script":
+            return timed_script(show, clip.script).length_s
+        case "keys":
+            return max(keys[-1].time_s for keys in clip.keys.values()) + _AFTER_LAST_KEY_S
+
+
+def duration_s(show: Show, library: Library) -> float:
     """To the end of the last clip, heard or not."""
     end_s = 0.0
-    for _, clip in timeline.clips():
+    for _, clip in show.timeline.clips():
         with suppress(MarotteError):
-            end_s = max(end_s, clip.start_s + clip.span_s(library.whole_s(clip)))
+            end_s = max(end_s, clip.start_s + clip.span_s(whole_s(show, library, clip)))
     return end_s
 
 
 def ticks_covering(span_s: float, rate_hz: float) -> int:
-    """Times are stored to a microsecond, so that much over does not begin another tick."""
-    return max(0, ceil((span_s - 2e-6) * rate_hz))
+    return max(0, ceil((span_s - _ROUNDING_S) * rate_hz))
 
 
-def placements(opened: OpenShow) -> list[Placement]:
-    rate_hz = opened.show.rate_hz
-    placed = []
-    for layer, clip in opened.show.timeline.heard_clips():
-        if not clip.take:
-            continue
+def motion_of(show: Show, library: Library, clip: Clip) -> Motion | None:
+    if clip.keys:
+        return Keyframes(clip.keys, [name for name, channel in show.channels().items() if channel.choices])
+    if not clip.take:
+        return None
+    return _SmoothedTake(library.take(clip.take), clip.smooth_s) if clip.smooth_s else library.take(clip.take)
+
+
+def mixdown(opened: OpenShow, edition: int = 0) -> Mixdown:
+    show, library, rate_hz = opened.show, opened.library, opened.show.rate_hz
+    placements: list[Placement] = []
+    firings: list[Firing] = []
+    ranks = {layer.name: rank for rank, layer in enumerate(show.timeline.layers)}
+    for layer, clip in show.timeline.heard_clips():
         with suppress(MarotteError):
-            take = opened.library.take(clip.take)
-            start_tick = round(clip.start_s * rate_hz)
+            start_tick, rank = round(clip.start_s * rate_hz), ranks[layer.name]
+            firings += clip_passes(opened, clip, start_tick / rate_hz, rank) if layer.weight else ()
+            if (motion := motion_of(show, library, clip)) is None:
+                continue
             # The halves of a split clip share an identity, so that nothing happens at the cut.
             origin_tick = round((clip.start_s - clip.offset_s / clip.speed) * rate_hz)
             placement = Placement(
-                take,
-                identity=crc32(f"{clip.take} {origin_tick} {clip.speed}".encode()),
+                motion,
+                identity=crc32(f"{clip.take or layer.name} {origin_tick} {clip.speed}".encode()),
                 start_tick=start_tick,
-                end_tick=start_tick + ticks_covering(clip.span_s(take.duration_s), rate_hz),
+                end_tick=start_tick + ticks_covering(clip.span_s(whole_s(show, library, clip)), rate_hz),
                 timing=clip.timing,
                 fade_in_ticks=round(clip.fade_in_s * rate_hz),
                 fade_out_ticks=round(clip.fade_out_s * rate_hz),
                 weight=layer.weight,
                 adds=layer.mode == "add",
+                rank=rank,
             )
-            placed.append(placement)
-    return placed
+            placements.append(placement)
+    return Mixdown(placements, opened.rig, edition, firings)
+
+
+def clip_firings(opened: OpenShow, clip: Clip) -> Sequence[Firing]:
+    if clip.script:
+        return timed_script(opened.show, clip.script).firings
+    return opened.library.take(clip.take).firings if clip.take else ()
+
+
+def clip_passes(opened: OpenShow, clip: Clip, start_s: float, rank: int = 0) -> list[Firing]:
+    """On the timeline, each pass of a move that begins within the clip. It is played to its end."""
+    if not (firings := clip_firings(opened, clip)):
+        return []
+    length_s = whole_s(opened.show, opened.library, clip)
+    from_s, to_s = clip.offset_s, clip.offset_s + clip.span_s(length_s) * clip.speed
+    passes: list[Firing] = []
+    for firing in firings:
+        move = opened.rig.moves.get(firing.move)
+        for one in firing.passes(move, min(to_s, length_s)) if move else ():
+            # One that was under way when the take began counts as beginning with it.
+            is_over = move and one.time_s + move.length_s(one.first_step) / one.speed <= 0
+            for later_s in () if is_over else _laps_s(clip, max(one.time_s, 0), from_s, to_s):
+                time_s, fired_s = (
+                    start_s + (t + later_s - from_s) / clip.speed for t in (one.time_s, one.fired_s)
+                )
+                passes.append(
+                    replace(one, time_s=time_s, fired_s=fired_s, speed=one.speed * clip.speed, rank=rank)
+                )
+                if len(passes) > MAX_PASSES:
+                    raise MarotteError(
+                        f"'{clip.take or clip.script}' has over {MAX_PASSES:,} moves. Trim its clip."
+                    )
+    return passes
+
+
+def _laps_s(clip: Clip, time_s: float, from_s: float, to_s: float) -> Iterator[float]:
+    """How much later than its own time a moment comes, each time that the clip plays it."""
+    time_s += 10 * _ROUNDING_S
+    if not clip.loop_s or time_s < clip.loop_s[0]:
+        yield from [0.0] if from_s <= time_s < to_s else []
+    elif time_s < clip.loop_s[1]:
+        lap_s = clip.loop_s[1] - clip.loop_s[0]
+        first, last = max(0, ceil((from_s - time_s) / lap_s)), floor((to_s - time_s) / lap_s)
+        yield from (lap * lap_s for lap in range(first, last + 1))

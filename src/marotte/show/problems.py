@@ -4,23 +4,28 @@ from collections.abc import Iterator
 
 from marotte.errors import MarotteError, suggest
 from marotte.show.folder import SHOW_FILE, OpenShow
+from marotte.show.playback import clip_passes, whole_s
+from marotte.show.scripts import script_errors, timed_script
 from marotte.show.timeline import Clip
 
+_DEVICES = ("key", "pointer", "gamepad", "joystick", "midi", "osc")
 _CHECKED_TICKS = 10_000  # At a time.
 
 
 def clip_problem(opened: OpenShow, clip: Clip) -> str:
     try:
-        opened.library.whole_s(clip)
+        whole_s(opened.show, opened.library, clip)
+        clip_passes(opened, clip, 0)
     except MarotteError as error:
         return str(error)
-    return ""
+    return timed_script(opened.show, clip.script).unreleased if clip.script else ""
 
 
 def require_playable(opened: OpenShow) -> None:
     """A film or an export must not silently lack a clip."""
     for _, clip in opened.show.timeline.heard_clips():
-        opened.library.whole_s(clip)
+        if problem := clip_problem(opened, clip):
+            raise MarotteError(problem)
 
 
 def problems(opened: OpenShow, read_every_tick: bool = False) -> list[str]:
@@ -33,6 +38,15 @@ def _problems(opened: OpenShow, read_every_tick: bool) -> Iterator[str]:
         remedy = suggest(name, show.puppets)
         yield f"{library.folder / SHOW_FILE}: the stage has a place for '{name}', who is not here. {remedy}"
     yield from (clip_problem(opened, clip) for _, clip in show.timeline.clips())
+    for name, puppet in show.puppets.items():
+        for binding in puppet.bindings:
+            if (kind := binding.input.partition(":")[0].rstrip("0123456789")) not in _DEVICES:
+                remedy = suggest(kind, _DEVICES)
+                yield f"{library.folder / 'puppets' / name}.toml: no device sends '{binding.input}'. {remedy}"
+    yield from (str(error) for name in show.scripts for error in script_errors(show, name))
+    for layer, clip in show.timeline.clips():
+        if lost := [name for name in clip.keys if opened.rig.find(name) is None]:
+            yield f"{library.folder / SHOW_FILE}, keys in the layer '{layer.name}': {no_channel_for(lost)}"
     played = {clip.take for _, clip in show.timeline.clips()}
     for name in library.take_names():
         try:
@@ -46,6 +60,8 @@ def _problems(opened: OpenShow, read_every_tick: bool) -> Iterator[str]:
         else:
             if name in played and (lost := [track for track in take.names if opened.rig.find(track) is None]):
                 yield f"{take.path}: {no_channel_for(lost)}"
+            if name in played and (gone := sorted({f.move for f in take.firings} - opened.rig.moves.keys())):
+                yield f"{take.path}: it fires {', '.join(gone)}, which no puppet has. The firings are kept."
 
 
 def no_channel_for(tracks: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -18,7 +19,7 @@ Pcm = NDArray[np.int16]  # Shape (n, 2), at 48 kHz.
 _KEEP_UNUSED_S = 14 * 24 * 3600
 
 
-def decoded_sound(path: Path) -> Pcm:
+def decoded_sound(path: Path, decode: Callable[[Path], Iterator[Pcm]] = decode_sound) -> Pcm:
     stat = path.stat()
     identity = os.fsencode(f"{path.resolve()}|{stat.st_size}|{stat.st_mtime_ns}")
     cached = cache_folder() / f"{blake2b(identity, digest_size=16).hexdigest()}.pcm"
@@ -27,7 +28,7 @@ def decoded_sound(path: Path) -> Pcm:
     else:
         _forget_unused()
         with replacing(cached) as partial, partial.open("wb") as file:
-            for block in decode_sound(path):
+            for block in decode(path):
                 file.write(block.tobytes())
     return np.asarray(np.memmap(cached, np.int16, "r")).reshape(-1, 2)
 

@@ -31,7 +31,7 @@ class Soundtrack:
             with suppress(MarotteError):
                 if (pcm := library.sound_of(clip)) is not None:
                     first = round(clip.start_s * SAMPLE_RATE_HZ)
-                    length = round(clip.span_s(library.whole_s(clip)) * SAMPLE_RATE_HZ)
+                    length = round(clip.span_s(len(pcm) / SAMPLE_RATE_HZ) * SAMPLE_RATE_HZ)
                     self._voices.append(_Voice(clip, pcm, layer.weight, first, first + length))
 
     def __bool__(self) -> bool:

@@ -8,7 +8,7 @@ from ipaddress import ip_address
 from marotte.errors import suggest
 from marotte.motion.rigging import require
 
-INPUT_KINDS = ("osc", "gamepad")
+INPUT_KINDS = ("osc", "midi", "gamepad")
 LINK_KINDS = ("osc",)
 LOOPBACK = "127.0.0.1"
 
@@ -20,9 +20,14 @@ class Spec:
     kind: str
     host: str = ""
     port: int = 0
+    path: str = ""
 
     def __str__(self) -> str:
-        return f"{self.kind}:{self.host}:{self.port}" if self.port else self.kind
+        return (
+            f"{self.kind}:{self.host}:{self.port}"
+            if self.port
+            else f"{self.kind}:{self.path}".removesuffix(":")
+        )
 
     @property
     def is_loopback(self) -> bool:
@@ -42,6 +47,8 @@ def parse_spec(text: str, kinds: Collection[str]) -> Spec:
     kind = kind.casefold()
     if kind not in kinds:
         raise ValueError(f"'{kind}' is no known kind. {suggest(kind, kinds)}")
+    if kind == "midi":
+        return Spec(kind, path=target)
     if kind != "osc":
         require(not target, f"write just '{kind}', which reads every one that is plugged in")
         return Spec(kind)

@@ -2,32 +2,55 @@
 
 Tracks are numbered as they first appear. A chunk holds some ticks of all the tracks so far, as
 little-endian float32 rows, and one bit for each value: set if it was driven, clear if only left behind.
+Sound is mono, little-endian int16 at 48 kHz, with silence wherever there is no row.
 """
 
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from marotte.errors import MarotteError
+from marotte.formats.sound import SAMPLE_RATE_HZ
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.motion.channel import Floats, Mask, Samples
+from marotte.motion.moves import Firing
+from marotte.motion.smoothing import margin_ticks, smoothed
 
 TAKE_ENDING = ".take"
 TAKE_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"MRTT")
 _ON_A_TICK = 1e-3  # Times are stored to a microsecond, so one this near a tick means that tick.
 
+_FIRING_COLUMNS = (
+    "id",
+    "move",
+    "time_s",
+    "count",
+    "released_s",
+    "speed",
+    "first_step",
+    "end_step",
+    "fired_s",
+)
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {TAKE_VERSION};
 CREATE TABLE facts (name TEXT PRIMARY KEY, value);
 CREATE TABLE tracks (number INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, stepped INTEGER NOT NULL);
 CREATE TABLE chunks (first_tick INTEGER PRIMARY KEY, ticks INTEGER NOT NULL, driven BLOB, samples BLOB);
+CREATE TABLE firings (
+    id INTEGER PRIMARY KEY, move TEXT NOT NULL, time_s REAL NOT NULL, count INTEGER NOT NULL, released_s REAL,
+    speed REAL NOT NULL, first_step INTEGER NOT NULL, end_step INTEGER, fired_s REAL NOT NULL
+);
+CREATE TABLE sound (first_sample INTEGER PRIMARY KEY, samples BLOB NOT NULL);
 """
 
 
@@ -44,7 +67,7 @@ class Opening:
 def _explained(path: Path, remedy: str) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, ValueError, TypeError, KeyError) as error:
+    except (sqlite3.Error, ValueError, TypeError, KeyError, msgspec.ValidationError) as error:
         raise MarotteError(f"{path}: the take could not be {remedy.format(error)}") from error
 
 
@@ -92,6 +115,17 @@ class TakeWriter:
             self._db.execute("INSERT INTO chunks VALUES (?, ?, ?, ?)", chunk)
         self.ticks += len(values)
 
+    def note_firing(self, firing: Firing) -> None:
+        """In the take's own time. The same id again changes it, as when it is released."""
+        with _explained(self._path, _UNWRITTEN):
+            row = [getattr(firing, column) for column in _FIRING_COLUMNS]
+            self._db.execute(f"INSERT OR REPLACE INTO firings VALUES ({', '.join('?' * len(row))})", row)
+
+    def add_sound(self, first_sample: int, samples: NDArray[np.int16]) -> None:
+        with _explained(self._path, _UNWRITTEN):
+            row = first_sample, samples.astype("<i2").tobytes()
+            self._db.execute("INSERT OR REPLACE INTO sound VALUES (?, ?)", row)
+
     def commit(self) -> None:
         with _explained(self._path, _UNWRITTEN):
             self._db.commit()
@@ -123,6 +157,12 @@ class Take:
             self.ticks = _tick_count(db)
             self.rate_hz, self.start_s = int(self._facts["rate_hz"]), float(self._facts["start_s"])
             self.printed = bool(self._facts["printed"])
+            self.has_sound = bool(db.execute("SELECT 1 FROM sound").fetchone())
+            rows = db.execute(f"SELECT {', '.join(_FIRING_COLUMNS)} FROM firings ORDER BY time_s, id")
+            firings = [dict(zip(_FIRING_COLUMNS, row, strict=True)) for row in rows]
+            self.firings = msgspec.convert(firings, tuple[Firing, ...])
+            if not all(0.01 <= f.speed <= 100 and abs(f.time_s) <= 2 * MAX_DURATION_S for f in self.firings):
+                raise ValueError("its moves are out of range")
             if self.rate_hz < 1:
                 raise ValueError("it has no rate")
             if not (0 <= self.start_s <= MAX_DURATION_S and 0 <= self.duration_s <= 2 * MAX_DURATION_S):
@@ -145,7 +185,20 @@ class Take:
         with self._reading() as db:
             return self._rows(db, first_tick, end_tick)
 
-    def sample(self, times_s: Floats) -> tuple[Samples, Mask]:
+    def sound(self) -> Iterator[NDArray[np.int16]]:
+        """Blocks of shape (n, 2), for as long as the take lasts."""
+        at, end = 0, round(self.duration_s * SAMPLE_RATE_HZ)
+        with self._reading() as db:
+            for first, data in chain(db.execute("SELECT * FROM sound ORDER BY first_sample"), [(end, b"")]):
+                while at < min(first, end):
+                    silence = np.zeros((min(first - at, end - at, SAMPLE_RATE_HZ), 2), np.int16)
+                    at += len(silence)
+                    yield silence
+                samples = np.frombuffer(data, "<i2")[max(at - first, 0) : max(end - first, 0)]
+                at += len(samples)
+                yield samples[:, None].repeat(2, axis=1)
+
+    def sample(self, times_s: Floats, smooth_s: float = 0) -> tuple[Samples, Mask]:
         """Between ticks, values are joined by straight lines. Past the end, nothing is driven."""
         at = np.maximum(times_s * self.rate_hz, 0)
         ticks = np.floor(at + _ON_A_TICK).astype(np.intp)
@@ -156,13 +209,18 @@ class Take:
         driven = np.empty(values.shape, bool)
         if not len(ticks):
             return values, driven
+        margin = margin_ticks(smooth_s * self.rate_hz)
         # A loop's seam or a sparse preview would otherwise read all that lies between.
         breaks = (np.flatnonzero(np.abs(np.diff(ticks)) > 100) + 1).tolist()
         with self._reading() as db:
             for start, end in zip([0, *breaks], [*breaks, len(ticks)], strict=True):
                 run = slice(start, end)
-                first = int(ticks[run].min())
-                near_values, near_driven = self._rows(db, first, int(ticks[run].max()) + 2)
+                first = max(int(ticks[run].min()) - margin, 0)
+                near_values, near_driven = self._rows(db, first, int(ticks[run].max()) + 2 + margin)
+                if margin:
+                    near_values = np.where(
+                        self.stepped, near_values, smoothed(near_values, smooth_s * self.rate_hz)
+                    )
                 rows = ticks[run] - first
                 values[run], driven[run] = near_values[rows], near_driven[rows]
                 if part[run].any():

@@ -1,14 +1,16 @@
 """The timeline as a document: clips in layers. Times are seconds, so a change of rate moves nothing."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import count
+from dataclasses import dataclass, field, replace
+from itertools import count, pairwise
 from typing import Literal
 
 import numpy as np
 
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.motion.channel import Floats, Indices
+from marotte.motion.keyframes import Key
 from marotte.motion.rigging import require
 from marotte.show.names import require_file_name
 
@@ -21,11 +23,12 @@ def require_time(key: str, time_s: float) -> None:
 
 @dataclass(frozen=True)
 class Clip:
-    """Plays one take or one sound, which it never alters."""
+    """Plays one take, sound or script, which it never alters, or keys of its own."""
 
     id: int = 0  # Given on opening, if left out.
     take: str = ""  # takes/NAME.take
     sound: str = ""  # assets/NAME
+    script: str = ""  # scripts/NAME.txt
     start_s: float = 0.0  # On the timeline.
     length_s: float = 0.0  # On the timeline. 0 plays to the end.
     offset_s: float = 0.0  # Where in the take or sound it begins.
@@ -33,10 +36,19 @@ class Clip:
     loop_s: tuple[float, ...] = ()  # A start and an end in the take or sound, between which it repeats.
     fade_in_s: float = 0.0
     fade_out_s: float = 0.0
+    smooth_s: float = 0.0  # For a take: how wide a span each value is averaged over.
+    passes: tuple[str, ...] = ()  # The takes of a loop recording, of which `take` is the chosen one.
+    keys: dict[str, tuple[Key, ...]] = field(default_factory=dict)  # By PUPPET.CHANNEL.
 
     def __post_init__(self) -> None:
-        require(bool(self.take) != bool(self.sound), "a clip needs exactly one of take and sound")
-        require_file_name("take" if self.take else "sound", self.take or self.sound)
+        kinds = [key for key in ("take", "sound", "script", "keys") if getattr(self, key)]
+        require(len(kinds) == 1, "a clip needs exactly one of take, sound, script and keys")
+        for name in () if self.keys else (getattr(self, kinds[0]), *self.passes):
+            require_file_name(kinds[0], name)
+        for name, keys in self.keys.items():
+            is_in_order = all(b.time_s - a.time_s >= 1e-4 for a, b in pairwise(keys))
+            require(bool(keys) and is_in_order, f"keys of {name!r} must be one or more, in order of time")
+        require(0 <= self.smooth_s <= 2, "smooth_s must be from 0 to 2")
         require(0 <= self.id < 2**31, "id must be from 1 to 2147483647")
         for key in ("start_s", "length_s", "offset_s", "fade_in_s", "fade_out_s"):
             require_time(key, getattr(self, key))
@@ -48,6 +60,10 @@ class Clip:
             )
             for end_s in self.loop_s:
                 require_time("loop_s", end_s)
+
+    @property
+    def kind(self) -> Literal["take", "sound", "script", "keys"]:
+        return "take" if self.take else "sound" if self.sound else "script" if self.script else "keys"
 
     def span_s(self, whole_s: float) -> float:
         """How long it lasts on the timeline, if what it plays lasts `whole_s`."""
@@ -80,16 +96,27 @@ class Layer:
 
 
 @dataclass(frozen=True)
+class Marker:
+    name: str
+    time_s: float
+
+    def __post_init__(self) -> None:
+        require(0 < len(self.name) <= 200, "a marker's name has 1 to 200 characters")
+        require_time("time_s", self.time_s)
+
+
+@dataclass(frozen=True)
 class Timeline:
     takes: tuple[str, ...] = ()  # Takes that the show has met. Any other in takes/ is placed on opening.
     layers: tuple[Layer, ...] = ()  # From the bottom up: a later layer plays over an earlier one.
+    markers: tuple[Marker, ...] = ()
 
     def __post_init__(self) -> None:
         for take in self.takes:
             require_file_name("takes", take)
-        names = [layer.name for layer in self.layers]
-        for name in names:
-            require(names.count(name) == 1, f"two layers are named {name!r}, so rename one")
+        for word, named in (("layers", self.layers), ("markers", self.markers)):
+            for name, uses in Counter(part.name for part in named).items():
+                require(uses == 1, f"two {word} are named {name!r}, so rename one")
 
     def clips(self) -> Iterator[tuple[Layer, Clip]]:
         return ((layer, clip) for layer in self.layers for clip in layer.clips)

@@ -7,7 +7,8 @@ from marotte.show.document import Show
 from marotte.show.edits.base import Edit, changed
 from marotte.show.edits.layers import find_layer, with_layers
 from marotte.show.library import Library
-from marotte.show.names import unused_name
+from marotte.show.names import first_pass, unused_name
+from marotte.show.playback import whole_s
 from marotte.show.timeline import SHORTEST_S, Clip, Layer
 
 
@@ -59,6 +60,18 @@ class PlaceTake(Edit, frozen=True):
         return replace(show, timeline=replace(show.timeline, takes=takes))
 
 
+class PlacePasses(Edit, frozen=True):
+    """One clip for all the passes of a loop recording. It plays the last of those that are whole."""
+
+    takes: tuple[str, ...]
+
+    def apply(self, show: Show, library: Library) -> Show:
+        chosen = max(reversed([library.take(name) for name in self.takes]), key=lambda take: take.ticks)
+        clip = Clip(take=chosen.path.stem, start_s=chosen.start_s, passes=self.takes)
+        show = with_new_clip(show, clip, None, first_pass(self.takes[0]))
+        return replace(show, timeline=replace(show.timeline, takes=(*show.timeline.takes, *self.takes)))
+
+
 class PlaceSound(Edit, frozen=True):
     sound: str
     start_s: float = 0.0
@@ -91,14 +104,16 @@ class TrimClip(Edit, frozen=True):
 
     def apply(self, show: Show, library: Library) -> Show:
         clip = find_clip(show, self.clip)
-        return with_clip_as(show, clip.id, trimmed(clip, library.whole_s(clip), self.start_s, self.end_s))
+        return with_clip_as(
+            show, clip.id, trimmed(clip, whole_s(show, library, clip), self.start_s, self.end_s)
+        )
 
 
-def trimmed(clip: Clip, whole_s: float, start_s: float | None, end_s: float | None) -> Clip:
+def trimmed(clip: Clip, all_s: float, start_s: float | None, end_s: float | None) -> Clip:
     origin_s = clip.start_s - clip.offset_s / clip.speed
-    end_s = clip.start_s + clip.span_s(whole_s) if end_s is None else end_s
-    if not clip.loop_s:
-        end_s = min(end_s, origin_s + whole_s / clip.speed)
+    end_s = clip.start_s + clip.span_s(all_s) if end_s is None else end_s
+    if not clip.loop_s and not clip.keys:
+        end_s = min(end_s, origin_s + all_s / clip.speed)
     start_s = clip.start_s if start_s is None else max(min(start_s, end_s - SHORTEST_S), origin_s, 0)
     offset_s = max(0.0, (start_s - origin_s) * clip.speed)
     return replace(clip, start_s=start_s, offset_s=offset_s, length_s=max(end_s - start_s, SHORTEST_S))

@@ -2,10 +2,20 @@
 
 from marotte.show.edits.cast import AddPuppet, ChangeStage, PlacePuppet, RemovePuppet
 from marotte.show.edits.clips import MoveClip, PlaceSound, PlaceTake, RemoveClip, TrimClip
+from marotte.show.edits.keys import KeyChannels, MakeKeys, SetKey
 from marotte.show.edits.layers import ChangeLayer, MoveLayer, RemoveLayer
+from marotte.show.edits.markers import AddMarker, ChangeMarker, RemoveMarker
+from marotte.show.edits.moves import InsertStep, PlaceScript, SetMove, SetScript, SetStep, TimeSteps
+from marotte.show.edits.printing import Print
+from marotte.show.edits.rig import Rename, SetBehaviour, SetBinding, SetControl, SetMix, SetPhysics, SetPose
+from marotte.show.edits.shaping import ChangeClip, ChoosePass, LoopClip, RetimeClip, SplitClip
 
 AnyEdit = (
     AddPuppet | RemovePuppet | PlacePuppet | ChangeStage
-    | PlaceTake | PlaceSound | MoveClip | TrimClip | RemoveClip
-    | ChangeLayer | MoveLayer | RemoveLayer
+    | SetControl | SetPhysics | SetPose | SetMix | SetBinding | SetBehaviour | Rename
+    | SetMove | InsertStep | SetStep | TimeSteps | SetScript
+    | PlaceTake | PlaceSound | PlaceScript | MoveClip | TrimClip | RemoveClip
+    | SplitClip | ChangeClip | RetimeClip | LoopClip | ChoosePass
+    | KeyChannels | SetKey | MakeKeys | Print
+    | ChangeLayer | MoveLayer | RemoveLayer | AddMarker | ChangeMarker | RemoveMarker
 )  # fmt: skip

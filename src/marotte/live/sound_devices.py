@@ -1,0 +1,74 @@
+"""This machine's sound devices, and which of them the user chose. They are remembered by name."""
+
+import os
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from marotte.errors import MarotteError
+from marotte.files import replacing
+from marotte.formats.sound import SAMPLE_RATE_HZ
+from marotte.places import state_folder
+
+PERIOD_MS = 15
+PERIODS = 3
+
+
+class SoundChoices(msgspec.Struct):
+    output: str = ""
+    microphone: str = ""
+    delays_s: dict[str, float] = {}  # For each output.
+
+    @classmethod
+    def load(cls) -> "SoundChoices":
+        with suppress(OSError, msgspec.DecodeError):
+            return msgspec.json.decode((state_folder() / "sound.json").read_bytes(), type=cls)
+        return cls()
+
+    def save(self) -> None:
+        with suppress(OSError), replacing(state_folder() / "sound.json") as partial:
+            partial.write_bytes(msgspec.json.encode(self))
+
+
+def _backends() -> Any:
+    import miniaudio
+
+    return [miniaudio.Backend.NULL] if os.environ.get("MAROTTE_SOUND") == "off" else None
+
+
+def devices(is_output: bool) -> dict[str, Any]:
+    """Ids by name."""
+    import miniaudio
+
+    with suppress(miniaudio.MiniaudioError):
+        found = miniaudio.Devices(_backends())
+        return {
+            device["name"]: device["id"]
+            for device in (found.get_playbacks() if is_output else found.get_captures())
+        }
+    return {}
+
+
+def start_device(is_output: bool, name: str, blocks: Any) -> Any:
+    """`blocks` is a generator, which the device's own thread drives."""
+    import miniaudio
+
+    device_id = devices(is_output).get(name) if name else None
+    if name and device_id is None:
+        raise MarotteError(f"'{name}' is not connected")
+    try:
+        device = (miniaudio.PlaybackDevice if is_output else miniaudio.CaptureDevice)(
+            nchannels=2 if is_output else 1,
+            sample_rate=SAMPLE_RATE_HZ,
+            buffersize_msec=PERIOD_MS,
+            callback_periods=PERIODS,
+            device_id=device_id,
+            backends=_backends(),
+            app_name="Marotte",
+        )
+        next(blocks)
+        device.start(blocks)
+    except miniaudio.MiniaudioError as error:
+        raise MarotteError("this machine has no such device, or another program holds it") from error
+    return device

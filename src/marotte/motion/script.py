@@ -1,0 +1,18 @@
+"""A script's lines, as the engine takes them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Part:
+    move: str  # PUPPET.MOVE
+    count: int  # 0 repeats until released.
+
+
+@dataclass(frozen=True)
+class ScriptLine:
+    """Its parts begin together, and it ends when they all have, and `wait_s` has passed."""
+
+    number: int  # In the text, from 1.
+    parts: tuple[Part, ...] = ()
+    wait_s: float = 0.0

@@ -1,0 +1,53 @@
+"""Rigging by example: what the user has shaped by hand becomes a pose, a step or keys."""
+
+from marotte.errors import MarotteError
+from marotte.motion.rigging import Step
+from marotte.server.house import House
+from marotte.server.protocol import Capture, KeepKeys, KeepPose, KeepStep
+from marotte.show.edits.base import Edit
+from marotte.show.edits.cast import find_puppet
+from marotte.show.edits.keys import KeyChannels
+from marotte.show.edits.moves import InsertStep, SetStep
+from marotte.show.edits.rig import SetPose, require_known
+
+
+async def capture(house: House, wanted: Capture) -> None:
+    """Afterwards the channels are let go, so that the pose, the move or the keys can have them."""
+    checkpoint, opened = await house.fresh_checkpoint(), house.edition.opened
+    channels, prefix = opened.show.channels(), f"{wanted.puppet}."
+    puppet = find_puppet(opened.show, wanted.puppet)
+    names = [name for name in checkpoint.touched if name.startswith(prefix) and name in channels]
+    if isinstance(wanted, KeepKeys) and wanted.channels is not None:
+        names = wanted.channels
+    values = {
+        name: round(checkpoint.drives.get(name, require_known("channel", name, channels).rest), 4)
+        for name in names
+    }
+    own = {name.removeprefix(prefix): value for name, value in values.items()}
+    edit: Edit
+    match wanted:
+        case KeepPose(name=name):
+            pose = {
+                channel: value for channel, value in own.items() if value != channels[prefix + channel].rest
+            }
+            if not pose:
+                raise MarotteError(
+                    "The puppet is at rest. Shape it with the sliders, and then keep the pose."
+                )
+            edit, values = SetPose(wanted.puppet, name, pose), {name: channels[name].rest for name in values}
+        case KeepStep(move=move, index=int(index), amend=True):
+            steps = require_known("move", move, puppet.moves).steps
+            step = steps[index] if 0 <= index < len(steps) else Step()
+            edit = SetStep(
+                wanted.puppet,
+                move,
+                index,
+                Step(step.duration_s, step.eased, step.set | own, step.nudge, step.fire),
+            )
+        case KeepStep(move=move, index=index, duration_s=duration_s, eased=eased):
+            edit = InsertStep(wanted.puppet, move, Step(duration_s, eased, own), index)
+        case KeepKeys(clip=clip):
+            position = max(house.frame.position, 0) if house.frame else 0
+            edit = KeyChannels(values, position / opened.rig.rate_hz, clip)
+    await house.work(lambda editor: editor.apply(edit))
+    house.inputs.touch(values, values.keys())

@@ -1,0 +1,105 @@
+"""Learn: binds, or calibrates, by moving the thing."""
+
+import time
+from dataclasses import replace
+
+from marotte.errors import MarotteError
+from marotte.live.messages import Travel
+from marotte.motion.channel import Channel
+from marotte.motion.rigging import RELEASE, Binding
+from marotte.server.protocol import Learn, LearnView
+from marotte.show.document import Show
+from marotte.show.edits.cast import find_puppet
+from marotte.show.edits.rig import SetBinding, require_known
+
+_ENOUGH_TRAVEL = 0.3  # Less is a stick's drift, or a neighbouring axis.
+_SETTLED_S = 0.5
+_PATIENCE_S = 60
+_STICK_DEAD_ZONE = 0.1
+_BUTTONS = ("key:", "/note/", "button")
+
+
+class Learner:
+    def __init__(self, show: Show, request: Learn) -> None:
+        puppet = find_puppet(show, request.puppet)
+        channels = {channel.name: channel for channel in puppet.channels()}
+        if [bool(request.channel), bool(request.move), bool(request.calibrate)].count(True) != 1:
+            raise MarotteError("Learn needs exactly one of channel, move and calibrate.")
+        if request.move:
+            require_known("move", request.move, dict.fromkeys((*puppet.moves, RELEASE)))
+        self.request = request
+        self._channel = require_known("channel", request.channel, channels) if request.channel else None
+        self._travels: dict[str, Travel] = {}
+        self._begun_s = self._grown_s = time.monotonic()
+
+    def hear(self, travel: Travel) -> None:
+        if self.request.calibrate and travel.input != self.request.calibrate.input:
+            return
+        before = self._travels.get(travel.input)
+        if _size(travel) >= _ENOUGH_TRAVEL and (before is None or _size(travel) > _size(before)):
+            self._grown_s = time.monotonic()
+        self._travels[travel.input] = travel
+
+    def view(self) -> LearnView:
+        best = self._best()
+        return LearnView(self.request, *((best.input, best.low, best.high) if best else ("", 0, 0)))
+
+    @property
+    def is_ready(self) -> bool:
+        """A calibration goes on until the user says that it is done."""
+        best = self._best()
+        has_settled = time.monotonic() - self._grown_s >= _SETTLED_S
+        return (
+            not self.request.calibrate and best is not None and _size(best) >= _ENOUGH_TRAVEL and has_settled
+        )
+
+    @property
+    def is_abandoned(self) -> bool:
+        return time.monotonic() - max(self._begun_s, self._grown_s) > _PATIENCE_S
+
+    def edit(self, show: Show) -> SetBinding:
+        request, travel = self.request, self._best()
+        if travel is None or _size(travel) < 1e-6:
+            raise MarotteError("Nothing moved, so nothing was learnt. Move the stick, knob or key.")
+        if was := request.calibrate:  # Wherever it is let go is its centre.
+            calibration = round(travel.low, 4), round(travel.value, 4), round(travel.high, 4)
+            return SetBinding(request.puppet, replace(was, calibration=calibration), was)
+        binding = Binding(travel.input, request.channel, move=request.move)
+        if self._channel:
+            binding = _suited(binding, travel, self._channel, request.downwards)
+        else:
+            binding = replace(binding, invert=travel.low < -abs(travel.high))
+        bindings = find_puppet(show, request.puppet).bindings
+        same = (
+            b
+            for b in bindings
+            if (b.input, b.channel, b.move) == (binding.input, binding.channel, binding.move)
+        )
+        return SetBinding(request.puppet, binding, next(same, None))
+
+    def _best(self) -> Travel | None:
+        return max(self._travels.values(), key=_size, default=None)
+
+
+def _size(travel: Travel) -> float:
+    return travel.high - travel.low
+
+
+def _suited(binding: Binding, travel: Travel, channel: Channel, downwards: bool) -> Binding:
+    """The way that a stick was pushed is up. A knob's whole turn covers the channel's whole range."""
+    name, is_two_way = binding.input, channel.minimum < channel.rest < channel.maximum
+    if name.startswith(("gamepad", "joystick")):
+        is_backwards = travel.low < -abs(travel.high)
+        return replace(binding, invert=is_backwards != downwards, dead_zone=_STICK_DEAD_ZONE)
+    low, high = (-1.0 if travel.low < 0 or name.startswith("pointer:") else 0.0), 1.0
+    if name == "pointer:pressure":
+        low = 0.0
+    if max(-travel.low, travel.high) > 1.01:
+        low, high = round(travel.low, 4), round(travel.high, 4)
+    if any(word in name for word in _BUTTONS):
+        return replace(binding, invert=downwards)
+    centre = (low + high) / 2 if is_two_way else low
+    is_usual = (centre, high) == (0, 1)
+    return replace(
+        binding, calibration=binding.calibration if is_usual else (low, centre, high), invert=downwards
+    )

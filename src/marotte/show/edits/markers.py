@@ -1,0 +1,49 @@
+"""Edits to the timeline's markers, which go by name."""
+
+from dataclasses import replace
+
+from marotte.show.document import Show
+from marotte.show.edits.base import Edit, changed
+from marotte.show.edits.rig import require_known
+from marotte.show.library import Library
+from marotte.show.names import unused_name
+from marotte.show.timeline import Marker
+
+
+def _with_markers(show: Show, markers: list[Marker]) -> Show:
+    rounded = (replace(marker, time_s=round(marker.time_s, 6)) for marker in markers)
+    return replace(
+        show, timeline=replace(show.timeline, markers=tuple(sorted(rounded, key=lambda m: m.time_s)))
+    )
+
+
+def _by_name(show: Show) -> dict[str, Marker]:
+    return {marker.name: marker for marker in show.timeline.markers}
+
+
+class AddMarker(Edit, frozen=True):
+    time_s: float
+    name: str = "Marker"
+
+    def apply(self, show: Show, library: Library) -> Show:
+        name = unused_name(self.name, _by_name(show), " ")
+        return _with_markers(show, [*show.timeline.markers, Marker(name, self.time_s)])
+
+
+class ChangeMarker(Edit, frozen=True):
+    marker: str
+    name: str | None = None
+    time_s: float | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        old = require_known("marker", self.marker, _by_name(show))
+        new = changed(old, name=self.name, time_s=self.time_s)
+        return _with_markers(show, [new if marker is old else marker for marker in show.timeline.markers])
+
+
+class RemoveMarker(Edit, frozen=True):
+    marker: str
+
+    def apply(self, show: Show, library: Library) -> Show:
+        gone = require_known("marker", self.marker, _by_name(show))
+        return _with_markers(show, [marker for marker in show.timeline.markers if marker is not gone])

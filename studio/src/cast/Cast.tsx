@@ -8,6 +8,8 @@ import { IconButton } from "../ui/IconButton";
 import { Notices } from "../ui/Notices";
 import { MenuItem, Popover } from "../ui/Popover";
 import { DeviceList } from "./DeviceList";
+import { MidiSwitch } from "./MidiSwitch";
+import { PhoneItem } from "./PhoneItem";
 import { selectPuppet } from "./selection";
 
 export function Cast({ view, selected }: { view: ShowView; selected: PuppetView | undefined }) {
@@ -25,6 +27,10 @@ export function Cast({ view, selected }: { view: ShowView; selected: PuppetView 
       </div>
       <Notices place="cast" />
       <DeviceList />
+      <div className="browser-inputs">
+        <MidiSwitch />
+        <PhoneItem />
+      </div>
     </section>
   );
 }

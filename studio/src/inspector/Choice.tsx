@@ -1,6 +1,7 @@
 import { useRef } from "react";
 import { Keycaps } from "../keys/Keycaps";
 import type { ChannelView } from "../protocol";
+import { ChannelLabel } from "./ChannelLabel";
 import { useChannel } from "./useChannel";
 
 export function Choice({ channel }: { channel: ChannelView }) {
@@ -12,9 +13,7 @@ export function Choice({ channel }: { channel: ChannelView }) {
   });
   return (
     <div className="slider">
-      <span className="one-line" title={channel.name}>
-        {channel.label}
-      </span>
+      <ChannelLabel channel={channel} />
       <Keycaps inputs={channel.inputs} />
       <fieldset ref={group} className="choices" aria-label={channel.label}>
         {channel.choices.map((choice, index) => (

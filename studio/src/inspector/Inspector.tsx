@@ -1,14 +1,16 @@
 import "./inspector.css";
 import type { PanelProps, Workspace } from "../shell/workspaces";
 import { Notices } from "../ui/Notices";
+import { LetGoButtons } from "./Touches";
 
 export function Inspector({ view, puppet, panels }: PanelProps & { panels: Workspace["inspectorPanels"] }) {
   return (
     <section className="panel inspector" aria-label="Inspector">
-      <h2 className="panel-title">
-        Inspector
+      <div className="panel-title">
+        <h2>Inspector</h2>
         <span className="one-line">{puppet?.name}</span>
-      </h2>
+        {puppet && <LetGoButtons puppet={puppet} />}
+      </div>
       <div className="panel-body">
         {Object.entries(panels).map(([name, InspectorPanel]) => (
           <InspectorPanel key={name} view={view} puppet={puppet} />

@@ -3,6 +3,7 @@ import { Keycaps } from "../keys/Keycaps";
 import type { ChannelView, Pad as PadView } from "../protocol";
 import { followDrag } from "../ui/drag";
 import { clamp, formatNumber } from "../ui/numbers";
+import { ChannelLabel } from "./ChannelLabel";
 import { ChannelNumber } from "./ChannelNumber";
 import { channelScale } from "./channelScale";
 import { useChannel } from "./useChannel";
@@ -71,9 +72,7 @@ export function Pad({ pad }: { pad: PadView }) {
 function Axis({ name, channel }: { name: string; channel: ChannelView }) {
   return (
     <div className="pad-axis">
-      <span className="quiet" title={channel.name}>
-        {name}
-      </span>
+      <ChannelLabel channel={channel} text={name} />
       <Keycaps inputs={channel.inputs} />
       <ChannelNumber channel={channel} />
     </div>

@@ -2,6 +2,7 @@ import type { Section } from "../protocol";
 import type { PanelProps } from "../shell/workspaces";
 import { Disclosure } from "../ui/Disclosure";
 import { Choice } from "./Choice";
+import { MoveButton } from "./MoveButton";
 import { Pad } from "./Pad";
 import { PoseButton } from "./PoseButton";
 import { Slider } from "./Slider";
@@ -15,12 +16,14 @@ export function PuppetSections({ puppet }: PanelProps) {
   ));
 }
 
-function widgetElement(widget: Section["widgets"][number]) {
+export function widgetElement(widget: Section["widgets"][number]) {
   switch (widget.type) {
     case "pad":
       return <Pad key={`pad ${widget.x.name} ${widget.y.name}`} pad={widget} />;
     case "pose":
       return <PoseButton key={`pose ${widget.label}`} pose={widget} />;
+    case "move":
+      return <MoveButton key={widget.move} button={widget} />;
     case "slider": {
       const Widget = widget.channel.choices.length > 0 ? Choice : Slider;
       return <Widget key={widget.channel.name} channel={widget.channel} />;

@@ -3,6 +3,7 @@ import { Keycaps } from "../keys/Keycaps";
 import type { ChannelView } from "../protocol";
 import { followDrag } from "../ui/drag";
 import { formatNumber } from "../ui/numbers";
+import { ChannelLabel } from "./ChannelLabel";
 import { ChannelNumber } from "./ChannelNumber";
 import { channelScale, isBounded } from "./channelScale";
 import { useChannel } from "./useChannel";
@@ -42,9 +43,7 @@ export function Slider({ channel }: { channel: ChannelView }) {
 
   return (
     <div className="slider">
-      <span className="one-line" title={channel.name}>
-        {channel.label}
-      </span>
+      <ChannelLabel channel={channel} />
       <Keycaps inputs={channel.inputs} />
       <ChannelNumber channel={channel} />
       <div

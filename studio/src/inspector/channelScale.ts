@@ -5,6 +5,8 @@ type Range = Pick<ChannelView, "minimum" | "maximum" | "rest" | "unit">;
 
 export const isBounded = ({ minimum, maximum }: Range) => Number.isFinite(maximum - minimum);
 
+export const isTwoWay = ({ minimum, maximum, rest }: Range) => minimum < rest && rest < maximum;
+
 export const shownUnit = (unit: string) => (/^deg(rees)?$/.test(unit) ? "°" : unit);
 
 /** How a channel lies along a slider, from level 0 to level 1. An infinite end is given a handy reach. */

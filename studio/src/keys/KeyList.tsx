@@ -2,17 +2,28 @@ import type { PuppetView, Section } from "../protocol";
 import { isKey } from "./inputNames";
 import { Keycaps } from "./Keycaps";
 
-export type KeyRow = { label: string; keys: string[]; isPose: boolean };
+export type KeyRow = { label: string; keys: string[]; kind: Widget["type"] };
 
-function keyRow(widget: Section["widgets"][number]): KeyRow {
-  const channels =
-    widget.type === "pad" ? [widget.x, widget.y] : [widget.type === "pose" ? widget.weight : widget.channel];
-  return {
-    label: widget.type === "slider" ? widget.channel.label : widget.label,
-    keys: channels.flatMap((channel) => channel?.inputs.filter(isKey) ?? []),
-    isPose: widget.type === "pose",
-  };
+type Widget = Section["widgets"][number];
+
+function inputsOf(widget: Widget): string[] {
+  switch (widget.type) {
+    case "pad":
+      return [...widget.x.inputs, ...widget.y.inputs];
+    case "pose":
+      return widget.weight?.inputs ?? [];
+    case "move":
+      return widget.inputs;
+    case "slider":
+      return widget.channel.inputs;
+  }
 }
+
+const keyRow = (widget: Widget): KeyRow => ({
+  label: widget.type === "slider" ? widget.channel.label : widget.label,
+  keys: inputsOf(widget).filter(isKey),
+  kind: widget.type,
+});
 
 /** What each of a puppet's keys does, in the inspector's order. */
 export function keyRows(puppet: PuppetView | undefined): KeyRow[] {

@@ -39,7 +39,7 @@ function Keycap({ input }: { input: string }) {
   const isHeld = useHeldKeys((keys) => keys.inputs.includes(input));
   return (
     <kbd data-held={isHeld} title={input}>
-      {inputName(input, layout)}
+      <span className="one-line">{inputName(input, layout)}</span>
     </kbd>
   );
 }

@@ -18,3 +18,15 @@ test("a keycap shows what the layout prints on the key", () => {
   expect(inputs.map((input) => inputName(input, azerty))).toEqual(["Z", "1", "↑", "RT"]);
   expect(inputName("key:KeyW")).toBe("W");
 });
+
+test.each([
+  ["gamepad2:a", "2·A"],
+  ["joystick:axis0", "Joy axis 0"],
+  ["joystick2:hat0x", "Joy2 hat 0 x"],
+  ["midi:1/cc/7", "CC 7"],
+  ["midi:10/note/61", "♪ C♯4 ch 10"],
+  ["midi:1/bend", "MIDI bend"],
+  ["osc:/fader/1", "OSC /fader/1"],
+  ["pointer:x", "Drag ↔"],
+  ["theremin:pitch", "theremin:pitch"],
+])("%s reads as %s", (input, name) => expect(inputName(input)).toBe(name));

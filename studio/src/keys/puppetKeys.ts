@@ -1,8 +1,10 @@
-/** Sends the keys that the show binds as signals. */
+/** Sends the keys that the show binds, or that Learn waits for, as signals. */
 
 import { create } from "zustand";
+import { endLearning, isLearningHere } from "../rig/learning";
 import { send } from "../server/connection";
 import { useServer } from "../server/state";
+import { isWanted } from "./boundInputs";
 import { isKeyboardTaken } from "./focus";
 
 export const useHeldKeys = create<{ inputs: string[] }>(() => ({ inputs: [] }));
@@ -18,9 +20,11 @@ function signal(inputs: string[], value: 0 | 1): void {
 
 const releaseAll = () => signal(held(), 0);
 
-function isBound(input: string): boolean {
-  const puppets = Object.values(useServer.getState().view?.show.puppets ?? {});
-  return puppets.some((puppet) => puppet.bindings.some((binding) => binding.input === input));
+/** These work the studio itself, so Learn leaves them alone. */
+function isStudioKey({ key, target }: KeyboardEvent): boolean {
+  return (
+    ["Tab", "Shift", "Escape", " "].includes(key) || (key === "Enter" && target instanceof HTMLButtonElement)
+  );
 }
 
 function press(event: KeyboardEvent): void {
@@ -28,7 +32,11 @@ function press(event: KeyboardEvent): void {
   if (event.key === "Meta") releaseAll();
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isKeyboardTaken()) return;
   const input = `key:${event.code}`;
-  if (!isBound(input)) return;
+  if (isLearningHere() && isStudioKey(event)) {
+    if (event.key === "Escape") endLearning();
+    return;
+  }
+  if (!isWanted(input)) return;
   event.preventDefault();
   if (!event.repeat) signal([input], 1);
 }

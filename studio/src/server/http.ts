@@ -9,8 +9,13 @@ import type {
   PowerRequest,
   Preview,
   Refusal,
+  Remote,
   Shows,
 } from "../protocol";
+
+/** JSON has no infinity, so the server takes it as text. */
+const withInfinity = (_: string, value: unknown) =>
+  value === Infinity ? "inf" : value === -Infinity ? "-inf" : value;
 
 /** Rejects with an Error whose message is fit to show. */
 async function request<Answer = void>(method: string, route: string, body?: object): Promise<Answer> {
@@ -18,7 +23,7 @@ async function request<Answer = void>(method: string, route: string, body?: obje
   const response = await fetch(`/api/${route}`, {
     method,
     headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
-    body: isFile ? body : JSON.stringify(body),
+    body: isFile ? body : JSON.stringify(body, withInfinity),
   }).catch(() => {
     throw new Error("Marotte is not answering. Check that it is still running, then try again.");
   });
@@ -46,6 +51,7 @@ export const http = {
     request<Preview>("GET", `clips/${clip}/preview?${query({ start_s, end_s, points })}`),
   startExport: (wanted: ExportRequest) => request<ExportView>("POST", "exports", wanted),
   cancelExport: (id: number) => request("DELETE", `exports/${id}`),
+  remote: () => request<Remote>("GET", "remote"),
   shows: () => request<Shows>("GET", "shows"),
   makeShow: (show: NewShow) => request<KnownShow>("POST", "shows", show),
   openShow: (folder: string) => request<Opened>("POST", "shows/open", { folder }),

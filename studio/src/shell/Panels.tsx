@@ -3,6 +3,7 @@ import { Cast } from "../cast/Cast";
 import { useSelectedPuppet } from "../cast/selection";
 import { Inspector } from "../inspector/Inspector";
 import type { ShowView } from "../protocol";
+import { LearnBanner } from "../rig/LearnBanner";
 import { Timeline } from "../timeline/Timeline";
 import { Notices } from "../ui/Notices";
 import { Problems } from "./Problems";
@@ -37,6 +38,7 @@ export function Panels({ view }: { view: ShowView }) {
               <div className="centre">
                 <Problems problems={view.problems} />
                 <Centre view={view} puppet={puppet} />
+                <LearnBanner />
                 <Notices place="stage" />
               </div>
             </Panel>

@@ -1,5 +1,6 @@
 import "./shell.css";
 import { useEffect } from "react";
+import { listenForMidi } from "../cast/MidiSwitch";
 import { ExportDialog } from "../export/ExportDialog";
 import { dropFocusAfterPointer } from "../keys/focus";
 import { listenForPuppetKeys } from "../keys/puppetKeys";
@@ -22,6 +23,7 @@ export function Studio() {
     listenForShortcuts(listening.signal);
     listenForPuppetKeys(listening.signal);
     dropFocusAfterPointer(listening.signal);
+    listenForMidi();
     return () => listening.abort();
   }, []);
 

@@ -22,9 +22,9 @@ export function FirstRunHint({ puppet }: { puppet: PuppetView | undefined }) {
 
   const all = keyRows(puppet);
   if (isDismissed || all.length === 0) return null;
-  const rows = all.filter((row) => !row.isPose).slice(0, MOST_ROWS);
-  const poseKeys = all.filter((row) => row.isPose).flatMap((row) => row.keys.slice(0, 1));
-  if (poseKeys.length > 0) rows.push({ label: "Poses", keys: poseKeys.slice(0, MOST_POSES), isPose: true });
+  const rows = all.filter((row) => row.kind === "pad" || row.kind === "slider").slice(0, MOST_ROWS);
+  const poseKeys = all.filter((row) => row.kind === "pose").flatMap((row) => row.keys.slice(0, 1));
+  if (poseKeys.length > 0) rows.push({ label: "Poses", keys: poseKeys.slice(0, MOST_POSES), kind: "pose" });
 
   return (
     <aside className="hint" aria-label="Keys to try">

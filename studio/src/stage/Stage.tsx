@@ -6,6 +6,7 @@ import { useServer, useTransportMode } from "../server/state";
 import type { PanelProps } from "../shell/workspaces";
 import { setText } from "../ui/setText";
 import { FirstRunHint } from "./FirstRunHint";
+import { performWithPointer } from "./pointerSignals";
 
 export function Stage({ view, puppet }: PanelProps) {
   const { width_px, height_px, backdrop } = view.show.stage;
@@ -13,7 +14,7 @@ export function Stage({ view, puppet }: PanelProps) {
   const style = { "--aspect": width_px / height_px, background: backdrop } as CSSProperties;
   return (
     <section className="stage" aria-label="Stage">
-      <div className="stage-frame" data-mode={mode} style={style}>
+      <div className="stage-frame" data-mode={mode} style={style} onPointerDown={performWithPointer}>
         <PictureCanvas />
         {mode === "counting" && <CountIn />}
         {mode === "recording" && (

@@ -1,0 +1,8 @@
+import { isLearningHere } from "../rig/learning";
+import { useServer } from "../server/state";
+
+/** Whether the show wants to hear this input of the browser's. */
+export function isWanted(input: string): boolean {
+  const puppets = Object.values(useServer.getState().view?.show.puppets ?? {});
+  return isLearningHere() || puppets.some(({ bindings }) => bindings.some((bound) => bound.input === input));
+}

@@ -1,5 +1,19 @@
 """Marotte, a puppetry studio. The public Python API is what `__all__` lists."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from marotte.errors import MarotteError
 
-__all__ = ["MarotteError"]
+if TYPE_CHECKING:
+    from marotte.api.live import Live
+    from marotte.api.show import Show
+
+__all__ = ["Live", "MarotteError", "Show"]
+
+
+def __getattr__(name: str) -> object:
+    """Loaded when first used, since the engine imports this package too."""
+    if name in ("Live", "Show"):
+        return getattr(import_module(f"marotte.api.{name.lower()}"), name)
+    raise AttributeError(f"module 'marotte' has no attribute '{name}'")

@@ -23,13 +23,20 @@ def recorded(folder):
     return values[:, take.names.index(CHANNEL)], driven[:, take.names.index(CHANNEL)]
 
 
+def with_link(folder):
+    """The name of its process. Power stays off, so it is sent nothing."""
+    with (folder / "show.toml").open("a") as file:
+        file.write('\n[[links]]\nto = "osc:127.0.0.1:9"\n')
+    return "link osc:127.0.0.1:9"
+
+
 def start_recording(show):
     wait_until(lambda: show.value(CHANNEL) > 0)
     show.command("record", count_in_s=0.3)
     wait_until(lambda: show.frames[-1].position > 30)
 
 
-@pytest.mark.parametrize("victim", ["server", "recorder", "input gamepad"])
+@pytest.mark.parametrize("victim", ["server", "recorder", "input gamepad", "input midi"])
 def test_a_death_during_a_recording_costs_no_frame(face_show, victim):
     with running(face_show) as show, waving(show.osc(), CHANNEL):
         start_recording(show)
@@ -108,18 +115,60 @@ def test_the_engine_restarts_from_its_last_frame_and_the_take_goes_on(face_show)
     assert (values == np.float32(0.7)).all()
 
 
-@pytest.mark.parametrize("victim", ["server", "recorder", "input osc"])
-def test_playback_runs_on_through_a_death(tmp_path, victim):
+@pytest.mark.parametrize(
+    "victims", [["server"], ["recorder"], ["input osc", "input midi", "input gamepad", "link"]]
+)
+def test_playback_runs_on_through_a_death(tmp_path, victims):
     folder = new_show(tmp_path / "show", "demo")
+    link = with_link(folder)
     with running(folder) as show:
         show.command("play")
         wait_until(lambda: show.frames[-1].position > 150)
-        show.kill(victim)
+        for victim in victims:
+            show.kill(link if victim == "link" else victim)
         wait_until(lambda: show.frames[-1].position > 500)  # Past all that was fed before the death.
-        wait_until(lambda: show.get("status")["transport"]["mode"] != "paused" or not show.frames[-1].rolling)
     played = {frame.position: frame.values for frame in show.frames if frame.rolling and frame.position > 150}
     baked = np.concatenate([*bake(open_show(folder), max(played) + 1)])
     np.testing.assert_allclose(np.array([*played.values()]), baked[[*played]], rtol=0, atol=1e-3)
+
+
+def test_playback_goes_on_from_the_last_frame_in_a_new_engine_and_ends_with_the_supervisor(tmp_path):
+    folder = new_show(tmp_path / "show", "demo")
+    with running(folder) as show:
+        show.command("set_loop", on=True)
+        show.command("play")
+        wait_until(lambda: show.frames[-1].position > 130 and abs(show.value("face.headYaw")) > 10)
+        show.kill("engine")
+        ticks = lambda: [frame.tick for frame in show.frames]  # noqa: E731
+        wait_until(lambda: min(np.diff(ticks())) < 0)
+        first = int(np.argmin(np.diff(ticks()))) + 1
+        last, new = show.frames[first - 1 : first + 1]
+        wait_until(lambda: show.frames[-1].position > last.position + 150)
+        show.process.kill()
+        wait_until(lambda: not any(map(is_alive, show.all_pids)))
+    assert new.position >= last.position
+    rig = open_show(folder).rig
+    assert (
+        np.abs(new.values - last.values) / (rig.maximum - rig.minimum)
+    ).max() < 0.17  # One tick of a hand-over.
+    baked = np.concatenate([*bake(open_show(folder), show.frames[-1].position + 1)])
+    np.testing.assert_allclose(show.frames[-1].values, baked[-1], atol=0.01)
+
+
+def test_deaths_of_devices_in_a_recording_pause_only_themselves(face_show):
+    link = with_link(face_show)
+    with running(face_show) as show, waving(show.osc(), CHANNEL):
+        start_recording(show)
+        show.kill(link)
+        show.kill("input osc")
+        held = len(show.frames)
+        wait_until(lambda: len({show.value(CHANNEL, frame) for frame in show.frames[held:]}) > 20)
+        show.command("pause")
+        show.wait_clips(1)
+    values, driven = recorded(face_show)
+    assert len(values) == max(frame.position for frame in show.frames if frame.rolling) + 1
+    assert driven.all()
+    assert values.min() > 0.04  # It held, and never fell to rest.
 
 
 def test_a_jump_of_the_clock_pauses_and_closes_the_take(face_show):

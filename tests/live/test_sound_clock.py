@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from marotte.live.cues import Cue, Progress
+from marotte.live.microphone import Microphone
+from marotte.live.sound import delay_from_taps
 from marotte.live.sound_clock import SoundClock
 from marotte.live.speaker import LATENCY_S, Course, Speaker
 from marotte.show.editor import Editor
@@ -35,6 +37,32 @@ def test_a_drifting_device_stays_within_a_frame_for_an_hour_and_never_skips(erro
     assert np.abs(np.diff(firsts) - count).max() <= 2
 
 
+def test_taps_give_the_delay_despite_strays():
+    offsets_s = [0.6, 0.21, 0.19, 0.2, 0.22, -0.1, 0.18, 0.2]
+    assert delay_from_taps([round((100 + n + offset) * 1e9) for n, offset in enumerate(offsets_s)]) == 0.2
+    assert delay_from_taps([round((n - 0.03) * 1e9) for n in range(5, 13)]) == 0
+
+
+def test_the_clicks_to_tap_to_are_on_whole_seconds_and_a_count_in_ends_on_the_take():
+    speaker = Speaker()
+    speaker.is_ticking = True
+    sound = speaker.block(RATE_HZ, round((7.75 - LATENCY_S) * 1e9))[:, 0]
+    assert np.flatnonzero(sound)[0] == RATE_HZ // 4 + 1
+    speaker.course = Course(-1.5 * RATE_HZ, round(LATENCY_S * 1e9), 1, None, record_from=RATE_HZ)
+    sound = speaker.block(4 * RATE_HZ, 0)[:, 0]
+    assert sorted({int(n) // RATE_HZ for n in np.flatnonzero(sound) - RATE_HZ // 2}) == [0, 1]
+
+
+def test_the_microphone_is_placed_by_the_engines_clock_and_cut_into_passes():
+    microphone, ramp = Microphone(), np.arange(24_000, dtype=np.int16)
+    for first in range(0, len(ramp), 600):
+        microphone.heard.append((round((first + 600) / RATE_HZ * 1e9), ramp[first : first + 600]))
+    takes = np.zeros((3, 10_000), np.int16)
+    for lap, first, samples in microphone.placed(Course(9000, 0, 1, (10_000, 20_000), record_from=10_000)):
+        takes[lap, first : first + len(samples)] = samples
+    np.testing.assert_array_equal(takes.ravel()[:23_000], ramp[1000:])
+
+
 def test_the_speaker_plays_the_engines_position_round_a_loop(face_show, tmp_path):
     ramp = (np.arange(RATE_HZ) // 2).astype(np.int16)
     with wave.open(str(tmp_path / "ramp.wav"), "wb") as file:
@@ -44,6 +72,10 @@ def test_the_speaker_plays_the_engines_position_round_a_loop(face_show, tmp_path
     import_file(editor, tmp_path / "ramp.wav")
     speaker = Speaker()
     speaker.soundtrack = Soundtrack(editor.opened.show.timeline, editor.library)
+    assert not speaker.block(100, 0).any()
+
+    speaker.scrub(0.5)
+    assert speaker.block(RATE_HZ, 0)[2000, 0] == ramp[26_000]
     assert not speaker.block(100, 0).any()
 
     speaker.delay_s = 0.2  # It is sent this much early.

@@ -4,11 +4,21 @@ import numpy as np
 import pytest
 
 from marotte.live.conductor import Conductor
-from marotte.live.datagrams import Touches
+from marotte.live.datagrams import DeviceSignals, Touches
 from marotte.live.feeder import Feeder
 from marotte.live.performance import Performance
-from marotte.live.transport_messages import Pause, Play, RecordTake, Seek, SetLoop, SetRange, Transport
+from marotte.live.transport_messages import (
+    Pause,
+    Play,
+    RecordTake,
+    Seek,
+    SetLoop,
+    SetRange,
+    SetSpeed,
+    Transport,
+)
 from marotte.show.editor import Editor, open_show
+from marotte.show.edits.rig import SetPose
 from marotte.show.importing import import_file
 from marotte.show.playback import duration_s
 
@@ -19,7 +29,7 @@ class Bench:
         self.performance, self.feeder = Performance(self.opened.rig), Feeder(self.opened)
         self.conductor = Conductor(Transport(), lambda: "take")
         self.conductor.measure(60, duration_s(self.opened.show, self.opened.library))
-        self.rows, self.played = [], []
+        self.rows, self.played, self.is_connected = [], [], False
 
     def send(self, *commands):
         for command in commands:
@@ -41,6 +51,11 @@ class Bench:
 
     def touch(self, channel, value):
         self.performance.hear(Touches({f"face.{channel}": value}, []))
+
+    def press(self, key, value):
+        for names, values in (([], []), ([key], [value]))[self.is_connected :]:
+            self.performance.hear(DeviceSignals("keys", names, values, {}, False))
+        self.is_connected = True
 
     def value(self, channel):
         return self.frame[self.opened.rig.index[f"face.{channel}"]]
@@ -115,6 +130,56 @@ def test_a_take_starts_after_the_count_in_and_holds_only_what_was_touched(bench)
     bench.send(Seek(0), Pause())
     bench.run(2)
     assert (bench.mode, bench.conductor.transport.position_s) == ("paused", 0.5)
+
+
+def test_a_punch_records_only_its_range_after_a_pre_roll(bench):
+    bench.send(SetRange((1.0, 1.5)), RecordTake(count_in_s=0.5))
+    bench.touch("brows", 1)
+    bench.run(100)
+    assert bench.played == [*range(30, 90)]
+    assert [row.position for row in bench.rows] == [*range(60, 90)]
+    assert (bench.mode, bench.conductor.transport.position_s) == ("paused", 1)
+
+
+def test_at_half_speed_each_tick_is_recorded_once_and_moves_keep_pace(bench):
+    bench.send(SetSpeed(0.5), RecordTake(count_in_s=0))
+    bench.run(21)
+    bench.press("key:Digit9", 1)  # The wink: 0.55 s.
+    bench.run(60)
+    assert bench.value("eyeBlinkLeft") > 0
+    bench.run(19)
+    assert [row.position for row in bench.rows] == [*range(50)]
+    [firing] = [firing for row in bench.rows for firing in row.firings]
+    assert (firing.move, firing.time_s * 60) == ("face.wink", pytest.approx(11, abs=0.51))
+
+
+def test_a_held_key_repeats_its_move_until_released_or_disconnected(bench):
+    bench.send(RecordTake(count_in_s=0))
+    for _ in range(40):
+        bench.press("key:Digit7", 1)
+        bench.run(1)
+    bench.press("key:Digit7", 0)
+    bench.run(30)
+    assert bench.performance.moves.prompting().moves == []
+    fired, released = [firing for row in bench.rows for firing in row.firings]
+    assert (fired.id, fired.count, released.released_s) == (released.id, 0, pytest.approx(40 / 60))
+    bench.press("key:Digit7", 1)
+    bench.run(40)
+    assert bench.performance.moves.prompting().moves == ["face.nod"]
+    bench.run(60)
+    assert bench.performance.moves.prompting().moves == []
+
+
+def test_a_change_of_rig_lands_with_no_jump(bench, face_show):
+    bench.touch("talk", 1)
+    bench.run(60)
+    editor, before = Editor(face_show), bench.value("mouthLowerDownLeft")
+    editor.apply(SetPose("face", "ah", {"mouthLowerDownLeft": 1.0}))
+    bench.performance.swap(editor.opened.rig)
+    values = [before] + [bench.run(1) or bench.value("mouthLowerDownLeft") for _ in range(20)]
+    assert before < 0.5
+    assert values[-1] == pytest.approx(1)
+    assert 0 <= min(np.diff(values)) <= max(np.diff(values)) < 0.17 * (1 - before)
 
 
 def test_values_that_are_not_finite_are_refused(bench):

@@ -2,55 +2,14 @@ import os
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from running import contents
-from show.building import layer, plain_show, write_take, write_wav
+from show.building import layer, plain_show, write_take
 
 from marotte.errors import MarotteError
 from marotte.show.editor import Editor, open_show
-from marotte.show.edits.cast import AddPuppet, ChangeStage, PlacePuppet, RemovePuppet
-from marotte.show.edits.clips import MoveClip, PlaceSound, PlaceTake, RemoveClip, TrimClip
-from marotte.show.edits.layers import ChangeLayer, MoveLayer, RemoveLayer
+from marotte.show.edits.cast import ChangeStage, PlacePuppet, RemovePuppet
+from marotte.show.edits.clips import TrimClip
 from marotte.show.folder import read_texts, save
-
-
-def random_edit(random, show):
-    pick = random.choice
-    time_s = pick([0.0, 0.1 + 0.2, 1.5, -1.0, float("nan")])
-    puppet = pick([*show.puppets, "nobody"])
-    name = pick([*(x.name for x in show.timeline.layers), 'a "b".é'])
-    clip = pick([*(clip.id for _, clip in show.timeline.clips()), 99])
-    return pick([
-        AddPuppet(name=pick(["", "zoë", "a/b"])), RemovePuppet(puppet), PlacePuppet(puppet, x=time_s),
-        ChangeStage(width_px=pick([1, 64, 1920])), PlaceTake("one", time_s, pick([None, name])),
-        PlaceSound("a.wav", time_s), MoveClip(clip, time_s, pick([None, name])), RemoveClip(clip),
-        TrimClip(clip, time_s, pick([None, 1.0])), MoveLayer(name, pick([0, 1, 9])), RemoveLayer(name),
-        ChangeLayer(name, name=pick([None, 'a "b".é']), mute=pick([True, False])),
-    ])  # fmt: skip
-
-
-@settings(max_examples=8)
-@given(random=st.randoms(use_true_random=True))
-def test_any_run_of_edits_is_undone_and_redone_in_memory_and_on_disk(tmp_path_factory, random):
-    timeline = '[timeline]\ntakes = ["one"]\n' + layer("first", 'take = "one"')
-    folder = plain_show(tmp_path_factory.mktemp("show"), timeline)
-    write_take(folder, "one", n=range(120))
-    write_wav(folder / "assets/a.wav", [1] * 48_000)
-    editor = Editor(folder)
-    shows = [editor.opened.show]
-    for _ in range(20):
-        before = contents(folder)
-        try:
-            editor.apply(random_edit(random, shows[-1]))
-        except MarotteError as error:
-            assert "laid out" not in str(error) and contents(folder) == before
-        if editor.opened.show != shows[-1]:
-            shows.append(editor.opened.show)
-    for travel, stops in ((editor.undo, shows[-2::-1]), (editor.redo, shows[1:])):
-        for expected in stops:
-            travel()
-            assert editor.opened.show == open_show(folder).show == expected
 
 
 def test_a_gesture_is_one_step(face_show):

@@ -1,26 +1,55 @@
 """Talks to a running show's server."""
 
 import http.client
+from collections.abc import Mapping
 from contextlib import closing
+from math import isfinite
 from typing import Any, BinaryIO
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import msgspec
+import numpy as np
 
 from marotte.errors import MarotteError
-from marotte.live.run_state import Run
 
 
-def request(run: Run, method: str, route: str, body: bytes | BinaryIO | None = None, **query: object) -> Any:
-    """The answer's JSON. A refusal is raised."""
-    headers = {"Authorization": f"Bearer {run.token}"} if run.token else {}
-    try:
-        with closing(http.client.HTTPConnection(urlsplit(run.origin).netloc)) as connection:
-            connection.request(method, f"{route}?{urlencode(query, errors='replace')}", body, headers)
-            response = connection.getresponse()
-            answer = msgspec.json.decode(response.read())
-    except (OSError, http.client.HTTPException, msgspec.DecodeError) as error:
-        raise MarotteError(f"{run.ticket.folder}: the show's server did not answer. Try again.") from error
-    if response.status != 200:
-        raise MarotteError(answer.get("error", f"The server answered {response.status}."))
-    return answer
+def plain(value: Any) -> Any:
+    """As JSON's own values. It has no infinity, so that goes as text."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return str(value) if isinstance(value, float) and not isfinite(value) else value
+
+
+class Client:
+    def __init__(self, url: str) -> None:
+        """The address that `marotte studio` printed, with its token if it has one."""
+        parts = urlsplit(url)
+        self._host = parts.netloc
+        tokens = parse_qs(parts.query).get("token")
+        self._headers = {"Authorization": f"Bearer {tokens[0]}"} if tokens else {}
+
+    def get(self, route: str) -> Any:
+        return self._request("GET", route, None)
+
+    def post(self, route: str, **fields: object) -> Any:
+        return self._request("POST", route, msgspec.json.encode(plain(fields)))
+
+    def upload(self, file: BinaryIO, **query: object) -> Any:
+        return self._request("POST", f"files?{urlencode(query, errors='replace')}", file)
+
+    def _request(self, method: str, route: str, body: bytes | BinaryIO | None) -> Any:
+        """The answer's JSON. A refusal is raised."""
+        try:
+            with closing(http.client.HTTPConnection(self._host)) as connection:
+                connection.request(method, f"/api/{route}", body, self._headers)
+                response = connection.getresponse()
+                answer = msgspec.json.decode(response.read())
+        except (OSError, http.client.HTTPException, msgspec.DecodeError) as error:
+            raise MarotteError(f"No studio answered at {self._host}. Start it, or try again.") from error
+        if response.status != 200:
+            raise MarotteError(answer.get("error", f"The server answered {response.status}."))
+        return answer

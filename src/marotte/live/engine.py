@@ -151,13 +151,12 @@ class Engine:
 
     def _keep_house(self) -> None:
         """All that can wait until the frame has gone out."""
-        if (
-            self._checkpoint and self._checkpoint.asked != self._asked
-        ):  # A tick has heard all that came before.
-            self._publish_checkpoint()
         if (prompting := self._performance.moves.prompting()) != self._prompting:
             self._prompting = prompting
             self._bus.publish(prompting)
+        # A tick has now heard all that came before the request.
+        if self._checkpoint and self._checkpoint.asked != self._asked:
+            self._publish_checkpoint()
         messages = self._bus.poll()
         rigs = [message for message in messages if isinstance(message, NewRig)]
         for message in (*rigs[-1:], *(message for message in messages if not isinstance(message, NewRig))):

@@ -75,7 +75,7 @@ class LiveMoves:
 
     def prompting(self) -> Prompting:
         prompter = self.prompter
-        moves = sorted({run.firing.move for run in self._desk.mover.runs if not run.is_over})
+        moves = sorted({run.firing.move for run in self._desk.mover.runs if run.is_live and not run.is_over})
         line = prompter.line.number if prompter.line else 0
         return Prompting(self._cue, self._script, line, prompter.lines_begun, prompter.speed, moves)
 

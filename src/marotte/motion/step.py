@@ -52,8 +52,11 @@ def _hand_overs(rig: Rig, state: State, drives: Drives, tick: int) -> Mask | Non
         if rig.behaviours:
             state.running_behaviours = rig.behaviours.running(sources)
             sources[rig.behaviours.channels[state.running_behaviours]] = BEHAVIOUR
-        # A move starts from the last value by itself, and a held step is meant to snap.
-        handed = (sources != state.sources) & ((sources != MOVE) | (state.sources != NOBODY))
+        # A move starts from the last value and leaves one, and a held step is meant to snap.
+        is_move_alone = (np.maximum(sources, state.sources) == MOVE) & (
+            np.minimum(sources, state.sources) == NOBODY
+        )
+        handed = (sources != state.sources) & ~is_move_alone
         state.asked, state.sources, state.any_printed = asked, sources, bool((sources < 0).any())
     hand_over_all, state.hand_over_all = state.hand_over_all, False
     if state.tick is None:

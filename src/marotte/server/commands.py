@@ -84,6 +84,7 @@ def status(house: House, exports: Exports, host_name: str) -> Status:
         exports=exports.views(),
         touched=house.checkpoint.touched,
         prompting=house.prompting,
+        is_performing=house.is_performing,
         learning=house.learner.view() if house.learner else None,
         sound=house.sound,
     )

@@ -139,6 +139,12 @@ class House(asyncio.DatagramProtocol):
             await asyncio.sleep(_POLL_S)
         return self.checkpoint
 
+    @property
+    def is_performing(self) -> bool:
+        return bool(self._script and not self._script.is_over) or bool(
+            self.prompting and self.prompting.moves
+        )
+
     def feed_script(self, script: ScriptFeed | None) -> None:
         if self._script:
             self._script.is_over = True

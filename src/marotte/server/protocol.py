@@ -242,6 +242,7 @@ class Status(Struct, tag="status"):
     exports: list[ExportView]
     touched: list[str]  # Channels that a hand has, and that moves and the timeline therefore cannot.
     prompting: Prompting | None
+    is_performing: bool  # A cued script or a move has not finished.
     learning: LearnView | None
     sound: SoundState
 

@@ -24,6 +24,7 @@ from marotte.server.previews import clip_keys, preview
 from marotte.server.remote import remote
 from marotte.show.editor import Editor
 from marotte.show.edits.clips import find_clip
+from marotte.show.edits.decoding import from_plain
 from marotte.show.importing import import_file
 from marotte.show.names import file_name
 
@@ -48,11 +49,7 @@ async def _body(request: Request, kind: Any) -> Any:
         if len(data) > MAX_JSON_BYTES:
             raise MarotteError(f"The request is larger than {MAX_JSON_BYTES // 10**6} MB.")
     try:
-        return msgspec.json.decode(data, type=kind, strict=False)
-    except msgspec.ValidationError as error:
-        if isinstance(error.__cause__, ValueError):  # A value broke one of a document's own rules.
-            raise MarotteError(f"That cannot be: {error.__cause__}.") from None
-        raise MarotteError(f"The request was not understood: {error}.") from None
+        return from_plain(msgspec.json.decode(data), kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise MarotteError(f"The request was not understood: {error}.") from None
 
@@ -103,7 +100,7 @@ def _add_live_routes(app: FastAPI, house: House, exports: Exports) -> None:
 
     @app.get("/api/frame")
     async def get_frame() -> Response:
-        frame, rig = house.frame, house.edition.opened.rig
+        frame, rig = None, house.edition.opened.rig
         while frame is None or frame.rig_version != rig.version:
             await house.fresh_checkpoint()
             frame, rig = house.frame, house.edition.opened.rig

@@ -19,7 +19,7 @@ _UNKNOWN_LENGTH_S = 2.0  # So that a clip whose file is missing can still be see
 
 def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
     show, library = opened.show, opened.library
-    played = {name for _, clip in show.timeline.clips() for name in (clip.take, *clip.passes)}
+    played = show.timeline.placed_takes()
     shelf = []
     for name in library.take_names():
         if name in show.timeline.takes and name not in played:

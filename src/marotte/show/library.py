@@ -43,7 +43,7 @@ class Library:
 
     def files_of(self, timeline: Timeline) -> list[Path]:
         """Where all that the timeline knows of should be."""
-        takes = {*timeline.takes, *(clip.take for _, clip in timeline.clips() if clip.take)}
+        takes = {*timeline.takes, *timeline.placed_takes()}
         sounds = {clip.sound for _, clip in timeline.clips() if clip.sound}
         return [
             *(self.folder / "takes" / f"{name}{TAKE_ENDING}" for name in sorted(takes)),

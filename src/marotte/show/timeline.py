@@ -121,6 +121,9 @@ class Timeline:
     def clips(self) -> Iterator[tuple[Layer, Clip]]:
         return ((layer, clip) for layer in self.layers for clip in layer.clips)
 
+    def placed_takes(self) -> set[str]:
+        return {take for _, clip in self.clips() for take in (clip.take, *clip.passes) if take}
+
     def heard_clips(self) -> Iterator[tuple[Layer, Clip]]:
         """Those that mute and solo leave. Motion and sound are soloed apart."""
         soloed = {bool(clip.sound) for layer, clip in self.clips() if layer.solo}

@@ -19,7 +19,10 @@ def find_layer(show: Show, name: str) -> Layer:
 
 
 def with_layers(show: Show, layers: Iterable[Layer]) -> Show:
-    return replace(show, timeline=replace(show.timeline, layers=tuple(layers)).numbered())
+    """A take that loses its last clip stays known, or it would be placed again."""
+    timeline = replace(show.timeline, layers=tuple(layers)).numbered()
+    shelved = sorted(show.timeline.placed_takes() - timeline.placed_takes() - set(timeline.takes))
+    return replace(show, timeline=replace(timeline, takes=(*timeline.takes, *shelved)))
 
 
 class ChangeLayer(Edit, frozen=True):

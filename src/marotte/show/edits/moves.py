@@ -11,6 +11,7 @@ from marotte.show.edits.layers import with_layers
 from marotte.show.edits.references import without_move
 from marotte.show.edits.rig import RigEdit, require_known, with_named
 from marotte.show.library import Library
+from marotte.show.scripts import timed_script
 from marotte.show.timeline import Clip
 
 
@@ -93,5 +94,6 @@ class PlaceScript(Edit, frozen=True):
     def apply(self, show: Show, library: Library) -> Show:
         if self.text is not None:
             show = SetScript(self.script, self.text).apply(show, library)
+            timed_script(show, self.script)
         require_known("script", self.script, show.scripts)
         return with_new_clip(show, Clip(script=self.script, start_s=self.start_s), self.layer, self.script)

@@ -1,0 +1,86 @@
+"""Drives a show that is running."""
+
+import time
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+
+from marotte.errors import MarotteError
+from marotte.live.client import Client
+from marotte.live.run_state import RunState
+from marotte.show.folder import show_folder
+
+_POLL_S = 0.02
+
+
+class Live:
+    """Channels and moves are named `PUPPET.NAME`. Calls return at once, and a refusal raises MarotteError."""
+
+    def __init__(self, show: str | PathLike[str]) -> None:
+        """The show's folder, or the address that `marotte studio` printed."""
+        url = str(show)
+        if not url.startswith("http://"):
+            if (run := RunState(show_folder(Path(show))).running()) is None:
+                raise MarotteError(f"{show}: the show is not running. Start it with 'marotte studio'.")
+            url = run.url
+        self._client = Client(url)
+
+    def set(self, channel: str | Mapping[str, float], value: float | None = None) -> None:
+        """One channel, or a mapping of several. They hold until let go, or the transport starts or seeks."""
+        self._command("touch", values={channel: value} if isinstance(channel, str) else channel)
+
+    def let_go(self, *channels: str) -> None:
+        """Give these channels, or all, back to moves, the timeline and behaviours."""
+        self._command("let_go", channels=channels or None)
+
+    def values(self) -> dict[str, float]:
+        """Every channel, in a frame that comes after all earlier calls of `set` and `fire`."""
+        return dict(self._client.get("frame")["values"])
+
+    def fire(self, move: str, count: int | None = 1) -> None:
+        """None repeats it until released."""
+        if count is not None and count < 1:
+            raise MarotteError(f"A move cannot be fired {count} times. Give 1 or more, or None.")
+        self._command("fire", move=move, count=count or 0)
+
+    def release(self, move: str | None = None) -> None:
+        """End a repeating move, or with none given, the line that the script is on."""
+        self._command("release", move=move)
+
+    def cue(self, script: str = "", *, text: str | None = None, speed: float = 1.0) -> None:
+        """Perform one of the show's scripts by name, or else this text."""
+        self.set_script_speed(speed)
+        self._command("cue_script", name=script, text=text)
+
+    def set_script_speed(self, speed: float) -> None:
+        self._command("set_script_speed", speed=speed)
+
+    def wait(self) -> None:
+        """Until the cued script and every fired move have finished."""
+        self.values()
+        while self._client.get("status")["is_performing"]:
+            time.sleep(_POLL_S)
+
+    def play(self) -> None:
+        self._command("play")
+
+    def seek(self, position_s: float) -> None:
+        self._command("seek", position_s=position_s)
+
+    def record(self, count_in_s: float = 0.0) -> None:
+        """Returns once the take has begun, so that all that is done next is in it."""
+        runs = self._client.get("status")["transport"]["runs"]
+        self._command("record", count_in_s=count_in_s)
+        while (now := self._client.get("status")["transport"])["mode"] != "recording" and now["runs"] == runs:
+            time.sleep(_POLL_S)
+        self.values()
+
+    def pause(self) -> None:
+        """Returns once any take is whole on disk."""
+        self.values()
+        self._command("pause")
+        while self._client.get("status")["transport"]["mode"] != "paused":
+            time.sleep(_POLL_S)
+
+    def _command(self, kind: str, **fields: object) -> None:
+        self._client.post("commands", type=kind, **fields)

@@ -1,0 +1,146 @@
+"""Builds, bakes and renders a show."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from math import isfinite
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marotte.errors import MarotteError
+from marotte.live.client import Client, plain
+from marotte.live.run_state import RunState
+from marotte.show.bake import Sampling, bake_at
+from marotte.show.editor import Editor, open_show
+from marotte.show.edits.decoding import from_plain
+from marotte.show.edits.every import AnyEdit
+from marotte.show.exporting import export_motion
+from marotte.show.folder import show_folder
+from marotte.show.importing import import_file
+from marotte.show.playback import duration_s
+from marotte.show.problems import problems
+from marotte.show.templates import new_show
+
+FilePath = str | PathLike[str]
+
+
+class Show:
+    """A show's folder. Each change is checked and saved at once, through the studio if that is running.
+
+    Bad input raises MarotteError, and leaves the show as it was.
+    """
+
+    def __init__(self, folder: FilePath) -> None:
+        self.folder = show_folder(Path(folder))
+
+    @classmethod
+    def new(cls, folder: FilePath, template: str = "empty") -> "Show":
+        new_show(Path(folder), template)
+        return cls(folder)
+
+    @property
+    def channels(self) -> list[str]:
+        """Each as `PUPPET.CHANNEL`."""
+        return list(open_show(self.folder).show.channels())
+
+    @property
+    def duration_s(self) -> float:
+        opened = open_show(self.folder)
+        return duration_s(opened.show, opened.library)
+
+    def check(self) -> list[str]:
+        """Its problems, as `marotte check` reports them."""
+        return problems(open_show(self.folder), read_every_tick=True)
+
+    def add(self, file: FilePath, *, puppet: str | None = None, at_s: float = 0.0) -> list[str]:
+        """Put a sound, a motion CSV or a script on the timeline. Returns notes for the user."""
+        path = Path(file)
+        with RunState(self.folder).claim() as run:
+            if run is None or not path.is_file():
+                return import_file(Editor(self.folder), path, puppet, at_s)
+            with path.open("rb") as body:
+                return list(
+                    Client(run.url).upload(body, name=path.name, at_s=at_s, puppet=puppet or "")["notes"]
+                )
+
+    def edit(self, edit: str, /, **fields: Any) -> None:
+        """Any edit that the studio can make, by name: `show.edit("add_marker", time_s=2)`."""
+        wanted = plain({"edit": edit, **fields})
+        with RunState(self.folder).claim() as run:
+            if run is None:
+                Editor(self.folder).apply(from_plain(wanted, AnyEdit))
+            else:
+                Client(run.url).post("edits", edit=wanted)
+
+    def add_control(
+        self, name: str, *, minimum: float = 0.0, maximum: float = 1.0, rest: float = 0.0
+    ) -> None:
+        """`name` is `PUPPET.CONTROL`."""
+        puppet, own = _split(name)
+        self.edit(
+            "set_control", puppet=puppet, name=own, control={"min": minimum, "max": maximum, "rest": rest}
+        )
+
+    def add_mix(self, source: str, target: str, curve: Sequence[tuple[float, float]] = ()) -> None:
+        """`source` is `PUPPET.CHANNEL`, and `target` that puppet's own name for another channel."""
+        puppet, own = _split(source)
+        self.edit("set_mix", puppet=puppet, mix={"source": own, "target": target, "curve": curve})
+
+    def add_move(self, name: str, steps: Iterable[tuple[float, Mapping[str, float]]]) -> None:
+        """`name` is `PUPPET.MOVE`. Each step is its seconds, and the channels that it eases to."""
+        puppet, own = _split(name)
+        move = {"steps": [{"duration_s": seconds, "set": values} for seconds, values in steps]}
+        self.edit("set_move", puppet=puppet, name=own, move=move)
+
+    def add_script(self, name: str, text: str, *, at_s: float = 0.0) -> None:
+        self.edit("place_script", script=name, text=text, start_s=at_s)
+
+    def key(self, at_s: float, values: Mapping[str, float]) -> None:
+        """Keyframes, by `PUPPET.CHANNEL`."""
+        self.edit("key_channels", at_s=at_s, values=values)
+
+    def bake(
+        self, *, fps: float | None = None, start_s: float = 0.0, end_s: float | None = None
+    ) -> dict[str, NDArray[np.float64]]:
+        """A column for `time`, and one for each channel. By default at the show's own rate."""
+        opened = open_show(self.folder)
+        sampling = Sampling.of(opened, _fraction(fps) or Fraction(opened.show.rate_hz), start_s, end_s)
+        times_s, frames = map(np.concatenate, zip(*bake_at(opened, sampling), strict=True))
+        columns = {name: frames[:, opened.rig.index[name]].astype(float) for name in opened.show.channels()}
+        return {"time": times_s, **columns}
+
+    def export(self, file: FilePath, *, puppet: str | None = None, fps: float | None = None) -> None:
+        export_motion(open_show(self.folder), Path(file), puppet, _fraction(fps))
+
+    def render(
+        self,
+        file: FilePath,
+        *,
+        size: tuple[int, int] | None = None,
+        fps: float | None = None,
+        start_s: float = 0.0,
+        end_s: float | None = None,
+        transparent: bool | None = None,
+        jobs: int | None = 1,
+    ) -> None:
+        """Film, by the file's ending. `jobs=None` uses every core, and needs `if __name__ == "__main__":`."""
+        from marotte.film.render import FilmOptions, render
+
+        options = FilmOptions(size, _fraction(fps), start_s, end_s, transparent, jobs)
+        render(open_show(self.folder), Path(file), options)
+
+
+def _split(name: str) -> tuple[str, str]:
+    puppet, dot, own = name.partition(".")
+    if not dot:
+        raise MarotteError(f"'{name}' needs its puppet's name in front, as in 'face.{name}'.")
+    return puppet, own
+
+
+def _fraction(fps: float | None) -> Fraction | None:
+    if fps is not None and not (isfinite(fps) and 0.01 <= fps <= 1000):
+        raise MarotteError(f"{fps:g} frames a second is out of range. Use 0.01 to 1000.")
+    return None if fps is None else Fraction(fps).limit_denominator(1001)

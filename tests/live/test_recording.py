@@ -1,0 +1,64 @@
+"""Loop recording, the microphone, sound settings, and a disk that refuses."""
+
+import numpy as np
+from running import running, wait_until, waving
+
+from marotte.show.editor import open_show
+from marotte.show.takes import Take
+
+
+def test_loop_recording_keeps_every_pass_with_its_sound(face_show):
+    with running(face_show) as show, waving(show.osc(), "face.cheekPuff"):
+        show.command("choose_sound", record_microphone=True)
+        show.command("set_range", range_s=[1, 1.75])
+        show.command("set_loop", on=True)
+        show.command("record", count_in_s=0.3)
+        wait_until(lambda: (face_show / "takes/take-1-pass-4.take").exists())
+        show.command("pause")
+        [view] = show.wait_clips(1)
+        assert (view["start_s"], view["length_s"]) == (1, 0.75)
+        assert len(show.get("clips/1/preview", start_s=0, end_s=0.75, points=9)["peaks"]) == 9
+    opened = open_show(face_show)
+    [(_, clip)] = opened.show.timeline.clips()
+    assert clip.passes[:4] == ("take-1", "take-1-pass-2", "take-1-pass-3", "take-1-pass-4")
+    takes = [opened.library.take(name) for name in clip.passes[:3]]
+    assert all((take.ticks, take.start_s, take.has_sound) == (45, 1, True) for take in takes)
+    assert len({take.rows(0, 45)[0].tobytes() for take in takes}) == 3
+    assert opened.library.sound_of(clip).shape == (36_000, 2)
+
+
+def test_sound_devices_are_listed_and_their_choice_and_delay_are_remembered(face_show):
+    def sound(show):
+        return show.get("status")["sound"]
+
+    with running(face_show) as show:
+        show.command("list_sound_devices")
+        [output] = wait_until(lambda: sound(show)["outputs"])
+        show.command("choose_sound", output=output, delay_s=0.25, record_microphone=True)
+        wait_until(lambda: sound(show)["delay_s"] == 0.25)
+    with running(face_show) as show:
+        wait_until(lambda: sound(show)["output"] == output)
+        assert (sound(show)["delay_s"], sound(show)["record_microphone"]) == (0.25, False)
+        show.command("measure_delay", on=True)
+        for left in range(wait_until(lambda: sound(show)["taps_wanted"]), 0, -1):
+            wait_until(lambda left=left: sound(show)["taps_wanted"] == left)
+            show.command("tap")
+        wait_until(lambda: sound(show)["taps_wanted"] == 0)
+        show.command("choose_sound", output="Gone")
+        wait_until(
+            lambda: any("'Gone' is not connected" in d["summary"] for d in show.get("status")["devices"])
+        )
+
+
+def test_a_take_that_cannot_be_written_is_held_until_it_can(face_show):
+    (face_show / "takes").write_text("A file in the folder's way.")
+    with running(face_show) as show, waving(show.osc(), "face.cheekPuff"):
+        wait_until(lambda: show.value("face.cheekPuff") > 0)
+        show.command("record", count_in_s=0.2, for_s=1)
+        assert "held in memory" in show.process.stderr.readline()
+        wait_until(lambda: show.get("status")["transport"]["runs"])
+        (face_show / "takes").unlink()
+        show.wait_clips(1)
+    values, driven = Take(face_show / "takes/take-1.take").rows(0, 61)
+    assert driven[:, 0].tolist() == [True] * 60 + [False]
+    assert len(np.unique(values[:60])) > 5

@@ -1,0 +1,138 @@
+"""Any run of edits, undone, gives back the show."""
+
+import random
+from dataclasses import replace
+from math import inf, nan
+from typing import get_args
+
+import numpy as np
+from running import contents
+from show.building import PLAIN_PUPPET, layer, plain_show, write_take, write_wav
+
+from marotte.errors import MarotteError
+from marotte.live.client import plain
+from marotte.show.bake import bake
+from marotte.show.editor import Editor, open_show
+from marotte.show.edits.decoding import from_plain
+from marotte.show.edits.every import AnyEdit
+from marotte.show.toml.records import entries
+
+EDITS = {kind.__struct_config__.tag for kind in get_args(AnyEdit)}
+
+
+def random_edits(pick, show):
+    time_s, later_s = pick([0.0, 0.1 + 0.2, 0.5, 1.5, 1.5, -1.0, nan, inf]), pick([0.7, 1.0, 3.0])
+    puppet = pick([*show.puppets, *show.puppets, "p", "p", "nobody"])
+    rig = show.puppets.get(puppet)
+    channel, other = pick(["n", "m", "hat", "é.x", "jawOpen"]), pick(["n", "m", "é.x", "headYaw"])
+    pose, move, script = pick(["up", 'a "b"']), pick(["go", "go", "hop"]), pick(["act", "act", "a/b"])
+    name = pick([*(x.name for x in show.timeline.layers), 'a "b".é'])
+    clip = pick([*(clip.id for _, clip in show.timeline.clips()), 99])
+    step = {"duration_s": later_s, "set": {channel: 1}, "nudge": {other: 2}, "fire": pick([[], [], ["hop"]])}
+
+    def was(section):
+        return pick([None, *map(entries, getattr(rig, section, ()))])
+
+    def maybe(part):
+        return pick([part, part, part, None])
+
+    own = {"puppet": puppet}
+    return {
+        "add_puppet": {"name": pick(["", "p", "zoë", "a/b"])},
+        "remove_puppet": {"puppet": pick(["face", "zoë"])},
+        "place_puppet": own | {"x": time_s},
+        "change_stage": {"width_px": pick([1, 64, 1920])},
+        "set_control": own | {"name": channel, "control": maybe({"min": pick([-1, -inf]), "max": 2})},
+        "set_physics": own | {"channel": channel, "physics": maybe({"spring_hz": time_s})},
+        "set_pose": own | {"name": pose, "values": maybe({channel: 1, other: time_s})},
+        "set_mix": own
+        | {
+            "was": was("mixes"),
+            "mix": maybe({"source": channel, **pick([{"target": other}, {"pose": pose}])}),
+        },
+        "set_binding": own
+        | {
+            "was": was("bindings"),
+            "binding": maybe({"input": "key:KeyA", **pick([{"channel": channel}, {"move": move}])}),
+        },
+        "set_behaviour": own
+        | {"was": was("behaviours"), "behaviour": maybe({"kind": "sway", "channels": [other]})},
+        "rename": own
+        | pick(
+            [{"kind": "control", "name": channel, "to": other}, {"kind": "pose", "name": pose, "to": "down"}]
+        ),
+        "set_move": own | {"name": move, "move": maybe({"steps": [step]})},
+        "insert_step": own | {"move": move, "step": step, "index": pick([None, 0, 5])},
+        "set_step": own | {"move": move, "step": maybe(step), "index": pick([0, 1])},
+        "time_steps": own | {"move": move, "taps_s": [0, time_s, 2]},
+        "set_script": {"name": script, "text": maybe(pick(["p.go 2\r\nwait 1", "nonsense", ""]))},
+        "place_script": {"script": script, "start_s": time_s, "text": pick([None, "wait 1"])},
+        "place_take": {"take": "one", "start_s": time_s, "layer": pick([None, name])},
+        "place_sound": {"sound": "a.wav", "start_s": time_s},
+        "move_clip": {"clip": clip, "start_s": time_s, "layer": pick([None, name])},
+        "trim_clip": {"clip": clip, "start_s": time_s, "end_s": maybe(later_s)},
+        "remove_clip": {"clip": clip},
+        "split_clip": {"clip": clip, "at_s": time_s},
+        "retime_clip": {"clip": clip, "end_s": time_s},
+        "change_clip": {"clip": clip, pick(["speed", "fade_in_s", "smooth_s"]): time_s},
+        "loop_clip": {"clip": clip, "times": pick([1, 2.5, nan])},
+        "choose_pass": {"clip": clip, "take": pick(["one", "two"])},
+        "key_channels": {"values": {f"p.{channel}": later_s}, "at_s": time_s},
+        "set_key": {
+            "clip": clip,
+            "channel": f"p.{other}",
+            "key": maybe({"time_s": later_s, "value": time_s}),
+            "was_s": maybe(time_s),
+        },
+        "make_keys": {"clip": clip},
+        "print": {"start_s": time_s, "end_s": 1},
+        "change_layer": {"layer": name, "name": pick([None, 'a "b".é']), "mute": pick([True, False])},
+        "move_layer": {"layer": name, "index": pick([0, 1, 9])},
+        "remove_layer": {"layer": name},
+        "add_marker": {"time_s": time_s},
+        "change_marker": {"marker": "Marker", "time_s": later_s},
+        "remove_marker": {"marker": pick(["Marker", "Marker 2"])},
+    }
+
+
+def same(show, other):
+    """A take that the show has met stays known, on its shelf."""
+    return replace(show, timeline=replace(show.timeline, takes=other.timeline.takes)) == other
+
+
+def test_any_run_of_edits_is_undone_and_redone_in_memory_and_on_disk(tmp_path):
+    made = set()
+    for seed in range(12):
+        chance = random.Random(seed)
+        timeline = '[timeline]\ntakes = ["one", "two"]\n' + layer(
+            "first", 'take = "one", passes = ["one", "two"]'
+        )
+        folder = plain_show(tmp_path / str(seed), timeline)
+        (folder / "puppets/p.toml").write_text(PLAIN_PUPPET + "[[moves.go.steps]]\n")
+        takes = {
+            path: path.read_bytes() for path in (write_take(folder, n, n=range(120)) for n in ("one", "two"))
+        }
+        write_wav(folder / "assets/a.wav", [1] * 48_000)
+        editor = Editor(folder)
+        shows = [editor.opened.show]
+        for _ in range(110):
+            before, kind = contents(folder), chance.choice(sorted(EDITS))
+            try:
+                editor.apply(
+                    from_plain(plain({"edit": kind, **random_edits(chance.choice, shows[-1])[kind]}), AnyEdit)
+                )
+            except MarotteError as error:
+                assert "laid out" not in str(error)
+                assert contents(folder) == before
+            if editor.opened.show != shows[-1]:
+                shows.append(editor.opened.show)
+                made.add(kind)
+        if not any(clip.script for _, clip in shows[-1].timeline.clips()):
+            assert all(np.isfinite(frames).all() for frames in bake(editor.opened, 200))
+        for travel, stops in ((editor.undo, shows[-2::-1]), (editor.redo, shows[1:])):
+            for expected in stops:
+                travel()
+                assert editor.opened.show == open_show(folder).show
+                assert same(editor.opened.show, expected)
+        assert takes == {path: path.read_bytes() for path in takes}
+    assert made == EDITS

@@ -81,9 +81,8 @@ def main(samples: int) -> None:
                 [sys.executable, "-m", "marotte", "play", str(show.folder), *flags], rate_hz, samples
             )
             p50, p99 = np.percentile(times_ms, [50, 99])
-            print(
-                f"{rate_hz} Hz: p50 {p50:.2f} ms, p99 {p99:.2f} ms, which is one tick {p99 - 1000 / rate_hz:+.2f} ms"
-            )
+            over_ms = p99 - 1000 / rate_hz
+            print(f"{rate_hz} Hz: p50 {p50:.2f} ms, p99 {p99:.2f} ms, which is one tick {over_ms:+.2f} ms")
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def build(folder: Path, width: int) -> None:
             values = 0.2 + 0.2 * np.sin(ticks / 40 + np.arange(width, dtype=np.float32) + layer)
             driven = np.ones((_CHUNK_TICKS, width), bool)
             for first in range(0, len(values), _CHUNK_TICKS):
-                writer.append(values[first : first + _CHUNK_TICKS], driven)
+                writer.append(values[first : first + _CHUNK_TICKS].astype(np.float32), driven)
             writer.commit()
     Editor(folder).adopt_takes()
     for layer in range(1, LAYERS, 2):
@@ -110,9 +110,8 @@ def main(folder: Path, width: int) -> None:
     start_s = time.perf_counter()
     ticks = sum(map(len, bake(open_show(folder), HOUR_S * RATE_HZ)))
     bake_s = time.perf_counter() - start_s
-    print(
-        f"It bakes in {bake_s:.1f} s, {ticks / RATE_HZ / bake_s:.0f} times as fast as it plays, in {peak_mb(os.getpid()):.0f} MB."
-    )
+    speed, memory_mb = ticks / RATE_HZ / bake_s, peak_mb(os.getpid())
+    print(f"It bakes in {bake_s:.1f} s, {speed:.0f} times as fast as it plays, in {memory_mb:.0f} MB.")
 
 
 if __name__ == "__main__":

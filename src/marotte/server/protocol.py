@@ -101,6 +101,7 @@ class ClipView(Struct):
     length_s: float
     earliest_s: float  # How far its ends can be trimmed outwards. The latest may be infinite.
     latest_s: float
+    is_heard: bool  # Whether mute and solo leave it.
     problem: str
 
 

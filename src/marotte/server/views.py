@@ -20,6 +20,7 @@ _UNKNOWN_LENGTH_S = 2.0  # So that a clip whose file is missing can still be see
 def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
     show, library = opened.show, opened.library
     played = show.timeline.placed_takes()
+    heard = {clip.id for _, clip in show.timeline.heard_clips()}
     shelf = []
     for name in library.take_names():
         if name in show.timeline.takes and name not in played:
@@ -31,7 +32,7 @@ def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
         edition=edition,
         show=show,
         puppets=[puppet_view(name, puppet, opened.rig.index) for name, puppet in show.puppets.items()],
-        clips=[_clip_view(opened, clip) for _, clip in show.timeline.clips()],
+        clips=[_clip_view(opened, clip, clip.id in heard) for _, clip in show.timeline.clips()],
         shelf=shelf,
         scripts=[
             ScriptView(n, [LineFault(e.line, e.problem) for e in script_errors(show, n)])
@@ -45,7 +46,7 @@ def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
     )
 
 
-def _clip_view(opened: OpenShow, clip: Clip) -> ClipView:
+def _clip_view(opened: OpenShow, clip: Clip, is_heard: bool) -> ClipView:
     problem = clip_problem(opened, clip)
     all_s = clip.offset_s + _UNKNOWN_LENGTH_S
     with suppress(MarotteError):
@@ -59,5 +60,6 @@ def _clip_view(opened: OpenShow, clip: Clip) -> ClipView:
         length_s=clip.span_s(all_s),
         earliest_s=max(origin_s, 0),
         latest_s=inf if clip.loop_s or clip.keys else origin_s + all_s / clip.speed,
+        is_heard=is_heard,
         problem=problem,
     )

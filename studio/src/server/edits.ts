@@ -1,4 +1,4 @@
-import type { AnyEdit } from "../protocol";
+import type { AnyEdit, Capture, Command } from "../protocol";
 import { clearErrors, type NoticePlace, notify } from "../ui/noticeBoard";
 import { http, messageOf } from "./http";
 
@@ -30,6 +30,12 @@ export function sendEdit(place: NoticePlace, edit: AnyEdit, gesture = ""): Promi
     if (!isOutdated) await http.edit(request);
   });
 }
+
+export const sendCapture = (place: NoticePlace, wanted: Capture) => inTurn(place, () => http.capture(wanted));
+
+/** For a command that needs the edits before it. */
+export const sendCommand = (place: NoticePlace, command: Command) =>
+  inTurn(place, () => http.command(command));
 
 export const newGesture = () => Math.random().toString(36).slice(2);
 export const undo = () => inTurn("stage", http.undo);

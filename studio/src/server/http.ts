@@ -1,4 +1,7 @@
 import type {
+  Capture,
+  ClipKeys,
+  Command,
   EditRequest,
   ExportRequest,
   ExportView,
@@ -41,6 +44,7 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 
 export const http = {
   edit: (edit: EditRequest) => request("POST", "edits", edit),
+  capture: (wanted: Capture) => request("POST", "captures", wanted),
   undo: () => request("POST", "undo"),
   redo: () => request("POST", "redo"),
   stop: () => request("POST", "stop"),
@@ -49,6 +53,8 @@ export const http = {
     request<Imported>("POST", `files?${query({ name: file.name, at_s, puppet })}`, file),
   preview: (clip: number, start_s: number, end_s: number, points: number) =>
     request<Preview>("GET", `clips/${clip}/preview?${query({ start_s, end_s, points })}`),
+  clipKeys: (clip: number) => request<ClipKeys>("GET", `clips/${clip}/keys`),
+  command: (command: Command) => request("POST", "commands", command),
   startExport: (wanted: ExportRequest) => request<ExportView>("POST", "exports", wanted),
   cancelExport: (id: number) => request("DELETE", `exports/${id}`),
   remote: () => request<Remote>("GET", "remote"),

@@ -13,12 +13,16 @@ const TIMELINE: Row[] = [
   { label: "Zoom", chords: ["Ctrl+wheel"] },
   { label: "Scroll", chords: ["Shift+wheel"] },
   { label: "Set the range on the ruler", chords: ["Shift+drag"] },
+  { label: "Retime a clip, by its end", chords: ["Shift+drag"] },
+  { label: "Open keys, or add a key", chords: ["Double-click"] },
   { label: "Drag without snapping", chords: ["Alt+drag"] },
 ];
 
 const FOCUSED: Row[] = [
-  { label: "Move a clip or the playhead", chords: ["←", "→"] },
+  { label: "Move a clip, marker or the playhead", chords: ["←", "→"] },
   { label: "Move a clip to another layer", chords: ["↑", "↓"] },
+  { label: "Reorder a layer", chords: ["↑", "↓"] },
+  { label: "Move a key or its handle", chords: ["←", "→", "↑", "↓"] },
   { label: "Trim a clip to the playhead", chords: ["[", "]"] },
   { label: "Set the range, on the ruler", chords: ["[", "]"] },
   { label: "Return a slider to rest", chords: ["Enter"] },

@@ -2,7 +2,7 @@ import { chordOf } from "../keys/chords";
 import { isKeyboardTaken } from "../keys/focus";
 import { redo, undo } from "../server/edits";
 import { useServer } from "../server/state";
-import { removeSelectedClip } from "../timeline/clipEditing";
+import { addMarker, keyChannels, removeSelected, splitAtPlayhead } from "../timeline/editing";
 import { goToEnd, goToStart, toggleLoop, togglePlay, toggleRecord } from "../timeline/transport";
 import { openDialog } from "./shellState";
 import { stop } from "./stop";
@@ -14,7 +14,10 @@ export const SHORTCUTS: { label: string; chords: string[]; run: () => void }[] =
   { label: "Go to start", chords: ["Home"], run: goToStart },
   { label: "Go to end", chords: ["End"], run: goToEnd },
   { label: "Loop", chords: ["Shift+L"], run: toggleLoop },
-  { label: "Remove clip", chords: ["Delete", "Backspace"], run: removeSelectedClip },
+  { label: "Split at the playhead", chords: ["Ctrl+K"], run: splitAtPlayhead },
+  { label: "Key what is touched", chords: ["Shift+K"], run: () => keyChannels() },
+  { label: "Add a marker", chords: ["Shift+M"], run: addMarker },
+  { label: "Remove a clip, key or marker", chords: ["Delete", "Backspace"], run: removeSelected },
   { label: "Undo", chords: ["Ctrl+Z"], run: undo },
   { label: "Redo", chords: ["Ctrl+Shift+Z", "Ctrl+Y"], run: redo },
   { label: "Export", chords: ["Ctrl+E"], run: () => openDialog("export") },
@@ -24,7 +27,8 @@ export const SHORTCUTS: { label: string; chords: string[]; run: () => void }[] =
 function runShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented || isKeyboardTaken()) return;
   const chord = chordOf(event);
-  if (chord === "Space" && document.activeElement?.matches("button:not(.clip), summary")) return;
+  if (chord === "Space" && document.activeElement?.matches("button:not(.clip, .marker, .key-point), summary"))
+    return;
   const shortcut = SHORTCUTS.find(({ chords }) => chords.includes(chord));
   if (!shortcut) return;
   event.preventDefault();

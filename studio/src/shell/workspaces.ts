@@ -1,6 +1,7 @@
 import type { ComponentType } from "react";
 import { PuppetSections } from "../inspector/PuppetSections";
 import { StageSection } from "../inspector/StageSection";
+import { MovesWorkspace } from "../moves/MovesWorkspace";
 import type { PuppetView, ShowView } from "../protocol";
 import { Stage } from "../stage/Stage";
 
@@ -15,4 +16,5 @@ export type Workspace = {
 
 export const WORKSPACES: [Workspace, ...Workspace[]] = [
   { name: "Perform", Centre: Stage, inspectorPanels: { PuppetSections, StageSection } },
+  { name: "Moves", Centre: MovesWorkspace, inspectorPanels: { PuppetSections } },
 ];

@@ -1,10 +1,11 @@
 import { useEffect, useState } from "react";
+import type { PreviewMove } from "../protocol";
 import { http } from "../server/http";
 import { useServer } from "../server/state";
 import type { PlacedClip } from "./lanes";
 import { curvePath, previewWindow, waveformPath } from "./previewShapes";
 import { useScale } from "./timelineState";
-import { xOf } from "./timeScale";
+import { spanOnScreen, xOf } from "./timeScale";
 
 const SETTLE_MS = 80;
 
@@ -15,6 +16,8 @@ type Shapes = {
   points: number;
   waveform: string;
   curves: { name: string; path: string }[];
+  /** Their starts too are from the origin. */
+  moves: PreviewMove[];
 };
 
 function useShapes({ clip, source }: PlacedClip): Shapes | null {
@@ -36,6 +39,7 @@ function useShapes({ clip, source }: PlacedClip): Shapes | null {
         points,
         waveform: waveformPath(preview.peaks),
         curves: preview.curves.map((curve) => ({ name: curve.name, path: curvePath(curve.points) })),
+        moves: preview.moves.map((move) => ({ ...move, start_s: trimmed_s + move.start_s })),
       });
     }, SETTLE_MS);
     return () => {
@@ -49,26 +53,36 @@ function useShapes({ clip, source }: PlacedClip): Shapes | null {
 
 type Props = { saved: PlacedClip; origin_s: number; left_px: number };
 
-/** A clip's curves and waveform. Old shapes stretch with the scale until sharper ones come. */
+/** A clip's curves, waveform and fired moves. Old shapes stretch with the scale until sharper ones come. */
 export function ClipPreview({ saved, origin_s, left_px }: Props) {
   const scale = useScale();
   const shapes = useShapes(saved);
   if (!shapes) return null;
   return (
-    <svg
-      className="clip-preview"
-      aria-hidden
-      viewBox={`0 0 ${shapes.points} 1`}
-      preserveAspectRatio="none"
-      style={{
-        left: xOf(scale, origin_s + shapes.from_s) - left_px,
-        width: shapes.length_s * scale.px_per_s,
-      }}
-    >
-      {shapes.waveform && <path className="waveform" d={shapes.waveform} />}
-      {shapes.curves.map(({ name, path }) => (
-        <path key={name} className="curve" d={path} />
-      ))}
-    </svg>
+    <>
+      <svg
+        className="clip-preview"
+        aria-hidden
+        viewBox={`0 0 ${shapes.points} 1`}
+        preserveAspectRatio="none"
+        style={{
+          left: xOf(scale, origin_s + shapes.from_s) - left_px,
+          width: shapes.length_s * scale.px_per_s,
+        }}
+      >
+        {shapes.waveform && <path className="waveform" d={shapes.waveform} />}
+        {shapes.curves.map(({ name, path }) => (
+          <path key={name} className="curve" d={path} />
+        ))}
+      </svg>
+      {shapes.moves.map(({ move, start_s, length_s }) => {
+        const { left, width } = spanOnScreen(scale, origin_s + start_s, origin_s + start_s + length_s);
+        return (
+          <span key={`${move} ${start_s}`} className="fired-move" style={{ left: left - left_px, width }}>
+            {move.slice(move.indexOf(".") + 1)}
+          </span>
+        );
+      })}
+    </>
   );
 }

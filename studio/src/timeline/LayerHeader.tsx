@@ -1,26 +1,57 @@
-import { Trash2 } from "lucide-react";
-import { useState } from "react";
-import type { ChangeLayer, Layer } from "../protocol";
-import { sendEdit } from "../server/edits";
+import { GripVertical } from "lucide-react";
+import { type KeyboardEvent, type PointerEvent, useState } from "react";
+import type { Layer } from "../protocol";
+import { newGesture } from "../server/edits";
+import { followDrag } from "../ui/drag";
 import { IconButton } from "../ui/IconButton";
+import { changeLayer, moveLayer } from "./editing";
+import { LANE_PX, select, useTimeline } from "./timelineState";
 
 const SWITCHES = [
   { key: "mute", label: "Mute" },
   { key: "solo", label: "Solo" },
 ] as const;
 
-export function LayerHeader({ layer }: { layer: Layer }) {
-  const change = (changes: Partial<ChangeLayer>) =>
-    sendEdit("timeline", { edit: "change_layer", layer: layer.name, ...changes });
+/** `index` counts from the bottom. */
+export function LayerHeader({ layer, index }: { layer: Layer; index: number }) {
+  const isSelected = useTimeline(
+    ({ selection }) => selection.layer === layer.name || layer.clips.some(({ id }) => id === selection.clip),
+  );
+  const blend = [layer.mode === "add" && "Add", layer.weight !== 1 && `${Math.round(layer.weight * 100)}%`]
+    .filter(Boolean)
+    .join(" ");
+
+  function drag(press: PointerEvent) {
+    const gesture = newGesture();
+    let latest = index;
+    followDrag(press, {
+      move(pointer) {
+        const wanted = index - Math.round((pointer.clientY - press.clientY) / LANE_PX);
+        if (wanted !== latest) moveLayer(layer.name, wanted, gesture);
+        latest = wanted;
+      },
+    });
+  }
+
+  function pressKey(event: KeyboardEvent) {
+    if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    moveLayer(layer.name, index + (event.key === "ArrowUp" ? 1 : -1));
+  }
+
+  const selectLayer = () => select({ layer: layer.name });
   return (
-    <li className="layer-header">
-      <LayerName name={layer.name} onRename={(name) => change({ name })} />
+    <li className="layer-header" data-selected={isSelected} onPointerDown={selectLayer}>
       <IconButton
-        icon={Trash2}
-        label={`Remove layer ${layer.name}`}
-        className="remove"
-        onClick={() => sendEdit("timeline", { edit: "remove_layer", layer: layer.name })}
+        icon={GripVertical}
+        label={`Select or reorder ${layer.name}`}
+        className="grip"
+        onFocus={selectLayer}
+        onPointerDown={drag}
+        onKeyDown={pressKey}
       />
+      <LayerName name={layer.name} onRename={(name) => changeLayer(layer.name, { name })} />
+      {blend && <small>{blend}</small>}
       {SWITCHES.map(({ key, label }) => (
         <button
           key={key}
@@ -29,7 +60,7 @@ export function LayerHeader({ layer }: { layer: Layer }) {
           aria-label={`${label} ${layer.name}`}
           aria-pressed={layer[key]}
           title={label}
-          onClick={() => change({ [key]: !layer[key] })}
+          onClick={() => changeLayer(layer.name, { [key]: !layer[key] })}
         >
           {label[0]}
         </button>

@@ -1,19 +1,22 @@
-import { useEffect, useRef } from "react";
+import { useEffect, useRef, useState } from "react";
+import type { Transport } from "../protocol";
 import { useFrames } from "../server/frames";
-import { useServer } from "../server/state";
 import { useScale } from "./timelineState";
 import { spanOnScreen } from "./timeScale";
 
 /** Where the new take will land: in a layer of its own, on top. */
-export function RecordingLane() {
+export function RecordingLane({ transport }: { transport: Transport }) {
+  const { mode, record_from_s, take, range_s, loop } = transport;
   const bar = useRef<HTMLDivElement>(null);
+  const last_s = useRef(-Infinity);
+  const [pass, setPass] = useState(1);
   const scale = useScale();
-  const from_s = useServer((server) => server.status?.transport.record_from_s ?? 0);
-  const take = useServer((server) => server.status?.transport.take);
 
   useEffect(() => void bar.current?.closest(".timeline-scroller")?.scrollTo({ top: 0 }), []);
   useFrames(({ position_s }) => {
-    const { left, width } = spanOnScreen(scale, from_s, Math.max(position_s, from_s));
+    if (mode === "recording" && position_s < last_s.current) setPass(pass + 1);
+    last_s.current = mode === "recording" ? position_s : -Infinity;
+    const { left, width } = spanOnScreen(scale, record_from_s, Math.max(position_s, record_from_s));
     if (bar.current) Object.assign(bar.current.style, { left: `${left}px`, width: `${width}px` });
   });
 
@@ -22,9 +25,11 @@ export function RecordingLane() {
       <div className="layer-header recording">
         <span className="dot" data-state="armed" />
         <span className="one-line">{take || "New take"}</span>
+        <small>{loop ? `Pass ${pass}` : range_s && "Punch in"}</small>
       </div>
       <div className="lanes">
         <div className="lane" />
+        {range_s && <div className="clip punch" style={spanOnScreen(scale, ...range_s)} />}
         <div ref={bar} className="clip recording" />
       </div>
     </div>

@@ -4,13 +4,13 @@ import { playheadSeconds, useFrames } from "../server/frames";
 import { useServer } from "../server/state";
 import { followDrag } from "../ui/drag";
 import { clamp, formatClock } from "../ui/numbers";
-import { clipEdges } from "./lanes";
+import { landmarks } from "./lanes";
 import { noSnap, SNAP_PX, snapTo } from "./snapping";
 import { useScale, useTimeline } from "./timelineState";
 import { LATEST_S, rulerMarks, spanOnScreen, timeAt, xOf } from "./timeScale";
-import { seek, setRange } from "./transport";
+import { scrub, setRange } from "./transport";
 
-const SHORTEST_RANGE_S = 0.1;
+const SHORTEST_RANGE_S = 0.25;
 
 type Range = [start_s: number, end_s: number];
 
@@ -35,11 +35,11 @@ export function Ruler({ view }: { view: ShowView }) {
       return clamp(timeAt(useTimeline.getState().scale, clamp(clientX, left, right - 1) - left), 0, LATEST_S);
     }
     if (!event.shiftKey) {
-      seek(timeUnder(event));
-      followDrag(event, { move: (pointer) => seek(timeUnder(pointer)) });
+      scrub(timeUnder(event));
+      followDrag(event, { move: (pointer) => scrub(timeUnder(pointer)) });
       return;
     }
-    const snap = snapTo([0, ...clipEdges(view)], SNAP_PX / scale.px_per_s, view.show.rate_hz);
+    const snap = snapTo(landmarks(view), SNAP_PX / scale.px_per_s, view.show.rate_hz);
     const snapped = (pointer: { clientX: number; altKey: boolean }) =>
       (pointer.altKey ? noSnap : snap)([0], timeUnder(pointer)).shift_s;
     const anchor_s = snapped(event);
@@ -59,8 +59,8 @@ export function Ruler({ view }: { view: ShowView }) {
   function pressKey(event: KeyboardEvent) {
     const now_s = playheadSeconds();
     const stride_s = event.shiftKey ? 1 : 1 / view.show.rate_hz;
-    if (event.key === "ArrowLeft") seek(now_s - stride_s);
-    else if (event.key === "ArrowRight") seek(now_s + stride_s);
+    if (event.key === "ArrowLeft") scrub(now_s - stride_s);
+    else if (event.key === "ArrowRight") scrub(now_s + stride_s);
     else if (event.key === "[") setRange(rangeBetween(now_s, range_s?.[1] ?? view.duration_s));
     else if (event.key === "]") setRange(rangeBetween(range_s?.[0] ?? 0, now_s));
     else return;
@@ -77,7 +77,7 @@ export function Ruler({ view }: { view: ShowView }) {
       aria-valuemin={0}
       aria-valuemax={view.duration_s}
       aria-valuenow={0}
-      title="Click or drag to seek. Shift-drag sets the range."
+      title="Click or drag to seek. Shift-drag sets the range to punch in or loop."
       onPointerDown={press}
       onKeyDown={pressKey}
     >

@@ -1,40 +1,37 @@
 import "./timeline.css";
 import "./clips.css";
-import { MoveHorizontal, ZoomIn, ZoomOut } from "lucide-react";
+import { ChevronLeft } from "lucide-react";
 import { type CSSProperties, useRef } from "react";
 import type { ShowView } from "../protocol";
-import { playheadSeconds } from "../server/frames";
-import { useTransportMode } from "../server/state";
-import { IconButton } from "../ui/IconButton";
+import { useServer } from "../server/state";
 import { Notices } from "../ui/Notices";
-import { clamp } from "../ui/numbers";
 import { Clips } from "./Clips";
+import { KeyEditor } from "./keys/KeyEditor";
 import { LayerHeader } from "./LayerHeader";
-import { layersTopFirst } from "./lanes";
+import { layersTopFirst, placedClips } from "./lanes";
+import { Markers } from "./Markers";
 import { Playhead } from "./Playhead";
 import { RecordingLane } from "./RecordingLane";
 import { Ruler } from "./Ruler";
 import { Scrollbar } from "./Scrollbar";
-import { Shelf } from "./Shelf";
+import { Settings } from "./settings/Settings";
+import { Tools } from "./Tools";
 import { TransportBar } from "./TransportBar";
-import { changeScale, fitToShow, LANE_PX } from "./timelineState";
-import { xOf, zoomedAt } from "./timeScale";
+import { LANE_PX, select, useSelection } from "./timelineState";
 import { isTaking } from "./transport";
 import { useFitting, useWheel } from "./useScaling";
-
-const ZOOM_STEP = 1.6;
-
-function zoomAtPlayhead(factor: number): void {
-  changeScale((scale) => zoomedAt(scale, clamp(xOf(scale, playheadSeconds()), 0, scale.width_px), factor));
-}
 
 export function Timeline({ view }: { view: ShowView }) {
   const body = useRef<HTMLDivElement>(null);
   const timeArea = useRef<HTMLDivElement>(null);
   useFitting(timeArea, view);
   useWheel(body, timeArea);
-  const layers = layersTopFirst(view);
-  const hasRecordingLane = isTaking(useTransportMode());
+  const taking = useServer(({ status }) =>
+    isTaking(status?.transport.mode) ? status?.transport : undefined,
+  );
+  const selection = useSelection();
+  const selected = placedClips(view).find(({ clip }) => clip.id === selection.clip);
+  const opened = selection.isOpen && selected?.clip.kind === "keys" ? selected : undefined;
 
   return (
     <section
@@ -42,43 +39,62 @@ export function Timeline({ view }: { view: ShowView }) {
       aria-label="Timeline"
       style={{ "--lane": `${LANE_PX}px` } as CSSProperties}
     >
-      <div className="timeline-bar">
-        <TransportBar view={view} />
-        <Shelf takes={view.shelf} />
-        <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoomAtPlayhead(1 / ZOOM_STEP)} />
-        <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoomAtPlayhead(ZOOM_STEP)} />
-        <IconButton icon={MoveHorizontal} label="Fit to show" onClick={fitToShow} />
-      </div>
-      <div ref={body} className="timeline-body">
-        <div className="timeline-scroller">
-          <div className="timeline-row timeline-head">
-            <h2 className="caption">Layers</h2>
-            <div ref={timeArea}>
-              <Ruler view={view} />
-            </div>
-          </div>
-          {hasRecordingLane && <RecordingLane />}
-          <div className="timeline-row timeline-layers">
-            <ul aria-label="Layers">
-              {layers.map((layer) => (
-                <LayerHeader key={layer.name} layer={layer} />
-              ))}
-            </ul>
-            <Clips view={view} />
-          </div>
+      <div className="timeline-main">
+        <div className="timeline-bar">
+          <TransportBar view={view} />
+          <Tools view={view} />
         </div>
-        {layers.length === 0 && !hasRecordingLane && (
-          <p className="timeline-empty">
-            <span>
-              Press <kbd>Shift+R</kbd> to record a take, and <kbd>Space</kbd> to finish it.
-            </span>
-            <span className="quiet">Or drop a sound or motion file here.</span>
-          </p>
-        )}
-        <Playhead />
-        <Scrollbar duration_s={view.duration_s} />
+        <div ref={body} className="timeline-body">
+          <div className="timeline-scroller">
+            <div className="timeline-row timeline-head">
+              {opened ? (
+                <button
+                  type="button"
+                  className="caption back"
+                  onClick={() => select({ clip: opened.clip.id })}
+                >
+                  <ChevronLeft />
+                  Back to layers
+                </button>
+              ) : (
+                <h2 className="caption">Layers</h2>
+              )}
+              <div ref={timeArea} className="time-area">
+                <Ruler view={view} />
+                <Markers view={view} />
+              </div>
+            </div>
+            {taking && <RecordingLane transport={taking} />}
+            {opened ? <KeyEditor view={view} placed={opened} /> : <Layers view={view} />}
+          </div>
+          {view.show.timeline.layers.length === 0 && !taking && (
+            <p className="timeline-empty">
+              <span>
+                Press <kbd>Shift+R</kbd> to record a take, and <kbd>Space</kbd> to finish it.
+              </span>
+              <span className="quiet">Or drop a sound or motion file here.</span>
+            </p>
+          )}
+          <Playhead />
+          <Scrollbar duration_s={view.duration_s} />
+        </div>
+        <Notices place="timeline" />
       </div>
-      <Notices place="timeline" />
+      <Settings view={view} placed={selected} showsKeys={Boolean(opened)} />
     </section>
+  );
+}
+
+function Layers({ view }: { view: ShowView }) {
+  const layers = layersTopFirst(view);
+  return (
+    <div className="timeline-row timeline-layers">
+      <ul aria-label="Layers">
+        {layers.map((layer, lane) => (
+          <LayerHeader key={layer.name} layer={layer} index={layers.length - 1 - lane} />
+        ))}
+      </ul>
+      <Clips view={view} />
+    </div>
   );
 }

@@ -6,7 +6,16 @@ import { useServer, useTransportMode } from "../server/state";
 import { IconButton } from "../ui/IconButton";
 import { formatClock, formatTimecode } from "../ui/numbers";
 import { setText } from "../ui/setText";
-import { goToStart, isTaking, setRange, toggleLoop, togglePlay, toggleRecord } from "./transport";
+import { RecordOptions, SpeedChip } from "./RecordOptions";
+import {
+  goToStart,
+  isTaking,
+  recordingPlan,
+  setRange,
+  toggleLoop,
+  togglePlay,
+  toggleRecord,
+} from "./transport";
 
 export function TransportBar({ view }: { view: ShowView }) {
   const mode = useTransportMode();
@@ -33,6 +42,7 @@ export function TransportBar({ view }: { view: ShowView }) {
         aria-pressed={isTaking(mode)}
         onClick={toggleRecord}
       />
+      <RecordOptions />
       <IconButton icon={Repeat} label="Loop" keys="Shift+L" aria-pressed={isLooping} onClick={toggleLoop} />
       <span
         ref={timecode}
@@ -44,17 +54,18 @@ export function TransportBar({ view }: { view: ShowView }) {
       <span className="duration" title="The timeline's length">
         / {formatTimecode(view.duration_s, rate_hz)}
       </span>
-      <RangeChip />
+      <SpeedChip />
+      <RangeChip isLooping={isLooping} />
     </div>
   );
 }
 
-function RangeChip() {
+function RangeChip({ isLooping }: { isLooping: boolean }) {
   const range_s = useServer((server) => server.status?.transport.range_s);
   if (!range_s) return null;
   return (
-    <span className="range-chip">
-      Range {formatClock(range_s[0], 1)} – {formatClock(range_s[1], 1)}
+    <span className="transport-chip" title={recordingPlan(true, isLooping)}>
+      {isLooping ? "Loop" : "Punch"} {formatClock(range_s[0], 1)} – {formatClock(range_s[1], 1)}
       <IconButton icon={X} label="Clear the range" onClick={() => setRange(null)} />
     </span>
   );

@@ -8,21 +8,14 @@ import { useServer } from "../server/state";
 import { followDrag } from "../ui/drag";
 import { clamp } from "../ui/numbers";
 import { type ClipGesture, move, trimEnd, trimStart } from "./clipGestures";
-import { clipEdges, layersTopFirst, type PlacedClip } from "./lanes";
+import { landmarks, layersTopFirst, type PlacedClip } from "./lanes";
 import { noSnap, SNAP_PX, snapTo } from "./snapping";
-import { type Draft, LANE_PX, selectClip, useTimeline } from "./timelineState";
+import { type Draft, LANE_PX, select, useTimeline } from "./timelineState";
 import { timeAt } from "./timeScale";
 
 const ARROW_S = 0.1;
 const SHIFT_ARROW_S = 1;
 const SHOW_WAIT_MS = 1000;
-
-export function removeSelectedClip(): void {
-  const clip = useTimeline.getState().selectedClip;
-  if (clip === null || !useServer.getState().view?.clips.some(({ id }) => id === clip)) return;
-  selectClip(null);
-  sendEdit("timeline", { edit: "remove_clip", clip });
-}
 
 function layerBeside(view: ShowView, layer: string, lanesDown: number): string {
   const names = layersTopFirst(view).map(({ name }) => name);
@@ -55,9 +48,9 @@ export function dragClip(
   if (press.button !== 0) return;
   press.stopPropagation();
   const { clip, placement: from } = placed;
-  selectClip(clip.id);
+  select({ clip: clip.id });
   const range_s = useServer.getState().status?.transport.range_s ?? [];
-  const targets_s = [0, playheadSeconds(), ...range_s, ...clipEdges(view, clip.id)];
+  const targets_s = [playheadSeconds(), ...range_s, ...landmarks(view, clip.id)];
   const pressed_s = timeAt(useTimeline.getState().scale, press.clientX);
   let draft: Draft | null = null;
 

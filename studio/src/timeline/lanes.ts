@@ -1,7 +1,7 @@
 import type { Clip, ClipView, Layer, ShowView } from "../protocol";
 import type { Placement } from "./clipGestures";
 
-export type PlacedClip = { clip: ClipView; source: Clip; placement: Placement; isHeard: boolean };
+export type PlacedClip = { clip: ClipView; source: Clip; placement: Placement };
 
 /** A later layer plays over an earlier one, so it is shown above it. */
 export const layersTopFirst = (view: ShowView): Layer[] => view.show.timeline.layers.toReversed();
@@ -9,7 +9,6 @@ export const layersTopFirst = (view: ShowView): Layer[] => view.show.timeline.la
 /** In the order of their ids, so that a clip's element keeps its place, and the focus, across layers. */
 export function placedClips(view: ShowView): PlacedClip[] {
   const { layers } = view.show.timeline;
-  const anySolo = layers.some((layer) => layer.solo);
   const clips = new Map(view.clips.map((clip) => [clip.id, clip]));
   const placed = layers.flatMap((layer) =>
     layer.clips.flatMap((source) => {
@@ -20,14 +19,18 @@ export function placedClips(view: ShowView): PlacedClip[] {
         start_s: clip.start_s,
         end_s: clip.start_s + clip.length_s,
         origin_s: clip.start_s - source.offset_s / source.speed,
+        fade_in_s: source.fade_in_s,
+        fade_out_s: source.fade_out_s,
       };
-      return { clip, source, placement, isHeard: !layer.mute && layer.solo === anySolo };
+      return { clip, source, placement };
     }),
   );
   return placed.sort((a, b) => a.clip.id - b.clip.id);
 }
 
-export function clipEdges(view: ShowView, exceptClip?: number): number[] {
+/** The times that a drag catches on: the markers, and the ends of clips. */
+export function landmarks(view: ShowView, exceptClip?: number): number[] {
   const others = view.clips.filter((clip) => clip.id !== exceptClip);
-  return others.flatMap((clip) => [clip.start_s, clip.start_s + clip.length_s]);
+  const ends_s = others.flatMap((clip) => [clip.start_s, clip.start_s + clip.length_s]);
+  return [0, ...view.show.timeline.markers.map((marker) => marker.time_s), ...ends_s];
 }

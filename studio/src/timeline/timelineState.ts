@@ -8,23 +8,27 @@ export const LANE_PX = 44;
 /** A clip shown where a gesture has put it, until the show says so too. */
 export type Draft = { clip: number; placement: Placement; caught_s: number | null };
 
+/** At most one of these. A clip's keys take the place of the layers while it `isOpen`. */
+type Selection = { clip?: number; isOpen?: boolean; layer?: string; marker?: string };
+
 type TimelineState = {
   scale: TimeScale;
   /** Until the user zooms or scrolls, the scale keeps the whole show in sight. */
   isFitted: boolean;
-  selectedClip: number | null;
+  selection: Selection;
   draft: Draft | null;
 };
 
 export const useTimeline = create<TimelineState>(() => ({
   scale: fitted(1000, 0),
   isFitted: true,
-  selectedClip: null,
+  selection: {},
   draft: null,
 }));
 
 export const useScale = () => useTimeline((timeline) => timeline.scale);
-export const selectClip = (selectedClip: number | null) => useTimeline.setState({ selectedClip });
+export const useSelection = () => useTimeline((timeline) => timeline.selection);
+export const select = (selection: Selection) => useTimeline.setState({ selection });
 
 export function changeScale(change: (scale: TimeScale) => TimeScale): void {
   useTimeline.setState(({ scale }) => ({ scale: change(scale), isFitted: false }));

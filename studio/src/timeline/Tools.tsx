@@ -1,0 +1,87 @@
+import { ChevronDown, Diamond, Flag, MoveHorizontal, Scissors, Stamp, ZoomIn, ZoomOut } from "lucide-react";
+import { useSelectedPuppet } from "../cast/selection";
+import type { ShowView } from "../protocol";
+import { playheadSeconds } from "../server/frames";
+import { useServer } from "../server/state";
+import { SoundButton } from "../sound/SoundDialog";
+import { IconButton } from "../ui/IconButton";
+import { dismiss, notify } from "../ui/noticeBoard";
+import { clamp } from "../ui/numbers";
+import { MenuItem, Popover } from "../ui/Popover";
+import { addMarker, editTimeline, keyChannels, splitAtPlayhead } from "./editing";
+import { Shelf } from "./Shelf";
+import { changeScale, fitToShow } from "./timelineState";
+import { xOf, zoomedAt } from "./timeScale";
+
+const ZOOM_STEP = 1.6;
+
+function zoomAtPlayhead(factor: number): void {
+  changeScale((scale) => zoomedAt(scale, clamp(xOf(scale, playheadSeconds()), 0, scale.width_px), factor));
+}
+
+export function Tools({ view }: { view: ShowView }) {
+  return (
+    <>
+      <Shelf takes={view.shelf} />
+      <KeyButton view={view} />
+      <IconButton icon={Scissors} label="Split" keys="Ctrl+K" onClick={splitAtPlayhead} />
+      <IconButton icon={Flag} label="Add a marker" keys="Shift+M" onClick={addMarker} />
+      <PrintButton />
+      <SoundButton />
+      <span className="rule" />
+      <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoomAtPlayhead(1 / ZOOM_STEP)} />
+      <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoomAtPlayhead(ZOOM_STEP)} />
+      <IconButton icon={MoveHorizontal} label="Fit to show" onClick={fitToShow} />
+    </>
+  );
+}
+
+function KeyButton({ view }: { view: ShowView }) {
+  const channels = Object.entries(useSelectedPuppet(view)?.channels ?? {});
+  return (
+    <>
+      <button
+        type="button"
+        className="button plain"
+        title="Key the channels that you have touched, at the playhead (Shift+K)"
+        onClick={() => keyChannels()}
+      >
+        <Diamond />
+        Key
+      </button>
+      <Popover
+        className="icon-button opener"
+        aria-label="Choose a channel to key"
+        title="Choose a channel to key"
+        disabled={channels.length === 0}
+        face={<ChevronDown />}
+      >
+        <h3 className="caption">Key at the playhead</h3>
+        {channels.map(([own, { name }]) => (
+          <MenuItem key={name} onChoose={() => keyChannels([name])}>
+            <span className="one-line">{own}</span>
+          </MenuItem>
+        ))}
+      </Popover>
+    </>
+  );
+}
+
+async function print([start_s, end_s]: number[]): Promise<void> {
+  const notice = notify("timeline", "Printing…");
+  await editTimeline({ edit: "print", start_s, end_s });
+  dismiss(notice);
+}
+
+function PrintButton() {
+  const range_s = useServer((server) => server.status?.transport.range_s);
+  return (
+    <Popover className="icon-button" aria-label="Print" title="Print" face={<Stamp />}>
+      <small className="popover-form">
+        Print freezes the performance as a new take, which later changes to the rig leave alone.
+      </small>
+      <MenuItem onChoose={() => print([])}>Print the whole timeline</MenuItem>
+      {range_s && <MenuItem onChoose={() => print(range_s)}>Print the range</MenuItem>}
+    </Popover>
+  );
+}

@@ -1,0 +1,55 @@
+/** What the timeline's buttons and shortcuts do. */
+
+import { selectedPuppetName } from "../cast/selection";
+import type { AnyEdit, ChangeLayer } from "../protocol";
+import { newGesture, sendCapture, sendEdit } from "../server/edits";
+import { playheadSeconds } from "../server/frames";
+import { useServer } from "../server/state";
+import { notify } from "../ui/noticeBoard";
+import { removeSelectedKey } from "./keys/keyState";
+import { select, useTimeline } from "./timelineState";
+
+const selection = () => useTimeline.getState().selection;
+const clips = () => useServer.getState().view?.clips ?? [];
+
+export const editTimeline = (edit: AnyEdit, gesture = "") => sendEdit("timeline", edit, gesture);
+
+export const addMarker = () => editTimeline({ edit: "add_marker", time_s: playheadSeconds() });
+
+export const moveLayer = (layer: string, index: number, gesture = "") =>
+  editTimeline({ edit: "move_layer", layer, index }, gesture);
+
+export async function changeLayer(layer: string, changes: Partial<ChangeLayer>, gesture = ""): Promise<void> {
+  const hasCounted = await editTimeline({ edit: "change_layer", layer, ...changes }, gesture);
+  if (hasCounted && changes.name && selection().layer === layer) select({ layer: changes.name });
+}
+
+export function removeSelected(): void {
+  const { clip, isOpen, marker } = selection();
+  const kind = clips().find(({ id }) => id === clip)?.kind;
+  if (isOpen && kind === "keys") {
+    removeSelectedKey();
+    return;
+  }
+  if (clip !== undefined && kind) editTimeline({ edit: "remove_clip", clip });
+  else if (marker !== undefined) editTimeline({ edit: "remove_marker", marker });
+  select({});
+}
+
+/** The selected clip, or else every clip under the playhead. */
+export async function splitAtPlayhead(): Promise<void> {
+  const [at_s, gesture] = [playheadSeconds(), newGesture()];
+  const selected = clips().filter(({ id }) => id === selection().clip);
+  const under = clips().filter(({ start_s, length_s }) => start_s < at_s && at_s < start_s + length_s);
+  const chosen = selected.length > 0 ? selected : under;
+  if (chosen.length === 0) notify("timeline", "Move the playhead onto a clip to split it.");
+  for (const { id } of chosen) await editTimeline({ edit: "split_clip", clip: id, at_s }, gesture);
+}
+
+/** By default, those that are touched. They go into the selected clip if that has keys. */
+export function keyChannels(channels?: string[]): void {
+  const puppet = selectedPuppetName();
+  const clip = clips().find(({ id, kind }) => id === selection().clip && kind === "keys")?.id;
+  if (puppet) sendCapture("timeline", { type: "keys", puppet, channels, clip });
+  else notify("timeline", "Select a puppet in the cast to key it.");
+}

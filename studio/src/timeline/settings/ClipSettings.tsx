@@ -1,0 +1,108 @@
+import { Spline, Trash2 } from "lucide-react";
+import { useState } from "react";
+import type { ChangeClip, Clip } from "../../protocol";
+import { ErrorText } from "../../ui/ErrorText";
+import { IconButton } from "../../ui/IconButton";
+import { NumberSetting } from "../../ui/NumberSetting";
+import { Popover } from "../../ui/Popover";
+import { Select } from "../../ui/Select";
+import { editTimeline, removeSelected } from "../editing";
+import type { PlacedClip } from "../lanes";
+import { select } from "../timelineState";
+import { SettingsGroup } from "./SettingsGroup";
+
+const USUAL_TOLERANCE_PERCENT = 2;
+
+function timesPlayed({ loop_s: [start_s, end_s], length_s, speed }: Clip): number {
+  return start_s === undefined || end_s === undefined ? 1 : (length_s * speed) / (end_s - start_s);
+}
+
+export function ClipSettings({ placed: { clip, source } }: { placed: PlacedClip }) {
+  const setting = (key: keyof ChangeClip & keyof Clip) => ({
+    value: source[key],
+    onChange: (value: number, gesture: string) =>
+      editTimeline({ edit: "change_clip", clip: clip.id, [key]: value }, gesture),
+  });
+  const actions = (
+    <>
+      {clip.kind === "take" && <MakeKeys clip={clip.id} />}
+      {clip.kind === "keys" && (
+        <button type="button" className="button" onClick={() => select({ clip: clip.id, isOpen: true })}>
+          <Spline />
+          Edit keys
+        </button>
+      )}
+      <IconButton icon={Trash2} label="Remove clip" keys="Delete" onClick={removeSelected} />
+    </>
+  );
+  return (
+    <SettingsGroup kind="Clip" name={clip.label} actions={actions}>
+      <NumberSetting label="Fade in" unit="s" maximum={clip.length_s} {...setting("fade_in_s")} />
+      <NumberSetting label="Fade out" unit="s" maximum={clip.length_s} {...setting("fade_out_s")} />
+      <NumberSetting label="Speed" unit="×" rest={1} minimum={0.05} maximum={20} {...setting("speed")} />
+      <NumberSetting
+        label="Plays"
+        unit="times"
+        value={timesPlayed(source)}
+        rest={1}
+        minimum={1}
+        maximum={10_000}
+        step={0.1}
+        decimals={1}
+        onChange={(times, gesture) => editTimeline({ edit: "loop_clip", clip: clip.id, times }, gesture)}
+      />
+      {clip.kind === "take" && <NumberSetting label="Smooth" unit="s" maximum={2} {...setting("smooth_s")} />}
+      {source.passes.length > 1 && (
+        <>
+          <span>Pass</span>
+          <Select
+            label="Pass"
+            options={source.passes.map((take, index) => [take, `${index + 1} of ${source.passes.length}`])}
+            value={source.take}
+            onChange={(take) => editTimeline({ edit: "choose_pass", clip: clip.id, take })}
+          />
+        </>
+      )}
+      <ErrorText text={clip.problem} />
+    </SettingsGroup>
+  );
+}
+
+function MakeKeys({ clip }: { clip: number }) {
+  const [percent, setPercent] = useState(USUAL_TOLERANCE_PERCENT);
+  async function make() {
+    if (await editTimeline({ edit: "make_keys", clip, tolerance: percent / 100 }))
+      select({ clip, isOpen: true });
+  }
+  return (
+    <Popover
+      className="button"
+      face={
+        <>
+          <Spline />
+          To keys
+        </>
+      }
+    >
+      <div className="popover-form">
+        <small>Fits keys to this take, which stays on the shelf. A wider tolerance makes fewer keys.</small>
+        <div className="fields">
+          <NumberSetting
+            label="Tolerance"
+            unit="%"
+            value={percent}
+            rest={USUAL_TOLERANCE_PERCENT}
+            minimum={0.1}
+            maximum={50}
+            step={0.1}
+            decimals={1}
+            onChange={setPercent}
+          />
+        </div>
+        <button type="button" className="button primary" onClick={make}>
+          Make keys
+        </button>
+      </div>
+    </Popover>
+  );
+}

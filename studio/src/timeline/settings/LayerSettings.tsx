@@ -1,0 +1,62 @@
+import { ArrowDown, ArrowUp, Trash2 } from "lucide-react";
+import type { Layer } from "../../protocol";
+import { IconButton } from "../../ui/IconButton";
+import { NumberSetting } from "../../ui/NumberSetting";
+import { Select } from "../../ui/Select";
+import { changeLayer, editTimeline, moveLayer } from "../editing";
+import { SettingsGroup } from "./SettingsGroup";
+
+export function LayerSettings({ layer, layers }: { layer: Layer; layers: Layer[] }) {
+  const { name } = layer;
+  const index = layers.indexOf(layer);
+  const isSound = layer.clips.length > 0 && layer.clips.every((clip) => clip.sound);
+  const actions = (
+    <>
+      <IconButton
+        icon={ArrowUp}
+        label="Move layer up"
+        disabled={index === layers.length - 1}
+        onClick={() => moveLayer(name, index + 1)}
+      />
+      <IconButton
+        icon={ArrowDown}
+        label="Move layer down"
+        disabled={index === 0}
+        onClick={() => moveLayer(name, index - 1)}
+      />
+      <IconButton
+        icon={Trash2}
+        label="Remove layer"
+        onClick={() => editTimeline({ edit: "remove_layer", layer: name })}
+      />
+    </>
+  );
+  return (
+    <SettingsGroup kind="Layer" name={name} actions={actions}>
+      <NumberSetting
+        label={isSound ? "Volume" : "Weight"}
+        unit="%"
+        value={layer.weight * 100}
+        rest={100}
+        maximum={400}
+        step={1}
+        decimals={0}
+        onChange={(percent, gesture) => changeLayer(name, { weight: percent / 100 }, gesture)}
+      />
+      {!isSound && (
+        <>
+          <span title="Whether it replaces the layers below, or adds to them">Mode</span>
+          <Select
+            label="Mode"
+            options={[
+              ["replace", "Replace"],
+              ["add", "Add"],
+            ]}
+            value={layer.mode}
+            onChange={(mode) => changeLayer(name, { mode: mode as Layer["mode"] })}
+          />
+        </>
+      )}
+    </SettingsGroup>
+  );
+}

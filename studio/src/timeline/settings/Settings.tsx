@@ -1,0 +1,76 @@
+import "./settings.css";
+import { Trash2 } from "lucide-react";
+import type { Marker, ShowView } from "../../protocol";
+import { IconButton } from "../../ui/IconButton";
+import { NumberSetting } from "../../ui/NumberSetting";
+import { editTimeline, removeSelected } from "../editing";
+import type { PlacedClip } from "../lanes";
+import { moveMarker } from "../Markers";
+import { useRecordingPlan } from "../RecordOptions";
+import { select, useSelection } from "../timelineState";
+import { LATEST_S } from "../timeScale";
+import { ClipSettings } from "./ClipSettings";
+import { KeySettings } from "./KeySettings";
+import { LayerSettings } from "./LayerSettings";
+import { SettingsGroup } from "./SettingsGroup";
+
+type Props = { view: ShowView; placed: PlacedClip | undefined; showsKeys: boolean };
+
+/** It keeps its place when nothing is selected, so that a click on a clip never shifts the clips. */
+export function Settings({ view, placed, showsKeys }: Props) {
+  const selection = useSelection();
+  const plan = useRecordingPlan();
+  const { layers, markers } = view.show.timeline;
+  const layer = layers.find(({ name }) => name === (placed?.placement.layer ?? selection.layer));
+  const marker = markers.find(({ name }) => name === selection.marker);
+  return (
+    <section className="timeline-settings" aria-label="Selection">
+      {showsKeys && <KeySettings view={view} />}
+      {!showsKeys && placed && <ClipSettings key={placed.clip.id} placed={placed} />}
+      {!showsKeys && layer && <LayerSettings layer={layer} layers={layers} />}
+      {marker && <MarkerSettings key={marker.name} marker={marker} />}
+      {!layer && !marker && (
+        <SettingsGroup kind="Selection">
+          <p className="wide">Select a clip, a layer or a marker to change it here.</p>
+          <p className="wide">
+            Each take lands in a layer of its own, and plays over only the channels that you moved.
+          </p>
+          <p className="wide">{plan}</p>
+        </SettingsGroup>
+      )}
+    </section>
+  );
+}
+
+function MarkerSettings({ marker: { name, time_s } }: { marker: Marker }) {
+  async function rename(field: HTMLInputElement) {
+    const typed = field.value.trim();
+    if (typed === name) return;
+    if (await editTimeline({ edit: "change_marker", marker: name, name: typed })) select({ marker: typed });
+    else field.value = name;
+  }
+  return (
+    <SettingsGroup
+      kind="Marker"
+      name={name}
+      actions={<IconButton icon={Trash2} label="Remove marker" keys="Delete" onClick={removeSelected} />}
+    >
+      <span>Name</span>
+      <input
+        className="text-field long"
+        aria-label="Marker name"
+        defaultValue={name}
+        maxLength={200}
+        onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+        onBlur={({ target }) => rename(target)}
+      />
+      <NumberSetting
+        label="Time"
+        unit="s"
+        value={time_s}
+        maximum={LATEST_S}
+        onChange={(to_s, gesture) => moveMarker(name, to_s, gesture)}
+      />
+    </SettingsGroup>
+  );
+}

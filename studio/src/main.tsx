@@ -2,6 +2,7 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/overlays.css";
 import { createRoot } from "react-dom/client";
+import { RemotePage } from "./remote/RemotePage";
 import { connect } from "./server/connection";
 import { Studio } from "./shell/Studio";
 import { StageAlone } from "./stage/StageAlone";
@@ -9,6 +10,7 @@ import { StartPage } from "./start/StartPage";
 
 const PAGES = new Map([
   ["/start", StartPage],
+  ["/remote", RemotePage],
   ["/stage", StageAlone],
 ]);
 

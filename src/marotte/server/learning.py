@@ -82,18 +82,20 @@ class Learner:
 
 
 def _size(travel: Travel) -> float:
-    return travel.high - travel.low
+    size = travel.high - travel.low
+    # Every drag presses the button too, which is meant only if nothing else has moved.
+    return min(size, _ENOUGH_TRAVEL) if travel.input == "pointer:button" else size
 
 
 def _suited(binding: Binding, travel: Travel, channel: Channel, downwards: bool) -> Binding:
     """The way that a stick was pushed is up. A knob's whole turn covers the channel's whole range."""
     name, is_two_way = binding.input, channel.minimum < channel.rest < channel.maximum
+    is_backwards = travel.low < -abs(travel.high)
     if name.startswith(("gamepad", "joystick")):
-        is_backwards = travel.low < -abs(travel.high)
         return replace(binding, invert=is_backwards != downwards, dead_zone=_STICK_DEAD_ZONE)
-    low, high = (-1.0 if travel.low < 0 or name.startswith("pointer:") else 0.0), 1.0
-    if name == "pointer:pressure":
-        low = 0.0
+    if name.startswith("pointer:"):  # It returns to 0 when it lifts, so that has to be the channel's rest.
+        return replace(binding, invert=(is_backwards and not is_two_way) != downwards)
+    low, high = (-1.0 if travel.low < 0 else 0.0), 1.0
     if max(-travel.low, travel.high) > 1.01:
         low, high = round(travel.low, 4), round(travel.high, 4)
     if any(word in name for word in _BUTTONS):

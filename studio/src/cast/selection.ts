@@ -1,28 +1,43 @@
 import { create } from "zustand";
 import type { PuppetView, ShowView } from "../protocol";
 import { send } from "../server/connection";
-import { useServer } from "../server/state";
+import { type ServerState, useServer } from "../server/state";
+import { useShell } from "../shell/shellState";
 
 const useLastClicked = create<{ name: string }>(() => ({ name: "" }));
 
-/** Only an armed puppet answers to the inspector, so the selected one is always among those. */
-const selectedAmong = (armed: string[] = [], lastClicked: string) =>
-  armed.includes(lastClicked) ? lastClicked : armed[0];
+/** A technician rigs any puppet, while someone else performs those that are armed. */
+const selectingArms = (workspace: string) => workspace !== "Rig";
+
+/** Only an armed puppet answers to the inspector, so a performer's selection is always among those. */
+function selectedName({ view, status }: ServerState, workspace: string, lastClicked: string) {
+  const armed = status?.armed ?? [];
+  const everyone = view?.puppets.map(({ name }) => name) ?? [];
+  const among = selectingArms(workspace) ? armed : [...armed, ...everyone];
+  return among.includes(lastClicked) ? lastClicked : among[0];
+}
 
 export function selectedPuppetName(): string | undefined {
-  return selectedAmong(useServer.getState().status?.armed, useLastClicked.getState().name);
+  return selectedName(useServer.getState(), useShell.getState().workspace, useLastClicked.getState().name);
 }
 
 export function useSelectedPuppet(view: ShowView): PuppetView | undefined {
   const lastClicked = useLastClicked((clicked) => clicked.name);
-  const name = useServer((server) => selectedAmong(server.status?.armed, lastClicked));
+  const workspace = useShell((shell) => shell.workspace);
+  const name = useServer((server) => selectedName(server, workspace, lastClicked));
   return view.puppets.find((puppet) => puppet.name === name);
 }
 
-/** Selecting arms. With `keepsOthers`, it arms or disarms this puppet alone. */
+export const keepSelected = (name: string) => void useLastClicked.setState({ name });
+
+export function armAlso(name: string): void {
+  send({ type: "arm", puppets: [...new Set([...(useServer.getState().status?.armed ?? []), name])] });
+}
+
+/** Selecting arms, except in Rig. With `keepsOthers`, it arms or disarms this puppet alone. */
 export function selectPuppet(name: string, keepsOthers: boolean): void {
   const armed = keepsOthers ? (useServer.getState().status?.armed ?? []) : [];
   const puppets = armed.includes(name) ? armed.filter((other) => other !== name) : [...armed, name];
-  useLastClicked.setState({ name });
-  send({ type: "arm", puppets });
+  keepSelected(name);
+  if (keepsOthers || selectingArms(useShell.getState().workspace)) send({ type: "arm", puppets });
 }

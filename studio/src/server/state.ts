@@ -2,7 +2,7 @@ import { create } from "zustand";
 import type { ShowView, Status } from "../protocol";
 
 /** What the server last said. It stays while the connection is lost, so STOP keeps its address. */
-type ServerState = {
+export type ServerState = {
   connection: "opening" | "open" | "lost";
   view: ShowView | null;
   status: Status | null;

@@ -10,6 +10,8 @@ export function StopButton() {
       data-latched={isLatched}
       title="Stop every link now (Escape, while Power is on)"
       onClick={stop}
+      // A finger makes no click while another is down.
+      onPointerDown={({ pointerType }) => pointerType === "touch" && stop()}
     >
       STOP
     </button>

@@ -3,6 +3,8 @@ import { PuppetSections } from "../inspector/PuppetSections";
 import { StageSection } from "../inspector/StageSection";
 import { MovesWorkspace } from "../moves/MovesWorkspace";
 import type { PuppetView, ShowView } from "../protocol";
+import { RigCentre } from "../rig/RigCentre";
+import { RigInspector } from "../rig/RigInspector";
 import { Stage } from "../stage/Stage";
 
 export type PanelProps = { view: ShowView; puppet: PuppetView | undefined };
@@ -16,5 +18,6 @@ export type Workspace = {
 
 export const WORKSPACES: [Workspace, ...Workspace[]] = [
   { name: "Perform", Centre: Stage, inspectorPanels: { PuppetSections, StageSection } },
+  { name: "Rig", Centre: RigCentre, inspectorPanels: { RigInspector } },
   { name: "Moves", Centre: MovesWorkspace, inspectorPanels: { PuppetSections } },
 ];

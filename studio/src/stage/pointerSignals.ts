@@ -22,9 +22,17 @@ function signalsOf(pointer: Pointer, { left, bottom, width, height }: DOMRect): 
   }).map(([name, value]) => [`pointer:${name}`, clamp(value, -1, 1)]);
 }
 
+/** A close-up crops the stage's sides. */
+function shownPart(frame: Element): DOMRect {
+  const [whole, opening] = [frame.getBoundingClientRect(), frame.parentElement?.getBoundingClientRect()];
+  return opening && opening.width < whole.width
+    ? new DOMRect(opening.x, whole.y, opening.width, whole.height)
+    : whole;
+}
+
 export function performWithPointer(press: ReactPointerEvent): void {
   if (press.button !== 0 || !press.isPrimary || !(press.target instanceof HTMLCanvasElement)) return;
-  const box = press.currentTarget.getBoundingClientRect();
+  const box = shownPart(press.currentTarget);
   const released: Record<string, number> = {};
 
   function move(pointer: Pointer) {

@@ -1,0 +1,57 @@
+import { Plus } from "lucide-react";
+import { type FormEvent, useRef, useState } from "react";
+import { Popover } from "../ui/Popover";
+import { Options } from "./fields";
+import { addControls, SLIDER } from "./rigEdits";
+import type { Rig } from "./rigState";
+
+const KINDS = {
+  slider: "From 0 to 1",
+  "two-way": "From −1 to 1, resting in the middle",
+  pad: "Two axes: NAME.x and NAME.y",
+  choice: "Steps between named choices",
+};
+
+export function AddControl({ rig }: { rig: Rig }) {
+  const [kind, setKind] = useState<keyof typeof KINDS>("slider");
+  const input = useRef<HTMLInputElement>(null);
+
+  function add(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const name = input.current?.value.trim() ?? "";
+    const min = kind === "two-way" || kind === "pad" ? -1 : 0;
+    const choices = kind === "choice" ? ["off", "on"] : [];
+    addControls(rig, kind === "pad" ? [`${name}.x`, `${name}.y`] : [name], { ...SLIDER, min, choices });
+    event.currentTarget.reset();
+    event.currentTarget.closest<HTMLElement>("[popover]")?.hidePopover();
+  }
+
+  return (
+    <Popover
+      className="button"
+      onClick={() => requestAnimationFrame(() => input.current?.focus())}
+      face={
+        <>
+          <Plus />
+          Add control
+        </>
+      }
+    >
+      <form className="stack add-control" onSubmit={add}>
+        <input
+          ref={input}
+          className="rig-text"
+          aria-label="Control name"
+          placeholder="What it means, such as mood"
+          required
+          pattern=".*\S.*"
+        />
+        <Options label="Kind" options={KINDS} chosen={kind} onChoose={setKind} />
+        <small>{KINDS[kind]}</small>
+        <button type="submit" className="button primary">
+          Add to the rig
+        </button>
+      </form>
+    </Popover>
+  );
+}

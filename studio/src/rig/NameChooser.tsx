@@ -1,0 +1,60 @@
+import { ChevronDown } from "lucide-react";
+import { Fragment, useState } from "react";
+import { MenuItem, Popover } from "../ui/Popover";
+import type { Rig } from "./rigState";
+
+export type NameGroup = { title: string; names: string[]; onChoose: (name: string) => void };
+
+export function channelGroups(rig: Rig, onChoose: NameGroup["onChoose"], except: string[] = []): NameGroup[] {
+  const names = Object.keys(rig.view.channels).filter((name) => !except.includes(name));
+  return [
+    { title: "Controls", names: names.filter((name) => name in rig.parts.controls), onChoose },
+    { title: "Actuators", names: names.filter((name) => !(name in rig.parts.controls)), onChoose },
+  ];
+}
+
+export const poseGroup = (rig: Rig, onChoose: NameGroup["onChoose"]): NameGroup => ({
+  title: "Poses",
+  names: Object.keys(rig.parts.poses),
+  onChoose,
+});
+
+/** A button that opens a list of names to search and choose from. */
+export function NameChooser({ text, groups }: { text: string; groups: NameGroup[] }) {
+  const [sought, setSought] = useState("");
+  const matches = (name: string) => name.toLowerCase().includes(sought.trim().toLowerCase());
+  const found = groups
+    .map((group) => ({ ...group, names: group.names.filter(matches) }))
+    .filter((group) => group.names.length > 0);
+  return (
+    <Popover
+      className="button chooser"
+      onClick={() => setSought("")}
+      face={
+        <>
+          <span className="one-line">{text}</span>
+          <ChevronDown />
+        </>
+      }
+    >
+      <input
+        className="rig-text name-search"
+        aria-label="Search"
+        placeholder="Search"
+        value={sought}
+        onChange={({ target }) => setSought(target.value)}
+      />
+      {found.map(({ title, names, onChoose }) => (
+        <Fragment key={title}>
+          <h3 className="caption">{title}</h3>
+          {names.map((name) => (
+            <MenuItem key={name} onChoose={() => onChoose(name)}>
+              <span className="one-line">{name}</span>
+            </MenuItem>
+          ))}
+        </Fragment>
+      ))}
+      {found.length === 0 && <p className="empty">There is nothing to choose.</p>}
+    </Popover>
+  );
+}

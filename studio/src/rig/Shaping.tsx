@@ -1,0 +1,79 @@
+import type { FormEvent } from "react";
+import { create } from "zustand";
+import { splitName } from "../inspector/fullNames";
+import { widgetElement } from "../inspector/PuppetSections";
+import type { Section } from "../protocol";
+import { http, messageOf } from "../server/http";
+import { Disclosure } from "../ui/Disclosure";
+import { clearErrors, notify } from "../ui/noticeBoard";
+import { BindingList } from "./BindingList";
+import { LearnButton } from "./LearnButton";
+import { type Rig, select } from "./rigState";
+
+export const useShaping = create<{ poseName: string }>(() => ({ poseName: "" }));
+
+/** Rigging by example: the actuators' sliders, and a name to keep their shape under. */
+export function Shaping({ rig }: { rig: Rig }) {
+  const isActuator = (widget: Section["widgets"][number]) =>
+    widget.type === "slider" && !(splitName(widget.channel.name).own in rig.parts.controls);
+  const sections = rig.view.sections.filter(({ widgets }) => widgets.every(isActuator));
+  const moves = Object.keys(rig.parts.moves);
+  return (
+    <>
+      <KeepPose rig={rig} />
+      {sections.map(({ title, widgets }, index) => (
+        <Disclosure key={title} title={title} isOpenAtFirst={index === 0}>
+          <div className="widgets">{widgets.map(widgetElement)}</div>
+        </Disclosure>
+      ))}
+      {moves.length > 0 && (
+        <Disclosure title="Bindings of moves" isOpenAtFirst={false}>
+          {moves.map((move) => (
+            <div key={move}>
+              <div className="move-head">
+                <span className="one-line">{move}</span>
+                <LearnButton puppet={rig.name} move={move} />
+              </div>
+              <BindingList rig={rig} bindings={rig.parts.bindings.filter((bound) => bound.move === move)} />
+            </div>
+          ))}
+        </Disclosure>
+      )}
+    </>
+  );
+}
+
+function KeepPose({ rig }: { rig: Rig }) {
+  const typed = useShaping((shaping) => shaping.poseName);
+  const name = typed.trim();
+
+  async function keep(event: FormEvent) {
+    event.preventDefault();
+    try {
+      await http.capture({ type: "pose", puppet: rig.name, name });
+      clearErrors("inspector");
+      useShaping.setState({ poseName: "" });
+      select("pose", name);
+    } catch (error) {
+      notify("inspector", messageOf(error), true);
+    }
+  }
+
+  return (
+    <form className="keep-pose" onSubmit={keep}>
+      <small>Shape the puppet with the sliders, then keep that as a pose.</small>
+      <input
+        className="rig-text"
+        aria-label="Pose name"
+        placeholder="Name, such as sarcasm"
+        autoComplete="off"
+        required
+        value={typed}
+        onChange={({ target }) => useShaping.setState({ poseName: target.value })}
+      />
+      <button type="submit" className="button primary">
+        {Object.hasOwn(rig.parts.poses, name) ? "Replace pose" : "Keep pose"}
+      </button>
+    </form>
+  );
+}

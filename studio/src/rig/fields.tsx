@@ -1,0 +1,136 @@
+/** The rows that the editors of the Rig workspace are made of. */
+
+import { ArrowLeft, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { IconButton } from "../ui/IconButton";
+import { NumberField } from "../ui/NumberField";
+import { deselect } from "./rigState";
+
+const LARGEST = 1e9;
+
+type NumberProps = {
+  label: string;
+  value: number;
+  rest: number;
+  onChange: (value: number, gesture?: string) => void;
+  unit?: string;
+  minimum?: number;
+  maximum?: number;
+  decimals?: number;
+  step?: number;
+};
+
+export function RigNumber({ rest, onChange, decimals = 2, ...field }: NumberProps) {
+  return (
+    <NumberField
+      minimum={-LARGEST}
+      maximum={LARGEST}
+      step={10 ** -decimals}
+      decimals={decimals}
+      onChange={onChange}
+      onRest={() => onChange(rest)}
+      {...field}
+    />
+  );
+}
+
+export function Row({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <>
+      <span className="one-line">{title}</span>
+      <div>{children}</div>
+    </>
+  );
+}
+
+export function NumberRow({ note, ...number }: NumberProps & { note?: string }) {
+  return (
+    <Row title={number.label}>
+      <RigNumber {...number} />
+      <small className="one-line">{note}</small>
+    </Row>
+  );
+}
+
+type TextProps = { label: string; value: string; placeholder?: string; onChange: (text: string) => void };
+
+/** Keeps what is being typed, whatever arrives meanwhile. Enter or leaving sends it, and Escape drops it. */
+export function TextField({ label, value, placeholder, onChange }: TextProps) {
+  const [typed, setTyped] = useState<string | null>(null);
+  return (
+    <input
+      className="rig-text"
+      aria-label={label}
+      placeholder={placeholder}
+      autoComplete="off"
+      spellCheck={false}
+      value={typed ?? value}
+      onChange={({ target }) => setTyped(target.value)}
+      onKeyDown={({ key, currentTarget }) => {
+        if (key === "Escape") currentTarget.value = value;
+        if (key === "Escape" || key === "Enter") currentTarget.blur();
+      }}
+      onBlur={({ target }) => {
+        setTyped(null);
+        if (typed !== null && target.value.trim() !== value) onChange(target.value.trim());
+      }}
+    />
+  );
+}
+
+export function Check({
+  label,
+  isOn,
+  onChange,
+}: {
+  label: string;
+  isOn: boolean;
+  onChange: (isOn: boolean) => void;
+}) {
+  return (
+    <label className="rig-check">
+      <input type="checkbox" checked={isOn} onChange={({ target }) => onChange(target.checked)} />
+      {label}
+    </label>
+  );
+}
+
+type OptionsProps<Option> = {
+  label: string;
+  /** Each with a few words on what it does. */
+  options: Record<Option & string, string>;
+  chosen: Option | undefined;
+  onChoose: (option: Option) => void;
+};
+
+export function Options<Option extends string>({ label, options, chosen, onChoose }: OptionsProps<Option>) {
+  return (
+    <fieldset className="choices rig-options" aria-label={label}>
+      {(Object.keys(options) as Option[]).map((option) => (
+        <button
+          key={option}
+          type="button"
+          className="button"
+          aria-pressed={option === chosen}
+          title={options[option]}
+          onClick={() => onChoose(option)}
+        >
+          {option}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+type HeadProps = { kind: string; onRemove?: () => void; children: ReactNode };
+
+export function EditorHead({ kind, onRemove, children }: HeadProps) {
+  return (
+    <header className="editor-head">
+      <IconButton icon={ArrowLeft} label="Back to shaping" onClick={deselect} />
+      <span className="caption">{kind}</span>
+      {children}
+      {onRemove && <IconButton icon={Trash2} label={`Remove ${kind}`} onClick={onRemove} />}
+    </header>
+  );
+}

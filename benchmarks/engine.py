@@ -10,6 +10,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +51,7 @@ def hot_ticks_us(size: int) -> tuple[float, float]:
     return statistics.median(ours for ours, _ in rounds), statistics.median(theirs for _, theirs in rounds)
 
 
-def live_run(size: int, seconds: float) -> tuple[EngineHealth, float, list[float]]:
+def live_run(size: int, seconds: float, edits_hz: int = 0) -> tuple[EngineHealth, float, list[float]]:
     """A real engine, fed by a plain sleep loop: its health, its share of a core, and the loop's lateness."""
     secret, rig, done = secrets.token_bytes(SECRET_BYTES), synthetic_rig(size), threading.Event()
     hub, frames = Hub(secret), udp_socket()
@@ -81,6 +82,8 @@ def live_run(size: int, seconds: float) -> tuple[EngineHealth, float, list[float
             for name, value in zip(rig.bindings.inputs, signals_at(tick, 64 * size), strict=True):
                 sender.signal("osc", name, value)
             sender.flush()
+            if edits_hz and tick % (RATE_HZ // edits_hz) == 0:
+                bus.publish(NewRig(replace(rig, version=tick)))
         share = (sum(engine.cpu_times()[:2]) - cpu_s) / (time.perf_counter() - start_s)
         health = [message for message in bus.poll() if isinstance(message, EngineHealth)][-1]
         done.set()
@@ -102,6 +105,8 @@ def main(seconds: float) -> None:
         within = np.mean(np.array(late_us) <= 40)
         print(f"    a plain sleep loop: {within:.1%} within 40 µs, p50 {p50:.0f} µs, p99 {p99:.0f} µs")
         costs[size] = ours_us, share
+    health, _, _ = live_run(1, seconds / 3, edits_hz=10)
+    print(f"With a new rig of the first size ten times a second: {health.missed} of {health.ticks} missed.")
     hot, live = (large / small for small, large in zip(costs[1], costs[10], strict=True))
     print(f"Ten times the rig costs {hot:.1f} times as much hot, and {live:.1f} times as much live.")
 

@@ -31,13 +31,13 @@ def studio(
     from marotte.show.folder import show_folder
     from marotte.show.specs import Spec
 
-    def greet(run: "Run", news: str) -> None:
-        print(f"{news} {run.url}")
-        if not no_browser:  # In a thread, since a text browser would not return.
-            threading.Thread(target=webbrowser.open, args=(run.url,)).start()
+    def browse(run: "Run") -> None:
+        if not no_browser:
+            webbrowser.open(run.url)
 
     def attend(supervisor: "Supervisor", run: "Run") -> None:
-        greet(run, "The studio is at")
+        print(f"The studio is at {run.url}")
+        threading.Thread(target=browse, args=(run,), daemon=True).start()  # Some browsers never return.
         print(f"The show is {state.show_folder}, and is saved as you work. Ctrl+C closes it.")
         while while_port is None or _is_listening(while_port):
             for _ in range(20):
@@ -46,7 +46,8 @@ def studio(
     state = RunState(show_folder(show or _own_demo()))
     with state.claim() as run:
         if run:
-            greet(run, "The show is running already, at")
+            print(f"The show is running already, at {run.url}")
+            browse(run)
         else:
             run_show(state, Plan(host, port, inputs=(Spec("gamepad"), Spec("midi"), Spec("osc"))), attend)
 

@@ -9,7 +9,6 @@ from marotte.show.folder import OpenShow
 from marotte.show.playback import mixdown
 
 AHEAD_S = 5  # Longer than a recorder takes to restart.
-_BLOCKS_AT_A_TIME = 2  # So that a seek is answered before the rest is mixed.
 
 
 class Feeder:
@@ -27,9 +26,9 @@ class Feeder:
         self._sent.clear()
 
     def feed(self, position: int, loop: tuple[int, int] | None, also_keep: int | None = None) -> Feed | None:
-        """The nearest stretches that the engine lacks, or None if it has all that it needs."""
+        """The nearest stretch that the engine lacks, if any. Just one, so that a seek never waits long."""
         wanted = self._ahead(max(position, 0), loop)
-        missing = [first for first in wanted if first not in self._sent][:_BLOCKS_AT_A_TIME]
+        missing = [first for first in wanted if first not in self._sent][:1]
         if not missing:
             return None
         if also_keep is not None:

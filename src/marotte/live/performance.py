@@ -83,7 +83,7 @@ class Performance:
             if len(message.names) != len(message.values):
                 raise ValueError("Each signal needs a value.")
             device, names, presses, lasting = message.device, message.names, message.presses, message.lasting
-            self.desk.controllers.hear(device, names, np.array(message.values), presses, lasting)
+            self.desk.controllers.hear(device, names, np.array(message.values, float), presses, lasting)
             self.moves.buttons.hear(device, names, message.values, presses, lasting)
 
     def tick(self) -> tuple[Samples, Row | None]:

@@ -144,7 +144,8 @@ class Recorder:
 
     def _send(self, cue: Cue | None, was_at: int | None = None) -> None:
         if cue and self._is_joined and self._engine:
-            self._feed(was_at)
+            for _ in range(2 if cue.rolling else 1):  # It may start on a stretch's last tick.
+                self._feed(was_at)
             self._engine.send(encode(cue))
 
     def _feed(self, also_keep: int | None = None) -> bool:

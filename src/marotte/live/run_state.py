@@ -41,6 +41,8 @@ class RunState:
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
 
     def running(self) -> Run | None:
+        with suppress(filelock.Timeout), filelock.FileLock(self.folder / "lock", timeout=0):
+            return None  # What a killed run left may name a port that is another program's by now.
         try:
             run = msgspec.json.decode((self.folder / "run.json").read_bytes(), type=Run)
             Bus(run.ticket).close()

@@ -27,6 +27,7 @@ class _Device:
     # For each binding: the signal that it reads, and whether this device offers that. None if out of date.
     routes: tuple[Indices, Mask] | None = None
     offsets: Floats | None = None
+    offers_all: bool = False
     has_gaps: bool = False  # Some signals have never been finite.
 
 
@@ -122,7 +123,7 @@ class Controllers:
         if steps is not None:
             changed |= steps != 0
             np.copyto(values, drives + self._by_channel(parts - self._parts + steps), where=self._relative)
-        if touched is not None:
+        if touched is not None and self._is_any_silent:
             changed &= heard | touched.take(bindings.channels)
         self._parts, self._held_again = parts, False
         moved = np.zeros(len(values), bool)
@@ -151,13 +152,15 @@ class Controllers:
         return offsets * full > full * full / 2
 
     def _by_channel(self, parts: Floats) -> Floats:
-        return np.asarray(np.bincount(self._rig.bindings.channels, parts, len(self._rig.rest)), float)
+        return np.bincount(self._rig.bindings.channels, parts, len(self._rig.rest)).astype(float, copy=False)
 
     def _silent_s(self, device: _Device) -> float:
         return 0 if device.lasting else (self._tick - device.heard_tick) / self._rig.rate_hz
 
     def _presence(self, device: _Device) -> float:
         """How much of a device's offsets count: less as it is eased to rest, and until it is back in."""
+        if device.heard_tick >= self._tick - 1 and device.return_tick == -inf:
+            return 1.0
         eased = min(max(self._silent_s(device) - HOLD_S, 0) / EASE_S, 1)
         returned = min((self._tick - device.return_tick) / self._rig.rate_hz / RETURN_S, 1)
         return returned * (1 - eased * eased * (3 - 2 * eased))
@@ -180,9 +183,11 @@ class Controllers:
         """
         positions = self._rig.bindings.positions
         strongest, heard = self._nothing
+        self._is_any_silent = False
         for name, device in list(self._devices.items()):
             offsets, offered = self._read(device)
             silent_s = self._silent_s(device)
+            self._is_any_silent |= silent_s > HOLD_S
             if silent_s >= HOLD_S + EASE_S:
                 del self._devices[name]
                 if offsets[positions].any():
@@ -207,8 +212,11 @@ class Controllers:
             known = {name: n for n, name in enumerate(device.names) if not np.isnan(device.signals[n])}
             signals = np.array([known.get(name, -1) for name in bindings.inputs], np.intp)
             device.routes, device.has_gaps = (signals, signals >= 0), len(known) < len(device.names)
+            device.offers_all = bool(device.routes[1].all())
         signals, offered = device.routes
-        if device.offsets is None:
+        if device.offsets is None and device.offers_all:
+            device.offsets = bindings.offsets(device.signals.take(signals))
+        elif device.offsets is None:
             raw = np.where(offered, device.signals.take(signals) if device.names else 0, bindings.centres)
             device.offsets = bindings.offsets(raw) * offered
         return device.offsets, offered

@@ -138,9 +138,7 @@ class Desk:
 
     def _touch_bound(self, moved: Mask, values: Floats) -> None:
         moved &= self._armed
-        np.maximum(values, self._lowest, out=values)
-        np.minimum(values, self._highest, out=values)
-        np.putmask(self.drives.values, moved, values.astype(np.float32))
+        np.putmask(self.drives.values, moved, values.clip(self._lowest, self._highest).astype(np.float32))
         self.touched |= moved
 
     def _follow(self, stretch: Stretch, row: int) -> None:

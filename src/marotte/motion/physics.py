@@ -16,27 +16,28 @@ _UNLIMITED = 1e30
 class Springs:
     """Smoothing and then a spring, as one matrix a channel: exact for a target held over a tick."""
 
-    matrix: Floats  # Shape (3, 3, channels), acting on (smoothed - target, position - target, velocity).
+    matrix: Floats  # Shape (3, 4, channels), acting on (smoothed, position, velocity, target).
 
     def advance(self, targets: Floats, moving: Floats) -> None:
-        """Advance the rows of `moving` (smoothed, position, velocity), and put the positions in `targets`."""
-        smoothed, positions = moving[0], moving[1]  # Row by row is quicker than broadcasting.
-        smoothed -= targets
-        positions -= targets
-        moving[...] = np.einsum("ijn,jn->in", self.matrix, moving)
-        smoothed += targets
-        positions += targets
-        targets[...] = positions
+        """Advance the rows of `moving`, which are those four, and put the positions in `targets`."""
+        moving[3] = targets
+        moving[:3] = advanced = np.einsum("ijn,jn->in", self.matrix, moving)
+        targets[...] = advanced[1]
 
 
 def compile_springs(physics: Sequence[Physics], rate_hz: int) -> Springs | None:
     if not any(p.smooth_s or p.spring_hz for p in physics):
         return None
-    matrices = {p: _tick_matrix(p, 1 / rate_hz) for p in set(physics)}
+    matrices = {p: _with_target(_tick_matrix(p, 1 / rate_hz)) for p in set(physics)}
     return Springs(np.stack([matrices[p] for p in physics], axis=2))
 
 
+def _with_target(matrix: Floats) -> Floats:
+    return np.column_stack([matrix, (1, 1, 0) - matrix[:, :2].sum(axis=1)])
+
+
 def _tick_matrix(physics: Physics, tick_s: float) -> Floats:
+    """Acts on (smoothed - target, position - target, velocity)."""
     if not physics.spring_hz:
         kept = exp(-tick_s / physics.smooth_s) if physics.smooth_s else 0.0
         return np.array([[kept, 0, 0], [kept, 0, 0], [0, 0, 0]])

@@ -9,8 +9,8 @@ from marotte.motion.channel import Floats, Indices, Samples, Sources
 from marotte.motion.rig import Rig
 
 # The rows of `State.numbers`. Takes store them, so rows may be added but never reordered.
-VALUE, TRAVEL, SMOOTHED, POSITION, VELOCITY, RESIDUE, FADE_TICKS = range(7)
-ROW_COUNT = 7
+VALUE, TRAVEL, SMOOTHED, POSITION, VELOCITY, TARGET, RESIDUE, FADE_TICKS = range(8)
+ROW_COUNT = 8
 
 
 @dataclass(slots=True)

@@ -5,7 +5,17 @@ import numpy as np
 from marotte.motion.channel import Floats, Mask, Samples
 from marotte.motion.drives import BEHAVIOUR, MOVE, NOBODY, Drives
 from marotte.motion.rig import Level, Rig
-from marotte.motion.state import FADE_TICKS, POSITION, RESIDUE, SMOOTHED, TRAVEL, VALUE, VELOCITY, State
+from marotte.motion.state import (
+    FADE_TICKS,
+    POSITION,
+    RESIDUE,
+    SMOOTHED,
+    TARGET,
+    TRAVEL,
+    VALUE,
+    VELOCITY,
+    State,
+)
 
 HAND_OVER_S = 0.2
 
@@ -79,7 +89,7 @@ def _advance(
     _keep_in_range(own, level)
 
     if level.springs and state.tick is not None:
-        level.springs.advance(own, numbers[SMOOTHED : VELOCITY + 1])
+        level.springs.advance(own, numbers[SMOOTHED : TARGET + 1])
         _keep_in_range(own, level)
     else:
         numbers[SMOOTHED : POSITION + 1], numbers[VELOCITY] = own, 0

@@ -10,7 +10,7 @@ from marotte.errors import MarotteError
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.motion.channel import Floats, Samples
 from marotte.motion.desk import Desk
-from marotte.motion.state import State
+from marotte.motion.state import ROW_COUNT, State
 from marotte.motion.step import step
 from marotte.show.folder import OpenShow
 from marotte.show.playback import duration_s, mixdown, ticks_covering
@@ -66,7 +66,7 @@ def _opening(opened: OpenShow, drives: Samples) -> Floats | None:
         take = opened.library.take(clip.take) if clip.take and clip.start_s == 0 else None
         opening = take.opening if take and take.start_s == 0 else None
         if opening and opening.rig_version == opened.rig.version and np.array_equal(opening.drives, drives):
-            return opening.numbers
+            return opening.numbers if len(opening.numbers) == ROW_COUNT else None
     return None
 
 

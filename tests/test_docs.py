@@ -1,0 +1,63 @@
+"""The manual names all that there is, and its examples run."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import get_args
+
+import pytest
+import typer
+from msgspec import inspect
+
+import marotte
+from marotte.cli.app import app
+from marotte.server import protocol, routes
+from marotte.show.document import Show
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def missing(names, *pages):
+    text = "".join((ROOT / "docs" / f"{page}.md").read_text() for page in pages)
+    return [name for name in names if not re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)]
+
+
+def keys_in(info):
+    inner = [getattr(info, part) for part in ("item_type", "value_type") if hasattr(info, part)]
+    fields = getattr(info, "fields", ())
+    return {field.name for field in fields}.union(*map(keys_in, inner + [field.type for field in fields]))
+
+
+def test_every_key_of_the_files_is_described():
+    assert not missing(keys_in(inspect.type_info(Show)), "show", "inputs", "moves")
+
+
+def test_every_command_and_flag_is_described():
+    commands = typer.main.get_command(app).commands
+    options = (option for command in commands.values() for option in command.params)
+    flags = [option.opts[-1] for option in options if option.opts[0].startswith("-") and not option.hidden]
+    assert not missing([*commands, *flags], "commands")
+
+
+def test_every_route_message_and_method_is_described():
+    paths = re.findall(r'@app\.\w+\("(/api/[^"]+)"', Path(routes.__file__).read_text())
+    kinds = *get_args(protocol.Command), *get_args(protocol.AnyEdit)
+    words = [word for kind in kinds for word in (kind.__struct_config__.tag, *kind.__struct_fields__)]
+    methods = [
+        name for kind in (marotte.Show, marotte.Live) for name in vars(kind) if not name.startswith("_")
+    ]
+    assert len(paths) > 15
+    assert missing([*paths, *words, *methods], "api") == ["at_ns"]  # Which the server fills in.
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_python_runs(page, tmp_path):
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", page.read_text()):
+        path = page.parent / (target or page.name)
+        assert path.exists(), target
+        if anchor:
+            assert re.search(rf"^#+ {anchor.replace('-', ' ')}$", path.read_text(), re.I | re.M), anchor
+    for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.S):
+        subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)

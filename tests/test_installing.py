@@ -1,0 +1,55 @@
+"""A wheel and a git address each give a working studio, from another folder."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from running import Running, wait_until
+
+ROOT = Path(__file__).parents[1]
+UV = [sys.executable, "-m", "uv", "--quiet"]
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """What would be committed, in a repository of its own, so that nothing built here can help."""
+    folder = tmp_path_factory.mktemp("source")
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    author = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+    for command in (["init", "--quiet"], ["add", "."], [*author, "commit", "--quiet", "--message", "Source"]):
+        subprocess.run(["git", *command], cwd=folder, check=True)
+    return folder
+
+
+@pytest.mark.timeout(400)
+@pytest.mark.parametrize("way", ["wheel", "git"])
+def test_an_install_opens_the_studio_on_a_living_face(source, tmp_path, home, way):
+    package = f"git+{source.as_uri()}"
+    if way == "wheel":  # By way of the source archive.
+        subprocess.run([*UV, "build", source, "--out-dir", tmp_path], check=True)
+        [package] = tmp_path.glob("*.whl")
+    environment = tmp_path / "environment"
+    subprocess.run([*UV, "venv", "--no-project", "--python", sys.executable, environment], check=True)
+    pins = ["--constraint", ROOT / "constraints.txt"]
+    subprocess.run([*UV, "pip", "install", "--python", environment, *pins, package], cwd=tmp_path, check=True)
+
+    marotte, clean = environment / "bin" / "marotte", os.environ | {"PYTHONPATH": ""}
+    command = [marotte, "studio", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, env=clean, stdout=subprocess.PIPE) as process:
+        try:
+            assert process.stdout.readline().startswith(b"The studio is at http://127.0.0.1:")
+            show = Running(home / "shows" / "demo", process)
+            page = show.http.get("/").text
+            assert show.http.get("/assets/" + page.partition('src="/assets/')[2].partition('"')[0]).is_success
+            wait_until(lambda: any(show.value("face.eyeBlinkLeft", frame) > 0.9 for frame in show.frames))
+        finally:
+            process.terminate()
+    subprocess.run([marotte, "render", show.folder, "-o", "still.png"], cwd=tmp_path, env=clean, check=True)
+    assert (tmp_path / "still.png").read_bytes().startswith(b"\x89PNG")

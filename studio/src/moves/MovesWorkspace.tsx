@@ -1,6 +1,7 @@
 import "./moves.css";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { Scripts } from "../scripts/Scripts";
+import { Problems } from "../shell/Problems";
 import type { PanelProps } from "../shell/workspaces";
 import { Stage } from "../stage/Stage";
 import { Moves } from "./Moves";
@@ -12,6 +13,7 @@ export function MovesWorkspace({ view, puppet }: PanelProps) {
         <Group orientation="vertical">
           <Panel minSize={100}>
             <div className="centre">
+              <Problems problems={view.problems} />
               <Stage view={view} puppet={puppet} />
             </div>
           </Panel>

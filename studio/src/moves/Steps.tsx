@@ -46,16 +46,16 @@ export function Steps({ puppet, move, steps, otherMoves }: Props) {
         )}
         <ol ref={list} aria-label="Steps">
           {[...steps.entries()].map(([index, { duration_s }]) => (
-            <li key={index}>
+            <li key={index} style={{ flexGrow: duration_s * 1000 }}>
               <button
                 type="button"
                 className="button"
                 aria-label={`Step ${index + 1}`}
                 aria-pressed={index === current}
+                title={`Perform this step, of ${duration_s} s`}
                 onClick={() => goTo(index)}
               >
-                <strong>{index + 1}</strong>
-                <small>{+duration_s.toFixed(2)} s</small>
+                {index + 1}
               </button>
             </li>
           ))}

@@ -17,7 +17,7 @@ export const SHORTCUTS: { label: string; chords: string[]; run: () => void }[] =
   { label: "Split at the playhead", chords: ["Ctrl+K"], run: splitAtPlayhead },
   { label: "Key what is touched", chords: ["Shift+K"], run: () => keyChannels() },
   { label: "Add a marker", chords: ["Shift+M"], run: addMarker },
-  { label: "Remove a clip, key or marker", chords: ["Delete", "Backspace"], run: removeSelected },
+  { label: "Remove selection", chords: ["Delete", "Backspace"], run: removeSelected },
   { label: "Undo", chords: ["Ctrl+Z"], run: undo },
   { label: "Redo", chords: ["Ctrl+Shift+Z", "Ctrl+Y"], run: redo },
   { label: "Export", chords: ["Ctrl+E"], run: () => openDialog("export") },

@@ -8,6 +8,7 @@ const MARGIN_PX = 10; // Before `left_s`, so that the playhead shows whole at ti
 const LEAST_PX_PER_S = 0.005;
 const MOST_PX_PER_S = 2400;
 const LEAST_FITTED_S = 10;
+const LEAST_FRAMED_S = 5;
 const LEAST_MARK_GAP_PX = 72;
 const MARK_STEPS_S = [0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 14400];
 
@@ -30,6 +31,13 @@ export function zoomedAt(scale: TimeScale, x_px: number, factor: number): TimeSc
 export function fitted(width_px: number, duration_s: number): TimeScale {
   const shown_s = Math.max(duration_s * 1.1, LEAST_FITTED_S);
   return { left_s: 0, px_per_s: Math.max(width_px - MARGIN_PX, 1) / shown_s, width_px };
+}
+
+/** Fills the width with a stretch of time, and a little on either side. */
+export function framing(scale: TimeScale, start_s: number, end_s: number): TimeScale {
+  const shown_s = Math.max((end_s - start_s) * 1.2, LEAST_FRAMED_S);
+  const px_per_s = (scale.px_per_s * visibleSeconds(scale)) / shown_s;
+  return scrolledTo({ ...scale, px_per_s }, (start_s + end_s - shown_s) / 2);
 }
 
 export function isInSight(scale: TimeScale, time_s: number): boolean {

@@ -1,8 +1,8 @@
-import { type RefObject, useEffect, useLayoutEffect } from "react";
+import { type RefObject, useEffect, useEffectEvent, useLayoutEffect } from "react";
 import type { ShowView } from "../protocol";
 import { useSize } from "../ui/useSize";
 import { changeScale, fitToShow, useTimeline } from "./timelineState";
-import { scrolledTo, visibleSeconds, zoomedAt } from "./timeScale";
+import { framing, scrolledTo, visibleSeconds, zoomedAt } from "./timeScale";
 
 const WHEEL_LINE_PX = 16;
 const WHEEL_DOUBLING_PX = 240;
@@ -23,6 +23,16 @@ export function useFitting(timeArea: Area, { duration_s }: ShowView): void {
     const { scale, isFitted } = useTimeline.getState();
     if (isFitted && (scale.left_s > 0 || duration_s > visibleSeconds(scale))) fitToShow();
   }, [duration_s]);
+}
+
+/** Zooms to a stretch of time once, and goes back to the scale that was when the component leaves. */
+export function useFraming(start_s: number, end_s: number): void {
+  const frame = useEffectEvent(() => changeScale((scale) => framing(scale, start_s, end_s)));
+  useLayoutEffect(() => {
+    const before = useTimeline.getState();
+    frame();
+    return before.isFitted ? fitToShow : () => changeScale(({ width_px }) => ({ ...before.scale, width_px }));
+  }, []);
 }
 
 /** Listens by hand, because React's wheel listeners are passive and could not stop the page zooming. */

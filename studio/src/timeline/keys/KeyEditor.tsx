@@ -1,11 +1,13 @@
 import "./keys.css";
 import type { ShowView } from "../../protocol";
 import type { PlacedClip } from "../lanes";
+import { useFraming } from "../useScaling";
 import { KeyGraph } from "./KeyGraph";
 import { chooseTrack, trackChannel, useKeysOf } from "./keyState";
 
 export function KeyEditor({ view, placed }: { view: ShowView; placed: PlacedClip }) {
   const { tracks, track, index } = useKeysOf(placed.clip.id, view.edition);
+  useFraming(placed.placement.start_s, placed.placement.end_s);
   return (
     <div className="timeline-row key-editor">
       <ul aria-label="Tracks">

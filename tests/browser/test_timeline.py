@@ -1,25 +1,8 @@
-import io
-import wave
-
-import numpy as np
 import pytest
 from browser.pages import button, drag, drop_file, type_into
+from browser.timelines import NOD, hum, layers
 from playwright.sync_api import expect
 from running import wait_until
-
-NOD = b"time,face.head.y\n0,0\n2,1\n4,0\n"
-
-
-def hum(length_s):
-    file = io.BytesIO()
-    with wave.open(file, "wb") as sound:
-        sound.setparams((1, 2, 8000, 0, "NONE", ""))
-        sound.writeframes((9000 * np.sin(np.arange(8000 * length_s) / 5)).astype("<i2").tobytes())
-    return file.getvalue()
-
-
-def layers(show):
-    return show.get("show")["show"]["timeline"]["layers"]
 
 
 def wait_span(show, page, start_s, end_s):

@@ -1,0 +1,109 @@
+"""Henson's way of working: one performer builds a performance a pass at a time."""
+
+import re
+
+import numpy as np
+import pytest
+from browser.pages import button, drop_file
+from browser.timelines import clip, hum, layers, set_range, skip_count_in
+from playwright.sync_api import expect
+from running import wait_until
+
+from marotte.show.takes import Take
+
+
+def record(show, page, take, *keys):
+    """Holds the keys for as long as the range lasts."""
+    for key in keys:
+        page.keyboard.down(key)
+    page.keyboard.press("Shift+R")
+    expect(clip(page, take)).to_be_visible()
+    for key in keys:
+        page.keyboard.up(key)
+    expect(button(page, "Play")).to_be_visible()
+    return show.folder / "takes" / f"{take}.take"
+
+
+def exported(page):
+    """A function that gives a channel of the face at some times, from an export made now."""
+    links = page.get_by_role("link", name="Download")
+    button(page, "Export").click()
+    page.get_by_role("radio", name="CSV").check()
+    earlier = links.count()
+    button(page, "Export CSV").click()
+    expect(links).to_have_count(earlier + 1)
+    with page.expect_download() as download:
+        links.first.click()
+    button(page, "Close").click()
+    table = np.genfromtxt(download.value.path(), delimiter=",", names=True, deletechars="")
+    return lambda channel, *times_s: np.interp(times_s, table["time"], table[f"face.{channel}"])
+
+
+def weaken_talk(show, page):
+    mixes = show.get("show")["show"]["puppets"]["face"]["mixes"]
+    [was] = [mix for mix in mixes if mix["source"] == "talk"]
+    show.edit("set_mix", puppet="face", was=was, mix=was | {"curve": [[0, 0], [1, 0.5]]})
+    expect(button(page, "Undo set mix")).to_be_visible()
+
+
+def test_passes_add_up_to_a_performance_and_leave_each_other_alone(show, studio):
+    drop_file(studio, "speech.wav", hum(3))
+    expect(clip(studio, "speech").locator(".waveform")).to_be_visible()
+    skip_count_in(studio)
+    set_range(show, studio, 0, 3)
+    mouth = record(show, studio, "take-1", "j")
+    as_recorded = mouth.read_bytes()
+    eyes = record(show, studio, "take-2", "f", "ArrowRight")
+    set_range(show, studio, 1, 2)
+    expect(studio.get_by_role("region", name="Timeline")).to_contain_text("Punch 0:01.0 – 0:02.0")
+    fix = record(show, studio, "take-3", "c")
+
+    assert set(Take(mouth).names) == {"face.talk"}
+    assert set(Take(eyes).names) == {"face.brows", "face.look.x"}
+    assert set(Take(fix).names) == {"face.brows"}
+    assert (Take(fix).start_s, Take(fix).duration_s) == pytest.approx((1, 1), abs=0.02)
+
+    weaken_talk(show, studio)
+    weakened = exported(studio)
+    studio.keyboard.press("Control+z")
+    expect(button(studio, "Redo set mix")).to_be_enabled()
+    final = exported(studio)
+
+    times_s = 0.8, 1.7, 2.8
+    assert final("talk", *times_s) == pytest.approx([1, 1, 1], abs=0.05)
+    assert final("look.x", *times_s) == pytest.approx([1, 1, 1], abs=0.05)
+    assert final("brows", *times_s) == pytest.approx([1, -1, 1], abs=0.05)
+    assert min(final("jawOpen", *times_s)) > 0.3
+    assert weakened("jawOpen", *times_s) == pytest.approx(final("jawOpen", *times_s) / 2, abs=0.03)
+    assert mouth.read_bytes() == as_recorded
+
+
+def test_a_loop_keeps_every_pass_to_choose_from(show, studio):
+    skip_count_in(studio)
+    studio.reload()
+    set_range(show, studio, 0, 1)
+    button(studio, "Loop").click()
+    expect(button(studio, "Loop")).to_have_attribute("aria-pressed", "true")
+    button(studio, "Recording options").click()
+    expect(studio.get_by_role("textbox", name="Count-in")).to_have_value("0.0")
+    studio.keyboard.press("Escape")
+
+    lane = studio.locator(".layer-header.recording")
+    studio.keyboard.down("f")
+    studio.keyboard.press("Shift+R")
+    expect(lane).to_contain_text(re.compile(r"Pass (?!1$)"))
+    studio.keyboard.up("f")
+    studio.keyboard.down("c")
+    last_mixed = int(lane.inner_text().split()[-1]) + 1
+    wait_until(lambda: int(lane.inner_text().split()[-1]) > last_mixed + 1)
+    studio.keyboard.press("Space")
+    studio.keyboard.up("c")
+
+    clip(studio, "take-1").click()
+    [[recorded]] = [layer["clips"] for layer in layers(show)]
+    assert len(recorded["passes"]) >= 4
+    show.command("seek", position_s=0.8)
+    wait_until(lambda: show.value("face.brows") < -0.95)
+    studio.get_by_role("combobox", name="Pass").select_option(index=0)
+    expect(clip(studio, "take-1")).to_contain_text("Pass 1 of")
+    wait_until(lambda: show.value("face.brows") > 0.95)

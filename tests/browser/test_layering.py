@@ -39,10 +39,12 @@ def exported(page):
     return lambda channel, *times_s: np.interp(times_s, table["time"], table[f"face.{channel}"])
 
 
-def weaken_talk(show, page):
-    mixes = show.get("show")["show"]["puppets"]["face"]["mixes"]
-    [was] = [mix for mix in mixes if mix["source"] == "talk"]
-    show.edit("set_mix", puppet="face", was=was, mix=was | {"curve": [[0, 0], [1, 0.5]]})
+def flip_talk(page):
+    """Re-rigs the control, so that it shuts the mouth that it opened."""
+    page.get_by_role("navigation").get_by_role("button", name="Rig").click()
+    button(page, "control talk").click()
+    page.locator(".mix-item").click()
+    button(page, "Flip").click()
     expect(button(page, "Undo set mix")).to_be_visible()
 
 
@@ -63,8 +65,9 @@ def test_passes_add_up_to_a_performance_and_leave_each_other_alone(show, studio)
     assert set(Take(fix).names) == {"face.brows"}
     assert (Take(fix).start_s, Take(fix).duration_s) == pytest.approx((1, 1), abs=0.02)
 
-    weaken_talk(show, studio)
-    weakened = exported(studio)
+    button(studio, "Clear the range").click()
+    flip_talk(studio)
+    flipped = exported(studio)
     studio.keyboard.press("Control+z")
     expect(button(studio, "Redo set mix")).to_be_enabled()
     final = exported(studio)
@@ -74,7 +77,7 @@ def test_passes_add_up_to_a_performance_and_leave_each_other_alone(show, studio)
     assert final("look.x", *times_s) == pytest.approx([1, 1, 1], abs=0.05)
     assert final("brows", *times_s) == pytest.approx([1, -1, 1], abs=0.05)
     assert min(final("jawOpen", *times_s)) > 0.3
-    assert weakened("jawOpen", *times_s) == pytest.approx(final("jawOpen", *times_s) / 2, abs=0.03)
+    assert flipped("jawOpen", *times_s) == pytest.approx([0, 0, 0], abs=0.05)
     assert mouth.read_bytes() == as_recorded
 
 

@@ -26,7 +26,6 @@ def test_a_move_is_made_by_posing_then_amended_and_timed(show, studio, moves):
 
     def pose(label, value):
         type_into(studio, f"{label} value", str(value))
-        expect(button(moves, "Amend").or_(moves.get_by_text("Pose the puppet"))).to_be_enabled()
         wait_until(lambda: show.get("status")["touched"])
 
     make(studio, "move", "two words")

@@ -8,7 +8,9 @@ import { dragClip, pressKeyOnClip } from "./clipEditing";
 import { type ClipGesture, fadeIn, fadeOut, move, retime, trimEnd, trimStart } from "./clipGestures";
 import { layersTopFirst, type PlacedClip, placedClips } from "./lanes";
 import { LANE_PX, select, useScale, useTimeline } from "./timelineState";
-import { spanOnScreen, xOf } from "./timeScale";
+import { isInSight, spanOnScreen, xOf } from "./timeScale";
+
+const MOST_KEY_TICKS = 100;
 
 function summary({ clip, source }: PlacedClip): string {
   const { passes, take, speed } = source;
@@ -70,6 +72,7 @@ function ClipBox({ view, saved, drawn, lane }: ClipBoxProps) {
     >
       <ClipPreview saved={saved} origin_s={placement.origin_s} left_px={span.left} />
       <LoopSeams placed={drawn} left_px={span.left} />
+      <KeyTicks placed={drawn} left_px={span.left} />
       <span className="clip-label" style={{ left: Math.max(-span.left, 0) }}>
         {clip.problem && <TriangleAlert />}
         <span className="one-line">{summary(saved)}</span>
@@ -99,4 +102,15 @@ function LoopSeams({ placed: { source, placement }, left_px }: { placed: PlacedC
     backgroundPositionX: xOf(scale, placement.origin_s + start_s / source.speed) - left_px,
   };
   return <span className="loop-seams" style={style} />;
+}
+
+function KeyTicks({ placed: { source, placement }, left_px }: { placed: PlacedClip; left_px: number }) {
+  const scale = useScale();
+  const keys = Object.values(source.keys).flat();
+  const times_s = [...new Set(keys.map(({ time_s }) => placement.origin_s + time_s / source.speed))];
+  const shown_s = times_s.filter((time_s) => isInSight(scale, time_s));
+  if (shown_s.length > MOST_KEY_TICKS) return null;
+  return shown_s.map((time_s) => (
+    <span key={time_s} className="key-tick" style={{ left: xOf(scale, time_s) - left_px }} />
+  ));
 }

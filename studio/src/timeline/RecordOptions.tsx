@@ -1,4 +1,4 @@
-import { ChevronDown, X } from "lucide-react";
+import { ChevronDown, Mic, X } from "lucide-react";
 import { send } from "../server/connection";
 import { useServer } from "../server/state";
 import { MicrophoneSwitch } from "../sound/MicrophoneSwitch";
@@ -55,6 +55,21 @@ export function RecordOptions() {
         <small>{useRecordingPlan()}</small>
       </div>
     </Popover>
+  );
+}
+
+export function MicrophoneChip() {
+  const isOn = useServer((server) => server.status?.sound.record_microphone);
+  if (!isOn) return null;
+  return (
+    <span className="transport-chip" title="Takes will have the microphone's sound">
+      <Mic />
+      <IconButton
+        icon={X}
+        label="Leave out the microphone"
+        onClick={() => send({ type: "choose_sound", record_microphone: false })}
+      />
+    </span>
   );
 }
 

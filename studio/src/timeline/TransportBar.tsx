@@ -6,7 +6,7 @@ import { useServer, useTransportMode } from "../server/state";
 import { IconButton } from "../ui/IconButton";
 import { formatClock, formatTimecode } from "../ui/numbers";
 import { setText } from "../ui/setText";
-import { RecordOptions, SpeedChip } from "./RecordOptions";
+import { MicrophoneChip, RecordOptions, SpeedChip } from "./RecordOptions";
 import {
   goToStart,
   isTaking,
@@ -54,6 +54,7 @@ export function TransportBar({ view }: { view: ShowView }) {
       <span className="duration" title="The timeline's length">
         / {formatTimecode(view.duration_s, rate_hz)}
       </span>
+      <MicrophoneChip />
       <SpeedChip />
       <RangeChip isLooping={isLooping} />
     </div>

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from browser.pages import button, drop_file
+from browser.pages import button, drop_file, type_into
 from browser.timelines import clip, hum, layers, set_range, skip_count_in
 from playwright.sync_api import expect
 from running import wait_until
@@ -110,3 +110,20 @@ def test_a_loop_keeps_every_pass_to_choose_from(show, studio):
     studio.get_by_role("combobox", name="Pass").select_option(index=0)
     expect(clip(studio, "take-1")).to_contain_text("Pass 1 of")
     wait_until(lambda: show.value("face.brows") > 0.95)
+
+
+def test_speed_and_sound_are_set_before_recording(show, studio):
+    button(studio, "Recording options").click()
+    studio.get_by_role("radio", name="½×").click()
+    wait_until(lambda: show.get("status")["transport"]["speed"] == 0.5)
+    studio.keyboard.press("Escape")
+    button(studio, "Return to full speed").click()
+    wait_until(lambda: show.get("status")["transport"]["speed"] == 1)
+
+    button(studio, "Sound").click()
+    type_into(studio, "Delay", "120")
+    wait_until(lambda: show.get("status")["sound"]["delay_s"] == 0.12)
+    button(studio, "Measure by tapping").click()
+    expect(studio.get_by_role("dialog")).to_contain_text("taps to go")
+    button(studio, "Close").click()
+    wait_until(lambda: show.get("status")["sound"]["taps_wanted"] == 0)

@@ -1,4 +1,5 @@
 import "./timeline.css";
+import "./transport.css";
 import "./clips.css";
 import { ChevronLeft } from "lucide-react";
 import { type CSSProperties, useRef } from "react";

@@ -32,7 +32,7 @@ export function NamePopover({ noun, example, taken, onName }: Props) {
       <form className="popover-form" onSubmit={submit}>
         <input
           ref={(field) => field?.setAttribute("autofocus", "")}
-          className="text-field"
+          className="entry"
           aria-label={`Name of the new ${noun}`}
           placeholder={`A name, such as ${example}`}
           value={name}

@@ -16,6 +16,7 @@ export function Popover({ face, children, ...button }: Props) {
     Object.assign(panel.style, {
       top: isLow ? "auto" : `${bottom + GAP_PX}px`,
       bottom: isLow ? `${innerHeight - top + GAP_PX}px` : "auto",
+      maxHeight: `min(60vh, ${(isLow ? top : innerHeight - bottom) - 2 * GAP_PX}px)`,
       left: isRight ? "auto" : `${left}px`,
       right: isRight ? `${innerWidth - right}px` : "auto",
     });

@@ -15,7 +15,7 @@ export function Select({ label, options, value, onChange }: Props) {
   };
   return (
     <select
-      className="text-field one-line"
+      className="entry one-line"
       aria-label={label}
       value={value}
       onPointerDown={notePointer(true)}

@@ -57,7 +57,7 @@ function MarkerSettings({ marker: { name, time_s } }: { marker: Marker }) {
     >
       <span>Name</span>
       <input
-        className="text-field long"
+        className="entry long"
         aria-label="Marker name"
         defaultValue={name}
         maxLength={200}

@@ -3,7 +3,7 @@ import type { PreviewMove } from "../protocol";
 import { http } from "../server/http";
 import { useServer } from "../server/state";
 import type { PlacedClip } from "./lanes";
-import { curvePath, previewWindow, waveformPath } from "./previewShapes";
+import { curvePath, joinedMoves, previewWindow, waveformPath } from "./previewShapes";
 import { useScale } from "./timelineState";
 import { spanOnScreen, xOf } from "./timeScale";
 
@@ -39,7 +39,7 @@ function useShapes({ clip, source }: PlacedClip): Shapes | null {
         points,
         waveform: waveformPath(preview.peaks),
         curves: preview.curves.map((curve) => ({ name: curve.name, path: curvePath(curve.points) })),
-        moves: preview.moves.map((move) => ({ ...move, start_s: trimmed_s + move.start_s })),
+        moves: joinedMoves(preview.moves).map((move) => ({ ...move, start_s: trimmed_s + move.start_s })),
       });
     }, SETTLE_MS);
     return () => {
@@ -79,7 +79,7 @@ export function ClipPreview({ saved, origin_s, left_px }: Props) {
         const { left, width } = spanOnScreen(scale, origin_s + start_s, origin_s + start_s + length_s);
         return (
           <span key={`${move} ${start_s}`} className="fired-move" style={{ left: left - left_px, width }}>
-            {move.slice(move.indexOf(".") + 1)}
+            {move}
           </span>
         );
       })}

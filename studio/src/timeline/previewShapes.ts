@@ -1,5 +1,6 @@
 /** Previews as SVG paths, one unit across for each point and from 0 at the top to 1 at the bottom. */
 
+import type { PreviewMove } from "../protocol";
 import { type TimeScale, visibleSeconds } from "./timeScale";
 
 const PX_PER_POINT = 2;
@@ -21,6 +22,15 @@ export function waveformPath(peaks: number[]): string {
   const edge = (sign: number) =>
     peaks.map((peak, x) => `${x + 0.5} ${+(0.5 + (sign * Math.sqrt(peak)) / 2).toFixed(3)}`);
   return `M${[...edge(-1), ...edge(1).reverse()].join("L")}Z`;
+}
+
+/** Moves that begin together share a block, and go by their names alone. */
+export function joinedMoves(moves: PreviewMove[]): PreviewMove[] {
+  return [...Map.groupBy(moves, ({ start_s }) => start_s)].map(([start_s, together]) => ({
+    move: together.map(({ move }) => move.slice(move.indexOf(".") + 1)).join(" & "),
+    start_s,
+    length_s: Math.max(...together.map(({ length_s }) => length_s)),
+  }));
 }
 
 /**

@@ -5,9 +5,10 @@ import re
 import numpy as np
 import pytest
 from browser.pages import button, drop_file, type_into
-from browser.timelines import clip, hum, layers, set_range, skip_count_in
+from browser.timelines import clip, layers, set_range, skip_count_in
 from playwright.sync_api import expect
 from running import wait_until
+from samples import sample
 
 from marotte.show.takes import Take
 
@@ -49,7 +50,7 @@ def flip_talk(page):
 
 
 def test_passes_add_up_to_a_performance_and_leave_each_other_alone(show, studio):
-    drop_file(studio, "speech.wav", hum(3))
+    drop_file(studio, "speech.wav", sample("speech/librivox_0870.wav").read_bytes())
     expect(clip(studio, "speech").locator(".waveform")).to_be_visible()
     skip_count_in(studio)
     set_range(show, studio, 0, 3)

@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 
+from marotte import Show
 from marotte.live.conductor import Conductor
 from marotte.live.datagrams import DeviceSignals, Touches
 from marotte.live.feeder import Feeder
+from marotte.live.move_messages import Fire
 from marotte.live.performance import Performance
 from marotte.live.transport_messages import (
     Pause,
@@ -168,6 +170,15 @@ def test_a_held_key_repeats_its_move_until_released_or_disconnected(bench):
     assert bench.performance.moves.prompting().moves == ["face.nod"]
     bench.run(60)
     assert bench.performance.moves.prompting().moves == []
+
+
+def test_one_step_of_a_move_stays_to_be_looked_at_over_the_timeline(face_show, bench):
+    Show(face_show).add_move("face.gape", [(0.1, {"jawOpen": 0.9}), (0.1, {"jawOpen": 0.1})])
+    bench = Bench(face_show)
+    bench.cue(None)
+    bench.performance.moves.order(Fire("face.gape", step=0))
+    bench.run(60)
+    assert bench.value("jawOpen") == pytest.approx(0.9)
 
 
 def test_a_change_of_rig_lands_with_no_jump(bench, face_show):

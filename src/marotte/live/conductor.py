@@ -146,8 +146,8 @@ class Conductor:
         return self.cue
 
     def _show(self, mode: str) -> None:
-        if mode != self.transport.mode:
-            self.transport = replace(self.transport, mode=mode, position_s=self._position_s())
+        if (mode, self.lap) != (self.transport.mode, self.transport.lap):
+            self.transport = replace(self.transport, mode=mode, lap=self.lap, position_s=self._position_s())
 
     def _position_s(self) -> float:
         return self.position / self.rate_hz

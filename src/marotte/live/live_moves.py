@@ -22,6 +22,7 @@ class LiveMoves:
         self.buttons, self.prompter = Buttons(rig), Prompter(desk.mover, first_id=time.time_ns() // 1000)
         self._desk = desk
         self._held: list[tuple[MoveBinding, Run]] = []
+        self._stepping: Run | None = None
         self._orders: list[MoveOrder] = []
         self._cue, self._ended_cue, self._script = 0, 0, ""
 
@@ -42,6 +43,9 @@ class LiveMoves:
             for order in self._orders:
                 self._obey(order)
             self._orders = []
+        if self._stepping and self._stepping.is_over:
+            self._desk.hold_against_timeline(self._stepping.values)
+            self._stepping = None
         for binding in self.buttons.advance():
             self._press(binding)
         if self._held:
@@ -92,7 +96,7 @@ class LiveMoves:
             case Fire(move, count, None):
                 prompter.fire(Firing(move, 0, count))
             case Fire(move, _, int(step)):
-                prompter.fire(Firing(move, 0, first_step=step, end_step=step + 1))
+                self._stepping = prompter.fire(Firing(move, 0, first_step=step, end_step=step + 1))
             case Release(None):
                 prompter.release_line()
             case Release(str(move)):

@@ -65,4 +65,5 @@ class Transport(Message):
     range_s: tuple[float, float] | None = None
     record_from_s: float = 0.0
     take: str = ""  # The one being recorded.
+    lap: int = 0  # How often this run has gone round the loop.
     runs: int = 0  # How many times it has rolled and paused again.

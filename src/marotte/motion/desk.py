@@ -75,6 +75,12 @@ class Desk:
                         max(value, self._lowest[channel]), self._highest[channel]
                     )
 
+    def hold_against_timeline(self, values: Mapping[str, float]) -> None:
+        """Touch those that the timeline would take back, so that one step of a move can be looked at."""
+        for name, value in values.items():
+            if (channel := self._rig.find(name)) is not None and self._timeline_sources[channel] != NOBODY:
+                self.touch({name: value})
+
     def touches(self) -> dict[str, float | None]:
         return {self.names[n]: float(self.drives.values[n]) for n in np.flatnonzero(self.touched)}
 

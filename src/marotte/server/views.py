@@ -6,11 +6,12 @@ from math import inf
 from marotte.errors import MarotteError
 from marotte.server.protocol import ClipView, LineFault, ScriptView, ShelvedTake, ShowView
 from marotte.server.widgets import puppet_view
+from marotte.show.document import Show
 from marotte.show.editor import Editor
 from marotte.show.folder import OpenShow
 from marotte.show.playback import duration_s, whole_s
 from marotte.show.problems import clip_problem, problems
-from marotte.show.scripts import script_errors
+from marotte.show.scripts import script_errors, timed_script
 from marotte.show.stock import stock_names
 from marotte.show.timeline import Clip
 
@@ -34,16 +35,21 @@ def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
         puppets=[puppet_view(name, puppet, opened.rig.index) for name, puppet in show.puppets.items()],
         clips=[_clip_view(opened, clip, clip.id in heard) for _, clip in show.timeline.clips()],
         shelf=shelf,
-        scripts=[
-            ScriptView(n, [LineFault(e.line, e.problem) for e in script_errors(show, n)])
-            for n in show.scripts
-        ],
+        scripts=[ScriptView(name, _faults(show, name)) for name in show.scripts],
         duration_s=duration_s(show, library),
         stock_puppets=stock_names(),
         undo=editor.undo_label,
         redo=editor.redo_label,
         problems=[*editor.disk_problem.splitlines(), *problems(opened)],
     )
+
+
+def _faults(show: Show, script: str) -> list[LineFault]:
+    errors = [*script_errors(show, script)]
+    if any(clip.script == script for _, clip in show.timeline.clips()):
+        with suppress(MarotteError):
+            errors += filter(None, [timed_script(show, script).unreleased])
+    return [LineFault(error.line, error.problem) for error in errors]
 
 
 def _clip_view(opened: OpenShow, clip: Clip, is_heard: bool) -> ClipView:

@@ -70,7 +70,7 @@ def _import_script(editor: Editor, path: Path, stem: str, at_s: float) -> list[s
     editor.apply(PlaceScript(name, at_s, text=text))
     return [
         f"Added the script '{name}', {timed.length_s:.1f} s long, at {at_s:g} s.",
-        *filter(None, [timed.unreleased]),
+        *map(str, filter(None, [timed.unreleased])),
     ]
 
 

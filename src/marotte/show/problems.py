@@ -18,7 +18,7 @@ def clip_problem(opened: OpenShow, clip: Clip) -> str:
         clip_passes(opened, clip, 0)
     except MarotteError as error:
         return str(error)
-    return timed_script(opened.show, clip.script).unreleased if clip.script else ""
+    return str(timed_script(opened.show, clip.script).unreleased or "") if clip.script else ""
 
 
 def require_playable(opened: OpenShow) -> None:

@@ -9,12 +9,17 @@ from marotte.formats.tracks import MAX_DURATION_S
 from marotte.motion.moves import Firing
 from marotte.show.document import Show
 
+_UNRELEASED = (
+    "'until released' has no length, so it cannot be baked. "
+    "Give it a count, or take it off the timeline and record as you cue and release it."
+)
+
 
 @dataclass(frozen=True)
 class TimedScript:
     firings: tuple[Firing, ...]
     length_s: float
-    unreleased: str  # Why it cannot be baked, if it has a line that waits to be released. That plays once.
+    unreleased: ScriptError | None  # A line that waits to be released plays once, and cannot be baked.
 
 
 def script_source(name: str) -> str:
@@ -60,13 +65,10 @@ def timed_script(show: Show, name: str) -> TimedScript:
 @lru_cache(maxsize=64)
 def _timed(name: str, text: str, moves: tuple[tuple[str, float], ...]) -> TimedScript:
     source, lengths_s = script_source(name), dict(moves)
-    firings, time_s, unreleased = [], 0.0, ""
+    firings, time_s, unreleased = [], 0.0, None
     for line in ScriptReader(source, lengths_s).lines(script_lines(text)):
         if not unreleased and any(part.count == 0 for part in line.parts):
-            unreleased = (
-                f"{source}, line {line.number}: 'until released' has no length, so it cannot be baked. "
-                "Give it a count, or take it off the timeline and record as you cue and release it."
-            )
+            unreleased = ScriptError(source, line.number, _UNRELEASED)
         firings += [Firing(part.move, time_s, part.count or 1, fired_s=time_s) for part in line.parts]
         time_s += max([line.wait_s, *(lengths_s[part.move] * (part.count or 1) for part in line.parts)])
         if time_s > MAX_DURATION_S:

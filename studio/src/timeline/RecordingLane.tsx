@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useRef } from "react";
 import type { Transport } from "../protocol";
 import { useFrames } from "../server/frames";
 import { useScale } from "./timelineState";
@@ -6,16 +6,12 @@ import { spanOnScreen } from "./timeScale";
 
 /** Where the new take will land: in a layer of its own, on top. */
 export function RecordingLane({ transport }: { transport: Transport }) {
-  const { mode, record_from_s, take, range_s, loop } = transport;
+  const { lap, record_from_s, take, range_s, loop } = transport;
   const bar = useRef<HTMLDivElement>(null);
-  const last_s = useRef(-Infinity);
-  const [pass, setPass] = useState(1);
   const scale = useScale();
 
   useEffect(() => void bar.current?.closest(".timeline-scroller")?.scrollTo({ top: 0 }), []);
   useFrames(({ position_s }) => {
-    if (mode === "recording" && position_s < last_s.current) setPass(pass + 1);
-    last_s.current = mode === "recording" ? position_s : -Infinity;
     const { left, width } = spanOnScreen(scale, record_from_s, Math.max(position_s, record_from_s));
     if (bar.current) Object.assign(bar.current.style, { left: `${left}px`, width: `${width}px` });
   });
@@ -25,7 +21,7 @@ export function RecordingLane({ transport }: { transport: Transport }) {
       <div className="layer-header recording">
         <span className="dot" data-state="armed" />
         <span className="one-line">{take || "New take"}</span>
-        <small>{loop ? `Pass ${pass}` : range_s && "Punch in"}</small>
+        <small>{loop ? `Pass ${lap + 1}` : range_s && "Punch in"}</small>
       </div>
       <div className="lanes">
         <div className="lane" />

@@ -2,12 +2,9 @@ import av
 import numpy as np
 import pytest
 from browser.pages import button, drag, type_into, visit
+from browser.rigging import settles
 from playwright.sync_api import expect
 from running import running, wait_until
-
-
-def settles(show, channel, value):
-    wait_until(lambda: show.value(f"face.{channel}") == pytest.approx(value, abs=0.02))
 
 
 def open_mouth_px(frame):

@@ -1,7 +1,6 @@
 """Lays a puppet's rig out as a graph, in columns from what is performed to what is seen."""
 
 from graphlib import TopologicalSorter
-from statistics import fmean
 from typing import Literal
 
 from marotte.server.protocol import Graph, GraphEdge, GraphNode
@@ -53,11 +52,11 @@ def rig_graph(puppet: Puppet) -> Graph:
 
     rows: dict[str, int] = {}
     for column in sorted(set(columns.values())):
-        # Each as near as it can be to the middle of what feeds it, so that few edges cross.
-        wishes = {n: fmean([rows[s] for s in sources[n]] or [0]) for n in sources if columns[n] == column}
+        # Each as near as it can be to the first that feeds it, so that a later mix leaves it in place.
+        wishes = {n: min((rows[s] for s in sources[n]), default=0) for n in sources if columns[n] == column}
         row = -1
         for node in sorted(wishes, key=lambda node: (not sources[node], wishes[node])):
-            rows[node] = row = max(row + 1, round(wishes[node]))
+            rows[node] = row = max(row + 1, wishes[node])
     kinds: dict[str, Kind] = {"control": "control", "pose": "pose", "actuator": "actuator"}
     nodes = [
         GraphNode(n, kinds[n.partition(":")[0]], n.partition(":")[2], columns[n], rows[n]) for n in sources

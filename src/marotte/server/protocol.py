@@ -47,6 +47,7 @@ class Pad(Struct, tag="pad"):
 
 class PoseButton(Struct, tag="pose"):
     label: str
+    pose: str  # PUPPET.POSE
     press: dict[str, float]  # To touch while it is held,
     release: dict[str, float]  # and to touch and let go of afterwards.
     weight: ChannelView | None  # The control that fades the pose in, if there is one.

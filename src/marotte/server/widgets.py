@@ -28,13 +28,14 @@ def puppet_view(name: str, puppet: Puppet, index: Mapping[str, int]) -> PuppetVi
     for pose in dict.fromkeys(weighted):
         weight = views[pose]
         full = weight.rest + puppet.controls[pose].channel(pose).reach(1)
-        buttons.append(PoseButton(weight.label, {weight.name: full}, {weight.name: weight.rest}, weight))
+        buttons.append(
+            PoseButton(weight.label, weight.name, {weight.name: full}, {weight.name: weight.rest}, weight)
+        )
     for pose, values in puppet.poses.items():
         if pose not in mixed:
             press = {views[channel].name: value for channel, value in values.items()}
-            buttons.append(
-                PoseButton(_label(pose), press, {views[c].name: views[c].rest for c in values}, None)
-            )
+            release = {views[channel].name: views[channel].rest for channel in values}
+            buttons.append(PoseButton(_label(pose), f"{name}.{pose}", press, release, None))
 
     idle = {c for behaviour in puppet.behaviours for c in behaviour.channels if not inputs[c]}
     by_hand = {c: views[c] for c in puppet.controls if c not in idle and c not in weighted}

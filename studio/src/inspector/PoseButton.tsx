@@ -1,6 +1,7 @@
 import { useRef } from "react";
 import { Keycaps } from "../keys/Keycaps";
 import type { PoseButton as PoseView } from "../protocol";
+import { PoseLearn } from "../rig/PoseLearn";
 import { send } from "../server/connection";
 import { ChannelLearn } from "./ChannelLearn";
 import { TouchMark } from "./Touches";
@@ -8,7 +9,11 @@ import { useLiveValue } from "./useChannel";
 import { useHold } from "./useHold";
 
 /** Holds a pose for as long as it is pressed. It fills with the pose's live weight. */
-export function PoseButton({ pose: { label, press, release, weight } }: { pose: Omit<PoseView, "type"> }) {
+export function PoseButton({
+  pose: { label, pose, press, release, weight },
+}: {
+  pose: Omit<PoseView, "type">;
+}) {
   const button = useRef<HTMLButtonElement>(null);
   const hold = useHold((isHeld) =>
     send({ type: "touch", values: isHeld ? press : release, let_go: !isHeld }),
@@ -33,7 +38,7 @@ export function PoseButton({ pose: { label, press, release, weight } }: { pose: 
         <Keycaps inputs={weight?.inputs ?? []} />
       </button>
       {weight && <TouchMark channel={weight} />}
-      {weight && <ChannelLearn channel={weight} />}
+      {weight ? <ChannelLearn channel={weight} /> : <PoseLearn pose={pose} />}
     </div>
   );
 }

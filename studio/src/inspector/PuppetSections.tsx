@@ -21,7 +21,7 @@ export function widgetElement(widget: Section["widgets"][number]) {
     case "pad":
       return <Pad key={`pad ${widget.x.name} ${widget.y.name}`} pad={widget} />;
     case "pose":
-      return <PoseButton key={`pose ${widget.label}`} pose={widget} />;
+      return <PoseButton key={`pose ${widget.pose}`} pose={widget} />;
     case "move":
       return <MoveButton key={widget.move} button={widget} />;
     case "slider": {

@@ -29,7 +29,6 @@ export function AddControl({ rig }: { rig: Rig }) {
   return (
     <Popover
       className="button"
-      onClick={() => requestAnimationFrame(() => input.current?.focus())}
       face={
         <>
           <Plus />
@@ -42,6 +41,7 @@ export function AddControl({ rig }: { rig: Rig }) {
           ref={input}
           className="rig-text"
           aria-label="Control name"
+          data-focused-first
           placeholder="What it means, such as mood"
           required
           pattern=".*\S.*"

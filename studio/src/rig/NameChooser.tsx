@@ -40,6 +40,7 @@ export function NameChooser({ text, groups }: { text: string; groups: NameGroup[
       <input
         className="rig-text name-search"
         aria-label="Search"
+        data-focused-first
         placeholder="Search"
         value={sought}
         onChange={({ target }) => setSought(target.value)}

@@ -47,7 +47,7 @@ export function PoseEditor({ rig, name, saved }: { rig: Rig; name: string; saved
         <TextField label="Name" value={name} onChange={(to) => rename(rig, "pose", name, to)} />
       </EditorHead>
       <div className="editor-part pose-actions">
-        <PoseButton pose={{ label: "Preview", press, release, weight: null }} />
+        <PoseButton pose={{ label: "Preview", pose: `${rig.name}.${name}`, press, release, weight: null }} />
         <button type="button" className="button" title="Put it back on the sliders" onClick={reshape}>
           Reshape
         </button>

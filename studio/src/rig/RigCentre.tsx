@@ -35,10 +35,14 @@ export function RigCentre(props: PanelProps) {
 
 /** The stage, cropped to where the selected puppet stands. The cast shares its width evenly. */
 function CloseUp({ view, puppet }: PanelProps) {
-  const { width_px, height_px, places } = view.show.stage;
+  const { width_px, height_px, places, backdrop } = view.show.stage;
   const number = view.puppets.findIndex(({ name }) => name === puppet?.name);
   const shift = ((places[puppet?.name ?? ""]?.x ?? 0) * height_px) / width_px;
-  const style = { "--cast": view.puppets.length, "--focus": (number + 0.5) / view.puppets.length + shift };
+  const style = {
+    background: backdrop,
+    "--cast": view.puppets.length,
+    "--focus": (number + 0.5) / view.puppets.length + shift,
+  };
   return (
     <div className="close-up" style={style as CSSProperties}>
       <Stage view={view} puppet={undefined} />

@@ -61,7 +61,7 @@ function KeepPose({ rig }: { rig: Rig }) {
 
   return (
     <form className="keep-pose" onSubmit={keep}>
-      <small>Shape the puppet with the sliders, then keep that as a pose.</small>
+      <small>Shape the puppet below, then keep the pose.</small>
       <input
         className="rig-text"
         aria-label="Pose name"

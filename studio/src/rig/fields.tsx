@@ -115,7 +115,7 @@ export function Options<Option extends string>({ label, options, chosen, onChoos
           title={options[option]}
           onClick={() => onChoose(option)}
         >
-          {option}
+          {option.replace(/^./, (initial) => initial.toUpperCase())}
         </button>
       ))}
     </fieldset>

@@ -8,6 +8,8 @@ import { freePlace, fullCurve, mixKey, NO_MIX } from "./mixes";
 import { deselect, type Rig, select } from "./rigState";
 
 export const SLIDER: Control = { min: 0, max: 1, rest: 0, unit: "", choices: [] };
+export const NO_PHYSICS = { smooth_s: 0, spring_hz: 0, damping: 1, max_speed: 0, max_acceleration: 0 };
+const BUTTON_PHYSICS = { ...NO_PHYSICS, spring_hz: 3 }; // A key would otherwise snap the pose on.
 
 /** As one step to undo. It stops at the first refusal. */
 async function sendEdits(place: NoticePlace, edits: AnyEdit[]): Promise<boolean> {
@@ -70,16 +72,16 @@ export async function rename(rig: Rig, kind: "control" | "pose", name: string, t
     select(kind === "pose" ? "pose" : "channel", pad ? `${to}${name.slice(pad.stem.length)}` : to);
 }
 
-export async function makeButton(rig: Rig, name: string) {
+export async function makeButton(rig: Rig, name: string): Promise<boolean> {
   const edits: AnyEdit[] = [
     { edit: "set_control", puppet: rig.name, name, control: SLIDER },
-    { edit: "set_physics", puppet: rig.name, channel: name, physics: { ...NO_PHYSICS, spring_hz: 3 } },
+    { edit: "set_physics", puppet: rig.name, channel: name, physics: BUTTON_PHYSICS },
     { edit: "set_mix", puppet: rig.name, mix: { ...NO_MIX, source: name, pose: name } },
   ];
-  if (areFree(rig, [name], "inspector") && (await sendEdits("inspector", edits))) select("channel", name);
+  const isMade = areFree(rig, [name], "inspector") && (await sendEdits("inspector", edits));
+  if (isMade) select("channel", name);
+  return isMade;
 }
-
-export const NO_PHYSICS = { smooth_s: 0, spring_hz: 0, damping: 1, max_speed: 0, max_acceleration: 0 };
 
 const existing = (rig: Rig, like: Mix) => rig.parts.mixes.find((mix) => mixKey(mix) === mixKey(like));
 

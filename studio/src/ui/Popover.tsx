@@ -27,7 +27,15 @@ export function Popover({ face, children, ...button }: Props) {
       <button type="button" ref={opener} popoverTarget={id} {...button}>
         {face}
       </button>
-      <div id={id} popover="auto" className="popover" onBeforeToggle={(event) => place(event.currentTarget)}>
+      <div
+        id={id}
+        popover="auto"
+        className="popover"
+        onToggle={({ currentTarget }) =>
+          currentTarget.querySelector<HTMLElement>("[data-focused-first]")?.focus()
+        }
+        onBeforeToggle={(event) => place(event.currentTarget)}
+      >
         {children}
       </div>
     </>

@@ -42,7 +42,8 @@ def test_sarcasm_is_made_by_example_and_played_with_one_key(show, rig):
 
     type_into(rig, "Name", "scorn")
     button(rig, "scorn → scorn").click()
-    choose(rig, "Scale by", "blink")
+    button(rig, "Scale by").click()
+    type_into(rig, "Search", "blin")
     expect(rig.get_by_role("group", name="Scale curve")).to_be_visible()
     rig.keyboard.down("g")
     rig.keyboard.down("b")

@@ -43,6 +43,11 @@ export function NameChooser({ text, groups }: { text: string; groups: NameGroup[
         data-focused-first
         placeholder="Search"
         value={sought}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter") return;
+          event.preventDefault();
+          event.currentTarget.parentElement?.querySelector<HTMLElement>(".menu-item")?.click();
+        }}
         onChange={({ target }) => setSought(target.value)}
       />
       {found.map(({ title, names, onChoose }) => (

@@ -24,6 +24,7 @@ function Editor({ rig, selection }: { rig: Rig; selection: Selection | null }) {
   useEffect(() => {
     element.current?.parentElement?.scrollTo(0, 0);
     clearErrors("inspector");
+    clearErrors("graph");
   }, []);
   return (
     <div ref={element} className="rig-editor">

@@ -14,6 +14,10 @@ def rig_of(show):
     return show.get("show")["show"]["puppets"]["face"]
 
 
+def option(page, name):
+    return page.get_by_role("radio", name=name, exact=True)
+
+
 def choose(page, opener, name):
     button(page, opener).click()
     button(page.locator(":popover-open"), name).click()
@@ -22,7 +26,7 @@ def choose(page, opener, name):
 def add_control(page, name, kind="Slider"):
     button(page, "Add control").click()
     page.get_by_role("textbox", name="Control name").fill(name)
-    button(page, kind).click()
+    option(page, kind).click()
     button(page, "Add to the rig").click()
     expect(page.get_by_role("textbox", name="Name", exact=True)).to_have_value(name)
 

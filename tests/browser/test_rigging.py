@@ -3,7 +3,7 @@ import tomllib
 import numpy as np
 import pytest
 from browser.pages import button, type_into, visit
-from browser.rigging import add_control, choose, learn, point_at, rig_of, settles
+from browser.rigging import add_control, choose, learn, option, point_at, rig_of, settles
 from playwright.sync_api import expect
 from running import wait_until
 
@@ -101,7 +101,7 @@ def test_poses_are_placed_over_a_pad(show, rig):
 
     button(rig, "control mood.y").click()
     rig.get_by_role("checkbox", name="No maximum").check()
-    button(rig, "Breathe").click()
+    option(rig, "Breathe").click()
     wait_until(lambda: rig_of(show)["behaviours"][-1]["channels"] == ["mood.x", "mood.y"])
     saved = tomllib.loads((show.folder / "puppets" / "face.toml").read_text("utf-8"))
     assert saved["controls"]["mood.y"]["max"] == np.inf
@@ -134,8 +134,8 @@ def test_a_technician_rigs_throughout_a_take_that_someone_else_performs(show, st
 
     unit = technician.get_by_role("textbox", name="Unit")
     unit.fill("half typed")
-    button(studio, "Sway").click()
-    expect(button(technician, "Sway")).to_have_attribute("aria-pressed", "true")
+    option(studio, "Sway").click()
+    expect(option(technician, "Sway")).to_be_checked()
     expect(unit).to_have_value("half typed")
     unit.press("Escape")
     choose(technician, "Mix into", "browInnerUp")

@@ -47,7 +47,6 @@ export function AddControl({ rig }: { rig: Rig }) {
           pattern=".*\S.*"
         />
         <Options label="Kind" options={KINDS} chosen={kind} onChoose={setKind} />
-        <small>{KINDS[kind]}</small>
         <button type="submit" className="button primary">
           Add to the rig
         </button>

@@ -6,7 +6,7 @@ import type { Rig } from "./rigState";
 import { useDraft } from "./useDraft";
 
 const KINDS = {
-  none: "It keeps still",
+  none: "It keeps still unless it is driven",
   blink: "Shuts and opens now and then",
   breathe: "Rises and falls slowly",
   glance: "Darts aside and comes back",
@@ -29,7 +29,7 @@ export function BehaviourFields({ rig, name }: { rig: Rig; name: string }) {
     <div className="stack">
       <Options label="Behaviour" options={KINDS} chosen={saved?.kind ?? "none"} onChoose={choose} />
       {saved && <BehaviourNumbers rig={rig} saved={saved} />}
-      <small>It runs by itself until something drives this channel, or one that it feeds.</small>
+      {saved && <small>It runs until something drives this channel, or one that it feeds.</small>}
     </div>
   );
 }

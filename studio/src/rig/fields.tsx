@@ -4,6 +4,7 @@ import { ArrowLeft, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { IconButton } from "../ui/IconButton";
 import { NumberField } from "../ui/NumberField";
+import { Segments } from "../ui/Segments";
 import { deselect } from "./rigState";
 
 const LARGEST = 1e9;
@@ -99,26 +100,25 @@ type OptionsProps<Option> = {
   label: string;
   /** Each with a few words on what it does. */
   options: Record<Option & string, string>;
-  chosen: Option | undefined;
+  chosen: Option;
   onChoose: (option: Option) => void;
 };
 
 export function Options<Option extends string>({ label, options, chosen, onChoose }: OptionsProps<Option>) {
+  const titled = Object.keys(options).map((name) => [
+    name,
+    name.replace(/^./, (first) => first.toUpperCase()),
+  ]);
   return (
-    <fieldset className="choices rig-options" aria-label={label}>
-      {(Object.keys(options) as Option[]).map((option) => (
-        <button
-          key={option}
-          type="button"
-          className="button"
-          aria-pressed={option === chosen}
-          title={options[option]}
-          onClick={() => onChoose(option)}
-        >
-          {option.replace(/^./, (initial) => initial.toUpperCase())}
-        </button>
-      ))}
-    </fieldset>
+    <>
+      <Segments
+        label={label}
+        options={Object.fromEntries(titled)}
+        value={chosen}
+        onChange={(name) => onChoose(name as Option)}
+      />
+      <small>{options[chosen]}</small>
+    </>
   );
 }
 

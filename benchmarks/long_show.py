@@ -11,7 +11,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -84,29 +85,37 @@ def peak_mb(pid: int) -> float:
     return float(psutil.Process(pid).memory_info().rss / 1e6)
 
 
-def studio_start_s(folder: Path) -> tuple[subprocess.Popen[bytes], float]:
-    start_s = time.perf_counter()
+@contextmanager
+def started(folder: Path) -> Iterator[subprocess.Popen[bytes]]:
     command = [sys.executable, "-m", "marotte", "studio", str(folder), "--no-browser"]
-    studio = subprocess.Popen(command, stdout=subprocess.PIPE)
-    assert studio.stdout and studio.stdout.readline()
-    return studio, time.perf_counter() - start_s
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as studio:
+        try:
+            assert studio.stdout and studio.stdout.readline()
+            yield studio
+        finally:
+            studio.terminate()
+
+
+def opening_s(folder: Path) -> float:
+    """From the command until every part that plays the show is at work."""
+    start_s = time.perf_counter()
+    with started(folder):
+        return time.perf_counter() - start_s
 
 
 def main(folder: Path, width: int) -> None:
     subprocess.run([sys.executable, __file__, "build", str(folder), str(width)], check=True)
-    empty, empty_s = studio_start_s(marotte.Show.new(folder.with_name("empty")).folder)
-    with empty:
-        empty.terminate()
-    studio, start_s = studio_start_s(folder)
-    with studio:
-        print(f"The studio opens it in {start_s:.2f} s, and an empty show in {empty_s:.2f} s.")
+    empty = marotte.Show.new(folder.with_name("empty")).folder
+    starts_s = np.array([[opening_s(folder), opening_s(empty)] for _ in range(7)])
+    (median_s, empty_s), worst_s = np.median(starts_s, axis=0), starts_s[:, 0].max()
+    print(f"It opens in {median_s:.2f} s (at worst {worst_s:.2f}), and an empty show in {empty_s:.2f} s.")
+    with started(folder) as studio:
         run = RunState(folder).running()
         assert run
         times_ms = seeks_ms(run)
         print(f"A seek takes {np.median(times_ms):.0f} ms, and at worst {max(times_ms):.0f} ms.")
         pids = [studio.pid, *(child.pid for child in psutil.Process(studio.pid).children())]
         print(f"The largest of its {len(pids)} processes has had {max(map(peak_mb, pids)):.0f} MB.")
-        studio.terminate()
     start_s = time.perf_counter()
     ticks = sum(map(len, bake(open_show(folder), HOUR_S * RATE_HZ)))
     bake_s = time.perf_counter() - start_s

@@ -1,6 +1,10 @@
 import av
 import pytest
 from running import contents, new_show, running, wait_until
+from websockets.sync.client import connect
+
+from marotte.live.messages import Access
+from marotte.server.remote import remote
 
 
 def test_bad_requests_are_refused_with_their_cause(face_show):
@@ -77,3 +81,24 @@ def test_exports_finish_fail_and_are_cancelled(tmp_path):
         show.http.delete(f"/api/exports/{number}")
         assert ended(number)["state"] == "cancelled"
         wait_until(lambda: [path.name for path in (folder / "exports").iterdir()] == ["play.mp4"])
+
+
+def test_what_a_lost_browser_was_holding_is_let_go(face_show):
+    with running(face_show) as show:
+        with connect(f"{show.origin.replace('http', 'ws')}/api/live", proxy=None, max_queue=None) as socket:
+            socket.send(
+                '{"type": "touch", "values": {"face.cheekPuff": 1}, "if_lost": {"face.cheekPuff": 0}}'
+            )
+            socket.send('{"type": "touch", "values": {"face.tongueOut": 1}}')
+            socket.send('{"type": "fire", "move": "face.nod", "count": 0}')
+            wait_until(lambda: show.value("face.cheekPuff") == 1 and show.get("status")["is_performing"])
+        wait_until(lambda: show.value("face.cheekPuff") == 0 and not show.get("status")["is_performing"])
+        assert show.value("face.tongueOut") == 1
+
+
+def test_a_phone_is_told_why_it_cannot_come_or_given_a_code_with_the_token(face_show):
+    with running(face_show) as show:
+        assert "--host 0.0.0.0" in show.get("remote")["hindrance"]
+    [address] = remote(Access("192.0.2.7", None, "secret", 0, ""), 8770).addresses
+    assert address.url == "http://192.0.2.7:8770/remote?token=secret"
+    assert address.qr_code[4][:12] == [False] * 4 + [True] * 7 + [False]  # The margin, and a corner's mark.

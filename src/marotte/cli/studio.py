@@ -49,7 +49,11 @@ def studio(
             print(f"The show is running already, at {run.url}")
             browse(run)
         else:
-            run_show(state, Plan(host, port, inputs=(Spec("gamepad"), Spec("midi"), Spec("osc"))), attend)
+            run_show(
+                state,
+                Plan(host, port, inputs=(Spec("osc"),), later_inputs=(Spec("gamepad"), Spec("midi"))),
+                attend,
+            )
 
 
 def _own_demo() -> Path:

@@ -4,6 +4,8 @@ import operator
 import signal
 import sys
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
 
 import msgspec
@@ -84,9 +86,11 @@ class Bus:
         self.wire.close()
 
 
-def child_ticket() -> Ticket:
-    """The first thing that a process of a show does. It ends when the supervisor does, not at Ctrl-C."""
+def run_child(work: Callable[[Ticket], None]) -> None:
+    """Runs a process of a show. It ends when the supervisor does, not at Ctrl-C."""
     for name in ("SIGINT", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_IGN)
-    return msgspec.json.decode(sys.stdin.buffer.readline(), type=Ticket)
+    if line := sys.stdin.buffer.readline():
+        with suppress(ConnectionError):  # The show ended while this was starting.
+            work(msgspec.json.decode(line, type=Ticket))

@@ -6,7 +6,7 @@ from typing import get_args
 
 import msgspec
 
-from marotte.live.bus import Bus, Gone, Ticket, child_ticket
+from marotte.live.bus import Bus, Gone, Ticket, run_child
 from marotte.live.cues import Cue, Feed, Progress, Saved, Standing, ToEngine
 from marotte.live.datagrams import (
     SECRET_BYTES,
@@ -108,6 +108,8 @@ class Engine:
         if self._holding_ticks and not playhead.cue.number:
             self._holding_ticks -= 1
             return
+        if not playhead.rolling:  # A tick sooner, for a seek. While playing, the frame must not wait.
+            self._hear_recorder()
         self._hear_inputs()
         rows = []
         for _ in range(missed + 1):
@@ -161,14 +163,17 @@ class Engine:
         rigs = [message for message in messages if isinstance(message, NewRig)]
         for message in (*rigs[-1:], *(message for message in messages if not isinstance(message, NewRig))):
             self._obey(message)
+        self._hear_recorder()
+        if self._pacer.ticks >= self._next_report_tick:
+            self._next_report_tick = self._pacer.ticks + self._performance.rig.rate_hz // _REPORTS_HZ
+            self._report()
+
+    def _hear_recorder(self) -> None:
         if self._recorder and self._recorder.is_open:
             for data in self._recorder.receive():
                 self._obey(self._decode_cue(data))
         else:
             self._admit_recorder()
-        if self._pacer.ticks >= self._next_report_tick:
-            self._next_report_tick = self._pacer.ticks + self._performance.rig.rate_hz // _REPORTS_HZ
-            self._report()
 
     def _obey(self, message: Message) -> None:
         performance = self._performance
@@ -227,4 +232,4 @@ class Engine:
 
 
 if __name__ == "__main__":
-    Engine(child_ticket()).run()
+    run_child(lambda ticket: Engine(ticket).run())

@@ -6,9 +6,10 @@ import time
 from pathlib import Path
 
 from marotte.inputs.base import Input
-from marotte.live.bus import Bus, Gone, Ticket, child_ticket
+from marotte.live.bus import Bus, Gone, Ticket, run_child
 from marotte.live.input_sender import HEARTBEAT_S, InputSender
 from marotte.live.messages import DeviceHealth, EngineAddress, Fatal, Listening, NewRig
+from marotte.live.pacing import ask_to_go_first
 from marotte.live.run_state import RunState, bind
 from marotte.live.wire import LOOPBACK
 from marotte.show.specs import INPUT_KINDS, parse_spec
@@ -71,8 +72,9 @@ def main(ticket: Ticket, spec_text: str) -> None:
         bus.publish(Fatal(f"Cannot listen on {spec_text} ({error.strerror}). {remedy}"))
         bus.close()
         sys.exit(1)
+    ask_to_go_first()
     relay(bus, f"input {spec_text}", source)
 
 
 if __name__ == "__main__":
-    main(child_ticket(), sys.argv[1])
+    run_child(lambda ticket: main(ticket, sys.argv[1]))

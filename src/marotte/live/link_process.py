@@ -4,13 +4,15 @@ import sys
 import time
 
 from marotte.links.osc import OscLink
-from marotte.live.bus import Bus, Ticket, child_ticket
+from marotte.live.bus import Bus, Ticket, run_child
 from marotte.live.datagrams import FrameAssembler, udp_socket
 from marotte.live.messages import DeviceHealth, FrameListener, NewRig, Power
+from marotte.live.pacing import ask_for_real_time
 from marotte.live.wire import wait_for
 from marotte.show.specs import LINK_KINDS, parse_spec
 
 _REPORT_EVERY_S = 0.25
+_PRIORITY = 19  # Just below the engine.
 
 
 def main(ticket: Ticket, spec_text: str, needs_power: bool, only_playing: bool) -> None:
@@ -19,6 +21,7 @@ def main(ticket: Ticket, spec_text: str, needs_power: bool, only_playing: bool) 
     bus, frames, assembler = Bus(ticket, NewRig, Power), udp_socket(), FrameAssembler(ticket.secret)
     bus.publish(FrameListener(frames.getsockname()[1]))
     power, version, health, report_s = Power(), None, None, 0.0
+    ask_for_real_time(_PRIORITY)
     while bus.is_open:
         for message in bus.poll():
             match message:
@@ -42,4 +45,6 @@ def main(ticket: Ticket, spec_text: str, needs_power: bool, only_playing: bool) 
 
 
 if __name__ == "__main__":
-    main(child_ticket(), sys.argv[1], "--needs-power" in sys.argv, "--only-playing" in sys.argv)
+    run_child(
+        lambda ticket: main(ticket, sys.argv[1], "--needs-power" in sys.argv, "--only-playing" in sys.argv)
+    )

@@ -16,15 +16,22 @@ _PRIORITY = 20  # Below the kernel's interrupt threads and sound servers.
 _BIN_EDGES_US = np.geomspace(0.1, 2e6, 400)
 
 
-def ask_for_real_time() -> bool:
+def ask_for_real_time(priority: int = _PRIORITY) -> bool:
     """Whether SCHED_FIFO was granted."""
     if sys.platform == "linux":
         with suppress(OSError):
             Path("/proc/self/timerslack_ns").write_text("1")
         with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(_PRIORITY))
+            os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(priority))
             return True
     return False
+
+
+def ask_to_go_first() -> None:
+    """For an input. Not real time, since a flood of messages could then starve the recorder."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.nice(-15)
 
 
 def _slept_s() -> float:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from marotte.errors import MarotteError
-from marotte.live.bus import Bus, Ticket, child_ticket
+from marotte.live.bus import Bus, Ticket, run_child
 from marotte.live.conductor import Conductor
 from marotte.live.cues import Cue, Progress, Row, Saved, Standing, ToRecorder
 from marotte.live.feeder import Feeder
@@ -192,4 +192,4 @@ class Recorder:
 
 
 if __name__ == "__main__":
-    Recorder(child_ticket()).run()
+    run_child(lambda ticket: Recorder(ticket).run())

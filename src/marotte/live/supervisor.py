@@ -48,6 +48,7 @@ class Plan:
     host: str | None = None  # Given, it needs a token.
     port: int | None = None
     inputs: tuple[Spec, ...] = ()  # OSC with no port is on the show's usual one.
+    later_inputs: tuple[Spec, ...] = ()  # Started once the show is running, so as not to hold it up.
     links: tuple[Spec, ...] = ()  # Besides the show's own.
     power: bool = False
     rate_hz: int | None = None  # In place of the show's own.
@@ -91,6 +92,8 @@ class Supervisor:
             while (run := self._ready_run()) is None:
                 self.tend()
             self._has_started = True
+            self._add_inputs(self._plan.later_inputs)
+            self.tend()
             self._state.announce(run)
             self._state.note_opened()
             yield run
@@ -123,10 +126,13 @@ class Supervisor:
     def _add_children(self) -> None:
         for name, module in _CORE.items():
             self._children.add(name, module, *([str(self._plan.rate_hz or "")] if name == "server" else []))
-        for spec in self._plan.inputs:
-            self._children.add(f"input {spec}", "marotte.live.input_process", str(spec))
+        self._add_inputs(self._plan.inputs)
         for spec in self._plan.links:
             self._add_link(str(spec), needs_power=not spec.is_loopback)
+
+    def _add_inputs(self, specs: tuple[Spec, ...]) -> None:
+        for spec in specs:
+            self._children.add(f"input {spec}", "marotte.live.input_process", str(spec))
 
     def _add_link(self, spec: str, needs_power: bool) -> None:
         flags = ["--needs-power"] * needs_power + ["--only-playing"] * self._plan.send_only_when_playing

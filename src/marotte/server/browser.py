@@ -15,13 +15,25 @@ from marotte.errors import MarotteError
 from marotte.formats.midi import MidiSignals
 from marotte.live.datagrams import Frame
 from marotte.live.message import encode
+from marotte.live.move_messages import Fire, Release
 from marotte.picture.drawing import Drawing
 from marotte.server.access import host_name
 from marotte.server.commands import carry_out, status
 from marotte.server.exports import Exports
 from marotte.server.house import Edition, House
 from marotte.server.pictures import PictureDiffer
-from marotte.server.protocol import Midi, Painted, Picture, Signals, Status, Tidings, ToBrowser, ToServer
+from marotte.server.protocol import (
+    Command,
+    Midi,
+    Painted,
+    Picture,
+    Signals,
+    Status,
+    Tidings,
+    ToBrowser,
+    ToServer,
+    Touch,
+)
 from marotte.show.staging import Staging
 
 _PICTURES_AHEAD = 2
@@ -40,6 +52,8 @@ class Browser:
         self._socket, self._house, self._exports = socket, house, exports
         self._device = f"browser {secrets.token_hex(4)}"
         self._midi = MidiSignals()
+        self._held: dict[str, float] = {}
+        self._repeating: set[str] = set()
         self._changed = asyncio.Event()
         self._tidings: deque[Tidings] = deque(maxlen=20)
         self._differ, self._unpainted = PictureDiffer(), 0
@@ -63,6 +77,9 @@ class Browser:
                 task.cancel()
             house.watchers.discard(self._wake)
             house.inputs.disconnect(self._device)
+            house.inputs.touch(self._held, self._held.keys())
+            for move in self._repeating:
+                house.bus.publish(Release(move))
 
     def _wake(self, tidings: Tidings | None = None) -> None:
         if tidings:
@@ -86,8 +103,18 @@ class Browser:
                         self._house.inputs.flush()
                     case _:
                         carry_out(self._house, message)
+                        self._note_held(message)
             except (MarotteError, msgspec.DecodeError) as error:
                 self._wake(Tidings(str(error), is_error=True))
+
+    def _note_held(self, command: Command) -> None:
+        match command:
+            case Touch(values=values, if_lost=if_lost):
+                self._held = {name: self._held[name] for name in self._held.keys() - values.keys()} | if_lost
+            case Fire(move=move, count=0):
+                self._repeating.add(move)
+            case Release(str(move)):
+                self._repeating.discard(move)
 
     async def _speak(self) -> None:
         while True:

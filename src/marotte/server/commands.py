@@ -29,7 +29,7 @@ from marotte.show.scripts import script_lines, script_source
 def carry_out(house: House, command: Command) -> None:
     show, rig = house.edition.opened.show, house.edition.opened.rig
     match command:
-        case Touch(values, let_go):
+        case Touch(values=values, let_go=let_go):
             for name in values.keys() - rig.aliases.keys():
                 require_known("channel", name, rig.index)
             house.inputs.touch(values, values.keys() if let_go else ())

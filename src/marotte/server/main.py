@@ -11,12 +11,13 @@ import uvicorn
 from msgspec.structs import replace
 
 from marotte.errors import MarotteError
-from marotte.live.bus import Bus, Ticket, child_ticket
+from marotte.live.bus import Bus, Ticket, run_child
 from marotte.live.messages import Access, Fatal, ServerAddress
 from marotte.live.run_state import RunState, bind
 from marotte.server.access import Gate
+from marotte.server.app import MAX_JSON_BYTES
 from marotte.server.house import House, join_show
-from marotte.server.routes import MAX_JSON_BYTES, make_app
+from marotte.server.routes import make_app
 from marotte.show.editor import Editor
 
 FIRST_STUDIO_PORT = 8770
@@ -79,6 +80,8 @@ async def serve(ticket: Ticket, rate_hz: int | None) -> None:
         proxy_headers=False,
         ws="websockets-sansio",
         ws_max_size=MAX_JSON_BYTES,
+        ws_ping_interval=2,  # A phone that has lost its network must not hold its keys for long.
+        ws_ping_timeout=8,
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=1,
     )
@@ -93,4 +96,4 @@ async def serve(ticket: Ticket, rate_hz: int | None) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(serve(child_ticket(), int(sys.argv[1]) if sys.argv[1] else None))
+    run_child(lambda ticket: asyncio.run(serve(ticket, int(sys.argv[1]) if sys.argv[1] else None)))

@@ -272,6 +272,7 @@ class Touch(Struct, tag="touch", forbid_unknown_fields=True):
 
     values: Annotated[dict[Name, Number], Meta(max_length=10_000)]
     let_go: bool = False
+    if_lost: dict[Name, Number] = {}  # For a button that is held: what to touch should the connection end.
 
 
 class LetGo(Struct, tag="let_go", forbid_unknown_fields=True):

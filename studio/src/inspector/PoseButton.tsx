@@ -16,7 +16,12 @@ export function PoseButton({
 }) {
   const button = useRef<HTMLButtonElement>(null);
   const hold = useHold((isHeld) =>
-    send({ type: "touch", values: isHeld ? press : release, let_go: !isHeld }),
+    send({
+      type: "touch",
+      values: isHeld ? press : release,
+      let_go: !isHeld,
+      if_lost: isHeld ? release : {},
+    }),
   );
 
   useLiveValue(weight, (value) => {

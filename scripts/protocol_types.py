@@ -1,7 +1,4 @@
-"""Writes studio/src/protocol.ts from marotte.live.move_messages import Prompting
-from marotte.live.sound_messages import SoundState
-from marotte.live.transport_messages import Transport
-from marotte.server.protocol, so that the two cannot drift apart."""
+"""Writes studio/src/protocol.ts from marotte.server.protocol, so that the two cannot drift apart."""
 
 import json
 from pathlib import Path
@@ -10,9 +7,9 @@ import msgspec
 from msgspec import inspect
 
 from marotte.live.move_messages import Prompting
-from marotte.live.sound_messages import SoundState
+from marotte.live.sound.messages import SoundState
 from marotte.live.transport_messages import Transport
-from marotte.server import protocol
+from marotte.server.protocol import commands, http, picture, show, status
 
 TARGET = Path(__file__).resolve().parents[1] / "studio" / "src" / "protocol.ts"
 UNIONS = ("ToBrowser", "ToServer", "Command", "AnyEdit", "Capture")
@@ -63,11 +60,13 @@ class Declarations:
 
 def main() -> None:
     declarations = Declarations()
+    named = {
+        name: kind for part in (show, picture, status, commands, http) for name, kind in vars(part).items()
+    }
     unions = [
-        f"export type {name} = {declarations.spell(inspect.type_info(getattr(protocol, name)))};"
-        for name in UNIONS
+        f"export type {name} = {declarations.spell(inspect.type_info(named[name]))};" for name in UNIONS
     ]
-    for kind in vars(protocol).values():
+    for kind in named.values():
         if isinstance(kind, type) and issubclass(kind, msgspec.Struct) and kind is not msgspec.Struct:
             declarations.spell(inspect.type_info(kind))
     heading = "// Made by scripts/protocol_types.py from marotte.server.protocol."

@@ -12,8 +12,10 @@ from msgspec import inspect
 
 import marotte
 from marotte.cli.app import app
-from marotte.server import protocol, routes
+from marotte.server import routes
+from marotte.server.protocol.commands import Command
 from marotte.show.document import Show
+from marotte.show.edits.every import AnyEdit
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -43,7 +45,7 @@ def test_every_command_and_flag_is_described():
 
 def test_every_route_message_and_method_is_described():
     paths = re.findall(r'@app\.\w+\("(/api/[^"]+)"', Path(routes.__file__).read_text())
-    kinds = *get_args(protocol.Command), *get_args(protocol.AnyEdit)
+    kinds = *get_args(Command), *get_args(AnyEdit)
     words = [word for kind in kinds for word in (kind.__struct_config__.tag, *kind.__struct_fields__)]
     methods = [
         name for kind in (marotte.Show, marotte.Live) for name in vars(kind) if not name.startswith("_")

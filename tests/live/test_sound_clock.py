@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from marotte.live.cues import Cue, Progress
-from marotte.live.microphone import Microphone
-from marotte.live.sound import delay_from_taps
-from marotte.live.sound_clock import SoundClock
-from marotte.live.speaker import LATENCY_S, Course, Speaker
+from marotte.live.sound.clock import SoundClock
+from marotte.live.sound.microphone import Microphone
+from marotte.live.sound.room import delay_from_taps
+from marotte.live.sound.speaker import LATENCY_S, Course, Speaker
 from marotte.show.editor import Editor
 from marotte.show.importing import import_file
 from marotte.show.soundtrack import Soundtrack

@@ -181,6 +181,18 @@ def test_one_step_of_a_move_stays_to_be_looked_at_over_the_timeline(face_show, b
     assert bench.value("jawOpen") == pytest.approx(0.9)
 
 
+def test_a_fader_holds_when_its_process_restarts_and_hears_only_another(face_show):
+    for number, channel in enumerate(["cheekPuff", "tongueOut"]):
+        Show(face_show).edit(
+            "set_binding", puppet="face", binding={"input": f"osc:/{number}", "channel": channel}
+        )
+    bench = Bench(face_show)
+    for names, values in ((["osc:/0", "osc:/1"], [0.5, 0.5]), ([], []), (["osc:/1"], [0.25])):
+        bench.performance.hear(DeviceSignals("osc", names, values, {}, True))
+        bench.run(20)
+    assert (bench.value("cheekPuff"), bench.value("tongueOut")) == (0.5, 0.25)
+
+
 def test_a_change_of_rig_lands_with_no_jump(bench, face_show):
     bench.touch("talk", 1)
     bench.run(60)

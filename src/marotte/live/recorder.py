@@ -14,9 +14,9 @@ from marotte.live.feeder import Feeder
 from marotte.live.message import Message, decoder, encode
 from marotte.live.messages import EngineAddress, Notice
 from marotte.live.show_message import NewShow
-from marotte.live.sound import Sound
-from marotte.live.sound_messages import SoundCommand, SoundState
-from marotte.live.speaker import Course
+from marotte.live.sound.messages import SoundCommand, SoundState
+from marotte.live.sound.room import Sound
+from marotte.live.sound.speaker import Course
 from marotte.live.take_keeper import SAVE_EVERY_S, TakeKeeper
 from marotte.live.transport_messages import RecordTake, Seek, Transport, TransportCommand
 from marotte.live.wire import Wire, wait_for

@@ -7,8 +7,8 @@ from itertools import count
 from marotte.errors import MarotteError
 from marotte.live.cues import Row
 from marotte.live.messages import Notice
-from marotte.live.microphone import Mono
 from marotte.live.recording import Recording
+from marotte.live.sound.microphone import Mono
 from marotte.show.document import Show
 from marotte.show.library import Library
 from marotte.show.names import first_pass, pass_name

@@ -35,7 +35,7 @@ class Controllers:
     def __init__(self, rig: Rig) -> None:
         self._devices: dict[str, _Device] = {}
         self._cut_off: set[str] = set()  # Devices that were eased to rest from somewhere else.
-        self._tick = 0
+        self._tick, self._may_have_forgotten = 0, False
         self._start(rig)
 
     def swap(self, rig: Rig) -> None:
@@ -82,6 +82,7 @@ class Controllers:
         elif self._silent_s(device) > HOLD_S:
             device.return_tick = self._tick - self._presence(device) * RETURN_S * self._rig.rate_hz
         if names != device.names:
+            self._may_have_forgotten = True
             device.names, device.routes, device.signals = names, None, np.full(len(names), np.nan)
         if presses != device.presses:
             for name, count in presses.items():
@@ -125,6 +126,9 @@ class Controllers:
             np.copyto(values, drives + self._by_channel(parts - self._parts + steps), where=self._relative)
         if touched is not None and self._is_any_silent:
             changed &= heard | touched.take(bindings.channels)
+        elif self._may_have_forgotten:  # A device whose process restarted knows only what has moved since.
+            changed &= heard
+        self._may_have_forgotten = False
         self._parts, self._held_again = parts, False
         moved = np.zeros(len(values), bool)
         moved[bindings.channels[changed]] = True

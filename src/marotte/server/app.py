@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.websockets import WebSocket
 
 from marotte.errors import MarotteError, explained
-from marotte.server.protocol import Refusal
+from marotte.server.protocol.http import Refusal
 from marotte.show.edits.decoding import from_plain
 
 MAX_JSON_BYTES = 4_000_000

@@ -19,21 +19,13 @@ from marotte.live.move_messages import Fire, Release
 from marotte.picture.drawing import Drawing
 from marotte.server.access import host_name
 from marotte.server.commands import carry_out, status
+from marotte.server.editions import Edition
 from marotte.server.exports import Exports
-from marotte.server.house import Edition, House
+from marotte.server.house import House
 from marotte.server.pictures import PictureDiffer
-from marotte.server.protocol import (
-    Command,
-    Midi,
-    Painted,
-    Picture,
-    Signals,
-    Status,
-    Tidings,
-    ToBrowser,
-    ToServer,
-    Touch,
-)
+from marotte.server.protocol.commands import Command, Midi, Painted, Signals, ToServer, Touch
+from marotte.server.protocol.picture import Picture
+from marotte.server.protocol.status import Status, Tidings, ToBrowser
 from marotte.show.staging import Staging
 
 _PICTURES_AHEAD = 2

@@ -3,7 +3,7 @@
 from marotte.errors import MarotteError
 from marotte.motion.rigging import Step
 from marotte.server.house import House
-from marotte.server.protocol import Capture, KeepKeys, KeepPose, KeepStep
+from marotte.server.protocol.http import Capture, KeepKeys, KeepPose, KeepStep
 from marotte.show.edits.base import Edit
 from marotte.show.edits.cast import find_puppet
 from marotte.show.edits.keys import KeyChannels

@@ -6,21 +6,12 @@ from marotte.formats.script import ScriptReader
 from marotte.live.messages import Armed
 from marotte.live.move_messages import EndScript, Fire, Release
 from marotte.live.script_feed import ScriptFeed
-from marotte.live.sound_messages import Tap
+from marotte.live.sound.messages import Tap
 from marotte.server.exports import Exports
 from marotte.server.house import House
 from marotte.server.learning import Learner
-from marotte.server.protocol import (
-    ArmPuppets,
-    Command,
-    CueScript,
-    DeviceView,
-    EndLearning,
-    Learn,
-    LetGo,
-    Status,
-    Touch,
-)
+from marotte.server.protocol.commands import ArmPuppets, Command, CueScript, EndLearning, Learn, LetGo, Touch
+from marotte.server.protocol.status import DeviceView, Status
 from marotte.show.edits.cast import find_puppet
 from marotte.show.edits.rig import require_known
 from marotte.show.scripts import script_lines, script_source

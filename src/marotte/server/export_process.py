@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from marotte.errors import MarotteError, explained
-from marotte.server.protocol import ExportRequest
+from marotte.server.protocol.http import ExportRequest
 from marotte.show.editor import open_show
 from marotte.show.exporting import export_motion
 

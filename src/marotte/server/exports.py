@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from marotte.errors import MarotteError
 from marotte.live.children import module_command
-from marotte.server.protocol import ExportRequest, ExportView
+from marotte.server.protocol.http import ExportRequest
+from marotte.server.protocol.status import ExportView
 from marotte.show.library import inside
 from marotte.show.names import file_name, unused_name
 

@@ -3,7 +3,7 @@
 from graphlib import TopologicalSorter
 from typing import Literal
 
-from marotte.server.protocol import Graph, GraphEdge, GraphNode
+from marotte.server.protocol.show import Graph, GraphEdge, GraphNode
 from marotte.show.document import Puppet
 
 Kind = Literal["control", "pose", "actuator"]

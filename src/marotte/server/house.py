@@ -3,10 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TypeVar
 
 from marotte.errors import MarotteError
@@ -33,16 +30,13 @@ from marotte.live.messages import (
 from marotte.live.move_messages import Prompting
 from marotte.live.script_feed import ScriptFeed
 from marotte.live.show_message import NewShow
-from marotte.live.sound_messages import SoundState
+from marotte.live.sound.messages import SoundState
 from marotte.live.transport_messages import Transport
+from marotte.server.editions import Edition, Editions
 from marotte.server.learning import Learner
-from marotte.server.protocol import ShowView, Tidings
-from marotte.server.views import show_view
+from marotte.server.protocol.status import Tidings
 from marotte.show.editor import Editor
-from marotte.show.folder import OpenShow
-from marotte.show.names import first_pass
 from marotte.show.specs import LINK_KINDS, parse_spec
-from marotte.show.staging import Staging
 
 Result = TypeVar("Result")
 
@@ -56,19 +50,7 @@ def join_show(ticket: Ticket) -> Bus:
     return Bus(ticket, *kinds, SoundState, Transport, Travel)
 
 
-@dataclass(frozen=True)
-class Edition:
-    """The show at one moment, with all that is derived from it."""
-
-    opened: OpenShow
-    view: ShowView
-    staging: Staging
-    made_from: tuple[object, ...]
-
-
 class House(asyncio.DatagramProtocol):
-    """The editor is touched only in one worker thread, and all else only in the event loop."""
-
     def __init__(self, bus: Bus, editor: Editor, rate_hz: int | None) -> None:
         self.bus, self.inputs = bus, InputSender(bus.ticket.secret)
         self.transport, self.power, self.armed = Transport(), Power(), Armed(None)
@@ -82,31 +64,22 @@ class House(asyncio.DatagramProtocol):
         self._tasks: set[asyncio.Task[None]] = set()
         self.frame: Frame | None = None
         self.watchers: set[Callable[[Tidings | None], None]] = set()  # Called on every change.
-        self._editor, self._rate_hz = editor, rate_hz
-        self._worker = ThreadPoolExecutor(1)
         self._assembler = FrameAssembler(bus.ticket.secret)
         self._has_new_take = asyncio.Event()
-        self._adoption_problem = ""
         for message in bus.poll():
             self._hear(message)
-        self._adopt(editor)
-        self.edition = self._edition_now(None)
+        self._editions = Editions(editor, rate_hz, self.transport.take)
+        self.edition = self._editions.latest
         self._announce(None)
 
     async def work(self, task: Callable[[Editor], Result]) -> Result:
         """Run `task` on the editor, and tell everyone what it changed."""
-
-        def run() -> Result:
-            try:
-                return task(self._editor)
-            finally:
-                before = self.edition
-                self.edition = self._edition_now(before)
-                if self.edition is not before:
-                    loop.call_soon_threadsafe(self._announce, before)
-
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._worker, run)
+        try:
+            return await self._editions.work(task)
+        finally:
+            before, self.edition = self.edition, self._editions.latest
+            if self.edition is not before:
+                self._announce(before)
 
     async def follow_bus(self) -> None:
         """Until the supervisor has gone."""
@@ -127,7 +100,7 @@ class House(asyncio.DatagramProtocol):
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._has_new_take.wait(), _WATCH_DISK_S)
             self._has_new_take.clear()
-            await self.work(self._adopt)
+            await self.work(lambda _: self._editions.adopt(self.transport.take))
 
     async def fresh_checkpoint(self) -> Checkpoint:
         """With every touch that was sent before this call."""
@@ -184,33 +157,6 @@ class House(asyncio.DatagramProtocol):
         for watcher in self.watchers:
             watcher(tidings)
 
-    def _adopt(self, editor: Editor) -> None:
-        busy = self.transport.take
-        leave = [name for name in editor.library.take_names() if busy and first_pass(name) == busy]
-        try:
-            editor.adopt_takes(leave)
-            self._adoption_problem = ""
-        except MarotteError as error:
-            self._adoption_problem = str(error)
-
-    def _edition_now(self, before: Edition | None) -> Edition:
-        editor = self._editor
-        opened, library = editor.opened, editor.library
-        files = [_stamp(path) for path in library.files_of(opened.show.timeline)]
-        labels = editor.undo_label, editor.redo_label, editor.disk_problem, self._adoption_problem
-        made_from = (opened.show, files, labels)
-        if before and before.made_from == made_from:
-            return before
-        if self._rate_hz:
-            show = replace(opened.show, rate_hz=self._rate_hz)
-            opened = OpenShow(show, show.compile(), library)
-        view = show_view(editor, opened, time.time_ns() // 1000)
-        view.problems += filter(None, [self._adoption_problem])
-        stage = opened.show.stage
-        return Edition(
-            opened, view, Staging(opened.show, opened.rig.index, stage.width_px, stage.height_px), made_from
-        )
-
     def _announce(self, before: Edition | None) -> None:
         show, rig = self.edition.opened.show, self.edition.opened.rig
         if before is None or before.opened.rig is not rig:
@@ -252,10 +198,3 @@ class House(asyncio.DatagramProtocol):
             case Gone("DeviceHealth", name):
                 self.devices.pop(name, None)
         self.tell(Tidings(message.text, message.is_error) if isinstance(message, Notice) else None)
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    with suppress(OSError):
-        stat = path.stat()
-        return stat.st_size, stat.st_mtime_ns
-    return None

@@ -7,7 +7,8 @@ from marotte.errors import MarotteError
 from marotte.live.messages import Travel
 from marotte.motion.channel import Channel
 from marotte.motion.rigging import RELEASE, Binding
-from marotte.server.protocol import Learn, LearnView
+from marotte.server.protocol.commands import Learn
+from marotte.server.protocol.status import LearnView
 from marotte.show.document import Show
 from marotte.show.edits.cast import find_puppet
 from marotte.show.edits.rig import SetBinding, require_known

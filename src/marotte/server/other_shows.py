@@ -8,7 +8,7 @@ from marotte.errors import MarotteError
 from marotte.live.children import module_command
 from marotte.live.run_state import RunState, recent_shows
 from marotte.places import shows_folder
-from marotte.server.protocol import KnownShow, NewShow, Opened, Shows, Template
+from marotte.server.protocol.http import KnownShow, NewShow, Opened, Shows, Template
 from marotte.show.editor import open_show
 from marotte.show.folder import SHOW_FILE, show_folder
 from marotte.show.names import file_name

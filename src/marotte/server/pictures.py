@@ -3,7 +3,7 @@
 from itertools import count
 
 from marotte.picture.drawing import Group, LinearGradient, Path, RadialGradient, Shape
-from marotte.server.protocol import GroupNode, LinearView, PathView, RadialView, ShapeNode
+from marotte.server.protocol.picture import GroupNode, LinearView, PathView, RadialView, ShapeNode
 
 
 class PictureDiffer:

@@ -5,7 +5,7 @@ import numpy as np
 from marotte.formats.sound import SAMPLE_RATE_HZ
 from marotte.motion.channel import Floats
 from marotte.motion.keyframes import Key, handles_of
-from marotte.server.protocol import ClipKeys, KeyView, Preview, PreviewCurve, PreviewMove
+from marotte.server.protocol.http import ClipKeys, KeyView, Preview, PreviewCurve, PreviewMove
 from marotte.show.folder import OpenShow
 from marotte.show.playback import clip_passes, motion_of
 from marotte.show.sounds import Pcm

@@ -4,7 +4,7 @@ import ifaddr
 import segno
 
 from marotte.live.messages import Access
-from marotte.server.protocol import Remote, RemoteAddress
+from marotte.server.protocol.http import Remote, RemoteAddress
 from marotte.show.specs import is_loopback
 
 

@@ -1,4 +1,4 @@
-"""The HTTP routes. protocol.py says what each takes and gives."""
+"""The HTTP routes. protocol/ says what each takes and gives."""
 
 import asyncio
 from pathlib import Path
@@ -14,7 +14,7 @@ from starlette.websockets import WebSocket
 
 from marotte.errors import MarotteError
 from marotte.live.messages import SetPower, Stop
-from marotte.server import other_shows, protocol
+from marotte.server import other_shows
 from marotte.server.access import host_name
 from marotte.server.app import App, answer, body_of, parameters_of
 from marotte.server.browser import Browser
@@ -23,6 +23,17 @@ from marotte.server.commands import carry_out, status
 from marotte.server.exports import Exports
 from marotte.server.house import House
 from marotte.server.previews import clip_keys, preview
+from marotte.server.protocol.commands import Command
+from marotte.server.protocol.http import (
+    Capture,
+    EditRequest,
+    ExportRequest,
+    FrameView,
+    Imported,
+    NewShow,
+    OpenRequest,
+    PowerRequest,
+)
 from marotte.server.remote import remote
 from marotte.show.editor import Editor
 from marotte.show.edits.clips import find_clip
@@ -87,7 +98,7 @@ def _add_live_routes(app: App, house: House, exports: Exports) -> None:
 
     @app.post("/api/commands")
     async def command(request: Request) -> Response:
-        carry_out(house, await body_of(request, protocol.Command))
+        carry_out(house, await body_of(request, Command))
         return answer()
 
     @app.get("/api/frame")
@@ -97,9 +108,7 @@ def _add_live_routes(app: App, house: House, exports: Exports) -> None:
             await house.fresh_checkpoint()
             frame, rig = house.frame, house.edition.opened.rig
         return answer(
-            protocol.FrameView(
-                frame.position / rig.rate_hz, dict(zip(rig.index, frame.values.tolist(), strict=True))
-            )
+            FrameView(frame.position / rig.rate_hz, dict(zip(rig.index, frame.values.tolist(), strict=True)))
         )
 
     @app.get("/api/remote")
@@ -108,7 +117,7 @@ def _add_live_routes(app: App, house: House, exports: Exports) -> None:
 
     @app.post("/api/power")
     async def power(request: Request) -> Response:
-        wanted: protocol.PowerRequest = await body_of(request, protocol.PowerRequest)
+        wanted: PowerRequest = await body_of(request, PowerRequest)
         if wanted.on and house.power.stopped:
             raise MarotteError("STOP is on. Clear it first, and then turn Power on.")
         house.bus.publish(SetPower(wanted.on, wanted.clear_stop))
@@ -127,13 +136,13 @@ def _add_edit_routes(app: App, house: House) -> None:
 
     @app.post("/api/edits")
     async def edit(request: Request) -> Response:
-        wanted: protocol.EditRequest = await body_of(request, protocol.EditRequest)
+        wanted: EditRequest = await body_of(request, EditRequest)
         await house.work(lambda editor: editor.apply(wanted.edit, wanted.gesture))
         return answer()
 
     @app.post("/api/captures")
     async def keep(request: Request) -> Response:
-        await capture(house, await body_of(request, protocol.Capture))
+        await capture(house, await body_of(request, Capture))
         return answer()
 
     @app.get("/api/clips/{clip}/keys")
@@ -165,7 +174,7 @@ def _add_edit_routes(app: App, house: House) -> None:
                 notes = await house.work(lambda editor: import_file(editor, path, puppet or None, at_s))
             except MarotteError as error:
                 raise MarotteError(str(error).replace(str(path), name)) from None
-        return answer(protocol.Imported(notes))
+        return answer(Imported(notes))
 
     @app.get("/api/clips/{clip}/preview")
     async def get_preview(request: Request) -> Response:
@@ -179,7 +188,7 @@ def _add_edit_routes(app: App, house: House) -> None:
 def _add_export_routes(app: App, exports: Exports) -> None:
     @app.post("/api/exports")
     async def export(request: Request) -> Response:
-        return answer(await exports.start(await body_of(request, protocol.ExportRequest)))
+        return answer(await exports.start(await body_of(request, ExportRequest)))
 
     @app.delete("/api/exports/{number}")
     async def cancel(request: Request) -> Response:
@@ -200,13 +209,11 @@ def _add_show_routes(app: App, house: House, folder: Path) -> None:
 
     @app.post("/api/shows")
     async def make_show(request: Request) -> Response:
-        return answer(
-            await asyncio.to_thread(other_shows.make_show, await body_of(request, protocol.NewShow), folder)
-        )
+        return answer(await asyncio.to_thread(other_shows.make_show, await body_of(request, NewShow), folder))
 
     @app.post("/api/shows/open")
     async def open_show(request: Request) -> Response:
-        wanted: protocol.OpenRequest = await body_of(request, protocol.OpenRequest)
+        wanted: OpenRequest = await body_of(request, OpenRequest)
         host = house.access.host if house.access.token else None
         name, port = host_name(request.headers), house.bus.ticket.port
         return answer(await other_shows.open_studio(wanted.folder, host, name, port))

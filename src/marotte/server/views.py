@@ -4,7 +4,7 @@ from contextlib import suppress
 from math import inf
 
 from marotte.errors import MarotteError
-from marotte.server.protocol import ClipView, LineFault, ScriptView, ShelvedTake, ShowView
+from marotte.server.protocol.show import ClipView, LineFault, ScriptView, ShelvedTake, ShowView
 from marotte.server.widgets import puppet_view
 from marotte.show.document import Show
 from marotte.show.editor import Editor

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from marotte.server.graph import rig_graph
-from marotte.server.protocol import ChannelView, MoveButton, Pad, PoseButton, PuppetView, Section, Slider
+from marotte.server.protocol.show import ChannelView, MoveButton, Pad, PoseButton, PuppetView, Section, Slider
 from marotte.show.document import Puppet
 
 

@@ -6,9 +6,8 @@ import time
 from msgspec.structs import replace
 
 from marotte.live.messages import DeviceHealth
-from marotte.live.microphone import Microphone
-from marotte.live.sound_devices import SoundChoices, devices
-from marotte.live.sound_messages import (
+from marotte.live.sound.devices import SoundChoices, devices
+from marotte.live.sound.messages import (
     ChooseSound,
     ListSoundDevices,
     MeasureDelay,
@@ -16,7 +15,8 @@ from marotte.live.sound_messages import (
     SoundState,
     Tap,
 )
-from marotte.live.speaker import LATENCY_S, Speaker
+from marotte.live.sound.microphone import Microphone
+from marotte.live.sound.speaker import LATENCY_S, Speaker
 from marotte.show.soundtrack import Soundtrack
 
 TAPS = 8

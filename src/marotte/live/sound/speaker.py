@@ -9,8 +9,8 @@ import numpy as np
 from marotte.errors import MarotteError
 from marotte.formats.sound import SAMPLE_RATE_HZ
 from marotte.live.cues import Cue, Progress
-from marotte.live.sound_clock import SoundClock
-from marotte.live.sound_devices import PERIOD_MS, PERIODS, start_device
+from marotte.live.sound.clock import SoundClock
+from marotte.live.sound.devices import PERIOD_MS, PERIODS, start_device
 from marotte.show.sounds import Pcm
 from marotte.show.soundtrack import Soundtrack
 

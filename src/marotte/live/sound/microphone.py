@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from marotte.errors import MarotteError
 from marotte.formats.sound import SAMPLE_RATE_HZ
-from marotte.live.sound_clock import SoundClock
-from marotte.live.sound_devices import start_device
-from marotte.live.speaker import Course
+from marotte.live.sound.clock import SoundClock
+from marotte.live.sound.devices import start_device
+from marotte.live.sound.speaker import Course
 
 Mono = NDArray[np.int16]
 

@@ -1,0 +1,1 @@
+"""The recorder's sound, kept in step with the engine."""

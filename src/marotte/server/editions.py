@@ -1,0 +1,82 @@
+"""The server's work on the show's files, all of it in one thread so that the event loop never waits."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from marotte.errors import MarotteError
+from marotte.server.protocol.show import ShowView
+from marotte.server.views import show_view
+from marotte.show.editor import Editor
+from marotte.show.folder import OpenShow
+from marotte.show.names import first_pass
+from marotte.show.staging import Staging
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Edition:
+    """The show at one moment, with all that is derived from it."""
+
+    opened: OpenShow
+    view: ShowView
+    staging: Staging
+    made_from: tuple[object, ...]
+
+
+class Editions:
+    def __init__(self, editor: Editor, rate_hz: int | None, recording: str) -> None:
+        self._editor, self._rate_hz = editor, rate_hz
+        self._worker = ThreadPoolExecutor(1)
+        self._adoption_problem = ""
+        self.adopt(recording)
+        self.latest = self._edition_now(None)
+
+    async def work(self, task: Callable[[Editor], Result]) -> Result:
+        def run() -> Result:
+            try:
+                return task(self._editor)
+            finally:
+                self.latest = self._edition_now(self.latest)
+
+        return await asyncio.get_running_loop().run_in_executor(self._worker, run)
+
+    def adopt(self, recording: str) -> None:
+        """Follow the disk, and place every new take but those of this recording."""
+        names = self._editor.library.take_names()
+        try:
+            self._editor.adopt_takes([name for name in names if first_pass(name) == recording])
+            self._adoption_problem = ""
+        except MarotteError as error:
+            self._adoption_problem = str(error)
+
+    def _edition_now(self, before: Edition | None) -> Edition:
+        editor = self._editor
+        opened, library = editor.opened, editor.library
+        files = [_stamp(path) for path in library.files_of(opened.show.timeline)]
+        labels = editor.undo_label, editor.redo_label, editor.disk_problem, self._adoption_problem
+        made_from = (opened.show, files, labels)
+        if before and before.made_from == made_from:
+            return before
+        if self._rate_hz:
+            show = replace(opened.show, rate_hz=self._rate_hz)
+            opened = OpenShow(show, show.compile(), library)
+        view = show_view(editor, opened, time.time_ns() // 1000)
+        view.problems += filter(None, [self._adoption_problem])
+        stage = opened.show.stage
+        return Edition(
+            opened, view, Staging(opened.show, opened.rig.index, stage.width_px, stage.height_px), made_from
+        )
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        stat = path.stat()
+        return stat.st_size, stat.st_mtime_ns
+    return None

@@ -1,0 +1,83 @@
+"""What a browser sends over the WebSocket. POST /api/commands takes a Command too."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from marotte.live.move_messages import EndScript, Fire, Release, SetScriptSpeed
+from marotte.live.sound.messages import SoundCommand
+from marotte.live.transport_messages import TransportCommand
+from marotte.motion.rigging import Binding
+
+Name = Annotated[str, Meta(max_length=200)]
+Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
+
+
+class Signals(Struct, tag="signals", forbid_unknown_fields=True):
+    """Inputs of this browser that have changed, such as `{"key:KeyJ": 1}`.
+
+    While the stage is dragged on: `pointer:x` and `pointer:y` (up) from -1 to 1, `pointer:pressure` and
+    `pointer:button` from 0 to 1, and a pen's `pointer:tiltx` and `pointer:tilty` from -1 to 1.
+    """
+
+    values: Annotated[dict[Name, Number], Meta(max_length=512)]
+
+
+class Touch(Struct, tag="touch", forbid_unknown_fields=True):
+    """Sets channels, which then hold. With `let_go`, the timeline and behaviours may have them back."""
+
+    values: Annotated[dict[Name, Number], Meta(max_length=10_000)]
+    let_go: bool = False
+    if_lost: dict[Name, Number] = {}  # For a button that is held: what to touch should the connection end.
+
+
+class LetGo(Struct, tag="let_go", forbid_unknown_fields=True):
+    channels: list[Name] | None = None  # By default, all.
+    rest: bool = False  # Return them to rest first.
+
+
+class Midi(Struct, tag="midi", forbid_unknown_fields=True):
+    """A message from Web MIDI."""
+
+    data: Annotated[list[Annotated[int, Meta(ge=0, le=255)]], Meta(max_length=1024)]
+
+
+class CueScript(Struct, tag="cue_script", forbid_unknown_fields=True):
+    """Performs a script of the show now, or else this text, in place of any other."""
+
+    name: Name = ""
+    text: str | None = None
+
+
+class ArmPuppets(Struct, tag="arm", forbid_unknown_fields=True):
+    puppets: list[Name]
+
+
+class Painted(Struct, tag="painted"):
+    pass
+
+
+class Learn(Struct, tag="learn", forbid_unknown_fields=True):
+    """Binds the next input that moves to a channel or a move, by the puppet's own name for it.
+
+    Or calibrates a binding: the input is moved to both ends and let go, and then comes EndLearning.
+    While `Status.learning` is set, a browser sends every key and pointer signal, bound or not.
+    """
+
+    puppet: Name
+    channel: Name = ""
+    move: Name = ""
+    calibrate: Binding | None = None
+    downwards: bool = False  # Towards the channel's minimum.
+
+
+class EndLearning(Struct, tag="end_learning", forbid_unknown_fields=True):
+    keep: bool = False
+
+
+Command = (
+    Touch | LetGo | ArmPuppets | Learn | EndLearning
+    | Fire | Release | CueScript | SetScriptSpeed | EndScript
+    | TransportCommand | SoundCommand
+)  # fmt: skip
+ToServer = Signals | Midi | Painted | Command

@@ -1,0 +1,166 @@
+"""What the other HTTP routes take and give. GET /api/show and /api/status give a ShowView and a Status."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from marotte.live.transport_messages import Seconds
+from marotte.server.protocol.commands import Name
+from marotte.show.edits.every import AnyEdit
+
+
+class Refusal(Struct):
+    error: str
+
+
+class EditRequest(Struct, forbid_unknown_fields=True):
+    """POST /api/edits. Edits in a row with the same `gesture` are one step to undo.
+
+    JSON has no infinity, so an unbounded end of a control is sent as "inf" or "-inf".
+    """
+
+    edit: AnyEdit
+    gesture: Name = ""
+
+
+class KeepPose(Struct, tag="pose", forbid_unknown_fields=True):
+    """The puppet then returns to rest."""
+
+    puppet: Name
+    name: Name
+
+
+class KeepStep(Struct, tag="step", forbid_unknown_fields=True):
+    """Ends a step, which sets what has been touched. With nothing touched, it is a pause."""
+
+    puppet: Name
+    move: Name
+    index: int | None = None  # By default, at the end.
+    amend: bool = False  # Add to the step at `index`, in place of inserting one there.
+    duration_s: Annotated[float, Meta(ge=0.004, le=3600)] = 0.25
+    eased: bool = True
+
+
+class KeepKeys(Struct, tag="keys", forbid_unknown_fields=True):
+    """At the playhead."""
+
+    puppet: Name
+    channels: list[Name] | None = None  # PUPPET.CHANNEL. By default, those that are touched.
+    clip: int | None = None
+
+
+Capture = KeepPose | KeepStep | KeepKeys  # POST /api/captures keeps what has been shaped by hand.
+
+
+class RemoteAddress(Struct):
+    url: str
+    qr_code: list[list[bool]]  # Rows of dots, true for dark, with the margin.
+
+
+class Remote(Struct):
+    """From GET /api/remote."""
+
+    addresses: list[RemoteAddress]
+    hindrance: str  # Why a phone cannot use them, or "".
+
+
+class KeyView(Struct):
+    time_s: float  # The clip's own. On the timeline it is start_s + (time_s - offset_s) / speed.
+    value: float
+    handles: tuple[float, ...]  # As they play, also where the document leaves them out.
+    hold: bool
+    is_smooth: bool
+
+
+class ClipKeys(Struct):
+    """From GET /api/clips/ID/keys."""
+
+    tracks: dict[str, list[KeyView]]
+
+
+class FrameView(Struct):
+    """From GET /api/frame."""
+
+    position_s: float
+    values: dict[str, float]
+
+
+class PowerRequest(Struct, forbid_unknown_fields=True):
+    """POST /api/power. `clear_stop` opens the STOP latch, which leaves Power off."""
+
+    on: bool = False
+    clear_stop: bool = False
+
+
+class Imported(Struct):
+    """From POST /api/files?name=FILE&at_s=0&puppet=NAME, whose body is the file."""
+
+    notes: list[str]
+
+
+class PreviewCurve(Struct):
+    name: str
+    points: list[float | None]  # From 0 to 1 over the channel's range, and None where it is not driven.
+
+
+class PreviewMove(Struct):
+    move: str
+    start_s: float
+    length_s: float
+
+
+class Preview(Struct):
+    """From GET /api/clips/ID/preview?start_s=0&end_s=9&points=400, in seconds from the clip's start."""
+
+    curves: list[PreviewCurve]  # The few that move most.
+    peaks: list[float]  # From 0 to 1, if there is sound.
+    moves: list[PreviewMove]  # Each pass, up to `points` of them.
+
+
+class ExportRequest(Struct, forbid_unknown_fields=True):
+    """POST /api/exports gives an ExportView. DELETE /api/exports/ID cancels one."""
+
+    kind: Literal["mp4", "webm", "mov", "gif", "png", "png-sequence", "csv"]
+    width_px: int | None = None  # By default the stage's.
+    height_px: int | None = None
+    fps: float | None = None
+    start_s: Seconds = 0.0  # Also the time of a still.
+    end_s: Seconds | None = None
+    transparent: bool | None = None  # By default only WebM and MOV are.
+
+
+class KnownShow(Struct):
+    name: str
+    folder: str
+    is_this_one: bool
+
+
+class Template(Struct):
+    name: str
+    summary: str
+
+
+class Shows(Struct):
+    """From GET /api/shows."""
+
+    folder: str  # Where new shows go.
+    recent: list[KnownShow]
+    templates: list[Template]
+
+
+class NewShow(Struct, forbid_unknown_fields=True):
+    """POST /api/shows gives a KnownShow."""
+
+    name: Name
+    template: Name = "face"
+    copy_of: str = ""  # A show's folder, in place of the template.
+
+
+class OpenRequest(Struct, forbid_unknown_fields=True):
+    """POST /api/shows/open starts that show's studio, and gives Opened."""
+
+    folder: str
+
+
+class Opened(Struct):
+    url: str

@@ -1,0 +1,46 @@
+"""The picture. A node that was anywhere in the last picture comes as its id alone."""
+
+from msgspec import Struct
+
+from marotte.picture.drawing import Box, Color, Point, Stops, Stroke, Transform
+
+
+class PathView(Struct):
+    verbs: str  # M, L, Q, C and Z as in SVG, filled non-zero.
+    points: bytes  # Little-endian float32 x and y, perhaps not aligned.
+
+
+class LinearView(Struct, tag="linear"):
+    start: Point
+    end: Point
+    stops: Stops
+
+
+class RadialView(Struct, tag="radial"):
+    transform: Transform  # Of the unit circle.
+    stops: Stops
+
+
+class ShapeNode(Struct, tag="shape"):
+    id: int
+    path: PathView
+    fill: Color | LinearView | RadialView | None
+    stroke: Stroke | None  # With round caps and joins, over the fill.
+
+
+class GroupNode(Struct, tag="group"):
+    id: int
+    children: "list[ShapeNode | GroupNode | int]"
+    transform: Transform
+    clip: PathView | None  # In the children's coordinates.
+    opacity: float  # Of the children as one.
+
+
+class Picture(Struct, tag="picture"):
+    """Answer each with `Painted`. The server sends few ahead, so a slow browser gets the newest."""
+
+    edition: int  # Of the ShowView whose indices `values` follows.
+    position_s: float  # Negative in a count-in before time 0.
+    values: bytes  # Little-endian float32, perhaps not aligned.
+    box: Box
+    root: GroupNode | int

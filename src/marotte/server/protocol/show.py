@@ -1,0 +1,124 @@
+"""The show, as the studio lists it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from marotte.show.document import Show
+
+
+class ChannelView(Struct):
+    name: str  # PUPPET.CHANNEL
+    label: str
+    index: int  # Into `Picture.values`.
+    minimum: float  # May be infinite, as may the maximum.
+    maximum: float
+    rest: float
+    unit: str
+    choices: tuple[str, ...]
+    inputs: list[str]  # Bound to it, such as `key:KeyJ` (a KeyboardEvent.code) and `gamepad:leftx`.
+
+
+class Slider(Struct, tag="slider"):
+    channel: ChannelView
+
+
+class Pad(Struct, tag="pad"):
+    label: str
+    x: ChannelView  # Rises to the right.
+    y: ChannelView  # Rises upwards.
+
+
+class PoseButton(Struct, tag="pose"):
+    label: str
+    pose: str  # PUPPET.POSE
+    press: dict[str, float]  # To touch while it is held,
+    release: dict[str, float]  # and to touch and let go of afterwards.
+    weight: ChannelView | None  # The control that fades the pose in, if there is one.
+
+
+class MoveButton(Struct, tag="move"):
+    label: str
+    move: str  # PUPPET.MOVE
+    repeats: bool  # While it is held: fire it with count 0, and release it.
+    inputs: list[str]
+
+
+class Section(Struct):
+    title: str
+    open: bool  # At first.
+    widgets: list[Slider | Pad | PoseButton | MoveButton]
+
+
+class GraphNode(Struct):
+    id: str
+    kind: Literal["control", "pose", "actuator"]
+    name: str  # The puppet's own.
+    column: int
+    row: int
+
+
+class GraphEdge(Struct):
+    source: str
+    target: str
+    mix: int | None  # Its index among the puppet's mixes. None leads from a pose to a channel in it.
+    scales: bool
+
+
+class Graph(Struct):
+    nodes: list[GraphNode]
+    edges: list[GraphEdge]
+
+
+class PuppetView(Struct):
+    name: str
+    body: str
+    sections: list[Section]
+    channels: dict[str, ChannelView]  # By the puppet's own names, which its document uses.
+    graph: Graph
+
+
+class ClipView(Struct):
+    id: int
+    kind: Literal["take", "sound", "script", "keys"]
+    label: str
+    start_s: float
+    length_s: float
+    earliest_s: float  # How far its ends can be trimmed outwards. The latest may be infinite.
+    latest_s: float
+    is_heard: bool  # Whether mute and solo leave it.
+    problem: str
+
+
+class ShelvedTake(Struct):
+    """A take that no clip plays."""
+
+    name: str
+    start_s: float
+    duration_s: float
+
+
+class LineFault(Struct):
+    line: int
+    problem: str
+
+
+class ScriptView(Struct):
+    name: str
+    faults: list[LineFault]
+
+
+class ShowView(Struct, tag="show"):
+    name: str
+    folder: str
+    edition: int  # Changes with the show.
+    show: Show
+    puppets: list[PuppetView]
+    clips: list[ClipView]
+    shelf: list[ShelvedTake]
+    scripts: list[ScriptView]
+    duration_s: float
+    stock_puppets: list[str]
+    undo: str  # What Undo would undo, or "".
+    redo: str
+    problems: list[str]

@@ -1,0 +1,64 @@
+"""How things stand, and all that the WebSocket gives a browser."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from marotte.live.move_messages import Prompting
+from marotte.live.sound.messages import SoundState
+from marotte.live.transport_messages import Transport
+from marotte.server.protocol.commands import Learn
+from marotte.server.protocol.picture import Picture
+from marotte.server.protocol.show import ShowView
+
+
+class DeviceView(Struct):
+    name: str
+    summary: str
+    ok: bool
+    dropped: int  # Malformed or unknown messages.
+
+
+class ExportView(Struct):
+    id: int
+    file: str  # In the show's exports folder.
+    state: Literal["running", "done", "failed", "cancelled"]
+    frames_done: int
+    frames: int
+    error: str
+    download: str  # An address, once a single file is done.
+
+
+class LearnView(Struct):
+    request: Learn
+    input: str  # That has moved most so far, or "".
+    low: float
+    high: float
+
+
+class Status(Struct, tag="status"):
+    transport: Transport
+    armed: list[str]
+    power: bool
+    stopped: bool  # The STOP latch.
+    stop_url: str  # A POST here, with mode "no-cors", is STOP even while the server is down.
+    running: bool  # Whether the engine is ticking.
+    realtime: bool
+    rate_hz: int
+    missed: int
+    late_p99_us: float
+    devices: list[DeviceView]
+    exports: list[ExportView]
+    touched: list[str]  # Channels that a hand has, and that moves and the timeline therefore cannot.
+    prompting: Prompting | None
+    is_performing: bool  # A cued script or a move has not finished.
+    learning: LearnView | None
+    sound: SoundState
+
+
+class Tidings(Struct, tag="tidings"):
+    text: str
+    is_error: bool
+
+
+ToBrowser = ShowView | Picture | Status | Tidings

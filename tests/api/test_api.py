@@ -68,6 +68,9 @@ def test_a_running_show_is_edited_through_its_studio_and_driven(face_show):
         (lambda show: show.add_mix("face.jawOpen", "talk"), "cycle"),
         (lambda show: show.add_script("act", "dance"), "line 1: there is no move 'dance'"),
         (lambda show: show.edit("add_marker", time=1), "unknown field `time`"),
+        (lambda show: show.add_move("face.go", [{"duration_s": 1}]), "not understood"),
+        (lambda show: show.add_move("face.go", [(1, {"face.tlak": 1})]), "Did you mean 'talk'"),
+        (lambda show: show.render(show.folder / "a.png", size="64x36"), "not understood"),
         (lambda show: show.bake(fps=0), "out of range"),
     ],
 )
@@ -76,3 +79,21 @@ def test_bad_input_raises_and_changes_nothing(face_show, call, cause):
     with pytest.raises(marotte.MarotteError, match=cause):
         call(marotte.Show(face_show))
     assert contents(face_show) == before
+
+
+@pytest.mark.parametrize(
+    ("binding", "remedy"),
+    [
+        ({"input": "key:J"}, "key:KeyJ"),
+        ({"input": "keyj"}, "DEVICE:SIGNAL"),
+        ({"input": "gamepad2:A"}, "gamepad:a"),
+        ({"input": "midi:0/cc/200"}, "midi:1/cc/7"),
+        ({"input": "osc:fader"}, "osc:/fader/1"),
+        ({"input": "midi:16/cc/127", "invert": True, "calibration": [0, 0, 1]}, "[0, 1, 1]"),
+    ],
+)
+def test_a_binding_that_could_never_act_is_reported(face_show, binding, remedy):
+    show = marotte.Show(face_show)
+    show.edit("set_binding", puppet="face", binding={"channel": "talk", **binding})
+    [problem] = show.check()
+    assert remedy in problem

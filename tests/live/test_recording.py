@@ -50,15 +50,32 @@ def test_sound_devices_are_listed_and_their_choice_and_delay_are_remembered(face
         )
 
 
-def test_a_take_that_cannot_be_written_is_held_until_it_can(face_show):
+def test_a_take_that_cannot_be_written_is_held_until_it_can(face_show, home):
     (face_show / "takes").write_text("A file in the folder's way.")
     with running(face_show) as show, waving(show.osc(), "face.cheekPuff"):
         wait_until(lambda: show.value("face.cheekPuff") > 0)
         show.command("record", count_in_s=0.2, for_s=1)
-        assert "held in memory" in show.process.stderr.readline()
+        assert "rescued" in show.process.stderr.readline()
         wait_until(lambda: show.get("status")["transport"]["runs"])
         (face_show / "takes").unlink()
         show.wait_clips(1)
     values, driven = Take(face_show / "takes/take-1.take").rows(0, 61)
     assert driven[:, 0].tolist() == [True] * 60 + [False]
     assert len(np.unique(values[:60])) > 5
+    assert not [*home.glob("state/rescued/*")]
+
+
+def test_a_take_outlives_the_renaming_of_its_show(face_show, home):
+    moved = face_show.with_name("moved")
+    with running(face_show) as show, waving(show.osc(), "face.cheekPuff"):
+        wait_until(lambda: show.value("face.cheekPuff") > 0)
+        show.command("record", count_in_s=0.2)
+        wait_until(lambda: (face_show / "takes/take-1.take").exists() and show.frames[-1].position > 40)
+        face_show.rename(moved)
+        wait_until(lambda: [*home.glob("state/rescued/*.take")])
+        show.wait_frames(40)
+    [rescued] = home.glob("state/rescued/*")
+    rescued.rename(moved / "takes" / rescued.name)
+    live = {f.position: show.value("face.cheekPuff", f) for f in show.frames if f.rolling and f.position >= 0}
+    parts = [Take(path).rows(0, max(live) + 1)[0][:, 0] for path in (moved / "takes").glob("*.take")]
+    np.testing.assert_allclose(np.fmax(*parts)[[*live]], [*live.values()], atol=1e-6)

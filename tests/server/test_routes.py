@@ -38,6 +38,7 @@ def test_a_file_saved_by_hand_lands_in_the_running_show(face_show):
         path.write_text(good.replace("[physics]", "[physic]"))
         [problem] = wait_until(lambda: show.get("show")["problems"])
         assert "Did you mean 'physics'?" in problem
+        assert show.process.stderr.readline() == problem + "\n"
         assert "mended" in show.http.post("/api/edits", json={"edit": {"edit": "add_puppet"}}).text
         path.write_text(good.replace("mixes = [", 'mixes = [{ source = "talk", target = "cheekPuff" },'))
         wait_until(lambda: not show.get("show")["problems"])
@@ -102,3 +103,16 @@ def test_a_phone_is_told_why_it_cannot_come_or_given_a_code_with_the_token(face_
     [address] = remote(Access("192.0.2.7", None, "secret", 0, ""), 8770).addresses
     assert address.url == "http://192.0.2.7:8770/remote?token=secret"
     assert address.qr_code[4][:12] == [False] * 4 + [True] * 7 + [False]  # The margin, and a corner's mark.
+
+
+def test_a_new_rate_waits_for_the_take_to_end(face_show):
+    path = face_show / "show.toml"
+    with running(face_show) as show:
+        show.command("record", count_in_s=0)
+        show.wait_mode("recording")
+        path.write_text(path.read_text().replace("rate_hz = 60", "rate_hz = 30"))
+        wait_until(lambda: show.get("show")["undo"] == "change on disk")
+        show.wait_frames(20)
+        assert (show.get("status")["transport"]["mode"], show.get("status")["rate_hz"]) == ("recording", 60)
+        show.command("pause")
+        wait_until(lambda: show.rigs[show.frames[-1].rig_version].rate_hz == 30)

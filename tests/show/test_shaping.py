@@ -96,6 +96,15 @@ def test_keys_by_hand_are_added_moved_and_removed(tmp_path):
     assert show.duration_s == 0
 
 
+def test_a_first_key_is_reached_on_time(tmp_path):
+    show = Show(plain_show(tmp_path))
+    show.key(1, {"p.n": 2, "p.hat": 2})
+    show.key(1.1, {"p.n": 0})
+    frames = show.bake()
+    assert frames["p.n"][[47, 60, 63, 66]] == pytest.approx([0, 2, 1, 0])
+    assert frames["p.hat"][[59, 60]].tolist() == [0, 2]
+
+
 def test_a_print_plays_the_same_whatever_becomes_of_the_rig(tmp_path):
     show = Show.new(tmp_path / "show", "demo")
     before = show.bake()

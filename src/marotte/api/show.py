@@ -85,14 +85,23 @@ class Show:
         )
 
     def add_mix(self, source: str, target: str, curve: Sequence[tuple[float, float]] = ()) -> None:
-        """`source` is `PUPPET.CHANNEL`, and `target` that puppet's own name for another channel."""
+        """`source` is `PUPPET.CHANNEL`. `target` is another of that puppet's, and needs no puppet's name."""
         puppet, own = _split(source)
-        self.edit("set_mix", puppet=puppet, mix={"source": own, "target": target, "curve": curve})
+        self.edit(
+            "set_mix",
+            puppet=puppet,
+            mix={"source": own, "target": target.removeprefix(f"{puppet}."), "curve": curve},
+        )
 
     def add_move(self, name: str, steps: Iterable[tuple[float, Mapping[str, float]]]) -> None:
         """`name` is `PUPPET.MOVE`. Each step is its seconds, and the channels that it eases to."""
         puppet, own = _split(name)
-        move = {"steps": [{"duration_s": seconds, "set": values} for seconds, values in steps]}
+        pairs = from_plain(plain([*steps]), list[tuple[float, dict[str, float]]])
+        sets = (
+            (seconds, {n.removeprefix(f"{puppet}."): v for n, v in values.items()})
+            for seconds, values in pairs
+        )
+        move = {"steps": [{"duration_s": seconds, "set": values} for seconds, values in sets]}
         self.edit("set_move", puppet=puppet, name=own, move=move)
 
     def add_script(self, name: str, text: str, *, at_s: float = 0.0) -> None:
@@ -129,7 +138,9 @@ class Show:
         """Film, by the file's ending. `jobs=None` uses every core, and needs `if __name__ == "__main__":`."""
         from marotte.film.render import FilmOptions, render
 
-        options = FilmOptions(size, _fraction(fps), start_s, end_s, transparent, jobs)
+        options = FilmOptions(
+            from_plain(plain(size), tuple[int, int] | None), _fraction(fps), start_s, end_s, transparent, jobs
+        )
         render(open_show(self.folder), Path(file), options)
 
 

@@ -62,6 +62,8 @@ def play(
             "Power is off, so the show's links and any beyond loopback get nothing. Add --power.", err=True
         )
 
+    stopped: list[bool] = []
+
     def attend(supervisor: "Supervisor", run: "Run") -> None:
         supervisor.publish(SetLoop(loop))
         supervisor.publish(RecordTake(0, seconds) if record else Play(seconds, past_end=bool(feed)))
@@ -72,10 +74,9 @@ def play(
                 if lines := feed.more(supervisor.prompting):
                     supervisor.publish(lines)
                 at_s = supervisor.frame.position / (rate or opened.show.rate_hz) if supervisor.frame else 0
-                if feed.is_over and (feed.error or loop or at_s >= end_s):
+                if feed.is_over and (feed.error or (seconds is None and not loop and at_s >= end_s)):
                     supervisor.publish(Pause())
-        if supervisor.power.stopped:
-            raise MarotteError("STOP ended the show.")
+        stopped.append(supervisor.power.stopped)
 
     state, takes_before = RunState(library.folder), library.take_names()
     with state.claim() as run:
@@ -85,5 +86,7 @@ def play(
     for name in library.take_names():
         if name not in takes_before:
             print(f"Kept the take '{name}', {library.take(name).duration_s:.1f} s long.")
+    if any(stopped):
+        raise MarotteError("STOP ended the show.")
     if feed and feed.error and feed.is_over:
         raise feed.error

@@ -21,7 +21,11 @@ def stop(
 
     runs = list(filter(None, [RunState(show).running()])) if show else running_shows()
     if not runs:
-        raise MarotteError(f"{show}: the show is not running." if show else "No show is running.")
+        raise MarotteError(
+            f"{show}: no show is running there. 'marotte stop' alone stops all."
+            if show
+            else "No show is running."
+        )
     for run in runs:
         with closing(Bus(run.ticket)) as bus:
             bus.publish(Stop())

@@ -13,15 +13,10 @@ from typing import Any, NamedTuple
 import pygame
 from pygame._sdl2 import controller
 
+from marotte.formats.signals import GAMEPAD_AXES, GAMEPAD_BUTTONS
 from marotte.inputs.base import Input, Sink
 from marotte.places import state_folder
 
-# In the order of SDL's own enumerations.
-_AXES = ("leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger")
-_BUTTONS = (
-    "a", "b", "x", "y", "back", "guide", "start", "leftstick", "rightstick", "leftshoulder", "rightshoulder",
-    "dpup", "dpdown", "dpleft", "dpright",
-)  # fmt: skip
 _POLL_S = 0.002
 
 
@@ -91,9 +86,13 @@ def _signals(event: pygame.event.Event, is_gamepad: bool) -> list[tuple[str, flo
     """SDL reports a gamepad twice: by name, and as a joystick."""
     match event.type, is_gamepad:
         case pygame.CONTROLLERAXISMOTION, True:
-            return [(_AXES[event.axis], max(event.value / 32767, -1))]
+            return [(GAMEPAD_AXES[event.axis], max(event.value / 32767, -1))]
         case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP, True:
-            name = _BUTTONS[event.button] if event.button < len(_BUTTONS) else f"button{event.button}"
+            name = (
+                GAMEPAD_BUTTONS[event.button]
+                if event.button < len(GAMEPAD_BUTTONS)
+                else f"button{event.button}"
+            )
             return [(name, float(event.type == pygame.CONTROLLERBUTTONDOWN))]
         case pygame.JOYAXISMOTION, False:
             return [(f"axis{event.axis}", event.value)]

@@ -52,6 +52,10 @@ class Recording:
             self.path.unlink()
         return self.path.exists()
 
+    def discard(self) -> None:
+        self._close()
+        self.path.unlink(missing_ok=True)
+
     def _open(self, row: Row) -> TakeWriter:
         self.path.parent.mkdir(exist_ok=True)
         writer = self._writer = TakeWriter(self.path, row.rate_hz, row.first / row.rate_hz)

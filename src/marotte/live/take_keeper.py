@@ -9,12 +9,14 @@ from marotte.live.cues import Row
 from marotte.live.messages import Notice
 from marotte.live.recording import Recording
 from marotte.live.sound.microphone import Mono
+from marotte.places import state_folder
 from marotte.show.document import Show
 from marotte.show.library import Library
 from marotte.show.names import first_pass, pass_name
+from marotte.show.takes import TAKE_ENDING
 
 SAVE_EVERY_S = 0.15  # With the commit's own time, what a power cut can cost.
-_RETRY_S = 1.0
+_RETRY_S = 0.3
 
 
 class TakeKeeper:
@@ -22,6 +24,7 @@ class TakeKeeper:
         self.last_serial = 0
         self._library, self._tell = library, tell
         self._recordings: dict[str, Recording] = {}
+        self._spares: dict[str, Recording] = {}  # Copies elsewhere of what the show's folder has refused.
         self._choices: set[str] = set()
         self._met_takes: tuple[str, ...] = ()  # A new take under such a name would not be placed.
         self._next_save_s, self._is_failing = 0.0, False
@@ -40,11 +43,13 @@ class TakeKeeper:
         return next(name for number in count(1) if (name := f"take-{number}") not in used)
 
     def add_row(self, row: Row) -> None:
-        self._recording(pass_name(row.capture.take, row.lap)).unsaved.append(row)
+        for recording in self._destinations(pass_name(row.capture.take, row.lap)):
+            recording.unsaved.append(row)
         self.last_serial = row.serial
 
     def add_sound(self, take: str, lap: int, first_sample: int, samples: Mono) -> None:
-        self._recording(pass_name(take, lap)).unsaved_sound.append((first_sample, samples))
+        for recording in self._destinations(pass_name(take, lap)):
+            recording.unsaved_sound.append((first_sample, samples))
 
     def save(self) -> bool:
         """Whether all is now on disk."""
@@ -53,13 +58,36 @@ class TakeKeeper:
             for recording in self._recordings.values():
                 recording.save(self._choices)
         except MarotteError as error:
+            advice = self._rescue()
             if not self._is_failing:
-                advice = "The take is held in memory and saved as soon as it can be, so keep the show open."
                 self._tell(Notice(f"{error} {advice}", is_error=True))
             self._is_failing, self._next_save_s = True, time.monotonic() + _RETRY_S
             return False
         self._is_failing = False
+        while self._spares:
+            self._spares.popitem()[1].discard()
         return True
+
+    def _rescue(self) -> str:
+        """Returns what the user should know."""
+        try:
+            for name, recording in self._recordings.items():
+                if name not in self._spares and recording.unsaved:
+                    path = (
+                        state_folder()
+                        / "rescued"
+                        / f"{name} {time.strftime('%Y-%m-%d %H.%M.%S')}{TAKE_ENDING}"
+                    )
+                    spare = self._spares[name] = Recording(path)
+                    spare.unsaved, spare.unsaved_sound = [*recording.unsaved], [*recording.unsaved_sound]
+            for spare in self._spares.values():
+                spare.save(self._choices)
+        except (MarotteError, OSError):
+            return "The take is held in memory and saved as soon as it can be, so keep the show open."
+        return (
+            f"Until it can be saved, the rest of the take is kept in {state_folder() / 'rescued'}. "
+            "If it is still there when the show ends, move it into the show's takes folder."
+        )
 
     def finish(self) -> bool:
         """The recording is over. Returns whether takes were closed."""
@@ -71,7 +99,7 @@ class TakeKeeper:
             self._tell(Notice("Nothing was performed, so there is no take. Move something as you record."))
         return True
 
-    def _recording(self, name: str) -> Recording:
+    def _destinations(self, name: str) -> list[Recording]:
         if name not in self._recordings:
             self._recordings[name] = Recording(self._library.take_path(name))
-        return self._recordings[name]
+        return [self._recordings[name], *filter(None, [self._spares.get(name)])]

@@ -51,12 +51,15 @@ def _bezier(points: Floats, t: Floats) -> Floats:
 
 
 class Keyframes:
-    """A track is driven from its first key on."""
+    """A track is driven from `lead_s` before its first key, so that the hand-over is done by then."""
 
     printed = False
 
-    def __init__(self, tracks: Mapping[str, Sequence[Key]], choices: Collection[str] = ()) -> None:
+    def __init__(
+        self, tracks: Mapping[str, Sequence[Key]], choices: Collection[str] = (), lead_s: float = 0
+    ) -> None:
         self.names = tuple(tracks)
+        self._leads_s = [0 if name in choices else lead_s for name in tracks]
         self._tracks = []
         for name, keys in tracks.items():
             rows = np.array([(key.time_s, key.value, key.hold or name in choices) for key in keys])
@@ -66,7 +69,9 @@ class Keyframes:
         sampled = np.empty((len(times_s), len(self.names)), np.float32)
         for track, (at_s, values, holds, handles) in enumerate(self._tracks):
             a = np.searchsorted(at_s, times_s + 1e-5, "right") - 1
-            sampled[:, track] = np.where(a < 0, np.nan, values[a])
+            sampled[:, track] = np.where(
+                times_s + 1e-5 < at_s[0] - self._leads_s[track], np.nan, values[a.clip(0)]
+            )
             moving = np.flatnonzero((a >= 0) & (a < len(at_s) - 1) & ~holds[a])
             if not len(moving):
                 continue

@@ -28,6 +28,7 @@ class Edition:
     view: ShowView
     staging: Staging
     made_from: tuple[object, ...]
+    disk_problem: str
 
 
 class Editions:
@@ -35,6 +36,7 @@ class Editions:
         self._editor, self._rate_hz = editor, rate_hz
         self._worker = ThreadPoolExecutor(1)
         self._adoption_problem = ""
+        self.is_rolling = False  # A new rate waits for a pause, since it would cut a take.
         self.adopt(recording)
         self.latest = self._edition_now(None)
 
@@ -61,17 +63,22 @@ class Editions:
         opened, library = editor.opened, editor.library
         files = [_stamp(path) for path in library.files_of(opened.show.timeline)]
         labels = editor.undo_label, editor.redo_label, editor.disk_problem, self._adoption_problem
-        made_from = (opened.show, files, labels)
+        rate_hz = self._rate_hz or (before.opened if before and self.is_rolling else opened).show.rate_hz
+        made_from = (opened.show, files, labels, rate_hz)
         if before and before.made_from == made_from:
             return before
-        if self._rate_hz:
-            show = replace(opened.show, rate_hz=self._rate_hz)
+        if rate_hz != opened.show.rate_hz:
+            show = replace(opened.show, rate_hz=rate_hz)
             opened = OpenShow(show, show.compile(), library)
         view = show_view(editor, opened, time.time_ns() // 1000)
         view.problems += filter(None, [self._adoption_problem])
         stage = opened.show.stage
         return Edition(
-            opened, view, Staging(opened.show, opened.rig.index, stage.width_px, stage.height_px), made_from
+            opened,
+            view,
+            Staging(opened.show, opened.rig.index, stage.width_px, stage.height_px),
+            made_from,
+            editor.disk_problem,
         )
 
 

@@ -74,6 +74,7 @@ class House(asyncio.DatagramProtocol):
 
     async def work(self, task: Callable[[Editor], Result]) -> Result:
         """Run `task` on the editor, and tell everyone what it changed."""
+        self._editions.is_rolling = self.transport.mode != "paused"
         try:
             return await self._editions.work(task)
         finally:
@@ -163,6 +164,8 @@ class House(asyncio.DatagramProtocol):
             self.bus.publish(NewRig(rig))
         self.bus.publish(WantedLinks([str(parse_spec(link.to, LINK_KINDS)) for link in show.links]))
         self.bus.publish(NewShow(show, rig))
+        if before and (problem := self.edition.disk_problem) not in ("", before.disk_problem):
+            self.bus.publish(Notice(f"{problem}\nThe show plays on as it was.", is_error=True))
         self.tell()
 
     def _hear(self, message: Message) -> None:

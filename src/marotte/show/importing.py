@@ -44,7 +44,7 @@ def import_file(editor: Editor, path: Path, puppet: str | None = None, at_s: flo
     if path.suffix.casefold() == ".txt":
         return _import_script(editor, path, stem, at_s)
     raise MarotteError(
-        f"{path}: Marotte does not know this kind of file. It adds motion (.csv, from Live Link Face "
+        f"{path}: Marotte does not know this kind of file. It adds motion (.csv or .tsv, from Live Link Face "
         f"or from Marotte), scripts (.txt) and sound ({', '.join(sorted(SOUND_ENDINGS))})."
     )
 

@@ -69,7 +69,8 @@ def ticks_covering(span_s: float, rate_hz: float) -> int:
 
 def motion_of(show: Show, library: Library, clip: Clip) -> Motion | None:
     if clip.keys:
-        return Keyframes(clip.keys, [name for name, channel in show.channels().items() if channel.choices])
+        choices = [name for name, channel in show.channels().items() if channel.choices]
+        return Keyframes(clip.keys, choices, clip.lead_s * clip.speed)
     if not clip.take:
         return None
     return _SmoothedTake(library.take(clip.take), clip.smooth_s) if clip.smooth_s else library.take(clip.take)

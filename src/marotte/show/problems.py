@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from marotte.errors import MarotteError, suggest
+from marotte.formats.signals import signal_remedy
 from marotte.show.folder import SHOW_FILE, OpenShow
 from marotte.show.playback import clip_passes, whole_s
 from marotte.show.scripts import script_errors, timed_script
 from marotte.show.timeline import Clip
 
-_DEVICES = ("key", "pointer", "gamepad", "joystick", "midi", "osc")
+_REVERSED = "For an input that works backwards, use invert with a calibration such as [0, 1, 1]."
 _CHECKED_TICKS = 10_000  # At a time.
 
 
@@ -38,11 +39,14 @@ def _problems(opened: OpenShow, read_every_tick: bool) -> Iterator[str]:
         remedy = suggest(name, show.puppets)
         yield f"{library.folder / SHOW_FILE}: the stage has a place for '{name}', who is not here. {remedy}"
     yield from (clip_problem(opened, clip) for _, clip in show.timeline.clips())
-    for name, puppet in show.puppets.items():
-        for binding in puppet.bindings:
-            if (kind := binding.input.partition(":")[0].rstrip("0123456789")) not in _DEVICES:
-                remedy = suggest(kind, _DEVICES)
-                yield f"{library.folder / 'puppets' / name}.toml: no device sends '{binding.input}'. {remedy}"
+    bound = [(name, binding) for name, puppet in show.puppets.items() for binding in puppet.bindings]
+    reaches = iter(opened.rig.bindings.full_offsets)
+    for name, binding in bound:
+        place = f"{library.folder / 'puppets' / name}.toml"
+        if remedy := signal_remedy(binding.input):
+            yield f"{place}: no device sends '{binding.input}'. {remedy}"
+        if binding.channel and not next(reaches) and binding.amount and not binding.curve:
+            yield f"{place}: '{binding.input}' pushes '{binding.channel}' only against its end. {_REVERSED}"
     yield from (str(error) for name in show.scripts for error in script_errors(show, name))
     for layer, clip in show.timeline.clips():
         if lost := [name for name in clip.keys if opened.rig.find(name) is None]:

@@ -12,6 +12,7 @@ from marotte.formats.tracks import MAX_DURATION_S
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.keyframes import Key
 from marotte.motion.rigging import require
+from marotte.motion.step import HAND_OVER_S
 from marotte.show.names import require_file_name
 
 SHORTEST_S = 0.001
@@ -37,6 +38,7 @@ class Clip:
     fade_in_s: float = 0.0
     fade_out_s: float = 0.0
     smooth_s: float = 0.0  # For a take: how wide a span each value is averaged over.
+    lead_s: float = HAND_OVER_S  # For keys: how long before its first key a channel sets off towards it.
     passes: tuple[str, ...] = ()  # The takes of a loop recording, of which `take` is the chosen one.
     keys: dict[str, tuple[Key, ...]] = field(default_factory=dict)  # By PUPPET.CHANNEL.
 
@@ -48,6 +50,7 @@ class Clip:
         for name, keys in self.keys.items():
             is_in_order = all(b.time_s - a.time_s >= 1e-4 for a, b in pairwise(keys))
             require(bool(keys) and is_in_order, f"keys of {name!r} must be one or more, in order of time")
+        require_time("lead_s", self.lead_s)
         require(0 <= self.smooth_s <= 2, "smooth_s must be from 0 to 2")
         require(0 <= self.id < 2**31, "id must be from 1 to 2147483647")
         for key in ("start_s", "length_s", "offset_s", "fade_in_s", "fade_out_s"):

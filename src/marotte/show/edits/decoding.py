@@ -14,4 +14,4 @@ def from_plain(plain: object, kind: Any) -> Any:
     except msgspec.ValidationError as error:
         if isinstance(error.__cause__, ValueError):  # A value broke one of a document's own rules.
             raise MarotteError(f"That is not allowed: {error.__cause__}.") from None
-        raise MarotteError(f"The request was not understood: {error}.") from None
+        raise MarotteError(f"That was not understood: {error}.") from None

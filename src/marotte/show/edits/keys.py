@@ -131,5 +131,7 @@ class MakeKeys(Edit, frozen=True):
         if not tracks:
             raise ValueError("nothing moves in this clip")
         return with_clip_as(
-            show, clip.id, replace(clip, take="", passes=(), smooth_s=0, keys=tracks, length_s=span_s)
+            show,
+            clip.id,
+            replace(clip, take="", passes=(), smooth_s=0, lead_s=0, keys=tracks, length_s=span_s),
         )

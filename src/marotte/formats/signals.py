@@ -1,0 +1,41 @@
+"""Which signals there are, so that a binding that could never fire is found out."""
+
+import re
+
+from marotte.errors import suggest
+
+# In the order of SDL's own enumerations.
+GAMEPAD_AXES = ("leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger")
+GAMEPAD_BUTTONS = (
+    "a", "b", "x", "y", "back", "guide", "start", "leftstick", "rightstick", "leftshoulder", "rightshoulder",
+    "dpup", "dpdown", "dpleft", "dpright",
+)  # fmt: skip
+_POINTER = ("x", "y", "pressure", "button", "tiltx", "tilty")
+_TO_127 = r"(12[0-7]|1[01]\d|[1-9]?\d)"
+
+# For each device, the pattern of its signals and some examples.
+_DEVICES = {
+    "key": (r"Key[A-Z]|Digit\d|F\d+|(?!Key|Digit)[A-Z][a-z]\w+", ("KeyJ", "Digit1", "ArrowUp", "Comma")),
+    "pointer": ("|".join(_POINTER), _POINTER),
+    "gamepad": ("|".join((*GAMEPAD_AXES, *GAMEPAD_BUTTONS, r"button\d+")), (*GAMEPAD_AXES, *GAMEPAD_BUTTONS)),
+    "joystick": (r"(axis|button)\d+|hat\d+[xy]", ("axis0", "button0", "hat0x")),
+    "midi": (
+        rf"(1[0-6]|[1-9])/((cc|note|pressure)/{_TO_127}|bend|pressure)",
+        ("1/cc/7", "1/note/60", "1/bend"),
+    ),
+    "osc": (r"/(?!marotte/).*", ("/fader/1",)),
+}
+
+
+def signal_remedy(name: str) -> str:
+    """Empty for a signal that some device could send."""
+    device, _, signal = name.partition(":")
+    kind = re.sub(r"^(gamepad|joystick)([2-9]|[1-9]\d)$", r"\1", device)
+    if kind not in _DEVICES:
+        return f"Write DEVICE:SIGNAL, such as 'key:KeyJ'. {suggest(kind, _DEVICES)}"
+    pattern, examples = _DEVICES[kind]
+    return (
+        ""
+        if re.fullmatch(pattern, signal)
+        else f"Write it like {', '.join(f'{kind}:{e}' for e in examples)}."
+    )

@@ -7,6 +7,17 @@ import { goToEnd, goToStart, toggleLoop, togglePlay, toggleRecord } from "../tim
 import { openDialog } from "./shellState";
 import { stop } from "./stop";
 
+let isInTimeline = false;
+
+function notePanel({ target }: Event): void {
+  isInTimeline = target instanceof Element && target.closest(".timeline") !== null;
+}
+
+/** A clip stays selected during work elsewhere, where Delete is not meant for it. */
+function removeInTimeline(): void {
+  if (isInTimeline) removeSelected();
+}
+
 /** None is a plain letter, digit or arrow, since those belong to the puppets. */
 export const SHORTCUTS: { label: string; chords: string[]; run: () => void }[] = [
   { label: "Play or pause", chords: ["Space"], run: togglePlay },
@@ -17,7 +28,7 @@ export const SHORTCUTS: { label: string; chords: string[]; run: () => void }[] =
   { label: "Split at the playhead", chords: ["Ctrl+K"], run: splitAtPlayhead },
   { label: "Key what is touched", chords: ["Shift+K"], run: () => keyChannels() },
   { label: "Add a marker", chords: ["Shift+M"], run: addMarker },
-  { label: "Remove selection", chords: ["Delete", "Backspace"], run: removeSelected },
+  { label: "Remove selection", chords: ["Delete", "Backspace"], run: removeInTimeline },
   { label: "Undo", chords: ["Ctrl+Z"], run: undo },
   { label: "Redo", chords: ["Ctrl+Shift+Z", "Ctrl+Y"], run: redo },
   { label: "Export", chords: ["Ctrl+E"], run: () => openDialog("export") },
@@ -43,4 +54,6 @@ export function listenForShortcuts(signal: AbortSignal): void {
   // Captured, so that no field or dialog can keep it.
   window.addEventListener("keydown", stopOnEscape, { signal, capture: true });
   window.addEventListener("keydown", runShortcut, { signal });
+  window.addEventListener("pointerdown", notePanel, { signal, capture: true });
+  window.addEventListener("focusin", notePanel, { signal });
 }

@@ -69,8 +69,9 @@ function KeyButton({ view }: { view: ShowView }) {
 
 async function print([start_s, end_s]: number[]): Promise<void> {
   const notice = notify("timeline", "Printing…");
-  await editTimeline({ edit: "print", start_s, end_s });
+  const hasCounted = await editTimeline({ edit: "print", start_s, end_s });
   dismiss(notice);
+  if (hasCounted) notify("timeline", "Printed. Mute the print to perform with controls and poses again.");
 }
 
 function PrintButton() {
@@ -78,7 +79,8 @@ function PrintButton() {
   return (
     <Popover className="icon-button" aria-label="Print" title="Print" face={<Stamp />}>
       <small className="popover-form">
-        Print freezes the performance as a new take, which later changes to the rig leave alone.
+        Print freezes the performance as a new take, which later changes to the rig leave alone. Where it
+        plays, controls and poses have no effect.
       </small>
       <MenuItem onChoose={() => print([])}>Print the whole timeline</MenuItem>
       {range_s && <MenuItem onChoose={() => print(range_s)}>Print the range</MenuItem>}

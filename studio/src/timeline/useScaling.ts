@@ -6,6 +6,8 @@ import { framing, scrolledTo, visibleSeconds, zoomedAt } from "./timeScale";
 
 const WHEEL_LINE_PX = 16;
 const WHEEL_DOUBLING_PX = 240;
+/** Of the width, below which a show that has shrunk is fitted again. */
+const LEAST_SHARE = 0.2;
 
 type Area = RefObject<HTMLElement | null>;
 
@@ -21,7 +23,8 @@ export function useFitting(timeArea: Area, { duration_s }: ShowView): void {
 
   useLayoutEffect(() => {
     const { scale, isFitted } = useTimeline.getState();
-    if (isFitted && (scale.left_s > 0 || duration_s > visibleSeconds(scale))) fitToShow();
+    const share = duration_s / visibleSeconds(scale);
+    if (isFitted && (scale.left_s > 0 || share > 1 || share < LEAST_SHARE)) fitToShow();
   }, [duration_s]);
 }
 

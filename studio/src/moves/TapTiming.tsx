@@ -1,5 +1,6 @@
 import { Timer, X } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
+import { isKeyboardTaken } from "../keys/focus";
 import { sendEdit } from "../server/edits";
 import { IconButton } from "../ui/IconButton";
 
@@ -17,6 +18,23 @@ export function TapTiming({ puppet, move, stepCount, onStep }: Props) {
     else onStep(taps_s.length);
   }
 
+  const pressKey = useEffectEvent((event: KeyboardEvent) => {
+    if (!isTapping || event.key !== " " || isKeyboardTaken() || event.target instanceof HTMLButtonElement)
+      return;
+    event.preventDefault();
+    if (!event.repeat) tap(event.timeStamp / 1000);
+  });
+
+  useEffect(() => {
+    const listening = new AbortController();
+    // Captured, so that Space taps instead of playing the timeline.
+    window.addEventListener("keydown", (event) => pressKey(event), {
+      signal: listening.signal,
+      capture: true,
+    });
+    return () => listening.abort();
+  }, []);
+
   return (
     <>
       {isTapping && <IconButton icon={X} label="Cancel the timing" onClick={() => setTaps([])} />}
@@ -24,7 +42,7 @@ export function TapTiming({ puppet, move, stepCount, onStep }: Props) {
         type="button"
         className="button tap-timing"
         aria-pressed={isTapping}
-        title="Time the steps by hand: tap as each should begin, and once more as the last should end"
+        title="Time the steps by hand: click or press Space as each should begin, and once more as the last should end"
         onClick={({ timeStamp }) => tap(timeStamp / 1000)}
       >
         <Timer />

@@ -26,9 +26,9 @@ function performLine(text: string): void {
   http.command({ type: "cue_script", text }).catch(() => {});
 }
 
-type Props = { script: ScriptView; saved: string; moves: string[] };
+type Props = { script: ScriptView; saved: string; moves: string[]; isNew: boolean };
 
-export function ScriptEditor({ script: { name, faults }, saved, moves }: Props) {
+export function ScriptEditor({ script: { name, faults }, saved, moves, isNew }: Props) {
   const area = useRef<HTMLTextAreaElement>(null);
   const { text, save, noteFocus } = useSavedText(area, name, saved);
   const lines = useMemo(() => text.split("\n"), [text]);
@@ -49,6 +49,10 @@ export function ScriptEditor({ script: { name, faults }, saved, moves }: Props) 
     if (top_px < field.scrollTop || bottom_px > field.scrollTop + field.clientHeight)
       field.scrollTop = top_px;
   }, [performed]);
+
+  useEffect(() => {
+    if (isNew) area.current?.focus();
+  }, [isNew]);
 
   function pressKey({ key, currentTarget: field, nativeEvent }: KeyboardEvent<HTMLTextAreaElement>) {
     if (key === "Escape") field.blur();

@@ -20,12 +20,14 @@ function moveNames({ show: { puppets } }: ShowView): string[] {
 
 export function Scripts({ view }: { view: ShowView }) {
   const [chosen, choose] = useState("");
+  const [made, setMade] = useState("");
   const names = view.scripts.map(({ name }) => name);
   const script = view.scripts.find(({ name }) => name === chosen) ?? view.scripts[0];
 
   async function setScript(name: string, text: string | null) {
     const hasCounted = await sendEdit("scripts", { edit: "set_script", name, text });
     if (hasCounted) choose(name);
+    if (hasCounted && text !== null) setMade(name);
     return hasCounted;
   }
 
@@ -38,7 +40,10 @@ export function Scripts({ view }: { view: ShowView }) {
             label="Script"
             options={names.map((name) => [name, name])}
             value={script.name}
-            onChange={choose}
+            onChange={(name) => {
+              choose(name);
+              setMade("");
+            }}
           />
         )}
         <NamePopover noun="script" example="greeting" taken={names} onName={(name) => setScript(name, "")} />
@@ -53,6 +58,7 @@ export function Scripts({ view }: { view: ShowView }) {
             script={script}
             saved={view.show.scripts[script.name] ?? ""}
             moves={moveNames(view)}
+            isNew={script.name === made}
           />
           <Prompter script={script} />
         </>

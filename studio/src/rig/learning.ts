@@ -1,9 +1,11 @@
 /** Learn is the whole show's, but only the browser that asked for it offers its unbound keys and pointer. */
 
 import { create } from "zustand";
-import type { Learn, LearnView, Status } from "../protocol";
+import { inputName } from "../keys/inputNames";
+import type { Binding, Learn, LearnView, Status } from "../protocol";
 import { send } from "../server/connection";
 import { useServer } from "../server/state";
+import { notify } from "../ui/noticeBoard";
 
 export type LearnTarget = Omit<Learn, "type">;
 
@@ -24,12 +26,37 @@ export function useOwnLearning<Part>(pick: (learning: LearnView | null) => Part)
   return useServer((server) => pick(ownLearning(server.status, askedKey)));
 }
 
+/** The puppet whose next new binding is this browser's doing. */
+let learner = "";
+
 export function learn(target: LearnTarget): void {
+  learner = target.calibrate ? "" : target.puppet;
   useAsked.setState({ key: learnKey(target) });
   send({ type: "learn", ...target });
 }
 
 export const endLearning = (keep = false) => send({ type: "end_learning", keep });
+
+const targetOf = ({ channel, move }: Binding) => channel || move;
+
+function mentionSharing(bindings: Binding[], earlier: Binding[]): void {
+  const added = bindings.at(-1);
+  if (!added || bindings.length <= earlier.length) return;
+  learner = "";
+  const others = earlier.filter(
+    (other) => other.input === added.input && targetOf(other) !== targetOf(added),
+  );
+  if (others.length > 0)
+    notify(
+      "stage",
+      `${inputName(added.input)} now works ${targetOf(added)} as well as ${others.map(targetOf).join(", ")}.`,
+    );
+}
+
+useServer.subscribe((now, before) => {
+  const [puppet, was] = [now, before].map(({ view }) => view?.show.puppets[learner]);
+  if (puppet && was) mentionSharing(puppet.bindings, was.bindings);
+});
 
 // Otherwise another studio's later request for the same channel would count as this one's.
 useServer.subscribe((now, before) => {

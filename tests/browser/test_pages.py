@@ -8,6 +8,7 @@ from marotte.live.run_state import running_shows
 FAULTY_CONTROLS = """() => [...document.querySelectorAll("button, a, input, [role=slider]")]
     .filter((control) => control.checkVisibility())
     .filter((control) => {
+        control.focus(); // Learn unfolds only then.
         control.scrollIntoView({ block: "nearest" });
         const { left, top, right, bottom } = control.getBoundingClientRect();
         const panel = (control.closest(".panel, .dialog-card") ?? document.body).getBoundingClientRect();

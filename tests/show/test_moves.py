@@ -129,3 +129,13 @@ def test_a_script_reads_as_people_write_it(tmp_path):
 def test_moves_that_fire_each_other_are_refused_by_name(tmp_path):
     with pytest.raises(MarotteError, match=r"walk → snap → walk|snap → walk → snap"):
         scripted(tmp_path, "").edit("insert_step", puppet="p", move="walk", step={"fire": ["snap"]})
+
+
+def test_a_second_puppet_leaves_scripts_meaning_what_they_did(face_show):
+    show = Show(face_show)
+    show.add_move("face.bow", [(0.2, {"head.y": -1})])
+    show.add_script("act", "Nod 2 & wink  # nod & wink\r\n  bow\r\nwait 1\r\nface.laugh")
+    show.edit("add_puppet", name="dog")
+    text = (face_show / "scripts/act.txt").read_bytes()
+    assert text == b"face.nod 2 & face.wink  # nod & wink\r\n  bow\r\nwait 1\r\nface.laugh"
+    assert not show.check()

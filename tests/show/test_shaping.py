@@ -66,8 +66,9 @@ def test_a_take_becomes_few_keys_that_follow_it(tmp_path):
 @given(st.lists(st.floats(-1, 1), min_size=1, max_size=80), st.sampled_from([0.001, 0.05, 0.3]))
 def test_fitted_keys_stay_within_their_tolerance(steps, tolerance):
     times_s, values = np.arange(len(steps)) / 60, np.cumsum(steps)
-    sampled, _ = Keyframes({"a": fit_keys(times_s, values, tolerance)}).sample(times_s)
-    assert np.abs(sampled[:, 0] - values).max() <= tolerance + 1e-3
+    finely_s = np.arange(3 * len(steps) - 2) / 180
+    sampled, _ = Keyframes({"a": fit_keys(times_s, values, tolerance)}).sample(finely_s)
+    assert np.abs(sampled[:, 0] - np.interp(finely_s, times_s, values)).max() <= tolerance + 1e-3
 
 
 @given(st.lists(st.floats(-9, 9), min_size=2, max_size=8))

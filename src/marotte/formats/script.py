@@ -33,11 +33,7 @@ class ScriptReader:
     """`moves` are the show's, as PUPPET.MOVE. A move that only one puppet has needs no puppet."""
 
     def __init__(self, source: str, moves: Collection[str]) -> None:
-        self._source = source
-        self._meanings: dict[str, list[str]] = {}
-        for move in moves:
-            for spelling in (move, move.partition(".")[2]):
-                self._meanings.setdefault(spelling.casefold(), []).append(move)
+        self._source, self._meanings = source, _meanings(moves)
         self._read = lru_cache(maxsize=1024)(self._read_anew)  # Long scripts repeat themselves.
 
     def lines(self, texts: Iterable[str]) -> Iterator[ScriptLine]:
@@ -83,3 +79,24 @@ class ScriptReader:
         if len(meanings) > 1:
             raise ValueError(f"more than one move is named {name!r}. Write {' or '.join(meanings)}.")
         return Part(meanings[0], count)
+
+
+def still_meaning_the_same(text: str, old_moves: Collection[str], new_moves: Collection[str]) -> str:
+    """With its puppet's name before each move that had needed none, but that another puppet now has too."""
+    before, after = _meanings(old_moves), _meanings(new_moves)
+
+    def qualified(word: re.Match[str]) -> str:
+        meant = before.get((word[2] or "").casefold(), [])
+        return (
+            word[1] + meant[0] if len(meant) == 1 and len(after.get(word[2].casefold(), [])) > 1 else word[0]
+        )
+
+    return re.sub(r"#.*|((?:^|&)[^\S\n]*)([^\s#&]+)", qualified, text, flags=re.MULTILINE)
+
+
+def _meanings(moves: Collection[str]) -> dict[str, list[str]]:
+    meanings: dict[str, list[str]] = {}
+    for move in moves:
+        for spelling in (move, move.partition(".")[2]):
+            meanings.setdefault(spelling.casefold(), []).append(move)
+    return meanings

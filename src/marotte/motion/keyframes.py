@@ -115,8 +115,12 @@ def fit_keys(times_s: Floats, values: Floats, tolerance: float) -> tuple[Key, ..
 
 
 def _span(times_s: Floats, values: Floats) -> tuple[float, float, float]:
-    """The heights of the two handles that fit best, and the worst error."""
-    t = (times_s - times_s[0]) / (times_s[-1] - times_s[0])
+    """The heights of the two handles that fit best, and the worst error.
+
+    Between the values too, or a curve could meet a sudden step by swinging wildly from one tick to the next.
+    """
+    t = np.linspace(0, 1, 3 * len(values) - 2)
+    values = np.interp(t, (times_s - times_s[0]) / (times_s[-1] - times_s[0]), values)
     rise = values[-1] - values[0]
     basis = np.column_stack([3 * t * (1 - t) ** 2, 3 * t * t * (1 - t)])
     bulge = values - values[0] - rise * t

@@ -57,7 +57,7 @@ def _import_sound(editor: Editor, path: Path, stem: str, at_s: float) -> list[st
         with replacing(copy) as partial:
             shutil.copyfile(path, partial)
         editor.apply(PlaceSound(copy.name, at_s))
-    return [f"Added the sound '{copy.name}', {length_s:.1f} s long, at {at_s:g} s."]
+    return [f"Added the sound '{copy.name}', {length_s:.1f} s long, at {round(at_s, 2):g} s."]
 
 
 def _import_script(editor: Editor, path: Path, stem: str, at_s: float) -> list[str]:
@@ -69,7 +69,7 @@ def _import_script(editor: Editor, path: Path, stem: str, at_s: float) -> list[s
     timed = timed_script(replace(show, scripts={name: text}), name)
     editor.apply(PlaceScript(name, at_s, text=text))
     return [
-        f"Added the script '{name}', {timed.length_s:.1f} s long, at {at_s:g} s.",
+        f"Added the script '{name}', {timed.length_s:.1f} s long, at {round(at_s, 2):g} s.",
         *map(str, filter(None, [timed.unreleased])),
     ]
 
@@ -93,7 +93,10 @@ def _import_motion(editor: Editor, path: Path, stem: str, puppet: str | None, at
         editor.apply(PlaceTake(name))
 
     take = editor.library.take(name)
-    notes = [f"Added the take '{name}', {take.duration_s:.1f} s long, at {take.start_s:g} s.", *tracks.notes]
+    notes = [
+        f"Added the take '{name}', {take.duration_s:.1f} s long, at {round(take.start_s, 2):g} s.",
+        *tracks.notes,
+    ]
     if printed:
         notes.append("The file holds finished values, so they play as they are, past mixes and physics.")
     if lost := [track for track in tracks.names if editor.opened.rig.find(track) is None]:

@@ -1,5 +1,6 @@
 import "./inspector.css";
-import type { PanelProps, Workspace } from "../shell/workspaces";
+import type { PanelProps } from "../shell/panelProps";
+import type { Workspace } from "../shell/workspaces";
 import { Notices } from "../ui/Notices";
 import { LetGoButtons } from "./Touches";
 

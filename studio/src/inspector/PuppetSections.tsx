@@ -1,5 +1,5 @@
 import type { Section } from "../protocol";
-import type { PanelProps } from "../shell/workspaces";
+import type { PanelProps } from "../shell/panelProps";
 import { Disclosure } from "../ui/Disclosure";
 import { Choice } from "./Choice";
 import { MoveButton } from "./MoveButton";

@@ -1,7 +1,7 @@
 import { useRef } from "react";
 import type { Place } from "../protocol";
 import { newGesture, sendEdit } from "../server/edits";
-import type { PanelProps } from "../shell/workspaces";
+import type { PanelProps } from "../shell/panelProps";
 import { Disclosure } from "../ui/Disclosure";
 import { NumberField } from "../ui/NumberField";
 

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { Move } from "../protocol";
 import { LearnButton } from "../rig/LearnButton";
 import { sendEdit } from "../server/edits";
-import type { PanelProps } from "../shell/workspaces";
+import type { PanelProps } from "../shell/panelProps";
 import { IconButton } from "../ui/IconButton";
 import { NamePopover } from "../ui/NamePopover";
 import { Notices } from "../ui/Notices";

@@ -2,7 +2,7 @@ import "./moves.css";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { Scripts } from "../scripts/Scripts";
 import { Problems } from "../shell/Problems";
-import type { PanelProps } from "../shell/workspaces";
+import type { PanelProps } from "../shell/panelProps";
 import { Stage } from "../stage/Stage";
 import { Moves } from "./Moves";
 

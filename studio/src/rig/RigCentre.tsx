@@ -5,7 +5,7 @@ import { Drama } from "lucide-react";
 import { type CSSProperties, useEffect } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { keepSelected } from "../cast/selection";
-import type { PanelProps } from "../shell/workspaces";
+import type { PanelProps } from "../shell/panelProps";
 import { Stage } from "../stage/Stage";
 import { Notices } from "../ui/Notices";
 import { AddControl } from "./AddControl";

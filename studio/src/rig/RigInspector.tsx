@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "react";
 import { armAlso } from "../cast/selection";
 import { useServer } from "../server/state";
-import type { PanelProps } from "../shell/workspaces";
+import type { PanelProps } from "../shell/panelProps";
 import { clearErrors } from "../ui/noticeBoard";
 import { ChannelEditor } from "./ChannelEditor";
 import { MixEditor } from "./MixEditor";

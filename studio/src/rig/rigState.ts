@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { Puppet, PuppetView } from "../protocol";
-import type { PanelProps } from "../shell/workspaces";
+import type { PanelProps } from "../shell/panelProps";
 
 /** One puppet's document, and the server's view of it. */
 export type Rig = { name: string; parts: Puppet; view: PuppetView };

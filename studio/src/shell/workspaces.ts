@@ -2,12 +2,10 @@ import type { ComponentType } from "react";
 import { PuppetSections } from "../inspector/PuppetSections";
 import { StageSection } from "../inspector/StageSection";
 import { MovesWorkspace } from "../moves/MovesWorkspace";
-import type { PuppetView, ShowView } from "../protocol";
 import { RigCentre } from "../rig/RigCentre";
 import { RigInspector } from "../rig/RigInspector";
 import { Stage } from "../stage/Stage";
-
-export type PanelProps = { view: ShowView; puppet: PuppetView | undefined };
+import type { PanelProps } from "./panelProps";
 
 /** The cast and the timeline are common to all. A workspace fills the centre and the inspector. */
 export type Workspace = {

@@ -3,7 +3,7 @@ import { type CSSProperties, useRef } from "react";
 import { PictureCanvas } from "../picture/PictureCanvas";
 import { useFrames } from "../server/frames";
 import { useServer, useTransportMode } from "../server/state";
-import type { PanelProps } from "../shell/workspaces";
+import type { PanelProps } from "../shell/panelProps";
 import { setText } from "../ui/setText";
 import { FirstRunHint } from "./FirstRunHint";
 import { performWithPointer } from "./pointerSignals";

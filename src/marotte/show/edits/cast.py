@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from marotte.errors import MarotteError, suggest
+from marotte.formats.script import still_meaning_the_same
 from marotte.show.document import Place, Puppet, Show
 from marotte.show.edits.base import Edit, changed
 from marotte.show.library import Library
 from marotte.show.names import unused_name
+from marotte.show.scripts import move_lengths_s
 from marotte.show.stock import stock_puppet
 
 
@@ -17,7 +19,14 @@ def find_puppet(show: Show, name: str) -> Puppet:
 
 
 def with_puppet(show: Show, name: str, puppet: Puppet) -> Show:
-    return replace(show, puppets=dict(sorted({**show.puppets, name: puppet}.items())))
+    new = replace(show, puppets=dict(sorted({**show.puppets, name: puppet}.items())))
+    old_moves, new_moves = move_lengths_s(show).keys(), move_lengths_s(new).keys()
+    if new_moves <= old_moves:
+        return new
+    return replace(
+        new,
+        scripts={n: still_meaning_the_same(text, old_moves, new_moves) for n, text in show.scripts.items()},
+    )
 
 
 class AddPuppet(Edit, frozen=True):

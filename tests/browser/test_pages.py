@@ -5,7 +5,8 @@ from running import running, wait_until
 from marotte.live.run_state import running_shows
 
 # Controls that are cut off, other than by a panel that scrolls, or whose words do not fit, or have none.
-FAULTY_CONTROLS = """() => [...document.querySelectorAll("button, a, input, [role=slider]")]
+FAULTY_CONTROLS = """() => [...(document.querySelector("dialog:modal") ?? document)
+    .querySelectorAll("button, a, input, [role=slider]")]
     .filter((control) => control.checkVisibility())
     .filter((control) => {
         control.focus(); // Learn unfolds only then.

@@ -16,6 +16,7 @@ import httpx
 import psutil
 from pythonosc.udp_client import SimpleUDPClient
 
+from marotte.errors import MarotteError
 from marotte.live.bus import Bus
 from marotte.live.datagrams import FrameAssembler, udp_socket, waiting_datagrams
 from marotte.live.messages import FrameListener, NewRig, Processes
@@ -48,10 +49,10 @@ def refusal(*arguments):
 
 
 def wait_until(condition):
-    """Returns the condition's first true value. A server that is restarting counts as false."""
+    """Returns the condition's first true value. A server or a file that is not ready counts as false."""
     deadline_s = time.monotonic() + PATIENCE_S
     while time.monotonic() < deadline_s:
-        with suppress(httpx.TransportError):
+        with suppress(httpx.TransportError, MarotteError):
             if value := condition():
                 return value
         time.sleep(0.02)

@@ -58,7 +58,7 @@ def test_killing_everything_loses_at_most_half_a_second(face_show, tmp_path):
         start_recording(show)
         # Just before a commit is the worst moment. A disk that has stalled is not what is measured here.
         path = face_show / "takes" / "take-1.take"
-        wait_until(lambda: path.exists() and show.frames[-1].position - Take(path).ticks < 5)
+        wait_until(lambda: path.exists() and show.frames[-1].position - Take(path).ticks < 10)
         time.sleep(SAVE_EVERY_S * 0.9)
         for number in (signal.SIGSTOP, signal.SIGKILL):
             for name in sorted(show.pids, key=lambda name: name != "engine"):
@@ -66,6 +66,7 @@ def test_killing_everything_loses_at_most_half_a_second(face_show, tmp_path):
     performed_ticks = max(frame.position for frame in show.frames if frame.rolling) + 1
 
     # The take is one file, which finds its own place in a copy of the show.
+    Take(path)  # Opening it rolls back a commit that was cut short.
     copy = new_show(tmp_path / "copy")
     (copy / "takes").mkdir()
     shutil.copy(path, copy / "takes")

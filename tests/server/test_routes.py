@@ -38,7 +38,7 @@ def test_a_file_saved_by_hand_lands_in_the_running_show(face_show):
         path.write_text(good.replace("[physics]", "[physic]"))
         [problem] = wait_until(lambda: show.get("show")["problems"])
         assert "Did you mean 'physics'?" in problem
-        assert show.process.stderr.readline() == problem + "\n"
+        assert show.process.stderr.readline() == f"{face_show}/{problem}\n"
         assert "mended" in show.http.post("/api/edits", json={"edit": {"edit": "add_puppet"}}).text
         path.write_text(good.replace("mixes = [", 'mixes = [{ source = "talk", target = "cheekPuff" },'))
         wait_until(lambda: not show.get("show")["problems"])

@@ -139,3 +139,6 @@ def test_a_second_puppet_leaves_scripts_meaning_what_they_did(face_show):
     text = (face_show / "scripts/act.txt").read_bytes()
     assert text == b"face.nod 2 & face.wink  # nod & wink\r\n  bow\r\nwait 1\r\nface.laugh"
     assert not show.check()
+    (face_show.parent / "more.txt").write_text("nod")
+    show.add(face_show.parent / "more.txt", puppet="dog")
+    assert (face_show / "scripts/more.txt").read_text() == "dog.nod"

@@ -126,7 +126,7 @@ class Mover:
         for name in step.sets:
             nudged = self.timeline_nudges.pop(name, 0) + self.live_nudges.pop(name, 0)
             run.origins[name] = run.values.get(name, drive_of(name)) + nudged
-        for name in step.fires:
+        for name in step.fires if len(self.runs) < 2 * MAX_RUNS else ():
             firing = run.firing
             inner = Firing(name, run.step_s, speed=firing.speed, rank=firing.rank, fired_s=firing.fired_s)
             self.runs.append(Run(inner, 0, run.step_s))

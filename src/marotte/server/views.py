@@ -1,5 +1,6 @@
 """The show as the studio lists it."""
 
+import os
 from contextlib import suppress
 from math import inf
 
@@ -27,6 +28,7 @@ def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
         if name in show.timeline.takes and name not in played:
             with suppress(MarotteError):
                 shelf.append(ShelvedTake(name, library.take(name).start_s, library.take(name).duration_s))
+    all_problems = [*editor.disk_problem.splitlines(), *problems(opened)]
     return ShowView(
         name=library.folder.name,
         folder=str(library.folder),
@@ -40,7 +42,7 @@ def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
         stock_puppets=stock_names(),
         undo=editor.undo_label,
         redo=editor.redo_label,
-        problems=[*editor.disk_problem.splitlines(), *problems(opened)],
+        problems=[text.removeprefix(f"{library.folder}{os.sep}") for text in all_problems],
     )
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from marotte.errors import MarotteError, suggest
 from marotte.files import replacing
 from marotte.formats.motion_table import read_motion_table
-from marotte.formats.script import ScriptReader
+from marotte.formats.script import ScriptReader, still_meaning_the_same
 from marotte.formats.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS, decode_sound
 from marotte.formats.tracks import MAX_DURATION_S, Tracks
 from marotte.show.document import MAX_RATE_HZ, Puppet, Show
@@ -42,7 +42,7 @@ def import_file(editor: Editor, path: Path, puppet: str | None = None, at_s: flo
     if path.suffix.casefold() in MOTION_ENDINGS:
         return _import_motion(editor, path, stem, puppet, at_s)
     if path.suffix.casefold() == ".txt":
-        return _import_script(editor, path, stem, at_s)
+        return _import_script(editor, path, stem, puppet, at_s)
     raise MarotteError(
         f"{path}: Marotte does not know this kind of file. It adds motion (.csv or .tsv, from Live Link Face "
         f"or from Marotte), scripts (.txt) and sound ({', '.join(sorted(SOUND_ENDINGS))})."
@@ -60,9 +60,12 @@ def _import_sound(editor: Editor, path: Path, stem: str, at_s: float) -> list[st
     return [f"Added the sound '{copy.name}', {length_s:.1f} s long, at {round(at_s, 2):g} s."]
 
 
-def _import_script(editor: Editor, path: Path, stem: str, at_s: float) -> list[str]:
+def _import_script(editor: Editor, path: Path, stem: str, puppet: str | None, at_s: float) -> list[str]:
     show, text = editor.opened.show, read_text(path)
-    lines = list(ScriptReader(str(path), editor.opened.rig.moves).lines(script_lines(text)))
+    moves = editor.opened.rig.moves
+    if puppet:
+        text = still_meaning_the_same(text, [move for move in moves if move.startswith(f"{puppet}.")], moves)
+    lines = list(ScriptReader(str(path), moves).lines(script_lines(text)))
     if not lines:
         raise MarotteError(f"{path}: the script has no lines. Write a move on each, such as 'nod 2'.")
     name = unused_name(stem, show.scripts)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from marotte.errors import MarotteError, suggest
 from marotte.formats.signals import signal_remedy
+from marotte.formats.tracks import MAX_DURATION_S
 from marotte.show.folder import SHOW_FILE, OpenShow
-from marotte.show.playback import clip_passes, whole_s
+from marotte.show.playback import clip_passes, duration_s, whole_s
 from marotte.show.scripts import script_errors, timed_script
 from marotte.show.timeline import Clip
 
@@ -51,6 +52,8 @@ def _problems(opened: OpenShow, read_every_tick: bool) -> Iterator[str]:
     for layer, clip in show.timeline.clips():
         if lost := [name for name in clip.keys if opened.rig.find(name) is None]:
             yield f"{library.folder / SHOW_FILE}, keys in the layer '{layer.name}': {no_channel_for(lost)}"
+    if duration_s(show, library) > MAX_DURATION_S:
+        yield f"{library.folder / SHOW_FILE}: the timeline passes 24 hours. Move or trim its last clip."
     played = {clip.take for _, clip in show.timeline.clips()}
     for name in library.take_names():
         try:

@@ -13,6 +13,12 @@ export function dropFocusAfterPointer(signal: AbortSignal): void {
   function drop() {
     if (!isKeyboardTaken() && document.activeElement instanceof HTMLElement) document.activeElement.blur();
   }
+  // A list that is closed with Escape would otherwise keep Space and the puppet's keys.
+  window.addEventListener(
+    "keyup",
+    ({ key, target }) => key === "Escape" && target instanceof HTMLSelectElement && target.blur(),
+    { signal },
+  );
   window.addEventListener("pointerup", drop, { signal, capture: true });
   // A finger gives the focus only after it has lifted. A click made by a key has no count.
   window.addEventListener("click", (click) => click.detail > 0 && drop(), { signal, capture: true });

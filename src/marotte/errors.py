@@ -1,7 +1,10 @@
 """The one exception that users see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from typing import TypeVar
+
+Part = TypeVar("Part")
 
 
 class MarotteError(Exception):
@@ -17,6 +20,12 @@ def suggest(wrong: str, valid: Iterable[str]) -> str:
     if not names:
         return "There are none to choose from."
     return f"Choose from: {', '.join(names[:12])}{', …' if len(names) > 12 else '.'}"
+
+
+def require_known(kind: str, name: str, names: Mapping[str, Part]) -> Part:
+    if name not in names:
+        raise MarotteError(f"There is no {kind} '{name}'. {suggest(name, names)}")
+    return names[name]
 
 
 def explained(error: MarotteError | OSError) -> str:

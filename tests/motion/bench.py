@@ -62,3 +62,7 @@ class Bench:
 
 def frame_of(rig, **values):
     return Bench(rig).drive(**values).step()
+
+
+def touches(desk):
+    return {desk.names[n]: float(desk.drives.values[n]) for n in np.flatnonzero(desk.touched)}

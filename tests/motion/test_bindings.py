@@ -2,7 +2,7 @@ from math import inf, nan
 
 import numpy as np
 import pytest
-from motion.bench import by_name, rig_of
+from motion.bench import by_name, rig_of, touches
 from pytest import approx
 
 from marotte.motion.desk import Desk
@@ -134,7 +134,7 @@ def test_a_device_that_falls_silent_takes_no_channel_back():
     hands.tick()
     hands.desk.relocate()
     hands.trace("yaw", 100)
-    assert hands.desk.touches() == {}
+    assert touches(hands.desk) == {}
 
 
 def test_after_a_seek_a_held_key_touches_again_but_a_knob_waits_until_it_is_moved():
@@ -142,16 +142,16 @@ def test_after_a_seek_a_held_key_touches_again_but_a_knob_waits_until_it_is_move
     hands.tick()
     hands.desk.relocate()
     hands.tick()
-    assert hands.desk.touches() == {"p.jaw": 1}
+    assert touches(hands.desk) == {"p.jaw": 1}
     hands.say({"key:a": 1, "knob": 0.5}).tick()
-    assert hands.desk.touches() == {"p.jaw": 1, "p.yaw": 20}
+    assert touches(hands.desk) == {"p.jaw": 1, "p.yaw": 20}
 
 
 def test_a_new_binding_takes_a_held_key_but_not_a_knob_that_was_left():
     hands = Hands().say({"key:a": 1, "knob": 1})
     hands.desk.swap(rig_of(bindings=(Binding("key:a", "jaw"), Binding("knob", "yaw"))))
     hands.tick()
-    assert hands.desk.touches() == {"p.jaw": 1}
+    assert touches(hands.desk) == {"p.jaw": 1}
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ from math import inf, nan
 
 import numpy as np
 import pytest
-from motion.bench import CLIP, rig_of
+from motion.bench import CLIP, rig_of, touches
 
 from marotte.motion.channel import Channel
 from marotte.motion.desk import Desk
@@ -55,7 +55,7 @@ def test_letting_go_gives_a_channel_to_the_timeline_or_leaves_its_last_value(des
 
 def test_a_touch_stays_in_range_and_passes_over_what_it_cannot_use(desk):
     desk.touch({"p.yaw": 1e300, "p.tail": 1, "p.jaw": nan, "p.arm": inf})
-    assert desk.touches() == {"p.yaw": 40}
+    assert touches(desk) == {"p.yaw": 40}
 
 
 def test_an_unbounded_drive_stays_finite():
@@ -69,10 +69,10 @@ def test_disarming_ends_touches_and_refuses_new_ones(desk):
     desk.arm([])
     desk.swap(rig_of())
     desk.touch({"p.jaw": 1})
-    assert desk.touches() == {}
+    assert touches(desk) == {}
     desk.arm(["p"])
     desk.touch({"p.jaw": 1})
-    assert desk.touches() == {"p.jaw": 1}
+    assert touches(desk) == {"p.jaw": 1}
 
 
 def test_a_seek_into_a_gap_takes_the_value_that_the_timeline_left_there(desk):
@@ -93,7 +93,7 @@ def test_a_channel_edited_out_of_the_timeline_returns_to_rest(desk):
 def test_a_swap_carries_touches_by_name_within_the_new_range(desk):
     desk.touch({"p.yaw": 30, "p.jaw": 1})
     desk.swap(rig_of((Channel("arm", 0, 100, 50), Channel("turn", -10, 10)), aliases={"yaw": "turn"}))
-    assert desk.touches() == {"p.turn": 10}
+    assert touches(desk) == {"p.turn": 10}
     assert drive(desk, name="p.arm") == (50, NOBODY)
 
 
@@ -111,4 +111,4 @@ def test_recording_keeps_a_pose_set_by_hand_but_not_the_timeline_or_a_behaviour(
     desk.relocate()
     desk.advance(timeline(5), 0)
     desk.touch_what_is_held()
-    assert desk.touches() == {"p.jaw": 0.5}
+    assert touches(desk) == {"p.jaw": 0.5}

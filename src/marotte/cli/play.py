@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from marotte.live.run_state import Run
     from marotte.live.supervisor import Supervisor
 
-_LONGEST_S = 24 * 3600
-
 
 def play(
     show: ShowPath,
@@ -33,6 +31,7 @@ def play(
     """Play a show with no browser, with every puppet armed."""
     from marotte.cli.flying_read import flying_read
     from marotte.cli.running import run_show
+    from marotte.formats.tracks import MAX_DURATION_S
     from marotte.live.run_state import RunState
     from marotte.live.supervisor import Plan
     from marotte.live.transport_messages import Pause, Play, RecordTake, SetLoop
@@ -41,8 +40,8 @@ def play(
     from marotte.show.problems import problems
     from marotte.show.specs import INPUT_KINDS, LINK_KINDS, Spec
 
-    if seconds is not None and not 0 < seconds <= _LONGEST_S:
-        raise MarotteError(f"--seconds {seconds:g}: give a time above 0 and at most {_LONGEST_S}.")
+    if seconds is not None and not 0 < seconds <= MAX_DURATION_S:
+        raise MarotteError(f"--seconds {seconds:g}: give a time above 0 and at most {MAX_DURATION_S}.")
     plan = Plan(
         inputs=(Spec("gamepad"), *parse_specs("--input", inputs, INPUT_KINDS)),
         links=parse_specs("--link", links, LINK_KINDS),

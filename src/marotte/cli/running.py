@@ -9,12 +9,11 @@ from marotte.errors import MarotteError
 from marotte.live.messages import Notice
 from marotte.live.run_state import Run, RunState
 from marotte.live.supervisor import Plan, Supervisor
-from marotte.show.editor import Editor, open_show
+from marotte.show.editor import Editor
 
 
 def run_show(state: RunState, plan: Plan, attend: Callable[[Supervisor, Run], None]) -> None:
-    """`attend` returns when the show is over. A signal ends it too. The caller has claimed the show."""
-    open_show(state.show_folder)  # A fault in the files is told here, before anything starts.
+    """Until `attend` returns or a signal comes. The caller has claimed the show, and seen that it opens."""
     supervisor = Supervisor(state, plan, _tell)
     with suppress(KeyboardInterrupt), supervisor.started() as run:
         try:

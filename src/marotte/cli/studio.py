@@ -28,6 +28,7 @@ def studio(
     from marotte.cli.running import run_show
     from marotte.live.run_state import RunState
     from marotte.live.supervisor import Plan
+    from marotte.show.editor import open_show
     from marotte.show.folder import show_folder
     from marotte.show.specs import Spec
 
@@ -49,6 +50,7 @@ def studio(
             print(f"The show is running already, at {run.url}")
             browse(run)
         else:
+            open_show(state.show_folder)  # A fault in the files is told here, before anything starts.
             run_show(
                 state,
                 Plan(host, port, inputs=(Spec("osc"),), later_inputs=(Spec("gamepad"), Spec("midi"))),

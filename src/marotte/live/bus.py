@@ -59,6 +59,7 @@ class Bus:
         self.ticket, self.wire = ticket, Wire.to(ticket.port)
         self._decode = decoder(reduce(operator.or_, {*kinds, Gone, Joined})).decode
         self.wire.send(encode(Greeting(ticket.secret, [kind.__name__ for kind in kinds])))
+        self._published: dict[type, Message] = {}
         self._early: list[Message] = []
         deadline_s = time.monotonic() + _JOIN_TIMEOUT_S
         while Joined() not in self._early:
@@ -74,6 +75,12 @@ class Bus:
 
     def publish(self, message: Message) -> None:
         self.wire.send(encode(Envelope.around(message)))
+
+    def publish_change(self, message: Message) -> None:
+        """Unless it is the same as the last of its kind that went this way."""
+        if message != self._published.get(type(message)):
+            self._published[type(message)] = message
+            self.publish(message)
 
     def poll(self, wait_s: float = 0) -> list[Message]:
         early, self._early = self._early, []

@@ -32,7 +32,6 @@ from marotte.live.messages import (
     Notice,
     Power,
 )
-from marotte.live.move_messages import Prompting
 from marotte.live.pacing import Pacer, ask_for_real_time
 from marotte.live.performance import Performance
 from marotte.live.wire import MAX_MESSAGE_BYTES, Wire, listen
@@ -66,7 +65,6 @@ class Engine:
         self._unsaved: deque[tuple[int, bytes]] = deque(maxlen=_MAX_UNSAVED_ROWS)
         self._told: tuple[int, int, bool] | None = None
         self._checkpoint: Checkpoint | None = None
-        self._prompting: Prompting | None = None
         self._dropped = self._next_report_tick = self._asked = 0
 
     def run(self) -> None:
@@ -153,9 +151,7 @@ class Engine:
 
     def _keep_house(self) -> None:
         """All that can wait until the frame has gone out."""
-        if (prompting := self._performance.moves.prompting()) != self._prompting:
-            self._prompting = prompting
-            self._bus.publish(prompting)
+        self._bus.publish_change(self._performance.moves.prompting())
         # A tick has now heard all that came before the request.
         if self._checkpoint and self._checkpoint.asked != self._asked:
             self._publish_checkpoint()

@@ -36,7 +36,7 @@ def open_input(spec_text: str, folder: Path) -> Input:
 
 
 def relay(bus: Bus, name: str, source: Input) -> None:
-    sender, health, report_s = InputSender(bus.ticket.secret), None, 0.0
+    sender, report_s = InputSender(bus.ticket.secret), 0.0
     while bus.is_open:
         for message in bus.poll():
             match message:
@@ -57,10 +57,7 @@ def relay(bus: Bus, name: str, source: Input) -> None:
             bus.publish(travel)
         if sender.port and time.monotonic() >= report_s:
             report_s = time.monotonic() + _REPORT_EVERY_S
-            if (
-                news := DeviceHealth(name, source.summary, source.ok, source.received, source.dropped)
-            ) != health:
-                bus.publish(health := news)
+            bus.publish_change(DeviceHealth(name, source.summary, source.ok, source.received, source.dropped))
 
 
 def main(ticket: Ticket, spec_text: str) -> None:

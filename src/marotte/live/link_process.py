@@ -20,7 +20,7 @@ def main(ticket: Ticket, spec_text: str, needs_power: bool, only_playing: bool) 
     link = OscLink(spec.host, spec.port)
     bus, frames, assembler = Bus(ticket, NewRig, Power), udp_socket(), FrameAssembler(ticket.secret)
     bus.publish(FrameListener(frames.getsockname()[1]))
-    power, version, health, report_s = Power(), None, None, 0.0
+    power, version, report_s = Power(), None, 0.0
     ask_for_real_time(_PRIORITY)
     while bus.is_open:
         for message in bus.poll():
@@ -39,8 +39,7 @@ def main(ticket: Ticket, spec_text: str, needs_power: bool, only_playing: bool) 
         if version is not None and time.monotonic() >= report_s:
             report_s = time.monotonic() + _REPORT_EVERY_S
             summary = f"OSC to {spec.host}:{spec.port}: {hindrance or link.problem or 'on'}"
-            if (news := DeviceHealth(f"link {spec_text}", summary, not link.problem)) != health:
-                bus.publish(health := news)
+            bus.publish_change(DeviceHealth(f"link {spec_text}", summary, not link.problem))
         wait_for([bus.wire], _REPORT_EVERY_S, frames)
 
 

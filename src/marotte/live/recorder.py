@@ -42,7 +42,6 @@ class Recorder:
         )
         self._sound = Sound(sound if isinstance(sound, SoundState) else SoundState())
         self._decode = decoder(ToRecorder).decode
-        self._published: dict[type, Message] = {}
         self._engine: Wire | None = None
         self._is_joined = False  # The engine has said where it stands.
         self._feeder: Feeder | None = None
@@ -154,30 +153,24 @@ class Recorder:
         try:
             feed = self._feeder.feed(self._conductor.position, self._conductor.cue.loop, also_keep)
         except MarotteError as error:
-            self._publish_change(Notice(str(error), is_error=True))
+            self._bus.publish_change(Notice(str(error), is_error=True))
             return False
         if feed:
             self._engine.send(encode(feed))
         return feed is not None
 
     def _keep_takes(self) -> None:
-        if self._takes.is_due and self._takes.save() and self._engine:
-            self._engine.send(encode(Saved(self._takes.last_serial)))
+        is_saved = self._takes.is_due and self._takes.save()
         if self._is_joined and not self._conductor.transport.take:
-            serial = self._takes.last_serial
-            if self._takes.finish() and self._engine:
-                self._engine.send(encode(Saved(serial)))
+            is_saved |= self._takes.finish()
+        if is_saved and self._engine:
+            self._engine.send(encode(Saved(self._takes.last_serial)))
 
     def _publish(self) -> None:
         """After the takes are kept, so that studios hear that a recording is over only once it is whole."""
         if self._is_joined:
             for news in (self._conductor.transport, self._sound.state(), self._sound.health()):
-                self._publish_change(news)
-
-    def _publish_change(self, news: Message) -> None:
-        if news != self._published.get(type(news)):
-            self._published[type(news)] = news
-            self._bus.publish(news)
+                self._bus.publish_change(news)
 
     def _wind_up(self) -> None:
         self._hear_microphone()

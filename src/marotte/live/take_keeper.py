@@ -34,7 +34,7 @@ class TakeKeeper:
         return bool(self._recordings) and time.monotonic() >= self._next_save_s
 
     def note_show(self, show: Show) -> None:
-        self._choices = {name for name, channel in show.channels().items() if channel.choices}
+        self._choices = show.choice_channels()
         self._met_takes = show.timeline.takes
 
     def new_name(self) -> str:

@@ -4,9 +4,10 @@ from typing import Annotated, ClassVar, Literal
 
 import msgspec
 
+from marotte.formats.tracks import MAX_DURATION_S
 from marotte.live.message import Message
 
-Seconds = Annotated[float, msgspec.Meta(ge=0, le=24 * 3600)]
+Seconds = Annotated[float, msgspec.Meta(ge=0, le=MAX_DURATION_S)]
 
 
 class Order(Message):

@@ -81,9 +81,6 @@ class Desk:
             if (channel := self._rig.find(name)) is not None and self._timeline_sources[channel] != NOBODY:
                 self.touch({name: value})
 
-    def touches(self) -> dict[str, float | None]:
-        return {self.names[n]: float(self.drives.values[n]) for n in np.flatnonzero(self.touched)}
-
     def relocate(self) -> None:
         """The transport has started or jumped: touches end, and the timeline's channels catch up."""
         self.touched[:] = False

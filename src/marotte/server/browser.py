@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import time
 from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -86,18 +87,19 @@ class Browser:
                         self._unpainted = max(self._unpainted - 1, 0)
                         self._wake()
                     case Signals(values):
-                        for name, value in values.items():
-                            self._house.inputs.signal(self._device, name, value)
-                        self._house.inputs.flush()
+                        self._signal(values.items())
                     case Midi(data):
-                        for name, value in self._midi.feed(data):
-                            self._house.inputs.signal(self._device, name, value)
-                        self._house.inputs.flush()
+                        self._signal(self._midi.feed(data))
                     case _:
                         carry_out(self._house, message)
                         self._note_held(message)
             except (MarotteError, msgspec.DecodeError) as error:
                 self._wake(Tidings(str(error), is_error=True))
+
+    def _signal(self, signals: Iterable[tuple[str, float]]) -> None:
+        for name, value in signals:
+            self._house.inputs.signal(self._device, name, value)
+        self._house.inputs.flush()
 
     def _note_held(self, command: Command) -> None:
         match command:

@@ -1,6 +1,6 @@
 """Rigging by example: what the user has shaped by hand becomes a pose, a step or keys."""
 
-from marotte.errors import MarotteError
+from marotte.errors import MarotteError, require_known
 from marotte.motion.rigging import Step
 from marotte.server.house import House
 from marotte.server.protocol.http import Capture, KeepKeys, KeepPose, KeepStep
@@ -8,7 +8,7 @@ from marotte.show.edits.base import Edit
 from marotte.show.edits.cast import find_puppet
 from marotte.show.edits.keys import KeyChannels
 from marotte.show.edits.moves import InsertStep, SetStep
-from marotte.show.edits.rig import SetPose, require_known
+from marotte.show.edits.rig import SetPose
 
 
 async def capture(house: House, wanted: Capture) -> None:

@@ -2,6 +2,7 @@
 
 import time
 
+from marotte.errors import require_known
 from marotte.formats.script import ScriptReader
 from marotte.live.messages import Armed
 from marotte.live.move_messages import EndScript, Fire, Release
@@ -13,7 +14,6 @@ from marotte.server.learning import Learner
 from marotte.server.protocol.commands import ArmPuppets, Command, CueScript, EndLearning, Learn, LetGo, Touch
 from marotte.server.protocol.status import DeviceView, Status
 from marotte.show.edits.cast import find_puppet
-from marotte.show.edits.rig import require_known
 from marotte.show.scripts import script_lines, script_source
 
 

@@ -4,12 +4,11 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TypeVar
 
 from marotte.errors import MarotteError
+from marotte.files import stamp
 from marotte.server.protocol.show import ShowView
 from marotte.server.views import show_view
 from marotte.show.editor import Editor
@@ -61,7 +60,7 @@ class Editions:
     def _edition_now(self, before: Edition | None) -> Edition:
         editor = self._editor
         opened, library = editor.opened, editor.library
-        files = [_stamp(path) for path in library.files_of(opened.show.timeline)]
+        files = [stamp(path) for path in library.files_of(opened.show.timeline)]
         labels = editor.undo_label, editor.redo_label, editor.disk_problem, self._adoption_problem
         rate_hz = self._rate_hz or (before.opened if before and self.is_rolling else opened).show.rate_hz
         made_from = (opened.show, files, labels, rate_hz)
@@ -80,10 +79,3 @@ class Editions:
             made_from,
             editor.disk_problem,
         )
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    with suppress(OSError):
-        stat = path.stat()
-        return stat.st_size, stat.st_mtime_ns
-    return None

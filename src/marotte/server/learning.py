@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from marotte.errors import MarotteError
+from marotte.errors import MarotteError, require_known
 from marotte.live.messages import Travel
 from marotte.motion.channel import Channel
 from marotte.motion.rigging import RELEASE, Binding
@@ -11,7 +11,7 @@ from marotte.server.protocol.commands import Learn
 from marotte.server.protocol.status import LearnView
 from marotte.show.document import Show
 from marotte.show.edits.cast import find_puppet
-from marotte.show.edits.rig import SetBinding, require_known
+from marotte.show.edits.rig import SetBinding
 
 _ENOUGH_TRAVEL = 0.3  # Less is a stick's drift, or a neighbouring axis.
 _SETTLED_S = 0.5

@@ -59,15 +59,14 @@ def _clip_view(opened: OpenShow, clip: Clip, is_heard: bool) -> ClipView:
     all_s = clip.offset_s + _UNKNOWN_LENGTH_S
     with suppress(MarotteError):
         all_s = whole_s(opened.show, opened.library, clip)
-    origin_s = clip.start_s - clip.offset_s / clip.speed
     return ClipView(
         id=clip.id,
         kind=clip.kind,
         label=clip.take or clip.sound or clip.script or "Keys",
         start_s=clip.start_s,
         length_s=clip.span_s(all_s),
-        earliest_s=max(origin_s, 0),
-        latest_s=inf if clip.loop_s or clip.keys else origin_s + all_s / clip.speed,
+        earliest_s=max(clip.origin_s, 0),
+        latest_s=inf if clip.loop_s or clip.keys else clip.origin_s + all_s / clip.speed,
         is_heard=is_heard,
         problem=problem,
     )

@@ -87,3 +87,6 @@ class Show:
     def channels(self) -> dict[str, Channel]:
         """By `PUPPET.CHANNEL`."""
         return {f"{name}.{c.name}": c for name, puppet in self.puppets.items() for c in puppet.channels()}
+
+    def choice_channels(self) -> set[str]:
+        return {name for name, channel in self.channels().items() if channel.choices}

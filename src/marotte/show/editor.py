@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marotte.errors import MarotteError
+from marotte.files import stamp
 from marotte.show.document import Show
 from marotte.show.edits.base import Edit
 from marotte.show.edits.clips import PlacePasses, PlaceTake
@@ -98,13 +99,8 @@ class Editor:
             self._remember(self.opened.show, "change on disk")
         self._texts, self.opened, self.disk_problem = texts, opened, ""
 
-    def _stamp(self) -> list[tuple[Path, int, int]]:
-        stamps = []
-        for path in text_paths(self.library.folder):
-            with suppress(OSError):
-                stat = path.stat()
-                stamps.append((path, stat.st_size, stat.st_mtime_ns))
-        return stamps
+    def _stamp(self) -> list[tuple[Path, tuple[int, int] | None]]:
+        return [(path, stamp(path)) for path in text_paths(self.library.folder)]
 
     def _require_readable_files(self) -> None:
         self._stamps = []  # A coarse clock or a syncing program can change a file and leave its stamp.

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from marotte.errors import MarotteError
+from marotte.files import stamp
 from marotte.show.names import require_file_name, unused_name
 from marotte.show.sounds import Pcm, decoded_sound
 from marotte.show.takes import TAKE_ENDING, Take
@@ -65,13 +66,10 @@ class Library:
         return self.sound(clip.sound) if clip.sound else None
 
     def _open(self, path: Path, opener: Callable[[Path], Opened]) -> Opened:
-        try:
-            stat = path.stat()
-        except OSError as error:
-            raise MarotteError(f"{path}: the file is missing. Put it back, or remove its clip.") from error
-        stamp = stat.st_size, stat.st_mtime_ns
-        if (path, opener) not in self._opened or self._opened[path, opener][0] != stamp:
-            self._opened[path, opener] = stamp, opener(path)
+        if (now := stamp(path)) is None:
+            raise MarotteError(f"{path}: the file is missing. Put it back, or remove its clip.")
+        if (path, opener) not in self._opened or self._opened[path, opener][0] != now:
+            self._opened[path, opener] = now, opener(path)
         opened: Opened = self._opened[path, opener][1]
         return opened
 

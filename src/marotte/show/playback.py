@@ -69,8 +69,7 @@ def ticks_covering(span_s: float, rate_hz: float) -> int:
 
 def motion_of(show: Show, library: Library, clip: Clip) -> Motion | None:
     if clip.keys:
-        choices = [name for name, channel in show.channels().items() if channel.choices]
-        return Keyframes(clip.keys, choices, clip.lead_s * clip.speed)
+        return Keyframes(clip.keys, show.choice_channels(), clip.lead_s * clip.speed)
     if not clip.take:
         return None
     return _SmoothedTake(library.take(clip.take), clip.smooth_s) if clip.smooth_s else library.take(clip.take)
@@ -88,7 +87,7 @@ def mixdown(opened: OpenShow, edition: int = 0) -> Mixdown:
             if (motion := motion_of(show, library, clip)) is None:
                 continue
             # The halves of a split clip share an identity, so that nothing happens at the cut.
-            origin_tick = round((clip.start_s - clip.offset_s / clip.speed) * rate_hz)
+            origin_tick = round(clip.origin_s * rate_hz)
             placement = Placement(
                 motion,
                 identity=crc32(f"{clip.take or layer.name} {origin_tick} {clip.speed}".encode()),

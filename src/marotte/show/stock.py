@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from marotte.errors import MarotteError, suggest
+from marotte.errors import require_known
 from marotte.show.document import Puppet
 from marotte.show.toml.reading import parse_toml, read_document, read_text
 
@@ -16,8 +16,7 @@ def stock_names() -> list[str]:
 
 @cache
 def stock_text(name: str) -> str:
-    if name not in stock_names():
-        raise MarotteError(f"There is no stock puppet '{name}'. {suggest(name, stock_names())}")
+    require_known("stock puppet", name, dict.fromkeys(stock_names()))
     return read_text(STOCK_FOLDER / f"{name}.toml")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from marotte.errors import MarotteError, suggest
+from marotte.errors import MarotteError, require_known
 from marotte.show.document import FORMAT_VERSION
 from marotte.show.editor import Editor
 from marotte.show.edits.cast import AddPuppet
@@ -32,8 +32,7 @@ backdrop = "#23283a"
 
 
 def new_show(folder: Path, template: str = "empty") -> None:
-    if template not in TEMPLATES:
-        raise MarotteError(f"There is no template '{template}'. {suggest(template, TEMPLATES)}")
+    require_known("template", template, TEMPLATES)
 
     def fill(draft: Path) -> None:
         (draft / SHOW_FILE).write_text(_SHOW_TEXT, "utf-8")

@@ -68,6 +68,11 @@ class Clip:
     def kind(self) -> Literal["take", "sound", "script", "keys"]:
         return "take" if self.take else "sound" if self.sound else "script" if self.script else "keys"
 
+    @property
+    def origin_s(self) -> float:
+        """Where on the timeline the start of what it plays would fall."""
+        return self.start_s - self.offset_s / self.speed
+
     def span_s(self, whole_s: float) -> float:
         """How long it lasts on the timeline, if what it plays lasts `whole_s`."""
         end_s = self.loop_s[1] if self.loop_s else whole_s

@@ -16,7 +16,6 @@ const listeners = new Set<(frame: Frame) => void>();
 let newest: Frame | null = null;
 let answersOwed: (() => void)[] = [];
 
-export const newestFrame = () => newest;
 export const playheadSeconds = () => Math.max(newest?.position_s ?? 0, 0);
 
 /** `answer` waits for the painting, which is what holds the server to this browser's pace. */

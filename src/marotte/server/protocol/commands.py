@@ -4,12 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from marotte.live.move_messages import EndScript, Fire, Release, SetScriptSpeed
+from marotte.live.move_messages import EndScript, Fire, Name, Release, SetScriptSpeed
 from marotte.live.sound.messages import SoundCommand
 from marotte.live.transport_messages import TransportCommand
 from marotte.motion.rigging import Binding
 
-Name = Annotated[str, Meta(max_length=200)]
 Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
 
 

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from marotte.live.move_messages import Name
 from marotte.live.transport_messages import Seconds
-from marotte.server.protocol.commands import Name
 from marotte.show.edits.every import AnyEdit
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from marotte.errors import MarotteError, suggest
+from marotte.errors import require_known
 from marotte.formats.script import still_meaning_the_same
 from marotte.show.document import Place, Puppet, Show
 from marotte.show.edits.base import Edit, changed
@@ -13,9 +13,7 @@ from marotte.show.stock import stock_puppet
 
 
 def find_puppet(show: Show, name: str) -> Puppet:
-    if name not in show.puppets:
-        raise MarotteError(f"There is no puppet '{name}'. {suggest(name, show.puppets)}")
-    return show.puppets[name]
+    return require_known("puppet", name, show.puppets)
 
 
 def with_puppet(show: Show, name: str, puppet: Puppet) -> Show:

@@ -110,12 +110,11 @@ class TrimClip(Edit, frozen=True):
 
 
 def trimmed(clip: Clip, all_s: float, start_s: float | None, end_s: float | None) -> Clip:
-    origin_s = clip.start_s - clip.offset_s / clip.speed
     end_s = clip.start_s + clip.span_s(all_s) if end_s is None else end_s
     if not clip.loop_s and not clip.keys:
-        end_s = min(end_s, origin_s + all_s / clip.speed)
-    start_s = clip.start_s if start_s is None else max(min(start_s, end_s - SHORTEST_S), origin_s, 0)
-    offset_s = max(0.0, (start_s - origin_s) * clip.speed)
+        end_s = min(end_s, clip.origin_s + all_s / clip.speed)
+    start_s = clip.start_s if start_s is None else max(min(start_s, end_s - SHORTEST_S), clip.origin_s, 0)
+    offset_s = max(0.0, (start_s - clip.origin_s) * clip.speed)
     return replace(clip, start_s=start_s, offset_s=offset_s, length_s=max(end_s - start_s, SHORTEST_S))
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from marotte.errors import MarotteError
+from marotte.errors import MarotteError, require_known
 from marotte.motion.keyframes import Key, fit_keys
 from marotte.show.document import Show
 from marotte.show.edits.base import Edit
 from marotte.show.edits.clips import RemoveClip, find_clip, with_clip_as, with_new_clip
-from marotte.show.edits.rig import require_known, with_named
+from marotte.show.edits.rig import with_named
 from marotte.show.library import Library
 from marotte.show.timeline import Clip
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal
 
-from marotte.errors import MarotteError, suggest
+from marotte.errors import require_known
 from marotte.show.document import Show
 from marotte.show.edits.base import Edit, changed
 from marotte.show.library import Library
@@ -12,10 +12,7 @@ from marotte.show.timeline import Layer
 
 
 def find_layer(show: Show, name: str) -> Layer:
-    layers = {layer.name: layer for layer in show.timeline.layers}
-    if name not in layers:
-        raise MarotteError(f"There is no layer '{name}'. {suggest(name, layers)}")
-    return layers[name]
+    return require_known("layer", name, {layer.name: layer for layer in show.timeline.layers})
 
 
 def with_layers(show: Show, layers: Iterable[Layer]) -> Show:

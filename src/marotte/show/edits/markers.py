@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from marotte.errors import require_known
 from marotte.show.document import Show
 from marotte.show.edits.base import Edit, changed
-from marotte.show.edits.rig import require_known
 from marotte.show.library import Library
 from marotte.show.names import unused_name
 from marotte.show.timeline import Marker

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from marotte.errors import MarotteError
+from marotte.errors import MarotteError, require_known
 from marotte.motion.rigging import Move, Step
 from marotte.show.document import Puppet, Show
 from marotte.show.edits.base import Edit
 from marotte.show.edits.clips import with_new_clip
 from marotte.show.edits.layers import with_layers
 from marotte.show.edits.references import without_move
-from marotte.show.edits.rig import RigEdit, require_known, with_named
+from marotte.show.edits.rig import RigEdit, with_named
 from marotte.show.library import Library
 from marotte.show.scripts import timed_script
 from marotte.show.timeline import Clip

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Literal, TypeVar
 
-from marotte.errors import MarotteError, suggest
+from marotte.errors import MarotteError, require_known
 from marotte.motion.rigging import Behaviour, Binding, Control, Mix, Physics
 from marotte.show.document import Puppet, Show
 from marotte.show.edits import references
@@ -27,12 +27,6 @@ class RigEdit(Edit, frozen=True):
 
 def with_named(parts: dict[str, Part], name: str, part: Part | None) -> dict[str, Part]:
     return {key: value for key, value in {**parts, name: part}.items() if value is not None}
-
-
-def require_known(kind: str, name: str, names: dict[str, Part]) -> Part:
-    if name not in names:
-        raise MarotteError(f"There is no {kind} '{name}'. {suggest(name, names)}")
-    return names[name]
 
 
 def _with_listed(

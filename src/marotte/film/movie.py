@@ -41,7 +41,8 @@ class MovieFormat:
 _FORMATS = {
     ".mp4": MovieFormat(
         "mp4", {"movflags": "+faststart"},
-        "libx264", {"preset": "veryfast", "crf": "18"}, "yuv420p",
+        # Without cpu-independent, x264's AVX-512 code reads unset memory, and its bytes vary from run to run.
+        "libx264", {"preset": "veryfast", "crf": "18", "x264-params": "cpu-independent=1"}, "yuv420p",
         "aac", {"b": "192k"},
     ),
     ".webm": MovieFormat(

@@ -1,5 +1,8 @@
+import shutil
+
 import numpy as np
 import pytest
+from samples import sample
 from show.building import layer, plain_show, write_take, write_wav
 
 from marotte.show.editor import open_show
@@ -31,3 +34,12 @@ def test_the_mix_is_exact_to_the_sample_in_blocks_of_any_size(tmp_path, timeline
     whole = soundtrack.mix(0, 40_040)
     assert whole[list(by_sample)].tolist() == [[value, value] for value in by_sample.values()]
     assert np.array_equal(np.vstack([soundtrack.mix(at, 1001) for at in range(0, 40_040, 1001)]), whole)
+
+
+def test_a_float_sound_over_full_scale_is_clean_once_it_is_turned_down(tmp_path):
+    plain_show(tmp_path, layer("a", 'sound = "loud.wav"', "weight = 0.125"))
+    (tmp_path / "assets").mkdir()
+    shutil.copyfile(sample("faults/float-over-full-scale.wav"), tmp_path / "assets/loud.wav")
+    opened = open_show(tmp_path)
+    heard = Soundtrack(opened.show, opened.library).mix(4800, 9600)[:, 0] / 32768
+    assert (heard.max(), heard.std() * 2**0.5) == pytest.approx((0.5, 0.5), abs=0.01)

@@ -1,14 +1,15 @@
-"""Sound files, decoded into the one form that Marotte mixes: 16-bit stereo at 48 kHz."""
+"""Sound files, decoded into the one form that Marotte mixes: stereo at 48 kHz, on a 16-bit scale."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from marotte.errors import MarotteError
+from marotte.formats.containers import open_container, stream_starts
 from marotte.formats.text import require_file
 from marotte.formats.tracks import MAX_DURATION_S
 
@@ -17,14 +18,31 @@ if TYPE_CHECKING:
     from av.container import InputContainer
 
 Mono = NDArray[np.int16]
+# Shape (n, 2). It is int16, or float32 on the same scale if it goes over full scale, so as not to clip it.
+Stereo = NDArray[Any]
 
 SAMPLE_RATE_HZ = 48_000
 LOWEST_RATE_HZ, HIGHEST_RATE_HZ = 1000, 768_000
-SOUND_ENDINGS = frozenset({".wav", ".mp3", ".ogg", ".oga", ".opus", ".flac", ".m4a", ".aac", ".aif", ".aiff"})
+SOUND_ENDINGS = frozenset(
+    {".wav", ".w64", ".mp3", ".ogg", ".oga", ".opus", ".flac", ".m4a", ".aac", ".aif", ".aiff", ".aifc",
+     ".caf", ".mka", ".wma"}
+)  # fmt: skip
 
-# FFmpeg goes by content, not by name, and a playlist would have it open other files and addresses.
-_ONE_FILE_ONLY = {"format_whitelist": "wav,mp3,ogg,flac,mov,aac,aiff,matroska", "protocol_whitelist": "none"}
+_FORMATS = "wav,w64,mp3,ogg,flac,mov,aac,aiff,caf,matroska,asf,avi,flv,mpeg,mpegts,mxf"
+_FORMATS_WITH_TIMESTAMPS = frozenset({"mov", "matroska"})  # Even with no picture.
 _REMEDY = "Export it again as WAV, FLAC, MP3, Ogg or M4A."
+_FULL_SCALE = 32768
+_HARMLESS_PEAK = 1.01 * _FULL_SCALE  # Resampling overshoots a little.
+_HIGHEST_PEAK = 1e6 * _FULL_SCALE
+_JITTER_S = 0.015  # Timestamps are rounded, and a screen recorder's are uneven.
+_RESTART_S = 1.0  # A timestamp that is this much too early begins another file, joined on.
+_SIDE_GAIN = 0.5**0.5  # Of every channel but the front left and right.
+
+
+class _Timed(NamedTuple):
+    frame: "AudioFrame"
+    run: int  # Counts the breaks so far. Within a run, each frame follows the last.
+    run_start_s: float
 
 
 def has_sound_ending(text: str) -> bool:
@@ -36,19 +54,19 @@ def is_sound_name(text: str) -> bool:
     return has_sound_ending(text) and len(text.split()) == 1
 
 
-def decode_sound(path: Path) -> Iterator[NDArray[np.int16]]:
-    """Blocks of shape (n, 2). Mono keeps its level in both ears, and surround is mixed down."""
+def decode_sound(path: Path) -> Iterator[Stereo]:
+    """In blocks. Mono keeps its level in both ears, and all of any more channels are mixed down.
+
+    A video's sound is laid down by its timestamps, from the same time 0 as VideoReader's.
+    """
     import av
 
     is_empty = True
     try:
         require_file(path)
         if path.stat().st_size:
-            with (
-                path.open("rb") as file,
-                av.open(file, "r", container_options=_ONE_FILE_ONLY, metadata_errors="replace") as container,
-            ):
-                for block in _stereo_blocks(_frames(path, container)):
+            with open_container(path, _FORMATS) as container:
+                for block in _laid_down(_frames(path, container)):
                     is_empty = False
                     yield block
     except av.FFmpegError as error:
@@ -59,27 +77,35 @@ def decode_sound(path: Path) -> Iterator[NDArray[np.int16]]:
         raise MarotteError(f"{path}: the file holds no sound. {_REMEDY}")
 
 
-def _frames(path: Path, container: "InputContainer") -> Iterator["AudioFrame"]:
+def _frames(path: Path, container: "InputContainer") -> Iterator[_Timed]:
     import av
 
     if not container.streams.audio:
         return
     _require_within_limits(path, (container.duration or 0) / av.time_base, SAMPLE_RATE_HZ)
-    decoded_s = 0.0
-    is_damaged = False
+    starts = stream_starts(path) if container.streams.video else None
+    is_stamped = starts or _FORMATS_WITH_TIMESTAMPS.intersection(container.format.name.split(","))
+    zero_s = starts.zero_s if starts else None
+    run, run_start_s, end_s, is_damaged = 0, 0.0, 0.0, False
     for packet in container.demux(container.streams.audio[0]):
         try:
             frames = packet.decode()
         except av.InvalidDataError:
-            # Tags and a cut-off last packet are harmless, but a hole would put what follows out of step.
-            is_damaged = decoded_s > 0
+            # Tags and a cut-off last packet are harmless, and a video's timestamps bridge a hole.
+            is_damaged = end_s > 0 and not starts
             continue
         for frame in frames:
             if is_damaged and packet.size:
-                raise MarotteError(f"{path}: the sound is damaged at {decoded_s:.1f} s. {_REMEDY}")
-            decoded_s += frame.samples / frame.sample_rate
-            _require_within_limits(path, decoded_s, frame.sample_rate)
-            yield frame
+                raise MarotteError(f"{path}: the sound is damaged at {end_s:.1f} s. {_REMEDY}")
+            if is_stamped and frame.time is not None:
+                if zero_s is None or (run and frame.time - zero_s < end_s - _RESTART_S):
+                    zero_s = frame.time - end_s
+                if not run or abs(frame.time - zero_s - end_s) > _JITTER_S:
+                    run += 1
+                    run_start_s = end_s = frame.time - zero_s
+            end_s += frame.samples / frame.sample_rate
+            _require_within_limits(path, end_s, frame.sample_rate)
+            yield _Timed(frame, run, run_start_s)
 
 
 def _require_within_limits(path: Path, length_s: float, rate_hz: int) -> None:
@@ -91,18 +117,57 @@ def _require_within_limits(path: Path, length_s: float, rate_hz: int) -> None:
         raise MarotteError(f"{path}: the sound is longer than 24 hours. Split it.")
 
 
-def _stereo_blocks(frames: Iterable["AudioFrame"]) -> Iterator[NDArray[np.int16]]:
+def _laid_down(frames: Iterable[_Timed]) -> Iterator[Stereo]:
+    """With silence in the gaps between runs, and without what overlaps or comes before time 0."""
+    laid = 0
+    for (_, start_s), run in groupby(frames, lambda timed: (timed.run, timed.run_start_s)):
+        at = round(start_s * SAMPLE_RATE_HZ)
+        while laid < at:
+            yield np.zeros((count := min(at - laid, SAMPLE_RATE_HZ // 4), 2), np.int16)
+            laid += count
+        for block in _stereo_blocks(timed.frame for timed in run):
+            if len(new := block[laid - at :]):
+                yield new
+            at, laid = at + len(block), laid + len(new)
+
+
+def _stereo_blocks(frames: Iterable["AudioFrame"]) -> Iterator[Stereo]:
     import av
 
     # Files joined end to end change form midway, and a resampler takes only one.
-    for (_, _, ears), run in groupby(frames, lambda f: (f.format.name, f.sample_rate, f.layout.nb_channels)):
-        # FFmpeg would spread mono over two ears 3 dB down.
-        resampler = av.AudioResampler("s16", "mono" if ears == 1 else "stereo", SAMPLE_RATE_HZ)
+    for (*_, channels), run in groupby(frames, _form):
+        resampler, gains = av.AudioResampler("flt", rate=SAMPLE_RATE_HZ), _downmix(channels) * _FULL_SCALE
         for frame in chain(run, [None]):
             for resampled in resampler.resample(frame):
-                block = resampled.to_ndarray().astype(np.int16).reshape(resampled.samples, -1)
-                yield block.repeat(2, axis=1) if ears == 1 else block
+                with np.errstate(all="ignore"):  # A float file may hold any bits.
+                    block = resampled.to_ndarray().reshape(resampled.samples, -1) @ gains
+                if np.abs(block).max(initial=0) <= _HARMLESS_PEAK:
+                    yield as_16_bits(block)
+                else:
+                    yield np.nan_to_num(block).clip(-_HIGHEST_PEAK, _HIGHEST_PEAK)
 
 
-def mono(pcm: NDArray[np.int16]) -> Mono:
-    return np.asarray(pcm.mean(axis=1, dtype=np.float32), np.int16)
+def _form(frame: "AudioFrame") -> tuple[str, int, tuple[str, ...]]:
+    return frame.format.name, frame.sample_rate, tuple(channel.name for channel in frame.layout.channels)
+
+
+def _downmix(channels: tuple[str, ...]) -> NDArray[np.float32]:
+    """Each channel's gain in each ear, by FFmpeg's name for it. A recorder's tracks have no names.
+
+    None is left out, as FFmpeg leaves out a subwoofer's, since recorders give that name to a microphone too.
+    """
+    if len(channels) <= 2:
+        return np.ones((1, 2), np.float32) if len(channels) == 1 else np.eye(2, dtype=np.float32)
+    sides = {"L": (_SIDE_GAIN, 0), "R": (0, _SIDE_GAIN)}
+    gains = np.array([sides.get(name[-1], (_SIDE_GAIN, _SIDE_GAIN)) for name in channels], np.float32)
+    gains[:2] = np.eye(2)
+    loudest = gains[[name != "LFE" for name in channels]].sum(axis=0).max()
+    return np.asarray(gains / min(loudest, 1 + 2 * _SIDE_GAIN), np.float32)  # No quieter than 5.1 is.
+
+
+def as_16_bits(samples: NDArray[np.floating[Any]]) -> NDArray[np.int16]:
+    return np.asarray(np.rint(samples).clip(-_FULL_SCALE, _FULL_SCALE - 1), np.int16)
+
+
+def mono(pcm: Stereo) -> Mono:
+    return as_16_bits(np.asarray(pcm.mean(axis=1, dtype=np.float32)))

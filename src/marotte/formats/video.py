@@ -1,4 +1,4 @@
-"""Video files, as upright sRGB frames. Time 0 is the first frame."""
+"""Video files, as upright sRGB frames. Time 0 is the first frame, or the sound's start if that is earlier."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marotte.errors import MarotteError
+from marotte.formats.containers import open_container, stream_starts
 
 if TYPE_CHECKING:
     from av import VideoFrame
@@ -19,8 +20,6 @@ VIDEO_ENDINGS = frozenset(
      ".wmv", ".flv", ".gif"}
 )  # fmt: skip
 
-# FFmpeg goes by content, not by name, and a playlist would have it open other files and addresses.
-_ONE_FILE_ONLY = {"protocol_whitelist": "none"}
 _REMEDY = "Export it again as MP4, MOV or WebM."
 _ROUNDING_S = 0.001  # Matroska keeps times to a millisecond.
 _LONGEST_RUN_S = 2.0  # Further ahead than this, seeking is quicker than decoding.
@@ -56,6 +55,9 @@ class VideoReader(ExitStack):
         self._origin: int | None = None  # The first frame's timestamp. Without one, frames are counted.
         with self._refusing():
             self._rewind()
+            starts = stream_starts(path)
+        # The first frame is held this long. The private methods count from that frame's own time.
+        self._lead_s = starts.picture_s - starts.zero_s if starts else 0.0
 
     def facts(self) -> VideoFacts:
         frame = self._now.frame
@@ -69,17 +71,20 @@ class VideoReader(ExitStack):
             raise MarotteError(
                 f"{self._path}: the video breaks off after {length_s:.1f} of {stated_s:.1f} s. Copy it again."
             )
-        return VideoFacts(1 / aspect if self._quarter_turns % 2 else aspect, length_s, has_sound)
+        return VideoFacts(
+            1 / aspect if self._quarter_turns % 2 else aspect, self._lead_s + length_s, has_sound
+        )
 
     def go_to(self, time_s: float) -> tuple[float, float]:
         """To the frame that shows then. Returns the span of times that give this same frame."""
-        time_s = max(time_s, 0) + _ROUNDING_S
+        time_s = max(time_s - self._lead_s, 0) + _ROUNDING_S
         with self._refusing():
             if time_s < self._now.time_s or (self._next and time_s > self._next.time_s + _LONGEST_RUN_S):
                 self._seek(time_s)
             while self._next and self._next.time_s <= time_s:
                 self._now, self._next = self._next, next(self._frames, None)
-        return self._now.time_s - _ROUNDING_S, self._next.time_s - _ROUNDING_S if self._next else inf
+        from_s = self._lead_s + self._now.time_s if self._now.time_s > 0 else 0.0
+        return from_s - _ROUNDING_S, self._lead_s + self._next.time_s - _ROUNDING_S if self._next else inf
 
     def pixels(self, longest_side_px: float = inf) -> NDArray[np.uint8]:
         """Of the present frame: rows of sRGB and straight alpha."""
@@ -100,14 +105,10 @@ class VideoReader(ExitStack):
         return np.ascontiguousarray(np.rot90(whole, self._quarter_turns)).view(np.uint8)
 
     def _open(self) -> None:
-        import av
         from av.video.reformatter import VideoReformatter
 
         self.close()
-        file = self.enter_context(self._path.open("rb"))
-        self._container = self.enter_context(
-            av.open(file, "r", container_options=_ONE_FILE_ONLY, metadata_errors="replace")
-        )
+        self._container = self.enter_context(open_container(self._path))
         if not self._container.streams.video:
             raise MarotteError(f"{self._path}: the file holds no video. {_REMEDY}")
         self._stream, self._reformatter = self._container.streams.video[0], VideoReformatter()

@@ -31,7 +31,7 @@ def import_plate(editor: Editor, path: Path, at_s: float) -> list[str]:
         editor.apply(SetPlate(Plate(video=name, start_s=at_s), shot), gesture=f"plate {name}")
     notes = [f"Made the video '{name}', {facts.length_s:.1f} s long, {whose}, from {round(at_s, 2):g} s."]
     if facts.has_sound:
-        notes.append("Its sound cannot be read from this kind of file. To hear it, add it as WAV.")
+        notes.append("Its sound cannot be read. To hear it, add it as WAV.")
         with suppress(MarotteError):
             next(decode_sound(path))
             editor.apply(PlaceSound(name, at_s), gesture=f"plate {name}")

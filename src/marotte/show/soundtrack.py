@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marotte.errors import MarotteError
-from marotte.formats.sound import SAMPLE_RATE_HZ
+from marotte.formats.sound import SAMPLE_RATE_HZ, Stereo, as_16_bits
 from marotte.motion.channel import Floats
 from marotte.show.document import Show
 from marotte.show.library import Library
@@ -18,7 +18,7 @@ from marotte.show.timeline import Clip
 
 class _Voice(NamedTuple):
     clip: Clip
-    pcm: Pcm
+    pcm: Stereo
     volume: float
     first_sample: int
     end_sample: int
@@ -49,15 +49,15 @@ class Soundtrack:
                     voice.pcm, voice.clip.timing(elapsed_s)[0] * SAMPLE_RATE_HZ, voice.clip.speed
                 )
                 total[start - first_sample : end - first_sample] += samples * _gain(voice, elapsed_s)[:, None]
-        return total.round().clip(-32768, 32767).astype(np.int16)
+        return as_16_bits(total)
 
 
-def read_between(pcm: Pcm, at: Floats, speed: float) -> NDArray[np.float32]:
+def read_between(pcm: Stereo, at: Floats, speed: float) -> NDArray[np.float32]:
     """The sound at these sample positions, silent past its end. At its own speed, samples stay whole."""
     before = (np.rint(at) if speed == 1 else np.floor(at)).astype(np.intp)
-    samples = pcm.take(before, axis=0, mode="clip").astype(np.float32)
+    samples: NDArray[np.float32] = pcm[before.clip(0, len(pcm) - 1)].astype(np.float32)
     if speed != 1:
-        samples += (pcm.take(before + 1, axis=0, mode="clip") - samples) * (at - before)[:, None]
+        samples += (pcm[(before + 1).clip(0, len(pcm) - 1)] - samples) * (at - before)[:, None]
     samples[before >= len(pcm)] = 0
     return samples
 

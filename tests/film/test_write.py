@@ -1,3 +1,5 @@
+import ctypes
+import platform
 from fractions import Fraction
 from pathlib import Path
 
@@ -6,8 +8,10 @@ import numpy as np
 import pytest
 from pictures import fade, gradient, reel, swatch
 from PIL import Image, ImageSequence
+from videos import numbered_frame
 
 from marotte.errors import MarotteError
+from marotte.film import movie
 from marotte.film.kinds import film_kind, numbered_name
 from marotte.film.write import write_film
 
@@ -32,6 +36,40 @@ def test_kinds_go_by_the_name():
     assert not film_kind(Path("take #1.mp4")).sequence
     names = [numbered_name(name, 12) for name in ("%d.png", "a%04d.png", "#1 ###.png")]
     assert names == ["12.png", "a0012.png", "#1 012.png"]
+
+
+@pytest.mark.parametrize("stem", ["Take #1", "Take #12", "#1 fan", "Song in F#", "C# minor", "50%discount"])
+def test_a_mark_in_an_ordinary_name_makes_no_sequence(stem):
+    assert film_kind(Path(f"{stem}.png")).still
+
+
+@pytest.mark.parametrize("stem", ["#", "f_#", "f##", "####_left", "f%d", "%d_left", "%03dx"])
+def test_a_frame_number_makes_a_sequence(stem):
+    assert film_kind(Path(f"{stem}.png")).sequence
+
+
+def test_a_shorter_sequence_replaces_all_of_the_old_one_and_nothing_else(tmp_path):
+    write_film(reel(fade(5)), tmp_path / "%02d.png", jobs=1)
+    for name in ("40.png", "003.png", "photo 2.png"):
+        (tmp_path / name).touch()
+    write_film(reel(fade(2)), tmp_path / "%02d.png", jobs=1)
+    write_film(reel(fade(2)), tmp_path / "photo %d.png", jobs=1)
+    left = {"00", "01", "40", "003", "photo 0", "photo 1", "photo 2"}
+    assert {path.stem for path in tmp_path.iterdir()} == left
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only glibc fills new memory on request.")
+def test_an_mp4s_bytes_do_not_depend_on_what_was_in_memory():
+    form, perturb = movie.movie_format(film_kind(Path("a.mp4")), reel(fade(1))), -6  # glibc's M_PERTURB.
+    for seed in range(6):
+        grain = np.random.default_rng(seed).integers(0, 5 * seed + 1, (90, 160, 4), np.uint8)
+        stripes = np.pad(numbered_frame(seed, 160, 90), ((0, 0), (0, 0), (0, 1)))
+        pictures, films = [stripes + np.roll(grain, n, axis=1) for n in range(25)], set()
+        for fill in (0x01, 0x55, 0x80, 0xC0, 0xFE, 0):
+            ctypes.CDLL(None).mallopt(perturb, fill)
+            frames = (movie.to_frame(form.pixel_format, picture) for picture in pictures)
+            films.add(movie.encoded(form, Fraction(30), frames))
+        assert len(films) == 1
 
 
 @pytest.mark.parametrize("name", MOVIES)
@@ -133,7 +171,6 @@ def test_a_held_frame_is_painted_once_and_counted_each_time(tmp_path):
     ("name", "changes", "message"),
     [
         ("a.avi", {}, r"\.mp4, \.webm, \.mov, \.gif, \.png"),
-        ("a.mp4", {"width_px": 65}, "Use 66x48"),
         ("a.mov", {"height_px": 8193}, "8192"),
         ("a.gif", {"fps": Fraction(60)}, "50 or fewer"),
         ("a.mp4", {"fps": Fraction(0)}, "out of range"),

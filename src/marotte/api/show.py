@@ -16,6 +16,7 @@ from marotte.errors import MarotteError
 from marotte.formats.mouth_cues import read_cues
 from marotte.formats.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS
 from marotte.formats.speech import Speech
+from marotte.formats.video import VIDEO_ENDINGS
 from marotte.links.onboard.exporting import HEADER_ENDING, export_header
 from marotte.live.client import Client, plain
 from marotte.live.run_state import RunState
@@ -29,7 +30,7 @@ from marotte.show.importing import as_one_file, import_file, is_cue_file, requir
 from marotte.show.names import file_name
 from marotte.show.playback import duration_s
 from marotte.show.problems import problems
-from marotte.show.sounds import decoded_sound
+from marotte.show.sounds import uncached_sound
 from marotte.show.speaking import chosen_speaker
 from marotte.show.speech_takes import write_speech
 from marotte.show.takes import TAKE_ENDING
@@ -115,11 +116,12 @@ class Show:
         from marotte.voice.lipsync import lip_sync
 
         path, show = Path(sound), open_show(self.folder).show
-        if path.suffix.casefold() not in SOUND_ENDINGS:
-            raise MarotteError(f"{path}: lip sync is made from a sound ({', '.join(sorted(SOUND_ENDINGS))}).")
+        if path.suffix.casefold() not in SOUND_ENDINGS | VIDEO_ENDINGS:
+            endings = ", ".join(sorted(SOUND_ENDINGS))
+            raise MarotteError(f"{path}: lip sync is made from a sound ({endings}), or from a video.")
         for each in filter(None, (path, guide)):
             require_start(Path(each), at_s)
-        length_s = len(pcm := decoded_sound(path)) / SAMPLE_RATE_HZ
+        length_s = len(pcm := uncached_sound(path)) / SAMPLE_RATE_HZ
         spans = [*speakers] or [(puppet or "", 0, length_s)]
         parts = [(chosen_speaker(show, who), start_s, end_s) for who, start_s, end_s in spans]
         for who, start_s, end_s in parts:
@@ -127,7 +129,7 @@ class Show:
                 remedy = f"Give a span within its {length_s:.1f} s."
                 raise MarotteError(f"{path}: '{who}' cannot speak from {start_s:g} to {end_s:g} s. {remedy}")
         speech = lip_sync(
-            decoded_sound(Path(guide)) if guide else pcm,
+            uncached_sound(Path(guide)) if guide else pcm,
             transcript=transcript, method=method, side=side, threshold_db=threshold_db, jobs=jobs,
             progress=progress,
         )  # fmt: skip

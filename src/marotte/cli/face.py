@@ -100,7 +100,9 @@ def _as_text(player: "FacePlayer", drawing: "Drawing", room: tuple[int, int], co
 
 def _save(path: Path, text: str) -> None:
     from marotte.files import replacing
+    from marotte.formats.outputs import require_replaceable
 
+    require_replaceable([path])
     with replacing(path) as partial:
         partial.write_bytes(text.encode())
 
@@ -112,13 +114,14 @@ def _film(player: "FacePlayer", path: Path, size_px: tuple[int, int]) -> None:
 
     from marotte.cli.progress import frame_progress
     from marotte.film.art import ShowArt
-    from marotte.film.kinds import film_kind
+    from marotte.film.kinds import film_kind, film_size
     from marotte.film.reel import Reel
     from marotte.film.write import write_film
     from marotte.picture.drawing import hex_color
     from marotte.show.staging import Staging
 
     kind, frames = film_kind(path), np.array(player.play_out())
+    size_px = film_size(kind, *size_px)
     reel = Reel(
         frames[-1:] if kind.still else frames[:: player.rig.rate_hz // _FILM_FPS],
         Staging(player.show, player.rig, ShowArt(Path()), *size_px),

@@ -40,8 +40,9 @@ def lipsync(
 ) -> None:
     """Write mouth cues for a sound, in Rhubarb's formats."""
     from marotte.formats.mouth_cues import check_cue_options, write_cues
+    from marotte.formats.outputs import require_replaceable
     from marotte.formats.transcript import read_transcript
-    from marotte.show.sounds import decoded_sound
+    from marotte.show.sounds import uncached_sound
     from marotte.voice.lipsync import lip_sync
     from marotte.voice.live_lips import live_lip_sync
 
@@ -49,6 +50,7 @@ def lipsync(
     check_cue_options(output, rate, extended_shapes)
     if output.is_dir() or not output.parent.is_dir():
         raise MarotteError(f"{output}: no file can be written here. Name one in a folder that exists.")
+    require_replaceable([output], filter(None, (audio, text)))
     if live and (method != MethodName.words or threshold is not None):
         raise MarotteError("--live is a method of its own. Leave out --method and --threshold, or --live.")
     if not audio.is_file():
@@ -56,7 +58,7 @@ def lipsync(
     transcript = read_transcript(text) if text else ""
     if live and text:
         print("The transcript was not used: --live only listens.", file=sys.stderr)
-    pcm = decoded_sound(audio)
+    pcm = uncached_sound(audio)
     with frame_progress("Listening") as progress:
         if live:
             speech = live_lip_sync(pcm, side=side.value, progress=progress)

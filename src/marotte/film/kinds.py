@@ -13,7 +13,8 @@ MAX_FPS = 240
 MAX_PAGES = 5000
 MAX_GIF_FPS = 50  # Players stretch a delay of under two centiseconds to ten.
 
-_FRAME_NUMBER = re.compile(r"%(?:0(\d))?d|#+")
+# Not the marks in "Take #1", "Song in F#" or "50%discount".
+_FRAME_NUMBER = re.compile(r"%0(\d)d|%d(?![^\W\d_])|##+(?![#\d])|(?<![^._-])#(?=[._-])")
 
 
 @dataclass(frozen=True)
@@ -56,15 +57,19 @@ def numbered_name(pattern: str, index: int) -> str:
     return f"{pattern[: mark.start()]}{index:0{digits}}{pattern[mark.end() :]}"
 
 
+def film_size(kind: FilmKind, width_px: int, height_px: int) -> tuple[int, int]:
+    """The wanted size, but for MP4 an odd side is a pixel longer, since players need even ones."""
+    if kind.ending == ".mp4":
+        return width_px + width_px % 2, height_px + height_px % 2
+    return width_px, height_px
+
+
 def check_size_and_rate(path: Path, width_px: int, height_px: int, fps: Fraction) -> None:
     """Refuse what this kind of film cannot hold. It is cheap, so a caller may ask before it bakes."""
     kind = film_kind(path)
     size = f"{width_px}x{height_px}"
     if not (1 <= width_px <= MAX_SIDE_PX and 1 <= height_px <= MAX_SIDE_PX):
         raise MarotteError(f"{path}: the size {size} is out of range. Use 1 to {MAX_SIDE_PX} pixels a side.")
-    if kind.ending == ".mp4" and (width_px % 2 or height_px % 2):
-        even = f"{width_px + width_px % 2}x{height_px + height_px % 2}"
-        raise MarotteError(f"{path}: MP4 needs an even width and height, not {size}. Use {even}.")
     if kind.ending == ".gif" and fps > MAX_GIF_FPS:
         raise MarotteError(
             f"{path}: GIF players cannot show {float(fps):g} frames a second. Use {MAX_GIF_FPS} or fewer."

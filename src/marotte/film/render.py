@@ -12,7 +12,7 @@ from marotte.film.art import ShowArt
 from marotte.film.backdrops import Backdrops
 from marotte.film.fingerprints import fingerprint
 from marotte.film.frames import BakedRows, Filming
-from marotte.film.kinds import check_size_and_rate, film_kind
+from marotte.film.kinds import check_size_and_rate, film_kind, film_size
 from marotte.film.reel import Reel
 from marotte.film.typecase import Typecase
 from marotte.film.write import Progress, write_film
@@ -50,6 +50,7 @@ def render(opened: OpenShow, path: Path, options: FilmOptions, progress: Progres
     width_px, height_px = options.size_px or (round(stage.width_px * shrink), round(stage.height_px * shrink))
     fps = Fraction(25 if is_gif else 30) if options.fps is None else options.fps
     check_size_and_rate(path, width_px, height_px, fps)
+    width_px, height_px = film_size(kind, width_px, height_px)
     if options.transparent and kind.ending == ".mp4":
         raise MarotteError(f"{path}: MP4 cannot be transparent. Use .webm, .mov or PNG pictures.")
     transparent = kind.transparent_by_default if options.transparent is None else options.transparent

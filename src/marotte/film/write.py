@@ -10,7 +10,6 @@ import av
 import msgspec
 
 from marotte.errors import MarotteError
-from marotte.files import remove_partials
 from marotte.film import gif, movie, png
 from marotte.film.kinds import MAX_PAGES, check_size_and_rate, film_kind
 from marotte.film.painting import Packing, painted
@@ -19,6 +18,7 @@ from marotte.film.shelf import Shelf, shelf_for
 from marotte.film.skia_painter import Pixels
 from marotte.film.vector.write import write_vector
 from marotte.film.workers import Crew, core_count, worker_pool
+from marotte.formats.outputs import require_replaceable
 
 Progress = Callable[[int, int], None]  # Frames done, and frames in all.
 
@@ -52,7 +52,6 @@ def write_film(
     )
     try:
         with farm or (worker_pool(workers) if workers > 1 else nullcontext()) as crew:
-            remove_partials(path)
             shelf = shelf_for(path, reel.fingerprint)
             _write(reel, path, batch_count, crew, shelf, progress)
             shelf.clear()
@@ -87,6 +86,7 @@ def _check(reel: Reel, path: Path, jobs: int | None) -> None:
         raise MarotteError(f"{path} is a folder. Give the film another name.")
     if not kind.sequence and not path.parent.is_dir():
         raise MarotteError(f"{path}: there is no folder {path.parent}. Make it, or choose another.")
+    require_replaceable(png.sequence_paths(path, len(reel.frames)) if kind.sequence else [path])
 
 
 def _write(

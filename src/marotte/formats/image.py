@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # Pillow is slow to load, and many shows have no image.
 
 Rgba = NDArray[np.uint8]  # Rows of sRGB and straight alpha, shape (height, width, 4).
 
-IMAGE_ENDINGS = frozenset({".png", ".jpg", ".jpeg", ".webp", ".bmp"})
+IMAGE_ENDINGS = frozenset({".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".webp", ".bmp"})
 MAX_PIXELS = 64_000_000
 MAX_SIDE_PX = 16_384
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from marotte.files import replacing
 from marotte.formats.image import png_bytes
+from marotte.formats.outputs import require_replaceable
 from marotte.formats.textures import opaque_texture
 from marotte.formats.words import one_word
 from marotte.picture.layers import outward_triangles
@@ -54,6 +55,7 @@ def write_obj(path: Path, name: str, scene: Scene) -> None:
         path.name: "\n".join([*lines, ""]).encode(),
         f"{stem}.mtl": "\n".join([*materials, ""]).encode(),
     } | files
+    require_replaceable(map(path.with_name, files))
     with ExitStack() as stack:  # None takes its name until all are written.
         for file, data in files.items():
             stack.enter_context(replacing(path.with_name(file))).write_bytes(data)

@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from starlette.requests import Request
 
 from marotte.errors import MarotteError
+from marotte.partials import scratch_folder
 from marotte.show.names import file_name
 
 MAX_UPLOAD_BYTES = 2_000_000_000
@@ -16,8 +16,8 @@ MAX_UPLOAD_BYTES = 2_000_000_000
 @asynccontextmanager
 async def uploaded(request: Request, name: str) -> AsyncIterator[Path]:
     """An error in the block calls the file by this name."""
-    with TemporaryDirectory() as staging:
-        path = Path(staging, file_name(name))
+    with scratch_folder() as staging:
+        path = staging / file_name(name)
         with path.open("wb") as file:
             async for chunk in request.stream():
                 if max(file.tell(), int(request.headers.get("content-length", 0))) > MAX_UPLOAD_BYTES:

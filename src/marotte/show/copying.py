@@ -1,5 +1,6 @@
 """Puts new files into a show's folder. Each is removed again if the block that it is for is refused."""
 
+import filecmp
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -7,10 +8,12 @@ from pathlib import Path
 
 from marotte.errors import MarotteError
 from marotte.files import replacing
-from marotte.show.library import Library
+from marotte.formats.image import IMAGE_ENDINGS
+from marotte.formats.video import VIDEO_ENDINGS
+from marotte.show.library import Library, files_in
 from marotte.show.names import file_name, file_stem, plain_name, unused_name
 
-_PICTURE_ENDINGS = frozenset({".png", ".jpg", ".jpeg", ".webp", ".mp4", ".mov", ".webm"})
+_PICTURE_ENDINGS = IMAGE_ENDINGS | VIDEO_ENDINGS
 
 
 def puppet_name_for(path: Path, wanted: str | None, taken: Collection[str], otherwise: str) -> str:
@@ -33,9 +36,30 @@ def add_asset(library: Library, path: Path) -> str:
         return name
 
 
+def asset_holding(library: Library, original: Path, data: bytes | None = None) -> str:
+    """The name of the asset that `new_asset` would only repeat, or "" if there is none."""
+    size = original.stat().st_size if data is None else len(data)
+    for path in files_in(library.folder / "assets", original.suffix.casefold()):
+        with suppress(OSError):
+            is_alike = (
+                path.name == file_name(path.name) and not path.is_symlink() and path.stat().st_size == size
+            )
+            if is_alike and (
+                filecmp.cmp(path, original, False) if data is None else path.read_bytes() == data
+            ):
+                return path.name
+    return ""
+
+
 @contextmanager
 def new_asset(library: Library, original: Path, data: bytes | None = None) -> Iterator[str]:
-    """A copy, or with `data`, a file that only has the original's name. Gives its name in the show."""
+    """A copy, or with `data`, a file that only has the original's name. Gives its name in the show.
+
+    If an asset has the same bytes and ending already, that is the one.
+    """
+    if same := asset_holding(library, original, data):
+        yield same
+        return
     taken = [asset.stem for asset in (library.folder / "assets").glob("*")]
     copy = library.asset_path(unused_name(file_stem(original.stem), taken) + original.suffix.casefold())
     with new_file(copy):

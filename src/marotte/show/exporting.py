@@ -12,6 +12,7 @@ from marotte.formats.arkit import FACE_VALUES
 from marotte.formats.livelink_csv import TIMECODE_RATES_HZ
 from marotte.formats.livelink_writing import LIVELINK_ENDING, write_livelink_csv
 from marotte.formats.motion_csv import write_motion_csv
+from marotte.formats.outputs import require_replaceable
 from marotte.formats.tracks import MAX_FPS
 from marotte.motion.channel import Floats, Samples
 from marotte.show.bake import Sampling, bake_at
@@ -48,6 +49,7 @@ def export_motion(
         )
     if not path.parent.is_dir():
         raise MarotteError(f"{path}: there is no folder {path.parent}. Make it, or choose another.")
+    require_replaceable([path])
     is_livelink = path.name.casefold().endswith(LIVELINK_ENDING)
     if fps is None:
         fps = Fraction(TIMECODE_RATES_HZ[0] if is_livelink else opened.show.rate_hz)

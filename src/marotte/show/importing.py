@@ -18,6 +18,7 @@ from marotte.formats.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS, decode_sound
 from marotte.formats.text import read_text, require_file
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.formats.video import VIDEO_ENDINGS
+from marotte.partials import scratch_folder
 from marotte.show.copying import added, new_asset, new_take
 from marotte.show.editor import Editor
 from marotte.show.edits.cast import find_puppet
@@ -127,8 +128,8 @@ def as_one_file(path: Path) -> Iterator[Path]:
         from marotte.formats.gltf.source import Source
 
         if not (source := Source(path)).is_whole:
-            with TemporaryDirectory() as staging:
-                (packed := Path(staging, path.with_suffix(".glb").name)).write_bytes(source.as_one_file())
+            with scratch_folder() as staging:
+                (packed := staging / path.with_suffix(".glb").name).write_bytes(source.as_one_file())
                 yield packed
             return
     yield path

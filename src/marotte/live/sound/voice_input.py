@@ -15,7 +15,7 @@ from marotte.live.sound.lips_stream import LipsStream
 from marotte.live.sound.messages import SoundState
 from marotte.live.sound.microphone import Microphone
 from marotte.motion.streams import Streamer
-from marotte.show.sounds import decoded_sound
+from marotte.show.sounds import uncached_sound
 from marotte.voice.articulation import REACH_FRAMES, articulate
 from marotte.voice.live_lips import LiveLips
 
@@ -29,7 +29,7 @@ class VoiceInput(Input):
     """With a file, it hears that again and again in place of a microphone, to try a rig with."""
 
     def __init__(self, ticket: Ticket, file: str) -> None:
-        self._rehearsal = decoded_sound(Path(file)) if file else None
+        self._rehearsal = uncached_sound(Path(file)) if file else None
         self._lips, self._stream = LiveLips(), LipsStream(Streamer.MICROPHONE)
         self._bus, self._microphone = Bus(ticket, NewShow, SoundState), Microphone()
         self._name: str | None = None
@@ -70,7 +70,7 @@ class VoiceInput(Input):
         if self._rehearsal is not None:
             first, count = self._rehearsed, round(min(now_s - self._heard_s, 1) * SAMPLE_RATE_HZ)
             self._rehearsed, self._heard_s = first + count, now_s
-            return mono(self._rehearsal.take(np.arange(first, first + count), axis=0, mode="wrap"))
+            return mono(self._rehearsal[np.arange(first, first + count) % len(self._rehearsal)])
         blocks = [heard.popleft()[1] for _ in range(len(heard))][-_MAX_BLOCKS_BEHIND:]
         if blocks:
             self._heard_s = now_s

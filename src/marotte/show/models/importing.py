@@ -1,6 +1,5 @@
 """Brings a glTF, GLB or VRM file into a show: as a puppet, or for its motion."""
 
-from contextlib import nullcontext
 from pathlib import Path
 
 from marotte.bodies.model.body import ModelBody
@@ -10,7 +9,7 @@ from marotte.errors import MarotteError, as_sentence
 from marotte.formats.gltf.reading import Gltf, gltf_of, read_gltf
 from marotte.formats.gltf.source import Source
 from marotte.show.assets import keep_asset
-from marotte.show.copying import added, new_asset, puppet_name_for
+from marotte.show.copying import added, asset_holding, new_asset, puppet_name_for
 from marotte.show.document import Puppet, Show
 from marotte.show.editor import Editor
 from marotte.show.edits.base import Edit
@@ -21,7 +20,7 @@ from marotte.show.models.motion import borrowed_tracks, chosen_humanoid, clip_na
 from marotte.show.models.puppets import rigged
 from marotte.show.models.summary import summary_of
 from marotte.show.motion_importing import import_tracks
-from marotte.show.names import file_name, file_stem
+from marotte.show.names import file_stem
 from marotte.show.resampling import tracks_take
 
 _MOST_CLIPS_AT_ONCE = 20
@@ -41,14 +40,13 @@ def import_model(editor: Editor, path: Path, wanted: str | None, at_s: float, cl
     """With a clip, a puppet that is there already performs it: the one named, or one made of this file."""
     source, show = Source(path), editor.opened.show
     gltf = gltf_of(source)
-    data = source.as_one_file()
-    asset = _asset_holding(editor.library, data)
+    data, named = source.as_one_file(), path if source.is_whole else path.with_suffix(".glb")
+    asset = asset_holding(editor.library, named, data)
     twins = {n: p.body for n, p in show.puppets.items() if asset in p.assets() and wanted in (None, n)}
     try:
         if gltf.model.meshes and not (clip is not None and (twins or wanted in show.puppets)):
-            named = path if source.is_whole else path.with_suffix(".glb")
             clip = None if clip is None else clip_named(gltf, clip, path)
-            with nullcontext(asset) if asset else new_asset(editor.library, named, data) as file:
+            with new_asset(editor.library, named, data) as file:
                 keep_asset(editor.library, file, read_gltf, gltf)
                 name = puppet_name_for(path, wanted, show.puppets, "model")
                 return _add_puppet(editor, name, file, gltf, at_s, clip)
@@ -71,16 +69,6 @@ def import_model(editor: Editor, path: Path, wanted: str | None, at_s: float, cl
         )
         at_s += float(tracks.times_s[-1]) + 1 / show.rate_hz
     return [*notes, f"'{puppet}' performs {'them' if names[1:] else 'it'}."]
-
-
-def _asset_holding(library: Library, data: bytes) -> str:
-    for path in sorted((library.folder / "assets").glob("*")):
-        is_alike = (
-            path.name == file_name(path.name) and not path.is_symlink() and path.stat().st_size == len(data)
-        )
-        if is_alike and path.is_file() and path.read_bytes() == data:
-            return path.name
-    return ""
 
 
 def _add_puppet(

@@ -14,7 +14,7 @@ MAX_PAGES = 5000
 MAX_GIF_FPS = 50  # Players stretch a delay of under two centiseconds to ten.
 
 # Not the marks in "Take #1", "Song in F#" or "50%discount".
-_FRAME_NUMBER = re.compile(r"%0(\d)d|%d(?![^\W\d_])|##+(?![#\d])|(?<![^._-])#(?=[._-])")
+_FRAME_NUMBER = re.compile(r"%0(\d)d|%d(?![^\W\d_])|##+(?![#\d])|(?<! )(?<!\b[A-G])#(?=[._-])")
 
 
 @dataclass(frozen=True)

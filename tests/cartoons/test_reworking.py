@@ -9,7 +9,7 @@ from marotte.bodies.cartoon.picking import pick_area
 from marotte.bodies.cartoon.poser import CartoonPoser
 from marotte.formats.mouth_cues import write_cues
 from marotte.picture.art import BlankArt
-from marotte.show.edits.references import stripped_parts
+from marotte.show.edits.losses import stripped_parts
 
 
 @pytest.fixture

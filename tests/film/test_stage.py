@@ -68,6 +68,18 @@ def test_arranged_puppets_keep_their_places_and_order_as_the_cast_changes(show):
     assert show.check() == []
 
 
+def test_a_narrower_film_crops_no_puppet_and_no_title(show):
+    add_square(show, "red", RED)
+    show.edit("place_puppet", puppet="red", x=-0.6, scale=0.5)
+    show.edit("add_title", text="END", x=0.7, y=0.3, size=0.08, color="#00ff00")
+    wide = still(show)
+    show.render(path := show.folder.with_name("tall.png"), size=(160, 290))
+    tall = np.asarray(Image.open(path).convert("RGB"))
+    assert box_of(wide, RED) == (4, 45, 48, 90)
+    assert box_of(tall, RED) == (4, 245, 48, 290)
+    assert box_of(tall, GREEN).expected[::2] == pytest.approx(box_of(wide, GREEN).expected[::2], abs=1)
+
+
 def test_a_new_drawing_is_framed_wherever_the_camera_points(show):
     show.edit("frame_shot", x=3, y=1, zoom=4)
     add_square(show, "a", RED)

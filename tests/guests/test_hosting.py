@@ -213,6 +213,14 @@ def test_a_long_log_of_alterations_arrives_whole_through_loss_and_can_be_taken_b
         assert [performance.rig.alterations[n] for n in shown] == [rig.alterations[n] for n in made]
 
 
+def test_an_alteration_that_a_guest_adds_during_its_visit_is_made(tmp_path, host, spool):
+    bob = figurine_show(tmp_path / "bob")
+    visit(host, spool, bob.folder)
+    bob.edit("alter_skeleton", puppet="it", move="prune", alteration={"action": "prune", "joint": "top"})
+    luggage = visit(host, spool, bob.folder)
+    assert host.opened.rig.alterations == tuple(luggage.alterations) != ()
+
+
 def test_invitations_and_addresses():
     assert str(parse_invitation(" ab12@localhost:9970/face,dog ")) == "ab12@127.0.0.1:9970/face,dog"
     assert [*map(parse_listening, ("", "9000", "0.0.0.0"))] == [

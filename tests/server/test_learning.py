@@ -66,10 +66,8 @@ def test_what_is_shaped_by_hand_becomes_a_pose_a_step_and_keys(face_show):
         wait_until(lambda: show.value("face.cheekPuff") == 0 and not show.get("status")["touched"])
         show.command("touch", values={"face.talk": 1})
         show.post("studio/captures", type="step", puppet="face", move="nod", index=1, duration_s=0.5)
-        show.command("seek", position_s=2)
-        wait_until(lambda: show.frames[-1].position == 120)
         show.command("touch", values={"face.brows": -1})
-        show.post("studio/captures", type="keys", puppet="face")
+        show.post("studio/captures", type="keys", puppet="face", at_s=2)
     made = open_show(face_show).show
     assert made.puppets["face"].poses["puffed"] == {"cheekPuff": 0.5, "headRoll": -8}
     step = made.puppets["face"].moves["nod"].steps[1]

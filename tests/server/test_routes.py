@@ -1,7 +1,11 @@
+import io
+
 import av
 import pytest
+from PIL import Image
 from running import contents, new_show, running, wait_until
 
+from marotte import Show
 from marotte.live.messages import Access
 from marotte.server.remote import remote
 
@@ -85,6 +89,41 @@ def test_exports_finish_fail_and_are_cancelled(tmp_path):
         show.http.delete(f"/api/exports/{number}")
         assert ended(number)["state"] == "cancelled"
         wait_until(lambda: [path.name for path in (folder / "exports").iterdir()] == ["play.mp4"])
+
+
+def test_a_still_has_the_pose_on_the_stage_and_one_side_keeps_its_shape(tmp_path):
+    built = Show.new(tmp_path / "show", "cartoon")
+    built.edit("draw", puppet="cartoon", tool="rectangle", points=[(300, 200), (900, 700)], fill="#ff0000")
+    built.edit("change_picture", puppet="cartoon", name="picture", offers=["opacity"])
+    with running(built.folder) as show:
+
+        def still(**wanted):
+            number = show.post("exports", kind="png", height_px=90, transparent=True, **wanted)["id"]
+            download = wait_until(lambda: show.get("status")["exports"][number - 1]["download"])
+            return Image.open(io.BytesIO(show.http.get(download).content))
+
+        show.command("touch", values={"cartoon.picture.opacity": 0.25})
+        wait_until(lambda: show.value("cartoon.picture.opacity") == 0.25)
+        live, baked = still(as_on_stage=True), still()
+        assert live.size == (160, 90)
+        assert [image.getextrema()[3][1] for image in (live, baked)] == pytest.approx([64, 255], abs=1)
+
+
+def test_undo_waits_for_the_take_and_then_removes_that_one(face_show):
+    with running(face_show) as show:
+        for name, value in (("face.talk", 1), ("face.brows", 1)):
+            show.command("record", count_in_s=0)
+            show.wait_mode("recording")
+            show.command("touch", values={name: value})
+            wait_until(lambda name=name: show.value(name) > 0.5)
+            for route in ("undo", "redo"):
+                assert "End the take" in show.http.post(f"/api/{route}", json={}).text
+            show.command("pause")
+            show.wait_mode("paused")
+        show.post("undo")
+        assert [clip["label"] for clip in show.get("studio/show")["clips"]] == ["take-1"]
+        show.post("redo")
+        assert [clip["label"] for clip in show.get("studio/show")["clips"]] == ["take-1", "take-2"]
 
 
 def test_what_a_lost_browser_was_holding_is_let_go(face_show):

@@ -94,6 +94,68 @@ def test_a_second_try_replaces_the_first_and_keeps_its_corrections(show, tmp_pat
     assert [clip.take for clip in clips(show).values() if clip.take] == ["better", "patch"]
 
 
+@pytest.fixture
+def dialogue(show):
+    """The voice plays from 1 to 6 s. p speaks until 2.5 s and from 4.5 s, and `q` between."""
+    show.edit("add_puppet", name="q")
+    for at_s in (4.5, 2.5):
+        show.edit("split_clip", clip=LIPS, at_s=at_s)
+    [middle] = [clip for clip in clips(show).values() if clip.take and clip.start_s == 2.5]
+    show.edit("set_speaker", clip=middle.id, puppet="q")
+    return show
+
+
+def speakers(show):
+    """Who speaks at each moment of the voice that is heard, in quarters of a second."""
+    heard = {clip.id for _, clip in open_show(show.folder).show.timeline.heard_clips()}
+    return sorted(
+        (round(own_s - 0.0137, 3), name or "p")
+        for name in ("", "q")
+        for _, own_s in played(show, lambda c, name=name: c.take and c.id in heard and c.speaker == name)
+    )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_line_of_a_dialogue_keeps_its_speaker_however_the_sound_is_trimmed(dialogue, seed):
+    chance, whole = random.Random(seed), dict(speakers(dialogue))
+    assert [whole[time_s] for time_s in (0, 1.25, 1.5, 3.25, 3.5, 4.75)] == [*"ppqqpp"]
+    for _ in range(20):
+        clip = chance.choice([clip for clip in clips(dialogue).values() if is_voice(clip)])
+        time_s = max(clip.origin_s + chance.randrange(-1, 12) / 2, 0)
+        edit, fields = chance.choice([
+            ("trim_clip", {"start_s": min(time_s, clip.start_s + (clip.length_s or 5) - 0.5)}),
+            ("trim_clip", {"end_s": max(time_s, clip.start_s + 0.5)}),
+            ("trim_clip", {"start_s": 0, "end_s": 60}),
+            ("move_clip", {"start_s": time_s}), ("split_clip", {"at_s": time_s}),
+        ])  # fmt: skip
+        with suppress(MarotteError):
+            dialogue.edit(edit, clip=clip.id, **fields)
+        heard_s = [round(own_s - 0.0137, 3) for _, own_s in played(dialogue, is_voice)]
+        assert speakers(dialogue) == sorted((time_s, whole[time_s]) for time_s in heard_s), (edit, fields)
+
+
+def test_a_line_that_is_trimmed_away_is_still_and_comes_back_as_it_was(dialogue):
+    dialogue.edit("remove_clip", clip=MUSIC)
+    before = dialogue.bake()
+    dialogue.edit("trim_clip", clip=VOICE, end_s=2)
+    assert dialogue.duration_s == 2
+    assert not dialogue.bake()["q.jawOpen"].any()
+    dialogue.edit("trim_clip", clip=VOICE, end_s=6)
+    assert before["q.jawOpen"].max() > 0.2
+    for name in ("p.jawOpen", "q.jawOpen"):
+        np.testing.assert_array_equal(dialogue.bake()[name], before[name])
+
+
+def test_from_the_shelf_it_goes_beside_each_piece_of_its_sound(show):
+    show.edit("remove_clip", clip=LIPS)
+    show.edit("split_clip", clip=VOICE, at_s=3)
+    show.edit("move_clip", clip=VOICE, start_s=10)
+    show.edit("change_clip", clip=VOICE, speed=2)
+    show.edit("place_take", take="cues")
+    show.edit("move_clip", clip=VOICE, start_s=12)
+    assert played(show, lambda clip: clip.take) == pytest.approx(played(show, is_voice), abs=1e-3)
+
+
 def test_imported_motion_leaves_the_mouth_to_lip_sync(show, tmp_path):
     (table := tmp_path / "acted.csv").write_text("time,jawOpen,browInnerUp\n0,0,1\n9,0,1\n")
     assert "under the lip sync" in show.add(table)[1]

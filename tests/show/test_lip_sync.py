@@ -116,7 +116,7 @@ def test_it_is_corrected_given_to_another_trimmed_and_made_keys(tmp_path):
     assert [middles(frames, f"{who}.jawOpen")[shape] for who in "pq" for shape in "DC"] == [0.4, 0, 0, 0.4]
     show.edit("make_keys", clip=2)
     assert np.abs(show.bake()["q.jawOpen"] - frames["q.jawOpen"])[140:].max() < 0.05
-    show.edit("remove_puppet", puppet="p")
+    (folder / "puppets" / "p.toml").unlink()
     assert show.check() == ["There is no puppet 'p' to speak. Choose from: q."]
     assert take == (folder / "takes/cues.take").read_bytes()
 

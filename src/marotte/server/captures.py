@@ -46,8 +46,7 @@ async def capture(house: House, wanted: Capture) -> None:
             )
         case KeepStep(move=move, index=index, duration_s=duration_s, eased=eased):
             edit = InsertStep(wanted.puppet, move, Step(duration_s, eased, own), index)
-        case KeepKeys(clip=clip):
-            position = max(house.frame.position, 0) if house.frame else 0
-            edit = KeyChannels(values, position / opened.rig.rate_hz, clip)
+        case KeepKeys(at_s=at_s, clip=clip):
+            edit = KeyChannels(values, at_s, clip)
     await house.work(lambda editor: editor.apply(edit))
     house.inputs.touch(values, values.keys())

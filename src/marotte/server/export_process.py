@@ -1,6 +1,7 @@
 """The process that makes one export for a studio."""
 
 import sys
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -9,12 +10,17 @@ import msgspec
 from marotte.links.onboard.exporting import HEADER_ENDING, export_header
 from marotte.server.jobs import Progress, run_job
 from marotte.server.protocol.http import ExportRequest
+from marotte.show.document import Stage
 from marotte.show.editor import open_show
 from marotte.show.exporting import ENDINGS, export_motion
+from marotte.show.folder import Snapshot
 
 
-def export(folder: Path, path: Path, request: ExportRequest, progress: Progress) -> str:
-    opened = open_show(folder)
+def export(folder: Path, path: Path, request_file: Path, progress: Progress) -> str:
+    request, snapshot = msgspec.json.decode(
+        request_file.read_bytes(), type=tuple[ExportRequest, Snapshot | None]
+    )
+    opened = replace(open_show(folder), snapshot=snapshot)
     fps = None if request.fps is None else Fraction(request.fps).limit_denominator(1001)
     if path.suffix == HEADER_ENDING:
         return " ".join(
@@ -25,15 +31,21 @@ def export(folder: Path, path: Path, request: ExportRequest, progress: Progress)
         return " ".join(done.notes)
     from marotte.film.render import FilmOptions, render
 
-    stage, size_px = opened.show.stage, None
-    if request.width_px is not None or request.height_px is not None:
-        size_px = request.width_px or stage.width_px, request.height_px or stage.height_px
+    size_px = _size_px(request, opened.show.stage)
     render(
         opened, path, FilmOptions(size_px, fps, request.start_s, request.end_s, request.transparent), progress
     )
     return ""
 
 
+def _size_px(request: ExportRequest, stage: Stage) -> tuple[int, int] | None:
+    """One side alone keeps the stage's shape."""
+    width_px, height_px, aspect = request.width_px, request.height_px, stage.width_px / stage.height_px
+    if width_px is None:
+        return None if height_px is None else (2 * round(height_px * aspect / 2), height_px)
+    return width_px, 2 * round(width_px / aspect / 2) if height_px is None else height_px
+
+
 if __name__ == "__main__":
-    request = msgspec.json.decode(sys.argv[3], type=ExportRequest)
-    run_job(lambda progress: export(Path(sys.argv[1]), Path(sys.argv[2]), request, progress))
+    folder, path, request_file = map(Path, sys.argv[1:])
+    run_job(lambda progress: export(folder, path, request_file, progress))

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from marotte.errors import MarotteError, explained
 from marotte.server.jobs import Job
 from marotte.server.protocol.http import ExportRequest
 from marotte.server.protocol.status import ExportView
+from marotte.show.folder import Snapshot
 from marotte.show.library import inside
 from marotte.show.names import file_name, unused_name
 
@@ -32,7 +34,7 @@ class Exports:
     def views(self) -> list[ExportView]:
         return [replace(e.view, frames_done=e.job.done, frames=e.job.total) for e in self._exports]
 
-    def start(self, request: ExportRequest) -> ExportView:
+    def start(self, request: ExportRequest, snapshot: Snapshot | None = None) -> ExportView:
         """Never over an earlier export."""
         folder = inside(self._folder, "exports")
         folder.mkdir(exist_ok=True)
@@ -45,7 +47,9 @@ class Exports:
         view = ExportView(len(self._exports) + 1, path.name, "running", 0, 0, "", "")
         self._exports.append(export := _Export(view, path, Job(self._changed)))
         export.task = asyncio.create_task(
-            self._run(export, path / "%05d.png" if is_sequence else path, request)
+            self._run(
+                export, path / "%05d.png" if is_sequence else path, msgspec.json.encode((request, snapshot))
+            )
         )
         self._changed()
         return view
@@ -68,10 +72,13 @@ class Exports:
             raise MarotteError(f"There is no export {number}.")
         return self._exports[number - 1]
 
-    async def _run(self, export: _Export, target: Path, request: ExportRequest) -> None:
-        wanted = msgspec.json.encode(request).decode()
+    async def _run(self, export: _Export, target: Path, request: bytes) -> None:
         try:
-            note = await export.job.run("marotte.server.export_process", self._folder, target, wanted)
+            with TemporaryDirectory() as staging:  # A snapshot is too long for a command line.
+                (request_file := Path(staging, "request.json")).write_bytes(request)
+                note = await export.job.run(
+                    "marotte.server.export_process", self._folder, target, request_file
+                )
         except (MarotteError, OSError) as error:
             export.view = replace(
                 export.view, state="failed", error=explained(error).replace(f"{target}: ", "")

@@ -40,6 +40,7 @@ from marotte.server.editions import Edition, Editions
 from marotte.server.guests import Guests
 from marotte.server.learning import Learner
 from marotte.server.lip_syncs import LipSyncs
+from marotte.server.protocol.http import FrameView
 from marotte.server.protocol.machines import Machines
 from marotte.server.protocol.status import Tidings
 from marotte.server.shortfall_watch import ShortfallWatch
@@ -99,6 +100,17 @@ class House(asyncio.DatagramProtocol):
             if self.edition is not before:
                 self._announce(before)
 
+    async def undo_or_redo(self, step: Callable[[Editor], None]) -> None:
+        """A take that has just ended is placed first, so that it is what Undo removes."""
+        if self.transport.take:
+            raise MarotteError("Undo and Redo wait while a take is recorded. End the take, and then undo it.")
+
+        def run(editor: Editor) -> None:
+            self._editions.adopt(self.transport.take)
+            step(editor)
+
+        await self.work(run)
+
     async def follow_bus(self) -> None:
         """Until the supervisor has gone."""
         udp = udp_socket()
@@ -129,6 +141,15 @@ class House(asyncio.DatagramProtocol):
                 raise MarotteError("The engine is restarting. Try again.")
             await asyncio.sleep(_POLL_S)
         return self.checkpoint
+
+    async def fresh_frame(self) -> FrameView:
+        """From a tick of the rig as it is now."""
+        frame, rig = None, self.edition.opened.rig
+        while frame is None or frame.rig_version != rig.version:
+            await self.fresh_checkpoint()
+            frame, rig = self.frame, self.edition.opened.rig
+        values = dict(zip(rig.index, frame.values.tolist(), strict=True))
+        return FrameView(frame.position / rig.rate_hz, values)
 
     @property
     def log(self) -> bytes:

@@ -1,12 +1,14 @@
 """The HTTP routes that programs may rely on. protocol/ says what each takes and gives."""
 
+import numpy as np
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 
 from marotte.errors import MarotteError
 from marotte.live.messages import SetPower, Stop
+from marotte.motion.moves import ALTERATION
 from marotte.server.access import host_name
 from marotte.server.app import App, answer, body_of, parameters_of
 from marotte.server.commands import carry_out, prepare, require_heard, status
@@ -18,7 +20,6 @@ from marotte.server.protocol.http import (
     Asset,
     EditRequest,
     ExportRequest,
-    FrameView,
     Imported,
     PowerRequest,
     ShowSummary,
@@ -29,8 +30,11 @@ from marotte.server.studio_routes import add_studio_routes
 from marotte.server.uploads import uploaded
 from marotte.show.copying import add_asset
 from marotte.show.editor import Editor
-from marotte.show.edits.references import stripped_parts
+from marotte.show.edits.losses import losses
+from marotte.show.folder import Snapshot
 from marotte.show.importing import import_file
+
+_STILLS = "png", "svg", "pdf", "ps", "obj", "stl"
 
 
 class _Upload(Struct):
@@ -54,7 +58,7 @@ def make_app(house: House) -> App:
     _add_edit_routes(app, house)
     add_speech_routes(app, house)
     add_machine_routes(app, house)
-    _add_export_routes(app, exports)
+    _add_export_routes(app, house, exports)
     add_studio_routes(app, house, exports)
     return app
 
@@ -73,13 +77,7 @@ def _add_live_routes(app: App, house: House, exports: Exports) -> None:
 
     @app.get("/api/frame")
     async def get_frame(_: Request) -> Response:
-        frame, rig = None, house.edition.opened.rig
-        while frame is None or frame.rig_version != rig.version:
-            await house.fresh_checkpoint()
-            frame, rig = house.frame, house.edition.opened.rig
-        return answer(
-            FrameView(frame.position / rig.rate_hz, dict(zip(rig.index, frame.values.tolist(), strict=True)))
-        )
+        return answer(await house.fresh_frame())
 
     @app.post("/api/power")
     async def power(request: Request) -> Response:
@@ -115,23 +113,24 @@ def _add_edit_routes(app: App, house: House) -> None:
     @app.post("/api/edits")
     async def edit(request: Request) -> Response:
         wanted: EditRequest = await body_of(request, EditRequest)
-        before = house.edition.opened.show.puppets
-        await house.work(lambda editor: editor.apply(wanted.edit, wanted.gesture))
-        for name, puppet in house.edition.opened.show.puppets.items():
-            if (old := before.get(name, puppet)) is not puppet and (parts := stripped_parts(old, puppet)):
-                house.tell(
-                    Tidings(f"That took animation out of: {', '.join(parts)}. Undo brings it back.", False)
-                )
+
+        def apply(editor: Editor) -> str:
+            before = editor.opened.show
+            editor.apply(wanted.edit, wanted.gesture)
+            return losses(before, editor.opened.show)
+
+        if text := await house.work(apply):
+            house.tell(Tidings(text, is_error=False))
         return answer()
 
     @app.post("/api/undo")
     async def undo(_: Request) -> Response:
-        await house.work(Editor.undo)
+        await house.undo_or_redo(Editor.undo)
         return answer()
 
     @app.post("/api/redo")
     async def redo(_: Request) -> Response:
-        await house.work(Editor.redo)
+        await house.undo_or_redo(Editor.redo)
         return answer()
 
     @app.post("/api/files")
@@ -149,10 +148,18 @@ def _add_edit_routes(app: App, house: House) -> None:
             return answer(Asset(await house.work(lambda editor: add_asset(editor.library, path))))
 
 
-def _add_export_routes(app: App, exports: Exports) -> None:
+def _add_export_routes(app: App, house: House, exports: Exports) -> None:
     @app.post("/api/exports")
     async def export(request: Request) -> Response:
-        return answer(exports.start(await body_of(request, ExportRequest)))
+        wanted: ExportRequest = await body_of(request, ExportRequest)
+        if not wanted.as_on_stage:
+            return answer(exports.start(wanted))
+        if wanted.kind not in _STILLS:
+            raise MarotteError(f"as_on_stage is only for one picture or pose: {', '.join(_STILLS)}.")
+        frame = await house.fresh_frame()
+        made = [house.altered.names[n] for n in np.frombuffer(house.altered.log, ALTERATION).tolist()]
+        wanted = replace(wanted, start_s=max(frame.position_s, 0), end_s=None)
+        return answer(exports.start(wanted, Snapshot(frame.values, made)))
 
     @app.delete("/api/exports/{number}")
     async def cancel(request: Request) -> Response:

@@ -41,7 +41,11 @@ def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
         edition=edition,
         show=show,
         puppets=[puppet_view(name, puppet, opened.rig.index) for name, puppet in show.cameras_last().items()],
-        clips=[_clip_view(opened, clip, clip.id in heard) for _, clip in show.timeline.clips()],
+        clips=[
+            _clip_view(opened, clip, clip.id in heard)
+            for _, clip in show.timeline.clips()
+            if not clip.is_trimmed_away
+        ],
         shelf=shelf,
         scripts=[ScriptView(name, _faults(opened, name)) for name in show.scripts],
         shots=[_shot_view(opened, name, shot) for name, shot in show.stage.all_shots().items()],

@@ -11,9 +11,10 @@ from marotte.formats.tracks import MAX_DURATION_S
 from marotte.motion.channel import Floats, Samples
 from marotte.motion.desk import Desk
 from marotte.motion.moves import NEARLY_S
+from marotte.motion.rig import Rig
 from marotte.motion.state import ROW_COUNT, State
 from marotte.motion.step import step
-from marotte.show.folder import OpenShow
+from marotte.show.folder import OpenShow, Snapshot
 from marotte.show.playback import duration_s, mixdown, ticks_covering
 from marotte.show.problems import require_playable
 
@@ -53,6 +54,9 @@ def bake(opened: OpenShow, ticks: int, snaps: dict[int, float] | None = None) ->
     `snaps` is given each tick that first shows a held step, with the time at which that step began.
     """
     require_playable(opened)
+    if opened.snapshot:
+        yield from _held(opened.snapshot, opened.rig, ticks)
+        return
     rig, mixer = opened.rig, mixdown(opened)
     desk, state, stretch = Desk(rig), State.at_rest(rig), None
     for first_tick in range(0, ticks, _BLOCK_TICKS):
@@ -67,6 +71,12 @@ def bake(opened: OpenShow, ticks: int, snaps: dict[int, float] | None = None) ->
                 state.take_up(numbers)
                 frames[0] = state.frame
         yield frames
+
+
+def _held(snapshot: Snapshot, rig: Rig, ticks: int) -> Iterator[Samples]:
+    frame = np.array([snapshot.values.get(name, rig.rest[n]) for name, n in rig.index.items()], np.float32)
+    for first_tick in range(0, ticks, _BLOCK_TICKS):
+        yield np.tile(frame, (min(_BLOCK_TICKS, ticks - first_tick), 1))
 
 
 def _opening(opened: OpenShow, drives: Samples) -> Floats | None:

@@ -14,6 +14,7 @@ from marotte.show.document import Show
 from marotte.show.edits.base import Edit
 from marotte.show.edits.clips import PlacePasses, PlaceTake
 from marotte.show.edits.following import with_lips_in_step
+from marotte.show.edits.former_names import with_renamed_channels_followed
 from marotte.show.folder import OpenShow, load, read_texts, save, show_folder, text_paths
 from marotte.show.library import Library
 from marotte.show.names import first_pass
@@ -47,9 +48,9 @@ def _with_new_takes(show: Show, library: Library, leave: Collection[str]) -> Sho
 
 
 def _rig_source(show: Show) -> object:
-    """All that a rig is compiled from. Of a body, that is its actuators, mixes and solvers, not its look."""
+    """All that a rig is compiled from. Of a body, that is what moves and alters it, not its look."""
     bodies = {
-        name: (p.body.actuators(), p.all_mixes(), [*numbers_in(p.solvers())])
+        name: (p.body.actuators(), p.all_mixes(), [*numbers_in(p.solvers())], p.guest and [*p.alterations()])
         for name, p in show.puppets.items()
     }
     return show.rate_hz, {name: vars(p) | {"body": bodies[name]} for name, p in show.puppets.items()}
@@ -79,6 +80,7 @@ class Editor:
         try:
             show = edit.apply(self.opened.show, self.library)
             show = with_lips_in_step(self.opened.show, show, self.library)
+            show = with_renamed_channels_followed(self.opened.show, show, self.library)
         except ValueError as error:
             raise MarotteError(f"Cannot {edit.label}: {as_sentence(error)}") from None
         self._step_to(show, edit.label, gesture)

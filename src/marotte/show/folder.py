@@ -37,12 +37,21 @@ class _NewerFormat(MarotteError):
 
 
 @dataclass(frozen=True)
+class Snapshot:
+    """The live stage at one moment."""
+
+    values: dict[str, float]  # Its frame, by PUPPET.CHANNEL.
+    alterations: list[str]  # Those made so far, in order, as PUPPET.ALTERATION.
+
+
+@dataclass(frozen=True)
 class OpenShow:
     """A show, checked and compiled, with the takes and sounds that it plays."""
 
     show: Show
     rig: Rig
     library: Library
+    snapshot: Snapshot | None = None  # Given, it is baked in place of the timeline's motion.
 
 
 def show_folder(named: Path) -> Path:

@@ -6,14 +6,17 @@ from dataclasses import dataclass, replace
 from math import ceil, floor, inf
 from zlib import crc32
 
+import numpy as np
+
 from marotte.errors import MarotteError
 from marotte.formats.sound import SAMPLE_RATE_HZ
 from marotte.motion.channel import Floats, Mask, Samples
 from marotte.motion.keyframes import Keyframes
 from marotte.motion.mixdown import Mixdown, Motion, Placement
-from marotte.motion.moves import Firing
+from marotte.motion.moves import ALTERATION, Firing
+from marotte.motion.rig import Rig
 from marotte.show.document import Show
-from marotte.show.folder import OpenShow
+from marotte.show.folder import OpenShow, Snapshot
 from marotte.show.library import Library
 from marotte.show.scripts import timed_script
 from marotte.show.speaking import Speaking
@@ -28,13 +31,10 @@ _ROUNDING_S = 2e-6  # Times are stored to a microsecond.
 
 
 @dataclass(frozen=True)
-class _SmoothedTake:
+class _PlayedTake:
     take: Take
+    names: Sequence[str]
     smooth_s: float
-
-    @property
-    def names(self) -> Sequence[str]:
-        return self.take.names
 
     @property
     def printed(self) -> bool:
@@ -42,6 +42,18 @@ class _SmoothedTake:
 
     def sample(self, times_s: Floats) -> tuple[Samples, Mask]:
         return self.take.sample(times_s, self.smooth_s)
+
+
+class _SnapshotMixdown(Mixdown):
+    """It drives nothing, and has a snapshot's alterations at every time."""
+
+    def __init__(self, snapshot: Snapshot, rig: Rig) -> None:
+        super().__init__((), rig)
+        numbers = {name: number for number, name in enumerate(rig.alterations)}
+        self._log = np.array([numbers[n] for n in snapshot.alterations if n in numbers], ALTERATION).tobytes()
+
+    def altered(self, time_s: float) -> bytes:
+        return self._log
 
 
 def whole_s(show: Show, library: Library, clip: Clip) -> float:
@@ -65,7 +77,8 @@ def duration_s(show: Show, library: Library) -> float:
             end_s = max(end_s, plate.start_s + library.video(plate.video).length_s)
     for _, clip in show.timeline.clips():
         with suppress(MarotteError):
-            end_s = max(end_s, clip.start_s + clip.span_s(whole_s(show, library, clip)))
+            if not clip.is_trimmed_away:
+                end_s = max(end_s, clip.start_s + clip.span_s(whole_s(show, library, clip)))
     last_cut_s = max((cut.time_s for cut in show.timeline.cuts), default=0.0)
     return last_cut_s + _CLOSING_SHOT_S if last_cut_s and last_cut_s >= end_s - _ROUNDING_S else end_s
 
@@ -81,7 +94,17 @@ def motion_of(show: Show, library: Library, clip: Clip) -> Motion | None:
         return None
     if (take := library.take(clip.take)).speaker:
         return Speaking(show, take, clip)
-    return _SmoothedTake(take, clip.smooth_s) if clip.smooth_s else take
+    return _PlayedTake(take, track_channels(show, take, clip), clip.smooth_s)
+
+
+def track_channels(show: Show, take: Take, clip: Clip) -> list[str]:
+    """The name of the channel that each track drives, or "" for one that the clip leaves out."""
+    aliases = show.timeline.renamed_tracks.get(clip.take, {})
+    return ["" if name.partition(".")[0] in clip.without else aliases.get(name, name) for name in take.names]
+
+
+def take_firings(take: Take, clip: Clip) -> list[Firing]:
+    return [firing for firing in take.firings if firing.move.partition(".")[0] not in clip.without]
 
 
 def played_clips(show: Show, library: Library) -> Iterator[tuple[Layer, Clip]]:
@@ -105,6 +128,8 @@ def script_speeches(show: Show, library: Library, clip: Clip) -> Iterator[Clip]:
 
 
 def mixdown(opened: OpenShow, edition: int = 0) -> Mixdown:
+    if opened.snapshot:
+        return _SnapshotMixdown(opened.snapshot, opened.rig)
     show, library, rate_hz = opened.show, opened.library, opened.show.rate_hz
     placements: list[Placement] = []
     firings: list[Firing] = []
@@ -136,7 +161,7 @@ def mixdown(opened: OpenShow, edition: int = 0) -> Mixdown:
 def clip_firings(opened: OpenShow, clip: Clip) -> Sequence[Firing]:
     if clip.script:
         return timed_script(opened.show, opened.library, clip.script).firings
-    return opened.library.take(clip.take).firings if clip.take else ()
+    return take_firings(opened.library.take(clip.take), clip) if clip.take else ()
 
 
 def clip_passes(opened: OpenShow, clip: Clip, start_s: float, rank: int = 0) -> list[Firing]:

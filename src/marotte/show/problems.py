@@ -1,6 +1,7 @@
 """What is wrong with a show that nevertheless opens."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from marotte.bodies.cartoon.body import CartoonBody
@@ -13,7 +14,7 @@ from marotte.show.assets import cartoon_problems, image_problems, model_problems
 from marotte.show.folder import SHOW_FILE, OpenShow
 from marotte.show.link_problems import link_problems
 from marotte.show.plates import plate_problems
-from marotte.show.playback import clip_passes, duration_s, motion_of, whole_s
+from marotte.show.playback import clip_passes, duration_s, motion_of, take_firings, track_channels, whole_s
 from marotte.show.playlist import Playlist, Span
 from marotte.show.scripts import script_errors, timed_script
 from marotte.show.timeline import Clip
@@ -103,7 +104,7 @@ def _problems(opened: OpenShow, read_every_tick: bool) -> Iterator[str]:
     if duration_s(show, library) > MAX_DURATION_S:
         yield f"{library.folder / SHOW_FILE}: the timeline passes 24 hours. Move or trim its last clip."
     yield from _namesakes(library.folder)
-    played = library.as_listed(clip.take for _, clip in show.timeline.clips())
+    yield from _unplayed_parts(opened)
     for name in library.take_names():
         try:
             take = library.take(name)
@@ -113,10 +114,16 @@ def _problems(opened: OpenShow, read_every_tick: bool) -> Iterator[str]:
             yield str(error)
         except ValueError:
             yield f"{library.folder / 'takes' / name}.take: not every system allows this name. Rename it."
-        else:
-            if name in played and (lost := [track for track in take.names if opened.rig.find(track) is None]):
+
+
+def _unplayed_parts(opened: OpenShow) -> Iterator[str]:
+    show, rig = opened.show, opened.rig
+    for clip in {(c.take, c.without): c for _, c in show.timeline.clips() if c.take}.values():
+        with suppress(MarotteError):  # That is the clip's own problem.
+            take = opened.library.take(clip.take)
+            if lost := [name for name in track_channels(show, take, clip) if name and rig.find(name) is None]:
                 yield f"{take.path}: {no_channel_for(lost)}"
-            if name in played and (gone := sorted({f.move for f in take.firings} - opened.rig.moves.keys())):
+            if gone := sorted({firing.move for firing in take_firings(take, clip)} - rig.moves.keys()):
                 yield f"{take.path}: it fires {', '.join(gone)}, which no puppet has. The firings are kept."
 
 

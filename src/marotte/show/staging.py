@@ -1,6 +1,7 @@
 """The picture at one moment: the puppets as the shot's camera sees them, and the titles over them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple, Union
 
@@ -19,7 +20,7 @@ from marotte.motion.rig import Rig
 from marotte.picture.art import Art
 from marotte.picture.drawing import Box, Drawing, Group, Transform
 from marotte.picture.geometry import combined
-from marotte.show.document import Place, SeenBody, Show
+from marotte.show.document import Place, SeenBody, Shot, Show
 from marotte.show.placement import places_in, standing
 from marotte.show.titles import lettered
 
@@ -62,14 +63,19 @@ class Figure(NamedTuple):
 
 
 class Staging:
-    """Backdrops are not part of it, since films and browsers each get plates in their own way."""
+    """Backdrops are not part of it, since films and browsers each get plates in their own way.
+
+    A frame that is narrower than the stage shows all of an arranged shot, along its bottom edge.
+    """
 
     def __init__(self, show: Show, rig: Rig, art: Art, width_px: int, height_px: int) -> None:
         self.show, self._art = show, art
         self.box: Box = 0, 0, float(width_px), float(height_px)
         self._index, self._alterations = rig.index, rig.alterations
+        self._shrink = min(width_px * show.stage.height_px / (height_px * show.stage.width_px), 1.0)
         self._places = {
-            name: places_in(show, shot, width_px / height_px) for name, shot in show.stage.all_shots().items()
+            name: places_in(show, shot, width_px / height_px / self._shrink_of(shot))
+            for name, shot in show.stage.all_shots().items()
         }
         self._cameras = [
             [rig.index[f"{name}.{channel}"] for channel in ("x", "y", "zoom")]
@@ -101,20 +107,27 @@ class Staging:
 
     def lens(self, frame: Samples, time_s: float) -> Transform:
         """From the stage, in heights from its middle with y down, to the frame's pixels."""
-        framing = self.show.shot_at(time_s).camera
+        framing = (shot := self.show.shot_at(time_s)).camera
         x, y, zoom = framing.x, framing.y, framing.zoom
         for channels in self._cameras:
             pan_x, pan_y, closer = frame[channels].tolist()
             x, y, zoom = x + pan_x / framing.zoom, y + pan_y / framing.zoom, zoom * closer
         *_, width, height = self.box
-        zoom_px = zoom * height
-        return zoom_px, 0, 0, zoom_px, width / 2 - x * zoom_px, height / 2 + y * zoom_px
+        shot_px = height * self._shrink_of(shot)
+        zoom_px = zoom * shot_px
+        return zoom_px, 0, 0, zoom_px, width / 2 - x * zoom_px, height - shot_px / 2 + y * zoom_px
 
     def title(self, number: int) -> Group:
         """The same object each time, so that it is sent and built once."""
         if number not in self._titles:
-            self._titles[number] = lettered(self.show.timeline.titles[number], self._art, self.box)
+            title = self.show.timeline.titles[number]
+            title = replace(title, x=title.x * self._shrink, size=max(title.size * self._shrink, 0.005))
+            self._titles[number] = lettered(title, self._art, self.box)
         return self._titles[number]
+
+    def _shrink_of(self, shot: Shot) -> float:
+        """Puppets that have no places share whatever width there is."""
+        return self._shrink if shot.places else 1.0
 
     @cached_property
     def _titles(self) -> dict[int, Group]:

@@ -72,6 +72,8 @@ class Clip:
     speaker: str = ""  # For lip sync: the puppet, if not the one that the take was made for.
     mouths: tuple[MouthFix, ...] = ()  # For lip sync: corrections, of which a later one wins.
     follows: int = 0  # For lip sync: the id of the clip that has its sound.
+    untrimmed_s: tuple[float, ...] = ()  # For lip sync: its start and end before its sound was trimmed.
+    without: tuple[str, ...] = ()  # For a take: puppets that have been removed, whose parts are not played.
 
     def __post_init__(self) -> None:
         kinds = [key for key in ("take", "sound", "script", "keys") if getattr(self, key)]
@@ -94,6 +96,14 @@ class Clip:
             )
             for end_s in self.loop_s:
                 require_time("loop_s", end_s)
+        require(len(self.untrimmed_s) in (0, 2), "untrimmed_s needs a start and an end")
+        for end_s in self.untrimmed_s:
+            require_time("untrimmed_s", end_s)
+
+    @property
+    def is_trimmed_away(self) -> bool:
+        """Lip sync that lies wholly outside its trimmed sound. It is neither played nor shown meanwhile."""
+        return bool(self.untrimmed_s) and 0 < self.length_s <= SHORTEST_S
 
     @property
     def kind(self) -> Literal["take", "sound", "script", "keys"]:
@@ -204,6 +214,8 @@ class Timeline:
     markers: tuple[Marker, ...] = ()
     cuts: tuple[Cut, ...] = ()  # In any order. Of two at one time, the later counts.
     titles: tuple[Title, ...] = ()  # A later one is painted over an earlier one.
+    # By take: for a track whose name has since gone to another channel, the PUPPET.CHANNEL that it drives.
+    renamed_tracks: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for take in self.takes:
@@ -226,7 +238,7 @@ class Timeline:
         """Those that mute and solo leave. Motion and sound are soloed apart."""
         soloed = {bool(clip.sound) for layer, clip in self.clips() if layer.solo}
         for layer, clip in self.clips():
-            if not layer.mute and (layer.solo or bool(clip.sound) not in soloed):
+            if not (layer.mute or clip.is_trimmed_away) and (layer.solo or bool(clip.sound) not in soloed):
                 yield layer, clip
 
     def numbered(self) -> "Timeline":

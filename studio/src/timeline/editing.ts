@@ -55,6 +55,6 @@ export async function splitAtPlayhead(): Promise<void> {
 export function keyChannels(channels?: string[]): void {
   const puppet = selectedPuppetName();
   const clip = clips().find(({ id, kind }) => id === selection().clip && kind === "keys")?.id;
-  if (puppet) sendCapture("timeline", { type: "keys", puppet, channels, clip });
+  if (puppet) sendCapture("timeline", { type: "keys", puppet, at_s: playheadSeconds(), channels, clip });
   else notify("timeline", "Select a puppet in the cast to key it.");
 }

@@ -57,9 +57,8 @@ class KeepStep(Struct, tag="step", forbid_unknown_fields=True):
 
 
 class KeepKeys(Struct, tag="keys", forbid_unknown_fields=True):
-    """At the playhead."""
-
     puppet: Name
+    at_s: Seconds  # The playhead, as the studio has it.
     channels: list[Name] | None = None  # PUPPET.CHANNEL. By default, those that are touched.
     clip: int | None = None
 
@@ -164,13 +163,14 @@ class ExportRequest(Struct, forbid_unknown_fields=True):
         "mp4", "webm", "mov", "gif", "png", "png-sequence", "svg", "pdf", "pdf-pages", "ps",
         "csv", "livelink.csv", "glb", "bvh", "obj", "stl", "h",
     ]  # fmt: skip
-    width_px: int | None = None  # By default the stage's.
+    width_px: int | None = None  # By default the stage's. One side alone keeps the stage's shape.
     height_px: int | None = None
     fps: float | None = None
     start_s: Seconds = 0.0  # Also the time of a still.
     end_s: Seconds | None = None
     transparent: bool | None = None  # By default only WebM and MOV are.
     puppet: str | None = None  # Not for film. By default all for CSV, and otherwise the only 3D one.
+    as_on_stage: bool = False  # For a still or a pose: the live stage now, and not the timeline at `start_s`.
 
 
 class KnownShow(Struct):

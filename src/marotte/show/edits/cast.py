@@ -6,6 +6,7 @@ from marotte.errors import require_known
 from marotte.formats.script import still_meaning_the_same
 from marotte.show.document import Puppet, Show
 from marotte.show.edits.base import Edit, changed
+from marotte.show.edits.puppet_parts import without_part_of
 from marotte.show.edits.shots import with_shot
 from marotte.show.library import Library
 from marotte.show.names import unused_name
@@ -47,10 +48,13 @@ class AddDrawing(Edit, frozen=True):
 
 
 class RemovePuppet(Edit, frozen=True):
+    """With its clips, whose takes stay on the shelf, and its part of those that it shares."""
+
     puppet: str
 
     def apply(self, show: Show, library: Library) -> Show:
         find_puppet(show, self.puppet)
+        show = without_part_of(show, library, self.puppet)
         puppets = {name: puppet for name, puppet in show.puppets.items() if name != self.puppet}
         for name, shot in show.stage.all_shots().items():
             places = {other: place for other, place in shot.places.items() if other != self.puppet}

@@ -1,11 +1,13 @@
 """Edits to clips. None alters a take or a sound."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from marotte.errors import MarotteError
 from marotte.show.document import Show
 from marotte.show.edits.base import Edit, changed
 from marotte.show.edits.layers import find_layer, with_layers
+from marotte.show.edits.lip_timing import beside_its_sound
 from marotte.show.library import Library
 from marotte.show.names import first_pass, unused_name
 from marotte.show.playback import whole_s
@@ -30,6 +32,15 @@ def with_clip_as(show: Show, clip_id: int, *clips: Clip) -> Show:
     return with_layers(show, map(swapped, show.timeline.layers))
 
 
+def with_clips_as(show: Show, change: Callable[[Clip], Iterable[Clip]]) -> Show:
+    """Each clip gives way to those that `change` makes of it. A layer that loses its last one goes too."""
+    layers = []
+    for layer in show.timeline.layers:
+        clips = tuple(new if new is old else _rounded(new) for old in layer.clips for new in change(old))
+        layers += [replace(layer, clips=clips)] if clips or not layer.clips else []
+    return with_layers(show, layers)
+
+
 def with_new_clip(show: Show, clip: Clip, layer: str | None, layer_name: str = "") -> Show:
     """In the layer named `layer`, or else in a new top layer."""
     layers = show.timeline.layers
@@ -49,13 +60,18 @@ def _rounded(clip: Clip) -> Clip:
 
 class PlaceTake(Edit, frozen=True):
     take: str
-    start_s: float | None = None  # By default, where it was recorded.
+    start_s: float | None = None  # By default where it was recorded, or for lip sync, beside its sound.
     layer: str | None = None  # By default, a new one.
 
     def apply(self, show: Show, library: Library) -> Show:
         recorded_at_s = library.take(self.take).start_s
         clip = Clip(take=self.take, start_s=recorded_at_s if self.start_s is None else self.start_s)
-        return with_new_clip(show, clip, self.layer, self.take).having_met(self.take)
+        beside = beside_its_sound(show, library, self.take) if self.start_s is None else []
+        layer = self.layer
+        for each in beside or [clip]:
+            show = with_new_clip(show, each, layer, self.take)
+            layer = layer or show.timeline.layers[-1].name
+        return show.having_met(self.take)
 
 
 class PlacePasses(Edit, frozen=True):
@@ -121,7 +137,10 @@ class RemoveClip(Edit, frozen=True):
     clip: int
 
     def apply(self, show: Show, library: Library) -> Show:
-        clip = find_clip(show, self.clip)
-        show = with_layers(show, (layer for layer in show.timeline.layers if layer.clips != (clip,)))
-        still_there = any(other.id == clip.id for _, other in show.timeline.clips())
-        return with_clip_as(show, clip.id) if still_there else show
+        gone = find_clip(show, self.clip)
+        home = next(layer for layer, clip in show.timeline.clips() if clip is gone)
+        others = [clip for clip in home.clips if clip is not gone]
+        # Unseen pieces of the same lip sync would keep its layer, and keep its take off the shelf.
+        is_last = all(c.is_trimmed_away and (c.take, c.speaker) == (gone.take, gone.speaker) for c in others)
+        ids = {clip.id for clip in home.clips} if is_last else {gone.id}
+        return with_clips_as(show, lambda clip: [] if clip.id in ids else [clip])

@@ -10,8 +10,9 @@ from marotte.show.document import Show
 from marotte.show.edits.base import Edit
 from marotte.show.edits.clips import RemoveClip, find_clip, with_clip_as, with_new_clip
 from marotte.show.edits.rig import with_named
+from marotte.show.folder import OpenShow
 from marotte.show.library import Library
-from marotte.show.playback import motion_of
+from marotte.show.playback import clip_passes, motion_of
 from marotte.show.timeline import Clip, require_time
 
 MAX_KEYS = 20_000  # From one take. They are all written into show.toml.
@@ -100,8 +101,13 @@ class MakeKeys(Edit, frozen=True):
         if not clip.take or not 0.0005 <= self.tolerance <= 0.5:
             raise ValueError("it takes a take's clip, and a tolerance from 0.0005 to 0.5")
         take, channels = library.take(clip.take), show.channels()
-        if take.firings or take.has_sound or take.printed:
-            raise ValueError("keys cannot hold this take's moves, sound or printed motion")
+        if take.has_sound or take.printed:
+            raise ValueError("keys cannot hold this take's sound or printed motion")
+        if take.firings and (
+            fired := clip_passes(OpenShow(show, show.compile(), library), clip, clip.start_s)
+        ):
+            when = f"{fired[0].move} at {max(fired[0].time_s, clip.start_s):.2f} s"
+            raise ValueError(f"keys cannot hold moves, and it fires {when}, so split or trim that off first")
         motion = motion_of(show, library, clip)
         assert motion
         span_s = clip.span_s(take.duration_s)
@@ -116,7 +122,7 @@ class MakeKeys(Edit, frozen=True):
         values, driven = motion.sample(times_s)
         tracks: dict[str, tuple[Key, ...]] = {}
         for track, name in enumerate(motion.names):
-            if not driven[:, track].any():
+            if not name or not driven[:, track].any():
                 continue
             own = slice(int(driven[:, track].argmax()), None)
             at_s, curve = times_s[own], values[own, track].astype(float)
@@ -141,6 +147,7 @@ class MakeKeys(Edit, frozen=True):
                 clip,
                 take="",
                 passes=(),
+                without=(),
                 speaker="",
                 mouths=(),
                 smooth_s=0,

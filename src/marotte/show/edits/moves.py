@@ -7,8 +7,7 @@ from marotte.formats.words import folded
 from marotte.motion.rigging import Move, Step
 from marotte.show.document import Puppet, Show
 from marotte.show.edits.base import Edit
-from marotte.show.edits.clips import with_new_clip
-from marotte.show.edits.layers import with_layers
+from marotte.show.edits.clips import with_clips_as, with_new_clip
 from marotte.show.edits.references import without_move
 from marotte.show.edits.rig import RigEdit, with_named
 from marotte.show.library import Library
@@ -81,10 +80,7 @@ class SetScript(Edit, frozen=True):
             raise ValueError(f"there is a script named like '{self.name}' already")
         if self.text is None:
             require_known("script", self.name, show.scripts)
-            kept = ((x, tuple(c for c in x.clips if c.script != self.name)) for x in show.timeline.layers)
-            show = with_layers(
-                show, (replace(layer, clips=clips) for layer, clips in kept if clips or not layer.clips)
-            )
+            show = with_clips_as(show, lambda clip: [] if clip.script == self.name else [clip])
         return replace(show, scripts=dict(sorted(with_named(show.scripts, self.name, self.text).items())))
 
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.motion.rigging import Mix, Move
 from marotte.show.document import Puppet
 
@@ -61,24 +60,6 @@ def with_values_as(puppet: Puppet, choice: str, numbers: dict[int, int]) -> Pupp
         for name, move in puppet.moves.items()
     }
     return replace(puppet, moves=moves, poses={name: now(values) for name, values in puppet.poses.items()})
-
-
-def stripped_parts(before: Puppet, after: Puppet) -> list[str]:
-    """The moves and poses that acted on a channel which has gone, and how many mixes and bindings did."""
-    gone = {c.name for c in before.channels()} - {c.name for c in after.channels()} - after.aliases.keys()
-    gone |= _alterations(before) - _alterations(after)
-    moves = (n for n, m in before.moves.items() if any(gone & {*s.set, *s.nudge, *s.alter} for s in m.steps))
-    poses = (name for name, pose in before.poses.items() if gone & pose.keys())
-    mixes = sum(not gone.isdisjoint((mix.source, mix.target, mix.source_y)) for mix in before.mixes)
-    bindings = sum(binding.channel in gone for binding in before.bindings)
-    counted = (
-        f"{count} of its {kind}" for count, kind in ((mixes, "mixes"), (bindings, "bindings")) if count
-    )
-    return [*dict.fromkeys((*moves, *poses, *counted))]
-
-
-def _alterations(puppet: Puppet) -> set[str]:
-    return set(puppet.body.alterations) if isinstance(puppet.body, SkeletonBody) else set()
 
 
 def with_pose_as(puppet: Puppet, old: str, new: str | None) -> Puppet:

@@ -46,7 +46,14 @@ def _arranged(show: Show, puppet: str, shot: str) -> Shot:
     return pinned(show, find_shot(show, shot))
 
 
-class PlacePuppet(Edit, frozen=True):
+class ShotEdit(Edit, frozen=True, kw_only=True):
+    at_s: float | None = None  # In place of `shot`: the one that shows at this time.
+
+    def shot_meant(self, show: Show, shot: str) -> str:
+        return shot if self.at_s is None else show.timeline.shot_at(self.at_s)
+
+
+class PlacePuppet(ShotEdit, frozen=True):
     puppet: str
     x: float | None = None
     y: float | None = None
@@ -56,47 +63,51 @@ class PlacePuppet(Edit, frozen=True):
     shot: str = MAIN_SHOT
 
     def apply(self, show: Show, library: Library) -> Show:
-        shot = _arranged(show, self.puppet, self.shot)
+        name = self.shot_meant(show, self.shot)
+        shot = _arranged(show, self.puppet, name)
         place = changed(shot.places[self.puppet], x=self.x, y=self.y, scale=self.scale)
         place = changed(place, mirrored=self.mirrored, hidden=self.hidden)
-        return with_shot(show, self.shot, replace(shot, places={**shot.places, self.puppet: place}))
+        return with_shot(show, name, replace(shot, places={**shot.places, self.puppet: place}))
 
 
-class OrderPuppet(Edit, frozen=True):
+class OrderPuppet(ShotEdit, frozen=True):
     puppet: str
     to: Literal["front", "forward", "backward", "back"]
     shot: str = MAIN_SHOT
 
     def apply(self, show: Show, library: Library) -> Show:
-        shot = _arranged(show, self.puppet, self.shot)
+        name = self.shot_meant(show, self.shot)
+        shot = _arranged(show, self.puppet, name)
         now = shot.places[self.puppet].order
-        names = sorted(show.seen_bodies().keys() - {self.puppet}, key=lambda name: shot.places[name].order)
+        names = sorted(show.seen_bodies().keys() - {self.puppet}, key=lambda each: shot.places[each].order)
         wanted = {"front": len(names), "forward": now + 1, "backward": max(now - 1, 0), "back": 0}[self.to]
         names.insert(wanted, self.puppet)
-        ordered = {name: replace(shot.places[name], order=order) for order, name in enumerate(names)}
-        return with_shot(show, self.shot, replace(shot, places=shot.places | ordered))
+        ordered = {each: replace(shot.places[each], order=order) for order, each in enumerate(names)}
+        return with_shot(show, name, replace(shot, places=shot.places | ordered))
 
 
-class FrameShot(Edit, frozen=True):
+class FrameShot(ShotEdit, frozen=True):
     x: float | None = None
     y: float | None = None
     zoom: float | None = None
     shot: str = MAIN_SHOT
 
     def apply(self, show: Show, library: Library) -> Show:
-        shot = pinned(show, find_shot(show, self.shot))
+        name = self.shot_meant(show, self.shot)
+        shot = pinned(show, find_shot(show, name))
         camera = changed(shot.camera, x=self.x, y=self.y, zoom=self.zoom)
-        return with_shot(show, self.shot, replace(shot, camera=camera))
+        return with_shot(show, name, replace(shot, camera=camera))
 
 
-class SetPlate(Edit, frozen=True):
+class SetPlate(ShotEdit, frozen=True):
     plate: Plate | None
     shot: str = MAIN_SHOT
 
     def apply(self, show: Show, library: Library) -> Show:
+        name = self.shot_meant(show, self.shot)
         if self.plate and self.plate.file:
             footage_of(library, self.plate)
-        return with_shot(show, self.shot, replace(find_shot(show, self.shot), plate=self.plate))
+        return with_shot(show, name, replace(find_shot(show, name), plate=self.plate))
 
 
 class AddShot(Edit, frozen=True):
@@ -114,21 +125,22 @@ class AddShot(Edit, frozen=True):
         return show if self.time_s is None else AddCut(self.time_s, name).apply(show, library)
 
 
-class ChangeShot(Edit, frozen=True):
+class ChangeShot(ShotEdit, frozen=True):
     shot: str = MAIN_SHOT
     name: str | None = None
     backdrop: str | None = None
 
     def apply(self, show: Show, library: Library) -> Show:
-        show = with_shot(show, self.shot, changed(find_shot(show, self.shot), backdrop=self.backdrop))
-        if (new := self.name) is None or new == self.shot:
+        name = self.shot_meant(show, self.shot)
+        show = with_shot(show, name, changed(find_shot(show, name), backdrop=self.backdrop))
+        if (new := self.name) is None or new == name:
             return show
-        if self.shot == MAIN_SHOT:
+        if name == MAIN_SHOT:
             raise ValueError("the main shot is the stage's own, and keeps its name")
         if new in show.stage.all_shots():
             raise ValueError(f"there is a shot named '{new}' already")
-        cuts = [replace(cut, shot=new) if cut.shot == self.shot else cut for cut in show.timeline.cuts]
-        return _with_cuts(show, cuts, {new if n == self.shot else n: s for n, s in show.stage.shots.items()})
+        cuts = [replace(cut, shot=new) if cut.shot == name else cut for cut in show.timeline.cuts]
+        return _with_cuts(show, cuts, {new if n == name else n: s for n, s in show.stage.shots.items()})
 
 
 class RemoveShot(Edit, frozen=True):

@@ -9,8 +9,8 @@ from marotte.motion.script import Saying
 from marotte.show.document import Puppet, Show
 from marotte.show.edits.base import Edit
 from marotte.show.edits.clips import PlaceTake, RemoveClip, find_clip, with_clip_as, with_new_clip
-from marotte.show.edits.following import sound_beside, span_on_timeline_s
 from marotte.show.edits.layers import MoveLayer, with_layers
+from marotte.show.edits.lip_timing import sound_beside, span_on_timeline_s
 from marotte.show.edits.rig import RigEdit
 from marotte.show.library import Library
 from marotte.show.playback import motion_of, whole_s
@@ -95,7 +95,7 @@ class UntieLipSync(Edit, frozen=True):
     clip: int
 
     def apply(self, show: Show, library: Library) -> Show:
-        return with_clip_as(show, self.clip, replace(find_clip(show, self.clip), follows=0))
+        return with_clip_as(show, self.clip, replace(find_clip(show, self.clip), follows=0, untrimmed_s=()))
 
 
 class PlaceSaying(Edit, frozen=True):

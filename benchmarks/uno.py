@@ -107,6 +107,10 @@ class Bench:
         data, self._unread = bytes(self._unread), bytearray()
         return data
 
+    def is_driven_high(self, pin: int) -> bool:
+        self.order(f"level {pin}")
+        return bool(self.events["level", 0, pin][-1][1])
+
     def pulses(self, pin: int, since_us: float = 0, board: int = 0) -> list[Pulse]:
         edges = self.events["edge", board, pin]
         pairs = zip(edges[::2], edges[1::2], strict=False)

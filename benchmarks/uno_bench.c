@@ -225,6 +225,8 @@ static void obey(const char *order) {
     avr_ioport_external_t pulled = {.name = 'C', .mask = 1 << bit, .value = value << bit};
     avr_ioctl(boards->avr, AVR_IOCTL_IOPORT_SET_EXTERNAL('C'), &pulled);
     avr_raise_irq(pin_irq(boards, which), value);
+  } else if (sscanf(order, "level %d", &which) == 1) {
+    tell("level", boards, which, driven_level(boards, which));
   } else if (sscanf(order, "reset %d", &board) == 1) {
     reset(&boards[board]);
   } else if (sscanf(order, "pty %4095[^\n]", path) == 1) {

@@ -102,11 +102,19 @@ class Maestro(Device):
 
 
 class Firmata(Device):
-    """An Uno. A servo's values are in µs, and 0 is no pulse."""
+    """An Uno. A servo's values are in µs, and 0 is no pulse.
+
+    As in the sketch, the count of servos never falls, and one that is detached may be left high.
+    """
 
     def __init__(self, path):
         super().__init__(path)
         self.modes, self.states = defaultdict(lambda: 1), defaultdict(int)
+        self.high, self._servo_count = set(), 0
+
+    @property
+    def servos(self):
+        return {pin for pin, mode in list(self.modes.items()) if mode == 4}
 
     def restart(self):
         self.modes.clear()
@@ -117,16 +125,19 @@ class Firmata(Device):
             if size := data.find(0xF7) + 1:
                 self._sysex(*data[1 : size - 1])
             return size
-        size = 1 if data[0] == 0xF9 else 2 if data[0] & 0xF0 == 0xC0 else 3
+        size = 1 if data[0] in (0xF9, 0xFF) else 2 if data[0] & 0xF0 == 0xC0 else 3
         if len(data) < size:
             return 0
         if data[0] == 0xF9:
             self.say(b"\xf9\x02\x05")
+        elif data[0] == 0xFF:
+            for pin in self.servos:
+                self._set_mode(pin, 1)
+            self._servo_count = 0
         elif size == 2:
             self.say([0xE0 | data[0] & 15, 0x7F, 0x03])
         elif data[0] == 0xF4:
-            self.modes[data[1]] = data[2]
-            self.note(data[1], 0)
+            self._set_mode(*data[1:3])
         else:
             self._write(*(data[1:3] if data[0] == 0xF5 else (data[0] - 0xE0, data[1] | data[2] << 7)))
         return size
@@ -139,11 +150,22 @@ class Firmata(Device):
         elif command == 0x6D:
             self.say([0xF0, 0x6E, pin, self.modes[pin], self.states[pin] & 0x7F, self.states[pin] >> 7, 0xF7])
         elif command == 0x70:
-            self.modes[pin] = 4
+            if self._servo_count < 12:
+                self.modes[pin] = 4
+                self._servo_count = max(self._servo_count, len(self.servos))
         else:
             self._write(pin, data[0] | data[1] << 7)
 
+    def _set_mode(self, pin, mode):
+        was, self.modes[pin] = self.modes[pin], mode
+        if was == 4 or mode == 11:
+            self.high.add(pin)
+        self.note(pin, int(was != 4 and pin in self.high))
+
     def _write(self, pin, value):
+        if self.modes[pin] == 1 and value > 1:  # A position, for a pin that has no servo.
+            return
+        (self.high.add if value == 1 else self.high.discard)(pin)
         self.states[pin] = value
         self.note(pin, 2400 if self.modes[pin] == 4 and value < 544 else value)
 

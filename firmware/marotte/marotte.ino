@@ -40,4 +40,5 @@ void loop() {
   for (uint8_t output = slot; output < OUTPUT_COUNT; output += SLOTS) outputs::step(output);
   outputs::drive_motors(slots_passed);
   inputs::scan();
+  outputs::store_polarities();
 }

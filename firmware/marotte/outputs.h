@@ -1,11 +1,14 @@
 // What each output is, and the limits that it keeps whatever it is asked.
 #pragma once
 
+#include <avr/eeprom.h>
+
 #include "line.h"
 #include "motors.h"
 #include "pulses.h"
 
 enum Kind : uint8_t { UNUSED, SERVO, DIMMER, SWITCH, MOTOR };
+const uint8_t ACTIVE_LOW = 0x80;  // Beside a layout's kind.
 
 // An order is a kind in two bits and a value in fourteen. A motor takes a servo's, and 0 is off or limp.
 const uint8_t VALUE_BITS = 14;
@@ -31,7 +34,8 @@ const uint8_t JITTER_MS = 4;
 struct Output {
   Kind kind;
   Fault fault;
-  bool is_on;
+  bool is_on, is_active_low;
+  bool is_taken, is_asked_low;  // By a port, since the reset.
   uint16_t low, high, park, goal, earlier_goal;
   uint8_t unsent_goals;  // Up to 2.
   float position, velocity, fastest, acceleration;  // A period is the unit of time. Position 0 is unknown.
@@ -53,7 +57,7 @@ uint32_t ordered_ms;
 
 uint16_t proof_of(uint8_t output, uint16_t position) { return ~position * 40503u + OUTPUT_PINS[output]; }
 
-bool is_active_low(uint8_t pin) {
+bool is_listed_active_low(uint8_t pin) {
   for (uint8_t at = 0; at != sizeof ACTIVE_LOW_PINS; at++)
     if (ACTIVE_LOW_PINS[at] == pin) return true;
   return false;
@@ -61,17 +65,49 @@ bool is_active_low(uint8_t pin) {
 
 void set_level(uint8_t output, uint8_t level) {
   uint8_t pin = OUTPUT_PINS[output];
-  if (is_active_low(pin)) level = 255 - level;
+  if (all[output].is_active_low) level = 255 - level;
   if (level == 0 || level == 255) digitalWrite(pin, level);
   else analogWrite(pin, level);
 }
 
 motors::Motor *motor_of(uint8_t output) { return motors::on_pin(OUTPUT_PINS[output]); }
 
+// The EEPROM has two bytes for each pin, so that a relay is off from a reset on, with no host.
+// The first tells ours from another sketch's. The second says which level is off.
+const uint8_t EEPROM_MARK = 0xB6, OFF_IS_LOW = 0x4C, OFF_IS_HIGH = 0x48;
+
+uint8_t *eeprom_of(uint8_t output) { return (uint8_t *)(2 * OUTPUT_PINS[output]); }
+
+void drive_off(uint8_t output, bool is_active_low) {
+  all[output].is_active_low = is_active_low || is_listed_active_low(OUTPUT_PINS[output]);
+  set_level(output, 0);
+  pinMode(OUTPUT_PINS[output], OUTPUT);
+}
+
+void take_pin(uint8_t output, bool is_asked_low) {
+  Output &it = all[output];
+  if (!it.is_taken || is_asked_low != it.is_asked_low) drive_off(output, is_asked_low);
+  it.is_taken = true;
+  it.is_asked_low = is_asked_low;
+}
+
+// One byte a call at most, and only when that will not wait: a write takes longer than a slot.
+void store_polarities() {
+  static uint8_t output;
+  output = (output + 1) % OUTPUT_COUNT;
+  if (!all[output].is_taken || !eeprom_is_ready()) return;
+  uint8_t *place = eeprom_of(output), off = all[output].is_asked_low ? OFF_IS_HIGH : OFF_IS_LOW;
+  if (eeprom_read_byte(place + 1) != off) eeprom_write_byte(place + 1, off);
+  else eeprom_update_byte(place, EEPROM_MARK);
+}
+
+// A pin whose off level is not known is left floating, at which a relay module of either kind is off.
 void begin() {
   for (uint8_t output = 0; output < OUTPUT_COUNT; output++) {
-    set_level(output, 0);
-    pinMode(OUTPUT_PINS[output], OUTPUT);
+    const uint8_t *place = eeprom_of(output);
+    uint8_t off = eeprom_read_byte(place) == EEPROM_MARK ? eeprom_read_byte(place + 1) : 0;
+    if (off == OFF_IS_LOW || off == OFF_IS_HIGH || is_listed_active_low(OUTPUT_PINS[output]))
+      drive_off(output, off == OFF_IS_HIGH);
     const Memory &memory = memories[output];
     bool is_pulse = memory.position >= LOWEST_US * QUARTERS_A_US && memory.position <= HIGHEST_US * QUARTERS_A_US;
     if (is_pulse && memory.proof == proof_of(output, memory.position)) all[output].position = memory.position;
@@ -99,11 +135,13 @@ bool has_other_work(uint8_t pin) {
 Fault unfitness(const Layout &layout) {
   uint8_t pin = OUTPUT_PINS[layout.output];
   motors::Motor *motor = motor_of(layout.output);
+  uint8_t kind = layout.kind & ~ACTIVE_LOW;
   if (layout.kind == UNUSED) return NO_FAULT;
-  if (layout.kind > MOTOR || has_other_work(pin)) return WRONG_PIN;
-  if ((layout.kind == MOTOR) != (motor != nullptr)) return WRONG_PIN;
-  if (layout.kind == SERVO && is_active_low(pin)) return WRONG_PIN;
-  if (layout.kind == DIMMER && !has_pwm(pin)) return WRONG_PIN;
+  if (kind > MOTOR || has_other_work(pin)) return WRONG_PIN;
+  if (kind != layout.kind && kind != SWITCH && kind != DIMMER) return WRONG_PIN;
+  if ((kind == MOTOR) != (motor != nullptr)) return WRONG_PIN;
+  if (kind == SERVO && is_listed_active_low(pin)) return WRONG_PIN;
+  if (kind == DIMMER && !has_pwm(pin)) return WRONG_PIN;
   if (motor && !motors::is_wired(*motor)) return WRONG_PIN;
   return motor && layout.input >= INPUT_COUNT ? NO_INPUT : NO_FAULT;
 }
@@ -137,11 +175,14 @@ void lay_out(const Layout &layout) {
   if (layout.output >= OUTPUT_COUNT) return;
   Output &it = all[layout.output];
   Fault fault = unfitness(layout);
-  if (layout.kind != it.kind || fault) turn_off(layout.output);
-  it.kind = Kind(layout.kind);
+  Kind kind = Kind(layout.kind & ~ACTIVE_LOW);
+  bool is_asked_low = layout.kind & ACTIVE_LOW;
+  if (kind != it.kind || is_asked_low != it.is_asked_low || fault) turn_off(layout.output);
+  it.kind = kind;
   it.fault = fault;
   it.checksum = it.kind == UNUSED ? 0 : line::checksum_of(&layout, sizeof layout);
   if (!it.is_usable()) return;
+  if (!it.moves()) take_pin(layout.output, is_asked_low);
   it.low = layout.low;
   it.high = layout.high;
   it.timeout_ms = layout.timeout_ms;
@@ -159,6 +200,7 @@ void obey(uint8_t output, uint16_t order) {
   if (!value) return turn_off(output);
   if (!it.is_usable() || order >> VALUE_BITS != (it.moves() ? SERVO : it.kind)) return;
   if (it.moves()) {
+    take_pin(output, false);  // No sooner, since a relay that is on when low may still be there.
     it.earlier_goal = it.goal;
     it.goal = constrain(value, it.low, it.high);
     if (it.unsent_goals < 2) it.unsent_goals++;

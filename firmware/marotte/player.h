@@ -103,7 +103,7 @@ void wake_next() {
   memcpy_P(&track, &SHOW_TRACKS[woken], sizeof track);
   outputs::lay_out(track.layout);
   Reader &reader = readers[woken++];
-  reader = {track.bits, 0x80, track.layout.output, track.layout.kind, 0, 0, 0};
+  reader = {track.bits, 0x80, track.layout.output, outputs::all[track.layout.output].kind, 0, 0, 0};
   reader.until_change = reader.next_number();
   const outputs::Output &it = outputs::all[reader.output];
   wait(it.moves() && !it.position ? WAKE_MS : woken == TRACK_COUNT ? SETTLE_MS : 0);

@@ -7,7 +7,7 @@ const uint32_t BAUD = 115200;
 // Outputs 0, 1, 2 and so on; up to 24. On an Uno, a dimmer or a motor needs pin 3, 5, 6 or 11.
 // Pin 13 is left out, because the bootloader flashes it at every reset.
 const uint8_t OUTPUT_PINS[] = {2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, A5};
-// Those of them that are on when low, as most relay modules are.
+// Those of them that are on when low, whatever the show's port says.
 const uint8_t ACTIVE_LOW_PINS[] = {};
 // For each motor, {the pin above that drives it forward, a further pin that drives it backward}.
 const uint8_t MOTOR_PINS[][2] = {};

@@ -102,6 +102,18 @@ def test_the_board_keeps_travel_speed_and_on_time_whatever_it_is_asked(unos, wor
     assert not bench.pulses(3) and not bench.pulses(11)
 
 
+def test_a_relay_that_is_on_when_low_is_off_from_a_reset_on_and_when_its_host_dies(unos, stock):
+    bench, pin = unos(stock), PINS[5]
+    host = host_of(bench, [replace(switch(5), active_low=True)])
+    host.hold({5: 0}, 0.3)
+    host.hold({5: 1}, 0.1)
+    bench.run(0.6)
+    assert [high for _, high in bench.events["edge", 0, pin]] == [1, 0, 1]
+    bench.order("reset 0")
+    bench.run(0.1)
+    assert [bench.is_driven_high(each) for each in (pin, PINS[4])] == [True, False]
+
+
 def test_the_watchdog_eases_to_the_safe_pose_and_a_new_host_goes_on_from_there(unos, stock):
     bench, outlets = unos(stock), [servo(0, park=1200), dimmer(1), servo(2), switch(5)]
     host = host_of(bench, outlets)

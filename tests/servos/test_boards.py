@@ -74,7 +74,7 @@ def test_maestro(path):
             wait_until(lambda: device.last(5) == 2000 and device.last("pwm") == 0.25)
             keep_writing(board, {2: 2200, 3: None, 5: 0, 8: 0}, lambda: board.problem and board.inputs)
             assert "channel 2 stops at 2000 µs" in board.problem
-            assert (board.inputs, device.last(5), device.errors_ever) == ({11: 512 / 1023}, 1000, 0)
+            assert (board.inputs, device.last(5), device.errors_ever) == ({11: 512 / 1023}, 0, 0)
             device.fail(5)
             with pytest.raises(BoardLost, match="a serial timeout"):
                 keep_writing(board, {2: 1500, 3: None, 5: 0, 8: 0})
@@ -109,7 +109,7 @@ def test_firmata(path):
             writes(board, device, {9: 1500, **others}, "E9 5C 0B")
             writes(board, device, {9: 500, 17: 2000, 4: 1, 5: 1, 7: 1}, "F0 6F 11 50 0F F7")
             wait_until(lambda: [device.last(pin) for pin in (9, 17, 4, 5, 7)] == [544, 2000, 1, 255, None])
-            writes(board, device, {9: 1234, **others}, "F4 11 01")
+            writes(board, device, {9: 1234, **others}, "F4 11 01  F5 11 00")
         with opened(f"firmata:{path}", *ports) as board:
             assert board.found == {9: 1234}
             device.restart()

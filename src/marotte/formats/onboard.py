@@ -13,6 +13,7 @@ FULL_LEVEL = 0xFFFF  # Of an input.
 MOST_VALUE = 0x3FFF  # Of an order or a position.
 GAIN_STEPS = 500
 LIMP, MEASURED = 0x8000, 0x4000  # Beside a reported position.
+ACTIVE_LOW = 0x80  # Beside a layout's kind.
 WATCHDOG_S = 0.4
 
 _FROM_HOST, _ASKS, _ADDRESS_BITS = 0x80, 0x40, 0x0F

@@ -9,10 +9,11 @@ _STILL = 0.005  # Of the travel. A channel that stays within this is idle.
 
 
 class Servo:
-    def __init__(self, outlet: Outlet) -> None:
+    def __init__(self, outlet: Outlet, is_held: bool = False) -> None:
         self.outlet = outlet
         self.position, self.velocity = outlet.park, 0.0
         self.is_limp = True
+        self.is_held = is_held  # DMX: its position is sent even while it counts as limp.
         self.is_woken = False  # Since the board was met. One that has only relaxed still is.
         self.jog: float | None = None
         self._ramp_s: float | None = None  # How long it has been ramping.
@@ -21,6 +22,19 @@ class Servo:
     @property
     def is_parked(self) -> bool:
         return not self.is_woken or (self.position == self.outlet.park and not self.velocity)
+
+    @property
+    def output(self) -> float | None:
+        return None if self.is_limp and not self.is_held else self.position
+
+    @property
+    def resting_jog(self) -> float:
+        return self.position
+
+    def leave(self) -> None:
+        """It is no longer asked for. One that cannot go limp still has to be braked."""
+        self.jog, self.is_limp, self.is_woken = None, True, False
+        self.velocity *= self.is_held
 
     def wake(self) -> None:
         self.is_limp, self.is_woken, self._idle_s = False, True, 0.0
@@ -52,14 +66,20 @@ class Servo:
         return None
 
     def park(self, step_s: float) -> None:
-        if not self.is_parked:
+        if not self.is_woken:
+            self.brake(step_s)
+        elif not self.is_parked:
             self.is_limp = False
             self.ramp()
             self._move(self.outlet.park, self.outlet.speed, step_s)
 
-    def hold(self, step_s: float) -> None:
+    def brake(self, step_s: float) -> None:
         self.ramp()
         self._settle(*braked(self.position, self.velocity, self.outlet.acceleration, step_s), self.position)
+
+    def hold(self, step_s: float) -> None:
+        """Brakes, and relaxes in its time."""
+        self.brake(step_s)
         self._idle(not self.velocity, step_s)
 
     def _move(self, goal: float, speed: float, step_s: float) -> None:
@@ -89,11 +109,20 @@ class Servo:
 class Switch:
     """Once it has been cut off, it stays off until it has been asked to be off."""
 
+    resting_jog = 0.0
+
     def __init__(self, outlet: Outlet) -> None:
         self.outlet = outlet
         self.jog: float | None = None
         self.is_on = self.is_barred = False
         self._on_s = 0.0
+
+    @property
+    def output(self) -> float:
+        return float(self.is_on)
+
+    def leave(self) -> None:
+        self.jog, self.is_on = None, False
 
     def follow(self, target: float, elapsed_s: float, is_rolling: bool) -> None:
         is_asked = (target if self.jog is None else self.jog) > 0.5
@@ -110,10 +139,19 @@ class Switch:
 
 
 class Dimmer:
+    resting_jog = 0.0
+
     def __init__(self, outlet: Outlet) -> None:
         self.outlet = outlet
         self.jog: float | None = None
         self.level = 0.0
+
+    @property
+    def output(self) -> float:
+        return self.level
+
+    def leave(self) -> None:
+        self.jog, self.level = None, 0.0
 
     def follow(self, target: float) -> None:
         if self.jog is not None:

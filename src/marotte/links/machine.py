@@ -20,7 +20,8 @@ _STALL_S = 0.25
 
 class Machine:
     def __init__(self, link: Link, outlets: Sequence[Outlet]) -> None:
-        self.link, self.guard = link, Guard(outlets, JOG_SPEED_US_S * link.board.scale.per_us)
+        self.link = link
+        self.guard = Guard(outlets, JOG_SPEED_US_S * link.board.scale.per_us, link.board.is_dmx)
         self.order: Order = "off"
         self.board: Board | None = None
         self.has_driven = False  # This process or a killed one.
@@ -28,16 +29,14 @@ class Machine:
         self.writes = self._losses = self._past_errors = 0
         self.written_s = self._retry_s = self._parked_s = 0.0
         self._outlets: Sequence[Outlet] = outlets
-        self._laid_out: list[Outlet] = []
-        self._written: Outputs = {}
+        self._laid_out: list[Outlet] = []  # Until the board is safe, even if it is lost meanwhile.
+        self._opened_as = link
 
     @property
     def errors(self) -> int:
         return self._losses + self._past_errors + (self.board.errors if self.board else 0)
 
     def lay_out(self, link: Link, outlets: Sequence[Outlet]) -> None:
-        if _wiring(link) != _wiring(self.link):
-            self._close()
         if (link.stay_parked, outlets) != (self.link.stay_parked, self._outlets):
             self.guard.ramp()
         self.link, self._outlets = link, outlets
@@ -72,10 +71,13 @@ class Machine:
         if self.board or self.order == "off" or now_s < self._retry_s:
             return False
         try:
-            self.board, self._laid_out = open_board(self.link), self._reach()
+            self.board, self._opened_as = open_board(self.link), self.link
+            reach = self._reach()
+            lit = [] if self.board.is_guarded else [o for o in self._gone(reach) if o.kind != "servo"]
+            self._laid_out = lit + [o for o in reach if all(o.number != other.number for other in lit)]
             self.board.lay_out(self._laid_out)
             self.guard.meet(self.board.positions())
-            self.lost, self.written_s, self._written = "", 0.0, {}
+            self.lost, self.written_s = "", 0.0
         except (BoardLost, OSError) as error:
             self._lose(error, now_s)
         return True
@@ -97,49 +99,59 @@ class Machine:
 
     def close(self) -> None:
         self._close()
-        self.order = "off"
+        self.order, self._laid_out = "off", []
 
     def _write(self, board: Board, now_s: float, targets: Sequence[float] | None, is_rolling: bool) -> None:
+        """Ports that have gone are turned off in a frame of their own, before the board forgets them."""
+        gone = self._gone(reach := self._reach())
+        is_reopening = _line_settings(self.link) != _line_settings(self._opened_as)
+        if not gone and reach != self._laid_out:
+            self._laid_out = reach
+            board.lay_out(reach)
+        if is_reopening:
+            stepped, is_done = self.guard.interrupt(), False
+        else:
+            stepped, is_done = self._step(board, now_s, targets, is_rolling)
+        outputs = {o.number: o.off if o in gone else stepped[o.number] for o in self._laid_out}
+        self.has_driven = True
+        board.write(outputs, self.order in ("hold", "leave", "limp"))
+        self.guard.note_sent(outputs)
+        self.written_s, self.writes = now_s, self.writes + 1
+        if gone:
+            self._laid_out = reach
+            board.lay_out(reach)
+        if is_reopening:
+            self._close()
+        elif is_done and not gone:
+            self.close()
+
+    def _step(
+        self, board: Board, now_s: float, targets: Sequence[float] | None, is_rolling: bool
+    ) -> tuple[Outputs, bool]:
+        """Also returns whether this is the last frame."""
         guard, elapsed_s = self.guard, now_s - self.written_s if self.written_s else 1e-3
-        self._lay_out_board(board)
         guard.notice(board.measured)
         if elapsed_s > _STALL_S:
             guard.ramp()
-        is_done = self.order == "leave"
         if self.order == "follow" and targets is not None:
             parks = [outlet.park for outlet in self._outlets]
-            outputs = guard.follow(parks if self.link.stay_parked else targets, elapsed_s, is_rolling)
-        elif self.order == "limp":
-            outputs, is_done = guard.let_go(), True
-        elif self.order == "park":
-            outputs = guard.park(elapsed_s)
-            self._parked_s += elapsed_s * guard.is_parked
-            if (is_done := self._parked_s > _SETTLE_S) and not self.link.hold_parked:
-                outputs = guard.let_go()
-        else:
-            outputs = guard.hold(elapsed_s, is_dark=self.order != "follow")
-        if not board.can_go_limp:
-            outputs = {**outputs, **{number: servo.position for number, servo in guard.servos.items()}}
-        self.has_driven = True
-        board.write(outputs, self.order in ("hold", "leave", "limp"))
-        self.written_s, self.writes, self._written = now_s, self.writes + 1, outputs
-        if is_done:
-            self.close()
+            return guard.follow(parks if self.link.stay_parked else targets, elapsed_s, is_rolling), False
+        if self.order == "limp":
+            return guard.let_go(), True
+        if self.order != "park":
+            return guard.hold(elapsed_s, is_dark=self.order != "follow"), self.order == "leave"
+        outputs = guard.park(elapsed_s)
+        self._parked_s += elapsed_s * guard.is_parked
+        is_done = self._parked_s > _SETTLE_S
+        return guard.let_go() if is_done and not self.link.hold_parked else outputs, is_done
 
-    def _lay_out_board(self, board: Board) -> None:
-        if (reach := self._reach()) == self._laid_out:
-            return
-        kept = {(outlet.number, outlet.kind) for outlet in reach}
-        gone = [outlet for outlet in self._laid_out if (outlet.number, outlet.kind) not in kept]
-        if gone and self._written:
-            ended = {o.number: None if o.kind == "servo" else 0.0 for o in gone}
-            board.write({**self._written, **ended}, self.order == "hold")
-        board.lay_out(reach)
-        self._laid_out = reach
+    def _gone(self, reach: Sequence[Outlet]) -> list[Outlet]:
+        kept = {outlet.wiring for outlet in reach}
+        return [outlet for outlet in self._laid_out if outlet.wiring not in kept]
 
     def _reach(self) -> list[Outlet]:
         """A board with limits of its own must let a servo be jogged past its ends, and come back."""
-        scale, reach = self.link.board.scale, list(self._outlets)
+        scale, reach = self.link.board.scale, self.guard.outlets
         for place, outlet in enumerate(reach):
             servo = self.guard.servos.get(outlet.number)
             if servo and (servo.jog is not None or not outlet.low <= servo.position <= outlet.high):
@@ -148,14 +160,14 @@ class Machine:
 
     def _lose(self, error: BoardLost | OSError, now_s: float) -> None:
         self.lost = str(error) if isinstance(error, BoardLost) else f"the board has gone ({error})"
-        self._retry_s = now_s + _RETRY_S
+        self._retry_s = now_s if isinstance(error, BoardChanged) else now_s + _RETRY_S
         self._close()
-        self.guard.hold(0, is_dark=True)
+        self.guard.interrupt()
         if self.order == "park":
             self.order = self._order_without_board()
 
     def _order_without_board(self) -> Order:
-        is_lit = self.has_driven and any(outlet.kind != "servo" for outlet in self._outlets)
+        is_lit = self.has_driven and any(o.kind != "servo" for o in (*self._outlets, *self._laid_out))
         return "leave" if is_lit else "off"
 
     def _close(self) -> None:
@@ -165,6 +177,6 @@ class Machine:
         self.board = None
 
 
-def _wiring(link: Link) -> object:
+def _line_settings(link: Link) -> object:
     """What a board reads only when it is opened."""
     return link.baud, link.clock_hz, link.inputs

@@ -20,11 +20,12 @@ class MachineFeed:
 
     def lay_out(self, patch: Patch, rig: Rig) -> bool:
         """Returns whether a target has leapt."""
+        is_same = self._patch is not None and self._patch.outlets == patch.outlets
         self._patch, self._rig, before = patch, rig, self._targets
         is_current = self._frame and self._frame.rig_version == rig.version
         if self._frame and is_current:
             self._targets = patch.targets(self._frame.values).tolist()
-        elif before and len(before) != len(patch.outlets):
+        elif not is_same:  # The old targets would go to other ports.
             self._targets = None
         return not is_current or before != self._targets
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from marotte.live.message import Message
 from marotte.live.messages import Kept, KeptWhileAlive
+from marotte.show.patching import Outlet
 
 MachineState = Literal[
     "off", "seeking", "unanswered", "waking", "on", "parked", "holding", "parking", "stopped"
@@ -59,6 +60,9 @@ class Whereabouts(Kept):
     target: str
     positions: dict[int, float]
     is_engaged: bool  # The board was being written to.
+    asked: list[int] = []  # noqa: RUF012 (the ports that Power or a jog was given to)
+    jogged: list[int] = []  # noqa: RUF012
+    held: list[Outlet] = []  # noqa: RUF012 (DMX servos that have positions, each as its park)
 
     @property
     def key(self) -> str:

@@ -153,6 +153,8 @@ class MachineProcess:
             earlier = self._earlier or Whereabouts(target, self._memory.recall(patch.outlets), False)
             self._machine.resume(earlier.positions, earlier.is_engaged, self._power.stopped)
             self._machine.power(self._power.on, self._power.stopped)
+            if earlier.is_engaged:
+                self._machine.guard.restrict(earlier.asked, earlier.jogged, earlier.held)
         self._machine.lay_out(link, patch.outlets)
         if self._feed.lay_out(patch, rig):
             self._machine.guard.ramp()

@@ -1,6 +1,7 @@
 """How a servo link stands, for studios and for `marotte status`."""
 
 from collections import deque
+from dataclasses import replace
 
 from marotte.links.machine import Machine
 from marotte.live.machine_messages import MachineReport, MachineState, PortReport, Whereabouts
@@ -59,6 +60,7 @@ def _state(machine: Machine, is_stopped: bool, is_fed: bool) -> MachineState:
 
 def _ports(machine: Machine, back: Conversion) -> list[PortReport]:
     guard, measured = machine.guard, machine.board.measured if machine.board else {}
+    asked = set(guard.asked)
 
     def shown(number: int, value: float | None) -> float | None:
         return None if value is None else back.position(value) if number in guard.servos else round(value, 3)
@@ -66,12 +68,12 @@ def _ports(machine: Machine, back: Conversion) -> list[PortReport]:
     return [
         PortReport(
             back.number(n),
-            shown(n, value),
+            shown(n, port.output),
             shown(n, measured.get(n)),
-            guard.ports[n].jog is not None,
-            guard.is_unasked(n),
+            port.jog is not None,
+            n not in asked,
         )
-        for n, value in guard.outputs().items()
+        for n, port in guard.ports.items()
     ]
 
 
@@ -86,5 +88,13 @@ def health(report: MachineReport, title: str) -> DeviceHealth:
 
 
 def whereabouts(machine: Machine) -> Whereabouts:
-    positions = {number: servo.position for number, servo in machine.guard.servos.items()}
-    return Whereabouts(machine.link.target, positions, machine.order != "off" and machine.has_driven)
+    guard = machine.guard
+    servos = *guard.servos.values(), *guard.removed.values()
+    return Whereabouts(
+        machine.link.target,
+        {number: servo.position for number, servo in guard.servos.items()},
+        machine.order != "off" and machine.has_driven,
+        guard.asked,
+        guard.jogged,
+        [replace(servo.outlet, park=servo.position) for servo in servos if servo.is_held],
+    )

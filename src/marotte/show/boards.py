@@ -35,6 +35,7 @@ class BoardKind:
     inputs: range = range(0)
     dimmers: tuple[int, ...] = field(default=(), kw_only=True)  # On the usual board, if not every port can.
     alone: str = field(default="", kw_only=True)  # What stays on if this computer dies.
+    is_dmx: bool = field(default=False, kw_only=True)
 
 
 _HOLDING = "Its servos keep holding if this computer dies."
@@ -66,6 +67,6 @@ BOARDS = {
     "pca9685": BoardKind("PCA9685", "channel", range(16), _PULSES, alone=_PULSING),
     "artnet": BoardKind(
         "Art-Net", "slot", range(1, 513), Scale("DMX levels", 0, 255, 127.5, 255 / 2000),
-        alone="Most nodes hold their last levels if this computer dies. Set yours to go dark.",
+        alone="Most nodes hold their last levels if this computer dies. Set yours to go dark.", is_dmx=True,
     ),
 }  # fmt: skip

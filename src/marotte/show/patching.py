@@ -31,6 +31,21 @@ class Outlet:
     longest_on_s: float = 10.0
     fine: bool = False
     motor: Motor | None = None
+    active_low: bool = False
+    channel: str = ""
+
+    @property
+    def wiring(self) -> tuple[int, PortKind, bool, bool]:
+        """What is plugged in. A port whose wiring is edited is another port."""
+        return self.number, self.kind, self.active_low, self.motor is None
+
+    @property
+    def off(self) -> float | None:
+        return None if self.kind == "servo" else 0.0
+
+    def pin_level(self, level: float) -> float:
+        """For a dimmer's or a switch's level, how high its pin must be. Both are from 0 to 1."""
+        return 1 - level if self.active_low else level
 
 
 class Patch:
@@ -93,4 +108,6 @@ def _outlet(port: Port, board: BoardKind, at_rest: float) -> Outlet:
         port.longest_on_s,
         port.fine,
         port.motor,
+        port.active_low,
+        port.channel,
     )

@@ -12,6 +12,7 @@ _OWN_KEYS = {
     **dict.fromkeys(("centre", "park", "speed", "acceleration", "relax_s", "motor"), ("servo",)),
     **dict.fromkeys(("minimum", "maximum", "reverse", "fine"), ("servo", "dimmer")),
     "longest_on_s": ("switch",),
+    "active_low": ("switch", "dimmer"),
 }
 
 
@@ -52,12 +53,12 @@ class Port:
     longest_on_s: float = 10.0
     fine: bool = False  # DMX: it takes two slots.
     motor: Motor | None = None
+    active_low: bool = False  # It is on when its pin is low, as most relay modules are.
 
     def __post_init__(self) -> None:
         require(
             self.kind != "switch" or not self.reverse,
-            "reverse is not for a switch, since off must be low. A relay that is on when low is safe only on "
-            "Marotte's firmware, among its ACTIVE_LOW_PINS",
+            "reverse is not for a switch. For a relay that is on when low, use active_low",
         )
         for key, kinds in _OWN_KEYS.items():
             is_given = getattr(self, key) != getattr(Port, key)
@@ -99,6 +100,7 @@ class Port:
             f"number is a {board.title} {board.port_word}, from {numbers[0]} to {numbers[-1] - self.fine}",
         )
         require(self.kind in board.kinds, f"a {board.title} link has only servos")
+        require(not (self.active_low and board.is_dmx), "active_low is not for DMX, where 0 is always off")
         low, high, unit = (
             (scale.lowest, scale.highest, f" {scale.unit}") if self.kind == "servo" else (0, 1, "")
         )

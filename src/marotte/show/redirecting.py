@@ -38,6 +38,7 @@ class Conversion:
             number=self.number(port.number),
             fine=port.fine and self.new_kind == "artnet",
             motor=port.motor if self.new_kind in ("onboard", "simulated") else None,
+            active_low=port.active_low and not BOARDS[self.new_kind].is_dmx,
         )
         if port.kind != "servo" or self._gain == 1:
             return moved

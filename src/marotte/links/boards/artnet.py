@@ -15,8 +15,6 @@ _LAST_WORDS = 2  # Repeats, since the frame that turns a switch off must not be 
 
 
 class ArtnetBoard(Board):
-    can_go_limp = False
-
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._node, self._universe = Destination(link.spec), int(link.spec.path)
@@ -25,18 +23,20 @@ class ArtnetBoard(Board):
 
     def lay_out(self, outlets: Sequence[Outlet]) -> None:
         self._outlets = outlets
-        slots = max((outlet.number + outlet.fine for outlet in outlets), default=0)
-        self._levels = self._levels.ljust(slots + slots % 2, b"\0")
 
     def is_busy(self) -> bool:
         return time.monotonic() < self._free_s
 
     def write(self, outputs: Outputs, is_stopped: bool) -> None:
+        """A slot that no port has is 0. The packet grows only for a port that has a value."""
+        self._levels = bytearray(len(self._levels))
         for outlet in self._outlets:
             if (value := outputs[outlet.number]) is not None:
                 level, at = value if outlet.kind == "servo" else value * 255, outlet.number - 1
                 data = round(level * 257).to_bytes(2) if outlet.fine else bytes([round(level)])
-                self._levels[at : at + len(data)] = data
+                end = at + len(data)
+                self._levels = self._levels.ljust(end + end % 2, b"\0")
+                self._levels[at:end] = data
         self._free_s = time.monotonic() + _FRAME_S
         if problem := self._send():
             raise BoardLost(problem)

@@ -29,7 +29,6 @@ class Board:
     problem = ""  # Something that the user should mend, while it is so.
     errors = 0  # Bad or lost packets, and faults that the device reported.
     is_silent = False  # It has never answered, so it may not be listening.
-    can_go_limp = True  # If not, it is given a position for every servo.
     is_guarded = False  # It is known to make itself safe if this computer dies.
 
     def __init__(self) -> None:

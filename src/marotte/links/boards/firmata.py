@@ -11,6 +11,7 @@ from marotte.show.links import Link
 from marotte.show.patching import Outlet
 
 _ANALOG, _REPORT_ANALOG, _PIN_MODE, _SET_PIN, _VERSION = 0xE0, 0xC0, 0xF4, 0xF5, 0xF9
+_RESET, _PULLED_UP = 0xFF, 0x0B
 _ASK_ABILITIES, _ABILITIES, _ASK_STATE, _STATE = 0x6B, 0x6C, 0x6D, 0x6E
 _WRITE_ANY, _ATTACH, _NAME = 0x6F, 0x70, 0x79
 _MODES = {"switch": 1, "dimmer": 3, "servo": 4}
@@ -19,6 +20,7 @@ _LEAST_US, _MOST_US = int(BOARDS["firmata"].scale.lowest), int(BOARDS["firmata"]
 _BOOT_WAITS_S = (3.0, 1.0)  # Opening its port resets an Uno, which then blinks its version.
 _ANSWER_S, _ASK_EVERY_S, _SILENT_S = 0.5, 0.5, 2.0
 _LONGEST_MESSAGE_BYTES = 4096
+_MOST_SERVOS, _MOST_ON_A_MEGA, _MEGA_PINS = 12, 48, 60
 
 
 def _sysex(*data: int) -> bytes:
@@ -26,6 +28,11 @@ def _sysex(*data: int) -> bytes:
 
 
 class FirmataBoard(Board):
+    """Once the sketch has had as many servos as it can, it attaches no more until it is reset.
+
+    A reset would upset the pulses of the others, so from then on servos go limp only all together.
+    """
+
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._line, self._input_numbers = SerialLine(link), link.inputs
@@ -36,33 +43,55 @@ class FirmataBoard(Board):
         self._abilities: list[bytes] = []  # Each pin's modes.
         self._pulsing: dict[int, float | None] = {}  # As the board has answered.
         self._modes: dict[int, str] = {}
+        self._has_been_full = False
 
     def lay_out(self, outlets: Sequence[Outlet]) -> None:
-        has_servos = any(outlet.kind == "servo" for outlet in outlets)
-        unable = [o for o in outlets if self._abilities and not self._can(o, has_servos)]
-        self._outlets = [outlet for outlet in outlets if outlet not in unable]
-        self.problem = (
-            f"pin {unable[0].number} of this board cannot drive a {unable[0].kind}" if unable else ""
+        servos = [outlet for outlet in outlets if outlet.kind == "servo"]
+        unable = [o for o in outlets if self._abilities and not self._can(o, bool(servos))]
+        able = sorted((o for o in servos if o not in unable), key=lambda o: o.number not in self._attached)
+        excess = able[self._most_servos :] if self._abilities else []
+        self._outlets = [outlet for outlet in outlets if outlet not in (*unable, *excess)]
+        self._unfitness = self.problem = (
+            f"pin {unable[0].number} of this board cannot drive a {unable[0].kind}"
+            if unable
+            else f"this board can drive only {self._most_servos} servos, so pin {excess[0].number} is left out"
+            if excess
+            else ""
         )
+        self._wanted = outlets
 
     def positions(self) -> dict[int, float]:
         if not any(self._ask(bytes([_VERSION]), lambda: self._heard_s, wait_s) for wait_s in _BOOT_WAITS_S):
             raise BoardLost(f"nothing answers on {self._line.device}. Upload StandardFirmata to the board")
         self._ask(_sysex(_ASK_ABILITIES), lambda: self._abilities, _ANSWER_S)
-        self.lay_out(self._outlets)
+        self.lay_out(self._wanted)
         pins = {outlet.number for outlet in self._outlets if outlet.kind == "servo"}
         questions = b"".join(_sysex(_ASK_STATE, pin) for pin in sorted(pins))
         self._ask(questions, lambda: pins <= self._pulsing.keys(), _ANSWER_S)
-        self._line.write(b"".join(bytes([_REPORT_ANALOG + number, 1]) for number in self._input_numbers))
         found = {pin: width_us for pin, width_us in self._pulsing.items() if width_us and pin in pins}
         self._modes, self._is_met, self._heard_s = dict.fromkeys(found, "servo"), True, time.monotonic()
+        self._has_been_full = len(found) >= self._most_servos
+        self._line.write(self._input_requests() if found else self._reset())
         return found
 
     def is_busy(self) -> bool:
         return self._line.is_busy()
 
     def write(self, outputs: Outputs, is_stopped: bool) -> None:
-        data = b"".join(self._command(outlet, outputs[outlet.number]) for outlet in self._outlets)
+        servos = {o.number: outputs[o.number] for o in self._outlets if o.kind == "servo"}
+        are_all_limp = all(width_us is None for width_us in servos.values())
+        limp = [
+            pin
+            for pin in self._attached
+            if pin not in servos or (servos[pin] is None and (are_all_limp or not self._has_been_full))
+        ]
+        data = b"".join(map(self._detach, limp))
+        if self._has_been_full and not self._attached:
+            data += self._reset()
+        self.problem = self._unfitness
+        for outlet in self._outlets:
+            if (value := outputs[outlet.number]) is not None:
+                data += self._command(outlet, value)
         if time.monotonic() > self._asked_s + _ASK_EVERY_S:
             data, self._asked_s = data + bytes([_VERSION]), time.monotonic()
         self._line.write(data)
@@ -75,24 +104,55 @@ class FirmataBoard(Board):
     def close(self) -> None:
         self._line.close()
 
+    @property
+    def _most_servos(self) -> int:
+        return _MOST_ON_A_MEGA if len(self._abilities) >= _MEGA_PINS else _MOST_SERVOS
+
+    @property
+    def _attached(self) -> list[int]:
+        return [pin for pin, kind in self._modes.items() if kind == "servo"]
+
     def _can(self, outlet: Outlet, has_servos: bool) -> bool:
         is_uno = len(self._abilities) <= 22
         if is_uno and has_servos and outlet.kind == "dimmer" and outlet.number in (9, 10):
             return False  # The servos have their timer.
         return outlet.number < len(self._abilities) and _MODES[outlet.kind] in self._abilities[outlet.number]
 
-    def _command(self, outlet: Outlet, value: float | None) -> bytes:
+    def _command(self, outlet: Outlet, value: float) -> bytes:
         pin, setting = outlet.number, b""
-        if value is None:
-            return bytes([_PIN_MODE, pin, _MODES["switch"]]) if self._modes.pop(pin, "") else b""
-        if self._modes.get(pin) != outlet.kind:  # Attaching starts pulses, so the position follows at once.
-            self._modes[pin] = outlet.kind
-            attach = _sysex(_ATTACH, pin, *seven_bits(_LEAST_US), *seven_bits(_MOST_US))
-            setting = attach if outlet.kind == "servo" else bytes([_PIN_MODE, pin, _MODES[outlet.kind]])
+        if self._modes.get(pin) != outlet.kind:
+            if outlet.kind == "servo" and self._has_been_full:
+                self.problem = f"the board has no room for a servo on pin {pin}. Turn Power off and on"
+                return b""
+            setting, self._modes[pin] = self._mode_command(outlet), outlet.kind
+            self._has_been_full |= len(self._attached) >= self._most_servos
         if outlet.kind == "switch":
-            return setting + bytes([_SET_PIN, pin, round(value)])
-        data = seven_bits(max(round(value), _LEAST_US) if outlet.kind == "servo" else round(value * 255))
+            return setting + bytes([_SET_PIN, pin, round(outlet.pin_level(value))])
+        level = (
+            max(round(value), _LEAST_US) if outlet.kind == "servo" else round(outlet.pin_level(value) * 255)
+        )
+        data = seven_bits(level)
         return setting + (bytes([_ANALOG + pin, *data]) if pin < 16 else _sysex(_WRITE_ANY, pin, *data))
+
+    def _mode_command(self, outlet: Outlet) -> bytes:
+        """Attaching starts pulses, so the position must follow at once."""
+        pin = outlet.number
+        if outlet.kind == "servo":
+            return _sysex(_ATTACH, pin, *seven_bits(_LEAST_US), *seven_bits(_MOST_US))
+        stay_high = bytes([_PIN_MODE, pin, _PULLED_UP]) * outlet.active_low  # Or an output would begin low.
+        return stay_high + bytes([_PIN_MODE, pin, _MODES[outlet.kind]])
+
+    def _detach(self, pin: int) -> bytes:
+        """The change of mode alone leaves the pin high, if it comes during a pulse."""
+        del self._modes[pin]
+        return bytes([_PIN_MODE, pin, _MODES["switch"], _SET_PIN, pin, 0])
+
+    def _reset(self) -> bytes:
+        self._modes, self._has_been_full = {}, False
+        return bytes([_RESET]) + self._input_requests()
+
+    def _input_requests(self) -> bytes:
+        return b"".join(bytes([_REPORT_ANALOG + number, 1]) for number in self._input_numbers)
 
     def _ask(self, question: bytes, answer: Callable[[], object], wait_s: float) -> bool:
         def is_answered() -> bool:

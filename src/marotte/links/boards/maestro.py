@@ -13,7 +13,7 @@ _SET_TARGET, _SET_PWM, _GET_POSITION, _GET_ERRORS = 0x84, 0x8A, 0x90, 0xA1
 # that byte would be an error, which sends every servo home.
 _GREETING = bytes([0xAA, 12, _GET_ERRORS & 0x7F])
 _PWM_PERIOD = 4096  # In 48ths of a microsecond.
-_HIGH_US, _LOW_US = 2000, 1000  # An output channel is high from 1500.
+_HIGH_US = 2000  # An output channel is high from 1500. Low is 0, which cannot move a servo that is there.
 _FACTORY_ENDS_US = (992, 2000)
 _ANSWER_S, _SILENT_S, _ASK_EVERY_S = 0.25, 1.0, 0.03
 
@@ -38,6 +38,7 @@ class MaestroBoard(Board):
         self._lacking: set[int] = set()
         self._present: set[int] = set()
         self._sent: dict[int, float] = {}
+        self._high: set[int] = set()  # Switches' channels.
         self._unread = bytearray()
         self._asked: list[tuple[int, float | None]] = []  # Channels and their targets. Errors follow.
         self._asked_s: float | None = None
@@ -47,6 +48,8 @@ class MaestroBoard(Board):
         self._outlets = outlets
         if self._answers and {outlet.number for outlet in outlets} - self._present - self._lacking:
             raise BoardChanged("it has a new channel")
+        if self._answers and any(o.kind == "servo" and o.number in self._high for o in outlets):
+            raise BoardChanged("a new servo's channel has a switch's target, from which it must ramp")
 
     def positions(self) -> dict[int, float]:
         self._line.write(_GREETING)
@@ -63,8 +66,10 @@ class MaestroBoard(Board):
             self._ask_now(_GET_ERRORS)
         servos = (o.number for o in self._outlets if o.kind == "servo" and o.number in self._present)
         widths_us = {number: (self._ask_now(_GET_POSITION, number) or 0) / 4 for number in servos}
-        self._sent = {number: width for number, width in widths_us.items() if 400 <= width <= 2600}
-        return dict(self._sent)
+        found = {number: width for number, width in widths_us.items() if 400 <= width <= 2600}
+        # One that is high may be a relay that is on when low, so it is left so until it is given a position.
+        self._sent = {number: width for number, width in found.items() if width != _HIGH_US}
+        return found
 
     def is_busy(self) -> bool:
         return self._line.is_busy()
@@ -98,9 +103,11 @@ class MaestroBoard(Board):
 
     def _command(self, outlet: Outlet, value: float | None) -> bytes:
         if outlet.kind == "dimmer":
-            return bytes([_SET_PWM, *seven_bits(round((value or 0) * _PWM_PERIOD)), *seven_bits(_PWM_PERIOD)])
+            high_ticks = round(outlet.pin_level(value or 0) * _PWM_PERIOD)
+            return bytes([_SET_PWM, *seven_bits(high_ticks), *seven_bits(_PWM_PERIOD)])
         if outlet.kind == "switch":
-            value = _HIGH_US if value else _LOW_US
+            value = _HIGH_US * outlet.pin_level(value or 0)
+            (self._high.add if value else self._high.discard)(outlet.number)
         elif value is not None:
             self._sent[outlet.number] = value
         elif self._sent.pop(outlet.number, None) is None:

@@ -67,14 +67,18 @@ class Pca9685Board(Board):
             return {}
         found = {}
         for number in (outlet.number for outlet in self._outlets if outlet.kind == "servo"):
-            on, off = struct.unpack("<HH", self._read(_FIRST_CHANNEL + 4 * number, 4))
+            self._written[number] = bytes(self._read(_FIRST_CHANNEL + 4 * number, 4))
+            on, off = struct.unpack("<HH", self._written[number])
             if max(on, off) < _TICKS and 400 <= (width_us := (off - on) % _TICKS * self._tick_us) <= 2600:
                 found[number] = width_us
         return found
 
     def write(self, outputs: Outputs, is_stopped: bool) -> None:
         for outlet in self._outlets:
-            if (data := self._timing(outlet, outputs[outlet.number])) != self._written.get(outlet.number):
+            value, was = outputs[outlet.number], self._written.get(outlet.number)
+            if value is None and was == _ON:  # A relay that is on when low was here, and may still be.
+                continue
+            if (data := self._timing(outlet, value)) != was:
                 self._write(_FIRST_CHANNEL + 4 * outlet.number, data)
                 self._written[outlet.number] = data
 
@@ -96,7 +100,8 @@ class Pca9685Board(Board):
         self._write(_MODE, bytes([_RESTART | _AUTO_INCREMENT]))
 
     def _timing(self, outlet: Outlet, value: float | None) -> bytes:
-        ticks = round((value or 0) * (1 / self._tick_us if outlet.kind == "servo" else _TICKS))
+        value = value or 0
+        ticks = round(value / self._tick_us if outlet.kind == "servo" else outlet.pin_level(value) * _TICKS)
         return _OFF if ticks == 0 else _ON if ticks == _TICKS else struct.pack("<HH", 0, ticks)
 
     def _write(self, register: int, data: bytes) -> None:

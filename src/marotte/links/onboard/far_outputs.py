@@ -6,6 +6,7 @@ from math import nan
 from typing import Literal
 
 from marotte.formats.onboard import (
+    ACTIVE_LOW,
     FULL_LEVEL,
     LIMP,
     MEASURED,
@@ -40,7 +41,8 @@ class FarOutputs:
         self.local = LocalBoard(link, tell)
         self.layouts: dict[int, Layout] = {}
         self.is_stopped = False
-        self._link, self._conversion, self._guard = link, Conversion("onboard", link.spec.kind), Guard(())
+        self._link, self._conversion = link, Conversion("onboard", link.spec.kind)
+        self._guard = Guard((), is_dmx=link.board.is_dmx)
         self._mode: Literal["following", "braking", "parking"] = "braking"
         self._outlets: dict[int, Outlet] = {}  # By output. All else here goes by the local board's numbers.
         self._faults: dict[int, Fault] = {}
@@ -84,10 +86,9 @@ class FarOutputs:
         if output >= self.hello.outputs or layout == self.layouts.get(output, Layout(output)):
             return
         outlet, self._faults[output] = self._outlet(layout)
-        is_another = (old and old.kind) != (outlet and outlet.kind)
-        if old and is_another and self._is_driving:
-            ended = {**self._guard.outputs(), old.number: None if old.kind == "servo" else 0.0}
-            self._write(ended, now_s)
+        is_another = (old and old.wiring) != (outlet and outlet.wiring)
+        if old and is_another and self._is_driving and not self._link.board.is_dmx:
+            self._write({**self._guard.outputs(), old.number: old.off}, now_s)
         self.layouts = {n: it for n, it in {**self.layouts, output: layout}.items() if it.kind}
         self._outlets = {n: it for n, it in {**self._outlets, output: outlet}.items() if it}
         if is_another:
@@ -95,8 +96,9 @@ class FarOutputs:
             self._goals.pop(self._conversion.number(output), None)
         if is_another and self._mode != "following":
             self.local.meet_afresh(now_s)
-        self.local.lay_out(list(self._outlets.values()), now_s)
         self._limit()
+        held = [servo.outlet for servo in self._guard.removed.values() if servo.is_held]
+        self.local.lay_out([*self._outlets.values(), *held], now_s)
 
     def follow(self, frame: Frame) -> None:
         self.is_stopped, self._is_driving = frame.is_stopped, True
@@ -143,15 +145,18 @@ class FarOutputs:
     def _outlet(self, layout: Layout) -> tuple[Outlet | None, Fault]:
         board, kind, number = (
             self._link.board,
-            _KINDS.get(layout.kind),
+            _KINDS.get(layout.kind & ~ACTIVE_LOW),
             self._conversion.number(layout.output),
         )
         has_motors = self._link.spec.kind in ("onboard", "simulated")
         if kind is None or kind not in board.kinds or (layout.kind == Kind.MOTOR and not has_motors):
             return None, Fault.WRONG_PIN if layout.kind else Fault.NONE
+        if (is_low := bool(layout.kind & ACTIVE_LOW)) and (kind == "servo" or board.is_dmx):
+            return None, Fault.WRONG_PIN
         if kind != "servo":
             high = min(layout.high / MOST_VALUE, 1) if kind == "dimmer" else 1
-            return Outlet(number, kind, 0, high, 0, 1, 1, longest_on_s=layout.timeout_ms / 1000), Fault.NONE
+            on_s = layout.timeout_ms / 1000
+            return Outlet(number, kind, 0, high, 0, 1, 1, longest_on_s=on_s, active_low=is_low), Fault.NONE
         scale = board.scale
         asked = [self._conversion.position(q / QUARTERS_A_US) for q in (layout.low, layout.high, layout.park)]
         low = min(max(asked[0], scale.lowest), scale.highest)
@@ -172,7 +177,7 @@ class FarOutputs:
         else:
             goal = min(max(self._conversion.position(value / QUARTERS_A_US), outlet.low), outlet.high)
             self._goals[number] = goal
-            if number not in self._placed:
+            if number not in self._placed and not servo.is_held:
                 servo.position = goal
             self._placed.add(number)
             servo.is_limp, servo.is_woken = False, True
@@ -190,6 +195,8 @@ class FarOutputs:
             [replace(o, acceleration=o.acceleration * leeway) for o in self._outlets.values()]
         )
         self._guard.admit(is_waking=False)
+        if self._mode != "following":
+            self._guard.start_together()
 
     def _meet(self, positions: dict[int, float]) -> None:
         for number, servo in self._guard.servos.items():
@@ -212,9 +219,8 @@ class FarOutputs:
         return guard.outputs()
 
     def _write(self, outputs: Outputs, now_s: float) -> None:
-        if self.local.board and not self.local.board.can_go_limp:
-            outputs = {**outputs, **{number: servo.position for number, servo in self._guard.servos.items()}}
         self.local.write(outputs, self.is_stopped, now_s)
+        self._guard.note_sent(outputs)
 
     def _position(self, number: int) -> int:
         servo, measured = (

@@ -1,6 +1,6 @@
 """Ports and their values, to and from the onboard protocol's whole numbers."""
 
-from marotte.formats.onboard import GAIN_STEPS, MOST_VALUE, QUARTERS_A_US, Kind, Layout
+from marotte.formats.onboard import ACTIVE_LOW, GAIN_STEPS, MOST_VALUE, QUARTERS_A_US, Kind, Layout
 from marotte.show.boards import PORTS_A_BOARD
 from marotte.show.patching import Outlet
 from marotte.show.ports import Motor
@@ -10,11 +10,12 @@ _MOST_SPEED_US_S = 0xFFFF
 
 
 def layout_of(outlet: Outlet, hold_parked: bool) -> Layout:
-    output = outlet.number % PORTS_A_BOARD
+    output, polarity = outlet.number % PORTS_A_BOARD, ACTIVE_LOW * outlet.active_low
     if outlet.kind == "switch":
-        return Layout(output, Kind.SWITCH, timeout_ms=_milliseconds(outlet.longest_on_s))
+        return Layout(output, Kind.SWITCH | polarity, timeout_ms=_milliseconds(outlet.longest_on_s))
     if outlet.kind == "dimmer":
-        return Layout(output, Kind.DIMMER, round(outlet.low * MOST_VALUE), round(outlet.high * MOST_VALUE))
+        low, high = round(outlet.low * MOST_VALUE), round(outlet.high * MOST_VALUE)
+        return Layout(output, Kind.DIMMER | polarity, low, high)
     low, high, park = (round(us * QUARTERS_A_US) for us in (outlet.low, outlet.high, outlet.park))
     hold_s = outlet.relax_s if hold_parked else _SETTLE_S
     rates = min(round(outlet.speed), _MOST_SPEED_US_S), round(outlet.acceleration)
@@ -28,9 +29,9 @@ def layout_of(outlet: Outlet, hold_parked: bool) -> Layout:
 def order_of(layout: Layout, value: float | None) -> tuple[int, int]:
     if not value or layout.kind == Kind.UNUSED:
         return Kind.UNUSED, 0
-    if layout.kind == Kind.SWITCH:
+    if layout.kind & ~ACTIVE_LOW == Kind.SWITCH:
         return Kind.SWITCH, 1
-    if layout.kind == Kind.DIMMER:
+    if layout.kind & ~ACTIVE_LOW == Kind.DIMMER:
         return Kind.DIMMER, round(value * MOST_VALUE)
     return Kind.SERVO, round(value * QUARTERS_A_US)
 

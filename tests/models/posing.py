@@ -52,9 +52,8 @@ def three_corners(jobs):
 
 
 def error_share(ours, theirs):
-    """The worst vertex's, of the model's size. A mirrored mesh's triangles run the other way in Marotte."""
-    gaps = [np.linalg.norm(each - theirs, axis=2).max(axis=1) for each in (ours, ours[:, ::-1])]
-    return np.minimum(*gaps).max() / np.ptp(theirs, axis=(0, 1)).max()
+    """The worst vertex's, of the model's size."""
+    return np.linalg.norm(ours - theirs, axis=2).max() / np.ptp(theirs, axis=(0, 1)).max()
 
 
 def poser_for(file):

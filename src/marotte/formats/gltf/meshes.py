@@ -36,7 +36,6 @@ class Meshes:
         self._bind_numbers: dict[tuple[int, bytes], int] = {}
         self._skins: dict[int, NDArray[np.uint16]] = {}
         self._drawn = [*self._primitives()]
-        self._is_mirrored = np.linalg.det(tree.placed(tree.local())) < 0
 
     def made(self, materials: Materials) -> list[Mesh]:
         """Textures take longest, so they are left until all else has been found sound."""
@@ -63,7 +62,9 @@ class Meshes:
         source, attributes = self._source, primitive.attributes
         node = source.document.nodes[self._tree.originals[number]]
         is_skinned = node.skin >= 0 and {"JOINTS_0", "WEIGHTS_0"} <= attributes.keys()
-        corners = self._triangles(primitive)[:, :: -1 if self._is_mirrored[number] and not is_skinned else 1]
+        corners = self._triangles(
+            primitive
+        )  # As filed: painters allow for a mirroring scale, frame by frame.
         if "NORMAL" in attributes:  # Primitives may share one list of vertices, and each use a few.
             rows, places = np.unique(corners, return_inverse=True)
         else:

@@ -3,6 +3,7 @@ import pytest
 from cartoons.photograph import ARMPIT, BARE, BELLY, HAND, HEAD, photograph
 from PIL import Image, ImageDraw
 from running import contents, new_show
+from samples import sample
 from skimage import data
 
 from marotte import MarotteError, Show
@@ -34,6 +35,26 @@ def test_the_paper_the_table_and_the_light_are_removed(tmp_path, table, ink):
     assert belly == pytest.approx([230, 72, 63, 255], abs=25)
     assert (hand[3], armpit[3], bare[3]) == (255, 0, 0)
     assert Image.fromarray(drawing[..., 3]).getbbox() == pytest.approx((163, 175, 777, 1032), abs=6)
+
+
+@pytest.mark.parametrize(
+    ("where", "alpha"),
+    [(np.s_[0:0], 0), (np.s_[:], 254), (np.s_[:2], 0), (np.s_[20, 20], 0)],
+    ids=["as it is", "all nearly opaque", "a clear edge", "a clear pixel"],
+)
+def test_stray_transparency_does_not_keep_the_paper(show, tmp_path, where, alpha):
+    pixels = read_image(sample("faults/nearly-opaque-paper.png")).copy()
+    pixels[..., 3][where] = alpha
+    Image.fromarray(pixels).save(tmp_path / "ring.png")
+    show.add(tmp_path / "ring.png")
+    alphas = read_image(show.folder / "assets/ring.png")[..., 3]
+    assert (alphas[4, 4], alphas[-4, -4]) == (0, 0)
+    assert (alphas > 0).mean() == pytest.approx(np.pi / 4, abs=0.03)
+
+
+def test_a_jfif_is_a_jpeg(show, tmp_path):
+    photograph(tmp_path / "it.jpg").rename(tmp_path / "it.jfif")
+    assert "Added the puppet 'it'" in show.add(tmp_path / "it.jfif")[0]
 
 
 def test_an_arm_is_cut_off_whole_and_turns_about_its_shoulder(show, tmp_path):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from samples import sample
+from scipy.ndimage import binary_closing, binary_dilation, binary_fill_holes
 from svgs import ILLUSTRATOR, INKSCAPE, STYLES, assert_alike, by_resvg, errors, show_of, still, svg
 
 from marotte.bodies.cartoon.poser import CartoonPoser
@@ -217,3 +218,18 @@ def test_a_spoiled_asset_is_a_problem_and_stops_a_film_but_not_the_studio(tmp_pa
     with pytest.raises(MarotteError, match=reason):
         still(editor, tmp_path / "it.png")
     assert not ShowArt(editor.library.folder, is_lenient=True).piece("drawing.svg", 12).children
+
+
+@pytest.mark.parametrize("name", GOPHERS)
+def test_a_shut_eye_keeps_its_outline(tmp_path, name):
+    editor, _ = show_of(tmp_path, sample(f"svg/{name}.svg"))
+    poser = CartoonPoser(editor.opened.show.puppets["it"].body, ShowArt(editor.library))
+    values = poser.rest.copy()
+    before = paint(poser.draw(values), 600, 600, None).astype(int)
+    values[[poser.index["eyeBlinkLeft"], poser.index["eyeBlinkRight"]]] = 1
+    after = paint(poser.draw(values), 600, 600, None).astype(int)
+    is_white = (before[..., :3].min(axis=2) > 220) & (np.abs(after - before).max(axis=2) > 50)
+    eyes = binary_fill_holes(binary_closing(is_white, iterations=12))
+    outline = binary_dilation(eyes, iterations=3) & ~eyes & (before[..., :3].max(axis=2) < 100)
+    assert outline.sum() > 300
+    assert (after[outline][:, :3].max(axis=1) < 130).mean() > 0.95

@@ -12,6 +12,7 @@ from marotte.errors import MarotteError
 from marotte.formats.cutouts import cropped
 from marotte.formats.image import Rgba, png_bytes, read_image
 from marotte.formats.paper import without_paper
+from marotte.motion.channel import Mask
 from marotte.picture.geometry import middle, size_of
 from marotte.show.copying import new_asset, puppet_name_for
 from marotte.show.document import Puppet, Show
@@ -21,13 +22,17 @@ from marotte.show.edits.rebodying import changed_body, next_id, rebodied, role_o
 from marotte.show.names import plain_name, unused_name
 
 _FEATURES = ("eye", "pupil", "brow", "mouth", "lip", "jaw")
+_LEAST_OPAQUE = 240
+_EDGE_SHARE = 0.02  # Of each side, where a screenshot or a straightened scan has clear corners or a fringe.
+_STRAY_SHARE = 0.001  # Of the rest, which may be clear by accident.
 _MARGIN_SHARE = 0.12  # Round a drawing off paper, so that a lifted arm stays in the picture.
 
 
 def import_image(editor: Editor, path: Path, wanted: str | None) -> list[str]:
     show, pixels, stem = editor.opened.show, read_image(path), plain_name(path.stem, "drawing")
-    is_layer = bool((pixels[..., 3] < 255).any())
-    drawing = None if is_layer else without_paper(pixels)
+    is_clear = pixels[..., 3] < _LEAST_OPAQUE
+    drawing = None if _is_cut_out(is_clear) else without_paper(np.where(is_clear[..., None], 255, pixels))
+    is_layer = drawing is None and bool(is_clear.any())
     canvas = 0.0, 0.0, float(pixels.shape[1]), float(pixels.shape[0])
     try:
         seen, at = cropped(pixels if drawing is None else drawing)
@@ -57,6 +62,12 @@ def import_image(editor: Editor, path: Path, wanted: str | None) -> list[str]:
             AddDrawing(name, rebodied(puppet, _with_layer(body, part, role, asset, seen, at, shrink)))
         )
     return notes
+
+
+def _is_cut_out(is_clear: Mask) -> bool:
+    """Whether its transparency is meant, so that it is not on paper."""
+    down, across = (round(_EDGE_SHARE * side) for side in is_clear.shape)
+    return bool(is_clear[down : -down or None, across : -across or None].mean() > _STRAY_SHARE)
 
 
 def _owner(show: Show, wanted: str | None, canvas: CartoonBody) -> str:

@@ -1,12 +1,23 @@
 """Eyelids for a drawn eye, cut to the shape of its white and coloured like the skin around it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from marotte.picture.curves import path
-from marotte.picture.drawing import Box, Group, Node, Paint, Path, Shape, Stroke, Transform, hex_color
+from marotte.picture.curves import joined, path
+from marotte.picture.drawing import (
+    IDENTITY,
+    Box,
+    Group,
+    Node,
+    Paint,
+    Path,
+    Shape,
+    Stroke,
+    Transform,
+    hex_color,
+)
 from marotte.picture.geometry import (
     bounds,
     combined,
@@ -20,6 +31,7 @@ from marotte.picture.geometry import (
 
 _LASHES = hex_color("#1c1a22")
 _LIGHT = 0.75
+_WIDEST_OUTLINE = 0.15  # Of the eye's size.
 _MEETING = 0.62  # How far down the eye the lids meet, at its corners.
 _SAG = 0.15  # Of the eye's height.
 
@@ -30,6 +42,9 @@ class Lids:
     transform: Transform  # From the white's coordinates to those of the eye's picture.
     box: Box  # In the latter.
     skin: Paint
+    # Other shapes that outline the white, to be painted again over the lids.
+    outlines_behind: tuple[Node, ...]
+    outlines_in_front: tuple[Node, ...]
 
     def drawn(self, shut: float, slant: float) -> tuple[Node, ...]:
         """`slant` lowers the upper lid's right end, from -1 to 1."""
@@ -50,13 +65,16 @@ class Lids:
             Shape(edge(*upper), stroke=Stroke(_LASHES, 0.04 * max(size.real, size.imag))),
         )
         white = moved_path(self.transform, self.white.path)
+        # Lids that ended at the white's own edge would leave a light fringe.
+        grown = moved_path(
+            combined(placed(middle(self.box), 0, 1.05, 1.05), placed(-middle(self.box))), white
+        )
         if self.white.stroke:
-            return Group(lids, clip=white), Group(
-                (Shape(self.white.path, stroke=self.white.stroke),), self.transform
-            )
-        # With no outline to hide it, the white would show round the lids' edge.
-        grown = combined(placed(middle(self.box), 0, 1.05, 1.05), placed(-middle(self.box)))
-        return (Group(lids, clip=moved_path(grown, white)),)
+            own = Group((Shape(self.white.path, stroke=self.white.stroke),), self.transform)
+            return Group(lids, clip=white), own, *self.outlines_in_front
+        rim = replace(joined([grown, white]), even_odd=True)
+        behind = (Group(self.outlines_behind, clip=rim),) if self.outlines_behind else ()
+        return Group(lids, clip=grown), *behind, *self.outlines_in_front
 
 
 def find_lids(eye: Node, beneath: Iterable[Node], skin_at: complex) -> Lids | None:
@@ -66,14 +84,49 @@ def find_lids(eye: Node, beneath: Iterable[Node], skin_at: complex) -> Lids | No
     for shape, transform, color in solid_fills(eye):
         box = bounds(shape, transform)
         if box and min(color[:3]) > _LIGHT and size_of(box).real > 0.6 * size_of(whole).real:
-            under = (fill for node in beneath for fill in reversed([*solid_fills(node)]))
+            behind = [*beneath]
+            under = (fill for node in behind for fill in reversed([*solid_fills(node)]))
             skins = (tint for each, place, tint in under if _is_skin(Group((each,), place), skin_at, box))
-            return next((Lids(shape, transform, box, skin) for skin in skins), None)
+            if (skin := next(skins, None)) is None:
+                return None
+            shapes = [each for node in (*reversed(behind), eye) for each in _shapes(node, IDENTITY)]
+            at = next(
+                n for n, each in enumerate(shapes) if (each.children[0], each.transform) == (shape, transform)
+            )
+            back = tuple(each for each in shapes[:at] if _is_outline(each, box))
+            front = tuple(e for e in shapes[at + 1 :] if _is_outline(e, box) and not _covers(e, middle(box)))
+            return Lids(shape, transform, box, skin, back, front)
     return None
 
 
-def _is_skin(node: Node, point: complex, white: Box) -> bool:
-    if not (box := bounds(node)) or size_of(box).real < 1.5 * size_of(white).real:
+def _shapes(node: Node, transform: Transform) -> Iterator[Group]:
+    """Each alone and placed, in painting order."""
+    if isinstance(node, Shape):
+        yield Group((node,), transform)
+    elif isinstance(node, Group) and node.opacity > 0:
+        for child in node.children:
+            for each in _shapes(child, combined(transform, node.transform)):
+                yield replace(each, opacity=each.opacity * node.opacity)
+
+
+def _is_outline(node: Node, white: Box) -> bool:
+    """Whether it is about as large as the white, in its place, and not light itself."""
+    if not (box := bounds(node)) or any(min(color[:3]) > _LIGHT for _, _, color in solid_fills(node)):
         return False
-    spokes = (np.append(line, line[0]) - point for line, _ in outlines(node))
-    return bool(abs(sum(np.angle(each[1:] * each[:-1].conj()).sum() for each in spokes)) > np.pi)
+    return bool(np.abs(np.subtract(box, white)).max() < _WIDEST_OUTLINE * abs(size_of(white)) / 2**0.5)
+
+
+def _is_skin(node: Node, point: complex, white: Box) -> bool:
+    box = bounds(node)
+    return box is not None and size_of(box).real >= 1.5 * size_of(white).real and _turns(node, point) != 0
+
+
+def _covers(node: Node, point: complex) -> bool:
+    """A ring does not, whichever its fill rule."""
+    return _turns(node, point) % 2 == 1
+
+
+def _turns(node: Node, point: complex) -> int:
+    """How often its filled lines wind round the point."""
+    spokes = (np.append(line, line[0]) - point for line, is_filled in outlines(node) if is_filled)
+    return round(float(sum(np.angle(each[1:] * each[:-1].conj()).sum() for each in spokes)) / (2 * np.pi))

@@ -62,7 +62,7 @@ def render(opened: OpenShow, path: Path, options: FilmOptions, progress: Progres
     sampling = Sampling.of(opened, fps, options.start_s, end_s)
     shots = {opened.show.timeline.shot_at(sampling.time_s(number)) for number in range(sampling.count)}
     backdrops = None if transparent else Backdrops(opened.show, opened.library, shots)
-    soundtrack, typecase = Soundtrack(opened.show, opened.library), Typecase(opened)
+    soundtrack, typecase = Soundtrack(opened.show, opened.library), Typecase(opened, width_px, height_px)
     first_sample = round(options.start_s * SAMPLE_RATE_HZ)
     key = fingerprint(opened, path.resolve(), width_px, height_px, sampling, transparent, typecase.digest())
     library, farm = opened.library, None

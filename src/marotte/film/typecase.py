@@ -12,16 +12,19 @@ from marotte.picture.art import Font, Typeface
 from marotte.picture.drawing import Path
 from marotte.show.assets import asset_page
 from marotte.show.folder import OpenShow
+from marotte.show.titles import lettered
 
 
 class Typecase:
     """A Typesetter that takes all that it has set with it when it is pickled."""
 
-    def __init__(self, opened: OpenShow) -> None:
+    def __init__(self, opened: OpenShow, width_px: int, height_px: int) -> None:
         self._outlines: dict[tuple[str, Typeface], tuple[Path, float]] = {}
         art = ShowArt(opened.library, typeset=self)
         for text, font in self._texts(opened, art):
             art.lettering(text, font, (0, 0, 0, 1))
+        for title in opened.show.timeline.titles:  # Their lines depend on the frame's shape.
+            lettered(title, art, (0, 0, width_px, height_px))
 
     def __call__(self, text: str, typeface: Typeface) -> tuple[Path, float]:
         if (text, typeface) not in self._outlines:
@@ -36,7 +39,6 @@ class Typecase:
 
     def _texts(self, opened: OpenShow, art: ShowArt) -> Iterator[tuple[str, Font]]:
         """Drawings and gauges set their own text as they are made."""
-        yield from ((title.text, title.font) for title in opened.show.timeline.titles)
         for body in opened.show.seen_bodies().values():
             if isinstance(body, MachineBody):
                 Gauges(body, art)

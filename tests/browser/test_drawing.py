@@ -5,10 +5,12 @@ import re
 import numpy as np
 import pytest
 from browser.pages import button, type_into, visit
+from cartoons.photograph import HEAD, photograph
 from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 from running import new_show, running, wait_until
 
+from marotte import Show
 from marotte.show.editor import open_show
 
 HIP, KNEE, FOOT, NECK = (240, 500), (270, 620), (250, 740), (240, 320)
@@ -31,7 +33,9 @@ class Artist:
 
     def on_screen(self, x, y):
         box = self.page.locator(".sheet-page").bounding_box()
-        return box["x"] + x * box["width"] / 1600, box["y"] + y * box["height"] / 900
+        left, top, right, _ = self.puppet()["body"]["sheet"]
+        scale = box["width"] / (right - left)
+        return box["x"] + (x - left) * scale, box["y"] + (y - top) * scale
 
     def does(self, action):
         """Waits until it has been saved, and the editor shows that."""
@@ -41,7 +45,7 @@ class Artist:
         expect(self.page.get_by_role("region", name="Drawing editor")).to_have_attribute("aria-busy", "false")
 
     def press(self, key):
-        self.page.mouse.move(*self.on_screen(800, 450))
+        self.page.mouse.move(*self.on_screen(700, 450))
         self.page.keyboard.press(key)
 
     def sweep(self, key, *points):
@@ -180,3 +184,31 @@ def test_her_other_keys_a_joystick_a_pen_and_dragging_on_the_stage(tmp_path, pag
         wait_until(lambda: show.value("little-man.forearm.angle") < -60)
         page.mouse.up()
         assert show.value("little-man.back.angle") == 0
+
+
+def test_a_photograph_is_cut_up_and_drawn_on(tmp_path, page):
+    built = Show.new(tmp_path / "show", "empty")
+    built.add(photograph(tmp_path / "monster.jpg"))
+    arm = [(565, 480), (800, 370), (800, 560), (565, 580), (565, 485)]
+
+    def kinds():
+        pictures = open_show(built.folder).show.puppets["monster"].body.pictures
+        return {name: [element.kind for element in each.elements] for name, each in pictures.items()}
+
+    with running(built.folder) as show:
+        artist = Artist(page, show, "monster")
+        picked = page.get_by_role("button", name="Picked image")
+        for key in ("Escape", "m"):
+            artist.sweep("l", *arm)
+            expect(picked).to_be_visible()
+            artist.press(key)
+            expect(picked).to_have_count(0)
+        artist.sweep("l", *arm)
+        button(page, "New part").click()
+        artist.does(lambda: artist.name_new("part", "arm"))
+        artist.draw("y", HEAD)
+        assert [*kinds().values()] == [["image", "eye"], ["image"]]
+
+        page.get_by_role("list", name="Pictures and symbols").get_by_role("button", name="arm").first.click()
+        artist.draw("u", HEAD)
+        assert kinds()["arm"] == ["image", "mouth"]

@@ -1,7 +1,8 @@
 import re
 
 import pytest
-from browser.pages import button, drag, drop_file
+from browser.pages import button, drag, drop_file, type_into
+from browser.timelines import hum
 from playwright.sync_api import expect
 from running import wait_until
 from samples import sample
@@ -39,6 +40,63 @@ def test_a_dropped_voice_is_lip_synced_shown_with_its_words_and_corrected(show, 
     studio.get_by_role("button", name="Clip voice.wav").click()
     button(studio, "Lip sync").click()
     expect(studio.get_by_role("textbox", name="Transcript")).to_have_value(re.compile("young man"))
+
+
+def test_each_speaker_of_a_dialogue_is_offered_their_own_line(show, studio):
+    def lines():
+        clips = show.get("studio/show")["clips"]
+        return [
+            (c["speaker"], round(c["start_s"], 2), round(c["length_s"], 2)) for c in clips if c["speaker"]
+        ]
+
+    def make(words):
+        button(studio, words).click()
+        studio.keyboard.press("Escape")
+
+    show.edit("add_puppet", name="pal")
+    drop_file(studio, "hum.wav", hum(1))
+    expect(selection := studio.get_by_role("region", name="Selection")).to_contain_text("hum.wav")
+    drop_file(studio, "voice.wav", sample("speech/librivox_0880.wav").read_bytes())
+    expect(selection).to_contain_text("voice.wav")
+    part, transcript = (
+        studio.get_by_label("Part", exact=True),
+        studio.get_by_role("textbox", name="Transcript"),
+    )
+    for speaker, range_s, words in (("pal", (0, 1.25), "He was not"), ("face", (1.25, 2.9), "young man")):
+        show.command("set_range", range_s=range_s)
+        button(studio, speaker).click()
+        button(studio, "Lip sync").click()
+        expect(studio.get_by_label("Speaker")).to_have_value(speaker)
+        if speaker == "pal":
+            expect(part).to_have_value("whole")
+        expect(part).to_contain_text(f"The range, 0:0{range_s[0]:.0f}")
+        part.select_option("range")
+        transcript.fill(words)
+        make("Make lip sync")
+        expect(studio.get_by_role("button", name=f"Clip voice {speaker}")).to_be_visible()
+    assert (first := lines()) == [("pal", 0, 1.25), ("face", 1.25, 1.65)]
+
+    button(studio, "pal").click()
+    button(studio, "Lip sync").click()
+    expect(transcript).to_have_value(re.compile("^He was not[^y]*$", re.IGNORECASE))
+    make("Make it again")
+    expect(studio.get_by_role("button", name="Clip voice pal-2")).to_be_visible()
+    assert lines() == first
+
+    button(studio, "Export").click()
+    dialog = studio.get_by_role("dialog")
+    start, end, width = (dialog.get_by_role("textbox", name=name) for name in ("Start", "End", "Width"))
+    expect(start).to_have_value("0.00")
+    expect(end).to_have_value(f"{show.get('show')['duration_s']:.2f}")
+    button(studio, "Use the ruler's").click()
+    expect(start).to_have_value("1.25")
+    type_into(dialog, "Height", "360")
+    expect(width).to_have_value("640")
+    dialog.get_by_text("Still", exact=True).click()
+    with studio.expect_request("**/api/exports") as sent:
+        button(studio, "Export Still").click()
+    assert sent.value.post_data_json["as_on_stage"]
+    expect(dialog.get_by_role("link", name="Download")).to_be_visible()
 
 
 def test_a_typed_line_is_said_and_put_on_the_timeline(show, studio):

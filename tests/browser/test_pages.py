@@ -1,6 +1,8 @@
+from pathlib import Path
+
 from browser.pages import button, type_into
 from playwright.sync_api import expect
-from running import running, wait_until
+from running import is_alive, running, wait_until
 
 from marotte.live.run_state import RunState, recent_shows
 
@@ -69,4 +71,23 @@ def test_the_start_page_makes_and_opens_a_show(face_show, page):
         page.get_by_role("link", name="Second act").click()
         button(page, "Open show").click()
         expect(page).to_have_url(show.url)
+
+        show.post("studio/shows", name="third")
+        third, second = (Path(show.get("studio/shows")["folder"], name) for name in ("third", "Second act"))
+        show.post("studio/shows/open", folder=str(third))
+        page.goto(f"{show.origin}/start")
+        button(page, "Close Second act").click()
+        expect(button(page, "Close Second act")).to_have_count(0)
+        assert not RunState(second).announced()
+
+        show.command("record", count_in_s=0)
+        show.wait_mode("recording")
+        show.command("touch", values={"face.talk": 1})
+        wait_until(lambda: show.value("face.talk") > 0.5)
+        button(page, "Close show").click()
+        expect(page.get_by_role("link", name="Back to third")).to_be_visible()
+        wait_until(lambda: not RunState(face_show).announced())
+        assert not any(map(is_alive, show.all_pids - {show.process.pid}))
+        assert 'take = "take-1"' in (face_show / "show.toml").read_text()
+        assert RunState(third).running()
     wait_until(lambda: not any(RunState(folder).running() for folder in recent_shows()))

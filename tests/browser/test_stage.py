@@ -3,7 +3,7 @@ import io
 
 import numpy as np
 import pytest
-from browser.pages import button, drag, rgba, visit
+from browser.pages import button, drag, rgba, type_into, visit
 from PIL import Image
 from playwright.sync_api import expect
 from running import running, wait_until
@@ -16,6 +16,15 @@ from marotte.show.editor import open_show
 KEEP_STREAMS = """{
     const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
     navigator.mediaDevices.getUserMedia = async (wanted) => (window.stream = await open(wanted));
+}"""
+# The server sends two pictures ahead of those that the page has painted, and then waits.
+NO_MORE_PICTURES = """{
+    const send = WebSocket.prototype.send;
+    window.unpainted = 0;
+    WebSocket.prototype.send = function (text) {
+        if (window.isLagging && text.includes("painted")) window.unpainted++;
+        else send.call(this, text);
+    };
 }"""
 
 
@@ -93,6 +102,39 @@ def test_puppets_shots_and_titles_are_arranged_by_hand(tmp_path, page):
         page.mouse.wheel(0, -800)
         wait_until(lambda: now().stage.camera.zoom == 2)
         assert now().stage.camera.x * height_px == pytest.approx(-40, abs=0.1)
+
+
+def test_edits_go_where_the_playhead_is_while_the_stage_lags(face_show, page):
+    def now():
+        return open_show(face_show).show
+
+    page.add_init_script(NO_MORE_PICTURES)
+    with running(face_show) as show:
+        visit(page, show.url)
+        button(page, "Arrange").click()
+        expect(button(page, "Move face")).to_be_visible()
+        page.evaluate("window.isLagging = true")
+        wait_until(lambda: page.evaluate("window.unpainted") == 2)
+        page.get_by_role("slider", name="Playhead").click()
+        button(page, "New shot from the playhead").click()
+        page.get_by_role("img", name="Picture").hover(position={"x": 5, "y": 5}, force=True)
+        page.mouse.wheel(0, -800)
+        wait_until(lambda: any(shot.camera.zoom == 2 for shot in now().stage.all_shots().values()))
+        sought_s = wait_until(lambda: show.get("frame")["position_s"])
+        assert [cut.time_s for cut in now().timeline.cuts] == pytest.approx([sought_s], abs=1e-5)
+        assert (now().stage.camera.zoom, now().stage.shots["shot 2"].camera.zoom) == (1, 2)
+        expect(page.get_by_role("timer", name="Timecode")).to_have_text("00:00:00")
+
+        for name in ("main", ""):
+            type_into(page, "Shot name", name)
+        expect(page.get_by_role("alert").last).to_contain_text("1 to 200 characters")
+        error = page.get_by_role("alert").bounding_box()  # There is only one.
+        fields = page.get_by_role("region", name="Inspector").locator(".panel-body").bounding_box()
+        assert error["y"] >= fields["y"] + fields["height"]
+
+        show.edit("remove_cut", cut=0)
+        button(page, "Remove shot 2").click()
+        wait_until(lambda: not now().stage.shots)
 
 
 def test_the_stage_has_the_films_frame_and_a_camera_only_when_asked(tmp_path, page):

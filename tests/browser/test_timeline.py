@@ -73,3 +73,13 @@ def test_dropped_files_become_clips_that_can_be_edited_and_undone(show, studio):
     expect(studio.get_by_role("region", name="Timeline").locator("img, b")).to_have_count(0)
     button(studio, f"Mute {markup}").click()
     wait_until(lambda: layers(show)[0]["mute"])
+
+    button(studio, "Clear the range").click()
+    show.command("record", count_in_s=0)
+    expect(button(studio, "Record")).to_have_attribute("aria-pressed", "true")
+    studio.keyboard.press("Control+z")
+    expect(studio.get_by_text("wait until the take ends")).to_be_visible()
+    button(studio, "Add a marker").press("Space")
+    show.wait_mode("paused")
+    assert layers(show)[0]["mute"]
+    assert not show.get("show")["show"]["timeline"]["markers"]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from show.building import speech
 
 from marotte import MarotteError
@@ -84,3 +85,13 @@ def test_a_fill_finds_the_smallest_shape_round_it(easel):
         pick_area(poser, ["picture"], poser.pose(poser.rest), at)[1] for at in (450 + 400j, 450 + 800j, 0)
     ]
     assert found == [sides[-1:], [ring], []]
+
+
+def test_lines_drawn_with_a_fill_fill_the_area_that_they_go_round(easel):
+    easel.draw("line", 100 + 100j, 300 + 100j, fill="#ff0000")
+    for point in (300 + 300j, 100 + 300j, 100 + 100j, 20 + 100j, 20 + 20j):
+        easel.draw("line", point, fill="#ff0000")
+    easel.show.render(path := easel.folder.with_name("still.png"), size=(160, 90), transparent=True)
+    pixels = Image.open(path)
+    assert [pixels.getpixel(at) for at in ((27, 13), (13, 27), (4, 7))] == [(255, 0, 0, 255)] * 3
+    assert [pixels.getpixel(at)[3] for at in ((35, 20), (6, 20))] == [0, 0]

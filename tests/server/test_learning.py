@@ -50,6 +50,16 @@ def test_any_osc_address_is_learnt_with_its_own_range_and_calibrated(face_show):
 
         learn(show, "/button", [0.0, 1.0, 0.0], move="laugh")
         binding_of(show, input="osc:/button", move="laugh")
+
+        osc = show.osc()
+        show.command("learn", puppet="face", channel="talk")
+
+        def is_heard():
+            learning = show.get("status")["learning"]
+            return learning is None or learning["input"] or osc.send_message("/cue", 100)
+
+        wait_until(is_heard)
+        assert binding_of(show, input="osc:/cue", channel="talk").calibration == (0, 0, 100)
         assert not [b for b in open_show(face_show).show.puppets["face"].bindings if b.input == "osc:/drift"]
 
 

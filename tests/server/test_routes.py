@@ -1,12 +1,14 @@
 import io
 
 import av
+import httpx
 import pytest
 from PIL import Image
-from running import contents, new_show, running, wait_until
+from running import PATIENCE_S, contents, new_show, running, wait_until
 
 from marotte import Show
 from marotte.live.messages import Access
+from marotte.live.run_state import RunState
 from marotte.server.remote import remote
 
 
@@ -124,6 +126,22 @@ def test_undo_waits_for_the_take_and_then_removes_that_one(face_show):
         assert [clip["label"] for clip in show.get("studio/show")["clips"]] == ["take-1"]
         show.post("redo")
         assert [clip["label"] for clip in show.get("studio/show")["clips"]] == ["take-1", "take-2"]
+
+
+def test_the_command_ends_when_its_last_studio_is_closed(face_show, tmp_path):
+    other = new_show(tmp_path / "other")
+    with running(face_show) as show:
+        url = show.post("studio/shows/open", folder=str(other))["url"]
+        for folder in (face_show, other):
+            closing = httpx.post(
+                f"{url}api/studio/shows/close",
+                json={"folder": str(folder)},
+                timeout=PATIENCE_S,
+                trust_env=False,
+            )
+            assert closing.status_code == 200
+        assert show.process.wait(PATIENCE_S) == 0
+        assert not RunState(other).announced()
 
 
 def test_what_a_lost_browser_was_holding_is_let_go(face_show):

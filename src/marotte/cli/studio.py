@@ -1,8 +1,9 @@
 """`marotte studio`"""
 
-import socket
+import signal
 import threading
 import webbrowser
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +14,7 @@ from marotte.cli.options import LinkSpecs, parse_specs
 from marotte.errors import MarotteError
 
 if TYPE_CHECKING:
+    from marotte.live.closing import Terminal, TerminalConnection
     from marotte.live.run_state import Run
     from marotte.live.supervisor import Supervisor
 
@@ -32,10 +34,11 @@ def studio(
     guests: GuestsFlag = False,
     guests_at: GuestsAt = None,
     join: Join = None,
-    while_port: Annotated[int | None, typer.Option(hidden=True)] = None,
+    terminal_port: Annotated[int | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Open the studio."""
     from marotte.cli.running import run_show, usual_controllers
+    from marotte.live.closing import Terminal, TerminalConnection
     from marotte.live.run_state import RunState
     from marotte.live.supervisor import Plan
     from marotte.show.editor import open_show
@@ -43,18 +46,21 @@ def studio(
     from marotte.show.link_problems import require_puppets
     from marotte.show.specs import Spec, parse_link
 
+    is_closed = False
+
     def browse(run: "Run") -> None:
         if not no_browser:
             webbrowser.open(run.url)
 
     def attend(supervisor: "Supervisor", run: "Run") -> None:
+        nonlocal is_closed
         print(f"The studio is at {run.url}")
         threading.Thread(target=browse, args=(run,), daemon=True).start()  # Some browsers never return.
         print(f"The show is {state.show_folder}, and is saved as you work. Ctrl+C closes it.")
-        while while_port is None or _is_listening(while_port):
-            for _ in range(20):
-                supervisor.tend()
+        is_closed = _run_until_closed(supervisor, terminal)
 
+    terminal = Terminal() if terminal_port is None else TerminalConnection(terminal_port)
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     named = parse_specs("--link", links, parse_link)
     state = RunState(show_folder(show or _own_demo()))
     with state.claim() as run:
@@ -72,6 +78,12 @@ def studio(
             orders = guest_orders(opened.show, guests, guests_at, join)
             plan = Plan(host, port, (Spec("osc"),), controllers, named, guest_orders=orders)
             run_show(state, plan, attend)
+    with closing(terminal), suppress(KeyboardInterrupt):
+        if is_closed and isinstance(terminal, Terminal) and terminal.has_studios():
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+            print("The show is closed. Ctrl+C closes those that were opened from its start page.", flush=True)
+            terminal.wait_for_studios()
 
 
 def _own_demo() -> Path:
@@ -84,7 +96,12 @@ def _own_demo() -> Path:
     return folder
 
 
-def _is_listening(port: int) -> bool:
-    """A studio opened from a start page has no terminal, so it ends with the one that opened it."""
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def _run_until_closed(supervisor: "Supervisor", terminal: "Terminal | TerminalConnection") -> bool:
+    """Returns True if a start page closed it, and False if the terminal's studio has ended."""
+    from marotte.live.closing import Closable, CloseStudio
+
+    supervisor.publish(Closable(terminal.port))
+    while terminal.is_open():
+        if any(envelope.kind == CloseStudio.__name__ for envelope in supervisor.tend()):
+            return True
+    return False

@@ -4,6 +4,8 @@ import math
 import time
 from dataclasses import replace
 
+from msgspec import structs
+
 from marotte.errors import MarotteError, require_known
 from marotte.live.messages import Travel
 from marotte.motion.bindings import RESTLESS_INPUTS
@@ -17,6 +19,7 @@ from marotte.show.edits.rig import SetBinding
 
 _ENOUGH_TRAVEL = 0.3  # Less is a stick's drift, or a neighbouring axis.
 _SETTLED_S = 0.5
+_LONE_MESSAGE_S = 1.5  # A sender that repeats itself sooner is a sensor or a heartbeat.
 _PATIENCE_S = 60
 _STICK_DEAD_ZONE = 0.1
 _BUTTONS = ("key:", "/note/", "button")
@@ -39,6 +42,7 @@ class Learner:
         self._channel = require_known("channel", request.channel, channels) if request.channel else None
         self._travels: dict[str, Travel] = {}
         self._held_since_s: dict[str, float] = {}
+        self._heard_s: dict[str, float] = {}
         self._begun_s = self._grown_s = time.monotonic()
 
     def hear(self, travel: Travel) -> None:
@@ -57,7 +61,7 @@ class Learner:
         before = self._travels.get(travel.input)
         if _size(travel) >= _ENOUGH_TRAVEL and (before is None or _size(travel) > _size(before)):
             self._grown_s = time.monotonic()
-        self._travels[travel.input] = travel
+        self._travels[travel.input], self._heard_s[travel.input] = travel, time.monotonic()
 
     def view(self) -> LearnView:
         best = self._best()
@@ -68,9 +72,9 @@ class Learner:
         """A calibration goes on until the user says that it is done."""
         best = self._best()
         has_settled = time.monotonic() - self._grown_s >= _SETTLED_S
-        return (
-            not self.request.calibrate and best is not None and _size(best) >= _ENOUGH_TRAVEL and has_settled
-        )
+        if self.request.calibrate or best is None:
+            return False
+        return has_settled if _size(best) >= _ENOUGH_TRAVEL else self._is_lone(best)
 
     @property
     def is_abandoned(self) -> bool:
@@ -78,7 +82,9 @@ class Learner:
 
     def edit(self, show: Show) -> SetBinding:
         request, travel = self.request, self._best()
-        if travel is None or _size(travel) < 1e-6:
+        if travel and self._is_lone(travel):
+            travel = structs.replace(travel, low=min(travel.low, 0), high=max(travel.high, 0))
+        elif travel is None or _size(travel) < 1e-6:
             raise MarotteError("Nothing moved, so nothing was learnt. Move the stick, knob or key.")
         if was := request.calibrate:  # Wherever it is let go is its centre.
             calibration = round(travel.low, 4), round(travel.value, 4), round(travel.high, 4)
@@ -98,7 +104,23 @@ class Learner:
 
     def _best(self) -> Travel | None:
         """What a hand has moved comes before a face or a voice."""
-        return max(filter(self._is_meant, self._travels.values()), key=_rank, default=None)
+        return max(filter(self._is_meant, self._travels.values()), key=self._rank, default=None)
+
+    def _rank(self, travel: Travel) -> tuple[bool, bool, float]:
+        is_enough = (size := _size(travel)) >= _ENOUGH_TRAVEL
+        return (
+            is_enough and not travel.input.startswith(RESTLESS_INPUTS),
+            is_enough or self._is_lone(travel),
+            size,
+        )
+
+    def _is_lone(self, travel: Travel) -> bool:
+        """OSC, or a MIDI button, that said one thing and fell silent. It has no travel to judge it by."""
+        is_button = "/cc/" in travel.input and travel.low == 1
+        if self.request.calibrate or _size(travel) >= _ENOUGH_TRAVEL:
+            return False
+        is_message = travel.input.startswith("osc:") or is_button
+        return is_message and time.monotonic() - self._heard_s[travel.input] >= _LONE_MESSAGE_S
 
     def _is_meant(self, travel: Travel) -> bool:
         if self.request.calibrate or not travel.input.startswith(RESTLESS_INPUTS):
@@ -111,11 +133,6 @@ def _is_far_from_rest(travel: Travel) -> bool:
     """And it has gone there since Learn began."""
     gone = travel.value - travel.low if travel.value > 0 else travel.high - travel.value
     return travel.input != _SILENCE and min(gone, abs(travel.value)) >= _DELIBERATE_TRAVEL
-
-
-def _rank(travel: Travel) -> tuple[bool, float]:
-    size = _size(travel)
-    return size >= _ENOUGH_TRAVEL and not travel.input.startswith(RESTLESS_INPUTS), size
 
 
 def _size(travel: Travel) -> float:

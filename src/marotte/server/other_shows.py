@@ -1,12 +1,16 @@
-"""What the start page does: lists, makes, copies and opens shows."""
+"""What the start page does: lists, makes, copies, opens and closes shows."""
 
 import asyncio
 import subprocess
+import time
+from contextlib import closing
 from pathlib import Path
 
 from marotte.errors import MarotteError
+from marotte.live.bus import Bus, Ticket
 from marotte.live.children import module_command
-from marotte.live.run_state import RunState, recent_shows
+from marotte.live.closing import Closable, CloseStudio
+from marotte.live.run_state import Run, RunState, recent_shows
 from marotte.places import shows_folder
 from marotte.server.protocol.http import KnownShow, NewShow, Opened, Shows, Template
 from marotte.show.editor import open_show
@@ -14,9 +18,11 @@ from marotte.show.folder import SHOW_FILE, show_folder
 from marotte.show.names import file_name
 from marotte.show.templates import TEMPLATES, copy_show, new_show
 
+_CLOSING_PATIENCE_S = 60
+
 
 def _known(folder: Path, this_one: Path) -> KnownShow:
-    return KnownShow(folder.name, str(folder), folder == this_one)
+    return KnownShow(folder.name, str(folder), folder == this_one, bool(RunState(folder).announced()))
 
 
 def list_shows(this_one: Path) -> Shows:
@@ -41,13 +47,42 @@ def make_show(request: NewShow, this_one: Path) -> KnownShow:
     return _known(folder.resolve(), this_one)
 
 
-async def open_studio(folder_text: str, host: str | None, host_name: str, supervisor_port: int) -> Opened:
-    """The other studio runs until this one's supervisor ends."""
+def _closable(ticket: Ticket) -> Closable | None:
+    """None under `marotte play`."""
+    with closing(Bus(ticket, Closable)) as bus:
+        return next((message for message in bus.poll() if isinstance(message, Closable)), None)
+
+
+def closable_run(folder_text: str) -> Run | None:
+    """None if the show is not running, or is ending already."""
+    run = RunState(show_folder(Path(folder_text.strip()).expanduser())).running()
+    if run and not _closable(run.ticket):
+        raise MarotteError("That show is not a studio's. End it where it was started, with Ctrl+C.")
+    return run
+
+
+def ask_to_close(run: Run) -> None:
+    with closing(Bus(run.ticket)) as bus:
+        bus.publish(CloseStudio())
+
+
+def wait_until_closed(run: Run) -> None:
+    state, deadline_s = RunState.of(run.ticket), time.monotonic() + _CLOSING_PATIENCE_S
+    while state.announced() == run:
+        if time.monotonic() > deadline_s:
+            raise MarotteError(f"{state.show_folder}: the show has not closed yet. Try again.")
+        time.sleep(0.1)
+
+
+async def open_studio(folder_text: str, host: str | None, host_name: str, ticket: Ticket) -> Opened:
+    """The other studio runs until it is closed, or the command that began all this ends."""
     folder = show_folder(Path(folder_text.strip()).expanduser()).resolve()
     await asyncio.to_thread(open_show, folder)
     state = RunState(folder)
     if (run := await asyncio.to_thread(state.running)) is None:
-        flags = ["--no-browser", "--while-port", str(supervisor_port), *(["--host", host] if host else [])]
+        studio_here = await asyncio.to_thread(_closable, ticket)
+        port = studio_here.terminal_port if studio_here else ticket.port  # The supervisor's own will serve.
+        flags = ["--no-browser", "--terminal-port", str(port), *(["--host", host] if host else [])]
         command = module_command("marotte", "studio", str(folder), *flags)
         studio = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
         while (run := await asyncio.to_thread(state.running)) is None:

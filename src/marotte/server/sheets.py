@@ -42,6 +42,8 @@ def sheet(opened: OpenShow, request: SheetRequest) -> Sheet:
     pose, picked = poser.pose(values, altered), request.picked
     if request.pick:
         within, picked = _picked(poser, pose, within, request)
+    if request.drawn_on and within in body.pictures:
+        within = _part_under(poser, pose, within, complex(*request.drawn_on), request.near_px)
     if within in body.symbols:
         layers = [Group((poser.drawn(within, pose),), poser.transform(within, pose))]
     else:
@@ -93,6 +95,23 @@ def _picked(poser: CartoonPoser, pose: Pose, within: str, request: SheetRequest)
     if not ids:
         name, ids = pick(poser, names, pose, points, request.near_px)
     return name or within, sorted(set(ids) ^ set(request.picked) if request.adds else ids)
+
+
+def _part_under(poser: CartoonPoser, pose: Pose, within: str, point: complex, near_px: float) -> str:
+    """The front picture at the point, of those that hang together with `within`. Or else `within`."""
+    pictures = poser.body.pictures
+
+    def root(name: str) -> str:
+        return root(parent) if (parent := pictures[name].parent) else name
+
+    if not poser.opacity(within, pose):
+        return within
+    family = [name for name in pictures if root(name) == root(within) and poser.opacity(name, pose)]
+    painted, outlined = (
+        pick(poser, family, pose, np.array([point]), near_px),
+        pick_area(poser, family, pose, point),
+    )
+    return max(filter(None, (painted[0], outlined[0])), key=family.index, default=within)
 
 
 def _handles(poser: CartoonPoser, pose: Pose, within: str) -> list[Handle]:

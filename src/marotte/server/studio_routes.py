@@ -7,6 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
+from starlette.background import BackgroundTask
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
@@ -142,7 +143,7 @@ def _add_editor_routes(app: App, house: House) -> None:
 def _add_show_routes(app: App, house: House, folder: Path) -> None:
     @app.get("/api/studio/shows")
     async def list_shows(_: Request) -> Response:
-        return answer(other_shows.list_shows(folder))
+        return answer(await asyncio.to_thread(other_shows.list_shows, folder))
 
     @app.post("/api/studio/shows")
     async def make_show(request: Request) -> Response:
@@ -152,5 +153,16 @@ def _add_show_routes(app: App, house: House, folder: Path) -> None:
     async def open_show(request: Request) -> Response:
         wanted: OpenRequest = await body_of(request, OpenRequest)
         host = house.access.host if house.access.token else None
-        name, port = host_name(request.headers), house.bus.ticket.port
-        return answer(await other_shows.open_studio(wanted.folder, host, name, port))
+        name = host_name(request.headers)
+        return answer(await other_shows.open_studio(wanted.folder, host, name, house.bus.ticket))
+
+    @app.post("/api/studio/shows/close")
+    async def close_show(request: Request) -> Response:
+        wanted: OpenRequest = await body_of(request, OpenRequest)
+        run, response = await asyncio.to_thread(other_shows.closable_run, wanted.folder), answer()
+        if run and run.ticket == house.bus.ticket:  # This server must answer before it ends.
+            response.background = BackgroundTask(other_shows.ask_to_close, run)
+        elif run:
+            await asyncio.to_thread(other_shows.ask_to_close, run)
+            await asyncio.to_thread(other_shows.wait_until_closed, run)
+        return response

@@ -6,7 +6,17 @@ import type { PuppetView, ShowView } from "../protocol";
 import { IconButton } from "../ui/IconButton";
 import { Segments } from "../ui/Segments";
 import { useEditorKeys } from "./editorKeys";
-import { editor, PEN_ON_ART, PEN_ON_STAGE, refreshSheet, setEditor, setPen, useEditor } from "./editorState";
+import {
+  chooseTool,
+  drawIn,
+  editor,
+  PEN_ON_ART,
+  PEN_ON_STAGE,
+  refreshSheet,
+  setEditor,
+  setPen,
+  useEditor,
+} from "./editorState";
 import { SheetCanvas } from "./SheetCanvas";
 import { StepBar } from "./StepBar";
 import { toolsOf } from "./tools";
@@ -24,7 +34,8 @@ export function DrawingEditor({ view, puppet }: { view: ShowView; puppet: Puppet
     if (editor().puppet === puppet.name) return;
     const pictures = parts?.body.kind === "cartoon" ? Object.values(parts.body.pictures) : [];
     const kinds = pictures.flatMap(({ elements }) => elements.map(({ kind }) => kind));
-    const fresh = { within: "", picked: [], lasso: [], sheet: null, move: "", step: 0, isAnimating: false };
+    drawIn("");
+    const fresh = { secondOf: null, sheet: null, move: "", step: 0, isAnimating: false };
     setEditor({ ...fresh, puppet: puppet.name, tool: kinds.length === 0 ? "line" : "pick" });
     setPen(kinds.includes("image") || kinds.includes("piece") ? PEN_ON_ART : PEN_ON_STAGE);
   }, [puppet.name]);
@@ -45,7 +56,10 @@ export function DrawingEditor({ view, puppet }: { view: ShowView; puppet: Puppet
           label="Mode"
           options={MODES}
           value={isAnimating ? "animate" : "draw"}
-          onChange={(mode) => setEditor({ isAnimating: mode === "animate", tool: "pick" })}
+          onChange={(mode) => {
+            chooseTool("pick");
+            setEditor({ isAnimating: mode === "animate" });
+          }}
         />
         {tools.map((each) => (
           <IconButton
@@ -54,7 +68,7 @@ export function DrawingEditor({ view, puppet }: { view: ShowView; puppet: Puppet
             label={each.label}
             keys={each.key}
             aria-pressed={each.tool === tool}
-            onClick={() => setEditor({ tool: each.tool })}
+            onClick={() => chooseTool(each.tool)}
           />
         ))}
       </header>

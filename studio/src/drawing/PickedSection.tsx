@@ -10,6 +10,7 @@ import {
   drawIn,
   editCartoon,
   editor,
+  lassoedImage,
   PEN_ON_STAGE,
   setEditor,
   stepThroughElements,
@@ -37,11 +38,11 @@ export function PickedSection({ body, sheet, element }: Props) {
   async function makePart(name: string) {
     const { lasso } = editor();
     const hasCounted = await editCartoon(
-      kind === "image" && elements.length === 1 && lasso.length > 0
+      lassoedImage() === element.id
         ? { edit: "cut_part", name, element: element.id, lasso }
         : { edit: "make_part", name, elements, pivot: sheet.middle },
     );
-    if (hasCounted) drawIn(name);
+    if (hasCounted) drawIn(name, false);
     return hasCounted;
   }
 

@@ -27,7 +27,7 @@ async function makeSymbol(name: string) {
   const elements = editor().picked;
   const hasCounted = await editCartoon({ edit: "make_symbol", name, elements });
   if (hasCounted) setPen({ symbol: name });
-  if (hasCounted) drawIn(elements.length > 0 ? editor().within : name);
+  if (hasCounted) drawIn(elements.length > 0 ? editor().within : name, editor().isWithinChosen);
   return hasCounted;
 }
 
@@ -92,7 +92,7 @@ export function PicturesSection({ body, sheet }: Props) {
 
 function Current({ body, sheet: { within: name, picture_offers, pictures: order } }: Props) {
   const [picture, index] = [body.pictures[name], order.indexOf(name)];
-  const rename = async (to: string) => (await change(name, { to })) && drawIn(to);
+  const rename = async (to: string) => (await change(name, { to })) && drawIn(to, editor().isWithinChosen);
   return (
     <>
       <Row title={picture ? "Picture" : "Symbol"}>

@@ -81,6 +81,17 @@ export function SheetCanvas({ sheet, backdrop }: { sheet: Sheet; backdrop: strin
     gesture.current = null;
   }
 
+  useEffect(() => {
+    function dropGesture({ key }: KeyboardEvent) {
+      if (key !== "Escape") return;
+      gesture.current?.end(false);
+      gesture.current = null;
+      pointers.current.clear();
+    }
+    document.addEventListener("keydown", dropGesture);
+    return () => document.removeEventListener("keydown", dropGesture);
+  }, []);
+
   useWheel(area, (wheel) => {
     wheel.preventDefault();
     setFraming(zoomed(framing, onSheet(wheel), Math.exp(-wheel.deltaY / 400)));

@@ -3,7 +3,15 @@
 import { type RefObject, useEffect } from "react";
 import { isKeyboardTaken } from "../keys/focus";
 import { perform } from "../moves/performing";
-import { drawIn, editCartoon, editor, setEditor, stepThroughElements } from "./editorState";
+import {
+  chooseTool,
+  drawIn,
+  dropPick,
+  editCartoon,
+  editor,
+  lassoedImage,
+  stepThroughElements,
+} from "./editorState";
 import { act } from "./gestures";
 import { endStep, eraseStep, nextStep, replacePicked } from "./stepping";
 import { toolsOf } from "./tools";
@@ -13,12 +21,10 @@ const press = (label: string) => () =>
 
 /** Of an image, only what the lasso holds. */
 export function erasePicked(): void {
-  const { picked, lasso, sheet } = editor();
-  const [first] = sheet?.handles.filter(({ id }) => picked.includes(id)) ?? [];
-  if (first?.kind === "image" && picked.length === 1 && lasso.length > 0)
-    editCartoon({ edit: "cut_part", name: "", element: first.id, lasso });
+  const [{ picked, lasso }, element] = [editor(), lassoedImage()];
+  if (element !== undefined) editCartoon({ edit: "cut_part", name: "", element, lasso });
   else if (picked.length > 0) editCartoon({ edit: "erase_elements", elements: picked });
-  setEditor({ picked: [], lasso: [] });
+  dropPick();
 }
 
 function togglePin(): void {
@@ -53,13 +59,16 @@ const ANIMATING: Record<string, () => void> = {
 export function useEditorKeys(area: RefObject<HTMLElement | null>): void {
   useEffect(() => {
     function pressKey(event: KeyboardEvent) {
+      // Wherever the pointer is, unless it is closing a menu.
+      if (event.key === "Escape" && !isKeyboardTaken() && !document.querySelector(":popover-open"))
+        dropPick();
       const isOnButton = event.key === "Enter" && event.target instanceof HTMLButtonElement;
       const isOurs = area.current?.matches(":hover, :focus-within") && !isKeyboardTaken() && !isOnButton;
       const isStudios = event.ctrlKey || event.metaKey || (event.shiftKey && /^[a-z]$/i.test(event.key));
       if (!isOurs || isStudios || event.defaultPrevented) return;
       const [{ isAnimating }, key] = [editor(), event.key.toUpperCase()];
       const tool = toolsOf(isAnimating).find((button) => button.key === key)?.tool;
-      const run = tool ? () => setEditor({ tool }) : (isAnimating ? ANIMATING : DRAWING)[key];
+      const run = tool ? () => chooseTool(tool) : (isAnimating ? ANIMATING : DRAWING)[key];
       if (!run) return;
       event.preventDefault();
       run();

@@ -15,6 +15,8 @@ type EditorState = {
   tool: Tool;
   pen: Pen;
   within: string;
+  /** The artist has asked for `within`. Otherwise a new shape goes to the part that it is drawn on. */
+  isWithinChosen: boolean;
   picked: number[];
   insertsAfter: boolean;
   /** The path that the next stroke is a second version of. */
@@ -24,7 +26,7 @@ type EditorState = {
   onion: boolean;
   /** What a drag would do if it ended now. */
   trial: AnyEdit | null;
-  /** The last lasso, which also cuts a part out of an image. */
+  /** The lasso that made the pick, which also cuts a part out of an image. */
   lasso: Point[];
   sheet: Sheet | null;
   /** A gesture is being saved, or the sheet is on its way. */
@@ -41,6 +43,7 @@ export const useEditor = create<EditorState>(() => ({
   tool: "line",
   pen: { ...PEN_ON_STAGE, fill: "", text: "A", symbol: "" },
   within: "",
+  isWithinChosen: false,
   picked: [],
   insertsAfter: false,
   secondOf: null,
@@ -56,7 +59,24 @@ export const useEditor = create<EditorState>(() => ({
 export const editor = useEditor.getState;
 export const setEditor = useEditor.setState;
 export const setPen = (changes: Partial<Pen>) => setEditor({ pen: { ...editor().pen, ...changes } });
-export const drawIn = (within: string) => setEditor({ within, picked: [], lasso: [] });
+export const dropPick = () => setEditor({ picked: [], lasso: [], secondOf: null });
+export const drawIn = (within: string, isWithinChosen = within !== "") =>
+  setEditor({ within, isWithinChosen, picked: [], lasso: [] });
+
+/** The image that the lasso holds a piece of, if that is what is picked. */
+export function lassoedImage(): number | undefined {
+  const { picked, lasso, sheet } = editor();
+  const isPiece = picked.length === 1 && lasso.length > 0;
+  return isPiece
+    ? sheet?.handles.find(({ id, kind }) => id === picked[0] && kind === "image")?.id
+    : undefined;
+}
+
+/** A piece of an image is dropped with its lasso, or Erase would take the whole image. */
+export function chooseTool(tool: Tool): void {
+  if (lassoedImage() !== undefined) dropPick();
+  setEditor({ tool, lasso: [], secondOf: null });
+}
 
 type Own<Edit> = Edit extends { puppet: string } ? Omit<Edit, "puppet"> : never;
 export type CartoonEdit = Own<AnyEdit>;
@@ -107,12 +127,21 @@ export async function withSheetHeld<Result>(work: () => Promise<Result>): Promis
 
 /** A click is one point, and a lasso many. Resolves to whether anything is picked. */
 export async function pickAt(pick: Point[], near_px: number, adds = false): Promise<boolean> {
+  const { tool } = editor();
   const sheet = await http
-    .sheet({ ...request(), pick, near_px, adds, is_filling: editor().tool === "fill" })
+    .sheet({ ...request(), pick, near_px, adds, is_filling: tool === "fill" })
     .catch(() => null);
-  if (sheet)
-    setEditor({ sheet, within: sheet.within, picked: sheet.picked, lasso: pick.length > 2 ? pick : [] });
-  return Boolean(sheet?.picked.length);
+  if (!sheet || editor().tool !== tool) return false;
+  if (sheet.within !== editor().within) setEditor({ isWithinChosen: false });
+  setEditor({ sheet, within: sheet.within, picked: sheet.picked, lasso: pick.length > 2 ? pick : [] });
+  return sheet.picked.length > 0;
+}
+
+/** Goes to the part that is under a new shape. */
+export async function drawOn(point: Point): Promise<void> {
+  const sheet = await http.sheet({ ...request(), drawn_on: point }).catch(() => null);
+  if (sheet && sheet.within !== editor().sheet?.within)
+    setEditor({ sheet, within: sheet.within, picked: [] });
 }
 
 export function stepThroughElements(stride: 1 | -1): void {
@@ -120,5 +149,5 @@ export function stepThroughElements(stride: 1 | -1): void {
   const ids = sheet?.handles.map(({ id }) => id) ?? [];
   const at = ids.indexOf(picked.at(-1) ?? 0);
   const id = ids.at(at < 0 ? Math.min(stride, 0) : (at + stride) % ids.length);
-  if (id) setEditor({ picked: [id] });
+  if (id) setEditor({ picked: [id], lasso: [] });
 }

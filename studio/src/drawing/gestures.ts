@@ -4,6 +4,7 @@ import type { Act } from "../protocol";
 import { notify } from "../ui/noticeBoard";
 import {
   type CartoonEdit,
+  drawOn,
   editCartoon,
   editor,
   forPuppet,
@@ -51,7 +52,7 @@ async function pickFor(stroke: Stroke): Promise<boolean> {
     .sort(
       (a, b) => Number(picked.includes(b.id)) - Number(picked.includes(a.id)) || b.kind.localeCompare(a.kind),
     );
-  if (near[0] && !stroke.adds && editor().tool !== "fill") setEditor({ picked: [near[0].id] });
+  if (near[0] && !stroke.adds && editor().tool !== "fill") setEditor({ picked: [near[0].id], lasso: [] });
   else if (!(await pickAt([first(stroke)], stroke.near_px, stroke.adds))) return false;
   const isAmongThem = !stroke.adds && editor().picked.every((id) => picked.includes(id));
   if (isAmongThem && !editor().isAnimating) setEditor({ picked }); // So that they are dragged together.
@@ -124,6 +125,17 @@ function drawingIntent(): Intent | null {
   };
 }
 
+const SHAPE_TOOLS = ["freehand", "ellipse", "rectangle", "text", "symbol", "eye", "mouth"];
+
+/** The sheet on its way may be of another picture than the one in sight. */
+async function settlePicture(stroke: Stroke): Promise<void> {
+  await sheetArrived();
+  const { tool, isAnimating, isWithinChosen, insertsAfter, secondOf, sheet } = editor();
+  const isPlaced = isAnimating || isWithinChosen || insertsAfter || secondOf !== null;
+  if (SHAPE_TOOLS.includes(tool) && !isPlaced && sheet && sheet.pictures.length > 1)
+    await drawOn(first(stroke));
+}
+
 export type Gesture = {
   extend: (point: Point, pressure: number) => void;
   end: (isKept: boolean) => Promise<void>;
@@ -134,8 +146,7 @@ export function beginGesture(stroke: Stroke, showTrail: (points: Point[]) => voi
   const { tool } = editor();
   const isTrailed = tool === "freehand" || tool === "lasso";
   const picks = tool === "pick" || tool === "bend" || tool === "fill";
-  // The sheet on its way may be of another picture than the one in sight.
-  const intent = picks ? pickingIntent(stroke) : sheetArrived().then(drawingIntent);
+  const intent = picks ? pickingIntent(stroke) : settlePicture(stroke).then(drawingIntent);
   let isOver = false;
 
   return {

@@ -5,13 +5,14 @@ import "./export.css";
 import { type SubmitEvent, useState } from "react";
 import { Terms } from "../model/ModelSections";
 import type { ExportRequest, ShowView } from "../protocol";
-import { playheadSeconds } from "../server/frames";
 import { http, messageOf } from "../server/http";
+import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import { StudioDialog } from "../shell/StudioDialog";
 import { LATEST_S } from "../timeline/timeScale";
 import { ErrorText } from "../ui/ErrorText";
 import { NumberField } from "../ui/NumberField";
+import { Segments } from "../ui/Segments";
 import { ExportList } from "./ExportList";
 import { KINDS, type Kind } from "./kinds";
 
@@ -28,6 +29,7 @@ const FIELDS = {
 };
 
 const GIF_WIDTH_PX = 640;
+const POSES = { stage: "On the stage", timeline: "At a time" };
 
 type Numbers = Record<keyof typeof FIELDS, number>;
 
@@ -37,15 +39,16 @@ export function ExportDialog({ view }: { view: ShowView }) {
   const [changed, setChanged] = useState<Partial<Numbers>>({});
   const [isTransparent, setTransparent] = useState(false);
   const [still_s] = useState(playheadSeconds);
+  const [pose, setPose] = useState<keyof typeof POSES>("stage");
   const [chosenModel, chooseModel] = useState("");
   const [error, setError] = useState("");
 
   const { width_px, height_px } = view.show.stage;
-  const [start_s, end_s] = range_s ?? [0, view.duration_s];
-  const usual: Numbers = { width_px, height_px, fps: 30, start_s, end_s, still_s };
+  const usual: Numbers = { width_px, height_px, fps: 30, start_s: 0, end_s: view.duration_s, still_s };
   if (kind === "gif") Object.assign(usual, { width_px: Math.min(width_px, GIF_WIDTH_PX), fps: 25 });
   if (kind === "h") usual.fps = 60;
-  // A new width keeps the stage's shape, unless a height is given too.
+  // A new side keeps the stage's shape, unless the other is given too.
+  if (changed.height_px) usual.width_px = 2 * Math.round((changed.height_px * width_px) / height_px / 2);
   const wide_px = changed.width_px ?? usual.width_px;
   if (wide_px !== width_px) usual.height_px = 2 * Math.round((wide_px * height_px) / width_px / 2);
   const numbers = { ...usual, ...changed };
@@ -78,6 +81,7 @@ export function ExportDialog({ view }: { view: ShowView }) {
       ...(has("size") && { width_px: numbers.width_px, height_px: numbers.height_px }),
       ...(has("fps") && { fps: numbers.fps }),
       ...(has("end") ? { start_s: numbers.start_s, end_s: numbers.end_s } : { start_s: numbers.still_s }),
+      as_on_stage: !has("end") && pose === "stage",
       ...(has("transparent") && { transparent: isTransparent }),
     };
     http.startExport(wanted).catch((refusal) => setError(messageOf(refusal)));
@@ -144,12 +148,29 @@ export function ExportDialog({ view }: { view: ShowView }) {
               <div>{field("fps")}</div>
             </>
           )}
-          <span>{has("end") ? "Range" : "Time"}</span>
-          <div>
-            {field(has("end") ? "start_s" : "still_s")}
-            {has("end") && <span className="joint">to</span>}
-            {has("end") && field("end_s")}
-          </div>
+          <span>{has("end") ? "Range" : "Pose"}</span>
+          {has("end") ? (
+            <div>
+              {field("start_s")}
+              <span className="joint">to</span>
+              {field("end_s")}
+              {range_s && (
+                <button
+                  type="button"
+                  className="button"
+                  title="The range that is marked on the timeline"
+                  onClick={() => setChanged({ ...changed, start_s: range_s[0], end_s: range_s[1] })}
+                >
+                  Use the ruler's
+                </button>
+              )}
+            </div>
+          ) : (
+            <div>
+              <Segments label="Pose" options={POSES} value={pose} onChange={setPose} />
+              {pose === "timeline" && field("still_s")}
+            </div>
+          )}
           {has("transparent") && (
             <>
               <span>Backdrop</span>

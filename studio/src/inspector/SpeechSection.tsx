@@ -1,6 +1,6 @@
 import { type KeyboardEvent, useState } from "react";
 import { sendCommand, sendEdit } from "../server/edits";
-import { playheadSeconds } from "../server/frames";
+import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import type { PanelProps } from "../shell/panelProps";
 import { Disclosure } from "../ui/Disclosure";

@@ -5,6 +5,10 @@ export function isKeyboardTaken(): boolean {
   return Boolean(document.activeElement?.matches(FIELDS) || document.querySelector("dialog:modal"));
 }
 
+/** A list or a number has no use for a space. */
+export const isTypingText = () =>
+  Boolean(document.activeElement?.matches(`:is(${FIELDS}):not(select, [inputmode=decimal])`));
+
 /**
  * Only the keyboard leaves the focus on a control. Otherwise Space would press the last button clicked,
  * and the arrows would stay with the last slider dragged instead of going back to the puppet.

@@ -3,7 +3,7 @@ import { ListPlus } from "lucide-react";
 import { useState } from "react";
 import type { AnyEdit, ChangeModel, MappingView, ModelBody, ShowView } from "../protocol";
 import { sendEdit } from "../server/edits";
-import { playheadSeconds } from "../server/frames";
+import { playheadSeconds } from "../server/playhead";
 import { Disclosure } from "../ui/Disclosure";
 import { Check, Row } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";

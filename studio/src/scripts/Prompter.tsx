@@ -2,7 +2,7 @@ import { Play } from "lucide-react";
 import type { ScriptView } from "../protocol";
 import { send } from "../server/connection";
 import { sendCommand, sendEdit } from "../server/edits";
-import { playheadSeconds } from "../server/frames";
+import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import { NumberSetting } from "../ui/NumberSetting";
 

@@ -1,6 +1,7 @@
 import type { AnyEdit, Capture, Command } from "../protocol";
 import { clearErrors, type NoticePlace, notify } from "../ui/noticeBoard";
 import { http, messageOf } from "./http";
+import { useServer } from "./state";
 
 let queue: Promise<unknown> = Promise.resolve();
 let lastQueued: { gesture: string } | null = null;
@@ -38,5 +39,12 @@ export const sendCommand = (place: NoticePlace, command: Command) =>
   inTurn(place, () => http.command(command));
 
 export const newGesture = () => Math.random().toString(36).slice(2);
-export const undo = () => inTurn("stage", http.undo);
-export const redo = () => inTurn("stage", http.redo);
+
+/** The server would refuse during a take, and an error should not interrupt a performance. */
+function unlessRecording(step: () => Promise<void>): void {
+  if (useServer.getState().status?.transport.take) notify("stage", "Undo and Redo wait until the take ends.");
+  else inTurn("stage", step);
+}
+
+export const undo = () => unlessRecording(http.undo);
+export const redo = () => unlessRecording(http.redo);

@@ -6,6 +6,7 @@ import { readFloats } from "../picture/floats";
 import { NodeCache } from "../picture/nodeCache";
 import { takeRest_ms } from "../picture/views";
 import type { Picture } from "../protocol";
+import { notePictured } from "./playhead";
 
 export type Frame = Omit<Picture, "values" | "root"> & {
   values: Float32Array;
@@ -17,11 +18,10 @@ const listeners = new Set<(frame: Frame) => void>();
 let newest: Frame | null = null;
 let answersOwed: (() => void)[] = [];
 
-export const playheadSeconds = () => Math.max(newest?.position_s ?? 0, 0);
-
 /** `answer` waits for the painting, which is what holds the server to this browser's pace. */
 export function receivePicture(picture: Picture, answer: () => void): void {
   newest = { ...picture, values: readFloats(picture.values), root: nodes.apply(picture.root) };
+  notePictured(picture.position_s);
   if (answersOwed.push(answer) > 1) return;
   const rest_ms = takeRest_ms();
   if (rest_ms) setTimeout(() => requestAnimationFrame(paintNewest), rest_ms);

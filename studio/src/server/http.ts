@@ -23,6 +23,7 @@ import type {
   Sheet,
   SheetRequest,
   Shows,
+  ShowView,
 } from "../protocol";
 
 /** JSON has no infinity, so the server takes it as text. */
@@ -56,6 +57,7 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 export type ServoOptions = { unit?: string; fps?: number };
 
 export const http = {
+  view: () => request<ShowView>("GET", "studio/show"),
   edit: (edit: EditRequest) => request("POST", "edits", edit),
   capture: (wanted: Capture) => request("POST", "studio/captures", wanted),
   undo: () => request("POST", "undo"),
@@ -73,7 +75,8 @@ export const http = {
   preview: (clip: number, start_s: number, end_s: number, points: number) =>
     request<Preview>("GET", `studio/clips/${clip}/preview?${query({ start_s, end_s, points })}`),
   clipKeys: (clip: number) => request<ClipKeys>("GET", `studio/clips/${clip}/keys`),
-  clipSpeech: (clip: number) => request<ClipSpeech>("GET", `studio/clips/${clip}/speech`),
+  clipSpeech: (clip: number, start_s?: number, end_s?: number) =>
+    request<ClipSpeech>("GET", `studio/clips/${clip}/speech?${query({ start_s, end_s })}`),
   lipSync: (wanted: LipSyncRequest) => request("POST", "lipsyncs", wanted),
   cancelLipSync: (clip: number) => request("DELETE", `lipsyncs/${clip}`),
   command: (command: Command) => request("POST", "commands", command),
@@ -84,5 +87,6 @@ export const http = {
   remote: () => request<Remote>("GET", "studio/remote"),
   shows: () => request<Shows>("GET", "studio/shows"),
   makeShow: (show: NewShow) => request<KnownShow>("POST", "studio/shows", show),
+  closeShow: (folder: string) => request("POST", "studio/shows/close", { folder }),
   openShow: (folder: string) => request<Opened>("POST", "studio/shows/open", { folder }),
 };

@@ -3,7 +3,8 @@ import { GuestsButton } from "../guests/GuestsDialog";
 import { shownChord } from "../keys/chords";
 import type { ShowView } from "../protocol";
 import { redo, undo } from "../server/edits";
-import { useServer } from "../server/state";
+import { useServer, useTransportMode } from "../server/state";
+import { isTaking } from "../timeline/transport";
 import { IconButton } from "../ui/IconButton";
 import mark from "../ui/mark.svg";
 import { Health } from "./Health";
@@ -16,6 +17,7 @@ const POWER_HINT =
   "Nothing is sent to any link until Power is on. Turning it off parks the servos and lets them go limp, and turns lights and switches off.";
 
 export function TopBar({ view }: { view: ShowView | null }) {
+  const isRecording = isTaking(useTransportMode());
   return (
     <header className="top-bar">
       <a className="show-name" href="/start" title="Make, open or copy a show">
@@ -27,14 +29,14 @@ export function TopBar({ view }: { view: ShowView | null }) {
         icon={Undo2}
         label={`Undo ${view?.undo ?? ""}`.trim()}
         keys={shownChord("Ctrl+Z")}
-        disabled={!view?.undo}
+        disabled={!view?.undo || isRecording}
         onClick={undo}
       />
       <IconButton
         icon={Redo2}
         label={`Redo ${view?.redo ?? ""}`.trim()}
         keys={shownChord("Ctrl+Shift+Z")}
-        disabled={!view?.redo}
+        disabled={!view?.redo || isRecording}
         onClick={redo}
       />
       <IconButton icon={Keyboard} label="Shortcuts" keys="?" onClick={() => openDialog("shortcuts")} />

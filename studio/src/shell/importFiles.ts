@@ -1,26 +1,18 @@
 import { selectedPuppetName, selectPuppet } from "../cast/selection";
-import { playheadSeconds } from "../server/frames";
+import type { ShowView } from "../protocol";
 import { http, messageOf } from "../server/http";
-import { useServer } from "../server/state";
+import { playheadSeconds } from "../server/playhead";
 import { select } from "../timeline/timelineState";
 import { dismiss, notify } from "../ui/noticeBoard";
 import { servoOptionsFor } from "./ServoImportDialog";
 
-const VIEW_COMES_WITHIN_MS = 5000;
-
-const cast = () => useServer.getState().view?.puppets.map(({ name }) => name) ?? [];
-
-/** The show that has it may arrive after the import's answer. */
-function selectNewcomer(before: string[]): void {
-  function look() {
-    const newcomer = cast().find((name) => !before.includes(name));
-    if (!newcomer) return;
-    stop();
-    selectPuppet(newcomer, false);
-  }
-  const stop = useServer.subscribe(look);
-  setTimeout(stop, VIEW_COMES_WITHIN_MS);
-  look();
+/** A sound comes first, which brings its Lip sync button into sight. */
+function selectWhatIsNew(before: ShowView, after: ShowView): void {
+  const newcomer = after.puppets.find(({ name }) => !Object.hasOwn(before.show.puppets, name));
+  if (newcomer) selectPuppet(newcomer.name, false);
+  const added = after.clips.filter(({ id }) => !before.clips.some((clip) => clip.id === id));
+  const clip = added.find(({ has_sound }) => has_sound) ?? added[0];
+  if (clip) select({ clip: clip.id });
 }
 
 /** At the playhead, and for the selected puppet. */
@@ -30,12 +22,10 @@ export async function importFiles(files: File[]): Promise<void> {
     const options = await servoOptionsFor(file);
     if (!options) continue;
     const waiting = notify("stage", `Importing ${file.name}…`);
-    const before = cast();
     try {
+      const before = await http.view(); // This page's own may be behind.
       const { notes } = await http.importFile(file, at_s, puppet, options);
-      selectNewcomer(before);
-      const newest = useServer.getState().view?.clips.at(-1);
-      if (newest?.kind === "sound") select({ clip: newest.id }); // Which brings its Lip sync button into sight.
+      selectWhatIsNew(before, await http.view());
       notify("stage", notes.join("\n") || `Imported ${file.name}.`);
     } catch (error) {
       notify("stage", messageOf(error), true);

@@ -1,9 +1,9 @@
 import { chordOf } from "../keys/chords";
-import { isKeyboardTaken } from "../keys/focus";
+import { isKeyboardTaken, isTypingText } from "../keys/focus";
 import { redo, undo } from "../server/edits";
 import { useServer } from "../server/state";
 import { addMarker, keyChannels, removeSelected, splitAtPlayhead } from "../timeline/editing";
-import { goToEnd, goToStart, toggleLoop, togglePlay, toggleRecord } from "../timeline/transport";
+import { goToEnd, goToStart, isTaking, toggleLoop, togglePlay, toggleRecord } from "../timeline/transport";
 import { openDialog } from "./shellState";
 import { stop } from "./stop";
 
@@ -50,9 +50,25 @@ function stopOnEscape(event: KeyboardEvent): void {
   if (event.key === "Escape" && useServer.getState().status?.power) stop();
 }
 
+let isSpaceEndingTake = false;
+
+/** Wherever the focus is, but for in text. The rest of that press must not work a button either. */
+function endTakeOnSpace(event: KeyboardEvent): void {
+  if (event.code !== "Space") return;
+  if (event.type === "keydown" && !event.repeat) {
+    isSpaceEndingTake = isTaking(useServer.getState().status?.transport.mode) && !isTypingText();
+    if (isSpaceEndingTake) togglePlay();
+  }
+  if (!isSpaceEndingTake) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 export function listenForShortcuts(signal: AbortSignal): void {
-  // Captured, so that no field or dialog can keep it.
+  // Captured, so that no field or dialog can keep them.
   window.addEventListener("keydown", stopOnEscape, { signal, capture: true });
+  window.addEventListener("keydown", endTakeOnSpace, { signal, capture: true });
+  window.addEventListener("keyup", endTakeOnSpace, { signal, capture: true });
   window.addEventListener("keydown", runShortcut, { signal });
   window.addEventListener("pointerdown", notePanel, { signal, capture: true });
   window.addEventListener("focusin", notePanel, { signal });

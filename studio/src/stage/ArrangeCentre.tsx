@@ -5,13 +5,14 @@ import type { AnyEdit, Outlines, ShotView, ShowView, Title } from "../protocol";
 import { send } from "../server/connection";
 import { newGesture, sendEdit } from "../server/edits";
 import { useFrames } from "../server/frames";
+import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import type { PanelProps } from "../shell/panelProps";
 import { select, useSelection } from "../timeline/timelineState";
 import { clamp } from "../ui/numbers";
 import { followOnStage, OutlineBox } from "./OutlineBox";
 import { Stage } from "./Stage";
-import { useShot } from "./shots";
+import { lastCut, useEditedShot } from "./shots";
 
 const WHEEL_PX_TO_DOUBLE = 800;
 const WHEEL_PAUSE_MS = 500; // Turns that are closer together are one step to undo.
@@ -26,14 +27,14 @@ export function ArrangeCentre({ view, puppet }: PanelProps) {
   }, [connection]);
   return (
     <Stage view={view}>
-      <Arrangement view={view} shot={useShot(view)} selected={puppet?.name} />
+      <Arrangement view={view} shot={useEditedShot(view)} selected={puppet?.name} />
     </Stage>
   );
 }
 
 type Props = { view: ShowView; shot: ShotView; selected: string | undefined };
 
-function Arrangement({ view, shot: { name: shot, shot: framed }, selected }: Props) {
+function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
   const seen = useRef<Outlines>(null);
   useFrames(({ outlines }) => {
     seen.current = outlines;
@@ -47,34 +48,39 @@ function Arrangement({ view, shot: { name: shot, shot: framed }, selected }: Pro
   function pan(press: ReactPointerEvent) {
     if (press.target !== press.currentTarget) return;
     const [{ x, y }, unit_px, gesture] = [framed.camera, pixelsInHeight(), newGesture()];
+    const at_s = playheadSeconds();
     followOnStage(press, height_px, (right_px, down_px) =>
       arrange(
-        { edit: "frame_shot", shot, x: tidy(x - right_px / unit_px), y: tidy(y + down_px / unit_px) },
+        { edit: "frame_shot", at_s, x: tidy(x - right_px / unit_px), y: tidy(y + down_px / unit_px) },
         gesture,
       ),
     );
   }
 
-  const wheeling = useRef({ zoom: 1, gesture: "", at_ms: -Infinity });
+  const wheeling = useRef({ zoom: 1, gesture: "", at_s: 0, at_ms: -Infinity });
   function zoom({ deltaY, timeStamp: at_ms, ctrlKey }: WheelEvent) {
     if (ctrlKey) return; // The browser's own zoom.
-    const isFresh = at_ms - wheeling.current.at_ms > WHEEL_PAUSE_MS;
+    const at_s = playheadSeconds();
+    const hasLeftShot = lastCut(view, at_s).shot !== lastCut(view, wheeling.current.at_s).shot;
+    const isFresh = hasLeftShot || at_ms - wheeling.current.at_ms > WHEEL_PAUSE_MS;
     const from = isFresh ? { zoom: framed.camera.zoom, gesture: newGesture() } : wheeling.current;
     wheeling.current = {
       ...from,
+      at_s,
       at_ms,
       zoom: tidy(from.zoom * 2 ** (-deltaY / WHEEL_PX_TO_DOUBLE), 0.1, 20),
     };
-    arrange({ edit: "frame_shot", shot, zoom: wheeling.current.zoom }, from.gesture);
+    arrange({ edit: "frame_shot", at_s, zoom: wheeling.current.zoom }, from.gesture);
   }
 
   function grabPuppet(puppet: string) {
     const [place, unit_px, gesture] = [framed.places[puppet], pixelsInHeight(), newGesture()];
     const foot = seen.current?.puppets.find((outline) => outline.puppet === puppet)?.foot;
     if (!place || !foot) return null;
+    const at_s = playheadSeconds();
     const put = (right_px: number, down_px: number, growth: number) => {
       const [x, y] = [tidy(place.x + right_px / unit_px), tidy(place.y - down_px / unit_px)];
-      arrange({ edit: "place_puppet", puppet, shot, x, y, scale: tidy(place.scale * growth, 0.01) }, gesture);
+      arrange({ edit: "place_puppet", puppet, at_s, x, y, scale: tidy(place.scale * growth, 0.01) }, gesture);
     };
     return { origin: foot, put };
   }

@@ -1,15 +1,17 @@
 import { ArrowDown, ArrowDownToLine, ArrowUp, ArrowUpToLine, Clapperboard, Trash2 } from "lucide-react";
-import type { AnyEdit, Place, PlacePuppet, ShotView, ShowView } from "../protocol";
+import { Fragment } from "react";
+import type { AnyEdit, FrameShot, Place, PlacePuppet, ShotView, ShowView } from "../protocol";
 import { sendEdit } from "../server/edits";
+import { playheadSeconds } from "../server/playhead";
 import type { PanelProps } from "../shell/panelProps";
-import { addShot } from "../timeline/stage/editing";
+import { addCut, addShot } from "../timeline/stage/editing";
 import { Disclosure } from "../ui/Disclosure";
 import { Check } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
 import { NumberField } from "../ui/NumberField";
 import { BackdropFields } from "./BackdropFields";
 import { FactorField, PositionField } from "./fields";
-import { MAIN_SHOT, useShot } from "./shots";
+import { lastCut, MAIN_SHOT, useEditedShot } from "./shots";
 
 const SIDES = [
   { key: "width_px", label: "Stage width", rest: 1920 },
@@ -28,16 +30,16 @@ const AXES = ["x", "y"] as const;
 const arrange = (edit: AnyEdit, gesture = "") => sendEdit("inspector", edit, gesture);
 
 export function ArrangeSections({ view, puppet }: PanelProps) {
-  const shown = useShot(view);
+  const shown = useEditedShot(view);
   const place = puppet && shown.shot.places[puppet.name];
   return (
     <>
       <Disclosure title="Shot" isOpenAtFirst>
-        <ShotFields shown={shown} />
+        <ShotFields view={view} shown={shown} />
       </Disclosure>
       {place && (
         <Disclosure title="Puppet in this shot" isOpenAtFirst>
-          <PlaceFields puppet={puppet.name} shot={shown.name} place={place} />
+          <PlaceFields puppet={puppet.name} place={place} />
         </Disclosure>
       )}
       <Disclosure title="Backdrop" isOpenAtFirst>
@@ -50,7 +52,11 @@ export function ArrangeSections({ view, puppet }: PanelProps) {
   );
 }
 
-function ShotFields({ shown: { name: shot, shot: framed } }: { shown: ShotView }) {
+function ShotFields({ view, shown: { name: shot, shot: framed } }: { view: ShowView; shown: ShotView }) {
+  const seen = view.show.timeline.cuts.map(({ time_s }) => lastCut(view, time_s).shot);
+  const unused = Object.keys(view.show.stage.shots).filter((name) => !seen.includes(name));
+  const frame = (camera: Partial<FrameShot>, gesture: string) =>
+    arrange({ edit: "frame_shot", at_s: playheadSeconds(), ...camera }, gesture);
   const isMain = shot === MAIN_SHOT;
   async function rename(field: HTMLInputElement) {
     const name = field.value.trim();
@@ -87,7 +93,7 @@ function ShotFields({ shown: { name: shot, shot: framed } }: { shown: ShotView }
             label={`Camera ${axis}`}
             axis={axis}
             value={framed.camera[axis]}
-            onChange={(value, gesture) => arrange({ edit: "frame_shot", shot, [axis]: value }, gesture)}
+            onChange={(value, gesture) => frame({ [axis]: value }, gesture)}
           />
         ))}
         <FactorField
@@ -95,16 +101,36 @@ function ShotFields({ shown: { name: shot, shot: framed } }: { shown: ShotView }
           value={framed.camera.zoom}
           minimum={0.1}
           maximum={20}
-          onChange={(zoom, gesture) => arrange({ edit: "frame_shot", shot, zoom }, gesture)}
+          onChange={(zoom, gesture) => frame({ zoom }, gesture)}
         />
       </div>
+      {unused.map((name, row) => (
+        <Fragment key={name}>
+          <span title="No cut leads to it">{row === 0 && "Unused"}</span>
+          <div>
+            <span className="one-line unused-shot" title={name}>
+              {name}
+            </span>
+            <IconButton
+              icon={Clapperboard}
+              label={`Cut to ${name} at the playhead`}
+              onClick={() => addCut(name)}
+            />
+            <IconButton
+              icon={Trash2}
+              label={`Remove ${name}`}
+              onClick={() => arrange({ edit: "remove_shot", shot: name })}
+            />
+          </div>
+        </Fragment>
+      ))}
     </div>
   );
 }
 
-function PlaceFields({ puppet, shot, place }: { puppet: string; shot: string; place: Place }) {
+function PlaceFields({ puppet, place }: { puppet: string; place: Place }) {
   const change = (changes: Partial<PlacePuppet>, gesture = "") =>
-    arrange({ edit: "place_puppet", puppet, shot, ...changes }, gesture);
+    arrange({ edit: "place_puppet", puppet, at_s: playheadSeconds(), ...changes }, gesture);
   return (
     <div className="fields arrange-fields">
       <span>Place</span>
@@ -132,7 +158,7 @@ function PlaceFields({ puppet, shot, place }: { puppet: string; shot: string; pl
           <IconButton
             key={to}
             {...button}
-            onClick={() => arrange({ edit: "order_puppet", puppet, shot, to })}
+            onClick={() => arrange({ edit: "order_puppet", puppet, at_s: playheadSeconds(), to })}
           />
         ))}
       </div>

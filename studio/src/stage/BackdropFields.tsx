@@ -1,8 +1,8 @@
 import { FileUp, Video, X } from "lucide-react";
 import type { Plate, ShotView, ShowView } from "../protocol";
 import { sendEdit } from "../server/edits";
-import { playheadSeconds } from "../server/frames";
 import { http, messageOf } from "../server/http";
+import { playheadSeconds } from "../server/playhead";
 import { LATEST_S } from "../timeline/timeScale";
 import { ColorField } from "../ui/ColorField";
 import { Check } from "../ui/fields";
@@ -12,7 +12,7 @@ import { clearErrors, dismiss, notify } from "../ui/noticeBoard";
 import { Select } from "../ui/Select";
 import { FactorField } from "./fields";
 import { startLiveCamera, useLiveCamera } from "./liveCamera";
-import { shotStart } from "./shots";
+import { lastCut } from "./shots";
 
 const LIVE: Plate = { image: "", video: "", live: true, scale: 1, start_s: 0, loop: false };
 
@@ -33,9 +33,9 @@ function choosePlate(start_s: number): void {
 }
 
 export function BackdropFields({ view, shown }: { view: ShowView; shown: ShotView }) {
-  const [shot, { backdrop, plate }] = [shown.name, shown.shot];
+  const { backdrop, plate } = shown.shot;
   const setPlate = (to: Plate | null, gesture = "") =>
-    sendEdit("inspector", { edit: "set_plate", shot, plate: to }, gesture);
+    sendEdit("inspector", { edit: "set_plate", at_s: playheadSeconds(), plate: to }, gesture);
   const plateName = plate && (plate.image || plate.video || "Live camera");
   return (
     <div className="fields arrange-fields">
@@ -45,7 +45,7 @@ export function BackdropFields({ view, shown }: { view: ShowView; shown: ShotVie
           label="Backdrop colour"
           value={backdrop}
           onChange={(color, gesture) =>
-            sendEdit("inspector", { edit: "change_shot", shot, backdrop: color }, gesture)
+            sendEdit("inspector", { edit: "change_shot", at_s: playheadSeconds(), backdrop: color }, gesture)
           }
         />
         <span className="quiet">{backdrop}</span>
@@ -63,7 +63,7 @@ export function BackdropFields({ view, shown }: { view: ShowView; shown: ShotVie
           <button
             type="button"
             className="button"
-            onClick={() => choosePlate(shotStart(view, playheadSeconds()))}
+            onClick={() => choosePlate(lastCut(view, playheadSeconds()).time_s)}
           >
             <FileUp />
             Image or video…

@@ -1,20 +1,30 @@
 import { useState } from "react";
-import type { ShotView, ShowView } from "../protocol";
+import type { Cut, ShotView, ShowView } from "../protocol";
 import { useFrames } from "../server/frames";
+import { usePlayhead } from "../server/playhead";
 
 export const MAIN_SHOT = "main";
 
-/** The one at the playhead, which the stage shows and edits go to. */
-export function useShot({ shots }: ShowView): ShotView {
+const named = ({ shots }: ShowView, wanted: string) =>
+  shots.find(({ name }) => name === wanted) ?? (shots[0] as ShotView);
+
+/** The one that the stage's picture shows. */
+export function useShot(view: ShowView): ShotView {
   const [shown, setShown] = useState(MAIN_SHOT);
   useFrames(({ shot }) => shot === shown || setShown(shot));
-  return shots.find(({ name }) => name === shown) ?? (shots[0] as ShotView);
+  return named(view, shown);
 }
 
-/** When the last cut before this time was. */
-export function shotStart({ show }: ShowView, time_s: number): number {
-  return Math.max(
-    0,
-    ...show.timeline.cuts.map((cut) => cut.time_s).filter((cut_s) => cut_s <= time_s + 1e-5),
-  );
+/** The one at the playhead. Edits give the time instead, since this page may not have heard of a new cut. */
+export function useEditedShot(view: ShowView): ShotView {
+  const name = usePlayhead(({ time_s }) => lastCut(view, time_s).shot);
+  return named(view, name);
+}
+
+export function lastCut({ show }: ShowView, time_s: number): Cut {
+  const passed = show.timeline.cuts.filter((cut) => cut.time_s <= time_s + 1e-5);
+  return passed.reduce((last, cut) => (cut.time_s < last.time_s ? last : cut), {
+    time_s: 0,
+    shot: MAIN_SHOT,
+  });
 }

@@ -1,19 +1,20 @@
-import { Copy } from "lucide-react";
+import { Copy, X } from "lucide-react";
 import { type SubmitEvent, useState } from "react";
 import type { KnownShow } from "../protocol";
+import { messageOf } from "../server/http";
 import { ErrorText } from "../ui/ErrorText";
 import { IconButton } from "../ui/IconButton";
 import { useOpening } from "./useOpening";
 
-type OnCopy = (show: KnownShow) => void;
+type Actions = { onCopy: (show: KnownShow) => void; onClose: (show: KnownShow) => Promise<void> };
 
-export function OpenShow({ recent, onCopy }: { recent: KnownShow[]; onCopy: OnCopy }) {
+export function OpenShow({ recent, ...actions }: { recent: KnownShow[] } & Actions) {
   return (
     <section className="start-card">
       <h2>Open a show</h2>
       <ul className="recent-shows" aria-label="Recent shows">
         {recent.map((show) => (
-          <RecentShow key={show.folder} show={show} onCopy={onCopy} />
+          <RecentShow key={show.folder} show={show} {...actions} />
         ))}
       </ul>
       <FolderForm />
@@ -21,24 +22,40 @@ export function OpenShow({ recent, onCopy }: { recent: KnownShow[]; onCopy: OnCo
   );
 }
 
-function RecentShow({ show, onCopy }: { show: KnownShow; onCopy: OnCopy }) {
+function RecentShow({ show, onCopy, onClose }: { show: KnownShow } & Actions) {
   const { open, isBusy, error } = useOpening();
+  const [isClosing, setClosing] = useState(false);
+  const [refusal, setRefusal] = useState("");
+  const state = isClosing ? "Closing…" : show.is_this_one ? "This show" : show.is_running && "Running";
+
+  async function close() {
+    setClosing(true);
+    setRefusal("");
+    await onClose(show).catch((problem) => setRefusal(messageOf(problem)));
+    setClosing(false);
+  }
+
   return (
     <li>
       <button
         type="button"
         aria-label={`Open ${show.name}`}
-        disabled={isBusy}
+        disabled={isBusy || isClosing}
         onClick={() => open(() => show.folder)}
       >
         <strong className="one-line">{show.name}</strong>
-        <span className="accent">{isBusy ? "Opening…" : show.is_this_one && "This show"}</span>
+        <span className="accent">{isBusy ? "Opening…" : state}</span>
         <small className="one-line" title={show.folder}>
           {show.folder}
         </small>
       </button>
-      <IconButton icon={Copy} label={`Copy ${show.name}`} onClick={() => onCopy(show)} />
-      <ErrorText text={error} />
+      <div>
+        {show.is_running && (
+          <IconButton icon={X} label={`Close ${show.name}`} disabled={isClosing} onClick={close} />
+        )}
+        <IconButton icon={Copy} label={`Copy ${show.name}`} onClick={() => onCopy(show)} />
+      </div>
+      <ErrorText text={error || refusal} />
     </li>
   );
 }

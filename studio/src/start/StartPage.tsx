@@ -12,11 +12,23 @@ export function StartPage() {
   const [shows, setShows] = useState<Shows | null>(null);
   const [error, setError] = useState("");
   const [original, setOriginal] = useState<KnownShow | null>(null);
+  const [isClosed, setClosed] = useState(false);
   const current = shows?.recent.find((show) => show.is_this_one);
 
   useEffect(() => {
     http.shows().then(setShows, (refusal) => setError(messageOf(refusal)));
   }, []);
+
+  /** This page is served by its show, so it moves to another's if there is one. */
+  async function close({ folder, is_this_one }: KnownShow) {
+    const other =
+      is_this_one && (await http.shows()).recent.find((show) => show.is_running && !show.is_this_one);
+    const next = other && new URL((await http.openShow(other.folder)).url);
+    await http.closeShow(folder);
+    if (next) location.replace(`${next.origin}/start${next.search}`);
+    else if (is_this_one) setClosed(true);
+    else setShows(await http.shows());
+  }
 
   return (
     <div className="start page">
@@ -24,13 +36,20 @@ export function StartPage() {
         <header>
           <img src={mark} alt="" />
           <h1>Marotte</h1>
-          <a className="button plain" href="/">
-            <ArrowLeft />
-            <span className="one-line">Back to {current?.name ?? "the studio"}</span>
-          </a>
+          {!isClosed && (
+            <a className="button plain" href="/">
+              <ArrowLeft />
+              <span className="one-line">Back to {current?.name ?? "the studio"}</span>
+            </a>
+          )}
         </header>
         <ErrorText text={error} />
-        {shows && (
+        {isClosed && (
+          <p role="status">
+            {current?.name} is saved and closed, and Marotte has ended. You can close this tab.
+          </p>
+        )}
+        {shows && !isClosed && (
           <div className="start-columns">
             <NewShowForm
               key={original?.folder}
@@ -38,7 +57,7 @@ export function StartPage() {
               original={original}
               onCancel={() => setOriginal(null)}
             />
-            <OpenShow recent={shows.recent} onCopy={setOriginal} />
+            <OpenShow recent={shows.recent} onCopy={setOriginal} onClose={close} />
           </div>
         )}
       </main>

@@ -1,5 +1,6 @@
-import { useRef } from "react";
+import { useEffect, useEffectEvent, useRef } from "react";
 import { useFrames } from "../server/frames";
+import { playheadSeconds, usePlayhead } from "../server/playhead";
 import { useTransportMode } from "../server/state";
 import { useScale, useTimeline } from "./timelineState";
 import { isInSight, turnedTo, xOf } from "./timeScale";
@@ -11,14 +12,18 @@ export function Playhead() {
   const last_s = useRef(0);
   const scale = useScale();
 
-  useFrames(({ position_s }) => {
-    const now_s = Math.max(position_s, 0);
+  function paint() {
+    const now_s = playheadSeconds();
     // Someone who has scrolled away from a playing playhead is left there.
     const isFollowed = isInSight(scale, last_s.current) || Math.abs(now_s - last_s.current) > JUMP_S;
     last_s.current = now_s;
     if (isFollowed && !isInSight(scale, now_s)) useTimeline.setState({ scale: turnedTo(scale, now_s) });
     if (line.current) line.current.style.translate = `${xOf(scale, now_s).toFixed(1)}px`;
-  });
+  }
+  useFrames(paint);
+  // A seek shows at once, since edits go there even if the picture lags.
+  const paintSeek = useEffectEvent(paint);
+  useEffect(() => usePlayhead.subscribe((now, before) => now.seek !== before.seek && paintSeek()), []);
 
   return (
     <div className="playhead-area" style={{ width: scale.width_px }}>

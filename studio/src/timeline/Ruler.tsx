@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type PointerEvent, useRef, useState } from "react";
 import type { ShowView } from "../protocol";
-import { playheadSeconds, useFrames } from "../server/frames";
+import { useFrames } from "../server/frames";
+import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import { followDrag } from "../ui/drag";
 import { clamp, formatClock } from "../ui/numbers";

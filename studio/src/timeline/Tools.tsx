@@ -1,7 +1,7 @@
 import { ChevronDown, Diamond, Flag, MoveHorizontal, Scissors, Stamp, ZoomIn, ZoomOut } from "lucide-react";
 import { useSelectedPuppet } from "../cast/selection";
 import type { ShowView } from "../protocol";
-import { playheadSeconds } from "../server/frames";
+import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import { SoundButton } from "../sound/SoundDialog";
 import { IconButton } from "../ui/IconButton";

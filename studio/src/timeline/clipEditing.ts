@@ -3,7 +3,7 @@
 import type { KeyboardEvent, PointerEvent } from "react";
 import type { ShowView } from "../protocol";
 import { sendEdit } from "../server/edits";
-import { playheadSeconds } from "../server/frames";
+import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import { followDrag } from "../ui/drag";
 import { clamp } from "../ui/numbers";

@@ -3,7 +3,7 @@
 import { selectedPuppetName } from "../cast/selection";
 import type { AnyEdit, ChangeLayer } from "../protocol";
 import { newGesture, sendCapture, sendEdit } from "../server/edits";
-import { playheadSeconds } from "../server/frames";
+import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import { notify } from "../ui/noticeBoard";
 import { removeSelectedKey } from "./keys/keyState";

@@ -3,7 +3,7 @@
 import type { KeyboardEvent, PointerEvent } from "react";
 import type { ShowView } from "../protocol";
 import { newGesture } from "../server/edits";
-import { playheadSeconds } from "../server/frames";
+import { playheadSeconds } from "../server/playhead";
 import { followDrag } from "../ui/drag";
 import { landmarks } from "./lanes";
 import { noSnap, SNAP_PX, snapTo } from "./snapping";

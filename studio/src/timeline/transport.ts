@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import { send } from "../server/connection";
+import { noteSeek } from "../server/playhead";
 import { useServer } from "../server/state";
 import { clamp } from "../ui/numbers";
 import { LATEST_S } from "./timeScale";
@@ -10,8 +11,12 @@ const transport = () => useServer.getState().status?.transport;
 export const USUAL_COUNT_IN_S = 3;
 export const useCountIn = create(persist(() => ({ count_in_s: USUAL_COUNT_IN_S }), { name: "count-in" }));
 
-export const seek = (time_s: number, audible = false) =>
-  send({ type: "seek", position_s: clamp(time_s, 0, LATEST_S), audible });
+export function seek(time_s: number, audible = false): void {
+  const position_s = clamp(time_s, 0, LATEST_S);
+  noteSeek(position_s);
+  send({ type: "seek", position_s, audible });
+}
+
 export const scrub = (time_s: number) => seek(time_s, true);
 export const goToStart = () => seek(0);
 export const goToEnd = () => seek(useServer.getState().view?.duration_s ?? 0);

@@ -1,9 +1,15 @@
 import { Info, TriangleAlert, X } from "lucide-react";
+import { useEffect } from "react";
 import { IconButton } from "./IconButton";
 import { dismiss, type NoticePlace, useNotices } from "./noticeBoard";
 
 export function Notices({ place }: { place: NoticePlace }) {
   const notices = useNotices((board) => board.notices).filter((notice) => notice.place === place);
+  // An error takes room from its panel, which must not push the field in use out of sight.
+  const error = notices.findLast(({ isError }) => isError);
+  useEffect(() => {
+    if (error) document.activeElement?.scrollIntoView({ block: "nearest" });
+  }, [error]);
   return (
     <div className="notices" aria-live="polite">
       {notices.map((notice) => (

@@ -24,9 +24,10 @@ export function clearErrors(place: NoticePlace): void {
 /** Of errors that quoted a problem of the show's, once that is mended. */
 export const forgetProblem = (problem: string) => keepOnly(({ text }) => !text.includes(problem));
 
-/** An error stays until it is dismissed. */
+/** An error stays until it is dismissed, or the next try in its panel succeeds or fails. */
 export function notify(place: NoticePlace, text: string, isError = false): Notice {
   const notice = { place, text, isError };
+  if (isError) clearErrors(place);
   useNotices.setState(({ notices }) => ({
     notices: [...notices.filter((other) => other.text !== text), notice].slice(-MOST_AT_ONCE),
   }));

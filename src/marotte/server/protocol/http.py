@@ -177,6 +177,7 @@ class KnownShow(Struct):
     name: str
     folder: str
     is_this_one: bool
+    is_running: bool
 
 
 class Template(Struct):
@@ -201,7 +202,7 @@ class NewShow(Struct, forbid_unknown_fields=True):
 
 
 class OpenRequest(Struct, forbid_unknown_fields=True):
-    """POST /api/studio/shows/open starts that show's studio, and gives Opened."""
+    """POST /api/studio/shows/open starts that show's studio, and gives Opened. /close ends it."""
 
     folder: str
 

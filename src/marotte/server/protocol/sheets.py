@@ -18,6 +18,7 @@ class SheetRequest(Struct, forbid_unknown_fields=True):
     within: Name = ""  # The picture or symbol that is being drawn in. By default, the front picture.
     picked: list[int] = []
     pick: Annotated[list[Point], Meta(max_length=20_000)] = []  # A click or a lasso, which picks afresh.
+    drawn_on: Point | None = None  # Where a shape begins. It goes to the part of the figure that is there.
     adds: bool = False  # To what is picked already, or takes away from it.
     is_filling: bool = False  # A click picks the shape that it is inside.
     near_px: Annotated[float, Meta(ge=0, le=1000)] = 8.0

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count
+from itertools import count, takewhile
 from typing import Annotated, Literal
 
 import numpy as np
@@ -100,7 +100,8 @@ class Draw(CartoonEdit, frozen=True):
         vector = replace(self._vector(next(ids), layout.points[start], tip, points), depth=depth)
         if start == joints[-1]:  # It goes into the chain, and so carries what follows.
             vector = replace(vector, by=as_point(tip - layout.points[start]))
-            return with_chain(body, name, (*elements[:at], vector, *elements[at:]))
+            before = _with_fill_passed_on(elements[:at], layout, vector.fill)
+            return with_chain(body, name, (*before, vector, *elements[at:]))
         new.append(layout.add(vector, start, tip))
         return with_chain(body, name, layout.relinked([*elements[:at], *new, *elements[at:]], ids))
 
@@ -111,7 +112,7 @@ class Draw(CartoonEdit, frozen=True):
             ((points - start) / (end - start)).imag if self.tool == "curve" and end != start else np.zeros(1)
         )
         bend = round(float(np.clip(max(bows, key=abs), -100, 100)), 3)
-        return Element(new_id, color=self.color, width=self.width, bend=bend)
+        return Element(new_id, color=self.color, width=self.width, fill=self.fill, bend=bend)
 
     def _mark(self, new_id: int, points: Curve) -> tuple[Element, complex]:
         """And its point."""
@@ -151,6 +152,17 @@ class Draw(CartoonEdit, frozen=True):
         own = (points_of(shape) - at) / element.size * np.exp(-1j * np.radians(element.angle))
         offers: tuple[Offer, ...] = tuple(dict.fromkeys((*element.offers, "blend")))
         return with_element(body, replace(element, second=path_text(path(shape.verbs, own)), offers=offers))
+
+
+def _with_fill_passed_on(elements: tuple[Element, ...], layout: Layout, fill: str) -> tuple[Element, ...]:
+    """The last line of a run has its fill. A next line of that fill takes it over, until the run closes."""
+    vectors = [element for element in elements if element.is_vector]
+    if not (fill and vectors and (last := vectors[-1]).fill == fill):
+        return elements
+    run = [last, *takewhile(lambda each: each.kind == "line" and not each.fill, reversed(vectors[:-1]))]
+    if len(run) > 1 and abs(layout.points[layout.starts[run[-1].id]] - layout.points[last.id]) < 1:
+        return elements
+    return tuple(replace(element, fill="") if element is last else element for element in elements)
 
 
 def _carrier(body: CartoonBody, name: str, layout: Layout, joints: list[int], drawn: Curve) -> int:

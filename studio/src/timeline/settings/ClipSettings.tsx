@@ -1,6 +1,6 @@
 import { Speech, Spline, Trash2, Unlink } from "lucide-react";
 import { useState } from "react";
-import type { ChangeClip, Clip } from "../../protocol";
+import type { ChangeClip, Clip, ShowView } from "../../protocol";
 import { ErrorText } from "../../ui/ErrorText";
 import { IconButton } from "../../ui/IconButton";
 import { NumberSetting } from "../../ui/NumberSetting";
@@ -18,13 +18,7 @@ function timesPlayed({ loop_s: [start_s, end_s], length_s, speed }: Clip): numbe
   return start_s === undefined || end_s === undefined ? 1 : (length_s * speed) / (end_s - start_s);
 }
 
-export function ClipSettings({
-  placed: { clip, source },
-  puppets,
-}: {
-  placed: PlacedClip;
-  puppets: string[];
-}) {
+export function ClipSettings({ view, placed: { clip, source } }: { view: ShowView; placed: PlacedClip }) {
   const setting = (key: keyof ChangeClip & keyof Clip) => ({
     value: source[key],
     onChange: (value: number, gesture: string) =>
@@ -32,7 +26,7 @@ export function ClipSettings({
   });
   const actions = (
     <>
-      {clip.has_sound && !clip.speaker && <LipSyncButton clip={clip.id} puppets={puppets} />}
+      {clip.has_sound && !clip.speaker && <LipSyncButton view={view} clip={clip.id} />}
       {clip.kind === "take" && !clip.has_sound && <MakeKeys clip={clip.id} />}
       {canOpen(clip) && (
         <button type="button" className="button" onClick={() => select({ clip: clip.id, isOpen: true })}>
@@ -72,7 +66,7 @@ export function ClipSettings({
           <span className="first">Speaker</span>
           <Select
             label="Speaker"
-            options={[...new Set([clip.speaker, ...puppets])]}
+            options={[...new Set([clip.speaker, ...Object.keys(view.show.puppets)])]}
             value={clip.speaker}
             onChange={(puppet) => editTimeline({ edit: "set_speaker", clip: clip.id, puppet })}
           />

@@ -32,9 +32,7 @@ export function Settings({ view, placed, isOpen }: Props) {
     <section className="timeline-settings" aria-label="Selection">
       {isOpen &&
         (placed?.clip.speaker ? <MouthSettings clip={placed.clip.id} /> : <KeySettings view={view} />)}
-      {!isOpen && placed && (
-        <ClipSettings key={placed.clip.id} placed={placed} puppets={Object.keys(view.show.puppets)} />
-      )}
+      {!isOpen && placed && <ClipSettings key={placed.clip.id} view={view} placed={placed} />}
       {!isOpen && layer && <LayerSettings layer={layer} layers={layers} />}
       {marker && <MarkerSettings key={marker.name} marker={marker} />}
       {cut && <CutSettings view={view} index={cutIndex} cut={cut} />}

@@ -1,23 +1,25 @@
 import { Speech, X } from "lucide-react";
 import { type FormEvent, useEffect, useState } from "react";
-import { selectedPuppetName } from "../../cast/selection";
-import type { LipSyncRequest } from "../../protocol";
+import { useSelectedPuppet } from "../../cast/selection";
+import type { LipSyncRequest, ShowView } from "../../protocol";
 import { http, messageOf } from "../../server/http";
 import { useServer } from "../../server/state";
 import { ErrorText } from "../../ui/ErrorText";
 import { IconButton } from "../../ui/IconButton";
 import { NumberSetting } from "../../ui/NumberSetting";
-import { formatClock } from "../../ui/numbers";
 import { Popover } from "../../ui/Popover";
 import { Segments } from "../../ui/Segments";
 import { Select } from "../../ui/Select";
+import { type SpokenPart, spokenParts, wordsOf } from "./spokenParts";
 
 const METHODS = { words: "English", phones: "Other", loudness: "Loudness" };
 const SIDES = { both: "Both", left: "Left", right: "Right" };
 const USUAL_THRESHOLD_DB = -35;
 
+type Props = { view: ShowView; clip: number };
+
 /** While the work goes on, its progress takes the button's place. */
-export function LipSyncButton({ clip, puppets }: { clip: number; puppets: string[] }) {
+export function LipSyncButton({ view, clip }: Props) {
   const done = useServer(({ status }) => status?.lip_syncs.find((job) => job.clip === clip)?.done);
   if (done !== undefined)
     return (
@@ -36,32 +38,47 @@ export function LipSyncButton({ clip, puppets }: { clip: number; puppets: string
         </>
       }
     >
-      <LipSyncForm clip={clip} puppets={puppets} />
+      <LipSyncForm view={view} clip={clip} />
     </Popover>
   );
 }
 
-function LipSyncForm({ clip, puppets }: { clip: number; puppets: string[] }) {
-  const range_s = useServer(({ status }) => status?.transport.range_s);
-  const [wanted, setWanted] = useState<LipSyncRequest>({ clip, puppet: selectedPuppetName() ?? puppets[0] });
+function LipSyncForm({ view, clip }: Props) {
+  const range_s = useServer(({ status }) => status?.transport.range_s ?? null);
+  const [puppets, selected] = [Object.keys(view.show.puppets), useSelectedPuppet(view)?.name];
+  const [wanted, setWanted] = useState<LipSyncRequest>({ clip });
+  const [partKey, choosePart] = useState("");
+  const [found, setFound] = useState("");
   const [error, setError] = useState("");
   const change = (changes: object) => setWanted({ ...wanted, ...changes });
-  const earlier = useServer(
-    ({ view }) => view?.clips.findLast(({ follows, speaker }) => follows === clip && speaker)?.id,
-  );
+  const puppet = wanted.puppet ?? selected ?? puppets[0] ?? "";
+  const parts = spokenParts(view, clip, puppet, range_s);
+  const part = parts.find(({ key }) => key === partKey) ?? (parts[0] as SpokenPart);
+  const transcript = wanted.transcript ?? found;
 
-  // A second try starts from the words of the first, to be corrected.
+  useEffect(() => setWanted((now) => ({ ...now, puppet: undefined })), [selected]);
+  // What is chosen for one line must not carry over to the next.
+  useEffect(() => choosePart(""), [puppet, range_s?.join()]);
+
+  // A second try starts from the words of the first, and never from those typed for another line.
+  const earlierTakes = part.earlier.map(({ source }) => `${source.id} ${source.take}`).join();
   useEffect(() => {
-    if (earlier === undefined || range_s) return;
-    http.clipSpeech(earlier).then(
-      ({ words }) => setWanted((now) => ({ transcript: words.map(({ text }) => text).join(" "), ...now })),
+    let isCurrent = true;
+    wordsOf(part.earlier).then(
+      (words) => isCurrent && setFound(words),
       () => {},
     );
-  }, [earlier]);
+    return () => {
+      isCurrent = false;
+      setFound("");
+      if (earlierTakes) setWanted((now) => ({ ...now, transcript: undefined }));
+    };
+  }, [earlierTakes]);
 
   function start(event: FormEvent) {
     event.preventDefault();
-    http.lipSync({ ...wanted, range_s }).catch((refusal) => setError(messageOf(refusal)));
+    const request = { ...wanted, puppet, transcript, range_s: part.range_s };
+    http.lipSync(request).catch((refusal) => setError(messageOf(refusal)));
   }
 
   return (
@@ -71,8 +88,15 @@ function LipSyncForm({ clip, puppets }: { clip: number; puppets: string[] }) {
         <Select
           label="Speaker"
           options={puppets}
-          value={wanted.puppet ?? ""}
-          onChange={(puppet) => change({ puppet })}
+          value={puppet}
+          onChange={(name) => change({ puppet: name })}
+        />
+        <span>Part</span>
+        <Select
+          label="Part"
+          options={parts.map(({ key, label }) => [key, label])}
+          value={part.key}
+          onChange={choosePart}
         />
         <span title="English words, the sounds of another language, or loudness alone">Follow</span>
         <Segments
@@ -109,7 +133,7 @@ function LipSyncForm({ clip, puppets }: { clip: number; puppets: string[] }) {
           className="entry words"
           aria-label="Transcript"
           placeholder="What is said, if you have it. It need not be exact."
-          value={wanted.transcript ?? ""}
+          value={transcript}
           onChange={({ target }) => change({ transcript: target.value })}
         />
       )}
@@ -118,13 +142,11 @@ function LipSyncForm({ clip, puppets }: { clip: number; puppets: string[] }) {
         This is a guide track: follow it, and mute it
       </label>
       <small>
-        {range_s
-          ? `Only the range, ${formatClock(range_s[0], 2)} to ${formatClock(range_s[1], 2)}.`
-          : "For one speaker among several, first Shift-drag the ruler over their part."}
+        For one speaker among several, Shift-drag the ruler over their line, and choose it as the Part.
       </small>
       <ErrorText text={error} />
       <button type="submit" className="button primary">
-        {earlier === undefined || range_s ? "Make lip sync" : "Make it again"}
+        {part.earlier.length === 0 ? "Make lip sync" : "Make it again"}
       </button>
     </form>
   );

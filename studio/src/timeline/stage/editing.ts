@@ -1,4 +1,4 @@
-import { playheadSeconds } from "../../server/frames";
+import { playheadSeconds } from "../../server/playhead";
 import { useServer } from "../../server/state";
 import { editTimeline } from "../editing";
 import { select } from "../timelineState";

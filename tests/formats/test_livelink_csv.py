@@ -19,7 +19,7 @@ def test_a_real_take():
     assert tracks.values.shape == (4030, 52)
     assert tracks.times_s[-1] == pytest.approx(134 + (54.561 - 31.652) / 60)
     assert np.diff(tracks.times_s).min() == pytest.approx(1 / 30, abs=1e-3)
-    assert tracks.values[0, tracks.names.index("jawRight")] == 0.0185036063
+    assert tracks.values[0, tracks.names.index("jawLeft")] == 0.0185036063
     assert len(tracks.notes) == 1
     assert "head" in tracks.notes[0]
 

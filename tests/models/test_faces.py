@@ -136,7 +136,9 @@ def test_a_tracked_take_moves_arkit_morphs_and_goes_out_as_it_came(tmp_path):
     assert [*ours[0]] == [*theirs[0]]
     assert (ours[0]["Timecode"], ours[61]["Timecode"]) == ("00:00:00:00.000", "00:00:01:01.000")
     poser, rows = performed(show, 90)
-    first = [float(theirs[0][name[0].upper() + name[1:]]) for name in ARKIT_SHAPES]
+    first = [*map(float, [*theirs[0].values()][2:54])]
+    for name in ("JawLeft", "JawRight", "MouthLeft", "MouthRight"):
+        assert float(ours[0][name]) == pytest.approx(float(theirs[0][name]), abs=1e-6)
     assert poser.weights(rows[0]) == pytest.approx([*first, 0], abs=1e-6)  # No second smile on top.
     again = marotte.Show.new(tmp_path / "again", "face")
     again.add(exported)

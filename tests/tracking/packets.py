@@ -11,9 +11,10 @@ from marotte.formats.arkit import ARKIT_SHAPES
 
 
 def take():
+    """Its columns are in the order of the app's packets."""
     with sample("livelink/alex_rom_3.csv").open(newline="") as file:
-        rows = list(csv.DictReader(file))
-    return [{name: float(row[name[0].upper() + name[1:]]) for name in ARKIT_SHAPES} for row in rows]
+        _, *rows = csv.reader(file)
+    return [dict(zip(ARKIT_SHAPES, map(float, row[2:]), strict=False)) for row in rows]
 
 
 def livelink(weights, head_degrees=(0, 0, 0)):
@@ -27,6 +28,11 @@ def livelink(weights, head_degrees=(0, 0, 0)):
 
 
 def ifacialmocap(weights, head="0,0,0", mark="&"):
+    """The app names each side as it is in a mirror."""
+    weights = {
+        name.replace("Left", "Right") if "Left" in name else name.replace("Right", "Left"): value
+        for name, value in weights.items()
+    }
     fields = [
         re.sub(r"^(?!(?:jaw|mouth)[LR][a-z]+$)(\w+?)(?:(L)eft|(R)ight)$", r"\1_\2\3", name)
         + f"{mark}{round(value * 100)}"

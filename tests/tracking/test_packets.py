@@ -1,13 +1,16 @@
 import math
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import sample
 from tracking.packets import ifacialmocap, livelink, take
 
 from marotte.formats.ifacialmocap import read_ifacialmocap
 from marotte.formats.livelink_packet import read_livelink
+from marotte.formats.motion_table import read_motion_table
 from marotte.show.specs import INPUT_KINDS, parse_spec
 
 HEAD = {"headYaw": 10, "headPitch": 20, "headRoll": -30}
@@ -18,8 +21,22 @@ def test_a_real_take_comes_through_both_apps():
         expected = {name: min(value, 1) for name, value in weights.items()} | HEAD
         assert read_livelink(livelink(weights, (10, 20, 30))) == pytest.approx(expected, abs=1e-5)
         for mark in "-&":
-            packet = ifacialmocap(weights, "-20,10,30", mark)
+            packet = ifacialmocap(weights, "-20,-10,-30", mark)
             assert read_ifacialmocap(packet) == pytest.approx(expected, abs=0.0051)
+
+
+def test_a_take_is_the_same_from_its_file_and_over_udp():
+    tracks = read_motion_table(sample("livelink/alex_rom_3.csv"))
+    for row, weights in zip(tracks.values[::100], take()[::100], strict=True):
+        sent = read_livelink(livelink(weights))
+        assert row == pytest.approx([sent[name] for name in tracks.names], abs=1e-6)
+    by_name = dict(zip(tracks.names, tracks.values.T, strict=True))
+    goes, stretches = (by_name[f"{part}Left"] - by_name[f"{part}Right"] for part in ("mouth", "mouthStretch"))
+    assert np.corrcoef(goes, stretches)[0, 1] > 0.9  # A mouth that goes left stretches its left corner.
+
+
+def test_ifacialmocaps_left_is_the_performers_right():
+    assert read_ifacialmocap(b"eyeBlink_L-100|mouthLeft-50") == {"eyeBlinkRight": 1, "mouthRight": 0.5}
 
 
 def test_a_phone_says_when_it_has_no_face():
@@ -27,7 +44,7 @@ def test_a_phone_says_when_it_has_no_face():
     assert read_ifacialmocap(b"jawOpen-30|trackingStatus-0|") is None
     assert read_ifacialmocap(b"trackingStatus-1|hapihapi-0|jawOpen&-3|jawLeft-50") == {
         "jawOpen": 0,
-        "jawLeft": 0.5,
+        "jawRight": 0.5,
     }
 
 

@@ -1,5 +1,7 @@
 """The names of ARKit's 52 face shapes. Left and right are the character's own."""
 
+import re
+
 ARKIT_SHAPES = (
     "eyeBlinkLeft", "eyeLookDownLeft", "eyeLookInLeft", "eyeLookOutLeft", "eyeLookUpLeft", "eyeSquintLeft",
     "eyeWideLeft", "eyeBlinkRight", "eyeLookDownRight", "eyeLookInRight", "eyeLookOutRight",
@@ -18,3 +20,15 @@ HEAD_ANGLES = ("headYaw", "headPitch", "headRoll")
 
 FACE_VALUES = (*ARKIT_SHAPES, *HEAD_ANGLES)
 Reading = dict[str, float]  # What a tracker saw at one moment: some or all of FACE_VALUES.
+
+OPPOSITES = {
+    name: re.sub("(Left|Right)$", lambda side: "Right" if side[0] == "Left" else "Left", name)
+    for name in FACE_VALUES
+}
+
+
+def mirrored(reading: Reading) -> Reading:
+    return {
+        OPPOSITES[name]: -value if name in ("headYaw", "headRoll") else value
+        for name, value in reading.items()
+    }

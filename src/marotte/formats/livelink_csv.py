@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marotte.errors import suggest
-from marotte.formats.arkit import ARKIT_SHAPES, FACE_VALUES, HEAD_ANGLES
+from marotte.formats.arkit import ARKIT_SHAPES, FACE_VALUES, HEAD_ANGLES, OPPOSITES
 from marotte.formats.table import Row, Table
 from marotte.formats.text import quoted
 from marotte.formats.tracks import MAX_DURATION_S, Tracks
@@ -18,6 +18,10 @@ TIMECODE_RATES_HZ = (60, 50, 30, 25, 24)  # The app's default is first, and wins
 # Open-source senders and receivers treat the app's head angles as radians, positive to the performer's left,
 # up, and with the crown to the right. Neither the unit nor the signs were checked against a phone.
 HEAD_SIGNS = dict(zip(HEAD_ANGLES, (1, 1, -1), strict=True))
+
+# The app's files head these pairs of columns right side first, but the values are left first, as in its
+# packets: in a real take, "MouthRight" rises with MouthStretchLeft.
+MISLABELLED = "jawLeft", "jawRight", "mouthLeft", "mouthRight"
 
 _COUNT_COLUMN = "blendshapecount"
 _EYE_COLUMNS = {f"{side}eye{angle}" for side in ("left", "right") for angle in ("yaw", "pitch", "roll")}
@@ -58,7 +62,7 @@ def livelink_tracks(table: Table, timecode_column: int) -> Tracks:
         notes.append(f"The timecodes do not show their rate, so the app's usual {rate_hz} a second was used.")
     times_s = (seconds - seconds[0] + (frames - frames[0]) / rate_hz)[with_face]
 
-    names = [_NAMES_BY_FOLDED[table.header.cells[column].casefold()] for column in columns]
+    names = _left_first([_NAMES_BY_FOLDED[table.header.cells[column].casefold()] for column in columns])
     values = table.kept(len(columns))
     is_head = np.isin(names, HEAD_ANGLES)
     values[:, ~is_head] = values[:, ~is_head].clip(0, 1)
@@ -69,6 +73,16 @@ def livelink_tracks(table: Table, timecode_column: int) -> Tracks:
         )
         names, values = [name for name in names if name not in HEAD_ANGLES], values[:, ~is_head]
     return Tracks(tuple(names), times_s, values, tuple(notes))
+
+
+def _left_first(names: list[str]) -> list[str]:
+    """Other programs head the same values left side first, and so rightly."""
+    meant = [*names]
+    for left in MISLABELLED[::2]:
+        if left in names and (right := OPPOSITES[left]) in names:
+            first, second = sorted(map(names.index, (left, right)))
+            meant[first], meant[second] = left, right
+    return meant
 
 
 def _known_columns(table: Table) -> tuple[list[int], list[str]]:

@@ -6,17 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from marotte.files import replacing
-from marotte.formats.arkit import ARKIT_SHAPES, FACE_VALUES
-from marotte.formats.livelink_csv import HEAD_SIGNS, TIMECODE_RATES_HZ
+from marotte.formats.arkit import ARKIT_SHAPES, FACE_VALUES, OPPOSITES
+from marotte.formats.livelink_csv import HEAD_SIGNS, MISLABELLED, TIMECODE_RATES_HZ
 from marotte.motion.channel import Floats, Samples
 
 LIVELINK_ENDING = ".livelink.csv"
 
 _RADIANS_A_LOOK = 0.6  # As in the app's own takes.
-# In the app's files, these pairs have the right side first.
-_SWAPPED = {
-    f"{part}{a}": f"{part}{b}" for part in ("jaw", "mouth") for a, b in (("Left", "Right"), ("Right", "Left"))
-}
 
 
 def write_livelink_csv(path: Path, blocks: Iterable[tuple[Floats, Samples]]) -> None:
@@ -33,7 +29,7 @@ def write_livelink_csv(path: Path, blocks: Iterable[tuple[Floats, Samples]]) -> 
 
 def _columns(values: Samples) -> dict[str, Floats]:
     own = dict(zip(FACE_VALUES, values.T.astype(float), strict=True))
-    columns = {name: own[name] for name in (_SWAPPED.get(name, name) for name in ARKIT_SHAPES)}
+    columns = {OPPOSITES[name] if name in MISLABELLED else name: own[name] for name in ARKIT_SHAPES}
     columns |= {name: np.radians(own[name]) * sign for name, sign in HEAD_SIGNS.items()}
     for side, inwards in (("Left", 1), ("Right", -1)):
         yaw = inwards * _RADIANS_A_LOOK * (own[f"eyeLookIn{side}"] - own[f"eyeLookOut{side}"])

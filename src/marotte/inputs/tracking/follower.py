@@ -1,12 +1,11 @@
 """The stage that all trackers share: neutral, mirror, strength, smoothing, and a hold on a lost face."""
 
 import math
-import re
 from typing import Literal
 
 import numpy as np
 
-from marotte.formats.arkit import FACE_VALUES, HEAD_ANGLES, Reading
+from marotte.formats.arkit import FACE_VALUES, HEAD_ANGLES, Reading, mirrored
 from marotte.inputs.tracking.neutral import Neutral
 from marotte.inputs.tracking.settings import TrackerSettings, part_of
 from marotte.inputs.tracking.smoother import Smoother
@@ -27,17 +26,6 @@ _FULL_LAGS_S = {"head": 0.4, "gaze": 0.2, "lids": 0.12, "brows": 0.25, "mouth": 
 _LAGS_S = np.array([_FULL_LAGS_S[part_of(name)] for name in FACE_VALUES])
 _SCALES = np.where(np.isin(FACE_VALUES, HEAD_ANGLES), FULL_TURN_DEGREES, 1.0)
 _LIMITS = np.where(np.isin(FACE_VALUES, HEAD_ANGLES), _MAX_TURN_DEGREES, 1.0)
-_OPPOSITES = {
-    name: re.sub("(Left|Right)$", lambda side: "Right" if side[0] == "Left" else "Left", name)
-    for name in FACE_VALUES
-}
-
-
-def mirrored(reading: Reading) -> Reading:
-    return {
-        _OPPOSITES[name]: -value if name in ("headYaw", "headRoll") else value
-        for name, value in reading.items()
-    }
 
 
 class Follower:

@@ -1,14 +1,16 @@
 """The sound stays with the motion, whatever the sound device's own clock does."""
 
 import wave
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from marotte.live.cues import Cue, Progress
 from marotte.live.sound.clock import SoundClock
+from marotte.live.sound.messages import MeasureDelay, SoundState, Tap
 from marotte.live.sound.microphone import Microphone
-from marotte.live.sound.room import delay_from_taps
+from marotte.live.sound.room import Sound, delay_from_taps
 from marotte.live.sound.speaker import LATENCY_S, Course, Speaker
 from marotte.show.editor import Editor
 from marotte.show.importing import import_file
@@ -61,6 +63,29 @@ def test_the_microphone_is_placed_by_the_engines_clock_and_cut_into_passes():
     for lap, first, samples in microphone.placed(Course(9000, 0, 1, (10_000, 20_000), record_from=10_000)):
         takes[lap, first : first + len(samples)] = samples
     np.testing.assert_array_equal(takes.ravel()[:23_000], ramp[1000:])
+
+
+def hear_claps(microphone, times_s, delay_s):
+    """Nine seconds of a quiet room, with each clap arriving this late."""
+    room = np.random.default_rng(0).normal(0, 30, 9 * RATE_HZ).astype(np.int16)
+    room[[round((time_s + delay_s) * RATE_HZ) for time_s in times_s]] = 9000
+    for number, block in enumerate(np.split(room, 600), 1):
+        microphone.hear(block, number * 15_000_000)
+
+
+@pytest.mark.parametrize(("taps_heard", "delay_s"), [(8, 0.18), (0, 0.03)], ids=["measured", "by default"])
+def test_a_recorded_clap_is_placed_when_it_was_made(taps_heard, delay_s):
+    taps_s = [0.02, 1.0, 2.03, 2.98, 4.01, 5.0, 6.02, 7.01]
+    with closing(Sound(SoundState())) as sound:
+        sound.obey(MeasureDelay(True))
+        hear_claps(sound.microphone, taps_s[:taps_heard], delay_s)
+        for tap_s in taps_s:
+            sound.obey(Tap(round(tap_s * 1e9)))
+    with closing(Sound(SoundState())) as later:
+        hear_claps(later.microphone, [2], delay_s)
+        placed = later.microphone.placed(Course(0, 0, 1, None, record_from=0))
+        claps = [first + block.argmax() for _, first, block in placed if block.max() > 1000]
+    assert claps == [pytest.approx(2 * RATE_HZ, abs=50)]
 
 
 def test_the_speaker_plays_the_engines_position_round_a_loop(face_show, tmp_path):

@@ -9,6 +9,7 @@ from running import running, wait_until
 from samples import sample
 
 import marotte
+from marotte.live.sound.devices import SoundChoices
 from marotte.show.editor import open_show
 
 
@@ -124,3 +125,13 @@ def test_a_studio_lip_syncs_a_range_of_a_guide(face_show, voice):
         [fixed] = [cue for cue in show.get("studio/clips/2/speech")["cues"] if cue["is_fixed"]]
         assert fixed == {"start_s": 2, "end_s": 2.2, "text": "G", "is_fixed": True}
         wait_until(lambda: not show.get("status")["lip_syncs"])
+
+
+def test_a_saying_moves_the_mouth_where_there_is_no_loudspeaker(face_show, voice):
+    SoundChoices(output="Unplugged").save()
+    with running(face_show) as show:
+        live = marotte.Live(face_show)
+        long = live.say(np.tile(samples_of(voice), 40), rate_hz=16_000)
+        wait_until(lambda: long.state == "failed" or show.value("face.jawOpen") > 0.1)
+        assert long.state == "speaking"
+        assert live.say(samples_of(voice)[:4000], rate_hz=16_000, interrupt=True).wait()

@@ -4,7 +4,6 @@ import secrets
 import time
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
@@ -15,7 +14,7 @@ from marotte.live.input_sender import InputSender
 from marotte.live.message import Message
 from marotte.live.messages import EngineAddress, Notice, Power, ServerAddress
 from marotte.live.show_message import NewShow
-from marotte.live.sound.devices import start_device
+from marotte.live.sound.devices import is_missing, start_device
 from marotte.live.sound.lips_stream import LipsStream
 from marotte.live.sound.messages import SoundState
 from marotte.live.sound.speaker import LATENCY_S
@@ -55,6 +54,7 @@ class Voice:
         self._voices: dict[str, str] = {}
         self._sound, self._is_recording = SoundState(), False
         self._device: Any = None
+        self._is_unheard = False
 
     def run(self) -> None:
         talker = self._talker
@@ -87,8 +87,7 @@ class Voice:
                 self._sound, was = message, self._sound.output
                 if output != was and self._device is not None:
                     self._close_device()
-                    with suppress(MarotteError):  # The next saying tries again, and reports it.
-                        self._open_device()
+                    self._open_device()
             case BeginSaying(saying_id, puppet, text):
                 utterance = self._begin(saying_id, puppet)
                 if text:
@@ -106,11 +105,14 @@ class Voice:
                 self._hush(None)
 
     def _begin(self, saying_id: str, puppet: str) -> Utterance:
+        if (
+            self._device is not None
+            and (self._is_unheard or is_missing(self._device))
+            and not self._talker.queue
+        ):
+            self._close_device()  # A loudspeaker may have been plugged in since.
         self._talker.queue = [*self._talker.queue, utterance := Utterance(saying_id, puppet)]
-        try:
-            self._open_device()
-        except MarotteError as error:
-            self._fail(utterance, f"Nothing can be said: {error}. Choose another sound output.")
+        self._open_device()
         return utterance
 
     def _say_line(self, saying: Saying) -> None:
@@ -144,8 +146,15 @@ class Voice:
                 self._talker.end(utterance, "interrupted")
 
     def _open_device(self) -> None:
-        if self._device is None:
-            self._device = start_device(True, self._sound.output, self._blocks())
+        """With no loudspeaker, the mouth still moves in time, as a show still plays."""
+        if self._device is not None:
+            return
+        try:
+            self._device, self._is_unheard = start_device(True, self._sound.output, self._blocks()), False
+        except MarotteError as error:
+            if not self._is_unheard:
+                self._bus.publish(Notice(f"Speech cannot be heard: {error}. Choose another sound output."))
+            self._device, self._is_unheard = start_device(True, "", self._blocks(), is_silent=True), True
 
     def _close_device(self) -> None:
         if self._device is not None:

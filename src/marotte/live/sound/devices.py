@@ -18,6 +18,7 @@ class SoundChoices(msgspec.Struct):
     output: str = ""
     microphone: str = ""
     delays_s: dict[str, float] = {}  # For each output.
+    microphone_delays_s: dict[str, float] = {}
 
     @classmethod
     def load(cls) -> "SoundChoices":
@@ -51,8 +52,8 @@ def is_missing(device: Any) -> bool:
     return not device.running or (device.backend == "Null" and not _backends())
 
 
-def start_device(is_output: bool, name: str, blocks: Any) -> Any:
-    """`blocks` is a generator, which the device's own thread drives."""
+def start_device(is_output: bool, name: str, blocks: Any, is_silent: bool = False) -> Any:
+    """`blocks` is a generator, which the device's own thread drives. A silent device only keeps time."""
     import miniaudio
 
     device_id = devices(is_output).get(name) if name else None
@@ -65,7 +66,7 @@ def start_device(is_output: bool, name: str, blocks: Any) -> Any:
             buffersize_msec=PERIOD_MS,
             callback_periods=PERIODS,
             device_id=device_id,
-            backends=_backends(),
+            backends=[miniaudio.Backend.NULL] if is_silent else _backends(),
             app_name="Marotte",
         )
         next(blocks)

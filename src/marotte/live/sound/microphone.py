@@ -1,5 +1,6 @@
 """The microphone and live speech, placed on the timeline by the engine's clock."""
 
+import statistics
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -11,7 +12,13 @@ from marotte.errors import MarotteError
 from marotte.formats.sound import SAMPLE_RATE_HZ, Mono
 from marotte.live.sound.clock import SoundClock
 from marotte.live.sound.devices import start_device
-from marotte.live.sound.speaker import Course
+from marotte.live.sound.speaker import LATENCY_S, Course
+
+USUAL_DELAY_S = LATENCY_S  # Until it is measured, a microphone is taken to buffer as much as a speaker.
+_KEPT_BLOCKS = 1000  # Enough for all the taps of a measurement.
+_TAP_HEARD_S = -0.1, 0.5  # From the tap itself.
+_CLEAR_PEAK = 8  # Times the median level.
+_AGREEING_S = 0.04
 
 
 class LiveSound:
@@ -43,6 +50,8 @@ class Microphone(LiveSound):
     def __init__(self) -> None:
         super().__init__()
         self.problem = ""
+        self.delay_s = USUAL_DELAY_S  # From the air to `hear`. Its sound is placed this much earlier.
+        self._recent: deque[tuple[int, Mono]] = deque(maxlen=_KEPT_BLOCKS)  # With when each arrived.
         self._device: Any = None
 
     def open(self, name: str) -> None:
@@ -57,10 +66,30 @@ class Microphone(LiveSound):
             self._device.close()
         self._device, self.problem, self.level = None, "", 0.0
 
+    def hear(self, block: Mono, now_ns: int) -> None:
+        self._recent.append((now_ns, block))
+        self.heard.append((now_ns - round(self.delay_s * 1e9), block))
+
+    def delay_from_taps(self, taps_ns: list[int]) -> float | None:
+        """By when it heard each key, or the click that went with it. None unless half of them agree."""
+        if not (recent := [*self._recent]):
+            return None
+        levels = np.abs(np.concatenate([block for _, block in recent]).astype(int))
+        times_s = np.concatenate([ns / 1e9 + np.arange(-len(b), 0) / SAMPLE_RATE_HZ for ns, b in recent])
+        delays_s = []
+        for tap_ns in taps_ns:
+            since_s = times_s - tap_ns / 1e9
+            near = np.flatnonzero((since_s > _TAP_HEARD_S[0]) & (since_s < _TAP_HEARD_S[1]))
+            if len(near) and (peak := levels[near].max()) > _CLEAR_PEAK * max(np.median(levels[near]), 1):
+                delays_s.append(float(since_s[near[(levels[near] > peak / 2).argmax()]]))
+        usual_s = statistics.median(delays_s or [0])
+        agreeing = sum(abs(delay_s - usual_s) < _AGREEING_S for delay_s in delays_s)
+        return round(max(usual_s, 0), 3) if 2 * agreeing >= len(taps_ns) else None
+
     def _blocks(self) -> Generator[None, bytes, None]:
         while True:
             data = yield
-            self.heard.append((time.perf_counter_ns(), np.frombuffer(bytes(data), np.int16)))
+            self.hear(np.frombuffer(bytes(data), np.int16), time.perf_counter_ns())
 
 
 def _by_lap(

@@ -15,7 +15,7 @@ from marotte.live.sound.messages import (
     SoundState,
     Tap,
 )
-from marotte.live.sound.microphone import LiveSound, Microphone
+from marotte.live.sound.microphone import USUAL_DELAY_S, LiveSound, Microphone
 from marotte.live.sound.speaker import LATENCY_S, Speaker
 from marotte.show.soundtrack import Soundtrack
 
@@ -77,6 +77,8 @@ class Sound:
                 self._taps_ns.append(at_ns)
                 if len(self._taps_ns) == TAPS:
                     self.speaker.is_ticking = False
+                    if (heard_s := self.microphone.delay_from_taps(self._taps_ns)) is not None:
+                        self._choices.microphone_delays_s[self._choices.microphone] = heard_s
                     self.obey(ChooseSound(delay_s=delay_from_taps(self._taps_ns)))
 
     def state(self) -> SoundState:
@@ -111,6 +113,9 @@ class Sound:
             choices.delays_s[choices.output] = wanted.delay_s
         self.speaker.delay_s = min(max(choices.delays_s.get(choices.output, 0.0), 0), 1)
         choices.microphone = choices.microphone if wanted.microphone is None else wanted.microphone
+        self.microphone.delay_s = min(
+            max(choices.microphone_delays_s.get(choices.microphone, USUAL_DELAY_S), 0), 1
+        )
         if wanted.record_microphone is not None:
             self._state = replace(self._state, record_microphone=wanted.record_microphone)
         if not self._state.record_microphone:

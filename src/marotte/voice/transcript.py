@@ -13,8 +13,10 @@ from rapidfuzz.distance import LCSseq
 
 from marotte.formats.speech import Word
 from marotte.voice.pronouncing import spoken_words
+from marotte.voice.word_gaps import Placed, ends_sentence, settled
 
 _DIRECTION = re.compile(r"\[[^\[\]]{0,500}\]")
+_LONE_MARK = re.compile(r"[,.;:!?…—–]+|--")
 _LONGEST_GAP_WORDS = 40
 # For each word put in, or run left out. Beside the odds that the model gives to sounds, this is a mild doubt.
 _STRAYING_ODDS = 1e-37
@@ -32,7 +34,13 @@ class Arc(NamedTuple):
 
 class Transcript:
     def __init__(self, text: str) -> None:
-        self._written = re.sub(r"(—|--|…)(?=\w)", r"\1 ", _DIRECTION.sub(" ", text)).split()
+        self._written: list[str] = []
+        for written in re.sub(r"(—|--|…)(?=\w)", r"\1 ", _DIRECTION.sub(" ", text)).split():
+            if self._written and _LONE_MARK.fullmatch(written):
+                self._written[-1] += f" {written}"
+            else:
+                self._written.append(written)
+        self._is_line = [*_lines_among(self._written)]
         said = [(word, at) for at, written in enumerate(self._written) for word in spoken_words(written)]
         self.spoken = [word for word, _ in said]
         self._written_at = [at for _, at in said]
@@ -77,22 +85,25 @@ class Transcript:
         words = []
         for owner, group in groupby(zip(owners, heard, strict=True), lambda pair: pair[0]):
             parts = [word for _, word in group]
-            text = self._written[owner] if owner >= 0 else parts[0].text
-            words.append(Word(parts[0].start_s, parts[-1].end_s, text))
+            words.append(Placed(owner, parts[0]._replace(end_s=parts[-1].end_s)))
+        if 2 * len(matches) >= len(heard) and matches:
+            words = settled(words, self._written, self._is_line)
         notes = []
         expected = set(self._written_at)
-        unheard = sorted(expected.difference(owners))
+        unheard = sorted(expected.difference(at for at, _ in words))
         if len(unheard) > _MUCH_UNHEARD * len(expected):
             first = " ".join(self._written[at][:_LONGEST_GAP_WORDS] for at in unheard[:6])
             notes.append(
                 f"{len(unheard)} of the transcript's {len(expected)} words were not heard, starting with "
                 f"{first!r}. The lips follow the sound. Check that the transcript belongs to it."
             )
-        elif (extra := len(heard) - len(matches)) > _MUCH_UNHEARD * len(heard):
+        elif (extra := sum(at < 0 for at, _ in words)) > _MUCH_UNHEARD * len(heard):
             notes.append(
                 f"About {extra} words were heard that the transcript lacks. The lips follow the sound."
             )
-        return tuple(words), tuple(notes)
+        return tuple(word._replace(text=self._written[at]) if at >= 0 else word for at, word in words), tuple(
+            notes
+        )
 
     def _matches(self, heard: list[str]) -> dict[int, int]:
         """From places in `heard` to places in `spoken`. Runs go first, since single words agree by chance."""
@@ -109,6 +120,17 @@ class Transcript:
                             reached = block.a + step, block.b + step
                             matches[ours + 1 + reached[0]] = theirs + 1 + reached[1]
         return matches
+
+
+def _lines_among(written: list[str]) -> Iterator[bool]:
+    """Whether each word is likely to be said, and is not a direction in brackets or a speaker's name."""
+    is_aside = False
+    for number, word in enumerate(written):
+        is_aside |= word.startswith(("(", "*"))
+        opens_line = not number or ends_sentence(written[number - 1])
+        is_name = word.endswith(":") and (word.isupper() or opens_line)
+        yield bool(spoken_words(word)) and not (is_aside or is_name)
+        is_aside &= ")" not in word and not word.endswith("*")
 
 
 def _runs_of(words: list[str], length: int) -> list[str]:

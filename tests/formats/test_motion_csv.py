@@ -58,7 +58,6 @@ def test_files_read_alike_however_they_were_saved(tmp_path, text):
         ('time,a\n0,"1\n' + "1,2\n" * 40_000, "line 2.*quotation mark"),
         ("frame,a\n0,1\n", "no known header"),
         ("", "no known header"),
-        (CLEAN.encode("utf-16"), "UTF-8"),
         (b"\0" * 100, "UTF-8"),
         ("time," + ",".join(f"c{i}" for i in range(table.MAX_COLUMNS)), "columns"),
         ("," * (table.MAX_LINE_CHARS + 1), "longer than"),

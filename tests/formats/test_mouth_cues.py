@@ -78,7 +78,7 @@ def test_files_as_people_save_them(saved, name, text):
         ("a.tsv", "0\tX\n1\n", "line 2: '1' is not a time and a shape"),
         ("a.tsv", "2\tX\n1\tB\n", "line 2: this cue starts before"),
         ("a.tsv", "1e9\tX\n", "line 1: '1e9' is not a time"),
-        ("a.tsv", "0\tX".encode("utf-16"), "not UTF-8"),
+        ("a.tsv", b"\0" * 99, "not text"),
         ("a.tsv", b" " * (MAX_CUE_BYTES + 1), "larger than 20 MB"),
         ("a.json", "[" * 100_000, "nested more than 50 deep"),
         ("a.json", '{"mouthCues": [{"start": NaN, "value": "A"}]}', "cue 1: 'nan' is not a time"),

@@ -21,7 +21,7 @@ from marotte.formats.servos.blender import read_blender
 from marotte.formats.servos.bottango import read_bottango
 from marotte.formats.sound import decode_sound
 from marotte.formats.svg.page import read_page
-from marotte.formats.text import MAX_NESTING, read_text
+from marotte.formats.text import MAX_NESTING, read_foreign_text
 from marotte.formats.transcript import read_transcript
 from marotte.picture.geometry import bounds
 from marotte.show.editor import Editor, open_show
@@ -35,7 +35,7 @@ def tracks(found):
 
 
 def script(path):
-    lines = ScriptReader(path.name, ["p.wave"]).whole(read_text(path, MAX_TEXT_BYTES))
+    lines = ScriptReader(path.name, ["p.wave"]).whole(read_foreign_text(path, MAX_TEXT_BYTES))
     return [(line.parts, line.wait_s) for line in lines]
 
 
@@ -100,7 +100,7 @@ def test_marks_line_ends_and_blank_lines_change_nothing(tmp_path, name):
     assert wanted
     for saved in ("\ufeff" + text.replace("\n", "\r\n"), "\n" + text.replace("\n", "\n \n"), text.rstrip()):
         assert read(tmp_path, name, saved) == wanted
-    if name == "drawing.svg":  # XML says what its own encodings are.
+    if not name.endswith((".gltf", ".toml")):  # Their standards allow only UTF-8.
         assert read(tmp_path, name, text.encode("utf-16")) == wanted
     else:
         with pytest.raises(MarotteError, match="not UTF-8"):

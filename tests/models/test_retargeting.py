@@ -1,3 +1,6 @@
+import re
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from model_files import Bvh
@@ -7,6 +10,7 @@ from samples import sample
 from scipy.spatial.transform import Rotation
 
 import marotte
+from marotte.bodies.humanoid import naming
 from marotte.bodies.humanoid.bones import SIDES
 from marotte.bodies.humanoid.naming import find_bones
 from marotte.errors import MarotteError
@@ -224,8 +228,53 @@ TOOLS = {
         "Bip01 {S} {}",
     ),
     "Daz": ("hip abdomen chest neck head", "Collar Shldr ForeArm Hand Thigh Shin Foot Toe Eye", "{s}{}"),
+    "MMD": ("センター 上半身 上半身２ 首 頭", "肩 腕 ひじ 手首 足 ひざ 足首 つま先 目", "{}.{S}"),
     "VRChat": ("Hips Spine Chest Neck Head", "shoulder arm elbow wrist leg knee ankle toe eye", "{Side} {}"),
 }
+
+
+def mmd_name(mixamo):
+    parts = {
+        "Hips": "センター", "Spine": "上半身", "Neck": "首", "Head": "頭", "Left": "左", "Right": "右",
+        "Shoulder": "肩", "ForeArm": "ひじ", "Arm": "腕", "Hand": "手首", "UpLeg": "足", "Leg": "ひざ",
+        "Foot": "足首", "ToeBase": "つま先", "Thumb": "親指", "Index": "人指", "Middle": "中指",
+        "Ring": "薬指", "Pinky": "小指",
+    }  # fmt: skip
+    return re.sub("|".join(parts), lambda part: parts[part[0]], re.sub("Hand(?=[A-Z])", "", mixamo))
+
+
+@pytest.mark.parametrize(
+    ("renamed", "encoding"),
+    [
+        (str.lower, "ascii"),
+        (str.upper, "ascii"),
+        (lambda name: f"mixamorig{name}".lower(), "ascii"),
+        (mmd_name, "utf-8"),
+        (mmd_name, "cp932"),
+    ],
+    ids=["lower", "upper", "prefixed", "MMD", "MMD in Shift JIS"],
+)
+def test_a_capture_plays_alike_under_other_names(tmp_path, renamed, encoding):
+    original = sample("bvh/bvhtoolbox_walk01.bvh")
+    text = re.sub(r"(ROOT|JOINT) (\S+)", lambda line: f"{line[1]} {renamed(line[2])}", original.read_text())
+    (tmp_path / "renamed.bvh").write_text(text, encoding)
+    bakes = []
+    for path in (original, tmp_path / "renamed.bvh"):
+        (show := marotte.Show.new(tmp_path / path.stem, "person")).add(path)
+        bakes.append(np.array([*show.bake(fps=4, end_s=1).values()]))
+    np.testing.assert_allclose(*bakes, atol=1e-4)
+
+
+def test_mmds_helper_bones_are_passed_over_and_its_lower_body_is_the_hips():
+    lines = ["全ての親 センター 上半身 首 頭 両目", "センター 下半身"]
+    for side in "左右":
+        lines += [f"上半身 {side}肩P {side}肩 {side}腕 {side}腕捩 {side}ひじ {side}手捩 {side}手首"]
+        lines += [f"下半身 {side}足 {side}ひざ {side}足首", f"全ての親 {side}足ＩＫ {side}つま先ＩＫ"]
+    tree = {"全ての親": None} | {child: up for line in lines for up, child in pairwise(line.split())}
+    names = [*tree]
+    found = naming.find_captured_bones(names, [names.index(up) if up else -1 for up in tree.values()])
+    left = "下半身 上半身 首 頭 左肩 左腕 左ひじ 左手首 左足 左ひざ 左足首"
+    assert [names[number] for bone, number in found.items() if "right" not in bone] == left.split()
 
 
 @pytest.mark.parametrize("tool", TOOLS)

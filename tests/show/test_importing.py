@@ -3,6 +3,7 @@ import shutil
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from samples import sample
 from show.building import plain_show, write_wav
 
 from marotte.errors import MarotteError
@@ -86,3 +87,17 @@ def test_a_spreadsheets_slips_are_pointed_out(face_show, tmp_path):
     *_, mistyped, too_far = import_file(Editor(face_show), path)
     assert mistyped == "Did you mean 'face.jawOpen' by 'face.jawOpn'?"
     assert too_far.startswith("'face.look.x' goes far outside -1 to 1")
+
+
+def test_a_column_of_notes_is_left_out_and_named(face_show):
+    notes = import_file(editor := Editor(face_show), sample("faults/column-of-notes.csv"))
+    take = editor.library.take("column-of-notes")
+    assert take.names == ("face.jawOpen",) and take.rows(30, 31)[0].tolist() == [[1]]
+    assert notes[1:] == ["Columns of text were left out: 'notes'."]
+
+
+def test_notes_may_hold_numbers_or_be_missing_but_a_channel_holds_no_word(show):
+    take, notes = imported(show, "scene,time,n,remarks\n1,0,1,2\n2b,1,2\n3,2,3,again")
+    assert take.names == ("p.n",) and "'scene', 'remarks'" in notes[1]
+    with pytest.raises(MarotteError, match=r"line 3.*'one' is not a number"):
+        imported(show, "time,n,remarks\n0,1,so\n1,one,")

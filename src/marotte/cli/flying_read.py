@@ -6,6 +6,8 @@ from pathlib import Path
 
 from marotte.errors import MarotteError
 from marotte.formats.script import MAX_LINE_CHARS, ScriptReader
+from marotte.formats.table import MAX_FILE_BYTES
+from marotte.formats.text import text_lines
 from marotte.live.script_feed import ScriptFeed
 from marotte.show.folder import OpenShow
 from marotte.show.scripts import spoken_lines
@@ -18,6 +20,9 @@ def flying_read(path: Path, opened: OpenShow) -> ScriptFeed:
         raise MarotteError(f"{path}: there is no such file. Check the name.")
 
     def texts() -> Iterator[str]:
+        if str(path) != "-" and path.is_file():
+            yield from text_lines(path, MAX_FILE_BYTES)
+            return
         try:
             # Not sys.stdin itself, which Python could not close at exit while this thread waits on it.
             name = sys.stdin.fileno() if str(path) == "-" else path

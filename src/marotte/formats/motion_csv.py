@@ -5,6 +5,7 @@ import math
 import re
 from array import array
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,16 @@ def motion_tracks(table: Table, time_column: int) -> Tracks:
         table.check_width(row)
         times_s.append(_time_s(table, row, time_column, times_s[-1] if times_s else -math.inf))
         table.keep(row, columns)
-    return Tracks(tuple(names[column] for column in columns), np.array(times_s), table.kept(len(columns)))
+    values, is_motion = table.kept(len(columns)), [column not in table.text_columns for column in columns]
+    left_out = ", ".join(quoted(names[column]) for column in sorted(table.text_columns))
+    if not any(is_motion):
+        raise table.error(table.header, None, f"there is only text, in {left_out}. Add a channel's column.")
+    return Tracks(
+        tuple(names[column] for column in compress(columns, is_motion)),
+        np.array(times_s),
+        values[:, is_motion] if left_out else values,
+        (f"Columns of text were left out: {left_out}.",) if left_out else (),
+    )
 
 
 def _time_s(table: Table, row: Row, column: int, previous_s: float) -> float:

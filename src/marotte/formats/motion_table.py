@@ -1,10 +1,11 @@
 """Reads either kind of motion CSV, told apart by its header."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from marotte.formats.livelink_csv import TIMECODE_COLUMN, livelink_tracks
 from marotte.formats.motion_csv import TIME_COLUMN, motion_tracks
-from marotte.formats.table import open_table
+from marotte.formats.table import find_table
 from marotte.formats.tracks import Tracks
 
 _READERS_BY_KEY_COLUMN = {
@@ -17,8 +18,15 @@ _HEADER_REMEDY = (
 )
 
 
-def read_motion_table(path: Path) -> Tracks:
-    """The tracks in Marotte's own CSV or in a Live Link Face take."""
-    with open_table(path, _READERS_BY_KEY_COLUMN, _HEADER_REMEDY) as table:
-        column, key = min((at, key) for key in _READERS_BY_KEY_COLUMN if (at := table.find(key)) is not None)
-        return _READERS_BY_KEY_COLUMN[key](table, column)
+def read_motion_table(path: Path, is_channel: Callable[[str], bool] = lambda _: True) -> Tracks:
+    """The tracks in Marotte's own CSV or in a Live Link Face take.
+
+    A word is a mistake under a heading that `is_channel`. Under any other, its column is left out.
+    """
+    table = find_table(path, _READERS_BY_KEY_COLUMN, _HEADER_REMEDY)
+    column, key = min((at, key) for key in _READERS_BY_KEY_COLUMN if (at := table.find(key)) is not None)
+    if key != TIMECODE_COLUMN:
+        table.may_be_text = {
+            at for at in table.named if at != column and not is_channel(table.header.cells[at])
+        }
+    return _READERS_BY_KEY_COLUMN[key](table, column)

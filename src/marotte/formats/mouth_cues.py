@@ -117,8 +117,8 @@ def _tidied(cues: Iterable[MouthCue], first_shape: str) -> tuple[MouthCue, ...]:
 def is_cue_table(path: Path) -> bool:
     """Whether the first lines are each a time and a shape, perhaps under a heading."""
     try:
-        with text_lines(path, MAX_FILE_BYTES, MAX_LINE_CHARS) as lines:
-            first = list(islice((line for line in islice(lines, 200) if _has_text(line)), 2 * _HEADER_LINES))
+        lines = text_lines(path, MAX_FILE_BYTES, MAX_LINE_CHARS)
+        first = list(islice((line for line in islice(lines, 200) if _has_text(line)), 2 * _HEADER_LINES))
     except MarotteError:
         return False
     is_cue = [
@@ -135,8 +135,8 @@ def read_cues(path: Path, fps: float = 24) -> Speech:
     if ending == ".json":
         rows = _json_rows(path)
     else:
-        with text_lines(path, MAX_CUE_BYTES) as lines:
-            rows = _xml_rows(path, "".join(lines)) if ending == ".xml" else list(_table_rows(path, lines))
+        lines = text_lines(path, MAX_CUE_BYTES)
+        rows = _xml_rows(path, "".join(lines)) if ending == ".xml" else list(_table_rows(path, lines))
     if not rows:
         raise MarotteError(
             f"{path}: there are no mouth cues here. Choose a file that Rhubarb or Marotte wrote."

@@ -5,7 +5,6 @@ import math
 import re
 from array import array
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -45,6 +44,8 @@ class Table:
         self._numbers = array("d")
         self._unnamed = [column for column, name in enumerate(header.cells) if not name]
         self.named = [column for column, name in enumerate(header.cells) if name]
+        self.may_be_text: set[int] = set()  # Columns such as notes, where a word or no cell is no mistake.
+        self.text_columns: set[int] = set()  # Those of them that have held a word so far.
         if len(header.cells) > MAX_COLUMNS:
             raise self.error(header, None, f"there are more than {MAX_COLUMNS:,} columns. Split the file.")
 
@@ -85,14 +86,14 @@ class Table:
 
     def check_width(self, row: Row) -> None:
         width = len(self.header.cells)
-        if len(row.cells) < width:
+        if not self.may_be_text.issuperset(range(len(row.cells), width)):
             raise self.error(
                 row,
                 len(row.cells),
                 f"the row has {len(row.cells)} of the header's {width} cells. Complete or delete the row.",
             )
         for column in (*self._unnamed, *range(width, len(row.cells))):
-            if row.cells[column]:
+            if column < len(row.cells) and row.cells[column]:
                 commas = ", and write decimals with a point" if self._delimiter == "," else ""
                 raise self.error(
                     row,
@@ -130,23 +131,31 @@ class Table:
 
     def keep(self, row: Row, columns: Sequence[int]) -> None:
         """Add this row's numbers to those that `kept` returns."""
-        self._numbers.extend([self.number(row, column) for column in columns])
+        self._numbers.extend(
+            [self._unless_text(row, c) if c in self.may_be_text else self.number(row, c) for c in columns]
+        )
+
+    def _unless_text(self, row: Row, column: int) -> float:
+        if column not in self.text_columns and column < len(row.cells):
+            try:
+                return self.number(row, column)
+            except MarotteError:
+                self.text_columns.add(column)
+        return math.nan
 
     def kept(self, width: int) -> Floats:
         return np.frombuffer(self._numbers, np.float64).reshape(-1, width)
 
 
-@contextmanager
-def open_table(path: Path, key_names: Collection[str], header_remedy: str) -> Iterator[Table]:
+def find_table(path: Path, key_names: Collection[str], header_remedy: str) -> Table:
     """The table whose header is the first line to hold one of `key_names` (lower case) and another name."""
-    with text_lines(path, MAX_FILE_BYTES, MAX_LINE_CHARS, _SAVE_AS_TEXT) as lines:
-        for line, text in enumerate(islice(lines, MAX_HEADER_LINE), 1):
-            for delimiter in _DELIMITERS:
-                names = _names(text, delimiter)
-                if sum(map(bool, names)) > 1 and any(name.casefold() in key_names for name in names):
-                    _require_room(path, delimiter)
-                    yield Table(path, Row(line, names), lines, delimiter)
-                    return
+    lines = text_lines(path, MAX_FILE_BYTES, MAX_LINE_CHARS, _SAVE_AS_TEXT)
+    for line, text in enumerate(islice(lines, MAX_HEADER_LINE), 1):
+        for delimiter in _DELIMITERS:
+            names = _names(text, delimiter)
+            if sum(map(bool, names)) > 1 and any(name.casefold() in key_names for name in names):
+                _require_room(path, delimiter)
+                return Table(path, Row(line, names), lines, delimiter)
     raise MarotteError(f"{path}, line 1: there is no known header here or just below. {header_remedy}")
 
 

@@ -1,16 +1,21 @@
 """A user's text file, read within limits: whole, by the line, or as JSON."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from marotte.errors import MarotteError
 
 MAX_NESTING = 50
 TOO_DEEP = f"it is nested more than {MAX_NESTING} deep"
 SAVE_AS_UTF8 = "Save it as UTF-8."
+
+# Notepad's and Excel's in the West, and MMD's. With more code pages, a short English text is often misjudged.
+_ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp932"
+_LINE = re.compile(r".*\n|.+")
 
 
 def quoted(text: str) -> str:
@@ -26,27 +31,50 @@ def require_file(path: Path, max_bytes: int | None = None) -> None:
 
 
 def read_text(path: Path, max_bytes: int) -> str:
-    """Line ends stay as they are, so that saving keeps them."""
-    with _reading(path, max_bytes, SAVE_AS_UTF8):
+    """A show's own file, which is saved again and so must be UTF-8. Line ends stay as they are."""
+    with _reading(path, max_bytes):
         text = path.read_bytes().decode("utf-8-sig")
     if "\0" in text:
         raise MarotteError(f"{path}: this is not UTF-8 text. {SAVE_AS_UTF8}")
     return text
 
 
-@contextmanager
+def decoded(data: bytes) -> str:
+    """Text from another program, in any of _ENCODINGS."""
+    import chardet  # It is slow to load.
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    return data.decode(found["encoding"] or "utf-8", "replace")
+
+
+def read_foreign_text(path: Path, max_bytes: int, save_as: str = SAVE_AS_UTF8) -> str:
+    """A file from another program. Line ends stay as they are."""
+    with _reading(path, max_bytes):
+        text = decoded(path.read_bytes())
+    if "\0" in text:
+        raise MarotteError(f"{path}: this is not text. {save_as}")
+    return text
+
+
 def text_lines(
     path: Path, max_bytes: int, max_line_chars: int = 0, save_as: str = SAVE_AS_UTF8
-) -> Iterator[Iterator[str]]:
-    with _reading(path, max_bytes, save_as), path.open(encoding="utf-8-sig") as file:
-        yield _lines(path, file, max_line_chars or max_bytes, save_as)
+) -> Iterator[str]:
+    """Of a file from another program, each ending in a line feed but perhaps the last."""
+    text = read_foreign_text(path, max_bytes, save_as).replace("\r\n", "\n").replace("\r", "\n")
+    for number, line in enumerate(_LINE.finditer(text), 1):
+        if max_line_chars and len(line[0]) > max_line_chars:
+            raise MarotteError(
+                f"{path}, line {number}: the line is longer than {max_line_chars:,} characters. "
+                "Put each row on a line of its own."
+            )
+        yield line[0]
 
 
 def read_json(
     path: Path, max_bytes: int, remedy: str, object_hook: Callable[[Any], Any] | None = None
 ) -> Any:
     try:
-        document = json.loads(read_text(path, max_bytes), object_hook=object_hook)
+        document = json.loads(read_foreign_text(path, max_bytes), object_hook=object_hook)
         if not is_too_deep(document):
             return document
     except ValueError as error:
@@ -67,23 +95,11 @@ def is_too_deep(document: object) -> bool:
 
 
 @contextmanager
-def _reading(path: Path, max_bytes: int, save_as: str) -> Iterator[None]:
+def _reading(path: Path, max_bytes: int) -> Iterator[None]:
     try:
         require_file(path, max_bytes)
         yield
     except UnicodeDecodeError as error:
-        raise MarotteError(f"{path}: this is not UTF-8 text. {save_as}") from error
+        raise MarotteError(f"{path}: this is not UTF-8 text. {SAVE_AS_UTF8}") from error
     except OSError as error:
         raise MarotteError(f"{path}: {error.strerror}. Check that you may read the file.") from error
-
-
-def _lines(path: Path, file: TextIO, max_chars: int, save_as: str) -> Iterator[str]:
-    for line, text in enumerate(iter(lambda: file.readline(max_chars + 1), ""), 1):
-        if "\0" in text:
-            raise MarotteError(f"{path}, line {line}: this is not UTF-8 text. {save_as}")
-        if len(text) > max_chars:
-            raise MarotteError(
-                f"{path}, line {line}: the line is longer than {max_chars:,} characters. "
-                "Put each row on a line of its own."
-            )
-        yield text

@@ -17,8 +17,7 @@ _MARKUP = re.compile(r"<[^<>\n]*>|\{\\[^{}\n]*\}")
 
 def read_transcript(path: Path) -> str:
     """Of SubRip and WebVTT, only the cues' text."""
-    with text_lines(path, MAX_TRANSCRIPT_BYTES) as file:
-        lines = [line.strip() for line in file]
+    lines = [line.strip() for line in text_lines(path, MAX_TRANSCRIPT_BYTES)]
     if not any(map(_TIMING.match, lines)):
         return "\n".join(lines).strip()
     return "\n".join(html.unescape(_MARKUP.sub("", line)) for line in _said(lines))

@@ -15,7 +15,7 @@ from marotte.formats.mouth_cues import CUE_ENDINGS, is_cue_table, read_cues
 from marotte.formats.script import ScriptReader, still_meaning_the_same
 from marotte.formats.servos.base import exporter_of
 from marotte.formats.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS, decode_sound
-from marotte.formats.text import read_text, require_file
+from marotte.formats.text import read_foreign_text, require_file
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.formats.video import VIDEO_ENDINGS
 from marotte.partials import scratch_folder
@@ -166,7 +166,7 @@ def _import_sound(editor: Editor, path: Path, at_s: float) -> list[str]:
 
 
 def _import_script(editor: Editor, path: Path, stem: str, puppet: str | None, at_s: float) -> list[str]:
-    show, text = editor.opened.show, read_text(path, MAX_TEXT_BYTES)
+    show, text = editor.opened.show, read_foreign_text(path, MAX_TEXT_BYTES)
     words = show.script_words()
     if puppet:
         text = still_meaning_the_same(text, [word for word in words if word.startswith(f"{puppet}.")], words)

@@ -19,7 +19,13 @@ from marotte.show.resampling import tracks_take
 
 
 def import_table(editor: Editor, path: Path, stem: str, puppet: str | None, at_s: float) -> list[str]:
-    show, tracks = editor.opened.show, read_motion_table(path)
+    show = editor.opened.show
+    own = {
+        folded(n)
+        for cast in show.puppets.values()
+        for n in (*(c.name for c in cast.channels()), *cast.aliases)
+    }
+    tracks = read_motion_table(path, lambda name: bool(own & {folded(name), folded(name.partition(".")[2])}))
     tracks = replace(tracks, names=_channel_names(path, tracks.names, show, puppet))
     printed = any(_is_baked(name, cast, tracks.names) for name, cast in show.puppets.items())
     return [*import_tracks(editor, path, stem, tracks, at_s, printed), *islice(_overreach(show, tracks), 3)]

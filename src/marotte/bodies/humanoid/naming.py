@@ -1,6 +1,7 @@
 """Finds a humanoid's bones in a tree of joints, by the names that the usual tools give them."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
@@ -15,7 +16,7 @@ _WORDS = {
     "LowerLeg": "lowerleg leglower lowleg shin calf knee tibia leg",
     "UpperLeg": "upperleg upleg legupper thigh thighbend femur leg hip",
     "Foot": "ankle foot",
-    "Toes": "toes toe ball",
+    "Toes": "toes toe toebase ball",
     "Eye": "eye faceeye",
 }
 _DIGIT_WORDS = {
@@ -31,6 +32,15 @@ _NOISE = frozenset(
     | {"bn", "armature", "skeleton", "character", "valve", "adj", "rig"}
 )
 _NO_BONE = frozenset({"ik", "fk", "pole", "target", "twist", "roll", "end", "nub", "top", "tip", "mch", "in"})
+# MikuMikuDance's. A name comes before any that it begins with.
+_JAPANESE = {
+    "左": "left", "右": "right", "下半身": "lower body", "首": "neck", "頭": "head", "目": "eye",
+    "肩": "shoulder", "腕": "arm", "ひじ": "elbow", "肘": "elbow", "手首": "wrist",
+    "足首": "ankle", "足": "leg", "ひざ": "knee", "膝": "knee", "つま先": "toe",
+    "親指": "thumb", "人指": "index", "人差指": "index", "中指": "middle", "薬指": "ring", "小指": "little",
+}  # fmt: skip
+_JAPANESE_WORD = re.compile("|".join(_JAPANESE) + r"|[\u3040-\u30ff\u4e00-\u9fff]")
+_RUN_TOGETHER = re.compile(r"(mixamorig)?(left|right)?(.*?)(left|right)?")
 _RIGIFY = {"spine": "hips", "spine.001": "spine", "spine.002": "chest", "spine.003": "upperChest"}
 _RIGIFY |= {"spine.004": "neck", "spine.006": "head"}
 
@@ -53,9 +63,21 @@ def find_bones(names: Sequence[str], parents: Sequence[int], joints: Collection[
     return {bone: search.found[bone] for bone in PARENTS if bone in search.found}
 
 
+def find_captured_bones(names: Sequence[str], parents: Sequence[int]) -> dict[str, int]:
+    """In motion capture the hips need not carry the back, so they can be MMD's lower body, which turns."""
+    bones = find_bones(names, parents, range(len(names)))
+    lower = [number for number, name in enumerate(names) if "".join(_words_of(name)) == "lowerbody"]
+    return bones | {"hips": lower[0]} if lower else bones
+
+
 def _words_of(name: str) -> list[str]:
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", re.split("[:|]", name)[-1][:200])
-    words = [word.lower() for word in words]
+    """In English and lower case."""
+    name = unicodedata.normalize("NFKC", re.split("[:|]", name)[-1][:200])
+    if any(word in name for word in _JAPANESE):  # With any other Japanese in it, it is some other bone.
+        name = _JAPANESE_WORD.sub(lambda word: f" {_JAPANESE.get(word[0], 'other')} ", name)
+    cased = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
+    matches = filter(None, (_RUN_TOGETHER.fullmatch(word.lower()) for word in cased))
+    words = [part for match in matches for part in match.groups() if part]
     if len(words) == 1 and words[0][0] in "lr" and words[0][1:] in _KNOWN:
         return [words[0][0], words[0][1:]]
     return words

@@ -1,6 +1,5 @@
 """Reads a BVH file's joints, and works out where they are."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from marotte.errors import MarotteError
-from marotte.formats.text import SAVE_AS_UTF8, quoted, require_file
+from marotte.formats.text import quoted, text_lines
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.motion.channel import Floats
 from marotte.motion.rotations import about, lengths, nearest_rotations, rigid
@@ -79,21 +78,14 @@ class Bvh:
 
 
 def read_bvh(path: Path) -> Bvh:
-    require_file(path, MAX_FILE_BYTES)
-    # Old files name their joints in any code page.
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        reader = _Reader(path, iter(lambda: file.readline(_LONGEST_LINE_CHARS), ""))
-        joints = reader.hierarchy()
-        columns = sum(len(joint.columns) for joint in joints)
-        if path.stat().st_size > _LONGEST_LINE_CHARS and len(_last_line(path).split()) != columns:
-            raise MarotteError(f"{path}: its last frame is cut short. {_AGAIN}")  # Known before a long read.
-        return Bvh(joints, *reader.motion(columns))
-
-
-def _last_line(path: Path) -> bytes:
-    with path.open("rb") as file:
-        file.seek(-_LONGEST_LINE_CHARS, os.SEEK_END)
-        return b"".join(file.read().rstrip().splitlines()[-1:])
+    lines = [*text_lines(path, MAX_FILE_BYTES, _LONGEST_LINE_CHARS)]
+    reader = _Reader(path, iter(lines))
+    joints = reader.hierarchy()
+    columns = sum(len(joint.columns) for joint in joints)
+    last = next(filter(str.strip, reversed(lines)))
+    if path.stat().st_size > _LONGEST_LINE_CHARS and len(last.split()) != columns:
+        raise MarotteError(f"{path}: its last frame is cut short. {_AGAIN}")  # Known before a long read.
+    return Bvh(joints, *reader.motion(columns))
 
 
 class _Reader:
@@ -161,8 +153,6 @@ class _Reader:
 
     def _statements(self) -> Iterator[str]:
         for line in self._filled():
-            if "\0" in line:
-                raise self._error(f"this is not UTF-8 text. {SAVE_AS_UTF8}")
             if self._number > _LONGEST_HIERARCHY_LINES or len(line) > _LONGEST_STATEMENT_CHARS:
                 raise self._error("its list of joints, or this line of it, is too long. Is it BVH?")
             yield from filter(str.strip, re.split(r"([{}])", line))

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 import msgspec
 
 from marotte.errors import MarotteError
-from marotte.formats.text import read_json
+from marotte.formats.text import decoded, read_json
 from marotte.formats.tracks import MAX_DURATION_S, Tracks
 from marotte.motion.rigging import Control
 
@@ -52,10 +52,12 @@ def exporter_of(path: Path) -> Literal["bottango", "blender", ""]:
     if (ending := path.suffix.casefold()) != ".json":
         return "blender" if ending == ".bin" else ""
     with path.open("rb") as file:
-        key = re.search(rb'"(Controller Name|Animations|positions|mouthCues)"\s*:', file.read(_OPENING_BYTES))
-    if not key or key[1] == b"mouthCues":
+        key = re.search(
+            r'"(Controller Name|Animations|positions|mouthCues)"\s*:', decoded(file.read(_OPENING_BYTES))
+        )
+    if not key or key[1] == "mouthCues":
         return ""
-    return "blender" if key[1] == b"positions" else "bottango"
+    return "blender" if key[1] == "positions" else "bottango"
 
 
 def read_export(path: Path, kind: type[Document]) -> Document:

@@ -6,7 +6,7 @@ import numpy as np
 
 from marotte.bodies.humanoid.bones import UP, lacking
 from marotte.bodies.humanoid.capture import Capture, captured, retargeted
-from marotte.bodies.humanoid.naming import find_bones
+from marotte.bodies.humanoid.naming import find_captured_bones
 from marotte.bodies.humanoid.stance import body_axes, uprightness
 from marotte.bodies.model.describing import bones_of, head_turn
 from marotte.bodies.model.poser import ModelPoser
@@ -65,7 +65,7 @@ def borrowed_tracks(show: Show, puppet: str, gltf: Gltf, name: str) -> Tracks:
 def captured_tracks(show: Show, puppet: str, path: Path) -> Tracks:
     """Raises ValueError."""
     bvh = read_bvh(path)
-    _require_humanoid(bones := find_bones(bvh.names, bvh.parents, range(len(bvh.names))))
+    _require_humanoid(bones := find_captured_bones(bvh.names, bvh.parents))
     stances = [dict(zip(bones, stance, strict=True)) for stance in bvh.stances(bones.values())]
     capture = captured(dict(zip(bones, bvh.moving(bones.values()), strict=True)), stances)
     return _retargeted(show, puppet, capture, np.arange(bvh.frames, dtype=float) * bvh.frame_s, bvh.notes)

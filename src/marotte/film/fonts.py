@@ -8,7 +8,8 @@ from xml.etree.ElementTree import fromstring
 import numpy as np
 
 from marotte.film.skia_painter import skia
-from marotte.formats.svg.geometry import read_path_data, read_transform
+from marotte.formats.svg.geometry import read_path_data
+from marotte.formats.svg.transforms import read_transform
 from marotte.picture.art import Typeface
 from marotte.picture.curves import joined, path, points_of
 from marotte.picture.drawing import Path

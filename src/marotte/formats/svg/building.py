@@ -3,29 +3,25 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from xml.etree.ElementTree import Element
 
 from marotte.formats.image import MAX_PIXELS
-from marotte.formats.svg.clips import MAX_CLIP_SHAPES, clip_region, clipped, mask_region
+from marotte.formats.svg.basic_shapes import basic_shape
+from marotte.formats.svg.clips import MAX_CLIP_SHAPES, Region, clip_region, clipped, mask_frame, mask_region
 from marotte.formats.svg.document import MAX_DEPTH, MAX_ELEMENTS, TOO_DEEP, TOO_MANY, Document, own_weight
-from marotte.formats.svg.geometry import (
-    fitted,
-    fraction,
-    read_transform,
-    rectangle,
-    transform_origin,
-    unit_to,
-    view_box,
-)
+from marotte.formats.svg.geometry import fitted, fraction, rectangle, unit_to, view_box
 from marotte.formats.svg.gradients import gradient
 from marotte.formats.svg.images import embedded, placed_image
 from marotte.formats.svg.patterns import tiled
-from marotte.formats.svg.shapes import SHAPES, box_of, outline, pair, pen, pen_width
+from marotte.formats.svg.shapes import SHAPES, box_of, outline, pair, pen, pen_width, stroked_bounds
 from marotte.formats.svg.styles import Style, Styles, is_visible, read_color
 from marotte.formats.svg.text import MAX_TEXT_CHARS, laid_out
+from marotte.formats.svg.transforms import TRANSFORM_KEYS, own_transform
 from marotte.formats.typesetting import Typesetter
-from marotte.picture.drawing import IDENTITY, Box, Group, Image, Node, Paint, Path, Shape
-from marotte.picture.geometry import bounds, combined, placed, size_of
+from marotte.picture.drawing import IDENTITY, Box, Group, Image, Node, Paint, Path, Shape, Transform
+from marotte.picture.extent import extent, overlap
+from marotte.picture.geometry import bounds, placed, size_of
 
 Wrap = Callable[[Node], Node]
 
@@ -38,7 +34,18 @@ _IGNORED = {
     "mix-blend-mode": "blend modes",
     "vector-effect": "strokes that do not scale",
     **dict.fromkeys(("marker", "marker-start", "marker-mid", "marker-end"), "markers, such as arrowheads"),
+    **dict.fromkeys(("animation", "animation-name", "offset-path"), "animation"),
+    **dict.fromkeys(("text-decoration", "text-decoration-line"), "lines under and through text"),
+    **dict.fromkeys(
+        ("text-transform", "text-shadow", "writing-mode", "baseline-shift"), "some styles of text"
+    ),
+    **dict.fromkeys(("textLength", "letter-rotate", "word-spacing"), "some styles of text"),
+    **dict.fromkeys(("background", "background-color"), "the page's background colour"),
+    "pathLength": "dashes that are measured by pathLength",
 }
+_NEUTRAL = frozenset(
+    {"", "none", "normal", "transparent", "0", "0px", "baseline", "lr", "lr-tb", "horizontal-tb"}
+)
 _LEFT_OUT = {
     "foreignObject": "foreign objects",
     "flowRoot": "flowed text",
@@ -53,10 +60,10 @@ class Builder:
     """A `port` is the size of the nearest viewport, which is what percentages are of."""
 
     def __init__(self, document: Document, typeset: Typesetter) -> None:
-        self.styles, self._document, self._typeset = Styles(document), document, typeset
         self.lost = Counter(
             _LEFT_OUT[each.tag] for each in document.elements if each.tag in _LEFT_OUT and _is_chosen(each)
         )
+        self.styles, self._document, self._typeset = Styles(document, self.lost), document, typeset
         self._images: dict[str, Image | None] = {}
         self._weights: dict[Node, int] = {}
         self._open: list[Element] = []
@@ -89,27 +96,37 @@ class Builder:
 
     def effects(self, style: Style, port: complex, content: Node) -> Wrap:
         """Gives `content`, or any part of it, an element's clip, mask, opacity and transform."""
-        self.lost.update(
-            {_IGNORED[key] for key in _IGNORED if style.get(key, "none") not in ("none", "normal")}
-        )
+        self.lost.update({what for key, what in _IGNORED.items() if style.get(key, "none") not in _NEUTRAL})
         opacity = 1.0 if self._is_clipping else fraction(style.get("opacity"))
-        transform, regions = read_transform(style.get("transform", "")), []
-        if "transform-origin" in style:
-            origin = transform_origin(style["transform-origin"], port)
-            transform = combined(placed(origin), combined(transform, placed(-origin)))
-        if (clip := self._referred(style.get("clip-path", ""), "clipPath")) is not None:
+        box_named, regions = partial(_reference_box, content, port), list[Region]()
+        transform: Transform | None = IDENTITY
+        if not style.keys().isdisjoint(TRANSFORM_KEYS):
+            transform = own_transform(style, box_named(style.get("transform-box", "view-box")))
+            self.lost.update(["transforms that cannot be read, or have perspective"] * (transform is None))
+        clipping = style.get("clip-path", "none")
+        if (clip := self._referred(clipping, "clipPath")) is not None:
             regions.append(clip_region(self._stencil(clip, "clipPathUnits", port, content)))
-        if (mask := self._referred(style.get("mask", ""), "mask")) is not None:
-            stencil = self._stencil(mask, "maskContentUnits", port, content)
-            region, strength = mask_region(stencil, self.styles.in_place(mask).get("mask-type") == "alpha")
+        elif clipping not in _NEUTRAL and not clipping.startswith("url("):
+            shape = basic_shape(clipping, box_named)
+            regions += [[[shape]]] if shape else []
+            self.lost.update(["clips that cannot be read"] * (not shape))
+        masking = style.get("mask-image", style.get("mask", "none"))
+        if (mask := self._referred(masking, "mask")) is not None:
+            stencil, own = self._stencil(mask, "maskContentUnits", port, content), self.styles.in_place(mask)
+            region, strength = mask_region(stencil, own.get("mask-type") == "alpha")
             self.lost.update(["the shades of masks, which clip to their outlines"] * (strength is None))
-            regions.append(region)
+            frame = mask_frame(own, box_named("fill-box"), port)
+            seen = overlap(extent(stencil), extent(content))
+            regions += [region] if overlap(seen, frame) == seen else [region, [[rectangle(frame)]]]
             opacity *= 1 if strength is None else strength
+        elif masking not in _NEUTRAL and "#" not in masking[:6]:
+            self.lost["masks that are images or CSS gradients"] += 1
+        placing = transform or IDENTITY
 
         def wrap(node: Node) -> Node:
             for region in regions:
                 node = self._bounded(clipped(node, region))
-            return node if (transform, opacity) == (IDENTITY, 1) else Group((node,), transform, None, opacity)
+            return node if (placing, opacity) == (IDENTITY, 1) else Group((node,), placing, None, opacity)
 
         return wrap
 
@@ -219,9 +236,7 @@ class Builder:
             fraction(style.get(f"{key}-opacity")),
         )
         if not text.startswith("url("):
-            color = read_color(text, style, opacity)
-            self.lost.update(["colours that cannot be read"] * (not color and text not in ("none", "")))
-            return color
+            return read_color(text, style, opacity)
         if (server := self._referred(text, "linearGradient", "radialGradient", "pattern")) is None:
             return read_color(text.partition(")")[2], style, opacity)
         lineage, box = self._document.lineage(server), bounds(Shape(path)) or (0, 0, 0, 0)
@@ -237,6 +252,15 @@ class Builder:
         tiles = tiled(lineage, box, port, lambda each: self._group(each, self.styles.in_place(each), port))
         self._open.pop()
         return tiles
+
+
+def _reference_box(content: Node, port: complex, name: str) -> Box:
+    """By CSS's name for it."""
+    if name in ("fill-box", "content-box", "padding-box"):
+        return bounds(content) or (0, 0, 0, 0)
+    if name in ("stroke-box", "border-box", "margin-box"):
+        return stroked_bounds(content) or (0, 0, 0, 0)
+    return box_of(0, port)
 
 
 def _is_chosen(element: Element) -> bool:

@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from marotte.formats.svg.geometry import rectangle
+from marotte.formats.svg.geometry import rectangle, unit_to
+from marotte.formats.svg.shapes import box_of, pair
+from marotte.formats.svg.styles import Style
 from marotte.picture.curves import joined
-from marotte.picture.drawing import IDENTITY, Group, Image, Node, Path, Shape, Transform
+from marotte.picture.drawing import IDENTITY, Box, Group, Image, Node, Path, Shape, Transform
+from marotte.picture.extent import moved_box
 from marotte.picture.geometry import bounds, combined, moved_path, polylines
 
 Region = list[list[Path]]  # All that is inside every path of at least one list.
@@ -39,6 +42,18 @@ def mask_region(stencil: Node, is_alpha: bool) -> tuple[Region, float | None]:
             strengths.add(round(light * alpha * opacity, 2))
         region.append(paths)
     return _merged(region), None if len(strengths) > 1 else next(iter(strengths), 1)
+
+
+def mask_frame(mask: Style, box: Box, port: complex) -> Box:
+    """A mask's own region, outside which it hides all. `box` is that of what it masks."""
+    is_relative = mask.get("maskUnits") != "userSpaceOnUse"
+    whole = 1 + 1j if is_relative else port
+    corner, size = (
+        pair(mask, "x", "y", whole, -0.1 * whole),
+        pair(mask, "width", "height", whole, 1.2 * whole),
+    )
+    frame = box_of(corner, complex(max(size.real, 0), max(size.imag, 0)))
+    return moved_box(unit_to(box), frame) if is_relative else frame
 
 
 def clipped(node: Node, region: Region) -> Node:

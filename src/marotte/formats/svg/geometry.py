@@ -1,14 +1,14 @@
-"""SVG's numbers, lengths, transforms and path data. As SVG asks, what is malformed is ignored."""
+"""SVG's numbers, lengths and path data. As SVG asks, what is malformed is ignored."""
 
 import re
 from contextlib import suppress
-from math import ceil, hypot, pi, radians, tan
+from math import ceil, hypot, pi
 
 import svgelements
 
 from marotte.picture.curves import path, straight
-from marotte.picture.drawing import IDENTITY, Box, Path, Transform
-from marotte.picture.geometry import combined, corners_of, placed
+from marotte.picture.drawing import Box, Path, Transform
+from marotte.picture.geometry import corners_of
 
 LARGEST = 1e9
 
@@ -22,10 +22,15 @@ def numbers(text: str) -> list[float]:
     return [min(max(float(number), -LARGEST), LARGEST) for number in re.findall(_NUMBER, text)]
 
 
+def quantities(text: str) -> list[tuple[str, str]]:
+    """Each number as it is written, and its unit."""
+    return _LENGTH.findall(text)
+
+
 def lengths(text: str, whole: float = 1.0, em: float = 16.0) -> list[float]:
     """In pixels, where `whole` is 100%."""
     units = _UNITS_PX | {"%": whole / 100, "em": em, "ex": em / 2, "rem": 16}
-    return [numbers(number)[0] * units.get(unit.lower(), 1) for number, unit in _LENGTH.findall(text)]
+    return [numbers(number)[0] * units.get(unit.lower(), 1) for number, unit in quantities(text)]
 
 
 def length(text: str | None, default: float = 0.0, whole: float = 1.0, em: float = 16.0) -> float:
@@ -41,34 +46,16 @@ def diagonal(size: complex) -> float:
     return hypot(size.real, size.imag) / 2**0.5
 
 
-def read_transform(text: str) -> Transform:
-    whole = IDENTITY
-    for name, inside in re.findall(r"\b([a-zA-Z]{1,12})\s*\(([^()]*)\)", text):
-        match name, lengths(inside):
-            case "matrix", [a, b, c, d, e, f]:
-                step: Transform = a, b, c, d, e, f
-            case "translate", [x, *rest]:
-                step = placed(complex(x, *rest[:1]))
-            case "scale", [across, *rest]:
-                step = placed(0, 0, across, rest[0] if rest else across)
-            case "rotate", [degrees, *about]:
-                step = combined(placed(complex(*about[:2]), degrees), placed(-complex(*about[:2])))
-            case "skewX", [degrees]:
-                step = 1, 0, tan(radians(degrees)), 1, 0, 0
-            case "skewY", [degrees]:
-                step = 1, tan(radians(degrees)), 0, 1, 0, 0
-            case _:
-                return IDENTITY
-        whole = combined(whole, step)
-    return whole if all(abs(number) <= LARGEST for number in whole) else IDENTITY
-
-
-def transform_origin(text: str, port: complex) -> complex:
-    """An axis that is left out is centred, and words may come in either order."""
+def position_in(text: str, box: Box) -> complex:
+    """A CSS position within the box. An axis that is left out is centred, and words come in either order."""
     x, y, *_ = *text.lower().split(), "center", "center"
     if x in ("top", "bottom") or y in ("left", "right"):
         x, y = y, x
-    return complex(length(_SIDES.get(x, x), whole=port.real), length(_SIDES.get(y, y), whole=port.imag))
+    across, down = (
+        length(_SIDES.get(x, x), whole=box[2] - box[0]),
+        length(_SIDES.get(y, y), whole=box[3] - box[1]),
+    )
+    return complex(box[0] + across, box[1] + down)
 
 
 def view_box(text: str) -> Box | None:

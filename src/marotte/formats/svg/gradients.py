@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from math import ceil, floor
 from xml.etree.ElementTree import Element
 
-from marotte.formats.svg.geometry import diagonal, fraction, length, read_transform, unit_to
+from marotte.formats.svg.geometry import diagonal, fraction, length, unit_to
 from marotte.formats.svg.shapes import pair
 from marotte.formats.svg.styles import Styles, read_color
+from marotte.formats.svg.transforms import read_transform
 from marotte.picture.drawing import Box, Color, LinearGradient, Paint, RadialGradient, Stops
 from marotte.picture.geometry import combined, corners_of, inverted, moved, moved_point, placed
 

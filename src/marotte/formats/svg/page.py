@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -44,6 +45,15 @@ class Page:
     lost: dict[str, int]  # What could not be kept, and how often.
 
 
+class _Built(NamedTuple):
+    element: Element
+    style: Style
+    is_hidden: bool
+    node: Node  # In its parent's coordinates.
+    children: list["_Built"]
+    wrap: Wrap  # Takes a child there.
+
+
 def read_page(path: Path, typeset: Typesetter = as_block) -> Page:
     document = Document(path)
     try:
@@ -71,7 +81,9 @@ class _Reader:
             width, height = width or port.real * scale, height or port.imag * scale
         aspect = style.get("preserveAspectRatio", "")
         fit = fitted(view, (0, 0, width, height), aspect) if view else None
-        _, root = self._part(element, style, port, lambda node: Group((node,), fit) if fit else node)
+        root = self._part(
+            self._built(element, style, port), lambda node: Group((node,), fit) if fit else node
+        )
         if not (width and height):
             _, _, right, bottom = bounds(root.node) or (0, 0, 100, 100)
             width, height = width or right, height or bottom
@@ -83,40 +95,47 @@ class _Reader:
             self._document.refuse(TOO_MANY)
         return Page((0, 0, width, height), root, self._pieces, dict(self._builder.lost))
 
-    def _part(self, element: Element, style: Style, port: complex, place: Wrap) -> tuple[Node, Part]:
-        """With its node in its parent's coordinates."""
+    def _built(self, element: Element, style: Style, port: complex) -> _Built:
+        """A group's effects depend on the box of its parts, so all are built before any is placed."""
         builder, is_root = self._builder, element is self._document.root
         is_hidden = style.get("display") == "none" or not is_visible(style)
         is_hidden &= style.get("display") == "none" or not _reveals(element)
         if is_hidden:
             style = style | {"visibility": "visible"}
-        children: list[tuple[Node, Part]] = []
-        if element.tag in GROUPS and (is_root or element.tag != "svg") and not self._needs_its_box(style):
-            wrap = builder.effects(style, port, Group(()))
-            children = [
-                self._part(child, builder.styles.of(child, style), port, lambda node: place(wrap(node)))
-                for child in builder.children(element)
-            ]
-            node = wrap(Group(tuple(node for node, part in children if not part.is_hidden)))
-        else:
-            node = builder.node(element, style, port)
+        if element.tag not in GROUPS or (element.tag == "svg" and not is_root) or self._is_one_piece(style):
+            return _Built(
+                element, style, is_hidden, builder.node(element, style, port), [], lambda node: node
+            )
+        children = [
+            self._built(each, builder.styles.of(each, style), port) for each in builder.children(element)
+        ]
+        content = Group(tuple(child.node for child in children if not child.is_hidden))
+        whole = content if content.children else Group(tuple(child.node for child in children))
+        wrap = builder.effects(style, port, whole)
+        return _Built(element, style, is_hidden, wrap(content), children, wrap)
+
+    def _part(self, built: _Built, place: Wrap) -> Part:
+        element, style, is_hidden, node, inner, wrap = built
+        builder, is_root = self._builder, element is self._document.root
+        children = [self._part(child, lambda node: place(wrap(node))) for child in inner]
         # Shows store these numbers, so the rule can never change: what is drawn, each group after its parts.
         number = len(self._pieces)
         self._pieces[number] = place(node)
         is_whole = fraction(style.get("opacity")) < 1 and len(children) > 1
-        if is_whole and any(part.name for _, part in children):
+        if is_whole and any(part.name for part in children):
             builder.lost[f"the separate parts of {quoted(_name(element))}, which is translucent as one"] += 1
-        return node, Part(
+        return Part(
             number,
             "" if is_root else _name(element),
             element.tag in GROUPS or element.tag == "use",
             element.get("inkscape:groupmode") == "layer",
             is_hidden,
             self._pieces[number],
-            () if is_whole else tuple(part for _, part in children),
+            () if is_whole else tuple(children),
         )
 
-    def _needs_its_box(self, style: Style) -> bool:
+    def _is_one_piece(self, style: Style) -> bool:
+        """Pieces' numbers depend on this, so it can never change."""
         stencils = (self._document.find(style.get(key, "")) for key in ("clip-path", "mask"))
         return any(
             each is not None

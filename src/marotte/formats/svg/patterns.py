@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from math import ceil, floor
 from xml.etree.ElementTree import Element
 
-from marotte.formats.svg.geometry import fitted, read_transform, rectangle, unit_to, view_box
+from marotte.formats.svg.geometry import fitted, rectangle, unit_to, view_box
 from marotte.formats.svg.shapes import box_of, pair
+from marotte.formats.svg.transforms import read_transform
 from marotte.picture.drawing import IDENTITY, Box, Group, Node
 from marotte.picture.geometry import corners_of, inverted, moved, moved_point, placed
 

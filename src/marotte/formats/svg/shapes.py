@@ -8,7 +8,9 @@ import numpy as np
 from marotte.formats.svg.geometry import diagonal, length, lengths, numbers, read_path_data, rectangle
 from marotte.formats.svg.styles import Style, font_size
 from marotte.picture.curves import ellipse, path, points_of, straight
-from marotte.picture.drawing import Box, Paint, Path, Stroke
+from marotte.picture.drawing import Box, Group, Node, Paint, Path, Shape, Stroke
+from marotte.picture.extent import moved_box
+from marotte.picture.geometry import bounds, union
 
 SHAPES = frozenset({"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"})
 
@@ -34,7 +36,7 @@ def box_of(corner: complex, size: complex) -> Box:
 def outline(tag: str, style: Style, port: complex) -> Path | None:
     match tag:
         case "path":
-            return _path_data(style.get("d", ""))
+            return _path_data(style.get("d", "").removeprefix("path(").strip("'\") "))
         case "line":
             return path("ML", [pair(style, "x1", "y1", port), pair(style, "x2", "y2", port)])
         case "polyline" | "polygon":
@@ -43,14 +45,14 @@ def outline(tag: str, style: Style, port: complex) -> Path | None:
             return straight(np.array(points), is_closed=tag == "polygon") if points else None
     radii = pair(style, "rx", "ry", port, pair(style, "ry", "rx", complex(port.imag, port.real)))
     if tag == "rect":
-        return _rounded(pair(style, "x", "y", port), pair(style, "width", "height", port), radii)
+        return rounded(pair(style, "x", "y", port), pair(style, "width", "height", port), radii)
     if tag == "circle":
         radii = length(style.get("r"), 0, diagonal(port), font_size(style)) * (1 + 1j)
     is_seen = radii.real > 0 and radii.imag > 0
     return ellipse(pair(style, "cx", "cy", port), radii.real, radii.imag) if is_seen else None
 
 
-def _rounded(corner: complex, size: complex, radii: complex) -> Path | None:
+def rounded(corner: complex, size: complex, radii: complex) -> Path | None:
     if size.real <= 0 or size.imag <= 0:
         return None
     across, down = min(radii.real, size.real / 2), min(radii.imag, size.imag / 2)
@@ -60,6 +62,15 @@ def _rounded(corner: complex, size: complex, radii: complex) -> Path | None:
     centres = corner + complex(across, down) + np.array([inner.real, inner, 1j * inner.imag, 0])
     arcs = [centres[(n + 1) % 4] + ring[3 * n : 3 * n + 4] for n in (3, 0, 1, 2)]
     return path("MLCLCLCLCZ", [arcs[-1][-1], *np.concatenate(arcs)])
+
+
+def stroked_bounds(node: Node) -> Box | None:
+    """With half of each stroke's width all round."""
+    if isinstance(node, Group):
+        boxes = [box for child in node.children if (box := stroked_bounds(child))]
+        return moved_box(node.transform, union(boxes)) if boxes else None
+    half = node.stroke.width / 2 if isinstance(node, Shape) and node.stroke else 0
+    return (box := bounds(node)) and (box[0] - half, box[1] - half, box[2] + half, box[3] + half)
 
 
 def pen_width(style: Style, port: complex) -> float:

@@ -1,50 +1,66 @@
 """What CSS and attributes say about each element."""
 
-import re
+from collections import Counter
 from contextlib import suppress
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-import cssselect2
-import tinycss2
 from tinycss2 import color4
 
 from marotte.formats.svg.document import Document
 from marotte.formats.svg.geometry import length
+from marotte.formats.svg.sheets import declarations, sheet_declarations, worked_out
 from marotte.picture.drawing import Color
 
 Style = dict[str, str]
-
-MAX_CSS_CHARS = 1_000_000
 
 _INHERITED = frozenset({
     "clip-rule", "color", "dominant-baseline", "fill", "fill-opacity", "fill-rule", "font-family",
     "font-size", "font-style", "font-weight", "letter-spacing", "marker", "marker-end", "marker-mid",
     "marker-start", "paint-order", "stroke", "stroke-dasharray", "stroke-dashoffset", "stroke-linecap",
     "stroke-linejoin", "stroke-miterlimit", "stroke-opacity", "stroke-width", "text-anchor", "visibility",
-    "white-space", "xml:space",
+    "white-space", "color-scheme", "xml:space",
 })  # fmt: skip
-_FONT = re.compile(r"(?:(.*?)\s)?([\d.]+(?:px|pt|em|%))(?:/\S+)?\s+(.+)")
+_COLORS = frozenset({"fill", "stroke", "color", "stop-color"})
+_INITIAL = {"fill": "black", "stroke": "none", "color": "black", "stop-color": "black"}
+_MOVES = frozenset({"translate", "rotate", "scale"})
 
 
 class Styles:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, lost: Counter[str]) -> None:
+        """What cannot be read is counted in `lost`."""
         self._parents = {child: parent for parent in document.elements for child in parent}
-        self._ruled = _ruled(document)
+        self._ruled, self._lost = sheet_declarations(document, lost), lost
         self._in_place: dict[Element, Style] = {}
 
     def of(self, element: Element, parent: Style) -> Style:
-        """Its properties and its other attributes together."""
-        own = dict(element.attrib)
-        declared = (*self._ruled.get(element, ()), *_declarations(element.get("style", "")))
-        own.update((name, value) for _, name, value in sorted(declared, key=lambda each: each[0]))
-        style = {name: value for name, value in parent.items() if name in _INHERITED}
-        for name, value in own.items():
-            if value != "inherit":
-                style[name] = value.strip()
-            elif name in parent:
-                style[name] = parent[name]
-        if "font-size" in own:
+        """Its properties and its other attributes together. A text's `rotate` is `letter-rotate`."""
+        declared = (*self._ruled.get(element, ()), *declarations(element.get("style", "")))
+        own = [(f"letter-{k}" if k in _MOVES else k, v) for k, v in element.attrib.items() if k != "style"]
+        own += [(name, value) for _, name, value in sorted(declared, key=lambda each: each[0])]
+        inherited = {name: value for name, value in parent.items() if name in _INHERITED or name[:2] == "--"}
+        variables = inherited | {
+            name: value for name, value in own if name[:2] == "--" or name == "color-scheme"
+        }
+        style, given = dict(inherited), set[str]()
+        for name, written in own:
+            value = worked_out(written.strip(), variables)
+            if value is None and name[:2] != "--":
+                self._lost["styles whose variables have no value"] += 1
+            if value is None or value in ("inherit", "unset", "initial"):
+                fallbacks = {"inherit": parent, "initial": _INITIAL}.get(value or "", inherited)
+                style.pop(name, None)
+                style |= {name: fallbacks[name]} if name in fallbacks else {}
+                given.discard(name)
+            elif name in _COLORS and not _is_paint(value):  # As in a browser, the weaker value stays.
+                if not (name in given and value.startswith("color(")):  # Figma gives the sRGB first.
+                    self._lost["colours that cannot be read"] += 1
+            elif name != "color" or value.lower() != "currentcolor":
+                style[name] = value
+                given.add(name)
+                if "calc(" in value and name[:2] != "--":
+                    self._lost["sums in calc()"] += 1
+        if "font-size" in given:
             size_px = font_size(parent)
             style["font-size"] = str(length(style.get("font-size"), size_px, size_px, size_px))
         return style
@@ -70,6 +86,10 @@ def read_color(text: str, style: Style, opacity: float) -> Color | None:
     return color and (*color[:3], color[3] * opacity)
 
 
+def _is_paint(text: str) -> bool:
+    return text.startswith("url(") or text.lower() in ("", "none", "currentcolor") or _color(text) is not None
+
+
 @lru_cache(maxsize=4096)
 def _color(text: str) -> Color | None:
     with suppress(NotImplementedError, ArithmeticError, RecursionError):
@@ -77,38 +97,3 @@ def _color(text: str) -> Color | None:
             red, green, blue, alpha = (min(max(part or 0.0, 0.0), 1.0) for part in color.to("srgb"))
             return red, green, blue, alpha
     return None
-
-
-@lru_cache(maxsize=4096)
-def _declarations(text: str) -> list[tuple[bool, str, str]]:
-    """Whether each is important, its name and its value."""
-    found = []
-    for declaration in re.sub(r"/\*.*?(\*/|$)", "", text, flags=re.DOTALL).split(";"):
-        name, _, value = (part.strip() for part in declaration.partition(":"))
-        value, mark, _ = (part.strip() for part in value.partition("!"))
-        named = {name.lower(): value}
-        if name == "font" and (font := _FONT.fullmatch(value[:300])):
-            named = {"font-weight": font[1] or "", "font-style": font[1] or ""}
-            named |= {"font-size": font[2], "font-family": font[3]}
-        if value and not value.startswith("color("):  # Figma gives wide colours after their sRGB.
-            found += [(bool(mark), *each) for each in named.items()]
-    return found
-
-
-def _ruled(document: Document) -> dict[Element, list[tuple[bool, str, str]]]:
-    """What the style sheets declare, the weakest first."""
-    if not (css := "\n".join(element.text or "" for element in document.root.iter("style"))):
-        return {}
-    if len(css) > MAX_CSS_CHARS and len(css := re.sub(r"base64,[\w+/=]+", "", css)) > MAX_CSS_CHARS:
-        document.refuse(f"its style sheets are longer than {MAX_CSS_CHARS:,} characters. Simplify them.")
-    matcher = cssselect2.Matcher()
-    for rule in tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True):
-        with suppress(cssselect2.SelectorError, RecursionError, SyntaxError, MemoryError):
-            for selector in (
-                cssselect2.compile_selector_list(rule.prelude) if rule.type == "qualified-rule" else ()
-            ):
-                matcher.add_selector(selector, _declarations(tinycss2.serialize(rule.content)))
-    return {
-        each.etree_element: [one for *_, pseudo, all_ in matcher.match(each) if not pseudo for one in all_]
-        for each in cssselect2.ElementWrapper.from_xml_root(document.root).iter_subtree()
-    }

@@ -1,0 +1,122 @@
+"""CSS in an SVG file. Each drawing is a red bar, 20 by 80, at (50, 10)."""
+
+import numpy as np
+import pytest
+from samples import sample
+from svgs import svg
+
+from marotte.film.skia_painter import paint
+from marotte.formats.svg.page import read_page
+from marotte.picture.drawing import Drawing, Group
+
+BAR = 'x="50" y="10" width="20" height="80"'
+LYING = 'x="20" y="40" width="80" height="20"'  # The bar, turned about its middle.
+WIDE = 'x="30" y="10" width="60" height="80"'
+CENTRED = "transform-box:fill-box;transform-origin:center"
+
+
+def rect(place, style="", more='fill="#e22"'):
+    return f'<rect {place} {more} style="{style}"/>'
+
+
+def sheet(css):
+    return f"<style>{css}</style><rect {BAR}/>"
+
+
+def page_of(tmp_path, inside):
+    (tmp_path / "a.svg").write_text(svg(inside, 'width="200" height="200"'))
+    return read_page(tmp_path / "a.svg")
+
+
+def red_in(page):
+    """Its box and its area, as the pieces are painted one by one."""
+
+    def pieces(part):
+        return [node for child in part.children for node in pieces(child)] or [part.node]
+
+    pixels = paint(Drawing(Group(tuple(pieces(page.root))), page.box), 200, 200).astype(int)
+    rows, columns = np.nonzero(pixels[..., 2] - pixels[..., 1] > 100)
+    return (columns.min(), rows.min(), columns.max() + 1, rows.max() + 1), len(rows)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("clip-inset", "css-translate", "css-turn", "css-variable", "light-dark", "mask-region"),
+        *("media-screen", "transform-box"),
+    ],
+)
+def test_the_samples_are_drawn_as_a_browser_draws_them(name):
+    page = read_page(sample(f"faults/{name}.svg"))
+    assert (*red_in(page), page.lost) == ((50, 10, 70, 90), 1600, {})
+
+
+BARS = {
+    "percent": rect('width="20" height="80"', "transform:translateX(25%) translateY(5%)"),
+    "own percent": rect('width="20" height="80"', "transform-box:fill-box;transform:translate(250%, 10px)"),
+    "3d": rect('width="10" height="40"', "transform:translate3d(50px,10px,0) scaleX(2) scaleY(200%)"),
+    "flipped": rect('x="-70" y="10" width="20" height="80"', "transform:rotateY(180deg)"),
+    "radians": rect(LYING, f"{CENTRED};transform:rotate(1.570796rad)"),
+    "properties": rect(
+        'x="-20" y="45" width="40" height="10"', f"{CENTRED};translate:60px;rotate:100grad;scale:2"
+    ),
+    "a group's box": f'<g style="{CENTRED};transform:rotate(90deg)">{rect(LYING)}</g>',
+    "none": rect(BAR, "transform:none", 'fill="#e22" transform="scale(2)"'),
+    "inherited variable": f'<g style="--Ink:#e22;--ink:blue">{rect(BAR, "fill:var(--Ink, blue)", "")}</g>',
+    "root variable": sheet(":root{--r:238;--c:rgb(var(--r),34,34)} rect{fill:var(--no, var(--c))}"),
+    "variable in light-dark": rect(BAR, "fill:light-dark(var(--a, rgb(238, 34, 34)), rgb(0, 0, 255))", ""),
+    "dark scheme": rect(BAR, "color-scheme:dark;fill:light-dark(blue, #e22)", ""),
+    "variable in a stop": '<linearGradient id="g"><stop stop-color="var(--a, #e22)"/></linearGradient>'
+    + rect(BAR, "", 'fill="url(#g)"'),
+    "wide colour": rect(BAR, "fill:#e22;fill:color(display-p3 0.9 0.1 0.1)", ""),
+    "media": sheet(
+        "@media only screen and (min-width: 100px) {@supports (fill: red) {rect{fill:#e22}}}"
+        "@media print, (max-width: 100px), (prefers-color-scheme: dark) {rect{fill:blue}}"
+    )
+    + '<style media="print">rect{fill:blue}</style>',
+    "path data": """<path fill="#e22" style="d:path('M50 10h20v80h-20z')"/>""",
+    "mask in shares": '<mask id="m" x="25%" y="0" width="0.125" height="1"><rect width="200" height="200" '
+    f"""fill="#fff"/></mask><g mask="url(#m)">{rect('x="10" y="10" width="160" height="80"')}</g>""",
+    "inset of a group": f'<g style="clip-path:inset(0 33.333% 0)">{rect(WIDE)}</g>',
+    "inset of a stroke": rect(WIDE, "stroke:#e22;stroke-width:10;clip-path:inset(5px 25px)"),
+    "polygon": rect(WIDE, "clip-path:polygon(20px 0, 40px 0, 40px 100%, 20px 100%)"),
+    "xywh": rect(WIDE, "clip-path:xywh(50px 0 10% 100%) view-box"),
+    "clip's path": rect(WIDE, "clip-path:path('M20 0h20v80h-20z')"),
+}
+
+
+@pytest.mark.parametrize("name", BARS)
+def test_css_is_followed(tmp_path, name):
+    page = page_of(tmp_path, BARS[name])
+    assert (*red_in(page), page.lost) == ((50, 10, 70, 90), 1600, {})
+
+
+@pytest.mark.parametrize(
+    ("shape", "box", "area"),
+    [
+        ("circle()", (30, 20, 90, 80), np.pi * 900),
+        ("ellipse(10px 50% at 30px center)", (50, 10, 70, 90), np.pi * 400),
+        ("inset(0 20px round 10px)", (50, 10, 70, 90), 1200 + np.pi * 100),
+    ],
+)
+def test_a_clip_may_be_round(tmp_path, shape, box, area):
+    found = red_in(page_of(tmp_path, rect(WIDE, f"clip-path:{shape}")))
+    assert found == (pytest.approx(box, abs=1), pytest.approx(area, rel=0.03))
+
+
+@pytest.mark.parametrize(
+    ("style", "named"),
+    [
+        ("transform:perspective(9px)", "transforms"),
+        ("clip-path:shape(from 0 0, line to 9px 9px)", "clips"),
+        ("mask-image:linear-gradient(#000, #0000)", "masks"),
+        ("fill:color-mix(in srgb, red, blue)", "colours"),
+        ("--a:var(--a) var(--a);stroke:var(--a)", "variables"),
+        ("stroke-width:calc(1px + 1px)", "calc"),
+        ("animation:spin 1s", "animation"),
+    ],
+)
+def test_what_is_not_followed_is_named_and_the_shape_stays(tmp_path, style, named):
+    page = page_of(tmp_path, rect(BAR, style))
+    assert red_in(page)[1] == 1600
+    assert [named in what for what in page.lost] == [True]

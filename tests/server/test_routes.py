@@ -84,7 +84,7 @@ def test_exports_finish_fail_and_are_cancelled(tmp_path):
         with av.open(folder / "exports" / "play.mp4") as film:
             assert len([*film.decode(video=0)]) == 15
 
-        assert "even width" in ended(show.post("exports", **small | {"width_px": 161})["id"])["error"]
+        assert "not before the end" in ended(show.post("exports", **small | {"start_s": 9})["id"])["error"]
 
         number = show.post("exports", kind="mp4", end_s=600)["id"]
         wait_until(lambda: show.get("status")["exports"][number - 1]["frames_done"])

@@ -154,7 +154,7 @@ def test_the_command_carries_a_host_to_a_maestro_and_parks_as_it_ends(line, tmp_
         assert process.wait(PATIENCE_S) == 0
         wait_until(lambda: maestro.last(0) == 0)
     path = [width for width in maestro.values(0) if width]
-    assert (path[0], path[-1], maestro.last(1)) == (pytest.approx(1800, abs=40), 1500, 1000)
+    assert (path[0], path[-1], maestro.last(1)) == (pytest.approx(1800, abs=40), 1500, 0)
     assert longest_step(path) <= 1200 / 30 + 0.25
 
 

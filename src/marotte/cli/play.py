@@ -60,11 +60,9 @@ def play(
     )
     usher = playlist and Usher(playlist, *playlist_spans(opened, playlist), loop)
     plan = Plan(
-        inputs=(
-            *usual_controllers("gamepad"),
-            *named,
-            *(trigger_inputs(playlist, named) if playlist else ()),
-        ),
+        inputs=(*usual_controllers("gamepad"), *named),
+        trigger_inputs=trigger_inputs(playlist, named) if playlist else (),
+        triggers=tuple(trigger.input for trigger in playlist.triggers) if playlist else (),
         links=parse_specs("--link", links, parse_link),
         power=power,
         rate_hz=rate,
@@ -87,7 +85,6 @@ def play(
     for link in (link for link in opened.show.links if link.stay_parked and power):
         typer.echo(f"The link to {link.target} stays parked. Press 'Follow the show' in Wire.", err=True)
 
-    stopped: list[bool] = []
     never_found: list[str] = []
 
     def attend(supervisor: "Supervisor", run: "Run") -> None:
@@ -99,7 +96,6 @@ def play(
             run_playlist(supervisor, watchman, playlist, usher, seconds)
         elif not supervisor.power.stopped:
             run_timeline(supervisor, watchman)
-        stopped.append(supervisor.power.stopped)
         never_found.extend(watchman.never_found())
 
     def run_timeline(supervisor: "Supervisor", watchman: Watchman) -> None:
@@ -116,17 +112,28 @@ def play(
                     supervisor.publish(Pause())
 
     state, takes_before = RunState(library.folder), library.take_names()
+    how_to_clear = (
+        f"Once the machine is safe, clear it in a studio, or run: marotte stop --clear {_quoted(show)}"
+    )
     with state.claim() as run:
         if run:
             raise MarotteError(f"{show}: the show is running already, at {run.origin}. Close that first.")
-        run_show(state, plan, attend)
+        if state.stop_latch.is_set:
+            typer.echo(f"STOP is on, so nothing plays. {how_to_clear}", err=True)
+            raise typer.Exit(STOPPED_STATUS)
+        is_stopped = run_show(state, plan, attend).stopped
     for name in library.take_names():
         if name not in takes_before:
             print(f"Kept the take '{name}', {library.take(name).duration_s:.1f} s long.")
-    if any(stopped):
-        typer.echo("STOP ended the show.", err=True)
+    if is_stopped:
+        typer.echo(f"STOP ended the show. {how_to_clear}", err=True)
         raise typer.Exit(STOPPED_STATUS)
     if never_found:
         raise MarotteError(f"The show played without {', '.join(never_found)}, which was never found.")
     if feed and feed.error and feed.is_over:
         raise feed.error
+
+
+def _quoted(path: Path) -> str:
+    """In the way that every system's shell takes."""
+    return f'"{path}"' if " " in str(path) else str(path)

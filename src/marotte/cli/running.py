@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from marotte.errors import MarotteError
+from marotte.live.messages import Power
 from marotte.live.run_state import Run, RunState
 from marotte.live.supervisor import Plan, Supervisor
 from marotte.places import rescue_folder
@@ -16,8 +17,11 @@ from marotte.show.scripts import forget_unsaid
 from marotte.show.specs import Spec
 
 
-def run_show(state: RunState, plan: Plan, attend: Callable[[Supervisor, Run], None]) -> None:
-    """Until `attend` returns or a signal comes. The caller has claimed the show, and seen that it opens."""
+def run_show(state: RunState, plan: Plan, attend: Callable[[Supervisor, Run], None]) -> Power:
+    """Until `attend` returns or a signal comes. The caller has claimed the show, and seen that it opens.
+
+    Returns how Power and STOP stood at the end.
+    """
     if sys.platform != "win32":  # Ctrl+Z would freeze every process, with STOP deaf and a switch left on.
         signal.signal(signal.SIGTSTP, signal.SIG_IGN)
     supervisor = Supervisor(state, plan)
@@ -38,6 +42,7 @@ def run_show(state: RunState, plan: Plan, attend: Callable[[Supervisor, Run], No
             f"{state.show_folder}: a take could not be saved whole. "
             f"Look for the rest in {rescue_folder()}, and move it into the show's takes folder."
         )
+    return supervisor.power
 
 
 def usual_controllers(*kinds: str) -> tuple[Spec, ...]:

@@ -14,7 +14,7 @@ StartLimitIntervalSec=0
 ExecStart={command}
 {environment}Restart=always
 RestartSec=5
-# STOP stays on until you start this again.
+# After STOP, run 'marotte stop --clear', and start this again.
 RestartPreventExitStatus={stopped}
 # Only the supervisor is told to end, and the machine gets time to park.
 KillMode=mixed

@@ -28,6 +28,7 @@ class Input:
     dropped = 0
     channels: Collection[str] = ()  # The show's, kept up to date from outside.
     moves: Collection[str] = ()
+    wanted: Collection[str] | None = None  # Signals that something answers to. None is all, as for Learn.
 
     def look_again(self) -> None:
         """The user is about to move something, perhaps newly plugged in."""

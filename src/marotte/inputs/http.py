@@ -32,6 +32,10 @@ class HttpInput(Input):
             return HTTPStatus.FORBIDDEN
         if len(path := unquote(urlsplit(target).path)) > _MAX_PATH_CHARS:
             return HTTPStatus.REQUEST_URI_TOO_LONG
+        if self.wanted is not None and f"http:{path}" not in self.wanted:
+            self.dropped += 1
+            self.summary = f"{self._where}. Nothing answers to {path!r}"
+            return HTTPStatus.NOT_FOUND
         if self._paths.qsize() >= _MAX_WAITING:
             return HTTPStatus.TOO_MANY_REQUESTS
         self._paths.put(path)

@@ -21,6 +21,7 @@ class Sender:
 
     summary = ""  # What it is, and where it leads.
     problem = ""
+    has_dropped = False  # The last `lay_out` left out something that a receiver would keep as it is.
 
     def lay_out(self, link: Link, rig: Rig) -> None:
         """Comes before the first frame, and whenever either has changed. Raises MarotteError."""
@@ -28,3 +29,6 @@ class Sender:
 
     def send(self, moment: Moment) -> None:
         raise NotImplementedError
+
+    def send_dropped(self, moment: Moment) -> None:
+        """Sends just that. The moment is of the rig before."""

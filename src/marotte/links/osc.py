@@ -12,27 +12,43 @@ from marotte.show.links import Link
 from marotte.show.specs import Spec
 
 
+_Message = tuple[Blank, list[tuple[int, float, float]]]  # With each argument's channel, gain and offset.
+
+
+class _Layout:
+    def __init__(self, messages: list[_Message]) -> None:
+        self.messages = messages
+        lines = [line for _, own in messages for line in own]
+        numbers, self._gains, self._offsets = np.reshape(lines, (-1, 3)).T
+        self._channels, self._bundles = numbers.astype(np.intp), Bundles(blank for blank, _ in messages)
+
+    def datagrams(self, moment: Moment) -> list[memoryview]:
+        return self._bundles.filled(moment.values[self._channels] * self._gains + self._offsets)
+
+
 class OscSender(Sender):
     def __init__(self, spec: Spec) -> None:
         self._destination = Destination(spec)
         self.summary = f"OSC to {self._destination}"
+        self._layout = self._dropped = _Layout([])
 
     def lay_out(self, link: Link, rig: Rig) -> None:
         """A message that names an unknown channel is left out, since its other arguments would shift."""
-        patterned = list(link.patterned(rig))
-        blanks = [Blank(address) for address, _ in patterned]
-        lines = [(rig.index[name], 1.0, 0.0) for _, name in patterned]
+        messages = [(Blank(address), [(rig.index[name], 1.0, 0.0)]) for address, name in link.patterned(rig)]
         for message in link.messages:
             channels = [channel for name in message.channels if (channel := rig.find(name)) is not None]
             if len(channels) == len(message.channels):
-                blanks.append(Blank(message.address, len(channels)))
-                lines += [(channel, *_line(rig, channel, message.range)) for channel in channels]
-        numbers, self._gains, self._offsets = np.reshape(lines, (-1, 3)).T
-        self._channels, self._bundles = numbers.astype(np.intp), Bundles(blanks)
+                lines = [(channel, *_line(rig, channel, message.range)) for channel in channels]
+                messages.append((Blank(message.address, len(channels)), lines))
+        kept = {blank.address for blank, _ in messages}
+        self._dropped = _Layout([old for old in self._layout.messages if old[0].address not in kept])
+        self._layout, self.has_dropped = _Layout(messages), bool(self._dropped.messages)
 
     def send(self, moment: Moment) -> None:
-        numbers = moment.values[self._channels] * self._gains + self._offsets
-        self.problem = self._destination.send(self._bundles.filled(numbers))
+        self.problem = self._destination.send(self._layout.datagrams(moment))
+
+    def send_dropped(self, moment: Moment) -> None:
+        self._destination.send(self._dropped.datagrams(moment))
 
 
 def _line(rig: Rig, channel: int, onto: tuple[float, float] | None) -> tuple[float, float]:

@@ -14,7 +14,7 @@ import msgspec
 
 from marotte.live.bus import Ticket
 
-_SETTLED_S = 5.0  # One that lived this long is started again at once.
+_SETTLED_S = 30.0  # The death of one that lived this long counts as its first.
 _LONGEST_WAIT_S = 2.0
 _GRACE_S = 10.0
 # NumPy's own threads would only compete with the engine.
@@ -45,7 +45,7 @@ class _Child:
     process: subprocess.Popen[bytes] | None = None
     started_s: float = 0.0
     due_s: float = 0.0
-    crashes: int = 0  # In a row, each soon after starting.
+    crashes: int = 0  # In a row, each soon after starting, by whatever cause.
 
 
 class Children:
@@ -77,16 +77,22 @@ class Children:
     def pids(self) -> dict[str, int]:
         return {name: child.process.pid for name, child in self._children.items() if child.process}
 
-    def tend(self) -> Iterator[tuple[str, int]]:
-        """Start what is due. Yields each that has died, and how often in a row it has failed by itself."""
+    def tend(self, has_started: bool) -> Iterator[tuple[str, int, str]]:
+        """Start what is due. Yields each that has died, how often in a row, and how.
+
+        Until the show `has_started`, none has settled, however long it has lived.
+        """
         self._see_off()
         now_s, leaving = time.monotonic(), {name for name, _ in self._leaving.values()}
         for name, child in list(self._children.items()):
             if child.process and (code := child.process.poll()) is not None:
-                is_crash = code > 0 and now_s - child.started_s < _SETTLED_S
-                child.process, child.crashes = None, child.crashes + 1 if is_crash else 0
-                child.due_s = now_s + min(0.25 * child.crashes, _LONGEST_WAIT_S)
-                yield name, child.crashes
+                had_settled = has_started and now_s - child.started_s >= _SETTLED_S
+                child.process, child.crashes = None, 1 if had_settled else child.crashes + 1
+                child.due_s = now_s + min(0.25 * (child.crashes - 1), _LONGEST_WAIT_S)
+                cause = f"exit status {code}" if code >= 0 else f"signal {-code}: {signal.strsignal(-code)}"
+                with suppress(OSError), self.log.open("a", encoding="utf-8") as log:
+                    print(f"The {name} process has ended ({cause}).", file=log)
+                yield name, child.crashes, cause
             if child.process is None and now_s >= child.due_s and name not in leaving:
                 child.process, child.started_s = self._start(child.command), now_s
 

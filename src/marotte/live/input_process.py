@@ -61,7 +61,7 @@ def open_input(spec_text: str, ticket: Ticket) -> Input:
 
 
 def relay(bus: Bus, name: str, source: Input) -> None:
-    sender, report_s = InputRelay(bus), 0.0
+    sender, report_s, bound = InputRelay(bus), 0.0, None
     while bus.is_open:
         for message in bus.poll():
             sender.hear(message)
@@ -69,8 +69,10 @@ def relay(bus: Bus, name: str, source: Input) -> None:
                 case NewRig(rig):
                     source.channels = {*rig.index, *rig.aliases}
                     source.moves = rig.moves.keys()
+                    bound = {*rig.bindings.inputs, *(binding.input for binding in rig.move_bindings)}
                 case Listening(number) if number:
                     source.look_again()
+            source.wanted = None if bound is None or sender.listening else bound | sender.watched
         source.read(sender, HEARTBEAT_S / 2)
         sender.flush()
         if sender.port and time.monotonic() >= report_s:

@@ -17,7 +17,7 @@ class InputRelay(InputSender):
         super().__init__(bus.ticket.secret)
         self._bus, self._travels_s = bus, 0.0
         self._levels: dict[str, bool] = {}
-        self._watched: set[str] = set()
+        self.watched: set[str] = set()
 
     def hear(self, message: Message) -> None:
         match message:
@@ -28,18 +28,18 @@ class InputRelay(InputSender):
             case Gone("Listening"):
                 self.listen(0)
             case Watched(signals):
-                self._watched = set(signals)
-                for name in self._watched & self._levels.keys():
+                self.watched = set(signals)
+                for name in self.watched & self._levels.keys():
                     self._bus.publish(Level(name, self._levels[name]))
 
     def signal(self, device: str, name: str, value: float) -> bool:
         has_room, is_high = super().signal(device, name, value), value > pressed_above(name)
         if name.startswith(("osc:", "http:")):
-            if name in self._watched:
+            if name in self.watched:
                 self._bus.publish(Level(name, is_high))
         elif has_room and is_high != self._levels.get(name):
             self._levels[name] = is_high
-            if name in self._watched:
+            if name in self.watched:
                 self._bus.publish(Level(name, is_high))
         return has_room
 

@@ -42,13 +42,13 @@ class InputSender:
         self.port: int | None = None  # The engine's.
         self._secret, self._udp = secret, udp_socket()
         self._devices: dict[str, tuple[list[_Part], bool]] = {}
-        self._listening = 0
+        self.listening = 0
         self._travels: dict[str, Travel] = {}
         self._unreported: set[str] = set()
 
     def listen(self, number: int) -> None:
         """Begin to note how far signals travel, or with 0, stop."""
-        self._listening, self._travels, self._unreported = number, {}, set()
+        self.listening, self._travels, self._unreported = number, {}, set()
 
     def travels(self) -> list[Travel]:
         """Those that have moved since the last call."""
@@ -84,12 +84,12 @@ class InputSender:
                 self._send_part(device, len(parts) - 1)  # The engine counts presses from what it first hears.
             part = parts[-1]
             part.size_bytes += _cost_bytes(name)
-        if self._listening and not name.startswith("move:"):
+        if self.listening and not name.startswith("move:"):
             # A knob's first word says only where it is, but a key's says that it was pressed.
             was = part.values.get(
                 name, value if "/cc/" in name or name.startswith(("osc:", "pointer:", "board:")) else 0
             )
-            old = self._travels.get(name, Travel(self._listening, name, was, was, was))
+            old = self._travels.get(name, Travel(self.listening, name, was, was, was))
             self._travels[name] = Travel(old.number, name, min(old.low, value), max(old.high, value), value)
             self._unreported.add(name)
         if value > pressed_above(name) >= part.values.get(name, 0):

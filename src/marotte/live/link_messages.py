@@ -8,5 +8,16 @@ class WantedLinks(Kept):
     links: tuple[Link, ...]
 
 
+class LinkEngaged(Kept):
+    """Whether a link's receiver is owed the safe state, for the link's next process."""
+
+    spec: str
+    is_engaged: bool
+
+    @property
+    def key(self) -> str:
+        return self.spec
+
+
 class Redirects(Kept):
     targets: list[str]  # The servo links that the command line names.

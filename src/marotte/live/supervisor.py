@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
-from marotte.errors import MarotteError
+from marotte.errors import MarotteError, explained
 from marotte.live.bus import UNSAVED_STATUS, Envelope, Ticket
 from marotte.live.children import Children
 from marotte.live.datagrams import SECRET_BYTES, Frame, FrameAssembler, udp_socket
@@ -38,6 +38,7 @@ from marotte.live.run_state import Run, RunState
 from marotte.live.speech_messages import Sayings
 from marotte.live.stop_listener import StopListener
 from marotte.live.transport_messages import Pause, Transport
+from marotte.live.unattended.messages import Watched
 from marotte.live.wire import LOOPBACK
 from marotte.show.links import Link
 from marotte.show.redirecting import redirections
@@ -72,6 +73,8 @@ class Plan:
     port: int | None = None
     inputs: tuple[Spec, ...] = ()  # OSC with no port is on the show's usual one.
     later_inputs: tuple[Spec, ...] = ()  # Started once the show is running, so as not to hold it up.
+    trigger_inputs: tuple[Spec, ...] = ()  # The show runs without one that cannot be opened.
+    triggers: tuple[str, ...] = ()  # Signals.
     links: tuple[Spec, ...] = ()  # Besides the show's own.
     power: bool = False
     rate_hz: int | None = None  # In place of the show's own.
@@ -95,7 +98,8 @@ class Supervisor:
         self._has_started = False
         self._names: deque[ChannelNames] = deque(maxlen=16)
         self._prompting = Prompting()
-        self.power = Power(plan.power)
+        is_stopped = state.stop_latch.is_set
+        self.power = Power(plan.power and not is_stopped, is_stopped)
         self.frame: Frame | None = None
         self.transport = Transport()
         self.hosting, self._visiting = Hosting(), Visiting()
@@ -113,6 +117,8 @@ class Supervisor:
                 f"Cannot listen on '{host}' ({error.strerror}). Give one of this machine's addresses."
             ) from error
         try:
+            self._state.announce(Run(self._ticket, "", ""))  # Servos may wake before it is ready.
+            self.publish(Watched([*self._plan.triggers]))
             self.publish(Access(host, self._plan.port, self._token, stop.port, stop.path))
             self.publish(self.power)
             self.publish(FrameListener(self._frames.getsockname()[1]))
@@ -156,8 +162,8 @@ class Supervisor:
             if decode := self._decoders.get(envelope.kind):
                 self._obey(decode(envelope.message))
         self.frame = self._assembler.newest(self._frames) or self.frame
-        for name, crashes in self._children.tend():
-            self._mourn(name, crashes)
+        for name, crashes, cause in self._children.tend(has_started=self._has_started):
+            self._mourn(name, crashes, cause)
         if (pids := {"supervisor": os.getpid(), **self._children.pids()}) != self._pids:
             self._pids = pids
             self.publish(Processes(pids))
@@ -167,8 +173,9 @@ class Supervisor:
         for name, module in _CORE.items():
             self._children.add(name, module, *([str(self._plan.rate_hz or "")] if name == "server" else []))
         self._add_inputs(self._plan.inputs)
+        self._add_inputs(self._plan.trigger_inputs, "--keep-trying")
         for spec in self._plan.links:
-            self._add_link(spec, spec.needs_power)
+            self._add_link(spec, *["--needs-power"] * spec.needs_power)
         for order in self._plan.guest_orders:
             self.publish(order)
             self._obey(order)
@@ -177,8 +184,8 @@ class Supervisor:
         for spec in specs:
             self._children.add(f"input {spec}", "marotte.live.input_process", str(spec), *flags)
 
-    def _add_link(self, spec: Spec, needs_power: bool) -> None:
-        flags = ["--needs-power"] * needs_power + ["--only-playing"] * self._plan.send_only_when_playing
+    def _add_link(self, spec: Spec, *flags: str) -> None:
+        flags += ("--only-playing",) * self._plan.send_only_when_playing
         module = "marotte.live.machine_process" if spec.is_servo else "marotte.live.link_process"
         self._children.add(f"link {spec}", module, str(spec), *flags)
 
@@ -187,11 +194,11 @@ class Supervisor:
         named = {spec.target for spec in self._plan.links} | {link.target for link in redirected}
         wanted = {link.spec for link in links if link.target not in named}
         for spec in self._show_links - wanted:
-            self._children.remove(f"link {spec}", gently=spec.is_servo)
+            self._children.remove(f"link {spec}", gently=True)
         if self._has_started and wanted - self._show_links:
             self._set_power(Power(False, self.power.stopped))  # Power was given to other links.
         for spec in wanted:
-            self._add_link(spec, needs_power=True)
+            self._add_link(spec, "--needs-power", "--shows-own")
         self._show_links = wanted
 
     def _ready_run(self) -> Run | None:
@@ -241,25 +248,40 @@ class Supervisor:
             case Stop():
                 self._set_power(Power(on=False, stopped=True))
                 self.publish(Pause())
+                self._store_stop()
             case SetPower(on, clear_stop):
                 is_stopped = self.power.stopped and not clear_stop
                 self._set_power(Power(on and not self.power.stopped, is_stopped))
+                if clear_stop:
+                    self._store_stop()
 
     def _set_power(self, power: Power) -> None:
         self.power = power
         self.publish(power)
 
-    def _mourn(self, name: str, crashes: int) -> None:
+    def _store_stop(self) -> None:
+        try:
+            self._state.stop_latch.set() if self.power.stopped else self._state.stop_latch.clear()
+        except OSError as error:
+            change = (
+                "will be forgotten when the show closes" if self.power.stopped else "will be on next time"
+            )
+            self._report_error(f"STOP {change}. {explained(error)}")
+
+    def _report_error(self, text: str) -> None:
+        self.publish(Notice(text, is_error=True))
+        print(text, file=sys.stderr)
+
+    def _mourn(self, name: str, crashes: int, cause: str) -> None:
         if name == "engine" and self.frame:
             for named in self._names:
                 if named.rig_version == self.frame.rig_version:
                     self.publish(LastFrame(named.names, self.frame.values))
         if crashes != _CRASHES_TO_REPORT:
             return
-        text = f"The {name} process keeps failing. What it said is in {self._children.log}"
+        text = f"The {name} process keeps failing ({cause}). What it said is in {self._children.log}"
         if " " not in name and not self._has_started:
             raise MarotteError(text)
         if name not in _CORE:
             self.publish(DeviceHealth(name, text, ok=False))
-        self.publish(Notice(text, is_error=True))
-        print(text, file=sys.stderr)
+        self._report_error(text)

@@ -20,6 +20,8 @@ from marotte.motion.rigging import Binding, Physics, Rigging
 from marotte.motion.solving.solvers import PlacedSolvers, Solvers
 from marotte.motion.turning import Groups, groups_in
 
+_SPATIAL_UNITS = {"°", "deg", "degrees", "rad", "m", "cm", "mm", "in", "µs", "us"}
+
 
 @dataclass(slots=True)
 class Level:
@@ -67,6 +69,7 @@ class Rig:
     minimum: Floats
     maximum: Floats
     rest: Floats
+    is_spatial: Mask  # An angle, a length or a pulse width.
     together: Indices  # For each channel, the three of its rotation, or itself three times.
     levels: tuple[Level, ...]
     behaviours: Behaviours | None
@@ -178,6 +181,7 @@ def compile_rig(
         minimum=minimum,
         maximum=maximum,
         rest=rest,
+        is_spatial=np.array([channel.unit in _SPATIAL_UNITS for channel in channels], bool),
         together=together,
         levels=tuple(levels),
         behaviours=compile_behaviours(behaviours, index, rate_hz),

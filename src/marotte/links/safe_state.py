@@ -1,0 +1,26 @@
+"""What another program is told last, when STOP, Power or the show's end silences its link."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from marotte.motion.channel import Samples
+from marotte.motion.rig import Rig
+from marotte.show.links import Link
+from marotte.show.patching import followed_channel
+
+
+def safe_values(values: Samples, rig: Rig, links: Iterable[Link]) -> Samples:
+    """As on a board, what is on goes off, and what has a position holds it.
+
+    A channel that a port follows is what that port is. Of the others, a choice goes to rest, and so does
+    a level: one that rests at an end of its range, and is no angle or length.
+    """
+    is_level = ((rig.rest == rig.minimum) | (rig.rest == rig.maximum)) & ~rig.is_spatial
+    safe = np.where(is_level | rig.choice_mask(), rig.rest, values).astype(np.float32)
+    ports = [port for link in links for port in link.ports]
+    for port in sorted(ports, key=lambda port: port.kind != "servo"):  # Off wins, where a channel has both.
+        if (channel := followed_channel(port, rig)) is not None:
+            dark, lit = port.range or (rig.minimum[channel], rig.maximum[channel])
+            safe[channel] = values[channel] if port.kind == "servo" else lit if port.reverse else dark
+    return safe

@@ -22,8 +22,9 @@ from marotte.live.children import Children
 from marotte.live.datagrams import SECRET_BYTES, DeviceSignals, udp_socket
 from marotte.live.hub import Hub
 from marotte.live.input_sender import InputSender
-from marotte.live.messages import EngineAddress, EngineHealth, FrameListener, NewRig
+from marotte.live.messages import EngineAddress, EngineHealth, FrameListener
 from marotte.live.performance import Performance
+from marotte.live.rig_parts import RigParts
 
 _TICKS = 300
 _ROUNDS = 9
@@ -55,7 +56,7 @@ def live_run(size: int, seconds: float, edits_hz: int = 0) -> tuple[EngineHealth
     """A real engine, fed by a plain sleep loop: its health, its share of a core, and the loop's lateness."""
     secret, rig, done = secrets.token_bytes(SECRET_BYTES), synthetic_rig(size), threading.Event()
     hub, frames = Hub(secret), udp_socket()
-    hub.publish(NewRig(rig))
+    hub.publish(RigParts.of(rig))
     hub.publish(FrameListener(frames.getsockname()[1]))
 
     def pump() -> None:
@@ -67,7 +68,7 @@ def live_run(size: int, seconds: float, edits_hz: int = 0) -> tuple[EngineHealth
         ticket = Ticket(hub.port, secret, folder)
         children = Children(ticket, Path(folder, "log.txt"))
         children.add("engine", "marotte.live.engine")
-        list(children.tend())
+        list(children.tend(has_started=True))
         threading.Thread(target=pump).start()
         bus, sender = Bus(ticket, EngineAddress, EngineHealth), InputSender(secret)
         while sender.port is None:
@@ -83,7 +84,7 @@ def live_run(size: int, seconds: float, edits_hz: int = 0) -> tuple[EngineHealth
                 sender.signal("osc", name, value)
             sender.flush()
             if edits_hz and tick % (RATE_HZ // edits_hz) == 0:
-                bus.publish(NewRig(replace(rig, version=tick)))
+                bus.publish(RigParts.of(replace(rig, version=tick)))
         share = (sum(engine.cpu_times()[:2]) - cpu_s) / (time.perf_counter() - start_s)
         health = [message for message in bus.poll() if isinstance(message, EngineHealth)][-1]
         done.set()

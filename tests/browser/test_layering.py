@@ -66,6 +66,11 @@ def test_passes_add_up_to_a_performance_and_leave_each_other_alone(show, studio)
     assert set(Take(fix).names) == {"face.brows"}
     assert (Take(fix).start_s, Take(fix).duration_s) == pytest.approx((1, 1), abs=0.02)
 
+    button(studio, "Recording options").click()
+    button(studio, "Wipe a channel").click()
+    studio.get_by_role("textbox", name="Search").fill("look.x")
+    studio.keyboard.press("Enter")
+    expect(button(studio, "Undo wipe")).to_be_enabled()
     button(studio, "Clear the range").click()
     flip_talk(studio)
     flipped = exported(studio)
@@ -75,7 +80,7 @@ def test_passes_add_up_to_a_performance_and_leave_each_other_alone(show, studio)
 
     times_s = 0.8, 1.7, 2.8
     assert final("talk", *times_s) == pytest.approx([1, 1, 1], abs=0.05)
-    assert final("look.x", *times_s) == pytest.approx([1, 1, 1], abs=0.05)
+    assert final("look.x", *times_s) == pytest.approx([1, 0, 1], abs=0.05)
     assert final("brows", *times_s) == pytest.approx([1, -1, 1], abs=0.05)
     assert min(final("jawOpen", *times_s)) > 0.3
     assert flipped("jawOpen", *times_s) == pytest.approx([0, 0, 0], abs=0.05)

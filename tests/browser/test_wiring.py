@@ -34,3 +34,19 @@ def test_a_link_and_a_vmc_performer_are_wired_in_the_studio(show, studio):
         wait_until(is_followed)
         button(studio, f"Remove the link to {to('osc', receiver)}").click()
         expect(link).to_be_hidden()
+
+
+def test_a_playlist_keeps_its_last_routine_and_a_new_trigger_needs_no_hardware(show, studio):
+    for time_s, name in enumerate(("joke", "song")):
+        show.edit("add_marker", time_s=time_s, name=name)
+    button(studio, "Wire").click()
+    studio.get_by_text("Playlist", exact=True).click()
+    button(studio, "Add a playlist").click()
+    studio.get_by_role("checkbox", name="joke").uncheck()
+    studio.get_by_role("checkbox", name="song").click()
+    expect(studio.get_by_role("alert").filter(has_text="A playlist needs a routine")).to_be_visible()
+    button(studio, "Add a trigger").click()
+    playlist = wait_until(
+        lambda: (saved := show.get("studio/show")["show"]["playlist"])["triggers"] and saved
+    )
+    assert (playlist["routines"], playlist["triggers"][0]["input"]) == (["song"], "osc:/go")

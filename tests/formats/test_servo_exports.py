@@ -10,6 +10,7 @@ from samples import sample
 from marotte import MarotteError, Show
 from marotte.show.bake import bake
 from marotte.show.editor import open_show
+from marotte.show.keeping_up import shortfalls
 from marotte.show.patching import Patch
 
 
@@ -52,6 +53,7 @@ def test_a_real_bottango_export_follows_its_curves_on_every_controller(tmp_path)
         assert words in notes
     played = pulses_us(show, 8)
     assert len(played) == 9
+    assert [each.channel for each in shortfalls(open_show(show.folder))][:1] == ["singer.cabeza 10"]
     for controller in json.loads(path.read_text())[:2]:
         lines = controller["Animations"][0]["Animation Commands"].split()
         for setup in controller["Setup"]["Controller Setup Commands"].split():
@@ -148,3 +150,29 @@ def test_a_bad_export_is_refused_and_changes_nothing(tmp_path):
         with pytest.raises(MarotteError, match=f"{name}.*{words}"):
             show.add(tmp_path / name, **options)
         assert contents(show.folder) == before
+
+
+def test_packed_and_relayed_lines_play_as_plain_ones(tmp_path):
+    up, down, late = (
+        "9,0,1000,0,250,0,8192,-250,0",
+        "10,0,1000,8192,250,0,0,-250,0",
+        "9,1000,500,8192,0,0,4096,0,0",
+    )
+    setup = "rSVPin,9,1000,2000,3000,1000\nrSVPin,10,1000,2000,3000,2000\n"
+    files = {
+        "plain": bottango(setup, ("a", f"sC,{up}\nsC,{down}\nsC,{late}")),
+        "packed": bottango(setup, ("a", f"sSY,sC,{up};{down};\nsSY,sCT,4,0;5,0*sC,{late},h123")),
+        "relayed": bottango(
+            f"{setup}sR,0,rSVPin,9,1000,2000,3000,1000", ("a", f"sR,0,sSY,sC,{up};{late};\nsC,{down}")
+        ),
+    }
+    played, notes = {}, {}
+    for name, text in files.items():
+        (tmp_path / "motion.json").write_text(text)
+        notes[name] = (show := Show.new(tmp_path / name)).add(tmp_path / "motion.json")
+        played[name] = {key: list(column) for key, column in pulses_us(show, 1.5).items()}
+    assert played["packed"] == played["plain"]
+    assert played["plain"]["simulated", 9][30::30] == pytest.approx([1500, 2000, 1500])
+    assert "2 of sCT" in notes["packed"][-1]
+    assert played["relayed"]["simulated:a-relay0", 9] == played["plain"]["simulated", 9]
+    assert set(played["relayed"]["simulated:a", 9]) == {1000}

@@ -1,6 +1,7 @@
 import socket
 import struct
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,8 @@ from pythonosc.osc_message_builder import build_msg
 from running import contents, running, wait_until
 
 from marotte.formats.osc import read_messages
+from marotte.inputs.osc import OscInput
+from marotte.live.run_state import bind
 
 JAW = "/marotte/face/jawOpen"
 
@@ -79,3 +82,35 @@ def test_a_behaviour_yields_to_an_input_until_it_lets_go(face_show):
         wait_until(
             lambda: any(show.value("face.eyeBlinkRight", frame) > 0.9 for frame in show.frames[first:])
         )
+
+
+def test_a_flood_ends_on_its_last_values_and_what_is_lost_is_counted():
+    with bind(socket.SOCK_DGRAM, "127.0.0.1", 0) as udp, socket.socket(type=socket.SOCK_DGRAM) as sender:
+        source, touched, sent = OscInput(udp), {}, 0
+        source.channels = {"face.jawOpen", "face.jawLeft"}
+        sink = SimpleNamespace(connect=lambda *_, **__: None, touch=lambda values, _: touched.update(values))
+
+        def send(address, *values):
+            nonlocal sent
+            for value in values:
+                sender.sendto(
+                    address.ljust(24, b"\0") + b",f\0\0" + struct.pack(">f", value), udp.getsockname()
+                )
+            sent += len(values)
+
+        def read_all():
+            while source.received + source.dropped < sent:
+                before = source.received + source.dropped
+                source.read(sink, 1)
+                assert source.received + source.dropped > before
+
+        send(b"/marotte/face/jawLeft", 0.5)
+        for _ in range(100):  # Twice as fast as it is parsed.
+            send(JAW.encode(), *range(400))
+            source.read(sink, 0)
+        send(JAW.encode(), 0.25)
+        read_all()
+        assert touched == {"face.jawLeft": 0.5, "face.jawOpen": 0.25}
+        send(JAW.encode(), *range(30_000))  # With nobody reading.
+        read_all()
+        assert (source.received + source.dropped, source.dropped > 10_000) == (sent, True)

@@ -278,7 +278,8 @@ def test_a_relay_that_is_on_when_low_is_high_in_every_safe_state(bench):
     studio = Studio(bench, port_of(bench, number, "switch", active_low=True))
     for make_safe in (lambda: studio.power(False, True), lambda: studio.power(False), studio.edit):
         levels = []
-        for studio.level, act in ((0, lambda: studio.power(True)), (1, list), (1, make_safe)):
+        for level, act in ((0, lambda: studio.power(True)), (1, list), (1, make_safe)):
+            studio.level = level
             act()
             studio.run()
             levels.append(bench.output(number, "switch"))
@@ -303,4 +304,4 @@ def test_firmata_leaves_no_pin_high_and_a_twelfth_servo_costs_none_its_pulses(mo
         for studio.level, width_us in ((0, 1200), (1, 1800)):
             studio.run(5)
             assert [bench.device.last(pin) for pin in range(2, 14)] == [width_us] * 12
-    assert studio.machine.board.problem == "this board can drive only 12 servos, so pin 14 is left out"
+    assert studio.machine.board.problem == "this board drives only 12 servos, so pin 14 is left out"

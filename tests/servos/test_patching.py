@@ -7,15 +7,18 @@ from running import refusal
 from marotte import Show
 from marotte.errors import MarotteError
 from marotte.links.delay import Delay
+from marotte.links.guard import Guard
 from marotte.live.datagrams import Frame
 from marotte.live.machine_feed import MachineFeed
 from marotte.live.messages import LastFrame
 from marotte.live.performance import Performance
+from marotte.show.bake import bake
 from marotte.show.editor import open_show
 from marotte.show.keeping_up import shortfalls
 from marotte.show.links import Link, delay_s, lead_s
 from marotte.show.patching import Patch
 from marotte.show.ports import Port
+from marotte.show.problems import problems
 from marotte.show.redirecting import moved, redirected, redirections
 from marotte.show.specs import parse_link
 
@@ -65,7 +68,7 @@ def test_a_channel_goes_to_a_port(tmp_path, channel, settings, positions, park):
     [
         ('to = "maestro"\nports = [{ number = 0 }]', "needs a minimum and a maximum"),
         ('to = "maestro"\nports = [{ number = 0, minimum = 2000, maximum = 1000 }]', "use reverse"),
-        ('to = "maestro"\nports = [{ number = 0, kind = "switch", reverse = true }]', "off must be low"),
+        ('to = "maestro"\nports = [{ number = 0, kind = "switch", reverse = true }]', "use active_low"),
         ('to = "maestro"\nports = [{ number = 0, minimum = 0, maximum = 180 }]', "from 400 to 2600 µs"),
         ('to = "maestro"\nports = [{ number = 0, minimum = 900, maximum = 1000, speed = nan }]', "speed"),
         ('to = "maestro"\nports = [{ number = 0, kind = "dimmer" }]', "dims only channel 8"),
@@ -154,3 +157,50 @@ def test_an_engine_that_starts_on_a_changed_rig_goes_on_from_the_last_frame(tmp_
     performance = Performance(rig)
     performance.resume(LastFrame([*old.rig.index], frame_of(old.rig, nod=25)), None)
     assert 20 < performance.tick()[0][rig.index["p.nod"]] < 25  # It has begun to fade to rest.
+
+
+def test_a_jaw_that_is_never_late_but_loses_its_swings_is_named(tmp_path):
+    ends = 'channel = "p.jaw", minimum = 1000, maximum = 2000, acceleration = 1e6'
+    ports = f"{{ number = 0, {ends}, speed = 3000 }}, {{ number = 1, {ends}, speed = 5000 }}"
+    rows = (f"{1 + n / 10},{n % 2 / 2}" for n in range(11))
+    (tmp_path / "motion.csv").write_text("\n".join(["time,p.jaw", "0,0", *rows, "3,0"]))
+    show_with(tmp_path, f'to = "simulated"\nports = [{ports}]')
+    Show(tmp_path).add(tmp_path / "motion.csv")
+    [found] = shortfalls(open_show(tmp_path))
+    assert (found.number, found.start_s, found.end_s) == (
+        0,
+        pytest.approx(1, abs=0.5),
+        pytest.approx(2, abs=0.1),
+    )
+    opened = open_show(tmp_path)
+    patch, path = Patch(opened.show.links[0], opened.rig), []
+    guard = Guard(patch.outlets)
+    guard.meet({0: 1000, 1: 1000})
+    for targets in patch.targets(next(bake(opened, 120))).tolist():
+        path.append(guard.follow(targets, 1 / 60)[0])
+    assert f"port 0 loses up to {1 - np.ptp(path[90:105]) / 500:.0%} of a swing of p.jaw" in found.text
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys", "problem"),
+    [
+        ("onboard", 'ports = [{ number = 12, kind = "switch" }]', "no port 12, only 0 to 11"),
+        (
+            "onboard",
+            'ports = [{ number = 102, kind = "dimmer" }]',
+            "port 102 cannot dim. Move it to one of 1, 3, 4, 9",
+        ),
+        ("onboard", "inputs = [5]", "no input 5, only 0 to 4"),
+        ("firmata", 'ports = [{ number = 20, kind = "switch" }]', "no pin 20, only 2 to 19"),
+        ("firmata", 'ports = [{ number = 7, kind = "switch", active_low = true }]', "as the board starts"),
+        (
+            "firmata",
+            'ports = [{ number = 9, kind = "dimmer" }, { number = 2, minimum = 1000, maximum = 2000 }]',
+            "pin 9 cannot dim",
+        ),
+    ],
+)
+def test_check_knows_an_unos_pins(tmp_path, kind, keys, problem):
+    [found] = problems(show_with(tmp_path, f'to = "{kind}"\n{keys}'))
+    assert problem in found
+    assert not problems(show_with(tmp_path, f'to = "{kind}"\n{keys}\ncustom_pins = true'))

@@ -164,6 +164,7 @@ def test_stop_holds_from_a_button_or_with_the_server_dead_and_nothing_but_power_
         wait_written(maestro, 30)
     assert set(maestro.values(SERVO)[since:]) == {held}
     maestro.targets.clear()  # Its supply was off overnight.
+    marotte("stop", "--clear", folder)
     marotte("play", folder, "--power", "--seconds", 0.1)
     assert longest_step(maestro.values(SERVO)) <= SPEED / 30 + 0.25
 

@@ -158,6 +158,7 @@ layers = [{{ name = "jaw", clips = [{{ keys = {{ "face.jawOpen" = [{keys}] }} }}
                 httpx.post(url, headers={"origin": "http://example.invalid"}, trust_env=False).status_code
                 == 403
             )
+            assert httpx.post(url[:-1], trust_env=False).status_code == 404
             assert httpx.post(url, trust_env=False).status_code == 204
             wait_until(lambda: any(frame.position >= 100 for frame in show.frames))
             plays(0, 1)
@@ -193,3 +194,11 @@ def test_the_unit_keeps_a_name_as_text_and_gives_power_only_when_told(tmp_path, 
         )
         assert (done.returncode, done.stderr) == (0, "")
     assert "End the name with .service" in refusal("service", folder, "-o", tmp_path / "unit", "--power")
+
+
+def test_a_show_plays_without_a_triggers_missing_device_and_says_so(tmp_path):
+    folder = new_show(tmp_path / "show", "hello")
+    with (folder / "show.toml").open("a") as file:
+        file.write('\n[playlist]\ngap_s = 0\ntriggers = [{ input = "gpio:17" }]\n')
+    said = marotte("play", folder, "--seconds", 2.5)
+    assert "Playing the timeline" in said and "Cannot listen on gpio:17" in said

@@ -90,7 +90,7 @@ def test_keys_by_hand_are_added_moved_and_removed(tmp_path):
     show = Show(plain_show(tmp_path))
     show.key(1, {"p.n": 2})
     show.key(2, {"p.n": 4})
-    assert show.bake()["p.n"][[30, 90, 120]] == pytest.approx([0, 3, 4])
+    assert show.bake()["p.n"][[30, 90, 120]] == pytest.approx([2, 3, 4])
     show.edit("set_key", clip=1, channel="p.n", was_s=1, key={"time_s": 0, "value": 9, "hold": True})
     assert show.bake()["p.n"][[0, 119, 120]].tolist() == [9, 9, 4]
     for was_s in (0, 2):

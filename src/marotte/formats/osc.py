@@ -1,5 +1,6 @@
 """Open Sound Control: Marotte's addresses, and the messages in a datagram."""
 
+import re
 from typing import Any
 
 from pythonosc.osc_message import OscMessage, ParseError
@@ -10,11 +11,19 @@ PREFIX = "/marotte/"
 USUAL_PATTERN = PREFIX + "{puppet}/{channel}"
 _BUNDLE_HEAD_BYTES = 16
 _MAX_NESTING = 8
+_ADDRESS = re.compile(rb"/[^\0]{1,200}\0{1,4},")  # With the start of its types.
 
 
 def channel_at(address: str) -> str:
     """`/marotte/face/look/x` is taken for `/marotte/face/look.x`."""
     return address.removeprefix(PREFIX).replace("/", ".")
+
+
+def addresses_in(datagram: bytes) -> bytes:
+    """Equal for datagrams that go to the same addresses. It is quick, and checks nothing."""
+    if not datagram.startswith(BUNDLE_MARK):
+        return datagram.partition(b"\0")[0]
+    return b"".join(_ADDRESS.findall(datagram))
 
 
 def read_messages(datagram: bytes, nesting: int = 0) -> list[tuple[str, list[Any]]]:

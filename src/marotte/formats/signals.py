@@ -27,7 +27,7 @@ _DEVICES = {
     "face": ("|".join(FACE_VALUES), ("jawOpen", "eyeBlinkLeft", "headYaw")),
     "mic": ("loudness|[A-HX]", ("loudness", "A", "X")),
     "board": (r"\d{1,4}", ("0", "1")),
-    "gpio": (r"[12]?\d", ("17", "27")),
+    "gpio": (r"1?\d|2[0-7]", ("17", "27")),
     "http": (r"/.{0,99}", ("/boo",)),
     "osc": (r"/(?!marotte/).*", ("/fader/1",)),
 }

@@ -1,6 +1,7 @@
 """OSC in. `/marotte/PUPPET/NAME` touches a channel or fires a move. Any other address is for bindings."""
 
 import socket
+import time
 from typing import Any
 
 from marotte.formats.osc import PREFIX, channel_at
@@ -10,6 +11,7 @@ from marotte.motion.rigging import RELEASE, STOP
 
 _MAX_ADDRESS_CHARS = 120
 _LARGEST = 1e30
+_GATHER_S = 0.0005  # At least, from one read to the next, or a flood would overflow the engine in its turn.
 
 
 class OscInput(OscListener):
@@ -18,11 +20,13 @@ class OscInput(OscListener):
         host, port = udp.getsockname()[:2]
         self._device = f"osc {port}"
         self.summary = self._where = f"OSC in on {host}:{port}"
+        self._read_s = 0.0
 
     def read(self, sink: Sink, timeout_s: float) -> None:
         sink.connect(self._device, lasting=True)
         values: dict[str, float] = {}
         let_go: set[str] = set()
+        time.sleep(max(self._read_s + _GATHER_S - time.perf_counter(), 0))
         for address, arguments in self.messages(timeout_s):
             if not address.startswith(PREFIX):
                 self._signal(address, arguments, sink)
@@ -32,7 +36,7 @@ class OscInput(OscListener):
                 self._fire(name, arguments, sink)
             else:
                 self._touch(address, arguments, values, let_go)
-        self.summary = self._where + self.last_drop
+        self.summary, self._read_s = self._where + self.last_drop, time.perf_counter()
         sink.touch(values, let_go)
 
     def _fire(self, move: str, arguments: list[Any], sink: Sink) -> None:

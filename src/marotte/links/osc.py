@@ -11,7 +11,6 @@ from marotte.motion.rig import Rig
 from marotte.show.links import Link
 from marotte.show.specs import Spec
 
-
 _Message = tuple[Blank, list[tuple[int, float, float]]]  # With each argument's channel, gain and offset.
 
 

@@ -107,7 +107,7 @@ class Conductor:
         first, end = self.position, None
         if self.transport.range_s or (self.transport.loop and self.end):
             first, end = self._loop()
-        capture = Capture(self._new_take_name(), first, end)
+        capture = Capture(self._new_take_name(), first, end, is_punch=self.transport.range_s is not None)
         self.transport = replace(self.transport, take=capture.take, record_from_s=first / self.rate_hz)
         self._is_open_ended = True
         count_in = self._ticks(count_in_s * self.transport.speed)

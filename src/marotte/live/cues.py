@@ -19,6 +19,7 @@ class Capture(Struct, frozen=True):
     take: str
     first: int
     end: int | None = None
+    is_punch: bool = False
 
 
 class Cue(Message):

@@ -88,7 +88,7 @@ class EngineHealth(KeptWhileAlive):
     late_us: Lateness
     within_40_us: float  # The share of wakes.
     realtime: bool
-    dropped: int  # Datagrams that were malformed or lacked the secret.
+    dropped: int  # Datagrams that were malformed, lacked the secret or found no room.
 
 
 class DeviceHealth(KeptWhileAlive):

@@ -1,6 +1,6 @@
 """Rows from the engine, on their way into a take. Nothing is dropped until it is on disk."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from marotte.errors import MarotteError
 from marotte.live.cues import Row
+from marotte.motion.channel import Channel
 from marotte.show.takes import Opening, Take, TakeWriter
 
 
@@ -24,7 +25,7 @@ class Recording:
         self._last = np.zeros(0, np.float32)
         self._last_driven = np.zeros(0, bool)
 
-    def save(self, choices: Collection[str]) -> None:
+    def save(self, channels: Mapping[str, Channel]) -> None:
         """Raises MarotteError, and may then be tried again."""
         self._first_row = self._first_row or next(iter(self.unsaved), None)
         if self._first_row is None or not (self.unsaved or self.unsaved_sound):
@@ -33,7 +34,7 @@ class Recording:
         try:
             writer = self._writer or self._open(self._first_row)
             self._write(
-                writer, [row for row in self.unsaved if row.position - row.first >= writer.ticks], choices
+                writer, [row for row in self.unsaved if row.position - row.first >= writer.ticks], channels
             )
             for firing in (firing for row in self.unsaved for firing in row.firings):
                 writer.note_firing(firing)
@@ -68,14 +69,16 @@ class Recording:
             [self._last], [self._last_driven] = Take(self.path).rows(writer.ticks - 1, writer.ticks)
         return writer
 
-    def _write(self, writer: TakeWriter, rows: list[Row], choices: Collection[str]) -> None:
+    def _write(self, writer: TakeWriter, rows: list[Row], channels: Mapping[str, Channel]) -> None:
         if not rows:
             return
         tracks = {name: number for number, name in enumerate(writer.names)}
         for name in dict.fromkeys(name for row in rows for name in row.names):
             if name not in tracks:
                 tracks[name] = len(tracks)
-                writer.add_track(name, name in choices)
+                writer.add_track(name, name in channels and bool(channels[name].choices))
+        if rows[0].capture.is_punch and (len(tracks) > len(self._last) or not writer.ticks):
+            writer.note_punch({name: channels[name].rest for name in tracks if name in channels})
         by_tick = {row.position - row.first - writer.ticks: row for row in rows}
         new = len(tracks) - len(self._last)
         last, driven = (

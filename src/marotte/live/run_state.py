@@ -49,7 +49,7 @@ class RunState:
     def announced(self) -> Run | None:
         """It may be starting, hanging or on its way out, or have begun before its folder was moved."""
         before = self._before_move()
-        return _announced_in(self.folder) or (before and _announced_in(before))
+        return _announced_in(self.folder) or (_announced_in(before) if before else None)
 
     def running(self) -> Run | None:
         with suppress(OSError):

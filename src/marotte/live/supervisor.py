@@ -97,6 +97,7 @@ class Supervisor:
         self._token = secrets.token_urlsafe(16) if plan.host else ""
         self._has_started = False
         self._names: deque[ChannelNames] = deque(maxlen=16)
+        self._last_frame: LastFrame | None = None
         self._prompting = Prompting()
         is_stopped = state.stop_latch.is_set
         self.power = Power(plan.power and not is_stopped, is_stopped)
@@ -162,6 +163,10 @@ class Supervisor:
             if decode := self._decoders.get(envelope.kind):
                 self._obey(decode(envelope.message))
         self.frame = self._assembler.newest(self._frames) or self.frame
+        # A new rig's frames may come before its names, and the engine may die in between.
+        for named in self._names:
+            if self.frame and named.rig_version == self.frame.rig_version:
+                self._last_frame = LastFrame(named.names, self.frame.values)
         for name, crashes, cause in self._children.tend(has_started=self._has_started):
             self._mourn(name, crashes, cause)
         if (pids := {"supervisor": os.getpid(), **self._children.pids()}) != self._pids:
@@ -273,10 +278,8 @@ class Supervisor:
         print(text, file=sys.stderr)
 
     def _mourn(self, name: str, crashes: int, cause: str) -> None:
-        if name == "engine" and self.frame:
-            for named in self._names:
-                if named.rig_version == self.frame.rig_version:
-                    self.publish(LastFrame(named.names, self.frame.values))
+        if name == "engine" and self._last_frame:
+            self.publish(self._last_frame)
         if crashes != _CRASHES_TO_REPORT:
             return
         text = f"The {name} process keeps failing ({cause}). What it said is in {self._children.log}"

@@ -9,6 +9,7 @@ from marotte.formats.sound import Mono
 from marotte.live.cues import Row
 from marotte.live.messages import Notice
 from marotte.live.recording import Recording
+from marotte.motion.channel import Channel
 from marotte.places import rescue_folder
 from marotte.show.document import Show
 from marotte.show.library import Library
@@ -25,7 +26,7 @@ class TakeKeeper:
         self._library, self._tell = library, tell
         self._recordings: dict[str, Recording] = {}
         self._spares: dict[str, Recording] = {}  # Copies elsewhere of what the show's folder has refused.
-        self._choices: set[str] = set()
+        self._channels: dict[str, Channel] = {}
         self._met_takes: tuple[str, ...] = ()  # A new take under such a name would not be placed.
         self._next_save_s, self._is_failing = 0.0, False
 
@@ -34,7 +35,7 @@ class TakeKeeper:
         return bool(self._recordings) and time.monotonic() >= self._next_save_s
 
     def note_show(self, show: Show) -> None:
-        self._choices = show.choice_channels()
+        self._channels = show.channels()
         self._met_takes = show.timeline.takes
 
     def new_name(self) -> str:
@@ -56,7 +57,7 @@ class TakeKeeper:
         self._next_save_s = time.monotonic() + SAVE_EVERY_S
         try:
             for recording in self._recordings.values():
-                recording.save(self._choices)
+                recording.save(self._channels)
         except MarotteError as error:
             advice = self._rescue()
             if not self._is_failing:
@@ -77,7 +78,7 @@ class TakeKeeper:
                     spare = self._spares[name] = Recording(path)
                     spare.unsaved, spare.unsaved_sound = [*recording.unsaved], [*recording.unsaved_sound]
             for spare in self._spares.values():
-                spare.save(self._choices)
+                spare.save(self._channels)
         except (MarotteError, OSError):
             return "The take is held in memory and saved as soon as it can be, so keep the show open."
         return (

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.motion.channel import Channel, Floats, Indices, Mask, Sources
+from marotte.motion.channel import Channel, Floats, Indices, Sources
 from marotte.motion.rigging import Behaviour
 
 _EVENTS = 61  # Before a behaviour repeats.
@@ -100,14 +100,15 @@ class Behaviours:
     period_ticks: Floats
     key_ticks: Floats
     key_values: Floats
-    yields_to: Mask  # Columns × channels.
+    yields_to: Indices  # A row of columns, and a row of the channels that they yield to.
 
     def at(self, tick: int) -> Floats:
         return np.interp(self.first_tick + tick % self.period_ticks, self.key_ticks, self.key_values)
 
     def running(self, sources: Sources) -> Indices:
         """The columns that have yielded to nothing."""
-        return np.flatnonzero(~(self.yields_to & (sources != 0)).any(axis=1))
+        columns, channels = self.yields_to
+        return np.flatnonzero(np.bincount(columns, sources[channels] != 0, len(self.channels)) == 0)
 
 
 def compile_behaviours(
@@ -127,7 +128,7 @@ def compile_behaviours(
             channels.append(index[target.name])
             key_ticks.append(next_tick + times_s * rate_hz)
             key_values.append(target.rest + column * reach)
-            yields_to.append([name in yields for name in index])
+            yields_to += [(len(channels) - 1, index[name]) for name in sorted(yields)]
             next_tick = float(np.ceil(key_ticks[-1][-1])) + 1
     return Behaviours(
         np.array(channels, np.intp),
@@ -135,5 +136,5 @@ def compile_behaviours(
         np.array([ticks[-1] - ticks[0] for ticks in key_ticks]),
         np.concatenate(key_ticks),
         np.concatenate(key_values),
-        np.array(yields_to, bool),
+        np.array(yields_to, np.intp).T.copy(),
     )

@@ -23,12 +23,20 @@ class Buttons:
         self.swap(rig)
 
     def swap(self, rig: Rig) -> None:
-        self._rate_hz = rig.rate_hz
+        self._rate_hz, self._moves = rig.rate_hz, rig.moves
         self._by_input: dict[str, list[MoveBinding]] = {}
-        # What /marotte/PUPPET/MOVE and /marotte/release come down to.
-        direct = (MoveBinding(f"move:{move}", move, False, 0, 0.5) for move in (*rig.moves, RELEASE, STOP))
-        for binding in (*rig.move_bindings, *direct):
+        for binding in rig.move_bindings:
             self._by_input.setdefault(binding.input, []).append(binding)
+
+    def _bind_directly(self, input_name: str) -> None:
+        """What /marotte/PUPPET/MOVE and /marotte/release come down to."""
+        kind, _, move = input_name.partition(":")
+        if (
+            kind == "move"
+            and input_name not in self._by_input
+            and (move in self._moves or move in (RELEASE, STOP))
+        ):
+            self._by_input[input_name] = [MoveBinding(input_name, move, False, 0, 0.5)]
 
     def hear(
         self,
@@ -40,6 +48,8 @@ class Buttons:
     ) -> None:
         is_new = name not in self._devices
         device = self._devices[name] = _Device(presses, lasting) if is_new else self._devices[name]
+        for input_name in presses:
+            self._bind_directly(input_name)
         down, is_bound = set(), not self._by_input.keys().isdisjoint(names)
         for input_name, signal in zip(names, signals, strict=True) if is_bound else ():
             for binding in self._by_input.get(input_name, ()):

@@ -1,11 +1,13 @@
 """Turns what devices report into drives, through a rig's bindings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count, repeat
 from math import inf, isfinite
 
 import numpy as np
 
+from marotte.motion.bindings import Bindings
 from marotte.motion.channel import Floats, Indices, Mask, Samples
 from marotte.motion.easing import smoothstep
 from marotte.motion.rig import Rig
@@ -39,24 +41,26 @@ class Controllers:
         self._tick, self._may_have_forgotten = 0, False
         self._start(rig)
 
-    def swap(self, rig: Rig) -> None:
-        """Take up another rig. Only a sprung input that is being held acts before it next moves."""
-        was = {key: number for number, key in enumerate(_binding_keys(self._rig, rig))}
+    def swap(self, rig: Rig, old_channels: Indices, new_channels: Indices) -> None:
+        """Take up another rig, given the channels that both have.
+
+        Only a sprung input that is being held acts before it next moves.
+        """
+        places = np.full(len(self._rig.rest), -1)
+        places[old_channels] = new_channels
+        was = dict(zip(_binding_keys(self._rig.bindings, places), count()))
+        keys = _binding_keys(rig.bindings, np.arange(len(rig.rest)))
+        found = np.fromiter(map(was.get, keys, repeat(-1)), np.intp)
+        new, old = np.flatnonzero(found >= 0), found[found >= 0]
         parts, down, pulse_ticks = self._parts, self._down, self._pulse_ticks
         # A release that no tick has seen yet, or the end of a pulse, must still happen.
-        unsettled = parts != self._strongest()[0] * self._rig.bindings.positions
+        unsettled = (parts != self._strongest()[0] * self._rig.bindings.positions)[old]
         self._start(rig)
-        for new, key in enumerate(_binding_keys(rig, rig)):
-            if (old := was.get(key)) is not None:
-                self._down[new], self._pulse_ticks[new] = down[old], pulse_ticks[old]
-                if unsettled[old]:
-                    self._parts[new] = parts[old]
+        self._down[new], self._pulse_ticks[new] = down[old], pulse_ticks[old]
+        self._parts[new[unsettled]] = parts[old[unsettled]]
 
     def _start(self, rig: Rig) -> None:
         self._rig, bindings = rig, rig.bindings
-        self._readers: dict[str, list[int]] = {}
-        for number, name in enumerate(bindings.inputs):
-            self._readers.setdefault(name, []).append(number)
         # A rate or a toggle builds on the drive that it finds; the rest start from the channel's rest.
         self._relative = np.zeros(len(rig.rest), bool)
         self._relative[bindings.channels[bindings.rates | bindings.toggles]] = True
@@ -86,8 +90,8 @@ class Controllers:
             self._may_have_forgotten = True
             device.names, device.routes, device.signals = names, None, np.full(len(names), np.nan)
         if presses != device.presses:
-            for name, count in presses.items():
-                if (new := count - device.presses.get(name, 0)) > 0:
+            for name, total in presses.items():
+                if (new := total - device.presses.get(name, 0)) > 0:
                     device.pressed[name] = device.pressed.get(name, 0) + new
         if not isfinite(signals.dot(signals)):  # A signal that is not finite keeps its last value.
             signals, device.routes = np.where(np.isfinite(signals), signals, device.signals), None
@@ -144,10 +148,10 @@ class Controllers:
         """For each binding, the offset that it holds and the step that it adds for good."""
         rig, bindings = self._rig, self._rig.bindings
         down = self._is_down(offsets)
-        count = np.maximum(down & ~self._down, 0 if presses is None else presses)
+        hits = np.maximum(down & ~self._down, 0 if presses is None else presses)
         self._down = down
         self._pulse_ticks = np.maximum(self._pulse_ticks - 1, 0)
-        self._pulse_ticks[bindings.triggers & (count > 0)] = max(1, round(PULSE_S * rig.rate_hz))
+        self._pulse_ticks[bindings.triggers & (hits > 0)] = max(1, round(PULSE_S * rig.rate_hz))
         parts = offsets * bindings.positions + bindings.full_offsets * (self._pulse_ticks > 0)
 
         now = (drives - rig.rest)[bindings.channels]
@@ -155,7 +159,7 @@ class Controllers:
         flips = np.where(on, 0, bindings.full_offsets) - now
         rates = offsets * bindings.rates / rig.rate_hz
         self._busy |= bool(self._pulse_ticks.any() or rates.any())
-        return parts, rates + flips * (bindings.toggles & (count % 2 == 1))
+        return parts, rates + flips * (bindings.toggles & (hits % 2 == 1))
 
     def _is_down(self, offsets: Floats) -> Mask:
         full = self._rig.bindings.full_offsets
@@ -181,8 +185,7 @@ class Controllers:
             return None
         presses = np.zeros(len(self._parts))
         for device in pressed:
-            for name, count in device.pressed.items():
-                presses[self._readers.get(name, [])] += count
+            presses += np.fromiter(map(device.pressed.get, self._rig.bindings.inputs, repeat(0)), float)
             device.pressed = {}
         return presses
 
@@ -220,7 +223,7 @@ class Controllers:
         bindings = self._rig.bindings
         if device.routes is None:
             known = {name: n for n, name in enumerate(device.names) if not np.isnan(device.signals[n])}
-            signals = np.array([known.get(name, -1) for name in bindings.inputs], np.intp)
+            signals = np.fromiter(map(known.get, bindings.inputs, repeat(-1)), np.intp)
             device.routes, device.has_gaps = (signals, signals >= 0), len(known) < len(device.names)
             device.offers_all = bool(device.routes[1].all())
         signals, offered = device.routes
@@ -232,9 +235,7 @@ class Controllers:
         return device.offsets, offered
 
 
-def _binding_keys(rig: Rig, within: Rig) -> list[tuple[object, ...]]:
-    """What makes each of a rig's bindings the same as one `within` another: its input, channel and mode."""
-    bindings, names = rig.bindings, list(rig.index)
-    channels = [within.find(names[channel]) for channel in bindings.channels]
-    modes = bindings.positions, bindings.rates, bindings.toggles
-    return list(zip(bindings.inputs, channels, *modes, strict=True))
+def _binding_keys(bindings: Bindings, places: Indices) -> Iterator[tuple[str, int]]:
+    """What makes a binding the same in two rigs: its input, its mode, and its channel's new place."""
+    modes = bindings.positions + 2 * bindings.rates + 3 * bindings.toggles
+    return zip(bindings.inputs, (places[bindings.channels] * 4 + modes).tolist(), strict=True)

@@ -47,6 +47,8 @@ class Desk:
         if rig.alterations != self._rig.alterations:  # The log's numbers would mean other ones.
             self.mover.forget_live()
             self._position = None
+        if len(rig.moves) > len(self._rig.moves):  # The timeline's firings of a new move may have come first.
+            self._position = None
         old, new = shared_channels(self.names, rig)
         values, touched, in_timeline = self.drives.values, self.touched, self.in_timeline
         timeline_sources = self._timeline_sources
@@ -56,16 +58,16 @@ class Desk:
         self.drives.values[:] = np.clip(self.drives.values, self._lowest, self._highest)
         self.touched[new], self.in_timeline[new] = touched[old], in_timeline[old]
         self._timeline_sources[new] = timeline_sources[old]
-        self.controllers.swap(rig)
+        self.controllers.swap(rig, old, new)
 
     def arm(self, puppets: Collection[str] | None) -> None:
         """Only these puppets answer to inputs. None arms them all."""
         self._armed_puppets = puppets
-        self._armed = np.array([*map(self.is_armed, self.names)], bool)
+        self._armed = self._rig.channels_of(self.is_armed)
         self.touched &= self._armed
 
     def is_armed(self, name: str) -> bool:
-        """Of a channel or a move. A guest's puppet never is."""
+        """Of a puppet, a channel or a move. A guest's puppet never is."""
         puppet = name.partition(".")[0]
         is_chosen = self._armed_puppets is None or puppet in self._armed_puppets
         return is_chosen and puppet not in self._rig.guests
@@ -172,6 +174,8 @@ class Desk:
             self._columns = (
                 {name: column for column, name in enumerate(stretch.names)} if stretch.moves else {}
             )
+        if position in stretch.punch_ends and position != self._position:
+            self._catch_up, is_afresh = True, is_afresh or stretch.moves is not None
         if is_afresh:
             self._catch_up = True
             self._leave(dict.fromkeys(self._moved))
@@ -191,10 +195,11 @@ class Desk:
         self._position = position
 
     def _catch_moves_up(self, stretch: Stretch, position: int) -> None:
-        standing = stretch.moves.standing if stretch.moves else Standing()
+        standings = stretch.moves.standings if stretch.moves else {position: Standing()}
+        standing = standings[first_tick := max(tick for tick in standings if tick <= position)]
         self.mover.restore(standing)
         self._leave(standing.left)
-        for tick in range(stretch.first_tick, position) if stretch.moves else ():
+        for tick in range(first_tick, position):
             self._fire(stretch, tick)
             self._move(tick / self._rig.rate_hz, -inf)
 

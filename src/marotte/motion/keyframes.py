@@ -44,7 +44,10 @@ def handles_of(keys: Sequence[Key]) -> Floats:
 
 
 class Keyframes:
-    """A track is driven from `lead_s` before its first key, so that the hand-over is done by then."""
+    """A track is driven from `lead_s` before its first key, so that the hand-over is done by then.
+
+    Before that, one with a lead has its first key's value, undriven. One with none has no value.
+    """
 
     printed = False
 
@@ -60,11 +63,11 @@ class Keyframes:
 
     def sample(self, times_s: Floats) -> tuple[Samples, Mask]:
         sampled = np.empty((len(times_s), len(self.names)), np.float32)
+        driven = np.empty(sampled.shape, bool)
         for track, (at_s, values, holds, handles) in enumerate(self._tracks):
-            a = np.searchsorted(at_s, times_s + 1e-5, "right") - 1
-            sampled[:, track] = np.where(
-                times_s + 1e-5 < at_s[0] - self._leads_s[track], np.nan, values[a.clip(0)]
-            )
+            a, lead_s = np.searchsorted(at_s, times_s + 1e-5, "right") - 1, self._leads_s[track]
+            driven[:, track] = times_s + 1e-5 >= at_s[0] - lead_s
+            sampled[:, track] = np.where(driven[:, track] | (lead_s > 0), values[a.clip(0)], np.nan)
             moving = np.flatnonzero((a >= 0) & (a < len(at_s) - 1) & ~holds[a])
             if not len(moving):
                 continue
@@ -72,7 +75,7 @@ class Keyframes:
             xs = np.array([at_s[a], at_s[a] + handles[a, 2], at_s[b] + handles[b, 0], at_s[b]])
             ys = np.array([values[a], values[a] + handles[a, 3], values[b] + handles[b, 1], values[b]])
             sampled[moving, track] = bezier(ys, _parameter(xs, times_s[moving]))
-        return sampled, ~np.isnan(sampled)
+        return sampled, driven
 
 
 def _parameter(xs: Floats, times_s: Floats) -> Floats:

@@ -49,11 +49,13 @@ class Placement:
     weight: float = 1.0
     adds: bool = False
     rank: int = 0  # Moves of this rank and below give way to it.
+    is_punch: bool = False  # It leaves nothing behind when it ends.
+    fills_gaps: bool = False  # Its undriven values play too, wherever nothing under it drives.
 
 
 @dataclass(slots=True)
 class StretchMoves:
-    standing: Standing  # At the tick before the stretch.
+    standings: dict[int, Standing]  # Just before the stretch's first tick, and each at which a punch ends.
     firings: list[Firing]
     ranks: NDArray[np.int16]  # Beside the drives: the rank of the clip that drives each, or -1.
 
@@ -67,6 +69,7 @@ class Stretch:
     names: tuple[str, ...]
     drives: Drives
     moves: StretchMoves | None = None  # None if the timeline has no firings at all.
+    punch_ends: tuple[int, ...] = ()  # Ticks at which channels go back to what they would have been.
 
     def widened(self, rig: Rig) -> tuple[Drives, Mask]:
         """The same for all of a rig's channels, and which of them the timeline has."""
@@ -83,9 +86,21 @@ class Mixdown:
     """`placements` run from the bottom up. Tracks for which the rig has no channel are passed over."""
 
     def __init__(
-        self, placements: Sequence[Placement], rig: Rig, edition: int = 0, firings: Sequence[Firing] = ()
+        self,
+        placements: Sequence[Placement],
+        rig: Rig,
+        edition: int = 0,
+        firings: Sequence[Firing] = (),
+        punched: Sequence[tuple[int, Firing]] = (),
     ) -> None:
-        self._history = MoveHistory(firings, rig)
+        """`punched` are further firings, each with the tick from which it counts as never having been."""
+        self._rig, self._firings, self._punched = rig, firings, punched
+        self._histories: dict[int, MoveHistory] = {}
+        self._history = self._history_at(-1)
+        self._punches = [placement for placement in placements if placement.is_punch]
+        self._punch_ends = sorted(
+            {*(punch.end_tick for punch in self._punches), *(end for end, _ in punched)}
+        )
         self._edition, self._rate_hz = edition, rig.rate_hz
         shared = [shared_channels(placement.motion.names, rig) for placement in placements]
         used = np.unique(np.concatenate([np.zeros(0, np.intp), *(channels for _, channels in shared)]))
@@ -103,7 +118,8 @@ class Mixdown:
     def stretch(self, first_tick: int, ticks: int, after: Stretch | None = None) -> Stretch:
         """An undriven channel holds its last value. Pass the stretch just before, to spare the search."""
         ranks = np.full((len(self._names), ticks), -1, np.int16) if self._history else None
-        drives = self._mix(first_tick, ticks, ranks)
+        is_punched = self._is_punched(first_tick, first_tick + ticks)
+        drives = self._mix(first_tick, ticks, None if is_punched else ranks)
         undriven = drives.sources == NOBODY
         if (gappy := np.flatnonzero(undriven.any(axis=0))).size:
             if after and self._leads_up_to(after, first_tick):
@@ -113,30 +129,48 @@ class Mixdown:
             rows = np.vstack([before[gappy], drives.values[:, gappy]])
             latest = np.maximum.accumulate(np.arange(1, ticks + 1)[:, None] * ~undriven[:, gappy])
             drives.values[:, gappy] = np.take_along_axis(rows, latest, axis=0)
-        moves = None if ranks is None else self._moves(first_tick, ticks, ranks.T.copy())
-        return Stretch(self._edition, first_tick, self._names, drives, moves)
+        if is_punched:
+            unpunched, drives = drives.values, self._mix(first_tick, ticks, ranks, drives.values)
+            np.copyto(drives.values, unpunched, where=drives.sources == NOBODY)
+        ends = tuple(end for end in self._punch_ends if first_tick <= end < first_tick + ticks)
+        moves = None
+        if ranks is not None:
+            firings = self._history.between(self._before_s(first_tick), self._before_s(first_tick + ticks))
+            standings = {tick: self._standing(tick) for tick in (first_tick, *ends)}
+            moves = StretchMoves(standings, firings, ranks.T.copy())
+        return Stretch(self._edition, first_tick, self._names, drives, moves, ends)
 
     def altered(self, time_s: float) -> bytes:
         """The log of alterations by this time."""
-        return self._history.standing(time_s)[0].altered
+        return self._history_at(time_s * self._rate_hz).standing(time_s)[0].altered
 
-    def _moves(self, first_tick: int, ticks: int, ranks: NDArray[np.int16]) -> StretchMoves:
-        before_s = (first_tick - 1) / self._rate_hz if first_tick else -inf
-        standing, left_s = self._history.standing(before_s)
+    def _history_at(self, tick: float) -> MoveHistory:
+        remaining = [firing for end_tick, firing in self._punched if tick < end_tick]
+        if len(remaining) not in self._histories:
+            self._histories[len(remaining)] = MoveHistory([*self._firings, *remaining], self._rig)
+        return self._histories[len(remaining)]
+
+    def _before_s(self, tick: int) -> float:
+        return (tick - 1) / self._rate_hz if tick else -inf
+
+    def _standing(self, tick: int) -> Standing:
+        """Just before this tick."""
+        standing, left_s = self._history_at(tick).standing(self._before_s(tick))
         left = dict(standing.left)
         for placement, _, columns in self._placed:  # A clip that has played since has left its own values.
-            for name in left.keys() & {self._names[column] for column in columns} if left else ():
-                if (
-                    placement.start_tick < first_tick
-                    and placement.end_tick > left_s[name] * self._rate_hz + 1
-                ):
+            has_left = left and not placement.is_punch and placement.start_tick < tick
+            for name in left.keys() & {self._names[column] for column in columns} if has_left else ():
+                if placement.end_tick > left_s[name] * self._rate_hz + 1:
                     del left[name]
-        firings = self._history.between(before_s, (first_tick + ticks - 1) / self._rate_hz)
-        return StretchMoves(Standing(standing.runs, standing.nudges, left, standing.altered), firings, ranks)
+        return Standing(standing.runs, standing.nudges, left, standing.altered)
+
+    def _is_punched(self, first_tick: int, end_tick: int) -> bool:
+        return any(punch.start_tick < end_tick and first_tick < punch.end_tick for punch in self._punches)
 
     def _leads_up_to(self, stretch: Stretch, tick: int) -> bool:
         is_ours = stretch.edition == self._edition and stretch.names == self._names
-        return is_ours and stretch.first_tick < tick == stretch.first_tick + len(stretch.drives.values)
+        is_next = stretch.first_tick < tick == stretch.first_tick + len(stretch.drives.values)
+        return is_ours and is_next and not self._is_punched(tick - 1, tick)
 
     def _last_values(self, tick: int, wanted: Mask) -> Samples:
         """What the wanted channels were last driven to before `tick`, searched for backwards."""
@@ -145,7 +179,9 @@ class Mixdown:
         earlier = [
             (placement, columns[self._may_have_begun(placement, tick)[tracks]])
             for placement, tracks, columns in self._placed
-            if placement.start_tick < min(tick, placement.end_tick) and wanted[columns].any()
+            if not placement.is_punch
+            and placement.start_tick < min(tick, placement.end_tick)
+            and wanted[columns].any()
         ]
         while ends := [p.end_tick for p, columns in earlier if p.start_tick < tick and wanted[columns].any()]:
             tick = min(tick, max(ends)) - ticks
@@ -167,13 +203,20 @@ class Mixdown:
         names = [self._names[column] for column in columns.tolist()]
         return Groups.among(names, self._lowest[columns], self._highest[columns])
 
-    def _mix(self, first_tick: int, ticks: int, ranks: NDArray[np.int16] | None = None) -> Drives:
+    def _mix(
+        self,
+        first_tick: int,
+        ticks: int,
+        ranks: NDArray[np.int16] | None = None,
+        unpunched: Samples | None = None,
+    ) -> Drives:
+        """Punches are left out, unless it is given the values that there would be without them."""
         # Worked with a row for each channel, so that picking a clip's channels copies whole rows.
         values = np.repeat(self._rest[:, None], ticks, axis=1)
         sources = np.zeros(values.shape, np.int32)
         for placement, tracks, columns in self._placed:
             start, end = max(first_tick, placement.start_tick), min(first_tick + ticks, placement.end_tick)
-            if start >= end:
+            if start >= end or (placement.is_punch and unpunched is None):
                 continue
             elapsed = np.arange(start, end) - placement.start_tick
             times_s, laps = placement.timing(elapsed / self._rate_hz)
@@ -183,8 +226,13 @@ class Mixdown:
             own_source = laps.astype(np.int64) + placement.identity * _SCATTER % _SOURCE_RANGE
             area = columns, slice(start - first_tick, end - first_tick)
             printed: Mask | bool = placement.motion.printed
+            leads = driven
+            if placement.fills_gaps:
+                driven = driven | (~np.isnan(new) & (placement.adds | (sources[area] == NOBODY)))
             if (weight := _weight(placement, elapsed)) is not None:
                 under, under_sources = values[area], sources[area]
+                if placement.is_punch and unpunched is not None:
+                    under = np.where(under_sources == NOBODY, unpunched.T[area], under)
                 blended = under + weight * (new - (self._rest[columns, None] if placement.adds else under))
                 if not placement.adds and (groups := self._groups_in(columns)):
                     first, last = (each.T[:, groups.channels] for each in (under, new))
@@ -199,7 +247,7 @@ class Mixdown:
                 printed = printed | ((under_sources < 0) & (placement.adds | (weight != 1)))
             source = (own_source % _SOURCE_RANGE + FIRST_TIMELINE_SOURCE) * np.where(printed, -1, 1)
             if ranks is not None and not placement.adds:
-                ranks[area] = np.where(driven, placement.rank, ranks[area])
+                ranks[area] = np.where(driven & leads, placement.rank, ranks[area])
             if driven.all():
                 values[area], sources[area] = new, source
             else:

@@ -1,7 +1,7 @@
 """Compiles every puppet's rigging into one Rig of flat arrays, so that a tick looks nothing up."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from hashlib import blake2b
@@ -69,6 +69,8 @@ class Rig:
     minimum: Floats
     maximum: Floats
     rest: Floats
+    puppets: tuple[str, ...]
+    owners: Indices  # For each channel, its puppet's place among those.
     is_spatial: Mask  # An angle, a length or a pulse width.
     together: Indices  # For each channel, the three of its rotation, or itself three times.
     levels: tuple[Level, ...]
@@ -83,6 +85,10 @@ class Rig:
     def find(self, name: str) -> int | None:
         """Where the channel of this name, or of this former name, is."""
         return self.index.get(name, self.index.get(self.aliases.get(name, "")))
+
+    def channels_of(self, is_chosen: Callable[[str], bool]) -> Mask:
+        """Which channels belong to the puppets that are chosen."""
+        return np.array([*map(is_chosen, self.puppets)], bool)[self.owners]
 
     def choice_mask(self) -> Mask:
         """Which channels are choices."""
@@ -164,6 +170,7 @@ def compile_rig(
         )
         for puppet, own in (solvers or {}).items()
     )
+    puppet_places = {puppet: place for place, puppet in enumerate(puppets)}
     what_counts = (
         rate_hz,
         [*numbers_in(placed)],
@@ -181,6 +188,8 @@ def compile_rig(
         minimum=minimum,
         maximum=maximum,
         rest=rest,
+        puppets=tuple(puppets),
+        owners=np.array([puppet_places[name.partition(".")[0]] for name in index], np.intp),
         is_spatial=np.array([channel.unit in _SPATIAL_UNITS for channel in channels], bool),
         together=together,
         levels=tuple(levels),

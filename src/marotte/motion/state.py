@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 import numpy as np
 
@@ -64,6 +65,8 @@ class State:
 
 def shared_channels(names: Sequence[str], rig: Rig) -> tuple[Indices, Indices]:
     """Where in `names`, and where in the rig, the channels that both have are."""
-    pairs = [(old, new) for old, name in enumerate(names) if (new := rig.find(name)) is not None]
-    in_names, in_rig = np.array(pairs, np.intp).reshape(-1, 2).T
-    return in_names, in_rig
+    places = np.fromiter(map(rig.index.get, names, repeat(-1)), np.intp, len(names))  # No Python loop.
+    for number in np.flatnonzero(places < 0).tolist() if rig.aliases else ():
+        places[number] = rig.index.get(rig.aliases.get(names[number], ""), -1)
+    in_names = np.flatnonzero(places >= 0)
+    return in_names, places[in_names]

@@ -7,12 +7,14 @@ from math import isfinite
 from marotte.errors import MarotteError, require, suggest
 from marotte.motion.rig import Rig
 from marotte.show.avatars import chosen_avatar
+from marotte.show.boards import PORTS_A_BOARD
 from marotte.show.document import Show
 from marotte.show.links import Link
 from marotte.show.patching import followed_channel
 from marotte.show.redirecting import redirected, redirections
 from marotte.show.specs import Spec
 
+_SERVOS_ON_AN_UNO = 12
 _PULSES_HZ = 50  # A hobby servo can use no more frames than this.
 
 
@@ -53,6 +55,8 @@ def _puppet_problems(show: Show, kind: str, puppets: tuple[str, ...]) -> Iterato
 
 def _problems(link: Link, show: Show, rig: Rig) -> Iterator[str]:
     yield from _puppet_problems(show, link.spec.kind, link.puppets)
+    if link.spec.is_servo and link.board.usual_ports and not (link.custom_pins or link.spec.port):
+        yield from pin_problems(link)
     if link.ports:
         yield from _port_problems(link, rig)
     for message in link.messages:
@@ -66,6 +70,32 @@ def _problems(link: Link, show: Show, rig: Rig) -> Iterator[str]:
         for address, count in Counter(address for address, _ in link.patterned(rig)).most_common(1):
             if count > 1:
                 yield f"{count} channels go to {address}. Put {{puppet}} in the pattern, or choose a puppet."
+
+
+def pin_problems(link: Link) -> Iterator[str]:
+    """What an Uno cannot do with its sketch as it comes."""
+    board, is_firmata = link.board, link.spec.kind == "firmata"
+    unless = "it is no Uno" if is_firmata else "you have changed settings.h"
+    remedy = f"If {unless}, tick Custom pins in Wire, or set the link's custom_pins."
+    servos = sum(port.kind == "servo" for port in link.ports)
+    dimmers = sorted(board.dimmers + (9, 10) * (is_firmata and not servos))  # Servos take their timer.
+    first, last = board.usual_ports[0], board.usual_ports[-1]
+    for port in link.ports:
+        own = port.number if is_firmata else port.number % PORTS_A_BOARD
+        name = f"{board.port_word} {port.number}"
+        if own not in board.usual_ports:
+            yield f"the board has no {name}, only {first} to {last}. {remedy}"
+        elif port.motor:
+            yield f"{name} is a motor, which needs MOTOR_PINS in settings.h. {remedy}"
+        elif port.kind == "dimmer" and own not in dimmers:
+            yield f"{name} cannot dim. Move it to one of {', '.join(map(str, dimmers))}. {remedy}"
+        elif port.kind == "switch" and port.active_low and own in board.low_at_start:
+            yield f"{name} is low, and so on, as the board starts. Move it to one of 14 to 19 (A0 to A5)."
+    for number in link.inputs:
+        if number % PORTS_A_BOARD not in board.usual_inputs:
+            yield f"the board has no input {number}, only 0 to {board.usual_inputs[-1]}. {remedy}"
+    if is_firmata and servos > _SERVOS_ON_AN_UNO:
+        yield f"the board drives only {_SERVOS_ON_AN_UNO} servos. {remedy}"
 
 
 def _port_problems(link: Link, rig: Rig) -> Iterator[str]:

@@ -30,6 +30,7 @@ _OWN_KEYS = {
     "inputs": tuple(kind for kind, board in BOARDS.items() if board.inputs),
     "baud": tuple(kind for kind, board in BOARDS.items() if board.baud),
     "clock_hz": ("pca9685",),
+    "custom_pins": tuple(kind for kind, board in BOARDS.items() if board.usual_ports),
 }
 EARLIEST_S, LATEST_S = -0.5, 2.0
 
@@ -76,6 +77,7 @@ class Link:
     hold_parked: bool = False  # Servos do not go limp once they are parked.
     baud: int = 0  # By default, the board's usual one.
     clock_hz: int = 25_000_000  # A PCA9685's, which may be several per cent out.
+    custom_pins: bool = False  # It is not an Uno with the sketch as it comes, so any port may do.
 
     def __post_init__(self) -> None:
         try:

@@ -27,6 +27,7 @@ MAX_PASSES = 500_000  # Of moves, for one clip.
 _AFTER_LAST_KEY_S = 0.02  # So that a tick falls on or after it.
 _CLOSING_SHOT_S = 2.0  # For one that is cut to when all else is over.
 _SHUT_S = 0.06  # Lip sync that is cut off in a word must not leave the mouth open.
+_PUNCH_OUT_S = 0.1  # A punch hands back within its range, since nothing outside that may change.
 _ROUNDING_S = 2e-6  # Times are stored to a microsecond.
 
 
@@ -133,29 +134,38 @@ def mixdown(opened: OpenShow, edition: int = 0) -> Mixdown:
     show, library, rate_hz = opened.show, opened.library, opened.show.rate_hz
     placements: list[Placement] = []
     firings: list[Firing] = []
+    punched: list[tuple[int, Firing]] = []
     ranks = {layer.name: rank for rank, layer in enumerate(show.timeline.layers)}
     for layer, clip in played_clips(show, library):
         with suppress(MarotteError):
             start_tick, rank = round(clip.start_s * rate_hz), ranks[layer.name]
-            firings += clip_passes(opened, clip, start_tick / rate_hz, rank) if layer.weight else ()
+            length_s = whole_s(show, library, clip)
+            end_tick = start_tick + ticks_covering(clip.span_s(length_s), rate_hz)
+            own = clip_passes(opened, clip, start_tick / rate_hz, rank) if layer.weight else []
+            firings += () if clip.punch else own
+            punched += ((end_tick, firing) for firing in own if clip.punch)
             if (motion := motion_of(show, library, clip)) is None:
                 continue
             # The halves of a split clip share an identity, so that nothing happens at the cut.
             origin_tick = round(clip.origin_s * rate_hz)
+            is_punch_out = clip.punch and clip.played_s(length_s)[1] > length_s - _PUNCH_OUT_S
+            least_fade_s = _SHUT_S if isinstance(motion, Speaking) else _PUNCH_OUT_S * is_punch_out
             placement = Placement(
                 motion,
                 identity=crc32(f"{clip.take or layer.name} {origin_tick} {clip.speed}".encode()),
                 start_tick=start_tick,
-                end_tick=start_tick + ticks_covering(clip.span_s(whole_s(show, library, clip)), rate_hz),
+                end_tick=end_tick,
                 timing=clip.timing,
                 fade_in_ticks=round(clip.fade_in_s * rate_hz),
-                fade_out_ticks=round(max(clip.fade_out_s, _SHUT_S * isinstance(motion, Speaking)) * rate_hz),
+                fade_out_ticks=round(max(clip.fade_out_s, least_fade_s) * rate_hz),
                 weight=layer.weight,
                 adds=layer.mode == "add",
                 rank=rank,
+                is_punch=clip.punch,
+                fills_gaps=bool(clip.keys),
             )
             placements.append(placement)
-    return Mixdown(placements, opened.rig, edition, firings)
+    return Mixdown(placements, opened.rig, edition, firings, punched)
 
 
 def clip_firings(opened: OpenShow, clip: Clip) -> Sequence[Firing]:

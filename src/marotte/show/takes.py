@@ -2,11 +2,12 @@
 
 Tracks are numbered as they first appear. A chunk holds some ticks of all the tracks so far, as
 little-endian float32 rows, and one bit for each value: set if it was driven, clear if only left behind.
+A punch has each track's rest among its facts. It reads as driven throughout, and at rest until first touched.
 Sound is mono, little-endian int16 at 48 kHz, with silence wherever there is no row.
 """
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -104,6 +105,9 @@ class TakeWriter:
             opening_state=opening.numbers.astype("<f8").tobytes(),
         )
 
+    def note_punch(self, rests: Mapping[str, float]) -> None:
+        self.note(punch_rests=msgspec.json.encode({n: rests[n] for n in self.names if n in rests}).decode())
+
     def add_track(self, name: str, stepped: bool = False) -> None:
         with _explained(self._path, _UNWRITTEN):
             self._db.execute("INSERT INTO tracks VALUES (?, ?, ?)", (len(self.names), name, stepped))
@@ -161,6 +165,9 @@ class Take:
             self.rate_hz, self.start_s = int(self._facts["rate_hz"]), float(self._facts["start_s"])
             self.printed = bool(self._facts["printed"])
             self.speaker = str(self._facts.get("speaker", ""))  # Only lip sync has one.
+            self.is_punch = "punch_rests" in self._facts
+            rests = msgspec.json.decode(self._facts.get("punch_rests", "{}"), type=dict[str, float])
+            self._rests = np.array([rests.get(name, np.nan) for name in self.names], np.float32)
             self.has_sound = bool(db.execute("SELECT 1 FROM sound").fetchone())
             rows = db.execute(f"SELECT {', '.join(_FIRING_COLUMNS)} FROM firings ORDER BY time_s, id")
             firings = [dict(zip(_FIRING_COLUMNS, row, strict=True)) for row in rows]
@@ -265,6 +272,10 @@ class Take:
                 else:
                     flat = np.unpackbits(np.frombuffer(bits, np.uint8), count=chunk.size)
                     driven[area] = flat.reshape(chunk.shape)[own]
+        if self.is_punch:
+            recorded = slice(max(self.ticks - first_tick, 0))
+            values[recorded] = np.where(np.isnan(values[recorded]), self._rests, values[recorded])
+            driven[recorded] = True
         if not (finite := np.isfinite(values)).all():
             values[~finite], driven[~finite] = np.nan, False
         return values, driven

@@ -66,7 +66,8 @@ class Clip:
     fade_in_s: float = 0.0
     fade_out_s: float = 0.0
     smooth_s: float = 0.0  # For a take: how wide a span each value is averaged over.
-    lead_s: float = HAND_OVER_S  # For keys: how long before its first key a channel sets off towards it.
+    lead_s: float = HAND_OVER_S  # For keys: how long before its first key it takes over from a lower layer.
+    punch: bool = False  # It leaves nothing behind: after it, all is as it would have been without it.
     passes: tuple[str, ...] = ()  # The takes of a loop recording, of which `take` is the chosen one.
     keys: dict[str, tuple[Key, ...]] = field(default_factory=dict)  # By PUPPET.CHANNEL.
     speaker: str = ""  # For lip sync: the puppet, if not the one that the take was made for.

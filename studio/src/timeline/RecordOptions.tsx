@@ -7,6 +7,7 @@ import { NumberSetting } from "../ui/NumberSetting";
 import { Popover } from "../ui/Popover";
 import { Segments } from "../ui/Segments";
 import { recordingPlan, USUAL_COUNT_IN_S, useCountIn } from "./transport";
+import { WipeChooser } from "./WipeChooser";
 
 const SPEEDS: Record<string, string> = { 1: "1×", 0.5: "½×", 0.25: "¼×" };
 
@@ -48,6 +49,7 @@ export function RecordOptions() {
           />
           <span>Sound</span>
           <MicrophoneSwitch />
+          <WipeChooser />
         </div>
         <small>
           The timeline plays during the count-in. What you record slowly plays back at full speed.

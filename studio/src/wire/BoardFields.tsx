@@ -58,6 +58,15 @@ export function BoardFields({ wired: { to, link, board } }: { wired: Wired }) {
           onChange={(hold_parked) => change({ hold_parked })}
         />
       </Row>
+      {board.has_custom_pins && (
+        <Row title="Custom pins">
+          <Check
+            label="Not an Uno's usual ones"
+            isOn={link.custom_pins}
+            onChange={(custom_pins) => change({ custom_pins })}
+          />
+        </Row>
+      )}
       {board.baud > 0 && (
         <Row title="Baud">
           <TextField

@@ -4,11 +4,12 @@ import { sendEdit } from "../server/edits";
 import { type Change, useDraft } from "../server/useDraft";
 import { Check, NumberInput, NumberRow, Row, TextField } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
+import { notify } from "../ui/noticeBoard";
 import { Select } from "../ui/Select";
 
 const PLAIN: Playlist = { routines: [], idle: "", shuffle: false, gap_s: null, triggers: [] };
-const SENSOR: Trigger = {
-  input: "gpio:17",
+const NEW_TRIGGER: Trigger = {
+  input: "osc:/go", // It needs no hardware, and no port that another show may have.
   routine: "",
   invert: false,
   debounce_s: 0.05,
@@ -46,6 +47,13 @@ const choices = (usual: string, markers: string[], chosen: string) =>
 function Routines({ saved, markers }: { saved: Playlist; markers: string[] }) {
   const [{ routines, idle, shuffle, gap_s, triggers }, change] = useDraft(saved, setting);
   const playing = routines.length > 0 ? routines : markers.filter((name) => name !== idle);
+
+  function choose(routines: string[]) {
+    // An empty list would stand for them all.
+    if (routines.length > 0) change({ routines });
+    else notify("inspector", "A playlist needs a routine. Tick another first, or remove the playlist.", true);
+  }
+
   return (
     <>
       <Row title="Idle loop">
@@ -63,9 +71,7 @@ function Routines({ saved, markers }: { saved: Playlist; markers: string[] }) {
             key={name}
             label={name}
             isOn={playing.includes(name)}
-            onChange={(isOn) =>
-              change({ routines: isOn ? [...playing, name] : playing.filter((other) => other !== name) })
-            }
+            onChange={(isOn) => choose(isOn ? [...playing, name] : playing.filter((other) => other !== name))}
           />
         ))}
         {markers.length === 0 && <small>The whole timeline. Shift+M adds a marker.</small>}
@@ -105,7 +111,7 @@ function Routines({ saved, markers }: { saved: Playlist; markers: string[] }) {
           type="button"
           className="button"
           aria-label="Add a trigger"
-          onClick={() => change({ triggers: [...triggers, SENSOR] })}
+          onClick={() => change({ triggers: [...triggers, NEW_TRIGGER] })}
         >
           <Plus /> Trigger
         </button>

@@ -59,6 +59,14 @@ export function PortPanel({ own }: { own: WiredPort }) {
           onChange={(fine) => change({ fine })}
         />
       )}
+      {port.kind !== "servo" && board.has_active_low && (
+        <Check
+          label="It is on when its pin is low"
+          isOn={port.active_low}
+          onChange={(active_low) => change({ active_low })}
+        />
+      )}
+      {port.active_low && board.active_low_advice && <small>{board.active_low_advice}</small>}
       {port.kind === "servo" && board.has_motors && (
         <Check
           label="A plain motor with a potentiometer"

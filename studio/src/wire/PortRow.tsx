@@ -86,7 +86,7 @@ export function PortRow({ view, own, isChosen }: { view: ShowView; own: WiredPor
               label={`longest on-time of ${name}`}
               value={port.longest_on_s}
               onChange={(longest_on_s, gesture) => change({ longest_on_s }, gesture)}
-              onRest={() => change({ longest_on_s: wired.board.new_ports.switch?.longest_on_s })}
+              onRest={() => change({ longest_on_s: wired.board.new_ports.switch?.[0]?.port.longest_on_s })}
             />
           </td>
         </>
@@ -131,15 +131,20 @@ function KindMenu({ own, onChoose }: { own: WiredPort; onChoose: (fresh: Port) =
       aria-label={`Kind of ${portName(own)}: ${title}`}
       face={<Icon />}
     >
-      {Object.values(own.wired.board.new_ports).map((fresh) => {
-        const kind = PORT_KINDS[fresh.kind];
-        return (
-          <MenuItem key={fresh.kind} onChoose={() => fresh.kind !== own.port.kind && onChoose(fresh)}>
-            <kind.Icon />
-            {kind.title}
-          </MenuItem>
-        );
-      })}
+      {Object.values(own.wired.board.new_ports)
+        .flat()
+        .map(({ title, port: fresh }) => {
+          const kind = PORT_KINDS[fresh.kind];
+          // A relay that may still be wired there must stay off.
+          const active_low = fresh.kind === "dimmer" ? own.port.active_low : fresh.active_low;
+          const isSame = fresh.kind === own.port.kind && active_low === own.port.active_low;
+          return (
+            <MenuItem key={fresh.kind + title} onChoose={() => isSame || onChoose({ ...fresh, active_low })}>
+              <kind.Icon />
+              {title ? `${kind.title}: ${title.toLowerCase()}` : kind.title}
+            </MenuItem>
+          );
+        })}
     </Popover>
   );
 }

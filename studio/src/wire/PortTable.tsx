@@ -1,5 +1,6 @@
 import { Plus } from "lucide-react";
-import type { ShowView } from "../protocol";
+import type { NewPort, ShowView } from "../protocol";
+import { MenuItem, Popover } from "../ui/Popover";
 import { capitalised } from "../ui/words";
 import { PortRow } from "./PortRow";
 import { addPort, PORT_KINDS } from "./ports";
@@ -48,17 +49,8 @@ export function PortTable({ view, wired, chosen }: Props) {
         </tbody>
       </table>
       <footer>
-        {Object.values(new_ports).map((port) => (
-          <button
-            key={port.kind}
-            type="button"
-            className="button"
-            aria-label={`Add a ${port.kind}`}
-            onClick={() => addPort(wired, port)}
-          >
-            <Plus />
-            {PORT_KINDS[port.kind].title}
-          </button>
+        {Object.entries(new_ports).map(([kind, choices]) => (
+          <AddPort key={kind} wired={wired} choices={choices} />
         ))}
         <small>
           {wired.link.ports.length
@@ -67,5 +59,31 @@ export function PortTable({ view, wired, chosen }: Props) {
         </small>
       </footer>
     </div>
+  );
+}
+
+function AddPort({ wired, choices }: { wired: Wired; choices: NewPort[] }) {
+  const [first] = choices;
+  if (!first) return null;
+  const button = { className: "button", "aria-label": `Add a ${first.port.kind}` };
+  const face = (
+    <>
+      <Plus />
+      {PORT_KINDS[first.port.kind].title}
+    </>
+  );
+  return choices.length === 1 ? (
+    <button type="button" {...button} onClick={() => addPort(wired, first)}>
+      {face}
+    </button>
+  ) : (
+    <Popover {...button} face={face}>
+      <h3 className="caption">Which kind is it?</h3>
+      {choices.map((choice) => (
+        <MenuItem key={choice.title} onChoose={() => addPort(wired, choice)}>
+          {choice.title}
+        </MenuItem>
+      ))}
+    </Popover>
   );
 }

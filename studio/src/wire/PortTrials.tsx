@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useHold } from "../inspector/useHold";
 import { PositionBar } from "./PositionBar";
 import { JogFooter } from "./ServoJog";
@@ -16,7 +16,7 @@ export function SwitchTrial({ own }: { own: WiredPort }) {
       </button>
       <small>
         {obstacle ||
-          `Otherwise it is on only while the timeline rolls, and never for more than ${own.port.longest_on_s} s. Off is low, so check that your relay agrees.`}
+          `Otherwise it is on only while the timeline rolls, and never for more than ${own.port.longest_on_s} s.`}
       </small>
     </>
   );
@@ -25,6 +25,10 @@ export function SwitchTrial({ own }: { own: WiredPort }) {
 export function DimmerTrial({ own }: { own: WiredPort }) {
   const { jog, isJogged, obstacle } = useJog(own);
   const [level, setLevel] = useState(0);
+  // STOP, Power and edits end a trial too.
+  useEffect(() => {
+    if (!isJogged || obstacle) setLevel(0);
+  }, [isJogged, obstacle]);
 
   function tryLevel(wanted: number | null) {
     setLevel(wanted ?? 0);
@@ -44,7 +48,7 @@ export function DimmerTrial({ own }: { own: WiredPort }) {
         onChange={({ target }) => tryLevel(target.valueAsNumber)}
       />
       <JogFooter
-        text={obstacle || "Slide to try a level."}
+        text={obstacle || (isJogged ? "The other ports wait until you are done." : "Slide to try a level.")}
         isJogged={isJogged}
         onDone={() => tryLevel(null)}
       />

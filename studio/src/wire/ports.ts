@@ -1,5 +1,5 @@
 import { Lightbulb, RotateCw, ToggleRight } from "lucide-react";
-import type { Port, SetPort } from "../protocol";
+import type { NewPort, Port, SetPort } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { useDraft } from "../server/useDraft";
 import type { NoticePlace } from "../ui/noticeBoard";
@@ -20,11 +20,11 @@ export function settingOf({ wired, port: saved }: WiredPort, port: Port): SetPor
 export const usePort = (own: WiredPort, place: NoticePlace) =>
   useDraft(own.port, (port) => settingOf(own, port), place);
 
-/** After the highest that there is, or for a dimmer, on a free port that can dim. */
-export async function addPort({ to, link, board }: Wired, fresh: Port): Promise<void> {
+/** After the highest that there is, or on a free port among those that suit it. */
+export async function addPort({ to, link, board }: Wired, { port: fresh, numbers }: NewPort): Promise<void> {
   const isFree = (number: number) => link.ports.every((port) => port.number !== number);
-  const dimming = fresh.kind === "dimmer" ? board.dimmers.find(isFree) : undefined;
   const number =
-    dimming ?? Math.max(board.first_number, ...link.ports.map((port) => port.number + (port.fine ? 2 : 1)));
+    numbers.find(isFree) ??
+    Math.max(board.first_number, ...link.ports.map((port) => port.number + (port.fine ? 2 : 1)));
   if (await sendEdit("ports", { edit: "set_port", to, port: { ...fresh, number } })) choosePort(to, number);
 }

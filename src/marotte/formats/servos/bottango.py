@@ -19,7 +19,9 @@ from marotte.motion.rigging import Control
 
 _FULL_TRAVEL = 8192
 _NUMBERS = {"rSVPin": 5, "rSVI2C": 6, "sC": 8}  # That end each line that is read. A curve's id comes first.
+_NUMBER = re.compile(r" *-?\d{1,9} *")
 
+_Names = dict[tuple[str, str], str]  # Of servos, by their relay boards and their ids.
 _Curves = dict[str, list[list[int]]]  # By servo. Each is start, duration, y0, dx1, dy1, y1, dx2, dy2.
 
 
@@ -81,54 +83,71 @@ class _Reader:
         self.passed_over = Counter[str]()
         self._boards: set[str] = set()
 
-    def register(self, controller: _Controller, is_one_of_several: bool) -> dict[str, str]:
+    def register(self, controller: _Controller, is_one_of_several: bool) -> _Names:
         """Returns its servos' names by their ids, which only it knows them by."""
         board = re.sub(r"[^\w-]+", "-", composed(controller.name)).strip("-")[:24] or "board"
         if board in self._boards:
             board += f"-{len(self._boards) + 1}"
         self._boards.add(board)
-        names: dict[str, str] = {}
+        names: _Names = {}
         lines = self._lines(controller.setup.commands, f"the setup of {quoted(controller.name)}", "rS")
-        for place, _, (*address, number, first_us, last_us, speed, start_us) in lines:
+        for place, relay, _, (*address, number, first_us, last_us, speed, start_us) in lines:
             if first_us == last_us or speed <= 0:
                 raise MarotteError(f"{place}: the servo has no travel or no speed. Give it some in Bottango.")
-            chip = f"{address[0]:#x}" if address else ""
-            name = " ".join(filter(None, (board if is_one_of_several else "servo", chip, str(number))))
+            parts = [f"relay{relay}"] * bool(relay) + [f"{chip:#x}" for chip in address]
+            name = " ".join([board if is_one_of_several else "servo", *parts, str(number)])
             if name in self.servos:
                 self.notes.append(f"The servo '{name}' is registered more than once. The first counts.")
                 continue
             rest = round(min(max((start_us - first_us) / (last_us - first_us), 0), 1) * 100, 4)
             self.servos[name] = Servo(
-                name, f"{board}-{chip}".removesuffix("-"), number, Control(0.0, 100.0, float(rest), "%"),
+                name, "-".join([board, *parts]), number, Control(0.0, 100.0, float(rest), "%"),
                 min(first_us, last_us), max(first_us, last_us), speed, first_us > last_us,
             )  # fmt: skip
-            names["".join(map(str, (*address, number)))] = name
+            names[relay, "".join(map(str, (*address, number)))] = name
         return names
 
-    def curves(self, commands: str, where: str, names: dict[str, str]) -> _Curves:
+    def curves(self, commands: str, where: str, names: _Names) -> _Curves:
         curves = defaultdict(list)
-        for place, identifier, numbers in self._lines(commands, where, "sC"):
+        for place, relay, identifier, numbers in self._lines(commands, where, "sC"):
             if numbers[1] < 0:
                 raise MarotteError(f"{place}: the curve ends before it starts. {EXPORT_AGAIN}")
-            if identifier in names:
-                curves[names[identifier]].append(numbers)
+            if name := names.get((relay, identifier)):
+                curves[name].append(numbers)
             else:
                 self.passed_over[f"sC for {quoted(identifier)}"] += 1
         return curves
 
-    def _lines(self, commands: str, where: str, prefix: str) -> Iterator[tuple[str, str, list[int]]]:
-        """The place, the first argument and the numbers of each that is known and begins so."""
+    def _lines(self, commands: str, where: str, prefix: str) -> Iterator[tuple[str, str, str, list[int]]]:
+        """The place, relay board, first argument and numbers of each command that is known and begins so."""
         for number, line in enumerate(commands.splitlines(), 1):
-            word, *arguments = re.sub(r",h\d+$", "", line := line.strip()).split(",")
-            if word not in _NUMBERS or not word.startswith(prefix):
-                self.passed_over.update([word[:20]] if line else [])
-                continue
-            place, numbers = f"{self._path}, {where}, command {number}", arguments[word == "sC" :]
-            if len(numbers) != _NUMBERS[word] or not all(re.fullmatch(r" *-?\d{1,9} *", n) for n in numbers):
-                raise MarotteError(
-                    f"{place}: {quoted(line)} should end in {_NUMBERS[word]} whole numbers. {EXPORT_AGAIN}"
-                )
-            yield place, arguments[0].strip(), [*map(int, numbers)]
+            for relay, command in _unpacked(line):
+                word, *arguments = command.split(",")
+                if word not in _NUMBERS or not word.startswith(prefix):
+                    self.passed_over[word[:20]] += 1
+                    continue
+                place, numbers = f"{self._path}, {where}, command {number}", arguments[word == "sC" :]
+                if len(numbers) != _NUMBERS[word] or not all(map(_NUMBER.fullmatch, numbers)):
+                    fault = f"{quoted(command)} should end in {_NUMBERS[word]} whole numbers"
+                    raise MarotteError(f"{place}: {fault}. {EXPORT_AGAIN}")
+                yield place, relay, arguments[0].strip(), [*map(int, numbers)]
+
+
+def _unpacked(line: str) -> Iterator[tuple[str, str]]:
+    """The plain commands in a line, each with its relay board or "".
+
+    `sR,N,` sends a line on to a relay board. After `sSY,` come a command's name and several sets of its
+    arguments, parted by `;`. A `*` begins another name.
+    """
+    line, relay = re.sub(r"(,h\d+){1,2}$", "", line.strip()), ""
+    if relayed := re.match(r"sR,(\d{1,4}),", line):
+        line, relay = line[relayed.end() :], relayed[1]
+    if not line.startswith("sSY,"):
+        yield from [(relay, line)] if line else []
+        return
+    for group in line.removeprefix("sSY,").split("*"):
+        word, _, packed = group.partition(",")
+        yield from ((relay, f"{word},{each}") for each in packed.split(";") if each.strip())
 
 
 def _end_ms(curves: _Curves) -> int:

@@ -54,7 +54,7 @@ class FirmataBoard(Board):
         self._unfitness = self.problem = (
             f"pin {unable[0].number} of this board cannot drive a {unable[0].kind}"
             if unable
-            else f"this board can drive only {self._most_servos} servos, so pin {excess[0].number} is left out"
+            else f"this board drives only {self._most_servos} servos, so pin {excess[0].number} is left out"
             if excess
             else ""
         )

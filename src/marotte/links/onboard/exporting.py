@@ -15,6 +15,7 @@ from marotte.show.bake import Sampling, bake_at
 from marotte.show.boards import PORTS_A_BOARD
 from marotte.show.edits.cast import find_puppet
 from marotte.show.folder import OpenShow
+from marotte.show.link_problems import pin_problems
 from marotte.show.links import Link, links_by_target
 from marotte.show.patching import Patch
 from marotte.show.redirecting import moved
@@ -80,6 +81,7 @@ def export_header(
         f"It is {count / rate:.1f} s from park to park, with no sound, "
         f"in {used_bytes():,} of an Uno's {ROOM_BYTES:,} bytes.",
         "Put it in the folder that 'marotte firmware' writes, as show.h, and upload the sketch.",
+        *(f"As the sketch comes, {problem}" for problem in (() if link.custom_pins else pin_problems(link))),
     ]
 
 

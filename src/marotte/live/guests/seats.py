@@ -95,7 +95,7 @@ class Seats:
     def swap(self, rig: Rig) -> None:
         """After the desk has."""
         self._rig = rig
-        self.channels = np.flatnonzero([name.partition(".")[0] in rig.guests for name in rig.index])
+        self.channels = np.flatnonzero(rig.channels_of(rig.guests.__contains__))
         for seat in self._seats.values():
             is_recorded = seat.recorded == seat.log
             seat.fit(rig, self._desk)

@@ -9,6 +9,14 @@ from marotte.show.keeping_up import Shortfall
 from marotte.show.ports import Port
 
 
+class NewPort(Struct):
+    """What a port starts as."""
+
+    title: str  # Among the others of its kind, if there are any.
+    port: Port
+    numbers: tuple[int, ...]  # To offer first, if not all will do.
+
+
 class BoardView(Struct):
     """A kind of board."""
 
@@ -16,11 +24,15 @@ class BoardView(Struct):
     port_word: str
     first_number: int  # Where port 0 lands when a link is moved to it.
     scale: Scale
-    new_ports: dict[str, Port]  # What a port starts as, for each kind that it has.
+    new_ports: dict[
+        str, list[NewPort]
+    ]  # For each kind that it has. Where there are several, the user is asked.
     baud: int  # The usual one, or 0 if it has no serial line.
     has_inputs: bool
     has_motors: bool
-    dimmers: tuple[int, ...]  # The ports to offer for one, if not all will do.
+    has_custom_pins: bool
+    has_active_low: bool
+    active_low_advice: str
 
 
 class PluggedIn(Struct):

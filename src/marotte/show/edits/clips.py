@@ -64,8 +64,9 @@ class PlaceTake(Edit, frozen=True):
     layer: str | None = None  # By default, a new one.
 
     def apply(self, show: Show, library: Library) -> Show:
-        recorded_at_s = library.take(self.take).start_s
-        clip = Clip(take=self.take, start_s=recorded_at_s if self.start_s is None else self.start_s)
+        take = library.take(self.take)
+        start_s = take.start_s if self.start_s is None else self.start_s
+        clip = Clip(take=self.take, start_s=start_s, punch=take.is_punch)
         beside = beside_its_sound(show, library, self.take) if self.start_s is None else []
         layer = self.layer
         for each in beside or [clip]:
@@ -81,7 +82,7 @@ class PlacePasses(Edit, frozen=True):
 
     def apply(self, show: Show, library: Library) -> Show:
         chosen = max(reversed([library.take(name) for name in self.takes]), key=lambda take: take.ticks)
-        clip = Clip(take=chosen.path.stem, start_s=chosen.start_s, passes=self.takes)
+        clip = Clip(take=chosen.path.stem, start_s=chosen.start_s, passes=self.takes, punch=chosen.is_punch)
         return with_new_clip(show, clip, None, first_pass(self.takes[0])).having_met(*self.takes)
 
 

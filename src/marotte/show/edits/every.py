@@ -59,6 +59,7 @@ from marotte.show.edits.shots import (
 )
 from marotte.show.edits.speech import FixMouth, PlaceSaying, SetSpeaker, SetVoice, UntieLipSync
 from marotte.show.edits.titles import AddTitle, ChangeTitle, RemoveTitle
+from marotte.show.edits.wiping import Wipe
 
 AnyEdit = (
     AddPuppet | RemovePuppet | PlacePuppet | ChangeStage | ChangeLook
@@ -75,7 +76,7 @@ AnyEdit = (
     | AttachSkeleton | SeverLimb | AlterSkeleton | SetCover | SetFeature | ChangeSkeleton
     | ChangeModel | MapBone | MapShape | PlaceAnimation
     | SetMachineChannel | RenameMachineChannel
-    | KeyChannels | SetKey | MakeKeys | Print
+    | KeyChannels | SetKey | MakeKeys | Print | Wipe
     | ChangeLayer | MoveLayer | RemoveLayer | AddMarker | ChangeMarker | RemoveMarker
     | AddLink | ChangeLink | RemoveLink | MoveLink | SetPort | RemovePort | SetPlaylist
 )  # fmt: skip

@@ -51,6 +51,7 @@ class ChangeLink(Edit, frozen=True):
     hold_parked: bool | None = None
     baud: int | None = None
     clock_hz: int | None = None
+    custom_pins: bool | None = None
 
     def apply(self, show: Show, library: Library) -> Show:
         for name in self.puppets or ():

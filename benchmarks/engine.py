@@ -24,7 +24,7 @@ from marotte.live.hub import Hub
 from marotte.live.input_sender import InputSender
 from marotte.live.messages import EngineAddress, EngineHealth, FrameListener
 from marotte.live.performance import Performance
-from marotte.live.rig_parts import RigParts
+from marotte.live.rig_parts import rig_parts
 
 _TICKS = 300
 _ROUNDS = 9
@@ -56,7 +56,8 @@ def live_run(size: int, seconds: float, edits_hz: int = 0) -> tuple[EngineHealth
     """A real engine, fed by a plain sleep loop: its health, its share of a core, and the loop's lateness."""
     secret, rig, done = secrets.token_bytes(SECRET_BYTES), synthetic_rig(size), threading.Event()
     hub, frames = Hub(secret), udp_socket()
-    hub.publish(RigParts.of(rig))
+    for part in rig_parts(rig):
+        hub.publish(part)
     hub.publish(FrameListener(frames.getsockname()[1]))
 
     def pump() -> None:
@@ -84,7 +85,8 @@ def live_run(size: int, seconds: float, edits_hz: int = 0) -> tuple[EngineHealth
                 sender.signal("osc", name, value)
             sender.flush()
             if edits_hz and tick % (RATE_HZ // edits_hz) == 0:
-                bus.publish(RigParts.of(replace(rig, version=tick)))
+                for part in rig_parts(replace(rig, version=tick)):
+                    bus.publish(part)
         share = (sum(engine.cpu_times()[:2]) - cpu_s) / (time.perf_counter() - start_s)
         health = [message for message in bus.poll() if isinstance(message, EngineHealth)][-1]
         done.set()

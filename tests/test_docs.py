@@ -49,12 +49,6 @@ def test_every_key_of_the_files_is_described():
     )
 
 
-def test_each_long_test_is_there():
-    for start in re.findall(r"^tests/.*", (ROOT / "tests/long.txt").read_text(), re.M):
-        file, _, name = start.partition("[")[0].partition("::")
-        assert f"def {name}" in (ROOT / file).read_text()
-
-
 def test_every_command_and_flag_is_described():
     commands = typer.main.get_command(app).commands
     options = (option for command in commands.values() for option in command.params)

@@ -40,7 +40,7 @@ def test_a_playlist_keeps_its_last_routine_and_a_new_trigger_needs_no_hardware(s
     for time_s, name in enumerate(("joke", "song")):
         show.edit("add_marker", time_s=time_s, name=name)
     button(studio, "Wire").click()
-    studio.get_by_text("Playlist", exact=True).click()
+    studio.get_by_text("Unattended playlist", exact=True).click()
     button(studio, "Add a playlist").click()
     studio.get_by_role("checkbox", name="joke").uncheck()
     studio.get_by_role("checkbox", name="song").click()

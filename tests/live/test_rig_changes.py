@@ -10,19 +10,22 @@ from running import refusal, running, wait_until
 
 from marotte.live.bus import Bus
 from marotte.live.datagrams import Frame, frame_slices, send_datagram, udp_socket
-from marotte.live.message import encode
+from marotte.live.message import decoder, encode
 from marotte.live.messages import FrameListener, LastFrame, Notice
-from marotte.live.rig_parts import RigParts
+from marotte.live.rig_parts import RigAssembler, RigPart, rig_parts
 from marotte.show.editor import open_show
 
 
-def test_a_rigs_parts_do_not_grow_with_the_cast_and_make_up_the_rig(face_show):
+def test_a_large_casts_rig_goes_in_small_parts(face_show):
+    small = rig_parts(open_show(face_show).rig)
     for number in range(12):
         shutil.copy(face_show / "puppets/face.toml", face_show / f"puppets/face{number}.toml")
-    rig = open_show(face_show).rig
-    *pauses, unpacked = RigParts.of(rig).unpack()
-    assert encode(unpacked) == encode(rig)
-    assert len(pauses) >= len(rig.moves) / 32 > 20
+    rig, assembler = open_show(face_show).rig, RigAssembler()
+    parts, decode = rig_parts(rig), decoder(RigPart).decode
+    assert max(len(encode(part)) for part in parts) < len(encode(rig)) / 10
+    # As an engine is sent them that starts while they are replacing an older rig's.
+    *early, assembled = (assembler.add(decode(encode(part))) for part in (*parts[:3], *small[3:], *parts[3:]))
+    assert (any(early), encode(assembled)) == (False, encode(rig))
 
 
 def test_what_follows_an_edit_waits_for_its_rig(face_show):

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -178,7 +179,8 @@ def test_a_jaw_that_is_never_late_but_loses_its_swings_is_named(tmp_path):
     guard.meet({0: 1000, 1: 1000})
     for targets in patch.targets(next(bake(opened, 120))).tolist():
         path.append(guard.follow(targets, 1 / 60)[0])
-    assert f"port 0 loses up to {1 - np.ptp(path[90:105]) / 500:.0%} of a swing of p.jaw" in found.text
+    lost = int(re.search(r"port 0 loses up to (\d+)% of a swing of p.jaw", found.text)[1]) / 100
+    assert 0 <= lost - (1 - np.ptp(path[90:105]) / 500) < 0.1  # The worst swing, against a middle one.
 
 
 @pytest.mark.parametrize(

@@ -84,11 +84,11 @@ class Bus:
             self._published[type(message)] = message
             self.publish(message)
 
-    def poll(self, wait_s: float = 0) -> list[Message]:
+    def poll(self, wait_s: float = 0, at_most: int | None = None) -> list[Message]:
         early, self._early = self._early, []
         if wait_s and Joined() not in early:
             wait_for([self.wire], wait_s)
-        return early + [self._decode(message) for message in self.wire.receive()]
+        return early + [self._decode(message) for message in self.wire.receive(at_most)]
 
     def close(self) -> None:
         self.wire.drain(1)

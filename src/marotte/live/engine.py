@@ -3,7 +3,6 @@
 import gc
 import time
 from collections import deque
-from collections.abc import Iterator
 from typing import get_args
 
 import msgspec
@@ -38,15 +37,17 @@ from marotte.live.messages import (
 from marotte.live.move_messages import Altered
 from marotte.live.pacing import Pacer, ask_for_real_time
 from marotte.live.performance import Performance
-from marotte.live.rig_parts import RigParts, discard
+from marotte.live.rig_parts import RigAssembler, RigPart, discard_some_moves
 from marotte.live.wire import MAX_MESSAGE_BYTES, Wire, listen
+from marotte.motion.moves import CompiledMove
+from marotte.motion.rig import Rig
 from marotte.sockets import overflowed
 
 _REPORTS_HZ = 5
 _MAX_UNSAVED_ROWS = 72_000  # Five minutes at the highest rate, should the recorder stay away.
 _MAX_BACKLOG_BYTES = 1_000_000  # Past this, a stalled recorder is sent rows alone.
 _WAIT_FOR_CUE_S = 1.0
-_UNPACKING_SHARE = 0.4  # Of a tick.
+_BUS_SHARE = 0.4  # Of a tick.
 
 
 class Engine:
@@ -54,7 +55,7 @@ class Engine:
         self._secret = ticket.secret
         self._bus = Bus(
             ticket,
-            RigParts,
+            RigPart,
             Armed,
             FrameListener,
             Checkpoint,
@@ -73,18 +74,22 @@ class Engine:
         self._unsaved: deque[tuple[int, bytes]] = deque(maxlen=_MAX_UNSAVED_ROWS)
         self._told: tuple[int, int, bool] | None = None
         self._checkpoint: Checkpoint | None = None
-        self._after_rig: list[Message] = []  # What came with the rig that is being unpacked, and may need it.
-        self._waiting: list[Message] = []  # What has come since.
-        self._changing: Iterator[bool] | None = None
+        self._assembler = RigAssembler()
+        self._old_moves: dict[str, CompiledMove] = {}
         self._dropped = self._next_report_tick = self._asked = 0
 
     def run(self) -> None:
         early: list[Message] = []
-        while self._bus.is_open and not any(isinstance(message, RigParts) for message in early):
-            early += self._bus.poll(1)
-        if not self._bus.is_open:
-            return
-        self._start(early)
+        rig = None
+        while rig is None:
+            if not self._bus.is_open:
+                return
+            for message in self._bus.poll(1):
+                if isinstance(message, RigPart):
+                    rig = self._assembler.add(message) or rig
+                else:
+                    early.append(message)
+        self._start(rig, early)
         gc.freeze()
         gc.disable()  # A collection takes longer than a tick, and a tick makes no cycles.
         self._realtime = ask_for_real_time()
@@ -99,15 +104,13 @@ class Engine:
         if self._recorder:
             self._recorder.drain(1)
 
-    def _start(self, early: list[Message]) -> None:
-        rig = [message for message in early if isinstance(message, RigParts)][-1].whole()
+    def _start(self, rig: Rig, early: list[Message]) -> None:
         self._performance, self._pacer = Performance(rig), Pacer(rig.rate_hz)
         self._bus.publish_change(ChannelNames(rig.version, self._performance.desk.names))
         frame = next((message for message in early if isinstance(message, LastFrame)), None)
         self._performance.resume(frame, next((m for m in early if isinstance(m, Checkpoint)), None))
         for message in early:
-            if not isinstance(message, RigParts):
-                self._obey(message)
+            self._obey(message)
         # After a restart, stand still until the recorder has said where the timeline is.
         self._holding_ticks = round(_WAIT_FOR_CUE_S * rig.rate_hz) if frame else 0
         self._bus.publish(EngineAddress(self._udp.getsockname()[1], self._door.getsockname()[1]))
@@ -180,37 +183,20 @@ class Engine:
             self._report()
 
     def _hear_bus(self) -> None:
-        for message in self._bus.poll():
-            if isinstance(message, Power | FrameListener | Gone):
+        """For a share of the tick at most. The rest waits, in its order, for the next."""
+        discard_some_moves(self._old_moves)
+        deadline_s = time.perf_counter() + _BUS_SHARE / self._performance.rig.rate_hz
+        while time.perf_counter() < deadline_s and (messages := self._bus.poll(at_most=1)):
+            for message in messages:
                 self._obey(message)
-            else:
-                self._waiting.append(message)
-        if self._waiting and self._changing is None:
-            self._after_rig, self._waiting = self._waiting, []
-            self._changing = self._change(self._after_rig)
-        deadline_s = time.perf_counter() + _UNPACKING_SHARE / self._performance.rig.rate_hz
-        while self._changing:
-            if (wants_whole_tick := next(self._changing, None)) is None:
-                self._changing = None
-            elif wants_whole_tick or time.perf_counter() > deadline_s:
-                break
 
-    def _change(self, messages: list[Message]) -> Iterator[bool]:
-        """Takes up the newest rig among them, and then obeys the others. A tick may come at each yield."""
-        old = None
-        if parts := [message for message in messages if isinstance(message, RigParts)]:
-            began_tick, unpacking = self._pacer.ticks, parts[-1].unpack()
-            while (rig := next(unpacking)) is None:
-                yield False
-            yield self._pacer.ticks != began_tick  # The swap cannot be cut up.
-            old = self._performance.rig
-            if rig.rate_hz != old.rate_hz:
-                self._pacer.restart(rig.rate_hz)
-            self._performance.swap(rig)
-            self._bus.publish_change(ChannelNames(rig.version, self._performance.desk.names))
-        for message in messages:
-            self._obey(message)
-        yield from (False for _ in (discard(old) if old else ()))
+    def _swap(self, rig: Rig) -> None:
+        old = self._performance.rig
+        if rig.rate_hz != old.rate_hz:
+            self._pacer.restart(rig.rate_hz)
+        self._performance.swap(rig)
+        self._bus.publish_change(ChannelNames(rig.version, self._performance.desk.names))
+        self._old_moves = old.moves
 
     def _hear_recorder(self) -> None:
         if self._recorder and self._recorder.is_open:
@@ -222,6 +208,8 @@ class Engine:
     def _obey(self, message: Message) -> None:
         performance = self._performance
         match message:
+            case RigPart() if rig := self._assembler.add(message):
+                self._swap(rig)
             case Armed(puppets):
                 performance.desk.arm(puppets)
             case Layouts(by_guest, unrecorded):
@@ -238,8 +226,6 @@ class Engine:
                 self._asked = number
             case Power(stopped=True):
                 performance.moves.halt()
-                for held in (self._waiting, self._after_rig):
-                    held[:] = [other for other in held if not isinstance(other, MoveOrder)]
             case _ if isinstance(message, MoveOrder):
                 performance.moves.order(message)
             case Saved(serial):

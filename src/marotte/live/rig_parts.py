@@ -1,73 +1,99 @@
-"""A rig in parts for the engine, which unpacks them between ticks. A large cast's takes many ticks."""
+"""A rig in small messages, so that the engine can take up a large cast's between its ticks."""
 
+import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
-from msgspec import Struct, field
+import numpy as np
+from msgspec import field
 
-from marotte.live.message import decoder, encode
 from marotte.live.messages import Kept
+from marotte.motion.channel import Floats
 from marotte.motion.moves import CompiledMove
 from marotte.motion.rig import Level, MoveBinding, Rig
 from marotte.motion.solving.solvers import PlacedSolvers
 
 Item = TypeVar("Item")
 
-_MOVES_A_PART, _NAMES_A_PART = 32, 1024  # Each takes about 0.2 ms.
+# Of each, a part has as many as take about 0.2 ms to decode.
+_MOVES, _NAMES, _BINDINGS, _KEYS = 32, 1024, 256, 8192
 
 
-class _Part(Struct, omit_defaults=True):
+class RigPart(Kept, omit_defaults=True, kw_only=True):
+    serial: int = 0  # The same for all the parts of one rig.
+    number: int = 0
+    is_last: bool = False
+    outline: Rig | None = None  # In the first: the rig without what the others have.
+    key_count: int = 0  # Of the behaviours.
+    keys: tuple[int, Floats, Floats] | None = None  # The first one's place, their ticks and their values.
     index: dict[str, int] = field(default_factory=dict)
     moves: dict[str, CompiledMove] = field(default_factory=dict)
     move_bindings: tuple[MoveBinding, ...] = ()
     levels: tuple[Level, ...] = ()
     solvers: tuple[PlacedSolvers, ...] = ()
 
-
-_decode_rig, _decode_part = decoder(Rig).decode, decoder(_Part).decode
-
-
-class RigParts(Kept):
-    rest: bytes  # The rig without what the parts have.
-    parts: list[bytes]
-
-    @classmethod
-    def of(cls, rig: Rig) -> "RigParts":
-        parts = [
-            *(_Part(index=dict(some)) for some in _batches(rig.index.items(), _NAMES_A_PART)),
-            *(_Part(moves=dict(some)) for some in _batches(rig.moves.items(), _MOVES_A_PART)),
-            *(_Part(move_bindings=some) for some in _batches(rig.move_bindings, _NAMES_A_PART // 4)),
-            *(_Part(levels=(level,)) for level in rig.levels),
-            *(_Part(solvers=(placed,)) for placed in rig.solvers),
-        ]
-        rest = replace(rig, index={}, moves={}, move_bindings=(), levels=(), solvers=())
-        return cls(encode(rest), [*map(encode, parts)])
-
-    def whole(self) -> Rig:
-        return next(filter(None, self.unpack()))
-
-    def unpack(self) -> Iterator[Rig | None]:
-        """Yields None between parts, and at last the rig."""
-        rig: Rig = _decode_rig(self.rest)
-        for data in self.parts:
-            yield None
-            part: _Part = _decode_part(data)
-            rig.index |= part.index
-            rig.moves |= part.moves
-            rig.move_bindings += part.move_bindings
-            rig.levels += part.levels
-            rig.solvers += part.solvers
-        yield rig
+    @property
+    def key(self) -> str:
+        return str(self.number)
 
 
-def discard(rig: Rig) -> Iterator[None]:
-    """Frees a rig's moves a few at a time, which takes as long as a tick if done at once."""
-    while rig.moves:
-        for _ in range(min(len(rig.moves), 4 * _MOVES_A_PART)):
-            rig.moves.popitem()
-        yield
+def rig_parts(rig: Rig) -> list[RigPart]:
+    behaviours, nothing = rig.behaviours, np.zeros(0)
+    ticks, values = (behaviours.key_ticks, behaviours.key_values) if behaviours else (nothing, nothing)
+    behaviours = behaviours and replace(behaviours, key_ticks=nothing, key_values=nothing)
+    outline = replace(rig, behaviours=behaviours, index={}, moves={}, move_bindings=(), levels=(), solvers=())
+    parts = [
+        RigPart(outline=outline, key_count=len(ticks)),
+        *(
+            RigPart(keys=(n, ticks[n : n + _KEYS], values[n : n + _KEYS]))
+            for n in range(0, len(ticks), _KEYS)
+        ),
+        *(RigPart(index=dict(some)) for some in _batches(rig.index.items(), _NAMES)),
+        *(RigPart(moves=dict(some)) for some in _batches(rig.moves.items(), _MOVES)),
+        *(RigPart(move_bindings=some) for some in _batches(rig.move_bindings, _BINDINGS)),
+        *(RigPart(levels=(level,)) for level in rig.levels),
+        *(RigPart(solvers=(placed,)) for placed in rig.solvers),
+    ]
+    serial = secrets.randbits(63)
+    for number, part in enumerate(parts):
+        part.serial, part.number, part.is_last = serial, number, part is parts[-1]
+    return parts
+
+
+class RigAssembler:
+    """A process that joins late is also sent what is left of an older rig's parts, which are passed over."""
+
+    def __init__(self) -> None:
+        self._rig: Rig | None = None
+        self._serial = 0
+
+    def add(self, part: RigPart) -> Rig | None:
+        """Returns the rig that this completes."""
+        if part.outline:
+            self._rig, self._serial = part.outline, part.serial
+            if behaviours := part.outline.behaviours:
+                behaviours.key_ticks, behaviours.key_values = np.empty((2, part.key_count))
+        if (rig := self._rig) is None or part.serial != self._serial:
+            return None
+        if part.keys and rig.behaviours:
+            first, ticks, values = part.keys
+            own = slice(first, first + len(ticks))
+            rig.behaviours.key_ticks[own], rig.behaviours.key_values[own] = ticks, values
+        rig.index |= part.index
+        rig.moves |= part.moves
+        rig.move_bindings += part.move_bindings
+        rig.levels += part.levels
+        rig.solvers += part.solvers
+        self._rig = None if part.is_last else rig
+        return rig if part.is_last else None
+
+
+def discard_some_moves(moves: dict[str, CompiledMove]) -> None:
+    """Of a rig that is no longer used. Freeing them all at once could take a whole tick."""
+    for _ in range(min(len(moves), 8 * _MOVES)):
+        moves.popitem()
 
 
 def _batches(items: Iterable[Item], size: int) -> Iterator[tuple[Item, ...]]:

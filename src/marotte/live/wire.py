@@ -66,8 +66,12 @@ class Wire:
             self.flush()
 
     def receive(self, at_most: int | None = None) -> list[bytes]:
+        """With `at_most`, little more is read than those need."""
         self.flush()
-        self._read()
+        if at_most is None:
+            self._read(_READS_AT_A_TIME)
+        elif len(self._unread) < 4 + int.from_bytes(self._unread[:4]):
+            self._read(1)
         messages: list[bytes] = []
         while len(self._unread) >= 4 and len(messages) != at_most:
             end = 4 + int.from_bytes(self._unread[:4])
@@ -83,9 +87,9 @@ class Wire:
         self.is_open = False
         self.socket.close()
 
-    def _read(self) -> None:
+    def _read(self, reads: int) -> None:
         try:
-            for _ in range(_READS_AT_A_TIME if self.is_open else 0):
+            for _ in range(reads if self.is_open else 0):
                 if not (data := self.socket.recv(_READ_BYTES)):
                     self.close()
                 self._unread += data

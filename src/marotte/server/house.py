@@ -30,7 +30,7 @@ from marotte.live.messages import (
     Travel,
 )
 from marotte.live.move_messages import Altered, Prompting
-from marotte.live.rig_parts import RigParts
+from marotte.live.rig_parts import rig_parts
 from marotte.live.script_feed import ScriptFeed
 from marotte.live.show_message import NewShow
 from marotte.live.sound.messages import SoundState
@@ -214,7 +214,8 @@ class House(asyncio.DatagramProtocol):
     def _announce(self, before: Edition | None) -> None:
         show, rig = self.edition.opened.show, self.edition.opened.rig
         if before is None or before.opened.rig is not rig:
-            self.bus.publish(RigParts.of(rig))
+            for part in rig_parts(rig):
+                self.bus.publish(part)
             self.bus.publish(NewRig(rig))
         self.bus.publish(WantedLinks(show.links))
         self.bus.publish(NewShow(show, rig))

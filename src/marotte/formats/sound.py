@@ -136,15 +136,20 @@ def _stereo_blocks(frames: Iterable["AudioFrame"]) -> Iterator[Stereo]:
 
     # Files joined end to end change form midway, and a resampler takes only one.
     for (*_, channels), run in groupby(frames, _form):
-        resampler, gains = av.AudioResampler("flt", rate=SAMPLE_RATE_HZ), _downmix(channels) * _FULL_SCALE
+        resampler = av.AudioResampler("flt", rate=SAMPLE_RATE_HZ)
+        gains = _downmix(channels) if len(channels) > 2 else None
         for frame in chain(run, [None]):
             for resampled in resampler.resample(frame):
-                with np.errstate(all="ignore"):  # A float file may hold any bits.
-                    block = resampled.to_ndarray().reshape(resampled.samples, -1) @ gains
-                if np.abs(block).max(initial=0) <= _HARMLESS_PEAK:
-                    yield as_16_bits(block)
-                else:
-                    yield np.nan_to_num(block).clip(-_HIGHEST_PEAK, _HIGHEST_PEAK)
+                block = _scaled(resampled.to_ndarray().reshape(resampled.samples, -1), gains)
+                yield block.repeat(2, axis=1) if len(channels) == 1 else block
+
+
+def _scaled(levels: NDArray[Any], gains: NDArray[np.float32] | None) -> Stereo:
+    with np.errstate(all="ignore"):  # A float file may hold any bits.
+        samples = (levels if gains is None else levels @ gains) * _FULL_SCALE
+    if np.abs(samples).max(initial=0) <= _HARMLESS_PEAK:
+        return as_16_bits(samples)
+    return np.asarray(np.nan_to_num(samples).clip(-_HIGHEST_PEAK, _HIGHEST_PEAK))
 
 
 def _form(frame: "AudioFrame") -> tuple[str, int, tuple[str, ...]]:
@@ -156,8 +161,6 @@ def _downmix(channels: tuple[str, ...]) -> NDArray[np.float32]:
 
     None is left out, as FFmpeg leaves out a subwoofer's, since recorders give that name to a microphone too.
     """
-    if len(channels) <= 2:
-        return np.ones((1, 2), np.float32) if len(channels) == 1 else np.eye(2, dtype=np.float32)
     sides = {"L": (_SIDE_GAIN, 0), "R": (0, _SIDE_GAIN)}
     gains = np.array([sides.get(name[-1], (_SIDE_GAIN, _SIDE_GAIN)) for name in channels], np.float32)
     gains[:2] = np.eye(2)

@@ -126,15 +126,15 @@ def test_a_camera_does_not_count_against_the_only_puppet(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["The quick brown fox jumps over the lazy dog, twice over", "HHHHHHHHHH" * 4, "漢字のタイトル" * 5],
+    ["The quick brown fox jumps over the lazy dog, twice over", "HHHHHHHHHH" * 5, "漢字のタイトル" * 9],
 )
 @pytest.mark.parametrize("place", [{}, {"y": -0.45}, {"x": 0.4}], ids=str)
 def test_a_long_title_wraps_and_all_of_it_is_seen(show, text, place):
     show.edit("add_title", text=text, size=0.06, **place)
-    show.render(path := show.folder.with_name("still.png"), size=(400, 300))
+    show.render(path := show.folder.with_name("still.png"), size=(480, 270))
     rows, columns = np.nonzero(np.asarray(Image.open(path))[..., 0] > 100)
-    assert columns.min() > 4 and columns.max() < 396 and rows.max() < 296
-    assert np.ptp(rows) > 2 * 0.06 * 300 and np.ptp(columns) > 100
+    assert columns.min() > 4 and columns.max() < 476 and rows.max() < 266
+    assert np.ptp(rows) > 2 * 0.06 * 270 and np.ptp(columns) > 100
 
 
 def test_a_title_is_timed_faded_centred_and_only_ever_text(show):

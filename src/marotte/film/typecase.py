@@ -12,7 +12,7 @@ from marotte.picture.art import Font, Typeface
 from marotte.picture.drawing import Path
 from marotte.show.assets import asset_page
 from marotte.show.folder import OpenShow
-from marotte.show.titles import lettered
+from marotte.show.staging import Staging
 
 
 class Typecase:
@@ -23,8 +23,9 @@ class Typecase:
         art = ShowArt(opened.library, typeset=self)
         for text, font in self._texts(opened, art):
             art.lettering(text, font, (0, 0, 0, 1))
-        for title in opened.show.timeline.titles:  # Their lines depend on the frame's shape.
-            lettered(title, art, (0, 0, width_px, height_px))
+        staging = Staging(opened.show, opened.rig, art, width_px, height_px)
+        for number in range(len(opened.show.timeline.titles)):  # Their lines depend on the frame's shape.
+            staging.title(number)
 
     def __call__(self, text: str, typeface: Typeface) -> tuple[Path, float]:
         if (text, typeface) not in self._outlines:

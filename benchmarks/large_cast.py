@@ -48,9 +48,8 @@ def main(faces: int) -> None:
             finally:
                 studio.terminate()
     print(f"{faces} faces, {EDITS} edits in {span_s:.1f} s. Real-time scheduling: {idle['realtime']}.")
-    print(
-        f"Ticks missed: {edited['missed'] - first['missed']} with edits, {idle['missed'] - edited['missed']} without."
-    )
+    with_edits, without = edited["missed"] - first["missed"], idle["missed"] - edited["missed"]
+    print(f"Ticks missed: {with_edits} with edits, {without} without.")
     print(f"The latest tick was {idle['late_us']['max'] * 60e-6:.2f} of a tick late.")
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from live.test_transport import Bench
+from live.bench import Bench
 
 from marotte import Show
 from marotte.live.move_messages import Fire

@@ -5,13 +5,19 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from live.bench import Bench
+from show.building import write_wav
 
 from marotte.live.cues import Cue, Progress
+from marotte.live.datagrams import Streamed
 from marotte.live.sound.clock import SoundClock
 from marotte.live.sound.messages import MeasureDelay, SoundState, Tap
 from marotte.live.sound.microphone import Microphone
 from marotte.live.sound.room import Sound, delay_from_taps
 from marotte.live.sound.speaker import LATENCY_S, Course, Speaker
+from marotte.live.take_keeper import TakeKeeper
+from marotte.live.transport_messages import RecordTake
+from marotte.motion.streams import Streamer
 from marotte.show.editor import Editor
 from marotte.show.importing import import_file
 from marotte.show.soundtrack import Soundtrack
@@ -108,3 +114,32 @@ def test_the_speaker_plays_the_engines_position_round_a_loop(face_show, tmp_path
     speaker.course = Course.of(progress, Cue(loop=(15, 30)), 60)
     expected = np.concatenate([ramp[29 * 800 : 30 * 800], ramp[15 * 800 : 16 * 800]])
     np.testing.assert_array_equal(speaker.block(1600, 0)[:, 0], expected)
+
+
+def test_a_sound_that_waits_for_an_early_link_is_played_to_its_end(face_show, tmp_path):
+    import_file(editor := Editor(face_show), write_wav(tmp_path / "hum.wav", np.full(RATE_HZ, 1000)))
+    speaker = Speaker()
+    speaker.soundtrack, speaker.lead_s = Soundtrack(editor.opened.show, editor.library), 0.25
+    speaker.course = Course(0, 0, 1, None, None)
+    heard = [speaker.block(480, block * 10**7) for block in range(100)]
+    speaker.play_out(RATE_HZ)
+    heard += [speaker.block(480, block * 10**7) for block in range(100, 150)]
+    assert np.count_nonzero(np.concatenate(heard)[:, 0]) == pytest.approx(RATE_HZ, abs=100)
+
+
+def test_a_mouth_that_the_microphone_moved_plays_with_the_voice_that_was_recorded(face_show):
+    bench = Bench(face_show)
+    keeper = TakeKeeper(bench.opened.library, pytest.fail)
+    keeper.microphone_lag_s = 0.15
+    bench.send(RecordTake(count_in_s=0))
+    for tick in range(60):
+        bench.performance.hear(Streamed(Streamer.MICROPHONE, {"face.jawOpen": tick / 100}, False))
+        bench.touch("cheekPuff", tick / 100)
+        bench.run(1)
+    for row in bench.rows:
+        keeper.add_row(row)
+    keeper.finish()
+    take = bench.opened.library.take("take")
+    tracks = dict(zip(take.names, take.rows(0, 60)[0].T * 100, strict=True))
+    assert tracks["face.cheekPuff"] == pytest.approx(range(60), abs=1e-4)
+    assert tracks["face.jawOpen"] == pytest.approx([*range(9, 60), *[59] * 9], abs=1e-4)

@@ -2,13 +2,11 @@
 
 import numpy as np
 import pytest
+from live.bench import Bench
 
 from marotte import Show
-from marotte.live.conductor import Conductor
-from marotte.live.datagrams import DeviceSignals, Touches
-from marotte.live.feeder import Feeder
+from marotte.live.datagrams import DeviceSignals
 from marotte.live.move_messages import Fire
-from marotte.live.performance import Performance
 from marotte.live.transport_messages import (
     Pause,
     Play,
@@ -17,54 +15,10 @@ from marotte.live.transport_messages import (
     SetLoop,
     SetRange,
     SetSpeed,
-    Transport,
 )
-from marotte.show.editor import Editor, open_show
+from marotte.show.editor import Editor
 from marotte.show.edits.rig import SetPose
 from marotte.show.importing import import_file
-from marotte.show.playback import duration_s
-
-
-class Bench:
-    def __init__(self, folder):
-        self.opened = open_show(folder)
-        self.performance, self.feeder = Performance(self.opened.rig), Feeder(self.opened)
-        self.conductor = Conductor(Transport(), lambda: "take")
-        self.conductor.measure(60, duration_s(self.opened.show, self.opened.library))
-        self.rows, self.played, self.is_connected = [], [], False
-
-    def send(self, *commands):
-        for command in commands:
-            self.cue(self.conductor.obey(command))
-
-    def cue(self, cue):
-        while feed := self.feeder.feed(self.conductor.position, self.conductor.cue.loop):
-            self.performance.feed(feed)
-        if cue:
-            self.performance.cue(cue)
-
-    def run(self, ticks):
-        playhead = self.performance.playhead
-        for _ in range(ticks):
-            self.frame, row = self.performance.tick()
-            self.rows += [row] if row else []
-            self.played += [playhead.position] if playhead.is_playing else []
-            self.cue(self.conductor.hear(playhead.progress(0, 1)))
-
-    def touch(self, channel, value):
-        self.performance.hear(Touches({f"face.{channel}": value}, []))
-
-    def press(self, key, value):
-        for names, values in (([], []), ([key], [value]))[self.is_connected :]:
-            self.performance.hear(DeviceSignals("keys", names, values, {}, False))
-        self.is_connected = True
-
-    def value(self, channel):
-        return self.frame[self.opened.rig.index[f"face.{channel}"]]
-
-    @property
-    def mode(self):
-        return self.conductor.transport.mode
 
 
 @pytest.fixture

@@ -84,6 +84,7 @@ class Row(Message):
     values: Samples
     firings: list[Firing]  # In the take's own time.
     opening: RowOpening | None = None
+    from_microphone: tuple[str, ...] = ()  # Channels that it moves.
 
 
 ToEngine = Cue | Feed | Saved

@@ -19,7 +19,7 @@ from marotte.motion.mixdown import Stretch
 from marotte.motion.rig import Rig
 from marotte.motion.state import State
 from marotte.motion.step import step
-from marotte.motion.streams import Streams
+from marotte.motion.streams import Streamer, Streams
 
 
 class Performance:
@@ -131,6 +131,7 @@ class Performance:
             firings += self.guests.firings_for_take((position - first) / rate_hz, begins)
             serial, names = next(self._serials), self._touched_names()
             row = Row(serial, capture, rate_hz, playhead.lap, first, position, names, values, firings)
+            row.from_microphone = self._microphone_channels()
             if position == self._take_first:
                 row.opening = RowOpening(self.rig.version, drives.values.copy(), self._state.numbers.copy())
         elif not playhead.cue.capture:
@@ -139,6 +140,10 @@ class Performance:
             self.desk.touch(dict.fromkeys(self._letting_go))
             self._letting_go = []
         return frame, row
+
+    def _microphone_channels(self) -> tuple[str, ...]:
+        bound = (self.desk.names[channel] for channel in self.desk.controllers.channels_from("mic:"))
+        return *self._streams.channels_of(Streamer.MICROPHONE), *bound
 
     def _touched_names(self) -> list[str]:
         if (mask := self.desk.touched.tobytes()) != self._touched[0]:

@@ -99,6 +99,7 @@ class Recorder:
 
     def _hear_live_sound(self) -> None:
         take = self._conductor.transport.take
+        self._takes.microphone_lag_s = self._sound.live_lips_lag_s
         for source in (self._sound.microphone, self._sound.said):
             for lap, first_sample, samples in source.placed(self._sound.speaker.course if take else None):
                 self._takes.add_sound(take, lap, first_sample, samples)
@@ -119,6 +120,8 @@ class Recorder:
                     self._heard_s = time.monotonic()
                     if message.cue_number == conductor.cue.number:
                         course = Course.of(message, conductor.cue, conductor.rate_hz)
+                        if conductor.cue.rolling and not message.rolling and not conductor.cue.loop:
+                            self._sound.speaker.play_out(round(course.sample))
                         self._sound.speaker.course = course if message.rolling else None
                     self._send(conductor.hear(message))
 

@@ -20,6 +20,7 @@ class Recording:
         self.path = path
         self.unsaved: list[Row] = []
         self.unsaved_sound: list[tuple[int, NDArray[np.int16]]] = []
+        self.lags_s: dict[str, float] = {}  # Of the tracks that the microphone has moved.
         self._first_row: Row | None = None
         self._writer: TakeWriter | None = None
         self._last = np.zeros(0, np.float32)
@@ -40,6 +41,8 @@ class Recording:
                 writer.note_firing(firing)
             for first_sample, samples in self.unsaved_sound:
                 writer.add_sound(first_sample, samples)
+            if self.lags_s:
+                writer.note_lags(self.lags_s)
             writer.commit()
         except (MarotteError, OSError) as error:
             self._close()
@@ -66,7 +69,8 @@ class Recording:
         writer = self._writer = TakeWriter(self.path, row.rate_hz, row.first / row.rate_hz)
         self._last, self._last_driven = np.zeros(0, np.float32), np.zeros(0, bool)
         if writer.ticks:
-            [self._last], [self._last_driven] = Take(self.path).rows(writer.ticks - 1, writer.ticks)
+            self.lags_s |= (take := Take(self.path)).lags_s
+            [self._last], [self._last_driven] = take.rows(writer.ticks - 1, writer.ticks)
         return writer
 
     def _write(self, writer: TakeWriter, rows: list[Row], channels: Mapping[str, Channel]) -> None:

@@ -22,7 +22,7 @@ _RETRY_S = 0.3
 
 class TakeKeeper:
     def __init__(self, library: Library, tell: Callable[[Notice], None]) -> None:
-        self.last_serial = 0
+        self.last_serial, self.microphone_lag_s = 0, 0.0
         self._library, self._tell = library, tell
         self._recordings: dict[str, Recording] = {}
         self._spares: dict[str, Recording] = {}  # Copies elsewhere of what the show's folder has refused.
@@ -46,6 +46,8 @@ class TakeKeeper:
     def add_row(self, row: Row) -> None:
         for recording in self._destinations(pass_name(row.capture.take, row.lap)):
             recording.unsaved.append(row)
+            if self.microphone_lag_s:
+                recording.lags_s |= dict.fromkeys(row.from_microphone, self.microphone_lag_s)
         self.last_serial = row.serial
 
     def add_sound(self, take: str, lap: int, first_sample: int, samples: Mono) -> None:

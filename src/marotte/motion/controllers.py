@@ -100,6 +100,12 @@ class Controllers:
         device.signals, device.presses, device.offsets = signals, dict(presses), None
         device.heard_tick, self._busy = self._tick, True
 
+    def channels_from(self, prefix: str) -> Iterator[int]:
+        """Those that are bound to a device which is being heard, and whose signals begin so."""
+        for device in self._devices.values():
+            if device.routes and device.names and device.names[0].startswith(prefix):
+                yield from self._rig.bindings.channels[device.routes[1]].tolist()
+
     def touch_again(self) -> None:
         """Touches were cleared: what is still being held takes its channel back."""
         self._held_again = self._busy = True

@@ -36,6 +36,9 @@ class Streams:
         for name, value in values.items():
             self._streams.setdefault(name, {})[streamer] = _Stream(value, 0 if is_last else HOLD_S)
 
+    def channels_of(self, streamer: Streamer) -> list[str]:
+        return [name for name in self.touched if max(self._streams.get(name) or [-1]) == streamer]
+
     def advance(self, rig: Rig) -> None:
         """Call this before the desk advances."""
         if not (self._streams or self.touched):

@@ -3,6 +3,7 @@
 Tracks are numbered as they first appear. A chunk holds some ticks of all the tracks so far, as
 little-endian float32 rows, and one bit for each value: set if it was driven, clear if only left behind.
 A punch has each track's rest among its facts. It reads as driven throughout, and at rest until first touched.
+A track with a lag was performed that much behind the take's sound, and reads that much earlier.
 Sound is mono, little-endian int16 at 48 kHz, with silence wherever there is no row.
 """
 
@@ -31,6 +32,7 @@ TAKE_ENDING = ".take"
 TAKE_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"MRTT")
 _ON_A_TICK = 1e-3  # Times are stored to a microsecond, so one this near a tick means that tick.
+_LONGEST_LAG_S = 2.0
 
 _FIRING_COLUMNS = (
     "id",
@@ -108,6 +110,9 @@ class TakeWriter:
     def note_punch(self, rests: Mapping[str, float]) -> None:
         self.note(punch_rests=msgspec.json.encode({n: rests[n] for n in self.names if n in rests}).decode())
 
+    def note_lags(self, lags_s: Mapping[str, float]) -> None:
+        self.note(lags_s=msgspec.json.encode(lags_s).decode())
+
     def add_track(self, name: str, stepped: bool = False) -> None:
         with _explained(self._path, _UNWRITTEN):
             self._db.execute("INSERT INTO tracks VALUES (?, ?, ?)", (len(self.names), name, stepped))
@@ -168,7 +173,10 @@ class Take:
             self.is_punch = "punch_rests" in self._facts
             rests = msgspec.json.decode(self._facts.get("punch_rests", "{}"), type=dict[str, float])
             self._rests = np.array([rests.get(name, np.nan) for name in self.names], np.float32)
+            self.lags_s = msgspec.json.decode(self._facts.get("lags_s", "{}"), type=dict[str, float])
+            lags_s = np.clip([self.lags_s.get(name, 0) for name in self.names], 0, _LONGEST_LAG_S)
             self.has_sound = bool(db.execute("SELECT 1 FROM sound").fetchone())
+            self._lag_ticks = np.rint(lags_s * self.rate_hz).astype(np.intp)
             rows = db.execute(f"SELECT {', '.join(_FIRING_COLUMNS)} FROM firings ORDER BY time_s, id")
             firings = [dict(zip(_FIRING_COLUMNS, row, strict=True)) for row in rows]
             self.firings = msgspec.convert(firings, tuple[Firing, ...])
@@ -253,6 +261,14 @@ class Take:
         return values, driven
 
     def _rows(self, db: sqlite3.Connection, first_tick: int, end_tick: int) -> tuple[Samples, Mask]:
+        values, driven = self._stored_rows(db, first_tick, end_tick + int(self._lag_ticks.max(initial=0)))
+        if not self._lag_ticks.any():
+            return values, driven
+        own = np.arange(end_tick - first_tick)[:, None]
+        rows = np.maximum(np.minimum(own + self._lag_ticks, self.ticks - 1 - first_tick), own)
+        return np.take_along_axis(values, rows, 0), np.take_along_axis(driven, rows, 0)
+
+    def _stored_rows(self, db: sqlite3.Connection, first_tick: int, end_tick: int) -> tuple[Samples, Mask]:
         values = np.full((end_tick - first_tick, len(self.names)), np.nan, np.float32)
         driven = np.zeros(values.shape, bool)
         chunks = db.execute(

@@ -21,6 +21,7 @@ from marotte.show.soundtrack import Soundtrack
 
 TAPS = 8
 _EARLIEST_TAP_S = 0.2  # A tap this much before a click is early for it, not very late for the last.
+_LIVE_LIPS_S = 0.1  # What voice/live_lips.py waits to hear before it settles a shape.
 _LEVEL_EVERY_S = 0.1
 
 
@@ -47,6 +48,11 @@ class Sound:
         return (
             LATENCY_S + self.speaker.delay_s + 0.02 if self.speaker.is_open and self.speaker.soundtrack else 0
         )
+
+    @property
+    def live_lips_lag_s(self) -> float:
+        """How far a mouth that the microphone moves is behind the voice that is being recorded, if one is."""
+        return self.microphone.delay_s + _LIVE_LIPS_S if self._state.record_microphone else 0.0
 
     def load(self, soundtrack: Soundtrack) -> None:
         self.speaker.soundtrack = soundtrack

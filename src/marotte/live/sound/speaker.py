@@ -77,8 +77,16 @@ class Speaker:
 
     def close(self) -> None:
         if self._device is not None:
+            time.sleep(len(self._grain) / SAMPLE_RATE_HZ)
             self._device.close()
         self._device = None
+
+    def play_out(self, end_sample: int) -> None:
+        """The motion has reached its end, and the sound, which waits for early links, has not."""
+        first = self._clock.next_sample
+        if self.soundtrack and self.course and first is not None and 0 < end_sample - first <= SAMPLE_RATE_HZ:
+            self._grain = self.soundtrack.mix(first, end_sample - first)
+        self.course = None
 
     def scrub(self, time_s: float) -> None:
         if self.soundtrack:
@@ -93,6 +101,7 @@ class Speaker:
 
     def block(self, count: int, now_ns: int) -> Pcm:
         if course := self.course:
+            self._grain = self._grain[:0]
             due_sample = course.sample_at(now_ns + (LATENCY_S + self.delay_s - self.lead_s) * 1e9)
             return self._clock.block(
                 lambda first, n: self._looped(course, first, n), due_sample, count, course.speed

@@ -63,7 +63,7 @@ BOARDS = {
         "Firmata", "pin", range(2, 128), Scale("µs", 544, 2400, 1500, 1),
         baud=57_600, frame_bytes=(0, 3), inputs=range(16), dimmers=(11, 6, 5, 3),
         usual_ports=range(2, 20), usual_inputs=range(6), low_at_start=range(2, 14),
-        active_low_advice="Use an analogue pin, since the others are low, and so on, as the board starts.",
+        active_low_advice="Use an analogue pin. On the others it would be on while the board starts.",
         alone=f"{_PULSING} Marotte's own firmware does not.",
     ),
     "dynamixel": BoardKind(
@@ -74,7 +74,7 @@ BOARDS = {
     ),
     "pca9685": BoardKind(
         "PCA9685", "channel", range(16), _PULSES, alone=_PULSING,
-        active_low_advice="The chip starts low, and so on. Supply the load only after Power has been on.",
+        active_low_advice="It is on until Power has first been on, so supply its load only after that.",
     ),
     "artnet": BoardKind(
         "Art-Net", "slot", range(1, 513), Scale("DMX levels", 0, 255, 127.5, 255 / 2000),

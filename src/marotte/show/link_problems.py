@@ -90,7 +90,7 @@ def pin_problems(link: Link) -> Iterator[str]:
         elif port.kind == "dimmer" and own not in dimmers:
             yield f"{name} cannot dim. Move it to one of {', '.join(map(str, dimmers))}. {remedy}"
         elif port.kind == "switch" and port.active_low and own in board.low_at_start:
-            yield f"{name} is low, and so on, as the board starts. Move it to one of 14 to 19 (A0 to A5)."
+            yield f"{name} would be on as the board starts. Move it to one of 14 to 19 (A0 to A5)."
     for number in link.inputs:
         if number % PORTS_A_BOARD not in board.usual_inputs:
             yield f"the board has no input {number}, only 0 to {board.usual_inputs[-1]}. {remedy}"

@@ -18,7 +18,9 @@ export function WipeChooser() {
   return (
     <>
       <span title="Holds a channel at rest over the range">Range</span>
-      <NameChooser text="Wipe a channel" groups={groups} />
+      <div>
+        <NameChooser text="Wipe a channel" groups={groups} />
+      </div>
     </>
   );
 }

@@ -59,9 +59,9 @@ export function BoardFields({ wired: { to, link, board } }: { wired: Wired }) {
         />
       </Row>
       {board.has_custom_pins && (
-        <Row title="Custom pins">
+        <Row title="Board">
           <Check
-            label="Not an Uno's usual ones"
+            label="Custom pins"
             isOn={link.custom_pins}
             onChange={(custom_pins) => change({ custom_pins })}
           />

@@ -55,6 +55,8 @@ def test_a_skull_is_calibrated_stopped_and_moved_to_a_real_board(tmp_path, page)
         page.get_by_label("A plain motor").click()
         type_into(page, "D", "0.25")
         wait_until(lambda: ports(show, "simulated")[7]["motor"] == {"input": 0, "p": 4, "i": 0, "d": 0.25})
+        wait_until(lambda: reported(show, 7)["is_new"])  # A motor is another thing, and waits for a jog.
+        button(page, "Go to maximum").click()
         expect(page.get_by_label("Gap")).to_have_text("0 µs apart")
 
         # Choosing another port gives the jogged one back, and so do a new server and closing the page.

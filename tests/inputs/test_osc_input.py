@@ -12,6 +12,9 @@ from running import contents, running, wait_until
 
 from marotte.formats.osc import read_messages
 from marotte.inputs.osc import OscInput
+from marotte.live import input_sender
+from marotte.live.datagrams import DeviceSignals, udp_socket, waiting_datagrams
+from marotte.live.message import decoder
 from marotte.live.run_state import bind
 
 JAW = "/marotte/face/jawOpen"
@@ -114,3 +117,22 @@ def test_a_flood_ends_on_its_last_values_and_what_is_lost_is_counted():
         send(JAW.encode(), *range(30_000))  # With nobody reading.
         read_all()
         assert (source.received + source.dropped, source.dropped > 10_000) == (sent, True)
+
+
+def test_a_button_that_only_ever_sends_1_presses_each_time_and_a_repeated_level_does_not(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: now_s)
+    monkeypatch.setattr(input_sender, "time", clock)
+    with udp_socket() as engine:
+        sender, now_s = input_sender.InputSender(b""), 1.0
+        sender.port = engine.getsockname()[1]
+        sender.connect("osc")
+        for second in range(3):
+            now_s = 1.0 + second
+            sender.signal("osc", "osc:/button", 1)
+            sender.signal("osc", "osc:/fader", 1 if second else 0.9)
+        for _ in range(60):
+            now_s += 0.05
+            sender.signal("osc", "osc:/stream", 1)
+        sender.flush()
+        last = decoder(DeviceSignals).decode([*waiting_datagrams(engine)][-1])
+    assert last.presses == {"osc:/button": 3, "osc:/fader": 1, "osc:/stream": 1}

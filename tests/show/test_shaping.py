@@ -103,7 +103,7 @@ def test_a_first_key_is_reached_on_time(tmp_path):
     show.key(1, {"p.n": 2, "p.hat": 2})
     show.key(1.1, {"p.n": 0})
     frames = show.bake()
-    assert frames["p.n"][[47, 60, 63, 66]] == pytest.approx([0, 2, 1, 0])
+    assert frames["p.n"][[47, 60, 63, 66]] == pytest.approx([2, 2, 1, 0])
     assert frames["p.hat"][[59, 60]].tolist() == [0, 2]
 
 

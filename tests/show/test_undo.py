@@ -205,6 +205,7 @@ def random_edits(pick, show):
             "port": {"number": pick([2, 3]), "kind": "switch"},
         },
         "remove_port": {"to": pick(["simulated", "firmata"]), "number": pick([2, 3])},
+        "wipe": {"channels": [f"p.{channel}"], "start_s": time_s, "end_s": time_s + 1},
         "make_keys": {"clip": clip},
         "print": {"start_s": time_s, "end_s": 1},
         "change_layer": {"layer": name, "name": pick([None, 'a "b".é']), "mute": pick([True, False])},

@@ -18,6 +18,7 @@ from marotte.live.messages import Travel
 from marotte.motion.streams import Streamer
 
 HEARTBEAT_S = 0.1
+_REPEAT_PRESS_S = 0.25  # Closer together, they are a level that is being repeated.
 MAX_SIGNALS = 1024  # For each device.
 _ROOM_BYTES = MAX_DATAGRAM_BYTES - 150  # The rest is the secret, the device's name and the framing.
 
@@ -33,6 +34,7 @@ class _Part:
 
     values: dict[str, float] = field(default_factory=dict)
     presses: dict[str, int] = field(default_factory=dict)
+    high_s: dict[str, float] = field(default_factory=dict)  # When last heard, if always with one value.
     size_bytes: int = 0
     sent_s: float = 0.0
 
@@ -92,7 +94,7 @@ class InputSender:
             old = self._travels.get(name, Travel(self.listening, name, was, was, was))
             self._travels[name] = Travel(old.number, name, min(old.low, value), max(old.high, value), value)
             self._unreported.add(name)
-        if value > pressed_above(name) >= part.values.get(name, 0):
+        if _is_pressed_again(part, name, value) or value > pressed_above(name) >= part.values.get(name, 0):
             part.presses[name] = part.presses.get(name, 0) + 1
         part.values[name], part.sent_s = value, 0.0
         return True
@@ -116,6 +118,17 @@ class InputSender:
     def _send(self, message: ToEngineInput) -> None:
         if self.port:
             send_datagram(self._udp, self._secret + encode(message), self.port)
+
+
+def _is_pressed_again(part: _Part, name: str, value: float) -> bool:
+    """Some OSC and MIDI buttons send the same value at each press, and nothing in between."""
+    before_s, now_s = part.high_s.pop(name, None), time.monotonic()
+    is_message = name.startswith("osc:") or "/cc/" in name
+    is_unchanged = name not in part.values or (before_s is not None and value == part.values[name])
+    if not (is_message and is_unchanged and value > pressed_above(name)):
+        return False
+    part.high_s[name] = now_s
+    return before_s is not None and now_s - before_s >= _REPEAT_PRESS_S
 
 
 def _cost_bytes(name: str) -> int:

@@ -24,9 +24,7 @@ class BoardView(Struct):
     port_word: str
     first_number: int  # Where port 0 lands when a link is moved to it.
     scale: Scale
-    new_ports: dict[
-        str, list[NewPort]
-    ]  # For each kind that it has. Where there are several, the user is asked.
+    new_ports: dict[str, list[NewPort]]  # By kind. Where there are several, the user is asked.
     baud: int  # The usual one, or 0 if it has no serial line.
     has_inputs: bool
     has_motors: bool

@@ -47,7 +47,7 @@ class MaestroBench(Bench):
         self.device = Maestro(None)
 
     def output(self, number, kind):
-        if kind == "dimmer":
+        if kind == "dimmer" and number in self.dimmable:
             return self.device.last("pwm") or 0
         width_us = self.device.last(number) or 0
         return width_us if kind == "servo" else int(width_us >= 1500)

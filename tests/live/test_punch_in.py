@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from live.bench import Bench
+from show.building import plain_show
 
 from marotte import Show
 from marotte.live.move_messages import Fire
@@ -97,3 +98,14 @@ def test_a_curve_has_its_first_value_from_the_start_unless_a_lower_layer_drives_
     assert frames["face.tongueOut"][:61] == pytest.approx(1)
     assert frames["face.look.x"][:61] == pytest.approx(0.5)
     assert frames["face.cheekPuff"][[30, 60]] == pytest.approx([0.25, 1])
+
+
+def test_nothing_is_switched_on_before_its_first_key_or_within_a_wipe(tmp_path):
+    link = '[[links]]\nto = "simulated"\nports = [{ number = 0, channel = "p.n", kind = "switch" }]'
+    show = Show(plain_show(tmp_path, link))
+    show.key(1, {"p.n": 1, "p.hat": 1})
+    show.key(4, {"p.n": 1, "p.hat": 1})
+    show.edit("wipe", channels=["p.hat"], start_s=2, end_s=3)
+    frames = show.bake()
+    assert not frames["p.n"][:60].any()
+    assert np.flatnonzero(np.diff(frames["p.hat"])).tolist() == [59, 119, 179]

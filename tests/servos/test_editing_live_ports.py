@@ -31,6 +31,7 @@ class Studio:
         self.wired = {port.number: port for port in ports}  # The last port that each number had.
         self.seen, self.positions, self.found = {}, {}, {}
         self.driven = set()  # Numbers whose board has been open since they were last rewired.
+        self.servo_slots = set()  # DMX: those whose level is a servo's doing.
         self.has_lit = self.has_moved = 0
 
     def power(self, is_on, is_stopped=False):
@@ -85,14 +86,18 @@ class Studio:
         is_frozen = self.jogged not in (None, number)
         is_open = self.machine.board and self.machine.written_s
         self.driven |= {number} if is_open and number in ports else set()
-        if wired is None:
-            first = self.wired.get(number - 1)
-            is_second = (
-                first
-                and first.fine
-                and (first.kind == "servo" or (self.is_on and first.number in self.asked))
-            )
-            assert is_second or not now or not (is_settled and (is_open or was == 0)), (
+        first = self.wired.get(number - 1)
+        is_servos = wired.kind == "servo" if wired else first and first.fine and first.kind == "servo"
+        if self.is_dmx and (is_servos or not now):
+            (self.servo_slots.add if is_servos else self.servo_slots.discard)(number)
+        is_claimed = number in ports or (first and first.fine and first.number in ports)
+        is_dark, is_second = is_open and not self.is_on, not wired and self.is_second(number)
+        is_released = is_asked or (is_claimed and (is_dark or is_second))
+        if number in self.servo_slots and not is_servos and not is_released:
+            # The servo may still be there, so its slot is left as it was until a light is asked for, or STOP.
+            assert was is None or not is_settled or now == was, f"{number} moved unasked"
+        elif wired is None:
+            assert self.is_second(number) or not now or not (is_settled and (is_open or was == 0)), (
                 f"{number} is no port, and is at {now}"
             )
         elif wired.kind == "servo":
@@ -106,6 +111,10 @@ class Studio:
             assert now == 0, f"{number} is on unasked"
         elif was == 0 and not wired.active_low:
             assert now == 0, f"{number} came on unasked"
+
+    def is_second(self, number):
+        first = self.wired.get(number - 1)
+        return first and first.fine and (first.kind == "servo" or (self.is_on and first.number in self.asked))
 
     def judge_servo(self, number, was, now, is_settled, may_move):
         if not may_move and was is not None and not (was and not is_settled):
@@ -210,9 +219,9 @@ def test_no_run_of_edits_undos_and_jogs_moves_or_lights_anything_unasked(bench):
     assert studio.has_lit > 50 or studio.link.board.kinds == ("servo",)
 
 
-def powered(bench, *ports):
+def powered(bench, *ports, level=1):
     studio = Studio(bench, *ports)
-    studio.level = 1
+    studio.level = level
     studio.power(True)
     studio.run(2)
     return studio
@@ -241,6 +250,33 @@ def test_a_renumbered_servo_and_a_relay_that_is_made_one_get_no_position(dmx):
     studio.power(True)
     studio.run(2)
     assert dmx.slots == bytes([0, 115])
+
+
+def test_a_servo_that_is_made_a_dimmer_stands_until_stop_and_an_undo_finds_it_there(dmx):
+    studio = powered(dmx, servo := Port(1, "p.a", minimum=110, maximum=250))
+    for port in (dimmer := port_of(dmx, 1, "dimmer"), servo, dimmer):
+        studio.edit(port)
+        studio.run()
+        assert dmx.slots[0] == 250
+    studio.power(False, is_stopped=True)
+    studio.run()
+    assert dmx.slots[0] == 0
+
+
+def test_a_port_that_is_made_to_follow_something_else_waits(monkeypatch):
+    bench = benches.MaestroBench(monkeypatch)
+    servo, switch, dimmer = (
+        port_of(bench, n, kind) for n, kind in ((0, "servo"), (1, "switch"), (8, "dimmer"))
+    )
+    studio = powered(bench, servo, replace(switch, range=(2, 3)), replace(dimmer, channel=""), level=0)
+    studio.edit(replace(servo, reverse=True), switch, dimmer)
+    studio.level = 1
+    studio.run(2)
+    assert [studio.output(number) for number in (0, 1, 8)] == [1200, 0, 0]
+    studio.power(False)
+    studio.power(True)
+    studio.run(2)
+    assert [studio.output(number) for number in (1, 8)] == [1, 1]
 
 
 def test_a_jog_wakes_no_other_servo_and_turns_nothing_on(monkeypatch):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,19 +30,21 @@ class FrameSender(PosingSender):
         self._figures: dict[str, StreamedFigure] = {}
         self._tables: list[Table] | None = None
         self._rests: list[object] = []
+        self._places: dict[tuple[str, str], int] = {}  # In a frame, by puppet and channel.
         self._run = self._tick = self._next_rest = 0
 
     def lay_out(self, link: Link, rig: Rig) -> None:
         puppets = {name: each for name, each in self.show.puppets.items() if link.carries(name, rig.guests)}
-        self._rate_hz = rig.rate_hz
+        self._rate_hz, before = rig.rate_hz, self._places
         self._channel_tables = [
             Table(name, "channels", [channel.name for channel in puppet.channels()])
             for name, puppet in puppets.items()
         ]
-        self._channels = np.array(
-            [rig.index[f"{table.puppet}.{name}"] for table in self._channel_tables for name in table.names],
-            np.intp,
-        )
+        names = ((table.puppet, name) for table in self._channel_tables for name in table.names)
+        self._places = {(puppet, name): rig.index[f"{puppet}.{name}"] for puppet, name in names}
+        self._channels = np.array([*self._places.values()], np.intp)
+        self._dropped = {names: place for names, place in before.items() if names not in self._places}
+        self.has_dropped = bool(self._dropped)
         kept, self._figures = self._figures, {}
         for name, body in self.show.seen_bodies().items():
             if link.nodes and name in puppets and isinstance(body, SkeletonBody | ModelBody):
@@ -65,6 +68,13 @@ class FrameSender(PosingSender):
         heading = Heading(self._run, moment.tick, self._rate_hz, moment.time_s, moment.is_playing)
         datagrams = self._layout.datagrams(heading, np.concatenate(numbers))
         self.problem = self._destination.send([*datagrams, *self._some_rest(heading)])
+
+    def send_dropped(self, moment: Moment) -> None:
+        puppets = groupby(self._dropped, key=lambda names: names[0])
+        tables = [Table(puppet, "channels", [name for _, name in names]) for puppet, names in puppets]
+        heading = Heading(self._run, moment.tick, self._rate_hz, moment.time_s, moment.is_playing)
+        numbers = moment.values[[*self._dropped.values()]].astype(float)
+        self._destination.send(StreamLayout(tables).datagrams(heading, numbers))
 
     def _some_rest(self, heading: Heading) -> Iterator[bytes]:
         """A share with each frame, since a burst could overflow a receiver, and always at the same place."""

@@ -39,7 +39,7 @@ class Guard:
         self._unasked.clear()
 
     def lay_out(self, outlets: Sequence[Outlet]) -> None:
-        """A port that is new, or that takes a further slot, does nothing until it is jogged or admitted."""
+        """A port that is new, takes a further slot or follows something else waits for a jog or `admit`."""
         was, known, self.ports = self.ports, {**self._servos_sent, **self.removed, **self.servos}, {}
         for outlet in outlets:
             number = outlet.number
@@ -48,8 +48,10 @@ class Guard:
                 port = _PORT_CLASSES[outlet.kind](outlet)
             elif outlet.fine and not port.outlet.fine:
                 self._still_coarse.add(number)
-            elif isinstance(port, Switch) and outlet.channel != port.outlet.channel:
-                port.is_on, port.is_barred = False, True
+            elif outlet.follows != port.outlet.follows and port.jog is None:
+                self._unasked.add(number)
+                if not isinstance(port, Servo):  # A servo stays stiff, since it may bear a load.
+                    port.leave()
             self.ports[number], port.outlet = port, outlet
             if not outlet.fine:
                 self._still_coarse.discard(number)
@@ -72,6 +74,7 @@ class Guard:
         """Power has been turned on, for all the ports that there now are. A far end wakes none itself."""
         self._unasked.clear()
         self._still_coarse -= self.ports.keys()
+        self._keep_removed(self.removed)
         self._to_wake = [servo for servo in self.servos.values() if is_waking and not servo.is_woken]
         if is_waking:
             self.start_together()
@@ -141,6 +144,7 @@ class Guard:
         if value is not None:
             self._unasked.discard(number)
             self._still_coarse.discard(number)
+            self._keep_removed(self.removed)
         if isinstance(port, Servo) and not port.is_woken and value is not None:
             port.wake()
         elif isinstance(port, Servo):
@@ -204,6 +208,10 @@ class Guard:
             port.jog = port.resting_jog
         return self.outputs()
 
+    def darken(self) -> None:
+        """For STOP and Power off: a DMX slot that is now a light's loses the position that it had."""
+        self._keep_removed(self.removed, is_dark=True)
+
     def park(self, elapsed_s: float) -> Outputs:
         step_s = min(elapsed_s, LONGEST_STEP_S)
         for servo in self.servos.values():
@@ -240,9 +248,10 @@ class Guard:
         self._unasked.add(number)
         self.ports[number].leave()
 
-    def _keep_removed(self, known: Mapping[int, Servo]) -> None:
-        """As far as other ports have not taken their slots."""
-        taken = {n + second for n, port in self.ports.items() for second in {0, port.outlet.fine}}
+    def _keep_removed(self, known: Mapping[int, Servo], is_dark: bool = False) -> None:
+        """As far as other ports have not taken their slots. A light does once asked, or to be dark."""
+        asked = self.ports if is_dark else self.asked
+        taken = {*self.servos, *(n + second for n in asked for second in {0, self.ports[n].outlet.fine})}
         self.removed = {number: servo for number, servo in known.items() if number not in taken}
         for number, servo in self.removed.items():
             servo.leave()

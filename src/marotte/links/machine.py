@@ -103,6 +103,8 @@ class Machine:
 
     def _write(self, board: Board, now_s: float, targets: Sequence[float] | None, is_rolling: bool) -> None:
         """Ports that have gone are turned off in a frame of their own, before the board forgets them."""
+        if self.order != "follow":
+            self.guard.darken()
         gone = self._gone(reach := self._reach())
         is_reopening = _line_settings(self.link) != _line_settings(self._opened_as)
         if not gone and reach != self._laid_out:

@@ -13,11 +13,11 @@ from marotte.show.patching import followed_channel
 def safe_values(values: Samples, rig: Rig, links: Iterable[Link]) -> Samples:
     """As on a board, what is on goes off, and what has a position holds it.
 
-    A channel that a port follows is what that port is. Of the others, a choice goes to rest, and so does
-    a level: one that rests at an end of its range, and is no angle or length.
+    A channel that a port follows is what that port is. Of the others, a choice goes to rest. So does a
+    level that is above its rest: one that is never negative, and is no angle or length.
     """
-    is_level = ((rig.rest == rig.minimum) | (rig.rest == rig.maximum)) & ~rig.is_spatial
-    safe = np.where(is_level | rig.choice_mask(), rig.rest, values).astype(np.float32)
+    is_raised = (rig.minimum >= 0) & ~rig.is_spatial & (values > rig.rest)
+    safe = np.where(is_raised | rig.choice_mask(), rig.rest, values).astype(np.float32)
     ports = [port for link in links for port in link.ports]
     for port in sorted(ports, key=lambda port: port.kind != "servo"):  # Off wins, where a channel has both.
         if (channel := followed_channel(port, rig)) is not None:

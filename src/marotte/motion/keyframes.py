@@ -47,15 +47,20 @@ class Keyframes:
     """A track is driven from `lead_s` before its first key, so that the hand-over is done by then.
 
     Before that, one with a lead has its first key's value, undriven. One with none has no value.
+    Choices have none, and nor have channels that switch something on.
     """
 
     printed = False
 
     def __init__(
-        self, tracks: Mapping[str, Sequence[Key]], choices: Collection[str] = (), lead_s: float = 0
+        self,
+        tracks: Mapping[str, Sequence[Key]],
+        choices: Collection[str] = (),
+        lead_s: float = 0,
+        switched: Collection[str] = (),
     ) -> None:
         self.names = tuple(tracks)
-        self._leads_s = [0 if name in choices else lead_s for name in tracks]
+        self._leads_s = [0 if name in choices or name in switched else lead_s for name in tracks]
         self._tracks = []
         for name, keys in tracks.items():
             rows = np.array([(key.time_s, key.value, key.hold or name in choices) for key in keys])

@@ -241,7 +241,8 @@ class Mixdown:
                     blended[groups.channels] = np.where(is_whole, turned, blended[groups.channels])
                 # A choice goes whole to the stronger of this clip and what lies underneath.
                 choices = self._choices[columns, None]
-                new, driven = np.where(choices, new, blended), driven & (~choices | (weight > 0.5))
+                is_stronger = (placement.weight if placement.is_punch else weight) > 0.5
+                new, driven = np.where(choices, new, blended), driven & (~choices | is_stronger)
                 # What lies underneath shows through, so its hand-overs count too.
                 own_source = own_source + 3 * np.abs(under_sources, dtype=np.int64)
                 printed = printed | ((under_sources < 0) & (placement.adds | (weight != 1)))

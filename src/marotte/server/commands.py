@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from marotte.errors import MarotteError, require, require_known
+from marotte.errors import MarotteError, as_sentence, require, require_known
 from marotte.formats.script import ScriptReader
 from marotte.live.guests.messages import GuestCommand
 from marotte.live.machine_messages import Jog
@@ -33,7 +33,7 @@ from marotte.show.folder import OpenShow
 from marotte.show.links import links_by_target
 from marotte.show.scripts import script_source, spoken_lines
 from marotte.show.speaking import chosen_speaker
-from marotte.show.specs import SWITCHED_KINDS, parse_spec
+from marotte.show.specs import SWITCHED_KINDS, parse_link, parse_spec
 from marotte.voice.piper_voices import require_piper
 
 
@@ -124,6 +124,10 @@ def carry_out(house: House, command: Command) -> None:
 
 def _allowed_jog(house: House, jog: Jog) -> Jog:
     """A port can always be given back."""
+    try:
+        jog = Jog(parse_link(jog.to).target, jog.number, jog.value)
+    except ValueError as error:
+        raise MarotteError(as_sentence(error)) from None
     if jog.value is not None:
         link = require_known("link", jog.to, links_by_target(house.edition.opened.show.links))
         require_known("port", str(jog.number), {str(port.number): port for port in link.ports})

@@ -32,7 +32,7 @@ class Outlet:
     fine: bool = False
     motor: Motor | None = None
     active_low: bool = False
-    channel: str = ""
+    follows: tuple[str, tuple[float, float] | None, bool] = ("", None, False)  # Channel, range and reverse.
 
     @property
     def wiring(self) -> tuple[int, PortKind, bool, bool]:
@@ -57,7 +57,7 @@ class Patch:
             at_rest = (
                 positions[1] if channel is None else float(np.interp(rig.rest[channel], values, positions))
             )
-            outlets.append(outlet := _outlet(port, link.board, at_rest))
+            outlets.append(outlet := _outlet(port, link.board, at_rest, channel is not None))
             channels.append(channel or 0)
             corners.append((*values, *((outlet.park,) * 3 if channel is None else positions)))
         self.outlets = tuple(outlets)
@@ -95,7 +95,7 @@ def _corners(port: Port, rig: Rig, channel: int | None) -> tuple[tuple[float, ..
     return (first, rest if first < rest < last else (first + last) / 2, last), (start, port.centre, end)
 
 
-def _outlet(port: Port, board: BoardKind, at_rest: float) -> Outlet:
+def _outlet(port: Port, board: BoardKind, at_rest: float, has_channel: bool) -> Outlet:
     park = at_rest if port.park is None else port.park
     return Outlet(
         port.number,
@@ -109,5 +109,5 @@ def _outlet(port: Port, board: BoardKind, at_rest: float) -> Outlet:
         port.fine,
         port.motor,
         port.active_low,
-        port.channel,
+        (port.channel * has_channel, port.range, port.reverse),
     )

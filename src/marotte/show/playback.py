@@ -90,7 +90,8 @@ def ticks_covering(span_s: float, rate_hz: float) -> int:
 
 def motion_of(show: Show, library: Library, clip: Clip) -> Motion | None:
     if clip.keys:
-        return Keyframes(clip.keys, show.choice_channels(), clip.lead_s * clip.speed)
+        switched = {port.channel for link in show.links for port in link.ports if port.kind == "switch"}
+        return Keyframes(clip.keys, show.choice_channels(), clip.lead_s * clip.speed, switched)
     if not clip.take:
         return None
     if (take := library.take(clip.take)).speaker:

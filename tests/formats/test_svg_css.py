@@ -68,7 +68,7 @@ BARS = {
     "dark scheme": rect(BAR, "color-scheme:dark;fill:light-dark(blue, #e22)", ""),
     "variable in a stop": '<linearGradient id="g"><stop stop-color="var(--a, #e22)"/></linearGradient>'
     + rect(BAR, "", 'fill="url(#g)"'),
-    "wide colour": rect(BAR, "fill:#e22;fill:color(display-p3 0.9 0.1 0.1)", ""),
+    "wide colour": rect(BAR, "fill:blue;fill:color(display-p3 0.9 0.1 0.1)", ""),
     "media": sheet(
         "@media only screen and (min-width: 100px) {@supports (fill: red) {rect{fill:#e22}}}"
         "@media print, (max-width: 100px), (prefers-color-scheme: dark) {rect{fill:blue}}"
@@ -111,6 +111,8 @@ def test_a_clip_may_be_round(tmp_path, shape, box, area):
         ("clip-path:shape(from 0 0, line to 9px 9px)", "clips"),
         ("mask-image:linear-gradient(#000, #0000)", "masks"),
         ("fill:color-mix(in srgb, red, blue)", "colours"),
+        ("fill:color()", "colours"),
+        ("fill:oklch(1e999 1e999 1e999)", "colours"),
         ("--a:var(--a) var(--a);stroke:var(--a)", "variables"),
         ("stroke-width:calc(1px + 1px)", "calc"),
         ("animation:spin 1s", "animation"),
@@ -120,3 +122,28 @@ def test_what_is_not_followed_is_named_and_the_shape_stays(tmp_path, style, name
     page = page_of(tmp_path, rect(BAR, style))
     assert red_in(page)[1] == 1600
     assert [named in what for what in page.lost] == [True]
+
+
+@pytest.mark.parametrize(
+    ("color", "expected"),
+    [
+        ("oklch(0.62796 0.25768 29.234)", (255, 0, 0)),
+        ("OKLCH(51.975% 0.17686 142.495DEG)", (0, 128, 0)),
+        ("oklch(0.6 -1 none)", (128, 128, 128)),
+        ("oklab(0.45201 -0.03246 -0.31153)", (0, 0, 255)),
+        ("lab(46.278 -47.552 48.586)", (0, 128, 0)),
+        ("lch(29.692 66.83 327.11)", (128, 0, 128)),
+        ("hwb(120 20% 20%)", (51, 204, 51)),
+        ("color(srgb-linear 0.21586 0 2)", (128, 0, 255)),
+        ("color(display-p3 0.21604 0.49418 0.13151)", (0, 128, 0)),
+        ("color(a98-rgb 0.28136 0.49801 0.11675)", (0, 128, 0)),
+        ("color(prophoto-rgb 0.23048 0.39579 0.12997)", (0, 128, 0)),
+        ("color(rec2020 0.2352 0.4317 0.08543)", (0, 128, 0)),
+        ("color(xyz 0.07719 0.15438 0.02573)", (0, 128, 0)),
+        ("color(xyz-d50 0.08312 0.15475 0.02096)", (0, 128, 0)),
+    ],
+)
+def test_a_colour_is_drawn_in_srgb(tmp_path, color, expected):
+    page = page_of(tmp_path, rect(BAR, f"fill:{color}"))
+    pixels = paint(Drawing(page.root.node, page.box), 200, 200)
+    assert (pixels[50, 60, 2::-1].tolist(), page.lost) == (pytest.approx(expected, abs=1), {})

@@ -1,12 +1,9 @@
 """What CSS and attributes say about each element."""
 
 from collections import Counter
-from contextlib import suppress
-from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-from tinycss2 import color4
-
+from marotte.formats.svg.colors import parse_color
 from marotte.formats.svg.document import Document
 from marotte.formats.svg.geometry import length
 from marotte.formats.svg.sheets import declarations, sheet_declarations, worked_out
@@ -53,8 +50,7 @@ class Styles:
                 style |= {name: fallbacks[name]} if name in fallbacks else {}
                 given.discard(name)
             elif name in _COLORS and not _is_paint(value):  # As in a browser, the weaker value stays.
-                if not (name in given and value.startswith("color(")):  # Figma gives the sRGB first.
-                    self._lost["colours that cannot be read"] += 1
+                self._lost["colours that cannot be read"] += 1
             elif name != "color" or value.lower() != "currentcolor":
                 style[name] = value
                 given.add(name)
@@ -82,18 +78,9 @@ def font_size(style: Style) -> float:
 
 
 def read_color(text: str, style: Style, opacity: float) -> Color | None:
-    color = _color(style.get("color", "black") if text.lower() == "currentcolor" else text)
+    color = parse_color(style.get("color", "black") if text.lower() == "currentcolor" else text)
     return color and (*color[:3], color[3] * opacity)
 
 
 def _is_paint(text: str) -> bool:
-    return text.startswith("url(") or text.lower() in ("", "none", "currentcolor") or _color(text) is not None
-
-
-@lru_cache(maxsize=4096)
-def _color(text: str) -> Color | None:
-    with suppress(NotImplementedError, ArithmeticError, RecursionError):
-        if isinstance(color := color4.parse_color(text.partition(" icc-color")[0][:100]), color4.Color):
-            red, green, blue, alpha = (min(max(part or 0.0, 0.0), 1.0) for part in color.to("srgb"))
-            return red, green, blue, alpha
-    return None
+    return text.startswith("url(") or text.lower() in ("", "none", "currentcolor") or bool(parse_color(text))

@@ -5,6 +5,7 @@ import pytest
 from samples import sample
 from svgs import svg
 
+from marotte.errors import MarotteError
 from marotte.film.skia_painter import paint
 from marotte.formats.svg.page import read_page
 from marotte.picture.drawing import Drawing, Group
@@ -20,7 +21,7 @@ def rect(place, style="", more='fill="#e22"'):
 
 
 def sheet(css):
-    return f"<style>{css}</style><rect {BAR}/>"
+    return f"<style><![CDATA[{css}]]></style><rect {BAR}/>"
 
 
 def page_of(tmp_path, inside):
@@ -74,6 +75,23 @@ BARS = {
         "@media print, (max-width: 100px), (prefers-color-scheme: dark) {rect{fill:blue}}"
     )
     + '<style media="print">rect{fill:blue}</style>',
+    "unlayered wins": sheet("rect{fill:red} @layer a{svg rect{fill:blue}}"),
+    "later layer wins": sheet("@layer{svg rect{fill:blue}} @layer{rect{fill:red}}"),
+    "layers in order": "<style>@layer a, b;</style>"
+    + sheet("@layer b{rect{fill:red}} @layer a{rect{fill:blue}}"),
+    "inner layers": sheet("@layer a{rect{fill:red} @layer b{rect{fill:blue}}} @layer a.c{rect{fill:blue}}"),
+    "important layers": sheet(
+        "@layer a{rect{fill:red!important}} @layer b{rect{fill:blue!important}} rect{fill:blue!important}"
+    ),
+    "important attribute": "<style>@layer a{rect{fill:blue!important}}</style>"
+    + rect(BAR, "fill:red!important"),
+    "reverted layer": sheet("@layer a{rect{fill:red}} rect{fill:blue} rect{fill:revert-layer}"),
+    "nested": sheet("svg{ a, rect{fill:red} } g{ rect{fill:blue} } rect{fill:blue}"),
+    "nested combinators": sheet("svg{ > style{ + rect:last-child{fill:red} } }"),
+    "ampersand": sheet("rect{fill:blue; svg > &{fill:red} &.no{fill:blue} :not(&){fill:blue}}"),
+    "ampersand's weight": sheet("#no, svg{ rect{fill:red} } :root rect{fill:blue}"),
+    "nested media": sheet("rect{fill:blue; @media screen{fill:red} @media print{fill:blue}}"),
+    "after a nested rule": sheet("rect{ &{fill:blue} fill:red }"),
     "path data": """<path fill="#e22" style="d:path('M50 10h20v80h-20z')"/>""",
     "mask in shares": '<mask id="m" x="25%" y="0" width="0.125" height="1"><rect width="200" height="200" '
     f"""fill="#fff"/></mask><g mask="url(#m)">{rect('x="10" y="10" width="160" height="80"')}</g>""",
@@ -147,3 +165,29 @@ def test_a_colour_is_drawn_in_srgb(tmp_path, color, expected):
     page = page_of(tmp_path, rect(BAR, f"fill:{color}"))
     pixels = paint(Drawing(page.root.node, page.box), 200, 200)
     assert (pixels[50, 60, 2::-1].tolist(), page.lost) == (pytest.approx(expected, abs=1), {})
+
+
+@pytest.mark.parametrize(
+    ("css", "reason"),
+    [
+        ("g{" * 5000, "nested"),
+        ("@layer a{" * 5000, "nested"),
+        ("@layer " + "a." * 5000 + "a;", "nested"),
+        ("g{" + "& & & & & & & &{" * 12, "longer"),
+        ("a{" + "g{" * 12 + "fill:red", "too long to match"),
+    ],
+    ids=["rules", "layers", "layer names", "ampersands", "matching"],
+)
+def test_a_sheet_that_would_take_too_long_is_refused(tmp_path, css, reason):
+    with pytest.raises(MarotteError, match=reason):
+        page_of(tmp_path, "<g>" * 60 + sheet(css) + "</g>" * 60)
+
+
+@pytest.mark.parametrize(
+    ("css", "named"),
+    [("svg{@container (width > 0){rect{fill:blue}}}", "@container"), ("%{rect{fill:blue}}", "selectors")],
+)
+def test_a_rule_that_is_not_followed_is_named(tmp_path, css, named):
+    page = page_of(tmp_path, sheet("rect{fill:red}" + css))
+    assert red_in(page)[1] == 1600
+    assert [named in what for what in page.lost] == [True]

@@ -1,86 +1,134 @@
-"""Style sheets, as a browser applies them on a light screen, and the values that CSS works out."""
+"""Style sheets: their rules, and the order in which the cascade takes them."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import count
-from typing import Any
+from itertools import groupby
+from math import inf
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 import cssselect2
 import tinycss2
 
 from marotte.formats.svg.document import Document
-from marotte.formats.svg.geometry import length, view_box
+from marotte.formats.svg.matching import matches, unnested
+from marotte.formats.svg.media import is_met
 
 Declaration = tuple[bool, str, str]  # Whether it is important, its name and its value.
+_Layer = tuple[int, ...]  # The number of each layer on the way in. They are numbered as they are first named.
 
 MAX_CSS_CHARS = 1_000_000
+MAX_RULE_DEPTH = 32
 
-_MOST_TOKENS = 2000  # In one value, with its variables filled in.
+_TOO_LONG = f"its style sheets are longer than {MAX_CSS_CHARS:,} characters. Simplify them."
+_TOO_DEEP = f"its style rules are nested more than {MAX_RULE_DEPTH} deep. Simplify them."
 _FONT = re.compile(r"(?:(.*?)\s)?([\d.]+(?:px|pt|em|%))(?:/\S+)?\s+(.+)")
-_WORKED_OUT = re.compile(r"(var|light-dark)\(", re.IGNORECASE)
-_SIZE_QUERY = re.compile(r"\((?:(min|max)-(width|height):|(width|height)([<>])=?)([\d.]+[a-z]*)\)")
-_TRUE_QUERIES = frozenset({"", "all", "screen", "(color)", "(prefers-color-scheme:light)"})
-_FALSE_QUERIES = re.compile(r"\w+|\((prefers-[a-z-]+:(dark|reduce|more|less)|forced-colors:active)\)")
 _LEFT_OUT = {"import": "linked style sheets", "font-face": "fonts in the file", "keyframes": "animation"}
+
+
+class _Block(NamedTuple):
+    layer: _Layer
+    declared: list[Declaration]
 
 
 def sheet_declarations(document: Document, lost: Counter[str]) -> dict[Element, list[Declaration]]:
     """What the sheets declare of each element, the weakest first. What they cannot is counted in `lost`."""
-    sheets = (each for each in document.root.iter("style") if _is_met(each.get("media", ""), document, lost))
+    sheets = (each for each in document.root.iter("style") if is_met(each.get("media", ""), document, lost))
     if not (css := "\n".join(sheet.text or "" for sheet in sheets)):
         return {}
     if len(css) > MAX_CSS_CHARS and len(css := re.sub(r"base64,[\w+/=]+", "", css)) > MAX_CSS_CHARS:
-        document.refuse(f"its style sheets are longer than {MAX_CSS_CHARS:,} characters. Simplify them.")
-    matcher = cssselect2.Matcher()
-    for rule in _applying(tinycss2.parse_stylesheet(css, True, True), document, lost):
-        with suppress(cssselect2.SelectorError, RecursionError, SyntaxError, MemoryError):
-            for selector in cssselect2.compile_selector_list(rule.prelude):
-                matcher.add_selector(selector, declarations(tinycss2.serialize(rule.content)))
-    return {
-        each.etree_element: [one for *_, pseudo, all_ in matcher.match(each) if not pseudo for one in all_]
-        for each in cssselect2.ElementWrapper.from_xml_root(document.root).iter_subtree()
-    }
+        document.refuse(_TOO_LONG)
+    rules = _Rules(document, lost)
+    rules.add(tinycss2.parse_stylesheet(css, True, True), None, (), 0)
+    return {element: _cascaded(blocks) for element, blocks in matches(document, rules.matcher)}
 
 
-def _applying(rules: Iterable[Any], document: Document, lost: Counter[str]) -> Iterator[Any]:
-    for rule in rules:
-        if rule.type == "qualified-rule":
-            if any(token.type == "{} block" for token in rule.content):
-                lost["nested style rules"] += 1
-            yield rule
-        elif rule.type == "at-rule":
-            keyword, condition = rule.lower_at_keyword, tinycss2.serialize(rule.prelude).strip().lower()
-            if keyword in ("media", "supports", "layer"):
-                is_met = _is_met(condition, document, lost) if keyword == "media" else condition[:4] != "not "
-                inner = tinycss2.parse_rule_list(rule.content or [], True, True)
-                yield from _applying(inner if is_met else (), document, lost)
-            elif keyword not in ("charset", "namespace", "page"):
-                lost[_LEFT_OUT.get(keyword.removeprefix("-webkit-"), f"@{keyword[:20]} rules")] += 1
+class _Rules:
+    def __init__(self, document: Document, lost: Counter[str]) -> None:
+        self.matcher = cssselect2.Matcher()
+        self._document, self._lost = document, lost
+        self._layers: dict[tuple[_Layer, object], int] = {}
+        self._compiled: dict[str, list[Any]] = {}
+        self._spare_chars = MAX_CSS_CHARS  # For selectors, with nested ones written out.
+
+    def add(self, items: Iterable[Any], selectors: str | None, layer: _Layer, depth: int) -> None:
+        """Rules, and the declarations of the style rule with `selectors` that they are in."""
+        if depth > MAX_RULE_DEPTH:
+            self._document.refuse(_TOO_DEEP)
+        for kind, run in groupby(items, lambda item: item.type):
+            if kind == "declaration" and selectors:
+                self._spend(selectors)
+                block = _Block(layer, declarations(";".join(each.serialize() for each in run)))
+                for selector in self._compiled[selectors]:
+                    self.matcher.add_selector(selector, block)
+            elif kind == "qualified-rule":
+                for rule in run:
+                    if own := self._selectors(rule.prelude, selectors):
+                        self.add(_contents(rule), own, layer, depth + 1)
+            elif kind == "at-rule":
+                for rule in run:
+                    if (inner := self._entered(rule, layer)) is not None:
+                        self.add(_contents(rule), selectors, inner, depth + 1)
+
+    def _selectors(self, prelude: list[Any], parent: str | None) -> str | None:
+        """Written out and compiled. None if they cannot be read."""
+        try:
+            text = unnested(prelude, parent, self._spare_chars)
+            if parent:
+                self._spend(text)
+            if text not in self._compiled:
+                self._compiled[text] = cssselect2.compile_selector_list(text)
+        except OverflowError:
+            self._document.refuse(_TOO_LONG)
+        except (cssselect2.SelectorError, AttributeError, RecursionError, SyntaxError, MemoryError):
+            self._lost["style rules whose selectors cannot be read"] += 1
+            return None
+        return text
+
+    def _spend(self, selectors: str) -> None:
+        self._spare_chars -= len(selectors)
+        if self._spare_chars < 0:
+            self._document.refuse(_TOO_LONG)
+
+    def _entered(self, rule: Any, layer: _Layer) -> _Layer | None:
+        """The layer of an at-rule's contents. None if they do not apply."""
+        keyword, prelude = rule.lower_at_keyword, tinycss2.serialize(rule.prelude).strip()
+        if keyword == "layer":
+            named = [self._layer(name, layer) for name in prelude.split(",")]
+            return named[0] if len(named) == 1 else None
+        if keyword == "media":
+            return layer if is_met(prelude, self._document, self._lost) else None
+        if keyword == "supports":
+            return None if prelude.lower().startswith("not ") else layer
+        if keyword not in ("charset", "namespace", "page"):
+            self._lost[_LEFT_OUT.get(keyword.removeprefix("-webkit-"), f"@{keyword[:20]} rules")] += 1
+        return None
+
+    def _layer(self, name: str, layer: _Layer) -> _Layer:
+        """Each one with no name is new."""
+        for part in name.strip().split("."):
+            layer = (*layer, self._layers.setdefault((layer, part or object()), len(self._layers)))
+            if len(layer) > MAX_RULE_DEPTH:
+                self._document.refuse(_TOO_DEEP)
+        return layer
 
 
-def _is_met(queries: str, document: Document, lost: Counter[str]) -> bool:
-    """Of a list of media queries. The screen is as large as the page."""
-    left, top, right, bottom = view_box(document.root.get("viewBox", "")) or (0, 0, 300, 150)
-    sides = {"width": right - left, "height": bottom - top}
+def _contents(rule: Any) -> Any:
+    return tinycss2.parse_blocks_contents(rule.content or [], True, True)
 
-    def holds(term: str) -> bool:
-        if size := _SIZE_QUERY.fullmatch(term):
-            side = size[2] or size[3]
-            spare = (length(document.root.get(side), whole=0) or sides[side]) - length(size[5])
-            return spare >= 0 if size[1] == "min" or size[4] == ">" else spare <= 0
-        if term not in _TRUE_QUERIES and not _FALSE_QUERIES.fullmatch(term):
-            lost["styles for other kinds of screen"] += 1
-        return term in _TRUE_QUERIES
 
-    for query in map(str.strip, queries.lower().split(",")):
-        terms = re.split(r"\band\b", query.removeprefix("not ").removeprefix("only "))
-        if all(holds("".join(term.split())) for term in terms) != query.startswith("not "):
-            return True
-    return False
+def _cascaded(blocks: list[_Block]) -> list[Declaration]:
+    """A layer's own rules beat those of the layers in it. `!important` reverses the layers' order."""
+    found: list[Declaration] = []
+    for is_important in (False, True):
+        ordered = sorted(blocks, key=lambda block: (*block.layer, inf), reverse=is_important)
+        for _, alike in groupby(ordered, lambda block: block.layer):
+            own = [each for block in alike for each in block.declared if each[0] == is_important]
+            last = {name: value for _, name, value in own}
+            found += [each for each in own if last[each[1]] != "revert-layer"]
+    return found
 
 
 @lru_cache(maxsize=4096)
@@ -96,32 +144,3 @@ def declarations(text: str) -> list[Declaration]:
         if value:
             found += [(bool(mark), *each) for each in named.items()]
     return found
-
-
-def worked_out(value: str, style: Mapping[str, str]) -> str | None:
-    """With each `var()` and `light-dark()` filled in. None if a variable has no value, or holds itself."""
-    if not _WORKED_OUT.search(value):
-        return value
-    spent, is_dark = count(), style.get("color-scheme", "").removeprefix("only ") == "dark"
-
-    def filled(tokens: Iterable[Any]) -> str:
-        return "".join(map(spelled, tokens)).strip()
-
-    def spelled(token: Any) -> str:
-        if next(spent) > _MOST_TOKENS:
-            raise LookupError
-        if token.type != "function":
-            return str(token.serialize())
-        comma = next((at for at, each in enumerate(token.arguments) if each == ","), len(token.arguments))
-        first, rest = token.arguments[:comma], token.arguments[comma + 1 :]
-        if token.lower_name == "light-dark":
-            return filled(rest if is_dark else first)
-        if token.lower_name != "var":
-            return f"{token.name}({filled(token.arguments)})"
-        if (name := filled(first)) in style or comma == len(token.arguments):
-            return filled(tinycss2.parse_component_value_list(style[name]))
-        return filled(rest)
-
-    with suppress(LookupError, RecursionError):
-        return filled(tinycss2.parse_component_value_list(value))
-    return None

@@ -6,7 +6,8 @@ from xml.etree.ElementTree import Element
 from marotte.formats.svg.colors import parse_color
 from marotte.formats.svg.document import Document
 from marotte.formats.svg.geometry import length
-from marotte.formats.svg.sheets import declarations, sheet_declarations, worked_out
+from marotte.formats.svg.sheets import declarations, sheet_declarations
+from marotte.formats.svg.values import worked_out
 from marotte.picture.drawing import Color
 
 Style = dict[str, str]
@@ -35,6 +36,7 @@ class Styles:
         declared = (*self._ruled.get(element, ()), *declarations(element.get("style", "")))
         own = [(f"letter-{k}" if k in _MOVES else k, v) for k, v in element.attrib.items() if k != "style"]
         own += [(name, value) for _, name, value in sorted(declared, key=lambda each: each[0])]
+        own = [(name, value) for name, value in own if value != "revert-layer"]
         inherited = {name: value for name, value in parent.items() if name in _INHERITED or name[:2] == "--"}
         variables = inherited | {
             name: value for name, value in own if name[:2] == "--" or name == "color-scheme"
@@ -44,7 +46,7 @@ class Styles:
             value = worked_out(written.strip(), variables)
             if value is None and name[:2] != "--":
                 self._lost["styles whose variables have no value"] += 1
-            if value is None or value in ("inherit", "unset", "initial"):
+            if value is None or value in ("inherit", "unset", "revert", "initial"):
                 fallbacks = {"inherit": parent, "initial": _INITIAL}.get(value or "", inherited)
                 style.pop(name, None)
                 style |= {name: fallbacks[name]} if name in fallbacks else {}

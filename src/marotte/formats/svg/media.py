@@ -1,0 +1,32 @@
+"""Media queries, as a light screen as large as the page answers them."""
+
+import re
+from collections import Counter
+
+from marotte.formats.svg.document import Document
+from marotte.formats.svg.geometry import length, view_box
+
+_SIZE_QUERY = re.compile(r"\((?:(min|max)-(width|height):|(width|height)([<>])=?)([\d.]+[a-z]*)\)")
+_TRUE_QUERIES = frozenset({"", "all", "screen", "(color)", "(prefers-color-scheme:light)"})
+_FALSE_QUERIES = re.compile(r"\w+|\((prefers-[a-z-]+:(dark|reduce|more|less)|forced-colors:active)\)")
+
+
+def is_met(queries: str, document: Document, lost: Counter[str]) -> bool:
+    """Of a list of media queries. The screen is as large as the page."""
+    left, top, right, bottom = view_box(document.root.get("viewBox", "")) or (0, 0, 300, 150)
+    sides = {"width": right - left, "height": bottom - top}
+
+    def holds(term: str) -> bool:
+        if size := _SIZE_QUERY.fullmatch(term):
+            side = size[2] or size[3]
+            spare = (length(document.root.get(side), whole=0) or sides[side]) - length(size[5])
+            return spare >= 0 if size[1] == "min" or size[4] == ">" else spare <= 0
+        if term not in _TRUE_QUERIES and not _FALSE_QUERIES.fullmatch(term):
+            lost["styles for other kinds of screen"] += 1
+        return term in _TRUE_QUERIES
+
+    for query in map(str.strip, queries.lower().split(",")):
+        terms = re.split(r"\band\b", query.removeprefix("not ").removeprefix("only "))
+        if all(holds("".join(term.split())) for term in terms) != query.startswith("not "):
+            return True
+    return False

@@ -14,6 +14,7 @@ BAR = 'x="50" y="10" width="20" height="80"'
 LYING = 'x="20" y="40" width="80" height="20"'  # The bar, turned about its middle.
 WIDE = 'x="30" y="10" width="60" height="80"'
 CENTRED = "transform-box:fill-box;transform-origin:center"
+AT_LEFT = 'y="10" width="20" height="80"'  # The bar, 50 to the left.
 
 
 def rect(place, style="", more='fill="#e22"'):
@@ -92,6 +93,27 @@ BARS = {
     "ampersand's weight": sheet("#no, svg{ rect{fill:red} } :root rect{fill:blue}"),
     "nested media": sheet("rect{fill:blue; @media screen{fill:red} @media print{fill:blue}}"),
     "after a nested rule": sheet("rect{ &{fill:blue} fill:red }"),
+    "em": rect(AT_LEFT, "transform:translateX(2em);font-size:25px"),
+    "rem": "<style>:root{font-size:10px}</style>" + rect(AT_LEFT, "font-size:3px;translate:5rem"),
+    "vw": rect(AT_LEFT, "translate:25vw"),
+    "named size": rect(AT_LEFT, "font-size:x-small;translate:5em"),
+    "font's sum": rect(AT_LEFT, "font:bold calc(50% + 1em + 1px) serif;translate:2em"),
+    "em in an origin": rect(LYING, "font-size:10px;transform-origin:6em 5em;rotate:90deg"),
+    "em in a clip": rect(WIDE, "font-size:10px;clip-path:inset(0 2em)"),
+    "inherited em": '<g font-size="10" stroke-width="2em">'
+    '<path d="M60 10v80" stroke="red" font-size="40"/></g>',
+    "calc": rect(AT_LEFT, "transform:translateX(calc(20px + 30px))"),
+    "precedence": rect(AT_LEFT, "--n:4;translate:CALC(100px - 10px - (1in - 76px) * var(--n) / 2)"),
+    "percent in a sum": rect(AT_LEFT, "transform:translate(calc(50% - (25px * 2)), min(0px, 5%)) scale(1)"),
+    "clamp": rect(
+        "", "x:clamp(50px, 1%, 9px);y:max(1px, 5%);width:clamp(none, 50%, 20px);height:min(80px, 90%)"
+    ),
+    "angle in a sum": rect(LYING, f"{CENTRED};rotate:calc(0.5turn - pi * 1rad / 2);scale:calc(3 / 3)"),
+    "sum in an attribute": rect('x="calc(20% + 10px)" y="10" width="20" height="80"'),
+    "sum in an origin": rect(LYING, "transform-origin:calc(50% - 40px) max(25%, 1px);rotate:90deg"),
+    "sum in an inset": rect(WIDE, "clip-path:inset(0 calc(50% - 10px) round min(0px, 10% / 2))"),
+    "sum in a polygon": rect(WIDE, "clip-path:polygon(min(20px, 50%) 0, 40px 0, 40px 100%, 20px 100%)"),
+    "sum in a colour": rect(BAR, "fill:rgb(calc(200 + 38) 34 34 / calc(50% * 2))", ""),
     "path data": """<path fill="#e22" style="d:path('M50 10h20v80h-20z')"/>""",
     "mask in shares": '<mask id="m" x="25%" y="0" width="0.125" height="1"><rect width="200" height="200" '
     f"""fill="#fff"/></mask><g mask="url(#m)">{rect('x="10" y="10" width="160" height="80"')}</g>""",
@@ -114,6 +136,7 @@ def test_css_is_followed(tmp_path, name):
     [
         ("circle()", (30, 20, 90, 80), np.pi * 900),
         ("ellipse(10px 50% at 30px center)", (50, 10, 70, 90), np.pi * 400),
+        ("circle(calc(10px + 0%) at calc(50% + 0px) 50%)", (50, 40, 70, 60), np.pi * 100),
         ("inset(0 20px round 10px)", (50, 10, 70, 90), 1200 + np.pi * 100),
     ],
 )
@@ -132,7 +155,14 @@ def test_a_clip_may_be_round(tmp_path, shape, box, area):
         ("fill:color()", "colours"),
         ("fill:oklch(1e999 1e999 1e999)", "colours"),
         ("--a:var(--a) var(--a);stroke:var(--a)", "variables"),
-        ("stroke-width:calc(1px + 1px)", "calc"),
+        ("x:calc(1px + 1deg)", "calc"),
+        ("x:calc(1px * 1px)", "calc"),
+        ("x:calc(1px+1px)", "calc"),
+        ("x:clamp(1px)", "calc"),
+        ("x:round(7px, 2px)", "calc"),
+        ("x:2cqw", "units"),
+        pytest.param("x:" + "calc(" * 100 + "1px" + ")" * 100, "calc", id="deep sum"),
+        pytest.param("x:calc(" + "1px + " * 500_000 + "1px)", "calc", id="long sum"),
         ("animation:spin 1s", "animation"),
     ],
 )
@@ -191,3 +221,8 @@ def test_a_rule_that_is_not_followed_is_named(tmp_path, css, named):
     page = page_of(tmp_path, sheet("rect{fill:red}" + css))
     assert red_in(page)[1] == 1600
     assert [named in what for what in page.lost] == [True]
+
+
+def test_a_page_whose_width_is_a_sum_of_percentages_takes_its_view_box(tmp_path):
+    (tmp_path / "a.svg").write_text(svg(rect(BAR), 'width="calc(100% - 9px)" viewBox="0 0 200 100"'))
+    assert read_page(tmp_path / "a.svg").box == (0, 0, 200, 100)

@@ -6,13 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from marotte.formats.svg.geometry import diagonal, length, position_in, read_path_data, rectangle
+from marotte.formats.svg.geometry import (
+    BALANCED,
+    diagonal,
+    length,
+    position_in,
+    read_path_data,
+    rectangle,
+    split,
+)
 from marotte.formats.svg.shapes import rounded
 from marotte.picture.curves import ellipse, straight
 from marotte.picture.drawing import Box, Path
 from marotte.picture.geometry import moved_path, placed, size_of
 
-_SHAPE = re.compile(r"(?:([a-z]+)\(([^()]*)\))?")
+_SHAPE = re.compile(rf"(?:([a-z]+)\(({BALANCED})\))?")
 _BOX = re.compile(r"\b[a-z]+-box\b")
 
 
@@ -32,7 +40,7 @@ def basic_shape(text: str, box_named: Callable[[str], Box]) -> Path | None:
         case "circle" | "ellipse" as kind:
             return _ellipse(kind, inside, box)
         case "polygon":
-            points = np.array([position_in(each, box) for each in inside.split(",")])
+            points = np.array([position_in(each, box) for each in split(inside, ",") or [""]])
             return replace(straight(points, is_closed=True), even_odd=is_even_odd)
         case "path":
             outline = read_path_data(inside.strip("'\" "))
@@ -42,10 +50,8 @@ def basic_shape(text: str, box_named: Callable[[str], Box]) -> Path | None:
 
 def _rectangle(kind: str, inside: str, corner: complex, size: complex) -> Path | None:
     sides, _, radii = inside.partition("round")
-    words, across, down = (
-        sides.replace(",", " ").split(),
-        *(each.split() for each in radii.partition("/")[::2]),
-    )
+    words = split(sides, r"\s,")
+    across, down = map(split, [*split(radii, "/"), "", ""][:2])
     if not 1 <= len(words) <= 4 or len({*across}) > 1 or len({*down}) > 1:
         return None
     first, second, third, fourth = [*words, words[1]] if len(words) == 3 else (words * 4)[:4]
@@ -61,12 +67,12 @@ def _rectangle(kind: str, inside: str, corner: complex, size: complex) -> Path |
 
 def _ellipse(kind: str, inside: str, box: Box) -> Path | None:
     radii, _, place = f" {inside}".partition(" at ")
-    if len(place.split()) > 2:
+    if len(split(place)) > 2:
         return None
     centre, size = position_in(place, box), size_of(box)
     across = abs(centre.real - box[0]), abs(box[2] - centre.real)
     down = abs(centre.imag - box[1]), abs(box[3] - centre.imag)
-    first, second, *_ = *radii.split(), "", ""
+    first, second, *_ = *split(radii), "", ""
 
     def radius(word: str, gaps: tuple[float, ...], whole: float) -> float:
         return length(word, max(gaps) if word == "farthest-side" else min(gaps), whole)

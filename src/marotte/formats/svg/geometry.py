@@ -2,35 +2,64 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from math import ceil, hypot, pi
 
 import svgelements
+import tinycss2
 
+from marotte.formats.svg.calculation import LARGEST, MAX_SUM_DEPTH, SUMS, calculated, units_of
 from marotte.picture.curves import path, straight
 from marotte.picture.drawing import Box, Path, Transform
 from marotte.picture.geometry import corners_of
 
-LARGEST = 1e9
+MAX_SUM_CHARS = 2000
+
+# A pattern for text whose brackets are balanced.
+BALANCED = r"(?:[^()]|\(" * (MAX_SUM_DEPTH + 1) + "[^()]*+" + r"\))*+" * (MAX_SUM_DEPTH + 1)
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_LENGTH = re.compile(rf"({_NUMBER})([a-zA-Z%]*)")
-_UNITS_PX = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+_QUANTITY = re.compile(rf"({_NUMBER})([a-z%]*)|\b(?:{'|'.join(SUMS)})\({BALANCED}\)", re.IGNORECASE)
 _SIDES = {"left": "0", "top": "0", "center": "50%", "right": "100%", "bottom": "100%"}
+
+_units = lru_cache(maxsize=256)(units_of)
 
 
 def numbers(text: str) -> list[float]:
     return [min(max(float(number), -LARGEST), LARGEST) for number in re.findall(_NUMBER, text)]
 
 
-def quantities(text: str) -> list[tuple[str, str]]:
-    """Each number as it is written, and its unit."""
-    return _LENGTH.findall(text)
+def quantities(text: str) -> list[str]:
+    """Each number with its unit, and each sum, as it is written."""
+    return [found[0] for found in _QUANTITY.finditer(text)]
+
+
+def split(text: str, separators: str = r"\s") -> list[str]:
+    """At these characters, outside brackets."""
+    return re.findall(rf"(?:[^(){separators}]|\({BALANCED}\))++", text)
 
 
 def lengths(text: str, whole: float = 1.0, em: float = 16.0) -> list[float]:
-    """In pixels, where `whole` is 100%."""
-    units = _UNITS_PX | {"%": whole / 100, "em": em, "ex": em / 2, "rem": 16}
-    return [numbers(number)[0] * units.get(unit.lower(), 1) for number, unit in quantities(text)]
+    """In pixels, where `whole` is 100%. Angles are in degrees."""
+    sizes = (_size(each, whole, em) for each in quantities(text))
+    return [size for size in sizes if size is not None]
+
+
+@lru_cache(maxsize=4096)
+def _size(quantity: str, whole: float, em: float) -> float | None:
+    units = _units(em, whole)
+    if (found := _QUANTITY.match(quantity)) and found[1]:
+        unit = units.get(found[2].lower())
+        return numbers(found[1])[0] * (unit.value if unit else 1)
+    if len(quantity) <= MAX_SUM_CHARS:
+        with suppress(ValueError):
+            return calculated(tinycss2.parse_one_component_value(quantity), units)[0]
+    return None
+
+
+def page_side(text: str | None) -> float:
+    """The root's width or height. 0 if it is left to whatever holds the page."""
+    return 0 if re.search(r"%|\dv", text or "") else length(text)
 
 
 def length(text: str | None, default: float = 0.0, whole: float = 1.0, em: float = 16.0) -> float:
@@ -48,7 +77,7 @@ def diagonal(size: complex) -> float:
 
 def position_in(text: str, box: Box) -> complex:
     """A CSS position within the box. An axis that is left out is centred, and words come in either order."""
-    x, y, *_ = *text.lower().split(), "center", "center"
+    x, y, *_ = *split(text.lower()), "center", "center"
     if x in ("top", "bottom") or y in ("left", "right"):
         x, y = y, x
     across, down = (

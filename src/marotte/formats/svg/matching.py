@@ -1,12 +1,13 @@
 """Which elements CSS's selectors match."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
 
 import cssselect2
 import tinycss2
 
+from marotte.formats.svg.calculation import between_commas
 from marotte.formats.svg.document import Document
 
 _MOST_STEPS = 10_000_000  # Ancestors looked at. A chain of descendant selectors backtracks.
@@ -28,7 +29,7 @@ def unnested(prelude: list[Any], parent: str | None, most_chars: int) -> str:
         return ampersand
 
     selectors = []
-    for tokens in _between_commas(prelude):
+    for tokens in between_commas(prelude):
         before = uses
         selector = "".join(map(spelled, tokens)).strip()
         if parent and selector and (uses == before or selector[0] in ">+~"):
@@ -52,13 +53,3 @@ def matches(document: Document, matcher: Any) -> Iterator[tuple[Element, list[An
 
     for each in Counted.from_xml_root(document.root).iter_subtree():
         yield each.etree_element, [payload for *_, pseudo, payload in matcher.match(each) if not pseudo]
-
-
-def _between_commas(tokens: Iterable[Any]) -> list[list[Any]]:
-    parts: list[list[Any]] = [[]]
-    for token in tokens:
-        if token == ",":
-            parts.append([])
-        else:
-            parts[-1].append(token)
-    return parts

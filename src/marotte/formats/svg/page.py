@@ -10,7 +10,7 @@ import numpy as np
 
 from marotte.formats.svg.building import GROUPS, Builder, Wrap
 from marotte.formats.svg.document import MAX_ELEMENTS, TOO_DEEP, TOO_MANY, Document
-from marotte.formats.svg.geometry import fitted, fraction, length, view_box
+from marotte.formats.svg.geometry import fitted, fraction, page_side, view_box
 from marotte.formats.svg.styles import Style, is_visible
 from marotte.formats.text import quoted
 from marotte.formats.typesetting import Typesetter, as_block
@@ -74,7 +74,7 @@ class _Reader:
         element = self._document.root
         style = self._builder.styles.in_place(element)
         view = view_box(style.get("viewBox", ""))
-        width, height = (length(style.get(key), whole=0) for key in ("width", "height"))
+        width, height = (page_side(style.get(key)) for key in ("width", "height"))
         port = size_of(view) if view else complex(width or 100, height or 100)
         if view:
             scale = width / port.real or height / port.imag or 1

@@ -24,7 +24,9 @@ MAX_RULE_DEPTH = 32
 
 _TOO_LONG = f"its style sheets are longer than {MAX_CSS_CHARS:,} characters. Simplify them."
 _TOO_DEEP = f"its style rules are nested more than {MAX_RULE_DEPTH} deep. Simplify them."
-_FONT = re.compile(r"(?:(.*?)\s)?([\d.]+(?:px|pt|em|%))(?:/\S+)?\s+(.+)")
+_FONT = re.compile(
+    r"(?:(.*?)\s)??([\d.]+(?:p[xtc]|r?em|[cm]m|in|v[wh]|%)|(?:calc|min|max|clamp)\(.*\))(?:/\S+)?\s+(.+)"
+)
 _LEFT_OUT = {"import": "linked style sheets", "font-face": "fonts in the file", "keyframes": "animation"}
 
 

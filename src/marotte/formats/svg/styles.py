@@ -6,8 +6,9 @@ from xml.etree.ElementTree import Element
 from marotte.formats.svg.colors import parse_color
 from marotte.formats.svg.document import Document
 from marotte.formats.svg.geometry import length
+from marotte.formats.svg.media import screen_size
 from marotte.formats.svg.sheets import declarations, sheet_declarations
-from marotte.formats.svg.values import worked_out
+from marotte.formats.svg.values import computed, worked_out
 from marotte.picture.drawing import Color
 
 Style = dict[str, str]
@@ -22,6 +23,17 @@ _INHERITED = frozenset({
 _COLORS = frozenset({"fill", "stroke", "color", "stop-color"})
 _INITIAL = {"fill": "black", "stroke": "none", "color": "black", "stop-color": "black"}
 _MOVES = frozenset({"translate", "rotate", "scale"})
+_MEASURED = _COLORS | _MOVES | {
+    "clip-path", "cx", "cy", "dx", "dy", "fill-opacity", "font-size", "font-weight", "height",
+    "letter-spacing", "offset", "opacity", "r", "rx", "ry", "stop-opacity", "stroke-dasharray",
+    "stroke-dashoffset", "stroke-miterlimit", "stroke-opacity", "stroke-width", "transform",
+    "transform-origin", "width", "x", "x1", "x2", "y", "y1", "y2",
+}  # fmt: skip
+_MEDIUM_PX = 16
+_FONT_SIZES = {
+    "xx-small": "9", "x-small": "10", "small": "13", "medium": "16", "large": "18", "x-large": "24",
+    "xx-large": "32", "xxx-large": "48", "smaller": "83.333%", "larger": "120%",
+}  # fmt: skip
 
 
 class Styles:
@@ -29,6 +41,7 @@ class Styles:
         """What cannot be read is counted in `lost`."""
         self._parents = {child: parent for parent in document.elements for child in parent}
         self._ruled, self._lost = sheet_declarations(document, lost), lost
+        self._root, self._screen = document.root, screen_size(document)
         self._in_place: dict[Element, Style] = {}
 
     def of(self, element: Element, parent: Style) -> Style:
@@ -41,26 +54,36 @@ class Styles:
         variables = inherited | {
             name: value for name, value in own if name[:2] == "--" or name == "color-scheme"
         }
-        style, given = dict(inherited), set[str]()
-        for name, written in own:
+        style, em = dict(inherited), font_size(parent)
+        rem = _MEDIUM_PX if element is self._root else font_size(self.in_place(self._root))
+
+        def declare(name: str, written: str, em: float, rem: float) -> None:
             value = worked_out(written.strip(), variables)
             if value is None and name[:2] != "--":
                 self._lost["styles whose variables have no value"] += 1
             if value is None or value in ("inherit", "unset", "revert", "initial"):
                 fallbacks = {"inherit": parent, "initial": _INITIAL}.get(value or "", inherited)
                 style.pop(name, None)
-                style |= {name: fallbacks[name]} if name in fallbacks else {}
-                given.discard(name)
-            elif name in _COLORS and not _is_paint(value):  # As in a browser, the weaker value stays.
+                style.update({name: fallbacks[name]} if name in fallbacks else {})
+            # As in a browser, the weaker value stays if this one cannot be read.
+            elif (value := computed(value, em, rem, self._screen) if name in _MEASURED else value) is None:
+                self._lost["sums such as calc(), or units, that cannot be worked out"] += 1
+            elif name in _COLORS and not _is_paint(value):
                 self._lost["colours that cannot be read"] += 1
+            elif name == "font-size":
+                named = _FONT_SIZES.get(value.lower(), value)
+                style[name] = str(max(length(named, em, em, em), 0))
             elif name != "color" or value.lower() != "currentcolor":
                 style[name] = value
-                given.add(name)
-                if "calc(" in value and name[:2] != "--":
-                    self._lost["sums in calc()"] += 1
-        if "font-size" in given:
-            size_px = font_size(parent)
-            style["font-size"] = str(length(style.get("font-size"), size_px, size_px, size_px))
+
+        # The font's size is measured by its parent's, and all else by its own.
+        for name, written in own:
+            if name == "font-size":
+                declare(name, written, em, rem)
+        em = font_size(style)
+        for name, written in own:
+            if name != "font-size":
+                declare(name, written, em, em if element is self._root else rem)
         return style
 
     def in_place(self, element: Element) -> Style:
@@ -76,7 +99,7 @@ def is_visible(style: Style) -> bool:
 
 
 def font_size(style: Style) -> float:
-    return length(style.get("font-size"), 16)
+    return length(style.get("font-size"), _MEDIUM_PX)
 
 
 def read_color(text: str, style: Style, opacity: float) -> Color | None:

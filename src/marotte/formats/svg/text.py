@@ -69,7 +69,11 @@ def _letters(element: Element, style: Style, styles: Styles, port: complex, foun
             _letters(child, own, styles, port, found)
         add(child.tail)
     for key in ("x", "y", "dx", "dy"):
-        places = lengths(element.get(key, ""), port.real if "x" in key else port.imag, font_size(style))
+        places = lengths(
+            style.get(key, "") if key in element.attrib else "",
+            port.real if "x" in key else port.imag,
+            font_size(style),
+        )
         for number, place in zip(range(first, len(found)), places, strict=False):
             found[number].places.setdefault(key, place)
     return found

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from math import cos, pi, radians, tan
+from math import cos, radians, tan
 
-from marotte.formats.svg.geometry import LARGEST, length, numbers, position_in, quantities
+from marotte.formats.svg.calculation import LARGEST
+from marotte.formats.svg.geometry import BALANCED, length, position_in, quantities
 from marotte.picture.drawing import IDENTITY, Box, Transform
 from marotte.picture.geometry import combined, placed, size_of
 
 TRANSFORM_KEYS = "translate", "rotate", "scale", "transform"  # In the order in which CSS applies them.
 
-_DEGREES = {"rad": 180 / pi, "grad": 0.9, "turn": 360.0}
+_FUNCTION = re.compile(rf"\b([a-z][a-z3]{{0,11}})\s*\(({BALANCED})\)")
 
 
 def own_transform(style: Mapping[str, str], box: Box) -> Transform | None:
@@ -35,18 +36,17 @@ def _as_function(key: str, value: str) -> str:
 
 def _parsed(text: str, size: complex) -> Transform | None:
     whole = IDENTITY
-    for name, inside in re.findall(r"\b([a-z][a-z3]{0,11})\s*\(([^()]*)\)", text.lower()):
+    for name, inside in _FUNCTION.findall(text.lower()):
         if (step := _step(name, quantities(inside), size)) is None:
             return None
         whole = combined(whole, step)
     return whole if all(abs(number) <= LARGEST for number in whole) else None
 
 
-def _step(name: str, given: list[tuple[str, str]], size: complex) -> Transform | None:
+def _step(name: str, texts: list[str], size: complex) -> Transform | None:
     """With no perspective, a turn out of the page only narrows."""
-    texts = [number + unit for number, unit in given]
-    angles = [radians(numbers(number)[0] * _DEGREES.get(unit, 1)) for number, unit in given]
     values = [length(text) for text in texts]
+    angles = [radians(value) for value in values]
     match name, texts:
         case "matrix", [_, _, _, _, _, _]:
             return values[0], values[1], values[2], values[3], values[4], values[5]
@@ -62,7 +62,7 @@ def _step(name: str, given: list[tuple[str, str]], size: complex) -> Transform |
             return placed(0, 0, *(values[0], 1) if name == "scalex" else (1, values[0]))
         case "rotate" | "rotatez", [_] | [_, _] | [_, _, _]:
             about = complex(*values[1:])
-            return combined(placed(about, angles[0] * 180 / pi), placed(-about))
+            return combined(placed(about, values[0]), placed(-about))
         case "rotatex" | "rotatey", [_]:
             return placed(0, 0, *(1, cos(angles[0])) if name == "rotatex" else (cos(angles[0]), 1))
         case "skew" | "skewx", [_, *rest]:

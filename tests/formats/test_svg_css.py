@@ -201,12 +201,13 @@ def test_a_colour_is_drawn_in_srgb(tmp_path, color, expected):
     ("css", "reason"),
     [
         ("g{" * 5000, "nested"),
+        ("g{x:" + "calc(" * 5000, "style rules are nested"),
         ("@layer a{" * 5000, "nested"),
         ("@layer " + "a." * 5000 + "a;", "nested"),
-        ("g{" + "& & & & & & & &{" * 12, "longer"),
+        ("g{" + "& & & & & & & &{" * 12, "written out"),
         ("a{" + "g{" * 12 + "fill:red", "too long to match"),
     ],
-    ids=["rules", "layers", "layer names", "ampersands", "matching"],
+    ids=["rules", "values", "layers", "layer names", "ampersands", "matching"],
 )
 def test_a_sheet_that_would_take_too_long_is_refused(tmp_path, css, reason):
     with pytest.raises(MarotteError, match=reason):

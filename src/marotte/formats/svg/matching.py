@@ -10,11 +10,12 @@ import tinycss2
 from marotte.formats.svg.calculation import between_commas
 from marotte.formats.svg.document import Document
 
+_MOST_CHARS = 50_000  # That one rule takes from its parents.
 _MOST_STEPS = 10_000_000  # Ancestors looked at. A chain of descendant selectors backtracks.
 
 
-def unnested(prelude: list[Any], parent: str | None, most_chars: int) -> str:
-    """A rule's selectors, with its parent's for each `&`. OverflowError if that is over `most_chars`."""
+def unnested(prelude: list[Any], parent: str | None) -> str:
+    """A rule's selectors, with its parent's for each `&`. OverflowError if that is too long."""
     ampersand, uses = f":is({parent})" if parent else ":where(:root)", 0
 
     def spelled(token: Any) -> str:
@@ -24,7 +25,7 @@ def unnested(prelude: list[Any], parent: str | None, most_chars: int) -> str:
         if token != "&":
             return str(token.serialize())
         uses += 1
-        if uses * len(ampersand) > most_chars:
+        if uses * len(ampersand) > _MOST_CHARS:
             raise OverflowError
         return ampersand
 

@@ -43,7 +43,10 @@ def sheet_declarations(document: Document, lost: Counter[str]) -> dict[Element, 
     if len(css) > MAX_CSS_CHARS and len(css := re.sub(r"base64,[\w+/=]+", "", css)) > MAX_CSS_CHARS:
         document.refuse(_TOO_LONG)
     rules = _Rules(document, lost)
-    rules.add(tinycss2.parse_stylesheet(css, True, True), None, (), 0)
+    try:
+        rules.add(tinycss2.parse_stylesheet(css, True, True), None, (), 0)
+    except RecursionError:
+        document.refuse(_TOO_DEEP)
     return {element: _cascaded(blocks) for element, blocks in matches(document, rules.matcher)}
 
 
@@ -77,13 +80,13 @@ class _Rules:
     def _selectors(self, prelude: list[Any], parent: str | None) -> str | None:
         """Written out and compiled. None if they cannot be read."""
         try:
-            text = unnested(prelude, parent, self._spare_chars)
+            text = unnested(prelude, parent)
             if parent:
                 self._spend(text)
             if text not in self._compiled:
                 self._compiled[text] = cssselect2.compile_selector_list(text)
         except OverflowError:
-            self._document.refuse(_TOO_LONG)
+            self._document.refuse("a nested style rule's selectors are too long, written out. Simplify them.")
         except (cssselect2.SelectorError, AttributeError, RecursionError, SyntaxError, MemoryError):
             self._lost["style rules whose selectors cannot be read"] += 1
             return None

@@ -26,11 +26,11 @@ def show(tmp_path):
     return show
 
 
-def add_square(show, name, color):
+def add_square(show, name, color, width=100):
     """A puppet that fills its sheet."""
     path = show.folder.with_name(f"{name}.svg")
-    fill = f'<rect width="100" height="100" fill="rgb{color}"/>'
-    path.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">{fill}</svg>')
+    fill = f'<rect width="{width}" height="100" fill="rgb{color}"/>'
+    path.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} 100">{fill}</svg>')
     show.add(path)
     still_rig = tomlkit.parse((rig := show.folder / "puppets" / f"{name}.toml").read_text())
     still_rig.pop("behaviours", None)
@@ -78,6 +78,15 @@ def test_a_narrower_film_crops_no_puppet_and_no_title(show):
     assert box_of(wide, RED) == (4, 45, 48, 90)
     assert box_of(tall, RED) == (4, 245, 48, 290)
     assert box_of(tall, GREEN).expected[::2] == pytest.approx(box_of(wide, GREEN).expected[::2], abs=1)
+
+
+def test_puppets_with_no_places_keep_their_relative_sizes_in_a_narrower_film(show):
+    add_square(show, "red", RED)
+    add_square(show, "blue", BLUE, width=20)
+    show.render(path := show.folder.with_name("tall.png"), size=(160, 290))
+    for picture in (still(show), np.asarray(Image.open(path).convert("RGB"))):
+        red, blue = (box_of(picture, color).expected for color in (RED, BLUE))
+        assert (red[3] - red[1]) / (blue[3] - blue[1]) == pytest.approx(8 / 9, abs=0.03)
 
 
 def test_a_new_drawing_is_framed_wherever_the_camera_points(show):

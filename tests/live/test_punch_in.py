@@ -83,6 +83,26 @@ def test_a_pose_that_a_move_leaves_in_a_punch_gives_way_to_the_one_before(face_s
         assert played_live(face_show, "cheekPuff", from_s)[-30:] == pytest.approx(0.3)
 
 
+@pytest.mark.parametrize("mistake", ["full", "slight"])
+def test_a_mistimed_move_is_replaced_within_the_range_and_others_stay(face_show, mistake):
+    show = Show(face_show)
+    for name, pose in {
+        "slight": {"cheekPuff": 0.3},
+        "full": {"cheekPuff": 1},
+        "rude": {"tongueOut": 1},
+    }.items():
+        show.edit("set_move", puppet="face", name=name, move={"steps": [{"set": pose}]})
+    before = record(face_show, None, (1, fire(mistake)), (1.2, fire("rude"))).bake()
+    after = record(face_show, (0.5, 4), (3, fire("full"))).bake()
+    assert before["face.cheekPuff"][170] >= 0.3
+    assert after["face.cheekPuff"][[170, 230]] == pytest.approx([0, 1])
+    assert after["face.cheekPuff"][270:350] == pytest.approx(before["face.cheekPuff"][270:350])
+    assert after["face.tongueOut"][:350] == pytest.approx(before["face.tongueOut"][:350])
+    assert played_live(face_show, "cheekPuff", 0)[[170, 230, 340]] == pytest.approx(
+        after["face.cheekPuff"][[170, 230, 340]]
+    )
+
+
 def test_a_channel_is_wiped_over_a_range(face_show):
     show = record(face_show, None, (1, touch("cheekPuff", 1)), (1, touch("tongueOut", 1)))
     show.edit("wipe", channels=["face.cheekPuff"], start_s=2, end_s=4)

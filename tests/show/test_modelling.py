@@ -201,4 +201,4 @@ def test_all_that_a_removed_joint_is_taken_out_of_is_listed(creature):
     creature.edit("alter_skeleton", move="lose", alteration={"action": "sever", "joint": "left hand"})
     before = creature.puppet()
     creature.edit("remove_joint", joint="left arm")
-    assert stripped_parts(before, creature.puppet()) == ["wave", "lose", "1 of its mixes"]
+    assert stripped_parts(before, creature.puppet()) == ["wave", "lose", "1 mix"]

@@ -73,7 +73,9 @@ def test_a_piece_of_a_take_becomes_keys_unless_it_fires_a_move(show):
 def told(show, edit, **fields):
     before = open_show(show.folder).show
     show.edit(edit, **fields)
-    return losses(before, open_show(show.folder).show).removesuffix(" Undo brings it all back.")
+    return losses(before, (after := open_show(show.folder)).show, after.library).removesuffix(
+        " Undo brings it all back."
+    )
 
 
 def test_what_goes_with_a_pose_a_move_or_a_script_is_told(show):
@@ -84,10 +86,35 @@ def test_what_goes_with_a_pose_a_move_or_a_script_is_told(show):
     show.edit("set_binding", puppet="p", binding={"input": "key:KeyT", "move": "tip"})
     show.edit("place_script", script="hello", text="greet")
     assert told(show, "rename", puppet="p", kind="pose", name="low", to="down") == ""
-    assert told(show, "set_pose", puppet="p", name="down", values=None).endswith(": 1 of its mixes.")
-    assert told(show, "set_move", puppet="p", name="tip", move=None).endswith(": greet, 1 of its bindings.")
+    assert told(show, "set_pose", puppet="p", name="down", values=None).endswith(": 1 mix.")
+    assert told(show, "set_move", puppet="p", name="tip", move=None).endswith(": greet, 1 binding.")
     assert told(show, "set_script", name="hello", text=None) == "1 clip went with it."
     assert told(show, "remove_clip", clip=1) == ""
+
+
+def test_the_layers_that_played_a_removed_move_or_control_are_named(show):
+    show.edit("set_move", puppet="p", name="tip", move={"steps": [{"set": {"hat": 1}}]})
+    write_take(show.folder, "two", n=[0] * 60)
+    with closing(TakeWriter(show.folder / "takes" / "two.take", 60)) as writer:
+        writer.note_firing(Firing("p.tip", 0.5))
+        writer.commit()
+    show.edit("place_take", take="two", start_s=0)
+    assert told(show, "set_move", puppet="p", name="tip", move=None) == "It no longer plays in the layer two."
+    assert told(show, "set_control", puppet="p", name="m", control=None).endswith("in the layer first.")
+
+
+def test_a_removed_marker_leaves_the_playlist_unless_something_else_would_play(show):
+    for name, time_s in (("idle", 0), ("a", 0.5), ("b", 1), ("c", 1.5)):
+        show.edit("add_marker", name=name, time_s=time_s)
+    playlist = {"routines": ["a", "b"], "idle": "idle", "triggers": [{"input": "osc:/c", "routine": "c"}]}
+    show.edit("set_playlist", playlist=playlist)
+    assert told(show, "remove_marker", marker="a") == "It has left the playlist too."
+    show.edit("remove_marker", marker="idle")
+    for marker, reason in (("b", "only routine"), ("c", "osc:/c plays it")):
+        with pytest.raises(MarotteError, match=reason):
+            show.edit("remove_marker", marker=marker)
+    assert open_show(show.folder).show.playlist.routines == ("b",)
+    assert show.check() == []
 
 
 def test_a_removed_puppet_takes_its_part_along_and_the_others_play_as_they_did(tmp_path):

@@ -1,5 +1,6 @@
 """Flattens layers of placed motion into one row of drives a tick."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf
@@ -13,6 +14,7 @@ from marotte.motion.drives import FIRST_TIMELINE_SOURCE, NOBODY, Drives
 from marotte.motion.move_history import MoveHistory
 from marotte.motion.mover import Standing
 from marotte.motion.moves import Firing
+from marotte.motion.punched_moves import PunchedFiring, lifetimes
 from marotte.motion.rig import Rig
 from marotte.motion.state import shared_channels
 from marotte.motion.turning import Groups
@@ -91,16 +93,16 @@ class Mixdown:
         rig: Rig,
         edition: int = 0,
         firings: Sequence[Firing] = (),
-        punched: Sequence[tuple[int, Firing]] = (),
+        punched: Sequence[PunchedFiring] = (),
     ) -> None:
-        """`punched` are further firings, each with the tick from which it counts as never having been."""
-        self._rig, self._firings, self._punched = rig, firings, punched
+        self._rig, self._firings = rig, lifetimes(firings, punched, rig)
         self._histories: dict[int, MoveHistory] = {}
-        self._history = self._history_at(-1)
         self._punches = [placement for placement in placements if placement.is_punch]
         self._punch_ends = sorted(
-            {*(punch.end_tick for punch in self._punches), *(end for end, _ in punched)}
+            {*(punch.end_tick for punch in self._punches), *(each.end_tick for each in punched)}
         )
+        self._firing_ends = sorted({each.end_tick for each in punched})
+        self._history = self._history_at(-1)
         self._edition, self._rate_hz = edition, rig.rate_hz
         shared = [shared_channels(placement.motion.names, rig) for placement in placements]
         used = np.unique(np.concatenate([np.zeros(0, np.intp), *(channels for _, channels in shared)]))
@@ -145,10 +147,12 @@ class Mixdown:
         return self._history_at(time_s * self._rate_hz).standing(time_s)[0].altered
 
     def _history_at(self, tick: float) -> MoveHistory:
-        remaining = [firing for end_tick, firing in self._punched if tick < end_tick]
-        if len(remaining) not in self._histories:
-            self._histories[len(remaining)] = MoveHistory([*self._firings, *remaining], self._rig)
-        return self._histories[len(remaining)]
+        if (ended := bisect_right(self._firing_ends, tick)) not in self._histories:
+            counted = [
+                firing for from_tick, end_tick, firing in self._firings if from_tick <= tick < end_tick
+            ]
+            self._histories[ended] = MoveHistory(counted, self._rig)
+        return self._histories[ended]
 
     def _before_s(self, tick: int) -> float:
         return (tick - 1) / self._rate_hz if tick else -inf

@@ -117,7 +117,7 @@ def _add_edit_routes(app: App, house: House) -> None:
         def apply(editor: Editor) -> str:
             before = editor.opened.show
             editor.apply(wanted.edit, wanted.gesture)
-            return losses(before, editor.opened.show)
+            return losses(before, editor.opened.show, editor.library)
 
         if text := await house.work(apply):
             house.tell(Tidings(text, is_error=False))

@@ -17,12 +17,24 @@ def places_in(show: Show, shot: Shot, aspect: float) -> dict[str, Place]:
     places = dict(
         sorted(((n, p) for n, p in shot.places.items() if n in bodies), key=lambda e: (e[1].order, e[0]))
     )
-    for number, (name, body) in enumerate(bodies.items()):
-        if name not in places:
-            (left, top, right, bottom), share = _box_of(body), aspect / len(bodies)
-            scale = max(min(share * (bottom - top) / (right - left), 1), MIN_SCALE)
-            places[name] = Place(min(max(share * (number + 0.5) - aspect / 2, -100), 100), 0.0, scale)
+    unplaced = {name: body for name, body in bodies.items() if name not in places}
+    on_stage = _fitting_scales(unplaced, show.stage.width_px / show.stage.height_px / max(len(bodies), 1))
+    share = aspect / max(len(bodies), 1)
+    # In a frame of another shape they keep their sizes relative to each other.
+    factor = min((fit / on_stage[name] for name, fit in _fitting_scales(unplaced, share).items()), default=1)
+    for number, name in enumerate(bodies):
+        if name in unplaced:
+            x = min(max(share * (number + 0.5) - aspect / 2, -100), 100)
+            places[name] = Place(x, 0.0, min(max(on_stage[name] * factor, MIN_SCALE), 1))
     return places
+
+
+def _fitting_scales(bodies: dict[str, SeenBody], width: float) -> dict[str, float]:
+    boxes = {name: _box_of(body) for name, body in bodies.items()}
+    return {
+        name: max(min(width * (bottom - top) / (right - left), 1), MIN_SCALE)
+        for name, (left, top, right, bottom) in boxes.items()
+    }
 
 
 def pinned(show: Show, shot: Shot) -> Shot:

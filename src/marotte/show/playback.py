@@ -14,6 +14,7 @@ from marotte.motion.channel import Floats, Mask, Samples
 from marotte.motion.keyframes import Keyframes
 from marotte.motion.mixdown import Mixdown, Motion, Placement
 from marotte.motion.moves import ALTERATION, Firing
+from marotte.motion.punched_moves import PunchedFiring
 from marotte.motion.rig import Rig
 from marotte.show.document import Show
 from marotte.show.folder import OpenShow, Snapshot
@@ -135,7 +136,7 @@ def mixdown(opened: OpenShow, edition: int = 0) -> Mixdown:
     show, library, rate_hz = opened.show, opened.library, opened.show.rate_hz
     placements: list[Placement] = []
     firings: list[Firing] = []
-    punched: list[tuple[int, Firing]] = []
+    punched: list[PunchedFiring] = []
     ranks = {layer.name: rank for rank, layer in enumerate(show.timeline.layers)}
     for layer, clip in played_clips(show, library):
         with suppress(MarotteError):
@@ -144,7 +145,7 @@ def mixdown(opened: OpenShow, edition: int = 0) -> Mixdown:
             end_tick = start_tick + ticks_covering(clip.span_s(length_s), rate_hz)
             own = clip_passes(opened, clip, start_tick / rate_hz, rank) if layer.weight else []
             firings += () if clip.punch else own
-            punched += ((end_tick, firing) for firing in own if clip.punch)
+            punched += (PunchedFiring(start_tick, end_tick, firing) for firing in own if clip.punch)
             if (motion := motion_of(show, library, clip)) is None:
                 continue
             # The halves of a split clip share an identity, so that nothing happens at the cut.

@@ -56,6 +56,18 @@ class Playlist:
         triggers = tuple(replace(trigger, routine=now(trigger.routine)) for trigger in self.triggers)
         return replace(self, routines=tuple(map(now, self.routines)), idle=now(self.idle), triggers=triggers)
 
+    def without_marker(self, name: str) -> "Playlist":
+        """Raises ValueError where something else would then play in its place."""
+        for trigger in self.triggers:
+            require(
+                trigger.routine != name, f"the trigger {trigger.input} plays it. Change that first, in Wire"
+            )
+        routines = tuple(routine for routine in self.routines if routine != name)
+        require(
+            bool(routines) or not self.routines, "it is the playlist's only routine. Tick another, in Wire"
+        )
+        return replace(self, routines=routines, idle="" if self.idle == name else self.idle)
+
     def spans(self, markers: tuple[Marker, ...], end_s: float) -> tuple[list[str], dict[str, Span]]:
         """The routines in order, and where each one and the idle loop is. Raises MarotteError."""
         times_s = sorted({marker.time_s for marker in markers})

@@ -45,8 +45,11 @@ class ChangeMarker(Edit, frozen=True):
 
 
 class RemoveMarker(Edit, frozen=True):
+    """The playlist loses that routine. Refused if it is the only one, or if a trigger names it."""
+
     marker: str
 
     def apply(self, show: Show, library: Library) -> Show:
         gone = require_known("marker", self.marker, _by_name(show))
+        show = replace(show, playlist=show.playlist and show.playlist.without_marker(gone.name))
         return _with_markers(show, [marker for marker in show.timeline.markers if marker is not gone])

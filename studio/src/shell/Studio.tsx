@@ -6,6 +6,7 @@ import { GuestsDialog } from "../guests/GuestsDialog";
 import { dropFocusAfterPointer } from "../keys/focus";
 import { listenForPuppetKeys } from "../keys/puppetKeys";
 import { useServer } from "../server/state";
+import { selectNewTakes } from "../timeline/newTakes";
 import { Notices } from "../ui/Notices";
 import { Banners } from "./Banners";
 import { FileDrop } from "./FileDrop";
@@ -28,6 +29,8 @@ export function Studio() {
     listenForMidi();
     return () => listening.abort();
   }, []);
+
+  useEffect(selectNewTakes, []);
 
   useEffect(() => {
     if (view) document.title = `${view.name} · Marotte`;

@@ -67,14 +67,14 @@ def test_each_speaker_of_a_dialogue_is_offered_their_own_line(show, studio):
         button(studio, speaker).click()
         button(studio, "Lip sync").click()
         expect(studio.get_by_label("Speaker")).to_have_value(speaker)
-        if speaker == "pal":
-            expect(part).to_have_value("whole")
+        expect(part).to_have_value("whole" if speaker == "pal" else "range")
         expect(part).to_contain_text(f"The range, 0:0{range_s[0]:.0f}")
         part.select_option("range")
         transcript.fill(words)
         make("Make lip sync")
         expect(studio.get_by_role("button", name=f"Clip voice {speaker}")).to_be_visible()
-    assert (first := lines()) == [("pal", 0, 1.25), ("face", 1.25, 1.65)]
+    first = lines()
+    assert first == [("pal", 0, 1.25), ("face", 1.25, 1.65)]
 
     button(studio, "pal").click()
     button(studio, "Lip sync").click()
@@ -82,6 +82,15 @@ def test_each_speaker_of_a_dialogue_is_offered_their_own_line(show, studio):
     make("Make it again")
     expect(studio.get_by_role("button", name="Clip voice pal-2")).to_be_visible()
     assert lines() == first
+
+    button(studio, "Lip sync").click()
+    part.select_option("range")
+    expect(transcript).to_have_value(re.compile("young man"))
+    expect(studio.get_by_role("radio", name="Replace theirs")).to_be_checked()
+    make("Make lip sync")
+    wait_until(lambda: lines() == [("pal", 0, 1.25), ("pal", 1.25, 1.65)])
+    studio.keyboard.press("Control+z")
+    wait_until(lambda: lines() == first)
 
     button(studio, "Export").click()
     dialog = studio.get_by_role("dialog")

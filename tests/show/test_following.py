@@ -9,8 +9,11 @@ from show.building import plain_show, speech, write_wav
 
 from marotte import MarotteError, Show
 from marotte.formats.mouth_cues import write_cues
-from marotte.show.editor import open_show
+from marotte.show.editor import Editor, open_show
+from marotte.show.edits.speech import PlaceLipSync
 from marotte.show.playback import whole_s
+from marotte.show.speech_takes import write_speech
+from marotte.show.timeline import Clip
 
 VOICE, MUSIC, LIPS = 1, 2, 3
 
@@ -163,3 +166,27 @@ def test_imported_motion_leaves_the_mouth_to_lip_sync(show, tmp_path):
     assert frames["p.jawOpen"].max() > 0.5
     assert frames["p.browInnerUp"].min() == 1
     assert len(show.add(table, at_s=20)) == 1
+
+
+@pytest.mark.parametrize(
+    ("line_s", "replaces_others", "left_s"),
+    [
+        ((2.5, 4), False, [(1, 6)]),
+        ((2.5, 4), True, [(1, 2.5), (4, 6)]),
+        ((1.4, 4), True, [(4, 6)]),  # What lies before the line is silent.
+        ((1, 6), True, []),
+        ((5.6, 6), True, [(1, 6)]),
+    ],
+)
+def test_a_line_is_taken_from_another_speaker_or_shared(show, line_s, replaces_others, left_s):
+    show.edit("add_puppet", name="q")
+    editor, (start_s, end_s) = Editor(show.folder), line_s
+    before = editor.opened.show.timeline.layers
+    write_speech(editor.library.take_path("line"), speech("XDAFGCEHBX"), "q", 0)
+    line = Clip(take="line", start_s=start_s, offset_s=start_s - 1, length_s=end_s - start_s, follows=VOICE)
+    editor.apply(PlaceLipSync(line, None, replaces_others))
+    theirs = [clip for clip in clips(show).values() if clip.take == "cues"]
+    assert [(clip.start_s, clip.start_s + clip.span_s(5)) for clip in theirs] == left_s
+    assert all(clip.origin_s == 1 and clip.follows == VOICE for clip in theirs)
+    editor.undo()
+    assert editor.opened.show.timeline.layers == before

@@ -33,6 +33,7 @@ class LipSyncRequest(Struct, forbid_unknown_fields=True):
     side: Literal["both", "left", "right"] = "both"
     threshold_db: Annotated[float, Meta(ge=-100, le=0)] | None = None
     is_guide: bool = False  # Its layer is muted, so that it is followed but not heard.
+    replaces_others: bool = False  # Other puppets stop speaking this part of the sound.
 
 
 def heard_part(opened: OpenShow, request: LipSyncRequest) -> tuple[Pcm, float, float]:
@@ -85,4 +86,4 @@ def place(editor: Editor, request: LipSyncRequest, draft: Path, span_s: tuple[fl
         else:
             start_s, end_s = (max(sound.origin_s + time_s / sound.speed, 0) for time_s in span_s)
             clip = replace(clip, start_s=start_s, offset_s=span_s[0], length_s=end_s - start_s)
-        editor.apply(PlaceLipSync(clip, sound.id if request.is_guide else None))
+        editor.apply(PlaceLipSync(clip, sound.id if request.is_guide else None, request.replaces_others))

@@ -8,7 +8,15 @@ from marotte.formats.speech import REST
 from marotte.motion.script import Saying
 from marotte.show.document import Puppet, Show
 from marotte.show.edits.base import Edit
-from marotte.show.edits.clips import PlaceTake, RemoveClip, find_clip, with_clip_as, with_new_clip
+from marotte.show.edits.clips import (
+    PlaceTake,
+    RemoveClip,
+    find_clip,
+    trimmed,
+    with_clip_as,
+    with_clips_as,
+    with_new_clip,
+)
 from marotte.show.edits.layers import MoveLayer, with_layers
 from marotte.show.edits.lip_timing import sound_beside, span_on_timeline_s
 from marotte.show.edits.rig import RigEdit
@@ -34,6 +42,7 @@ class PlaceLipSync(Edit, frozen=True):
 
     clip: Clip
     guide: int | None  # A clip whose layer is to be muted.
+    replaces_others: bool = False  # Other puppets lose that part of their lip sync, and keep the rest.
 
     def apply(self, show: Show, library: Library) -> Show:
         layers = show.timeline.layers
@@ -47,14 +56,41 @@ class PlaceLipSync(Edit, frozen=True):
                 show = RemoveClip(old.id).apply(show, library)
         else:
             show = with_new_clip(show, clip, None, clip.take)
+        if self.replaces_others:
+            show = with_clips_as(show, lambda old: _left_to_others(show, library, clip, old))
         return show.having_met(clip.take)
+
+
+def _left_to_others(show: Show, library: Library, new: Clip, old: Clip) -> list[Clip]:
+    """If `old` is another puppet's lip sync for the same sound, its spoken parts before and after `new`."""
+    if not (new.follows and old.follows == new.follows and old.take) or old.is_trimmed_away:
+        return [old]
+    with suppress(MarotteError):
+        if _speaker(library, old) in ("", _speaker(library, new)):
+            return [old]
+        start_s, end_s = span_on_timeline_s(show, library, new)
+        spoken_s = [old.origin_s + time_s / old.speed for time_s in _spoken_s(show, library, old)]
+        if any(start_s <= time_s < end_s for time_s in spoken_s):
+            all_s, parts = whole_s(show, library, old), []
+            if spoken_s[0] < start_s - _SAME_PHRASE_S:
+                parts.append(replace(trimmed(old, all_s, None, start_s), fade_out_s=0))
+            if spoken_s[-1] > end_s + _SAME_PHRASE_S:
+                parts.append(
+                    replace(trimmed(old, all_s, end_s, None), fade_in_s=0, id=0 if parts else old.id)
+                )
+            return parts
+    return [old]
+
+
+def _speaker(library: Library, clip: Clip) -> str:
+    return clip.speaker or library.take(clip.take).speaker
 
 
 def _supersedes(show: Show, library: Library, new: Clip, old: Clip) -> bool:
     if not (new.follows and old.follows == new.follows and old.take):
         return False
     with suppress(MarotteError):
-        speakers = {clip.speaker or library.take(clip.take).speaker for clip in (new, old)}
+        speakers = {_speaker(library, clip) for clip in (new, old)}
         new_s, old_s = (_spoken_s(show, library, clip) for clip in (new, old))
         if len(speakers) == 1 and new_s and old_s:
             return new_s[0] - _SAME_PHRASE_S <= old_s[0] and old_s[-1] <= new_s[-1] + _SAME_PHRASE_S

@@ -10,10 +10,12 @@ import { NumberSetting } from "../../ui/NumberSetting";
 import { Popover } from "../../ui/Popover";
 import { Segments } from "../../ui/Segments";
 import { Select } from "../../ui/Select";
-import { type SpokenPart, spokenParts, wordsOf } from "./spokenParts";
+import { placedClips } from "../lanes";
+import { type SpokenPart, spokenParts } from "./spokenParts";
 
 const METHODS = { words: "English", phones: "Other", loudness: "Loudness" };
 const SIDES = { both: "Both", left: "Left", right: "Right" };
+const SHARING = { replace: "Replace theirs", both: "Both speak" };
 const USUAL_THRESHOLD_DB = -35;
 
 type Props = { view: ShowView; clip: number };
@@ -43,6 +45,11 @@ export function LipSyncButton({ view, clip }: Props) {
   );
 }
 
+async function wordsOf({ wording }: SpokenPart): Promise<string> {
+  const speeches = wording.map(({ clip, start_s, end_s }) => http.clipSpeech(clip, start_s, end_s));
+  return (await Promise.all(speeches)).flatMap(({ words }) => words.map(({ text }) => text)).join(" ");
+}
+
 function LipSyncForm({ view, clip }: Props) {
   const range_s = useServer(({ status }) => status?.transport.range_s ?? null);
   const [puppets, selected] = [Object.keys(view.show.puppets), useSelectedPuppet(view)?.name];
@@ -52,32 +59,34 @@ function LipSyncForm({ view, clip }: Props) {
   const [error, setError] = useState("");
   const change = (changes: object) => setWanted({ ...wanted, ...changes });
   const puppet = wanted.puppet ?? selected ?? puppets[0] ?? "";
-  const parts = spokenParts(view, clip, puppet, range_s);
+  const parts = spokenParts(placedClips(view), clip, puppet, range_s);
   const part = parts.find(({ key }) => key === partKey) ?? (parts[0] as SpokenPart);
   const transcript = wanted.transcript ?? found;
+  const replaces_others = part.others.length > 0 && (wanted.replaces_others ?? part.replacesOthers);
 
   useEffect(() => setWanted((now) => ({ ...now, puppet: undefined })), [selected]);
   // What is chosen for one line must not carry over to the next.
   useEffect(() => choosePart(""), [puppet, range_s?.join()]);
+  useEffect(() => setWanted((now) => ({ ...now, replaces_others: undefined })), [puppet, part.label]);
 
   // A second try starts from the words of the first, and never from those typed for another line.
-  const earlierTakes = part.earlier.map(({ source }) => `${source.id} ${source.take}`).join();
+  const wording = JSON.stringify(part.wording);
   useEffect(() => {
     let isCurrent = true;
-    wordsOf(part.earlier).then(
+    wordsOf(part).then(
       (words) => isCurrent && setFound(words),
       () => {},
     );
     return () => {
       isCurrent = false;
       setFound("");
-      if (earlierTakes) setWanted((now) => ({ ...now, transcript: undefined }));
+      if (part.wording.length > 0) setWanted((now) => ({ ...now, transcript: undefined }));
     };
-  }, [earlierTakes]);
+  }, [wording]);
 
   function start(event: FormEvent) {
     event.preventDefault();
-    const request = { ...wanted, puppet, transcript, range_s: part.range_s };
+    const request = { ...wanted, puppet, transcript, replaces_others, range_s: part.range_s };
     http.lipSync(request).catch((refusal) => setError(messageOf(refusal)));
   }
 
@@ -98,6 +107,18 @@ function LipSyncForm({ view, clip }: Props) {
           value={part.key}
           onChange={choosePart}
         />
+        {part.others.length > 0 && (
+          <>
+            <small className="spoken-already">This part is already spoken by {part.others.join(", ")}.</small>
+            <span />
+            <Segments
+              label="Who speaks it"
+              options={SHARING}
+              value={replaces_others ? "replace" : "both"}
+              onChange={(sharing) => change({ replaces_others: sharing === "replace" })}
+            />
+          </>
+        )}
         <span title="English words, the sounds of another language, or loudness alone">Follow</span>
         <Segments
           label="Follow"
@@ -146,7 +167,7 @@ function LipSyncForm({ view, clip }: Props) {
       </small>
       <ErrorText text={error} />
       <button type="submit" className="button primary">
-        {part.earlier.length === 0 ? "Make lip sync" : "Make it again"}
+        {part.isAgain ? "Make it again" : "Make lip sync"}
       </button>
     </form>
   );

@@ -24,6 +24,16 @@ def wait_bound(show, name):
 
 def test_a_drag_on_the_stage_is_learnt_and_drives_until_it_lifts(show, studio):
     stage = studio.get_by_role("img", name="Picture")
+    banner = studio.get_by_role("status", name="Learn")
+    show.edit("add_puppet", name="pal")
+    for elsewhere, back in (("Arrange", "Perform"), ("pal", "face")):
+        learn(studio, "talk")
+        expect(banner).to_contain_text("for talk on face")
+        button(studio, elsewhere).click()
+        expect(banner).to_be_hidden()
+        button(studio, back).click()
+    show.edit("remove_puppet", puppet="pal")
+    expect(button(studio, "pal")).to_have_count(0)
     learn(studio, "talk")
     point_at(studio, stage, 0.5, 0.5)
     studio.mouse.down()

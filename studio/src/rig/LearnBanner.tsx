@@ -1,12 +1,19 @@
 import "./learn.css";
+import { useEffect } from "react";
 import { Keycaps } from "../keys/Keycaps";
+import { useShell } from "../shell/shellState";
 import { formatNumber } from "../ui/numbers";
-import { endLearning, useOwnLearning } from "./learning";
+import { endLearning, isLearningHere, useOwnLearning } from "./learning";
 
-export function LearnBanner() {
+/** Learn is cancelled when another puppet is selected, or another workspace opened. */
+export function LearnBanner({ selected }: { selected: string | undefined }) {
+  const workspace = useShell((shell) => shell.workspace);
+  useEffect(() => {
+    if (isLearningHere()) endLearning();
+  }, [selected, workspace]);
   const learning = useOwnLearning((own) => own);
   if (!learning) return null;
-  const { channel, move, calibrate, downwards } = learning.request;
+  const { puppet, channel, move, calibrate, downwards } = learning.request;
   const input = calibrate?.input ?? learning.input;
   return (
     <div className="learn-banner" role="status" aria-label="Learn">
@@ -22,6 +29,7 @@ export function LearnBanner() {
       ) : (
         <p>
           Press a key, move a stick or knob, or drag on the stage, for <strong>{channel || move}</strong>
+          {puppet && ` on ${puppet}`}
           {downwards && " towards its minimum"}
         </p>
       )}

@@ -44,7 +44,7 @@ export function Panels({ view }: { view: ShowView }) {
               <div className="centre">
                 <Problems problems={view.problems} />
                 <Centre view={view} puppet={puppet} />
-                <LearnBanner />
+                <LearnBanner selected={puppet?.name} />
                 <Notices place="stage" />
               </div>
             </Panel>

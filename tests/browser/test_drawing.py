@@ -212,3 +212,11 @@ def test_a_photograph_is_cut_up_and_drawn_on(tmp_path, page):
         page.get_by_role("list", name="Pictures and symbols").get_by_role("button", name="arm").first.click()
         artist.draw("u", HEAD)
         assert kinds()["arm"] == ["image", "mouth"]
+
+        artist.draw("v", (300, 200))
+        expect(picked).to_have_count(0)
+        artist.draw("v", (400, 200))
+        assert kinds()["arm"] == ["image", "mouth", "gap", "line"]
+        _, mouth, _, line = open_show(built.folder).show.puppets["monster"].body.pictures["arm"].elements
+        assert line.by == pytest.approx((100, 0), abs=3)
+        assert (mouth.color, line.color) == ("#1c1a22", "#2a7fde")

@@ -35,7 +35,9 @@ type EditorState = {
 
 export const PEN_ON_STAGE = { color: "#f4f1ea", width: 8 };
 export const USUAL_FILL = "#d9483f";
-export const PEN_ON_ART = { color: "#1c1a22", width: 4 };
+/** It shows on white paper and on the dark stage round it. */
+export const PEN_ON_ART = { color: "#2a7fde", width: 4 };
+const FEATURES_ON_ART = "#1c1a22";
 
 export const useEditor = create<EditorState>(() => ({
   puppet: "",
@@ -72,10 +74,16 @@ export function lassoedImage(): number | undefined {
     : undefined;
 }
 
+/** Until the artist chooses a colour, eyes and mouths on an image are dark. */
+function penFor(tool: Tool, pen: Pen): Pen {
+  if (pen.color !== PEN_ON_ART.color && pen.color !== FEATURES_ON_ART) return pen;
+  return { ...pen, color: tool === "eye" || tool === "mouth" ? FEATURES_ON_ART : PEN_ON_ART.color };
+}
+
 /** A piece of an image is dropped with its lasso, or Erase would take the whole image. */
 export function chooseTool(tool: Tool): void {
   if (lassoedImage() !== undefined) dropPick();
-  setEditor({ tool, lasso: [], secondOf: null });
+  setEditor({ tool, pen: penFor(tool, editor().pen), lasso: [], secondOf: null });
 }
 
 type Own<Edit> = Edit extends { puppet: string } ? Omit<Edit, "puppet"> : never;

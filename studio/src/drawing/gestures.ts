@@ -166,13 +166,15 @@ export function beginGesture(stroke: Stroke, showTrail: (points: Point[]) => voi
         return edit ? await editCartoon(edit) : false;
       });
       showTrail([]);
-      if (hasCounted && edit?.edit === "draw" && !edit.second_of) pickNewest();
+      if (!hasCounted || edit?.edit !== "draw" || edit.second_of) return;
+      // A picture's first click with Line draws an invisible one.
+      pickNewest(tool === "gap" || ((tool === "line" || tool === "curve") && edit.points.length === 1));
     },
   };
 }
 
-function pickNewest(): void {
+function pickNewest(mayBeGap: boolean): void {
   const { handles = [], within = "" } = editor().sheet ?? {};
-  const drawn = handles.filter(({ kind }) => kind !== "gap" || editor().tool === "gap");
+  const drawn = handles.filter(({ kind }) => kind !== "gap" || mayBeGap);
   setEditor({ within, picked: drawn.length > 0 ? [Math.max(...drawn.map(({ id }) => id))] : [] });
 }

@@ -6,7 +6,7 @@ from itertools import count, takewhile
 from typing import Annotated, Literal
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.parts import INK, ORIGIN, Element, Offer, Picture, require_point
@@ -44,7 +44,10 @@ _USUAL_SIZES_PX = {"text": 60.0, "eye": 70.0, "mouth": 120.0}
 
 
 class Draw(CartoonEdit, frozen=True):
-    """`points` are where the pointer went. A line of one point goes there from the element before."""
+    """`points` are where the pointer went. A line of one point goes there from the vector before.
+
+    In a picture that has marks or an image but no vector yet, it is invisible: the start for the next line.
+    """
 
     tool: Tool
     points: Annotated[list[Point], Meta(min_length=1, max_length=20_000)]
@@ -91,6 +94,8 @@ class Draw(CartoonEdit, frozen=True):
             return with_chain(body, name, layout.relinked([*elements[:at], *new, *elements[at:]], ids))
 
         start = joints[-1] if len(points) == 1 else snapped(points[0])
+        if len(points) == 1 and at > 0 and start == ORIGIN and self.tool != "gap":
+            return structs.replace(self, tool="gap", within=name).redrawn(body)
         new = []
         if start is None:
             start = next(ids)

@@ -261,6 +261,13 @@ def test_the_stock_face_takes_new_entries_in_its_own_style():
     assert 'loudness = {}\n"wag.x" = {}\n\n# A lower' in text
 
 
+@pytest.mark.parametrize("name", ["nod", "wink", "laugh"])
+def test_an_entry_that_is_put_back_has_its_old_place(name):
+    whole = read(text := stock_text("face"))
+    less = replace(whole, moves={key: move for key, move in whole.moves.items() if key != name})
+    assert [*read(rewritten(rewritten(text, whole, less), less, whole)).moves] == [*whole.moves]
+
+
 def test_a_layer_takes_its_comments_with_it():
     old = read(SHOW, Show)
     for layers in (old.timeline.layers[::-1], old.timeline.layers[:1]):

@@ -74,8 +74,7 @@ def _merge_list(
 def _add(sections: list[Section], table: Table, key: str, owner: object) -> None:
     if not table.dotted and _wants_heading(table, key, owner):
         node = _new_node((*table.keys, key), entries(owner)[key])
-        # A list's entry keeps its tables before the next entry, so they follow whatever it has already.
-        at = _places(sections, table)[-1] + 1
+        at = _place_for_heading(sections, table, key, owner)
         sections[at:at] = _sections(node)
     else:
         if table.section is None:
@@ -94,6 +93,19 @@ def _wants_heading(table: Table, key: str, owner: object) -> bool:
         return isinstance(value, tuple) and any(is_table(v) and not hasattr(v, "is_inline") for v in value)
     is_short = len(value_text(value)) <= LONGEST_INLINE_CHARS
     return not (isinstance(owner, dict) and is_short and table.section)
+
+
+def _place_for_heading(sections: list[Section], table: Table, key: str, owner: object) -> int:
+    """Before the next named entry that has a heading, so that names are read back in their order."""
+    keys = list(owner) if isinstance(owner, dict) else [key]
+    later = [table.children[other] for other in keys[keys.index(key) + 1 :] if other in table.children]
+    headed = {section for node in later for section in _sections(node)}
+    for at, section in enumerate(sections):
+        if section in headed:
+            _set_apart(section)
+            return at
+    # A list's entry keeps its tables before the next entry, so they follow whatever it has already.
+    return _places(sections, table)[-1] + 1
 
 
 def _place_for_line(table: Table, lines: list[Line], key: str, owner: object) -> int:

@@ -58,8 +58,22 @@ def test_passes_add_up_to_a_performance_and_leave_each_other_alone(show, studio)
     as_recorded = mouth.read_bytes()
     eyes = record(show, studio, "take-2", "f", "ArrowRight")
     set_range(show, studio, 1, 2)
-    expect(studio.get_by_role("region", name="Timeline")).to_contain_text("Punch 0:01.0 – 0:02.0")
+    expect(studio.get_by_role("region", name="Timeline")).to_contain_text("Range 0:01.0 – 0:02.0")
+    clip(studio, "speech").click()
     fix = record(show, studio, "take-3", "c")
+    expect(clip(studio, "take-3")).to_have_attribute("aria-pressed", "true")
+    studio.keyboard.press("Delete")
+    expect(clip(studio, "take-3")).to_have_count(0)
+    expect(clip(studio, "speech")).to_be_visible()
+    expect(studio.get_by_role("button", name="Shelf")).to_be_visible()
+    assert button(studio, "Fit to show").bounding_box()["y"] == button(studio, "Play").bounding_box()["y"]
+    studio.keyboard.press("Control+z")
+    expect(clip(studio, "take-3")).to_be_visible()
+
+    studio.locator(".layer-header").last.scroll_into_view_if_needed()
+    button(studio, "Add a shot, a cut or a title").click()
+    button(studio, "New title").click()
+    expect(button(studio, "Title Title")).to_be_in_viewport(ratio=0.9)
 
     assert set(Take(mouth).names) == {"face.talk"}
     assert set(Take(eyes).names) == {"face.brows", "face.look.x"}
@@ -108,7 +122,7 @@ def test_a_loop_keeps_every_pass_to_choose_from(show, studio):
     studio.keyboard.press("Space")
     studio.keyboard.up("c")
 
-    clip(studio, "take-1").click()
+    expect(clip(studio, "take-1")).to_have_attribute("aria-pressed", "true")
     [[recorded]] = [layer["clips"] for layer in layers(show)]
     assert len(recorded["passes"]) >= 4
     show.command("seek", position_s=0.8)
@@ -116,6 +130,15 @@ def test_a_loop_keeps_every_pass_to_choose_from(show, studio):
     studio.get_by_role("combobox", name="Pass").select_option(index=0)
     expect(clip(studio, "take-1")).to_contain_text("Pass 1 of")
     wait_until(lambda: show.value("face.brows") > 0.95)
+
+    button(studio, "To keys").click()
+    button(studio, "Make keys").click()
+
+    def right_px(part):
+        box = studio.locator(f".key-graph {part}").bounding_box()
+        return box["x"] + box["width"]
+
+    wait_until(lambda: right_px(".curve") == pytest.approx(right_px(".extent"), abs=5))
 
 
 def test_speed_and_sound_are_set_before_recording(show, studio):

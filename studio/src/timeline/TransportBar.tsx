@@ -66,7 +66,7 @@ function RangeChip({ isLooping }: { isLooping: boolean }) {
   if (!range_s) return null;
   return (
     <span className="transport-chip" title={recordingPlan(true, isLooping)}>
-      {isLooping ? "Loop" : "Punch"} {formatClock(range_s[0], 1)} – {formatClock(range_s[1], 1)}
+      {isLooping ? "Loop" : "Range"} {formatClock(range_s[0], 1)} – {formatClock(range_s[1], 1)}
       <IconButton icon={X} label="Clear the range" onClick={() => setRange(null)} />
     </span>
   );

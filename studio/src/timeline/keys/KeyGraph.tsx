@@ -88,6 +88,8 @@ export function KeyGraph({ placed: { placement, source }, saved, selected, chann
     ["key" as const, ...handlesOf(key, index)].map((part) => ({ index, key, part, spot: spotOf(key, part) })),
   );
   const stalks = points.map(({ key, part, spot }) => (part === "key" ? "" : `M${place(key)}L${place(spot)}`));
+  // The last value holds after a clip, but a punch leaves nothing behind.
+  const heldTo_px = Math.min(source.punch ? xOf(scale, placement.end_s) : Infinity, scale.width_px);
 
   return (
     <div ref={area} className="key-graph">
@@ -98,7 +100,7 @@ export function KeyGraph({ placed: { placement, source }, saved, selected, chann
         </small>
       ))}
       <svg role="img" aria-label="Curve of the keys" onDoubleClick={add}>
-        <path className="curve" d={keysPath(keys, isStepped, place, scale.width_px)} />
+        <path className="curve" d={keysPath(keys, isStepped, place, heldTo_px)} />
         <path className="stalks" d={stalks.join("")} />
       </svg>
       {isCrowded && <p className="empty">Zoom in to reach the keys.</p>}

@@ -1,7 +1,7 @@
 import { dragEdges, nudge, type Shift } from "../shifting";
 import "./lanes.css";
 import { Plus } from "lucide-react";
-import type { PointerEvent, ReactNode } from "react";
+import { type PointerEvent, type ReactNode, useEffect, useRef } from "react";
 import type { Cut, ShowView, Title } from "../../protocol";
 import { MAIN_SHOT } from "../../stage/shots";
 import { IconButton } from "../../ui/IconButton";
@@ -22,14 +22,20 @@ export function StageLanes({ view }: { view: ShowView }) {
   return (
     <>
       {titles.length > 0 && (
-        <Lane name="Titles" rows={Math.max(...rows) + 1} add="Add a title" onAdd={addTitle}>
+        <Lane
+          name="Titles"
+          count={titles.length}
+          rows={Math.max(...rows) + 1}
+          add="Add a title"
+          onAdd={addTitle}
+        >
           {[...titles.entries()].map(([index, title]) => (
             <TitleSpan key={index} view={view} index={index} title={title} row={rows[index] ?? 0} />
           ))}
         </Lane>
       )}
       {cuts.length > 0 && (
-        <Lane name="Shots" rows={1} add="Add a shot" onAdd={addShot}>
+        <Lane name="Shots" count={cuts.length} rows={1} add="Add a shot" onAdd={addShot}>
           <OpeningSpan end_s={Math.min(...cuts.map(({ time_s }) => time_s))} />
           {[...cuts.entries()].map(([index, cut]) => (
             <CutSpan key={index} view={view} index={index} cut={cut} />
@@ -53,11 +59,25 @@ function titleRows(titles: Title[]): number[] {
   return rows;
 }
 
-type LaneProps = { name: string; rows: number; add: string; onAdd: () => void; children: ReactNode };
+type LaneProps = {
+  name: string;
+  count: number;
+  rows: number;
+  add: string;
+  onAdd: () => void;
+  children: ReactNode;
+};
 
-function Lane({ name, rows, add, onAdd, children }: LaneProps) {
+/** It scrolls into view when it gains something. */
+function Lane({ name, count, rows, add, onAdd, children }: LaneProps) {
+  const row = useRef<HTMLDivElement>(null);
+  const counted = useRef(0);
+  useEffect(() => {
+    if (count > counted.current) row.current?.scrollIntoView({ block: "nearest" });
+    counted.current = count;
+  }, [count]);
   return (
-    <div className="timeline-row stage-lane" style={{ height: rows * ROW_PX + 1 }}>
+    <div ref={row} className="timeline-row stage-lane" style={{ height: rows * ROW_PX + 1 }}>
       <header>
         <h3>{name}</h3>
         <IconButton icon={Plus} label={add} onClick={onAdd} />

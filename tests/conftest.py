@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -10,6 +11,9 @@ from marotte.places import state_folder
 from marotte.server.main import FIRST_STUDIO_PORT
 
 PORTS_A_WORKER = 6
+
+# A shell starts a background job with SIGINT ignored, which the tests' own children would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")

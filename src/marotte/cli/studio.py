@@ -76,7 +76,14 @@ def studio(
             require_puppets(opened.show, (), named)
             controllers = usual_controllers("gamepad", "midi")
             orders = guest_orders(opened.show, guests, guests_at, join)
-            plan = Plan(host, port, (Spec("osc"),), controllers, named, guest_orders=orders)
+            plan = Plan(
+                host=host,
+                port=port,
+                inputs=(Spec("osc"),),
+                later_inputs=controllers,
+                links=named,
+                guest_orders=orders,
+            )
             run_show(state, plan, attend)
     with closing(terminal), suppress(KeyboardInterrupt):
         if is_closed and isinstance(terminal, Terminal) and terminal.has_studios():

@@ -67,7 +67,7 @@ _HEARD_OF_GUESTS = (Hosting, JoinStage, OpenStage, Visiting)
 _CRASHES_TO_REPORT = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Plan:
     host: str | None = None  # Given, it needs a token.
     port: int | None = None

@@ -17,13 +17,13 @@ from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.parts import Element, Picture
 from marotte.bodies.cartoon.poser import CartoonPoser
 from marotte.film.art import ShowArt
-from marotte.motion.desk import Desk
+from marotte.motion.desk import Arbiter
 from marotte.motion.state import State
 from marotte.motion.step import step
 from marotte.picture.art import BlankArt
 from marotte.show.editor import open_show
 from marotte.show.playback import duration_s, mixdown
-from marotte.show.staging import Staging
+from marotte.show.staging import Composition
 
 ELEMENTS = 2000
 STEPS = 100_000
@@ -62,14 +62,18 @@ def frames_s(folder: Path) -> tuple[float, float]:
     show = marotte.Show.new(folder, "little-man")
     show.edit("set_script", name="stroll", text="walk\n" * (STEPS // 5))
     opened, ticks = open_show(folder), 3600
-    mixer, staging = mixdown(opened), Staging(opened.show, opened.rig, ShowArt(folder), 1920, 1080)
+    mixer, staging = mixdown(opened), Composition(opened.show, opened.rig, ShowArt(folder), 1920, 1080)
 
     def frame_s(first_tick: int) -> float:
-        desk, state, stretch = Desk(opened.rig), State.at_rest(opened.rig), mixer.stretch(first_tick - 1, 1)
+        arbiter, state, stretch = (
+            Arbiter(opened.rig),
+            State.at_rest(opened.rig),
+            mixer.stretch(first_tick - 1, 1),
+        )
         start_s = time.perf_counter()
         for tick in range(first_tick, first_tick + ticks):
             stretch = mixer.stretch(tick, 15, stretch) if (tick - first_tick) % 15 == 0 else stretch
-            staging(step(opened.rig, state, desk.advance(stretch, tick), tick))
+            staging(step(opened.rig, state, arbiter.advance(stretch, tick), tick))
         return (time.perf_counter() - start_s) / ticks
 
     last_tick = int(duration_s(opened.show, opened.library) * 60) - ticks

@@ -18,7 +18,7 @@ import psutil
 from synthetic_rig import RATE_HZ, PlainRig, signals_at, synthetic_rig
 
 from marotte.live.bus import Bus, Ticket
-from marotte.live.children import Children
+from marotte.live.children import ChildProcesses
 from marotte.live.datagrams import SECRET_BYTES, DeviceSignals, udp_socket
 from marotte.live.hub import Hub
 from marotte.live.input_sender import InputSender
@@ -67,7 +67,7 @@ def live_run(size: int, seconds: float, edits_hz: int = 0) -> tuple[EngineHealth
 
     with tempfile.TemporaryDirectory() as folder:
         ticket = Ticket(hub.port, secret, folder)
-        children = Children(ticket, Path(folder, "log.txt"))
+        children = ChildProcesses(ticket, Path(folder, "log.txt"))
         children.add("engine", "marotte.live.engine")
         list(children.tend(has_started=True))
         threading.Thread(target=pump).start()

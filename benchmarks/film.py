@@ -33,7 +33,7 @@ from marotte.film.skia_painter import paint
 from marotte.picture.drawing import hex_color
 from marotte.show.bake import Sampling, bake_at
 from marotte.show.editor import open_show
-from marotte.show.staging import Staging
+from marotte.show.staging import Composition
 
 HELD_FRAMES = 300  # In memory at once, for encoding alone.
 
@@ -74,7 +74,10 @@ def ours(show: Path, size: str, seconds: float) -> tuple[float, NDArray[np.int_]
 def encode_alone(show: Path, size_px: tuple[int, int], seconds: float, our_s: float) -> None:
     """Of the same frames, already in memory as YUV, with x264 on every core, and no sound or start-up."""
     opened, count = open_show(show), round(seconds * FPS)
-    staging, backdrop = Staging(opened.show, opened.rig, ShowArt(show), *size_px), opened.show.stage.backdrop
+    staging, backdrop = (
+        Composition(opened.show, opened.rig, ShowArt(show), *size_px),
+        opened.show.stage.backdrop,
+    )
     rows = (row for _, block in bake_at(opened, Sampling(0, Fraction(FPS), count)) for row in block)
     frames = (to_frame("yuv420p", paint(staging(row), *size_px, hex_color(backdrop))) for row in rows)
     taken_s, used_s, size = 0.0, 0.0, 0

@@ -19,7 +19,7 @@ from lossy_relay import LossyRelay
 import marotte
 from marotte.live.bus import Bus
 from marotte.live.datagrams import FrameAssembler, udp_socket, waiting_datagrams
-from marotte.live.guests.messages import Hosting, Layout
+from marotte.live.guests.messages import GuestLayout, Hosting
 from marotte.live.guests.slices import VALUE, FrameSlice, GuestSlice
 from marotte.live.messages import FrameListener, NewRig
 from marotte.live.performance import Performance
@@ -101,7 +101,7 @@ def tick_ms(guests: int, sender_hz: int) -> str:
     names = tuple(sending_order([f"it.{actuator.name}" for actuator in body.actuators()]))
     cast = {f"p{number}": Puppet(body=body, guest=f"p{number}/it") for number in range(guests)}
     performance = Performance(Show(1, puppets={"face": stock_puppet("face"), **cast}).compile())
-    performance.guests.lay_out(dict.fromkeys(cast, Layout(1, names, ())))
+    performance.guests.lay_out(dict.fromkeys(cast, GuestLayout(1, names, ())))
     costs_s = []
     for tick in np.arange(600) * sender_hz // _RATE_HZ:
         values = 30 * np.sin(np.arange(len(names)) + 6 * np.pi * tick / sender_hz)

@@ -13,7 +13,7 @@ from pathlib import Path as FilePath
 import numpy as np
 
 from marotte.errors import MarotteError
-from marotte.film.reel import Reel
+from marotte.film.reel import FilmJob
 from marotte.picture.drawing import Drawing, Group, LinearGradient, Path, Shape
 
 BOX = (0, 0, 64, 48)
@@ -46,8 +46,8 @@ def fade(count):
     return [(red, 0.5, 0.25, 1) for red in np.linspace(0, 1, count)]
 
 
-def reel(colors, **changes):
-    return replace(Reel(np.array(colors, np.float32), swatch, 64, 48, Fraction(30), None, None), **changes)
+def film_job(colors, **changes):
+    return replace(FilmJob(np.array(colors, np.float32), swatch, 64, 48, Fraction(30), None, None), **changes)
 
 
 if __name__ == "__main__":
@@ -56,7 +56,7 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        long = reel(fade(20_000), width_px=640, height_px=480)
+        long = film_job(fade(20_000), width_px=640, height_px=480)
         write_film(long, FilePath(sys.argv[1]), 2, lambda done, _: print(done, flush=True))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -13,7 +13,7 @@ from marotte.bodies.face.figure import BOX
 from marotte.bodies.face.head import head_outline
 from marotte.bodies.face.looks import LOOKS
 from marotte.bodies.face.mouth import draw_mouth
-from marotte.bodies.face.view import View
+from marotte.bodies.face.view import HeadProjection
 from marotte.film.skia_painter import paint
 from marotte.formats.arkit import ARKIT_SHAPES, HEAD_ANGLES
 from marotte.picture.drawing import Drawing, Group, Shape
@@ -171,7 +171,7 @@ def test_the_mouth_stays_inside_the_head():
     grimace = both(mouthFrown=1, mouthStretch=1, mouthLowerDown=1) | {"mouthLeft": 1, "headPitch": -25}
     for values in (dict.fromkeys(ACTUATORS, 0.0) | grimace, *random_faces(60)):
         mouth = read_mouth(values | {"tongueOut": 0})  # A tongue may hang over the chin.
-        view = View.turned(values["headYaw"], values["headPitch"])
+        view = HeadProjection.turned(values["headYaw"], values["headPitch"])
         outline = head_outline(mouth.jaw, *(read_cheek(values, side) for side in SIDES), view, LOOKS["girl"])
         head = pixels(Group((Shape(outline, (0, 0, 0, 1)),)))[..., 3]
         assert not pixels(draw_mouth(mouth, outline, view, LOOKS["girl"]))[head == 0].any(), values

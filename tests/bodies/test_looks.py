@@ -17,7 +17,7 @@ from marotte.bodies.face.look import SETTINGS
 from marotte.bodies.face.looks import LOOKS
 from marotte.bodies.face.metal import draw_beard_plate
 from marotte.bodies.face.mouth import draw_mouth
-from marotte.bodies.face.view import View
+from marotte.bodies.face.view import HeadProjection
 from marotte.film.skia_painter import paint
 from marotte.picture.curves import between
 from marotte.picture.drawing import Drawing, Group, Shape
@@ -86,7 +86,7 @@ def test_on_any_look_the_eyes_and_the_mouth_stay_inside_the_head():
     box = (-300, -300, 300, 360)
     for body, pose in random_looks(60):
         shapes, look = shapes_of(pose), look_of(body)
-        mouth, view = read_mouth(shapes), View.turned(shapes["headYaw"], shapes["headPitch"])
+        mouth, view = read_mouth(shapes), HeadProjection.turned(shapes["headYaw"], shapes["headPitch"])
         outline = head_outline(mouth.jaw, *(read_cheek(shapes, side) for side in SIDES), view, look)
         features = [draw_mouth(mouth, outline, view, look_of(body.with_settings({"moustache": False})))]
         for side, sign in SIDES.items():
@@ -144,7 +144,7 @@ def test_speech_seals_the_lips_over_any_emotion(look, seal):
 @cache
 def mouth_colours(look, **pose):
     """How many pixels of teeth, of tongue and of the dark inside show between the lips."""
-    shapes, view, resolved = shapes_of(pose), View.turned(0, 0), LOOKS[look]
+    shapes, view, resolved = shapes_of(pose), HeadProjection.turned(0, 0), LOOKS[look]
     mouth = read_mouth(shapes)
     outline = head_outline(mouth.jaw, *(read_cheek(shapes, side) for side in SIDES), view, resolved)
     lips = shape_lips(mouth, resolved)
@@ -193,7 +193,7 @@ def test_an_antenna_stands_clear_above_the_hair(hair):
 def test_a_metal_beard_is_a_plate_that_covers_the_jaws_edge(jaw_width, pose):
     look, shapes = look_of(FaceBody(look="robot", beard=True, jaw_width=jaw_width)), shapes_of(pose)
     cheeks = (read_cheek(shapes, side) for side in ("Left", "Right"))
-    outline = head_outline(read_mouth(shapes).jaw, *cheeks, View(1, 1, 0j), look)
+    outline = head_outline(read_mouth(shapes).jaw, *cheeks, HeadProjection(1, 1, 0j), look)
     head, plate = (
         pixels(part, (-260, 150, 260, 360), 260, 105)[..., 3] > 128
         for part in (Group((Shape(outline, BLACK),)), draw_beard_plate(outline, look))

@@ -5,7 +5,7 @@ from browser.pages import button, visit
 from playwright.sync_api import expect
 from running import wait_until
 
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.server.modeller.sights import fitted
 from marotte.server.protocol.modeller import Pane
 
@@ -54,8 +54,8 @@ class Sculptor:
 
     def on_screen(self, view, point):
         box = self.pane(view).bounding_box()
-        sight = fitted(Layout({})).sight(Pane(view, box["width"], box["height"]))
-        spot = sight.spot(np.array(point, float))
+        projection = fitted(SkeletonLayout({})).projection(Pane(view, box["width"], box["height"]))
+        spot = projection.spot(np.array(point, float))
         return box["x"] + spot.real, box["y"] + spot.imag
 
     def press(self, key):

@@ -12,7 +12,7 @@ from marotte.film.art import ShowArt
 from marotte.film.skia_painter import paint
 from marotte.show.editor import open_show
 from marotte.show.importing import import_file
-from marotte.show.staging import Staging
+from marotte.show.staging import Composition
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,9 @@ def test_the_browser_paints_drawings_as_the_film_does(tmp_path, page, names):
         still.pop("behaviours", None)
         rig.write_text(tomlkit.dumps(still), "utf-8")
     opened = open_show(editor.library.folder)
-    drawing = Staging(opened.show, opened.rig, ShowArt(opened.library.folder), 1920, 1080)(opened.rig.rest)
+    drawing = Composition(opened.show, opened.rig, ShowArt(opened.library.folder), 1920, 1080)(
+        opened.rig.rest
+    )
 
     def both():
         """The band of the stage that the four stand in."""

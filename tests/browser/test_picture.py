@@ -6,7 +6,7 @@ from running import running, wait_until
 from marotte.film.art import ShowArt
 from marotte.film.skia_painter import paint
 from marotte.show.editor import open_show
-from marotte.show.staging import Staging
+from marotte.show.staging import Composition
 
 
 def test_the_face_is_alive_on_opening_and_alone_on_the_stage_page(show, studio):
@@ -28,7 +28,7 @@ def test_the_browser_paints_what_skia_paints(face_show, page):
     del still["behaviours"]
     rig.write_text(tomlkit.dumps(still), "utf-8")
     opened = open_show(face_show)
-    staging = Staging(opened.show, opened.rig, ShowArt(opened.library.folder), 1920, 1080)
+    staging = Composition(opened.show, opened.rig, ShowArt(opened.library.folder), 1920, 1080)
 
     def wrong_part(values):
         """Of the pixels. Edges are smoothed a little differently, so a small error is allowed each."""

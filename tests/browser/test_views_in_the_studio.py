@@ -12,7 +12,7 @@ from marotte import Show
 from marotte.film.art import ShowArt
 from marotte.film.skia_painter import paint
 from marotte.show.editor import open_show
-from marotte.show.staging import Staging
+from marotte.show.staging import Composition
 
 WATCH_WEBGL = """{
     const { getContext } = HTMLCanvasElement.prototype;
@@ -47,7 +47,7 @@ def test_the_browser_paints_3d_puppets_among_2d_ones_as_the_film_does(face_show,
         show.edit("order_puppet", puppet=name, to="front")
     show.edit("change_skeleton", puppet="twin", shading="toon")
     opened = open_show(face_show)
-    staging = Staging(opened.show, opened.rig, ShowArt(face_show), 1920, 1080)
+    staging = Composition(opened.show, opened.rig, ShowArt(face_show), 1920, 1080)
 
     def both(values):
         seen = Image.fromarray(picture(page).astype(np.uint8))

@@ -1,7 +1,7 @@
 import pytest
-from cartoons.easel import Easel
+from cartoons.easel import Canvas
 
 
 @pytest.fixture
-def easel(tmp_path):
-    return Easel(tmp_path / "show")
+def canvas(tmp_path):
+    return Canvas(tmp_path / "show")

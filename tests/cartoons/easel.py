@@ -12,7 +12,7 @@ from marotte.picture.geometry import outlines
 from marotte.show.bake import bake
 from marotte.show.editor import open_show
 from marotte.show.playback import mixdown
-from marotte.show.staging import Staging
+from marotte.show.staging import Composition
 
 
 class CodedArt(BlankArt):
@@ -32,7 +32,7 @@ def lines_of(body):
     return segments(poser.draw(poser.rest).root)
 
 
-class Easel:
+class Canvas:
     def __init__(self, folder):
         self.folder, self.show = folder, Show(new_show(folder, "cartoon"))
 
@@ -65,5 +65,5 @@ class Easel:
         """By default, at the end."""
         opened, time_s = open_show(self.folder), self.show.duration_s - 0.05 if time_s is None else time_s
         frame = np.concatenate([*bake(opened, round(time_s * 60) + 1)])[-1]
-        staging = Staging(opened.show, opened.rig, CodedArt(), 1600, 900)
+        staging = Composition(opened.show, opened.rig, CodedArt(), 1600, 900)
         return segments(staging(frame, mixdown(opened).altered(time_s)).root)

@@ -12,7 +12,7 @@ from motion.bench import seeded
 
 from marotte import MarotteError
 from marotte.bodies.cartoon.body import CartoonBody
-from marotte.bodies.cartoon.chain import Links
+from marotte.bodies.cartoon.chain import ChainPoints
 from marotte.bodies.cartoon.parts import Element, Insertion, Picture
 from marotte.bodies.cartoon.poser import CartoonPoser
 from marotte.bodies.cartoon.reaching import Grip
@@ -59,7 +59,7 @@ def test_points_are_those_of_walking_the_chain(elements, data):
         )
         points[each.id] = (spot if each.pin is None else points[each.pin]) + complex(*each.by) * turn
         spot = points[each.id] if each.is_vector else spot
-    assert Links(elements, poser.index).points(values) == pytest.approx([*points.values()])
+    assert ChainPoints(elements, poser.index).points(values) == pytest.approx([*points.values()])
 
 
 @seeded(150)
@@ -92,10 +92,10 @@ def test_a_limb_reaches_its_target_or_points_at_it(share, direction):
     assert abs(foot - (5 + 7j + 200 * share * along)) < 200 * max(share - 1, 0) + 1
 
 
-def test_two_versions_of_a_shape_blend_whichever_way_they_were_drawn(easel):
-    shape = easel.draw("ellipse", -50 - 50j, 50 + 50j)
-    easel.draw("freehand", *(100 * np.exp(-1j * np.linspace(2, 2 + 2 * np.pi, 60))), second_of=shape)
-    poser = CartoonPoser(easel.puppet.body, CodedArt())
+def test_two_versions_of_a_shape_blend_whichever_way_they_were_drawn(canvas):
+    shape = canvas.draw("ellipse", -50 - 50j, 50 + 50j)
+    canvas.draw("freehand", *(100 * np.exp(-1j * np.linspace(2, 2 + 2 * np.pi, 60))), second_of=shape)
+    poser = CartoonPoser(canvas.puppet.body, CodedArt())
     for blend, radius in ((0, 50), (0.5, 75), (1, 100)):
         assert bounds(poser.draw(np.array([blend])).root) == pytest.approx(
             np.array([-1, -1, 1, 1]) * radius, abs=2
@@ -114,23 +114,23 @@ def test_what_does_not_move_is_the_same_object_again():
     assert first_moving is not turned_moving
 
 
-def test_a_part_named_as_a_feature_gets_the_faces_rig_and_renaming_keeps_moves(easel):
-    leg, eye = easel.draw("line", 0, 100j), easel.draw("ellipse", 200, 240 + 40j)
-    easel.act("reshape", leg, 100 + 0j)
-    easel.edit("make_part", name="Left eye", elements=[eye], pivot=(220, 20))
-    easel.edit("change_elements", elements=[leg], name="leg")
-    easel.show.key(0, {"cartoon.blink": 1})
-    easel.script("go")
-    assert easel.puppet.aliases["line1.angle"] == "leg.angle"
-    assert easel.lines_at()[0] == (0, 100)
-    poser = CartoonPoser(easel.puppet.body, CodedArt())
+def test_a_part_named_as_a_feature_gets_the_faces_rig_and_renaming_keeps_moves(canvas):
+    leg, eye = canvas.draw("line", 0, 100j), canvas.draw("ellipse", 200, 240 + 40j)
+    canvas.act("reshape", leg, 100 + 0j)
+    canvas.edit("make_part", name="Left eye", elements=[eye], pivot=(220, 20))
+    canvas.edit("change_elements", elements=[leg], name="leg")
+    canvas.show.key(0, {"cartoon.blink": 1})
+    canvas.script("go")
+    assert canvas.puppet.aliases["line1.angle"] == "leg.angle"
+    assert canvas.lines_at()[0] == (0, 100)
+    poser = CartoonPoser(canvas.puppet.body, CodedArt())
     shut = np.array(
         [float(channel.name.startswith("eyeBlink")) or channel.rest for channel in poser.channels]
     )
     _, top, _, bottom = bounds(poser.draw(shut).root.children[1])
     assert 15 < top < bottom < 30
-    easel.edit("erase_elements", elements=[leg])
-    assert (easel.puppet.moves["go"].steps[0].set, easel.show.check()) == ({}, [])
+    canvas.edit("erase_elements", elements=[leg])
+    assert (canvas.puppet.moves["go"].steps[0].set, canvas.show.check()) == ({}, [])
 
 
 @pytest.mark.parametrize("kind", ["eye", "mouth"])

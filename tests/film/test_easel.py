@@ -4,7 +4,7 @@ import numpy as np
 from pictures import BOX
 
 from marotte.film import skia_painter
-from marotte.film.easel import Easel
+from marotte.film.easel import Canvas
 from marotte.film.skia_painter import paint
 from marotte.picture.curves import ellipse, loop, path
 from marotte.picture.drawing import Drawing, Group, Image, Shape, Stroke
@@ -23,10 +23,10 @@ def test_what_lies_still_is_painted_once_and_all_is_as_if_painted_afresh(monkeyp
 
     steps = [(20, 30), (20, 32), (20, 34), (22, 34), (22, 34), (22, 34, 0.5), (22, 36, 0.5), (20, 30)]
     steps += [(20, 30, 1, 3), (20, 31, 1, 3), (20, 32, 1, 3)]
-    expected, easel = [paint(drawing(*step), 64, 48) for step in steps], Easel(64, 48, None)
+    expected, canvas = [paint(drawing(*step), 64, 48) for step in steps], Canvas(64, 48, None)
     monkeypatch.setattr(skia_painter, "_paint_image", lambda *given: plates.append(paint_image(*given)))
     for step, afresh in zip(steps, expected, strict=True):
-        pixels = easel.paint(drawing(*step))
+        pixels = canvas.paint(drawing(*step))
         np.testing.assert_array_equal(pixels, afresh)
         pixels[:] = 7  # As an encoder may.
     assert len(plates) == 6

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 import pictures
 import psutil
 import pytest
-from pictures import dying, fade, failing, reel
+from pictures import dying, fade, failing, film_job
 
 from marotte.errors import MarotteError
 from marotte.film.write import write_film
@@ -54,7 +54,7 @@ def test_a_failure_leaves_the_old_film(tmp_path, name, compose, jobs, message):
     (tmp_path / name.replace("#", "0")).write_text("good")
     before = set(multiprocessing.active_children())
     with pytest.raises(MarotteError, match=message):
-        write_film(reel(fade(20), compose=compose), tmp_path / name, jobs)
+        write_film(film_job(fade(20), compose=compose), tmp_path / name, jobs)
     assert contents(tmp_path) == ["good"]
     assert set(multiprocessing.active_children()) <= before
 
@@ -96,7 +96,7 @@ def test_running_out_of_room_is_reported(tmp_path, name):
     with pytest.raises(MarotteError, match=r"could not be written \(File too large"):
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, before[1]))
         try:
-            write_film(reel(fade(10)), tmp_path / name, 1)
+            write_film(film_job(fade(10)), tmp_path / name, 1)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert contents(tmp_path) == ["good"]

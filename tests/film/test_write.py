@@ -6,7 +6,7 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
-from pictures import fade, gradient, reel, swatch
+from pictures import fade, film_job, gradient, swatch
 from PIL import Image, ImageSequence
 from videos import numbered_frame
 
@@ -49,18 +49,18 @@ def test_a_frame_number_makes_a_sequence(stem):
 
 
 def test_a_shorter_sequence_replaces_all_of_the_old_one_and_nothing_else(tmp_path):
-    write_film(reel(fade(5)), tmp_path / "%02d.png", jobs=1)
+    write_film(film_job(fade(5)), tmp_path / "%02d.png", jobs=1)
     for name in ("40.png", "003.png", "photo 2.png"):
         (tmp_path / name).touch()
-    write_film(reel(fade(2)), tmp_path / "%02d.png", jobs=1)
-    write_film(reel(fade(2)), tmp_path / "photo %d.png", jobs=1)
+    write_film(film_job(fade(2)), tmp_path / "%02d.png", jobs=1)
+    write_film(film_job(fade(2)), tmp_path / "photo %d.png", jobs=1)
     left = {"00", "01", "40", "003", "photo 0", "photo 1", "photo 2"}
     assert {path.stem for path in tmp_path.iterdir()} == left
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only glibc fills new memory on request.")
 def test_an_mp4s_bytes_do_not_depend_on_what_was_in_memory():
-    form, perturb = movie.movie_format(film_kind(Path("a.mp4")), reel(fade(1))), -6  # glibc's M_PERTURB.
+    form, perturb = movie.movie_format(film_kind(Path("a.mp4")), film_job(fade(1))), -6  # glibc's M_PERTURB.
     for seed in range(6):
         grain = np.random.default_rng(seed).integers(0, 5 * seed + 1, (90, 160, 4), np.uint8)
         stripes = np.pad(numbered_frame(seed, 160, 90), ((0, 0), (0, 0), (0, 1)))
@@ -74,7 +74,7 @@ def test_an_mp4s_bytes_do_not_depend_on_what_was_in_memory():
 
 @pytest.mark.parametrize("name", MOVIES)
 def test_movies_keep_their_colours_and_say_bt709(tmp_path, name):
-    write_film(reel([(0.8, 0.2, 0.1, 1)] * 5, backdrop=(0.1, 0.8, 0.3, 1)), tmp_path / name)
+    write_film(film_job([(0.8, 0.2, 0.1, 1)] * 5, backdrop=(0.1, 0.8, 0.3, 1)), tmp_path / name)
     times_s, pixels = decode(tmp_path / name)
     assert times_s == pytest.approx(np.arange(5) / 30, abs=1e-3)
     np.testing.assert_allclose(pixels[-1, 24, [8, 56]], [(204, 51, 26, 255), (26, 204, 77, 255)], atol=4)
@@ -85,7 +85,7 @@ def test_movies_keep_their_colours_and_say_bt709(tmp_path, name):
 
 @pytest.mark.parametrize("name", ["film.webm", "film.mov", "still.png"])
 def test_alpha_is_straight_even_at_odd_sizes(tmp_path, name):
-    write_film(reel([(1, 0.6, 0.2, 0.5)], width_px=65, height_px=49), tmp_path / name)
+    write_film(film_job([(1, 0.6, 0.2, 0.5)], width_px=65, height_px=49), tmp_path / name)
     _, [pixels] = decode(tmp_path / name)
     np.testing.assert_allclose(pixels[24, 8], (255, 153, 51, 128), atol=4)
     assert pixels[24, 56, 3] <= 1
@@ -96,7 +96,7 @@ def test_alpha_is_straight_even_at_odd_sizes(tmp_path, name):
 
 
 def test_mp4_can_play_while_it_downloads(tmp_path):
-    write_film(reel(fade(3)), tmp_path / "film.mp4")
+    write_film(film_job(fade(3)), tmp_path / "film.mp4")
     content = (tmp_path / "film.mp4").read_bytes()
     assert content.index(b"moov") < content.index(b"mdat")
 
@@ -108,7 +108,7 @@ def test_a_click_lands_on_its_flash(tmp_path, name, fps):
     track = np.zeros((48_000 * 5, 2), np.int16)
     track[click_at : click_at + 24, 0] = 25_000
     colors = [(float(index == 60),) * 3 + (1,) for index in range(100)]
-    write_film(reel(colors, fps=fps, sound=lambda first, n: track[first : first + n]), tmp_path / name)
+    write_film(film_job(colors, fps=fps, sound=lambda first, n: track[first : first + n]), tmp_path / name)
 
     times_s, pixels = decode(tmp_path / name)
     with av.open(str(tmp_path / name)) as container:
@@ -127,7 +127,7 @@ def test_a_click_lands_on_its_flash(tmp_path, name, fps):
 
 @pytest.mark.parametrize("fps", [24, 30, 50])
 def test_a_gif_loops_for_the_right_time(tmp_path, fps):
-    write_film(reel(fade(fps), fps=Fraction(fps), backdrop=(0, 0, 0, 1)), tmp_path / "a.gif", 1)
+    write_film(film_job(fade(fps), fps=Fraction(fps), backdrop=(0, 0, 0, 1)), tmp_path / "a.gif", 1)
     with Image.open(tmp_path / "a.gif") as image:
         assert image.info["loop"] == 0
         delays_ms = [frame.info["duration"] for frame in ImageSequence.Iterator(image)]
@@ -136,7 +136,7 @@ def test_a_gif_loops_for_the_right_time(tmp_path, fps):
 
 
 def test_a_gif_follows_soft_gradients_and_leaves_no_trails(tmp_path):
-    film = reel([(0.5, 0.2, 0.1, 1), (0.1, 0.2, 0.6, 1), (0, 0, 0, 0)], compose=gradient)
+    film = film_job([(0.5, 0.2, 0.1, 1), (0.1, 0.2, 0.6, 1), (0, 0, 0, 0)], compose=gradient)
     write_film(film, tmp_path / "a.gif")
     write_film(film, tmp_path / "#.png")
     with Image.open(tmp_path / "a.gif") as image:
@@ -153,7 +153,7 @@ def test_frames_are_the_same_whatever_the_jobs(tmp_path, name):
     for jobs in (1, 2):
         folder = tmp_path / str(jobs)
         folder.mkdir()
-        write_film(reel(np.repeat(fade(25), 2, axis=0)), folder / name, jobs)
+        write_film(film_job(np.repeat(fade(25), 2, axis=0)), folder / name, jobs)
         films.append({file.name: file.read_bytes() for file in (folder / name).parent.iterdir()})
     assert films[0] == films[1]
     assert set(films[0]) in ({name}, {f"{index:03}.png" for index in range(50)})
@@ -161,7 +161,9 @@ def test_frames_are_the_same_whatever_the_jobs(tmp_path, name):
 
 def test_a_held_frame_is_painted_once_and_counted_each_time(tmp_path):
     composed, reports = [], []
-    film = reel(np.repeat(fade(2), 3, axis=0), compose=lambda frame: composed.append(frame) or swatch(frame))
+    film = film_job(
+        np.repeat(fade(2), 3, axis=0), compose=lambda frame: composed.append(frame) or swatch(frame)
+    )
     write_film(film, tmp_path / "a.mp4", progress=lambda *report: reports.append(report))
     assert len(composed) == 2
     assert reports == [(done, 6) for done in range(7)]
@@ -181,5 +183,5 @@ def test_a_held_frame_is_painted_once_and_counted_each_time(tmp_path):
 )
 def test_impossible_films_are_refused_before_painting(tmp_path, name, changes, message):
     with pytest.raises(MarotteError, match=message):
-        write_film(reel(fade(2), compose=None, **changes), tmp_path / name)
+        write_film(film_job(fade(2), compose=None, **changes), tmp_path / name)
     assert not list(tmp_path.iterdir())

@@ -10,9 +10,9 @@ import pytest
 from running import running, wait_until
 
 from marotte.errors import MarotteError
-from marotte.live.guests.call import Call
-from marotte.live.guests.porter import Lane
-from marotte.live.guests.protocol import MAX_DATAGRAMS_HZ, Keys, Offer, Posted
+from marotte.live.guests.call import HostConnection
+from marotte.live.guests.porter import DatagramCounter
+from marotte.live.guests.protocol import MAX_DATAGRAMS_HZ, Offer, Posted, SessionKeys
 from marotte.live.guests.slices import FrameSlice
 from marotte.show.invitations import parse_invitation
 
@@ -25,8 +25,8 @@ def posted(tick, value):
 
 
 def test_a_lane_takes_only_sealed_datagrams_and_only_so_many():
-    keys, other = Keys("token", b"1", b"2"), Keys("token", b"1", b"3")
-    lane, now_s, datagram = Lane("ann", 1, keys), time.monotonic(), keys.sealed(1, posted(0, 1))
+    keys, other = SessionKeys("token", b"1", b"2"), SessionKeys("token", b"1", b"3")
+    lane, now_s, datagram = DatagramCounter("ann", 1, keys), time.monotonic(), keys.sealed(1, posted(0, 1))
     forged = other.sealed(1, posted(0, 1)), datagram[:-1] + b"x", datagram[:30], b""
     assert not any(lane.admit(each, now_s) for each in forged) and not lane.is_heard
     admitted = sum(bool(lane.admit(datagram, now_s + number / 20_000)) for number in range(20_000))
@@ -34,7 +34,7 @@ def test_a_lane_takes_only_sealed_datagrams_and_only_so_many():
 
 
 def seated(invitation, number, offer=FACE, files=None):
-    call = Call(invitation, bytes([number]) * 16, f"guest {number}")
+    call = HostConnection(invitation, bytes([number]) * 16, f"guest {number}")
     try:
         while not call.names:
             call.tend(offer, files or {})

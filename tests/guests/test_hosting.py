@@ -13,11 +13,11 @@ from svgs import show_of, still, svg
 
 from marotte import Show
 from marotte.errors import MarotteError
-from marotte.live.cues import Capture, Cue, Feed
+from marotte.live.cues import Cue, Feed, RecordingSpan
 from marotte.live.datagrams import Frame
-from marotte.live.guests.messages import Layout
-from marotte.live.guests.posting import Posting
-from marotte.live.guests.protocol import Keys, Offer
+from marotte.live.guests.messages import GuestLayout
+from marotte.live.guests.posting import GuestFrameSender
+from marotte.live.guests.protocol import Offer, SessionKeys
 from marotte.live.guests.slices import GuestSlice
 from marotte.live.move_messages import Altered
 from marotte.live.performance import Performance
@@ -56,11 +56,11 @@ def arrive(host, spool, guest, texts):
 
 def visit(host, spool, folder, guest="ann"):
     own = Editor(folder)
-    luggage = packed(travelling_bodies(own.opened.show, ()), own.library)
-    for name, path in luggage.files.items():
+    guest_assets = packed(travelling_bodies(own.opened.show, ()), own.library)
+    for name, path in guest_assets.files.items():
         shutil.copy(path, spool.asset_path(name))
-    arrive(host, spool, guest, luggage.texts)
-    return luggage
+    arrive(host, spool, guest, guest_assets.texts)
+    return guest_assets
 
 
 def test_only_the_body_comes_and_under_a_name_of_its_own(host, spool):
@@ -147,8 +147,8 @@ def test_a_bad_puppet_is_refused_and_changes_nothing(tmp_path, spool, name, text
 
 def perform(performance, rig, offer, ticks, values=None, altered=None, loss=0.0):
     """Ann's frames, through all but the sockets. Gives the host's last one by name."""
-    posting, keys, random = Posting(), Keys("token", b"1", b"2"), np.random.default_rng(0)
-    performance.guests.lay_out({"ann": Layout(offer.layout, offer.channels, offer.alterations)})
+    posting, keys, random = GuestFrameSender(), SessionKeys("token", b"1", b"2"), np.random.default_rng(0)
+    performance.guests.lay_out({"ann": GuestLayout(offer.layout, offer.channels, offer.alterations)})
     posting.lay_out(offer, rig)
     posting.alter(altered or Altered())
     frame = rig.rest.astype(np.float32)
@@ -172,7 +172,7 @@ def test_a_guest_drives_only_its_own_and_its_values_come_finished(host, spool):
     offer = Offer({}, {}, 1, tuple(f"{name}.jawOpen" for name in names), ())
     values = dict(zip(offer.channels, (0.25, 0.5, 0.75), strict=True))
     performance = Performance(host.opened.rig)
-    performance.desk.touch({"pal.jawOpen": 1})
+    performance.arbiter.touch({"pal.jawOpen": 1})
     shown = perform(performance, own, offer, range(40), values)
     assert [shown[name] for name in offer.channels] == [0, 0.25, 0]
 
@@ -181,8 +181,8 @@ def test_a_guest_drives_only_its_own_and_its_values_come_finished(host, spool):
     ("capture", "unrecorded", "shown", "kept"),
     [
         (None, (), 0.75, None),
-        (Capture("take", 0), (), 0.25, ["pal.jawOpen"]),
-        (Capture("take", 0), ["ann"], 0.75, []),
+        (RecordingSpan("take", 0), (), 0.25, ["pal.jawOpen"]),
+        (RecordingSpan("take", 0), ["ann"], 0.75, []),
     ],
 )
 def test_a_guest_gives_way_to_the_timeline_unless_it_is_being_recorded(
@@ -194,7 +194,7 @@ def test_a_guest_gives_way_to_the_timeline_unless_it_is_being_recorded(
     performance.feed(Feed(60, [Stretch(0, 0, offer.channels, drives)], [0]))
     assert perform(performance, rig, offer, range(40), {"pal.jawOpen": 0.25})["pal.jawOpen"] == 0.25
     performance.cue(Cue(1, 0, rolling=True, capture=capture))
-    performance.guests.lay_out({"ann": Layout(1, offer.channels, ())}, unrecorded)
+    performance.guests.lay_out({"ann": GuestLayout(1, offer.channels, ())}, unrecorded)
     frame, row = [performance.tick() for _ in range(20)][-1]
     assert (frame[rig.index["pal.jawOpen"]], row and row.names) == (shown, kept)
 
@@ -203,8 +203,8 @@ def test_a_long_log_of_alterations_arrives_whole_through_loss_and_can_be_taken_b
     bob = figurine_show(tmp_path / "bob")
     for action in ("prune", "grow"):
         bob.edit("alter_skeleton", puppet="it", move=action, alteration={"action": action, "joint": "top"})
-    luggage, rig = visit(host, spool, bob.folder), Editor(bob.folder).opened.rig
-    offer = Offer({}, {}, 1, tuple(luggage.channels), tuple(luggage.alterations))
+    guest_assets, rig = visit(host, spool, bob.folder), Editor(bob.folder).opened.rig
+    offer = Offer({}, {}, 1, tuple(guest_assets.channels), tuple(guest_assets.alterations))
     performance, log = Performance(host.opened.rig), np.random.default_rng(1).integers(0, 2, 2000)
     for first, made in ((0, log), (60, log[:3])):
         altered = Altered(rig.alterations, made.astype("<u4").tobytes())
@@ -217,8 +217,8 @@ def test_an_alteration_that_a_guest_adds_during_its_visit_is_made(tmp_path, host
     bob = figurine_show(tmp_path / "bob")
     visit(host, spool, bob.folder)
     bob.edit("alter_skeleton", puppet="it", move="prune", alteration={"action": "prune", "joint": "top"})
-    luggage = visit(host, spool, bob.folder)
-    assert host.opened.rig.alterations == tuple(luggage.alterations) != ()
+    guest_assets = visit(host, spool, bob.folder)
+    assert host.opened.rig.alterations == tuple(guest_assets.alterations) != ()
 
 
 def test_invitations_and_addresses():

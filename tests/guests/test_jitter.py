@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from marotte.motion.jitter import RETURN_S, SLICE_CHANNELS, JitterBuffer, Shape, sending_order
+from marotte.motion.jitter import RETURN_S, SLICE_CHANNELS, ChannelRanges, JitterBuffer, sending_order
 from marotte.motion.turning import quaternions
 
 SEEDS = st.integers(0, 2**32)
@@ -17,7 +17,9 @@ few = settings(max_examples=8)
 
 def buffer_of(names, own_hz=60, end=1e9, choices=()):
     ends = np.full(len(names), float(end))
-    return JitterBuffer(Shape(names, -ends, ends, np.isin(names, choices)), own_hz, np.zeros(len(names)))
+    return JitterBuffer(
+        ChannelRanges(names, -ends, ends, np.isin(names, choices)), own_hz, np.zeros(len(names))
+    )
 
 
 def carried(perform, seconds, seed=0, names=("a",), rates_hz=(60, 60), loss=0.0, jitter_s=0.0, **more):

@@ -11,10 +11,10 @@ import pytest
 
 from marotte.cli.blender import blender
 from marotte.errors import MarotteError
-from marotte.formats.frame_stream import Heading, StreamLayout, Table
+from marotte.formats.frame_stream import FrameHeader, StreamLayout, StreamTable
 
 NAMES = [f"channel {number}" for number in range(200)]
-LAYOUT = StreamLayout([Table("ann", "channels", NAMES)])
+LAYOUT = StreamLayout([StreamTable("ann", "channels", NAMES)])
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def assembler(add_on):
 
 def frame(run, tick):
     """Every channel's value is the tick."""
-    return LAYOUT.datagrams(Heading(run, tick, 60, tick / 60, True), np.full(len(NAMES), float(tick)))
+    return LAYOUT.datagrams(FrameHeader(run, tick, 60, tick / 60, True), np.full(len(NAMES), float(tick)))
 
 
 def test_the_zip_is_an_extension_of_this_version(add_on):

@@ -4,7 +4,7 @@ import numpy as np
 from samples import sample
 from senders import datagrams, moment, posing_sender, to
 
-from marotte.formats.frame_stream import Heading, StreamLayout, Table
+from marotte.formats.frame_stream import FrameHeader, StreamLayout, StreamTable
 from marotte.picture.art import BlankArt
 from marotte.show.assets import LibraryArt
 from marotte.show.document import Show
@@ -19,9 +19,9 @@ def gathered(parts, key):
 
 def test_every_datagram_stands_alone_whatever_the_names_and_numbers():
     names = [f'100% "é" {number}' for number in range(300)]
-    layout = StreamLayout([Table("p" * 80, "channels", [*names, "x" * 2000, names[0]])])
+    layout = StreamLayout([StreamTable("p" * 80, "channels", [*names, "x" * 2000, names[0]])])
     numbers = np.array([-1.234567e-30] * 299 + [np.nan, 1, 2])
-    sent = layout.datagrams(Heading(2**63, 2**63, 240, 86_400.0, False), numbers)
+    sent = layout.datagrams(FrameHeader(2**63, 2**63, 240, 86_400.0, False), numbers)
     assert max(map(len, sent)) < 1400
     parts = [*map(json.loads, sent)]
     assert [(part["part"], part["parts"]) for part in parts] == [(n, len(sent)) for n in range(len(sent))]

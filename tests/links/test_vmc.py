@@ -10,7 +10,7 @@ from running import free_udp_port, new_show, running, wait_until
 from scipy.spatial.transform import Rotation
 from senders import datagrams, moment, posing_sender, to
 
-from marotte.formats.vmc import APPLY, BONE, ROOT, SHAPE, Heard
+from marotte.formats.vmc import APPLY, BONE, ROOT, SHAPE, VmcState
 from marotte.inputs.vmc_drives import Performer, VmcDrives
 from marotte.picture.art import BlankArt
 from marotte.show.avatars import avatar_of
@@ -51,7 +51,7 @@ def named(messages, address):
 
 
 def drives(puppet, bones=(), shapes=(), root=(0, 0, 0, 0, 0, 0, 1)):
-    heard = Heard()
+    heard = VmcState()
     heard.hear(ROOT, ["root", *root])
     for name, place in dict(bones).items():
         heard.hear(BONE, [name, *place])
@@ -168,7 +168,7 @@ def test_a_vrm_gives_and_takes_its_own_expressions_and_the_persons_pose(receiver
 
 
 def test_shapes_wait_for_apply_and_bad_messages_change_nothing():
-    heard = Heard()
+    heard = VmcState()
     heard.hear(SHAPE, ["A", 1.0, "surplus"])
     assert not heard.shapes and not heard.hear("/VMC/Ext/VRM", ["model.vrm", "title"])
     for address, arguments in (

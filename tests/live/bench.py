@@ -1,6 +1,6 @@
 """A conductor wired straight to a performance."""
 
-from marotte.live.conductor import Conductor
+from marotte.live.conductor import TransportControl
 from marotte.live.datagrams import DeviceSignals, Touches
 from marotte.live.feeder import Feeder
 from marotte.live.performance import Performance
@@ -15,16 +15,16 @@ class Bench:
     def __init__(self, folder):
         self.opened = open_show(folder)
         self.performance, self.feeder = Performance(self.opened.rig), Feeder(self.opened)
-        self.conductor = Conductor(Transport(), lambda: "take")
-        self.conductor.measure(60, duration_s(self.opened.show, self.opened.library))
+        self.transport_control = TransportControl(Transport(), lambda: "take")
+        self.transport_control.measure(60, duration_s(self.opened.show, self.opened.library))
         self.rows, self.played, self.is_connected = [], [], False
 
     def send(self, *commands):
         for command in commands:
-            self.cue(self.conductor.obey(command))
+            self.cue(self.transport_control.obey(command))
 
     def cue(self, cue):
-        while feed := self.feeder.feed(self.conductor.position, self.conductor.cue.loop):
+        while feed := self.feeder.feed(self.transport_control.position, self.transport_control.cue.loop):
             self.performance.feed(feed)
         if cue:
             self.performance.cue(cue)
@@ -35,7 +35,7 @@ class Bench:
             self.frame, row = self.performance.tick()
             self.rows += [row] if row else []
             self.played += [playhead.position] if playhead.is_playing else []
-            self.cue(self.conductor.hear(playhead.progress(0, 1)))
+            self.cue(self.transport_control.hear(playhead.progress(0, 1)))
 
     def touch(self, channel, value):
         self.performance.hear(Touches({f"face.{channel}": value}, []))
@@ -50,4 +50,4 @@ class Bench:
 
     @property
     def mode(self):
-        return self.conductor.transport.mode
+        return self.transport_control.transport.mode

@@ -7,7 +7,7 @@ from show.building import plain_show
 
 from marotte import Show
 from marotte.live.move_messages import Fire
-from marotte.live.take_keeper import TakeKeeper
+from marotte.live.take_keeper import TakeSaver
 from marotte.live.transport_messages import Play, RecordTake, Seek, SetRange
 from marotte.show.editor import Editor
 
@@ -15,9 +15,9 @@ from marotte.show.editor import Editor
 def record(folder, range_s, *events):
     """Each event is a time, and what is done to the bench then. It records 6 s, or the range."""
     bench = Bench(folder)
-    keeper = TakeKeeper(bench.opened.library, pytest.fail)
+    keeper = TakeSaver(bench.opened.library, pytest.fail)
     keeper.note_show(bench.opened.show)
-    bench.conductor._new_take_name = keeper.new_name
+    bench.transport_control._new_take_name = keeper.new_name
     bench.send(SetRange(range_s), RecordTake(count_in_s=0, for_s=None if range_s else 6))
     now_s = range_s[0] if range_s else 0
     for time_s, act in (*events, (6.5, id)):

@@ -13,9 +13,9 @@ from marotte.live.datagrams import Streamed
 from marotte.live.sound.clock import SoundClock
 from marotte.live.sound.messages import MeasureDelay, SoundState, Tap
 from marotte.live.sound.microphone import Microphone
-from marotte.live.sound.room import Sound, delay_from_taps
-from marotte.live.sound.speaker import LATENCY_S, Course, Speaker
-from marotte.live.take_keeper import TakeKeeper
+from marotte.live.sound.room import SoundSystem, delay_from_taps
+from marotte.live.sound.speaker import LATENCY_S, PlayheadClock, Speaker
+from marotte.live.take_keeper import TakeSaver
 from marotte.live.transport_messages import RecordTake
 from marotte.motion.streams import Streamer
 from marotte.show.editor import Editor
@@ -56,7 +56,7 @@ def test_the_clicks_to_tap_to_are_on_whole_seconds_and_a_count_in_ends_on_the_ta
     speaker.is_ticking = True
     sound = speaker.block(RATE_HZ, round((7.75 - LATENCY_S) * 1e9))[:, 0]
     assert np.flatnonzero(sound)[0] == RATE_HZ // 4 + 1
-    speaker.course = Course(-1.5 * RATE_HZ, round(LATENCY_S * 1e9), 1, None, record_from=RATE_HZ)
+    speaker.course = PlayheadClock(-1.5 * RATE_HZ, round(LATENCY_S * 1e9), 1, None, record_from=RATE_HZ)
     sound = speaker.block(4 * RATE_HZ, 0)[:, 0]
     assert sorted({int(n) // RATE_HZ for n in np.flatnonzero(sound) - RATE_HZ // 2}) == [0, 1]
 
@@ -66,7 +66,9 @@ def test_the_microphone_is_placed_by_the_engines_clock_and_cut_into_passes():
     for first in range(0, len(ramp), 600):
         microphone.heard.append((round((first + 600) / RATE_HZ * 1e9), ramp[first : first + 600]))
     takes = np.zeros((3, 10_000), np.int16)
-    for lap, first, samples in microphone.placed(Course(9000, 0, 1, (10_000, 20_000), record_from=10_000)):
+    for lap, first, samples in microphone.placed(
+        PlayheadClock(9000, 0, 1, (10_000, 20_000), record_from=10_000)
+    ):
         takes[lap, first : first + len(samples)] = samples
     np.testing.assert_array_equal(takes.ravel()[:23_000], ramp[1000:])
 
@@ -82,14 +84,14 @@ def hear_claps(microphone, times_s, delay_s):
 @pytest.mark.parametrize(("taps_heard", "delay_s"), [(8, 0.18), (0, 0.03)], ids=["measured", "by default"])
 def test_a_recorded_clap_is_placed_when_it_was_made(taps_heard, delay_s):
     taps_s = [0.02, 1.0, 2.03, 2.98, 4.01, 5.0, 6.02, 7.01]
-    with closing(Sound(SoundState())) as sound:
+    with closing(SoundSystem(SoundState())) as sound:
         sound.obey(MeasureDelay(True))
         hear_claps(sound.microphone, taps_s[:taps_heard], delay_s)
         for tap_s in taps_s:
             sound.obey(Tap(round(tap_s * 1e9)))
-    with closing(Sound(SoundState())) as later:
+    with closing(SoundSystem(SoundState())) as later:
         hear_claps(later.microphone, [2], delay_s)
-        placed = later.microphone.placed(Course(0, 0, 1, None, record_from=0))
+        placed = later.microphone.placed(PlayheadClock(0, 0, 1, None, record_from=0))
         claps = [first + block.argmax() for _, first, block in placed if block.max() > 1000]
     assert claps == [pytest.approx(2 * RATE_HZ, abs=50)]
 
@@ -111,7 +113,7 @@ def test_the_speaker_plays_the_engines_position_round_a_loop(face_show, tmp_path
 
     speaker.delay_s = 0.2  # It is sent this much early.
     progress = Progress(1, 29, 2, True, at_ns=round((LATENCY_S + 0.2) * 1e9))
-    speaker.course = Course.of(progress, Cue(loop=(15, 30)), 60)
+    speaker.course = PlayheadClock.of(progress, Cue(loop=(15, 30)), 60)
     expected = np.concatenate([ramp[29 * 800 : 30 * 800], ramp[15 * 800 : 16 * 800]])
     np.testing.assert_array_equal(speaker.block(1600, 0)[:, 0], expected)
 
@@ -120,7 +122,7 @@ def test_a_sound_that_waits_for_an_early_link_is_played_to_its_end(face_show, tm
     import_file(editor := Editor(face_show), write_wav(tmp_path / "hum.wav", np.full(RATE_HZ, 1000)))
     speaker = Speaker()
     speaker.soundtrack, speaker.lead_s = Soundtrack(editor.opened.show, editor.library), 0.25
-    speaker.course = Course(0, 0, 1, None, None)
+    speaker.course = PlayheadClock(0, 0, 1, None, None)
     heard = [speaker.block(480, block * 10**7) for block in range(100)]
     speaker.play_out(RATE_HZ)
     heard += [speaker.block(480, block * 10**7) for block in range(100, 150)]
@@ -129,7 +131,7 @@ def test_a_sound_that_waits_for_an_early_link_is_played_to_its_end(face_show, tm
 
 def test_a_mouth_that_the_microphone_moved_plays_with_the_voice_that_was_recorded(face_show):
     bench = Bench(face_show)
-    keeper = TakeKeeper(bench.opened.library, pytest.fail)
+    keeper = TakeSaver(bench.opened.library, pytest.fail)
     keeper.microphone_lag_s = 0.15
     bench.send(RecordTake(count_in_s=0))
     for tick in range(60):

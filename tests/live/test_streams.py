@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from motion.bench import rig_of
 
-from marotte.live.cues import Capture, Cue, Feed, block_ticks
+from marotte.live.cues import Cue, Feed, RecordingSpan, block_ticks
 from marotte.live.datagrams import DeviceSignals, Streamed
 from marotte.live.performance import Performance
 from marotte.motion.drives import FIRST_TIMELINE_SOURCE, Drives
@@ -43,7 +43,7 @@ def test_play_disarms_a_tracker_only_where_the_timeline_has_its_channels():
     show.cue(Cue(number=1, position=0, rolling=True))
     playing = run(show, 20, tracked)
     assert (playing["jaw"], playing["yaw"]) == (0.25, 10)
-    show.cue(Cue(number=2, position=0, rolling=True, capture=Capture("take", 0, None)))
+    show.cue(Cue(number=2, position=0, rolling=True, capture=RecordingSpan("take", 0, None)))
     assert run(show, 20, tracked)["jaw"] == 0.75
 
 
@@ -57,7 +57,7 @@ def test_play_disarms_bindings_of_sources_that_never_rest():
 
 def test_speech_takes_the_mouth_from_everything_and_gives_it_back():
     show = performance()
-    show.desk.arm([])
+    show.arbiter.arm([])
     show.cue(Cue(number=1, position=0, rolling=True))
     assert run(show, 20, stream(SPEECH, jaw=0.5), stream(MICROPHONE, jaw=1))["jaw"] == 0.5
     run(show, 1, stream(SPEECH, True, jaw=0))
@@ -75,4 +75,4 @@ def test_a_stream_that_falls_silent_holds_and_then_eases_to_the_one_below():
     assert np.abs(np.diff(yaws)).max() < 2.5
     assert {frame["mouth"].expected for frame in frames} == {3, 0}
     assert run(show, 90)["yaw"] == 0
-    assert not show.desk.touched.any()
+    assert not show.arbiter.touched.any()

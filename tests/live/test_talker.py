@@ -4,7 +4,7 @@ import numpy as np
 from samples import sample
 
 from marotte.formats.sound import decode_sound, mono
-from marotte.live.sound.talker import Talker, Utterance
+from marotte.live.sound.talker import SpeechQueue, Utterance
 
 BLOCK = 720
 BLOCK_NS = 15_000_000
@@ -15,25 +15,25 @@ def voice():
     return mono(np.concatenate([*decode_sound(sample("speech/librivox_0880.wav"))]))[9600:] | 1
 
 
-def run(talker, blocks, before_each=lambda number: None):
+def run(speech_queue, blocks, before_each=lambda number: None):
     """The sound, and for each block, the jaw at that moment."""
     sounds, jaws = [], []
     for number in range(blocks):
         before_each(number)
         now_ns = (number + 1) * BLOCK_NS
         for _ in range(5):
-            talker.read_lips()
-        sounds.append(talker.block(BLOCK, now_ns + LATENCY_NS))
-        talker.heard(now_ns)
-        mouth = talker.mouth(now_ns)
+            speech_queue.read_lips()
+        sounds.append(speech_queue.block(BLOCK, now_ns + LATENCY_NS))
+        speech_queue.heard(now_ns)
+        mouth = speech_queue.mouth(now_ns)
         jaws.append(mouth[1].parts["jaw"][0] if mouth else np.nan)
     return np.concatenate(sounds), np.array(jaws)
 
 
-def talker_of(*utterances):
-    talker = Talker()
-    talker.queue = [*utterances]
-    return talker
+def speech_queue_of(*utterances):
+    speech_queue = SpeechQueue()
+    speech_queue.queue = [*utterances]
+    return speech_queue
 
 
 def test_a_stream_in_real_time_starts_within_300_ms_whole_and_in_step():
@@ -43,7 +43,7 @@ def test_a_stream_in_real_time_starts_within_300_ms_whole_and_in_step():
         utterance.add(sound[number * BLOCK : (number + 1) * BLOCK])
         utterance.is_whole = (number + 1) * BLOCK >= len(sound)
 
-    heard, jaws = run(talker := talker_of(utterance), 220, arrive)
+    heard, jaws = run(speech_queue := speech_queue_of(utterance), 220, arrive)
     first = np.flatnonzero(heard)[0]
     assert first / 48_000 + LATENCY_NS / 1e9 < 0.2
     assert np.array_equal(heard[first : first + len(sound)], sound)
@@ -52,24 +52,26 @@ def test_a_stream_in_real_time_starts_within_300_ms_whole_and_in_step():
     assert jaws[(at_s > 0.45) & (at_s < 0.6)].mean() > 0.25
     assert np.isnan(jaws[at_s < -0.05]).all()
     assert np.isnan(jaws[-1])
-    assert [view.state for view in talker.views()] == ["done"]
+    assert [view.state for view in speech_queue.views()] == ["done"]
 
 
 def test_sayings_follow_each_other_with_no_gap_and_one_can_be_interrupted():
     sound, utterances = voice()[:20_000], [Utterance(name, "face", is_whole=True) for name in "abc"]
     for utterance in utterances:
         utterance.add(sound)
-    talker = talker_of(*utterances)
-    heard, _ = run(talker, 100, lambda number: number == 70 and talker.end(utterances[2], "interrupted"))
+    speech_queue = speech_queue_of(*utterances)
+    heard, _ = run(
+        speech_queue, 100, lambda number: number == 70 and speech_queue.end(utterances[2], "interrupted")
+    )
     assert np.array_equal(heard[: 70 * BLOCK], np.tile(sound, 3)[: 70 * BLOCK])
     assert not heard[71 * BLOCK :].any()
-    assert [view.state for view in talker.views()] == ["done", "done", "interrupted"]
+    assert [view.state for view in speech_queue.views()] == ["done", "done", "interrupted"]
 
 
 def test_a_stream_that_stalls_is_said_as_far_as_it_came_and_shuts_the_mouth():
     sound, utterance = voice()[:26_000], Utterance("a", "face")
     utterance.add(sound)
-    heard, jaws = run(talker := talker_of(utterance), 60)
+    heard, jaws = run(speech_queue := speech_queue_of(utterance), 60)
     assert np.array_equal(heard[:26_000], sound)
     assert np.isnan(jaws[-1])
-    assert talker.views()[0].state == "speaking"
+    assert speech_queue.views()[0].state == "speaking"

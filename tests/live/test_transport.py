@@ -33,7 +33,7 @@ def test_play_runs_to_the_end_and_then_starts_again(bench):
     bench.send(Play())
     bench.run(200)
     assert bench.played == [*range(120)]
-    assert (bench.mode, bench.conductor.transport.position_s) == ("paused", 2)
+    assert (bench.mode, bench.transport_control.transport.position_s) == ("paused", 2)
     bench.send(Play())
     bench.run(1)
     assert bench.played[-1] == 0
@@ -85,7 +85,7 @@ def test_a_take_starts_after_the_count_in_and_holds_only_what_was_touched(bench)
     assert [row.names for row in bench.rows] == [[]] * 10 + [["face.brows"]] * 200
     bench.send(Seek(0), Pause())
     bench.run(2)
-    assert (bench.mode, bench.conductor.transport.position_s) == ("paused", 0.5)
+    assert (bench.mode, bench.transport_control.transport.position_s) == ("paused", 0.5)
 
 
 def test_a_punch_records_only_its_range_after_a_pre_roll(bench):
@@ -94,7 +94,7 @@ def test_a_punch_records_only_its_range_after_a_pre_roll(bench):
     bench.run(100)
     assert bench.played == [*range(30, 90)]
     assert [row.position for row in bench.rows] == [*range(60, 90)]
-    assert (bench.mode, bench.conductor.transport.position_s) == ("paused", 1)
+    assert (bench.mode, bench.transport_control.transport.position_s) == ("paused", 1)
 
 
 def test_at_half_speed_each_tick_is_recorded_once_and_moves_keep_pace(bench):

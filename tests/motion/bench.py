@@ -64,5 +64,5 @@ def frame_of(rig, **values):
     return Bench(rig).drive(**values).step()
 
 
-def touches(desk):
-    return {desk.names[n]: float(desk.drives.values[n]) for n in np.flatnonzero(desk.touched)}
+def touches(arbiter):
+    return {arbiter.names[n]: float(arbiter.drives.values[n]) for n in np.flatnonzero(arbiter.touched)}

@@ -5,7 +5,7 @@ import pytest
 from motion.bench import by_name, rig_of, touches
 from pytest import approx
 
-from marotte.motion.desk import Desk
+from marotte.motion.desk import Arbiter
 from marotte.motion.rigging import Binding
 
 HOLD_TICKS = EASE_TICKS = 45
@@ -16,15 +16,15 @@ class Hands:
 
     def __init__(self, *bindings):
         self.rig = rig_of(bindings=bindings)
-        self.desk = Desk(self.rig)
+        self.arbiter = Arbiter(self.rig)
 
     def say(self, signals, presses=None, device="pad", lasting=True):
         values = np.array(list(signals.values()), float)
-        self.desk.controllers.hear(device, list(signals), values, presses or {}, lasting)
+        self.arbiter.controllers.hear(device, list(signals), values, presses or {}, lasting)
         return self
 
     def tick(self):
-        return by_name(self.rig, self.desk.advance(None, 0).values)
+        return by_name(self.rig, self.arbiter.advance(None, 0).values)
 
     def trace(self, name, ticks):
         return [self.tick()[name] for _ in range(ticks)]
@@ -132,26 +132,26 @@ def test_a_device_that_comes_back_ramps_in(silent_ticks):
 def test_a_device_that_falls_silent_takes_no_channel_back():
     hands = Hands(Binding("knob", "yaw")).say({"knob": 1}, lasting=False)
     hands.tick()
-    hands.desk.relocate()
+    hands.arbiter.relocate()
     hands.trace("yaw", 100)
-    assert touches(hands.desk) == {}
+    assert touches(hands.arbiter) == {}
 
 
 def test_after_a_seek_a_held_key_touches_again_but_a_knob_waits_until_it_is_moved():
     hands = Hands(Binding("key:a", "jaw"), Binding("knob", "yaw")).say({"key:a": 1, "knob": 1})
     hands.tick()
-    hands.desk.relocate()
+    hands.arbiter.relocate()
     hands.tick()
-    assert touches(hands.desk) == {"p.jaw": 1}
+    assert touches(hands.arbiter) == {"p.jaw": 1}
     hands.say({"key:a": 1, "knob": 0.5}).tick()
-    assert touches(hands.desk) == {"p.jaw": 1, "p.yaw": 20}
+    assert touches(hands.arbiter) == {"p.jaw": 1, "p.yaw": 20}
 
 
 def test_a_new_binding_takes_a_held_key_but_not_a_knob_that_was_left():
     hands = Hands().say({"key:a": 1, "knob": 1})
-    hands.desk.swap(rig_of(bindings=(Binding("key:a", "jaw"), Binding("knob", "yaw"))))
+    hands.arbiter.swap(rig_of(bindings=(Binding("key:a", "jaw"), Binding("knob", "yaw"))))
     hands.tick()
-    assert touches(hands.desk) == {"p.jaw": 1}
+    assert touches(hands.arbiter) == {"p.jaw": 1}
 
 
 @pytest.mark.parametrize(
@@ -162,11 +162,11 @@ def test_a_swap_loses_no_release_repeats_no_press_and_lets_a_pulse_end(mode, sig
     binding = Binding("key:a", "jaw", mode)
     hands = Hands(binding).say({"key:a": 1})
     hands.tick()
-    hands.say({"key:a": signal}).desk.swap(rig_of(bindings=(Binding("x", "yaw"), binding)))
+    hands.say({"key:a": signal}).arbiter.swap(rig_of(bindings=(Binding("x", "yaw"), binding)))
     assert hands.trace("jaw", 8) == jaws
 
 
 def test_an_input_moves_only_armed_puppets():
     hands = Hands(Binding("x", "yaw"))
-    hands.desk.arm(["other"])
+    hands.arbiter.arm(["other"])
     assert hands.say({"x": 1}).tick()["yaw"] == 0

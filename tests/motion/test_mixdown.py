@@ -119,7 +119,7 @@ def test_a_seek_finds_the_value_last_driven_whichever_layer_drove_it():
 
 
 def test_a_stretch_that_is_not_the_one_before_is_not_relied_on():
-    mixdown = Mixdown([clip(yaw=[1, 2, 3])], RIG, edition=1)
+    mixdown = Mixdown([clip(yaw=[1, 2, 3])], RIG, revision=1)
     stale = Mixdown([clip(yaw=[9])], RIG).stretch(0, 5)
     for after in (mixdown.stretch(0, 1), stale):
         assert mixdown.stretch(5, 1, after).drives.values.tolist() == [[3]]

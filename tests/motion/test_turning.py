@@ -12,9 +12,9 @@ from marotte import Show
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.parts import Joint
 from marotte.motion.channel import Channel
-from marotte.motion.desk import Desk
+from marotte.motion.desk import Arbiter
 from marotte.motion.rotations import angles_of, swung
-from marotte.motion.turning import ANGLES, Groups, degrees_of, quaternions
+from marotte.motion.turning import ANGLES, RotationGroups, degrees_of, quaternions
 from marotte.show.editor import open_show
 
 NAMES = [f"hips.{angle}" for angle in ANGLES]
@@ -64,23 +64,23 @@ def test_a_blend_is_the_shortest_turn(seed):
     ends = Rotation.from_quat(np.random.default_rng(seed).normal(size=(2, 4)))
     first, last = degrees_of(ends.as_quat()[:, None])
     assert Rotation.from_quat(quaternions(first)).approx_equal(ends[0], atol=1e-7).all()
-    blended = Groups.among(NAMES, np.full(3, -180), np.full(3, 180)).blended(first, last, 0.3)
+    blended = RotationGroups.among(NAMES, np.full(3, -180), np.full(3, 180)).blended(first, last, 0.3)
     assert rotations(blended).approx_equal(Slerp((0, 1), ends)(0.3), atol=1e-7).all()
 
 
 def test_a_joint_goes_the_long_way_if_its_limits_bar_the_short_one():
-    groups = Groups.among(NAMES, np.full(3, -150), np.full(3, 150))
+    groups = RotationGroups.among(NAMES, np.full(3, -150), np.full(3, 150))
     assert groups.blended(np.array([[140.0, 0, 0]]), np.array([[-140.0, 0, 0]]), 0.25)[0] == pytest.approx(
         (70, 0, 0)
     )
 
 
 def test_touching_one_angle_takes_all_three_and_leaves_a_hinge_alone():
-    desk = Desk(rig_of([*FREE, Channel("knee.extend.x"), Channel("knee.twist")]))
-    desk.touch({"p.hips.twist": 20, "p.knee.twist": 1})
-    assert touches(desk) == named((0, 0, 20), "p.") | {"p.knee.twist": 1}
-    desk.touch({"p.hips.twist": None})
-    assert touches(desk) == {"p.knee.twist": 1}
+    arbiter = Arbiter(rig_of([*FREE, Channel("knee.extend.x"), Channel("knee.twist")]))
+    arbiter.touch({"p.hips.twist": 20, "p.knee.twist": 1})
+    assert touches(arbiter) == named((0, 0, 20), "p.") | {"p.knee.twist": 1}
+    arbiter.touch({"p.hips.twist": None})
+    assert touches(arbiter) == {"p.knee.twist": 1}
 
 
 def test_a_hand_over():

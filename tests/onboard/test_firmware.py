@@ -10,7 +10,7 @@ import pytest
 from onboards import JITTER_US, WORKSHOP, dimmer, host_of, level, longest_step, servo, switch
 from uno import PINS, build_sketch, sizes
 
-from marotte.formats.onboard import Frame, Kind, Packet, Subject
+from marotte.formats.onboard import Kind, OrdersFrame, Packet, Subject
 from marotte.links.boards.base import BoardLost
 from marotte.show.ports import Motor
 
@@ -173,7 +173,9 @@ def test_after_stop_the_watchdog_moves_nothing_and_a_reset_loses_no_place(unos, 
 def test_corrupted_stale_and_foreign_packets_never_move_a_servo(unos, stock):
     bench, rolls = unos(stock), random.Random(2)
     host = host_of(bench, [servo(0), servo(1), switch(5)])
-    tempting = Frame([(Kind.SERVO, 8000), (Kind.SERVO, 8000), *[(0, 0)] * 3, (Kind.SWITCH, 1)]).encoded()
+    tempting = OrdersFrame(
+        [(Kind.SERVO, 8000), (Kind.SERVO, 8000), *[(0, 0)] * 3, (Kind.SWITCH, 1)]
+    ).encoded()
     number = bench.packets()[-1][1].number
 
     def spoiled(packet):

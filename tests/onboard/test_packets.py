@@ -8,7 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from onboards import servo
 
-from marotte.formats.onboard import Frame, HostHello, Kind, Packet, PacketReader, Report, Subject, layout_sum
+from marotte.formats.onboard import (
+    HostHello,
+    Kind,
+    OrdersFrame,
+    Packet,
+    PacketReader,
+    Report,
+    Subject,
+    layout_sum,
+)
 from marotte.links.boards.base import BoardLost
 from marotte.links.onboard.conversation import Conversation
 from marotte.links.onboard.layouts import layout_of
@@ -25,7 +34,7 @@ def test_the_manuals_examples_are_what_is_sent():
         Packet(0, Subject.HELLO, 1, HostHello(0x11223344, (2,)).encoded(), asks=True),
         Packet(0, Subject.CLAIM, 2),
         Packet(0, Subject.PORT, 3, layout.encoded()),
-        Packet(0, Subject.FRAME, 4, Frame([(Kind.SERVO, 6000)]).encoded(), asks=True),
+        Packet(0, Subject.FRAME, 4, OrdersFrame([(Kind.SERVO, 6000)]).encoded(), asks=True),
         Packet(0, Subject.REPORT, 4, report.encoded(), is_from_host=False),
     ]
     examples = re.findall(r"`(00 [0-9A-F ]+ 00)`", MANUAL.read_text())

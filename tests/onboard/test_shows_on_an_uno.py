@@ -14,7 +14,7 @@ from running import is_alive, marotte, new_show, refusal, running, wait_until
 from uno import PINS, build_sketch, sizes
 
 from marotte.errors import MarotteError
-from marotte.formats.onboard import Frame, Subject
+from marotte.formats.onboard import OrdersFrame, Subject
 from marotte.links.onboard.exporting import ROOM_BYTES, export_header
 from marotte.show.editor import Editor, open_show
 from marotte.show.importing import import_file
@@ -64,7 +64,7 @@ def obeyed_frames(bench):
         if packet.subject in (Subject.CLAIM, Subject.FRAME):
             is_obeyed = is_claimed and packet.subject == Subject.FRAME
             times_us.append(time_us)
-            widths.append(Frame.decoded(packet.body).orders[0][1] / 4 if is_obeyed else None)
+            widths.append(OrdersFrame.decoded(packet.body).orders[0][1] / 4 if is_obeyed else None)
     return times_us, widths
 
 

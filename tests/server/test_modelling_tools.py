@@ -11,9 +11,9 @@ from marotte.bodies.skeleton.parts import Joint
 from marotte.bodies.skeleton.poser import SkeletonPoser
 from marotte.live.message import encode
 from marotte.picture.art import BlankArt
-from marotte.server.modeller.forms import Forms
+from marotte.server.modeller.forms import RestShapeCache
 from marotte.server.modeller.gizmos import gizmos_of
-from marotte.server.modeller.hands import Hands
+from marotte.server.modeller.hands import PointerTracker
 from marotte.server.modeller.planner import Planner
 from marotte.server.protocol import modeller as said
 from marotte.server.widgets import puppet_view
@@ -31,8 +31,8 @@ PANES = [said.Pane(name, 400, 300) for name in ("front", "side", "top", "perspec
 
 
 def hands_on(joint, tool, panes=PANES, forms=None):
-    hands = Hands(
-        said.ModellerRequest("p", panes, tool, mirror=False), PUPPET.body, forms or Forms(BlankArt())
+    hands = PointerTracker(
+        said.ModellerRequest("p", panes, tool, mirror=False), PUPPET.body, forms or RestShapeCache(BlankArt())
     )
     hands.hear(said.PickJoint(joint))
     return hands
@@ -46,16 +46,16 @@ def dragged(hands, pane, at, by, knob=""):
 
 @pytest.mark.parametrize("pane", PANES, ids=lambda pane: pane.name)
 def test_a_dragged_joint_stays_under_the_pointer(pane):
-    sight = (hands := hands_on("hand", "move")).sight(pane)
-    start = sight.spot(np.array(JOINTS["hand"].at))
+    projection = (hands := hands_on("hand", "move")).projection(pane)
+    start = projection.spot(np.array(JOINTS["hand"].at))
     moved = dragged(hands, pane, start, 30 - 20j)["hand"].at
-    assert sight.spot(np.array(moved)) == pytest.approx(start + 30 - 20j, abs=0.5)
+    assert projection.spot(np.array(moved)) == pytest.approx(start + 30 - 20j, abs=0.5)
 
 
 @pytest.mark.parametrize("pane", PANES, ids=lambda pane: pane.name)
 def test_a_dial_turns_the_way_that_its_knob_is_dragged(pane):
-    sight = (hands := hands_on("hand", "turn")).sight(pane)
-    gizmos = gizmos_of(hands.bench, sight)
+    projection = (hands := hands_on("hand", "turn")).projection(pane)
+    gizmos = gizmos_of(hands.context, projection)
     assert len(gizmos) == 4
     for gizmo in gizmos.values():
         # Its ring runs the way of a positive turn, and its thirteenth point is the nearest to the eye.
@@ -68,18 +68,18 @@ def test_a_dial_turns_the_way_that_its_knob_is_dragged(pane):
 
 
 def test_the_whole_object_moves_and_turns_from_any_joint():
-    sight = (hands := hands_on("hand", "object")).sight(top := PANES[2])
-    joints = dragged(hands, top, sight.spot(np.array(JOINTS["hand"].at)), 0.2 * sight.px_per_m)
+    projection = (hands := hands_on("hand", "object")).projection(top := PANES[2])
+    joints = dragged(hands, top, projection.spot(np.array(JOINTS["hand"].at)), 0.2 * projection.px_per_m)
     assert [joints[name].at[0] - JOINTS[name].at[0] for name in JOINTS] == pytest.approx([0.2] * 5)
-    knob = gizmos_of(hands.bench, sight)["Turn about Y"].knob
-    spoke = knob - sight.spot(np.array(JOINTS["hips"].at))
+    knob = gizmos_of(hands.context, projection)["Turn about Y"].knob
+    spoke = knob - projection.spot(np.array(JOINTS["hips"].at))
     assert dragged(hands, top, knob, -2 * spoke, "Turn about Y")["hand"].at == pytest.approx(
         (-0.5, 1.1, -0.2)
     )
 
 
 def test_a_model_is_sent_once_while_only_the_lens_and_the_pick_change():
-    show, forms = Show(1, puppets={"p": PUPPET}), Forms(BlankArt())
+    show, forms = Show(1, puppets={"p": PUPPET}), RestShapeCache(BlankArt())
     hands, planner = hands_on("hand", "move", forms=forms), Planner(forms)
 
     def models_sent(*events):

@@ -19,7 +19,7 @@ from marotte.inputs.gpio import GpioInput
 from marotte.live.transport_messages import Pause, Play, Seek, SetLoop, Transport
 from marotte.live.unattended.attending import trigger_inputs
 from marotte.live.unattended.triggers import Triggers
-from marotte.live.unattended.usher import Usher
+from marotte.live.unattended.usher import PlaylistRunner
 from marotte.show.playlist import Playlist, Trigger
 from marotte.show.specs import parse_spec
 from marotte.show.timeline import Marker
@@ -31,11 +31,16 @@ BELL = Trigger("http:/bell")
 def night(playlist, seconds, firings=(), loops=False):
     """When each part began, on a transport that does as it is told."""
     routines, spans = playlist.spans(MARKERS, 8)
-    usher, transport, begun, until_s = Usher(playlist, routines, spans, loops), Transport(), [], None
+    playlist_runner, transport, begun, until_s = (
+        PlaylistRunner(playlist, routines, spans, loops),
+        Transport(),
+        [],
+        None,
+    )
     names = {start_s: name for name, (start_s, _) in spans.items()}
     for now_s in (step / 100 for step in range(seconds * 100)):
         fired = [trigger for at_s, trigger in firings if at_s == now_s]
-        for order in [Pause()] * (until_s == now_s) or usher.orders(transport, fired, now_s):
+        for order in [Pause()] * (until_s == now_s) or playlist_runner.orders(transport, fired, now_s):
             match order:
                 case Pause():
                     transport, until_s = replace(transport, mode="paused", runs=transport.runs + 1), None
@@ -46,7 +51,7 @@ def night(playlist, seconds, firings=(), loops=False):
                 case Play(for_s):
                     assert transport.loop == (for_s is None)
                     transport, until_s = replace(transport, mode="playing"), for_s and round(now_s + for_s, 2)
-    return begun, usher.is_over
+    return begun, playlist_runner.is_over
 
 
 def test_with_no_triggers_routines_follow_each_other():

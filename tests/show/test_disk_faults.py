@@ -7,7 +7,7 @@ from running import contents, new_show
 from samples import sample
 
 from marotte.errors import MarotteError, explained
-from marotte.live.cues import Capture, Row
+from marotte.live.cues import RecordingSpan, TakeRow
 from marotte.live.recording import Recording
 from marotte.show.editor import Editor, open_show
 from marotte.show.importing import import_file
@@ -27,7 +27,9 @@ def no_room():
 
 def test_a_full_disk_is_named_leaves_nothing_behind_and_loses_no_take(face_show):
     editor, before, recording = Editor(face_show), contents(face_show), Recording(face_show / "takes/t.take")
-    recording.unsaved = [Row(1, Capture("t", 0), 60, 0, 0, 0, ["face.talk"], np.ones(1, np.float32), [])]
+    recording.unsaved = [
+        TakeRow(1, RecordingSpan("t", 0), 60, 0, 0, 0, ["face.talk"], np.ones(1, np.float32), [])
+    ]
     with no_room():
         with pytest.raises((MarotteError, OSError)) as refusal:
             import_file(editor, sample("speech/librivox_0880.wav"))

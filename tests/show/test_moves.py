@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from show.building import PLAIN_PUPPET, layer, plain_show, write_take
 
 from marotte import MarotteError, Show
-from marotte.motion.desk import Desk
+from marotte.motion.desk import Arbiter
 from marotte.show.bake import bake
 from marotte.show.editor import open_show
 from marotte.show.playback import mixdown
@@ -89,10 +89,10 @@ def test_a_move_plays_over_lower_layers_and_under_higher_ones(tmp_path):
 )
 def test_a_seek_finds_what_playing_through_finds(tmp_path_factory, lines, seeks):
     opened = open_show(scripted(tmp_path_factory.mktemp("show"), "\n".join(lines)).folder)
-    played, mixer, desk = np.concatenate([*bake(opened, 300)]), mixdown(opened), Desk(opened.rig)
+    played, mixer, arbiter = np.concatenate([*bake(opened, 300)]), mixdown(opened), Arbiter(opened.rig)
     for tick in seeks:
-        desk.relocate()
-        drives = desk.advance(mixer.stretch(tick - tick % 30, 30), tick)
+        arbiter.relocate()
+        drives = arbiter.advance(mixer.stretch(tick - tick % 30, 30), tick)
         np.testing.assert_allclose(drives.values, played[tick], atol=1e-4)
 
 

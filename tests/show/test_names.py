@@ -15,7 +15,7 @@ from marotte import Show
 from marotte.errors import MarotteError, explained
 from marotte.formats.motion_csv import write_motion_csv
 from marotte.formats.motion_table import read_motion_table
-from marotte.formats.onboard import Layout
+from marotte.formats.onboard import PortLayout
 from marotte.formats.onboard_show import Track, TrackBits, header_text
 from marotte.formats.systemd import unit_text
 from marotte.show.editor import Editor, open_show
@@ -139,7 +139,7 @@ def test_no_cell_is_a_formula_whichever_mark_a_spreadsheet_splits_at(tmp_path):
 
 def test_a_name_stays_within_its_comment_in_a_header_and_its_line_in_a_unit():
     def header(name):
-        return header_text(name, 60, 1, {0: [Track(name, Layout(0), TrackBits())]}).splitlines()
+        return header_text(name, 60, 1, {0: [Track(name, PortLayout(0), TrackBits())]}).splitlines()
 
     name = f"{AWKWARD}\n#error\r\\"
     for plain, awkward in zip(header("a"), header(name), strict=True):

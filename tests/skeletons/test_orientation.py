@@ -8,7 +8,7 @@ from trees import SEEDS, chain, ends_in, random_body, scene_of
 
 from marotte.bodies.skeleton import shaping, structure
 from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Joint
 
 DEGREES = st.floats(-360, 360)
@@ -21,13 +21,13 @@ def assert_right_handed(rotations):
 
 
 def assert_same(ours, theirs):
-    ours, theirs = Layout(ours), Layout(theirs)
+    ours, theirs = SkeletonLayout(ours), SkeletonLayout(theirs)
     assert np.allclose(ours.ends, theirs.ends, atol=1e-4)
     assert np.allclose(ours.axes, theirs.axes, atol=1e-3)
 
 
 def axes_of(joints, name):
-    layout = Layout(joints)
+    layout = SkeletonLayout(joints)
     return layout.axes[layout.numbers[name]].T
 
 
@@ -54,7 +54,7 @@ def test_axes_stay_orthonormal_and_right_handed_through_any_edits(seed):
                 joints = structure.spliced(joints, name)
             case _:
                 joints = structure.with_child(joints, name, f"new {number}", onto)
-        layout = Layout(joints)
+        layout = SkeletonLayout(joints)
         assert_right_handed(layout.axes)
         assert np.allclose(layout.axes[:, :, 2] * layout.lengths_m[:, None], layout.ends - layout.starts)
 
@@ -121,4 +121,4 @@ def test_a_translation_keeps_y_as_nearly_as_it_can():
 
 def test_the_four_kinds_of_joint():
     joints = ARM | {"b": Joint((0, 1, 0), "a", spinal=True)}
-    assert [*map(Layout(joints).kind, "abcd")] == ["central", "spinal", "flexible", "end"]
+    assert [*map(SkeletonLayout(joints).kind, "abcd")] == ["central", "spinal", "flexible", "end"]

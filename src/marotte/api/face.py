@@ -23,7 +23,7 @@ from marotte.errors import MarotteError, require_known
 from marotte.film.terminal_signals import ENDING, STOPPING, act_by_default, handling
 from marotte.formats.face_keys import is_key
 from marotte.live.run_state import RunState
-from marotte.live.supervisor import Plan, Supervisor
+from marotte.live.supervisor import RunOptions, Supervisor
 from marotte.picture.drawing import hex_color
 from marotte.show.document import Puppet, Stage
 from marotte.show.lone_face import LONE_FACE, close_up, lone_face
@@ -192,7 +192,7 @@ class Face:
                 rig, state = new_show_of(folder, LONE_FACE, puppet), RunState(folder)
                 stack.callback(shutil.rmtree, state.folder, ignore_errors=True)
                 stack.enter_context(state.claim())
-                supervisor = Supervisor(state, Plan(port=0, wake_for_frames=banner is not None))
+                supervisor = Supervisor(state, RunOptions(port=0, wake_for_frames=banner is not None))
                 run = stack.enter_context(supervisor.started())
                 while not (supervisor.has_voice and supervisor.frame):
                     supervisor.tend()

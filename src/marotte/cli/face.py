@@ -115,20 +115,20 @@ def _film(player: "FacePlayer", path: Path, size_px: tuple[int, int]) -> None:
     from marotte.cli.progress import frame_progress
     from marotte.film.art import ShowArt
     from marotte.film.kinds import film_kind, film_size
-    from marotte.film.reel import Reel
+    from marotte.film.reel import FilmJob
     from marotte.film.write import write_film
     from marotte.picture.drawing import hex_color
-    from marotte.show.staging import Staging
+    from marotte.show.staging import Composition
 
     kind, frames = film_kind(path), np.array(player.play_out())
     size_px = film_size(kind, *size_px)
-    reel = Reel(
+    film_job = FilmJob(
         frames[-1:] if kind.still else frames[:: player.rig.rate_hz // _FILM_FPS],
-        Staging(player.show, player.rig, ShowArt(Path()), *size_px),
+        Composition(player.show, player.rig, ShowArt(Path()), *size_px),
         *size_px,
         Fraction(_FILM_FPS),
         None if kind.transparent_by_default else hex_color(player.show.stage.backdrop),
         None,
     )
     with frame_progress("Painting") as progress:
-        write_film(reel, path, None, progress)
+        write_film(film_job, path, None, progress)

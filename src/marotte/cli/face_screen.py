@@ -10,7 +10,7 @@ from functools import partial
 from prompt_toolkit.input import create_input
 from prompt_toolkit.keys import Keys
 
-from marotte.film.terminal import Pane, fitting, whole_window, write
+from marotte.film.terminal import TerminalPane, fitting, whole_window, write
 from marotte.film.terminal_signals import STOPPING, act_by_default, handling, is_in_background, stop_job
 from marotte.formats.face_keys import END, Sequencer
 from marotte.live.face_player import FacePlayer
@@ -140,7 +140,7 @@ class FaceScreen:
         width = columns - _CHART_COLUMNS if chart and has_room else columns
         face_columns, face_rows = fitting(drawing, width, rows)
         backdrop = hex_color(self._player.show.stage.backdrop)
-        self._pane = Pane(
+        self._pane = TerminalPane(
             (rows - face_rows) // 2, (width - face_columns) // 2, face_columns, face_rows, backdrop
         )
         placed = enumerate(chart if has_room else [], (rows - len(chart)) // 2 + 1)

@@ -41,10 +41,10 @@ def play(
     from marotte.formats.systemd import STOPPED_STATUS
     from marotte.formats.tracks import MAX_DURATION_S
     from marotte.live.run_state import RunState
-    from marotte.live.supervisor import Plan
+    from marotte.live.supervisor import RunOptions
     from marotte.live.transport_messages import Pause, Play, RecordTake, SetLoop
-    from marotte.live.unattended.attending import Watchman, run_playlist, trigger_inputs
-    from marotte.live.unattended.usher import Usher
+    from marotte.live.unattended.attending import HardwareMonitor, run_playlist, trigger_inputs
+    from marotte.live.unattended.usher import PlaylistRunner
     from marotte.show.editor import open_show
     from marotte.show.link_problems import require_puppets
     from marotte.show.playback import duration_s
@@ -58,8 +58,8 @@ def play(
         None if record or script else opened.show.playlist,
         parse_specs("--input", inputs, parse_spec),
     )
-    usher = playlist and Usher(playlist, *playlist_spans(opened, playlist), loop)
-    plan = Plan(
+    playlist_runner = playlist and PlaylistRunner(playlist, *playlist_spans(opened, playlist), loop)
+    plan = RunOptions(
         inputs=(*usual_controllers("gamepad"), *named),
         trigger_inputs=trigger_inputs(playlist, named) if playlist else (),
         triggers=tuple(trigger.input for trigger in playlist.triggers) if playlist else (),
@@ -88,22 +88,22 @@ def play(
     never_found: list[str] = []
 
     def attend(supervisor: "Supervisor", run: "Run") -> None:
-        watchman = Watchman(supervisor)
+        hardware_monitor = HardwareMonitor(supervisor)
         if wait:
-            watchman.wait_for_hardware()
+            hardware_monitor.wait_for_hardware()
         print(f"{'Recording' if record else 'Playing'} {library.folder}. Ctrl+C ends it. Watch at {run.url}")
-        if playlist and usher:
-            run_playlist(supervisor, watchman, playlist, usher, seconds)
+        if playlist and playlist_runner:
+            run_playlist(supervisor, hardware_monitor, playlist, playlist_runner, seconds)
         elif not supervisor.power.stopped:
-            run_timeline(supervisor, watchman)
-        never_found.extend(watchman.never_found())
+            run_timeline(supervisor, hardware_monitor)
+        never_found.extend(hardware_monitor.never_found())
 
-    def run_timeline(supervisor: "Supervisor", watchman: Watchman) -> None:
+    def run_timeline(supervisor: "Supervisor", hardware_monitor: HardwareMonitor) -> None:
         supervisor.publish(SetLoop(loop))
         supervisor.publish(RecordTake(0, seconds) if record else Play(seconds, past_end=bool(feed)))
         while not supervisor.transport.runs:
             supervisor.tend()
-            watchman.tend()
+            hardware_monitor.tend()
             if feed and supervisor.transport.mode != "paused":
                 for order in feed.orders(supervisor.prompting):
                     supervisor.publish(order)

@@ -37,12 +37,12 @@ def render(
     options = FilmOptions(parse_size(size), parse_fps(fps), start, end, transparent, jobs, cluster)
     try:
         with frame_progress("Painting") as progress:
-            reel, resumed_frames = render_show(open_show(show), output, options, progress)
+            film_job, resumed_frames = render_show(open_show(show), output, options, progress)
     except KeyboardInterrupt:
         typer.echo("Interrupted. The same command goes on from what has been painted.", err=True)
         raise
-    count = len(reel.frames)
-    length = f", {count} frames, {float(count / reel.fps):.2f} s" if count > 1 else ""
+    count = len(film_job.frames)
+    length = f", {count} frames, {float(count / film_job.fps):.2f} s" if count > 1 else ""
     if resumed_frames:
         print(f"Resumed: {resumed_frames} frames had been painted already.")
-    print(f"Wrote {output}: {reel.width_px}x{reel.height_px}{length}.")
+    print(f"Wrote {output}: {film_job.width_px}x{film_job.height_px}{length}.")

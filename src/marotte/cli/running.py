@@ -9,7 +9,7 @@ from contextlib import suppress
 from marotte.errors import MarotteError
 from marotte.live.messages import Power
 from marotte.live.run_state import Run, RunState
-from marotte.live.supervisor import Plan, Supervisor
+from marotte.live.supervisor import RunOptions, Supervisor
 from marotte.places import rescue_folder
 from marotte.show.editor import Editor
 from marotte.show.hosting import clear_guests
@@ -17,7 +17,7 @@ from marotte.show.scripts import forget_unsaid
 from marotte.show.specs import Spec
 
 
-def run_show(state: RunState, plan: Plan, attend: Callable[[Supervisor, Run], None]) -> Power:
+def run_show(state: RunState, plan: RunOptions, attend: Callable[[Supervisor, Run], None]) -> Power:
     """Until `attend` returns or a signal comes. The caller has claimed the show, and seen that it opens.
 
     Returns how Power and STOP stood at the end.

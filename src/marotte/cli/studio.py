@@ -40,7 +40,7 @@ def studio(
     from marotte.cli.running import run_show, usual_controllers
     from marotte.live.closing import Terminal, TerminalConnection
     from marotte.live.run_state import RunState
-    from marotte.live.supervisor import Plan
+    from marotte.live.supervisor import RunOptions
     from marotte.show.editor import open_show
     from marotte.show.folder import show_folder
     from marotte.show.link_problems import require_puppets
@@ -76,7 +76,7 @@ def studio(
             require_puppets(opened.show, (), named)
             controllers = usual_controllers("gamepad", "midi")
             orders = guest_orders(opened.show, guests, guests_at, join)
-            plan = Plan(
+            plan = RunOptions(
                 host=host,
                 port=port,
                 inputs=(Spec("osc"),),

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from marotte.film.terminal import RESTORE_CURSOR, SAVE_CURSOR, Pane, fitting, write
+from marotte.film.terminal import RESTORE_CURSOR, SAVE_CURSOR, TerminalPane, fitting, write
 from marotte.film.terminal_signals import is_in_background
 from marotte.picture.drawing import Color, Drawing
 
@@ -31,7 +31,7 @@ class Banner:
             if (window := shutil.get_terminal_size()) != self._window:
                 self._window = window
                 _, rows = fitting(drawing, window.columns, window.lines * 7 // 10)
-                self._pane = Pane(0, 0, window.columns, rows, self._backdrop)
+                self._pane = TerminalPane(0, 0, window.columns, rows, self._backdrop)
                 # What was there goes up into the scroll-back, and is not painted over.
                 write(f"\x1b[r\x1b[{window.lines}H{chr(10) * window.lines}\x1b[{rows + 1}r\x1b[{rows + 1}H")
             self._pane.show(drawing)

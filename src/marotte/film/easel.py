@@ -9,7 +9,7 @@ from marotte.picture.drawing import Color, Drawing, Group, Node, Shape
 from marotte.picture.scene import View
 
 
-class Easel:
+class Canvas:
     """Its pixels are exactly those of `paint`, whatever it has painted before."""
 
     def __init__(self, width_px: int, height_px: int, backdrop: Color | None) -> None:

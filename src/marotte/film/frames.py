@@ -1,4 +1,4 @@
-"""A show's frames as a Reel's rows, baked as they are wanted, and the picture that each stands for."""
+"""A show's frames as a FilmJob's rows, baked as they are wanted, and the picture that each stands for."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from marotte.picture.drawing import Drawing, Group
 from marotte.show.bake import Sampling, bake_at
 from marotte.show.folder import OpenShow
 from marotte.show.playback import mixdown
-from marotte.show.staging import Staging
+from marotte.show.staging import Composition
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class BakedRows:
 
 
 @dataclass(frozen=True)
-class Filming:
-    staging: Staging
+class FrameComposer:
+    staging: Composition
     backdrops: Backdrops | None
     log: bytes
     sampling: Sampling

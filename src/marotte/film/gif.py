@@ -12,7 +12,7 @@ import av.filter
 import numpy as np
 
 from marotte.film.encoding import output_container, straight_frame
-from marotte.film.reel import Reel
+from marotte.film.reel import FilmJob
 from marotte.film.skia_painter import Pixels
 
 _PALETTE_BYTES = 256 * 4
@@ -22,30 +22,30 @@ _CENTISECOND = Fraction(1, 100)
 _DITHER = "dither=bayer:bayer_scale=4"  # Ordered, because error diffusion crawls from frame to frame.
 
 
-def palette_reel(reel: Reel) -> Reel:
+def palette_film_job(film_job: FilmJob) -> FilmJob:
     """A small, short reel with the colours of the whole."""
     chosen, stride = [], 1
-    for number, (_, alike) in enumerate(groupby(reel.frames, lambda row: row.tobytes())):
+    for number, (_, alike) in enumerate(groupby(film_job.frames, lambda row: row.tobytes())):
         if number % stride == 0:
             chosen.append(next(alike))
         if len(chosen) > _MAX_PALETTE_FRAMES:
             chosen, stride = chosen[::2], 2 * stride
-    scale = min(1, _MAX_PALETTE_SIDE_PX / max(reel.width_px, reel.height_px))
+    scale = min(1, _MAX_PALETTE_SIDE_PX / max(film_job.width_px, film_job.height_px))
     return replace(
-        reel,
+        film_job,
         frames=np.array(chosen),
-        width_px=max(1, round(reel.width_px * scale)),
-        height_px=max(1, round(reel.height_px * scale)),
+        width_px=max(1, round(film_job.width_px * scale)),
+        height_px=max(1, round(film_job.height_px * scale)),
     )
 
 
-def make_palette(reel: Reel, pictures: Iterable[bytes]) -> Pixels:
+def make_palette(film_job: FilmJob, pictures: Iterable[bytes]) -> Pixels:
     """The best colours for the reel's pictures, as FFmpeg's 16 × 16 BGRA picture."""
     graph = av.filter.Graph()
-    source = _source(graph, reel.width_px, reel.height_px)
+    source = _source(graph, film_job.width_px, film_job.height_px)
     graph.link_nodes(source, graph.add("palettegen"), graph.add("buffersink")).configure()
     for index, pixels in enumerate(pictures):
-        frame = straight_frame(np.frombuffer(pixels, np.uint8).reshape(reel.height_px, -1, 4).copy())
+        frame = straight_frame(np.frombuffer(pixels, np.uint8).reshape(film_job.height_px, -1, 4).copy())
         frame.pts = index
         source.push(frame)
     source.push(None)
@@ -69,18 +69,18 @@ def to_indexed(palette: Pixels, pixels: Pixels) -> bytes:
     return bytes(colors.tobytes() + indices.tobytes())
 
 
-def write_gif(path: Path, reel: Reel, pictures: Iterable[bytes]) -> None:
+def write_gif(path: Path, film_job: FilmJob, pictures: Iterable[bytes]) -> None:
     def start_cs(index: int) -> int:
         """Starts are rounded, not delays, so that the error never adds up."""
-        return int(index / reel.fps / _CENTISECOND + Fraction(1, 2))
+        return int(index / film_job.fps / _CENTISECOND + Fraction(1, 2))
 
-    last_delay_cs = start_cs(len(reel.frames)) - start_cs(len(reel.frames) - 1)
+    last_delay_cs = start_cs(len(film_job.frames)) - start_cs(len(film_job.frames) - 1)
     with output_container(path, "gif", {"loop": "0", "final_delay": str(last_delay_cs)}) as container:
         video = container.add_stream("gif", 1 / _CENTISECOND)
-        video.width, video.height, video.pix_fmt = reel.width_px, reel.height_px, "pal8"
+        video.width, video.height, video.pix_fmt = film_job.width_px, film_job.height_px, "pal8"
         for index, picture in enumerate(pictures):
             colors, indices = np.split(np.frombuffer(picture, np.uint8), [_PALETTE_BYTES])
-            planes = indices.reshape(reel.height_px, -1), colors.reshape(-1, 4)
+            planes = indices.reshape(film_job.height_px, -1), colors.reshape(-1, 4)
             frame = av.VideoFrame.from_ndarray(planes, "pal8")  # type: ignore[arg-type]
             frame.pts, frame.time_base = start_cs(index), _CENTISECOND
             for packet in video.encode(frame):

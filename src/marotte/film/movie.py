@@ -15,7 +15,7 @@ from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoRef
 
 from marotte.film.encoding import output_container, straight_frame
 from marotte.film.kinds import FilmKind
-from marotte.film.reel import Reel
+from marotte.film.reel import FilmJob
 from marotte.film.skia_painter import Pixels
 from marotte.formats.sound import SAMPLE_RATE_HZ
 
@@ -59,9 +59,9 @@ _FORMATS = {
 }  # fmt: skip
 
 
-def movie_format(kind: FilmKind, reel: Reel) -> MovieFormat:
+def movie_format(kind: FilmKind, film_job: FilmJob) -> MovieFormat:
     movie = _FORMATS[kind.ending]
-    if movie.pixel_format == "yuva420p" and reel.backdrop is not None and reel.backdrop[3] >= 1:
+    if movie.pixel_format == "yuva420p" and film_job.backdrop is not None and film_job.backdrop[3] >= 1:
         return replace(movie, pixel_format="yuv420p")  # VP9 encodes alpha as a whole second film.
     return movie
 
@@ -120,29 +120,31 @@ def packets_of(movie: MovieFormat, fps: Fraction, batches: Iterable[bytes]) -> I
                     done += 1
 
 
-def write_movie(path: Path, movie: MovieFormat, reel: Reel, packets: Iterator["av.Packet[Any]"]) -> None:
+def write_movie(
+    path: Path, movie: MovieFormat, film_job: FilmJob, packets: Iterator["av.Packet[Any]"]
+) -> None:
     with output_container(path, movie.muxer, movie.muxer_options) as container:
         first_packet = next(packets)
         video = container.add_stream_from_template(first_packet.stream, opaque=True)
-        video.time_base = 1 / reel.fps
+        video.time_base = 1 / film_job.fps
         # A template leaves out both of these, by which players know of the alpha.
         if movie.pixel_format == "yuva420p":
             video.metadata["alpha_mode"] = "1"
         if movie.muxer == "mov":
             video.codec_context.codec_tag = first_packet.stream.codec_context.codec_tag
-        if reel.sound is not None:
+        if film_job.sound is not None:
             stream = container.add_stream(movie.sound_codec, SAMPLE_RATE_HZ, {**movie.sound_options})
             audio = cast(av.AudioStream, stream)
             audio.layout = "stereo"
         for index, packet in enumerate(chain([first_packet], packets)):
             packet.stream = video
             container.mux(packet)
-            if reel.sound is not None:
-                first, end = (round(i * SAMPLE_RATE_HZ / reel.fps) for i in (index, index + 1))
-                samples = np.ascontiguousarray(reel.sound(first, end - first)).reshape(1, -1)
+            if film_job.sound is not None:
+                first, end = (round(i * SAMPLE_RATE_HZ / film_job.fps) for i in (index, index + 1))
+                samples = np.ascontiguousarray(film_job.sound(first, end - first)).reshape(1, -1)
                 sound = av.AudioFrame.from_ndarray(samples, "s16", "stereo")
                 sound.sample_rate, sound.time_base = SAMPLE_RATE_HZ, Fraction(1, SAMPLE_RATE_HZ)
                 sound.pts = first
                 container.mux(audio.encode(sound))
-        if reel.sound is not None:
+        if film_job.sound is not None:
             container.mux(audio.encode(None))

@@ -1,4 +1,4 @@
-"""Paints and encodes a reel in batches of frames, here or on any Crew, in bounded memory.
+"""Paints and encodes a reel in batches of frames, here or on any WorkerGroup, in bounded memory.
 
 The batches depend only on the film, so it comes out the same whoever paints them.
 """
@@ -14,11 +14,11 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from marotte.film.easel import Easel
-from marotte.film.reel import Reel, Row, Rows
-from marotte.film.shelf import Shelf
+from marotte.film.easel import Canvas
+from marotte.film.reel import FilmJob, Row, Rows
+from marotte.film.shelf import BatchCache
 from marotte.film.skia_painter import Pixels
-from marotte.film.workers import Crew, report_step
+from marotte.film.workers import WorkerGroup, report_step
 from marotte.picture.drawing import Color, Drawing
 
 Picture = TypeVar("Picture")
@@ -31,7 +31,7 @@ _jobs: dict[int, tuple[bytes, Any]] = {}  # By thread, since posers and video re
 
 
 @dataclass(frozen=True)
-class Packing(Generic[Picture]):
+class BatchEncoding(Generic[Picture]):
     """How painted frames become a batch's bytes. Both functions are picklable."""
 
     convert: Callable[[Pixels], Picture]  # It may change the pixels, but not keep them.
@@ -47,22 +47,22 @@ class _Job(Generic[Picture]):
     width_px: int
     height_px: int
     backdrop: Color | None
-    packing: Packing[Picture]
+    packing: BatchEncoding[Picture]
 
     def __call__(self, rows: Rows, after_frame: Callable[[], None]) -> bytes:
         return self.packing.pack(self._pictures(rows, after_frame))
 
     def _pictures(self, rows: Rows, after_frame: Callable[[], None]) -> Iterator[Picture]:
-        easel, before = Easel(self.width_px, self.height_px, self.backdrop), None
+        canvas, before = Canvas(self.width_px, self.height_px, self.backdrop), None
         for row in rows:
             if before is None or not np.array_equal(row, before):
-                picture, before = self.packing.convert(easel.paint(self.compose(row))), row
+                picture, before = self.packing.convert(canvas.paint(self.compose(row))), row
             yield picture
             after_frame()
 
 
 def paint_batch(pickled_job: bytes, rows: Rows) -> bytes:
-    """What a Crew runs. A worker keeps its job, since painters know unchanged geometry by identity."""
+    """What a WorkerGroup runs. A worker keeps its job, since painters know unchanged geometry by identity."""
     thread = threading.get_ident()
     if (kept := _jobs.get(thread)) is None or kept[0] != pickled_job:
         kept = _jobs[thread] = pickled_job, pickle.loads(pickled_job)
@@ -75,35 +75,47 @@ def forget_jobs() -> None:
 
 
 def painted(
-    reel: Reel, packing: Packing[Picture], crew: Crew | None, shelf: Shelf, reach: Callable[[int], None]
+    film_job: FilmJob,
+    packing: BatchEncoding[Picture],
+    worker_group: WorkerGroup | None,
+    batch_cache: BatchCache,
+    reach: Callable[[int], None],
 ) -> Iterator[bytes]:
     """The batches in order. Those on the shelf are not painted again. `reach` is told how many frames are."""
-    job = _Job(reel.compose, reel.width_px, reel.height_px, reel.backdrop, packing)
-    pickled_job, earlier_steps = (pickle.dumps(job), crew.steps) if crew else (b"", 0)
+    job = _Job(film_job.compose, film_job.width_px, film_job.height_px, film_job.backdrop, packing)
+    pickled_job, earlier_steps = (pickle.dumps(job), worker_group.steps) if worker_group else (b"", 0)
     pending: deque[tuple[int, Row, Future[bytes] | None]] = deque()
     done = 0
 
     def fresh(rows: Row, future: Future[bytes] | None) -> bytes:
-        if not crew:
+        if not worker_group:
             numbers = count(done + 1)
             return job(rows, lambda: reach(next(numbers)))
-        future = future or crew.submit(paint_batch, pickled_job, rows)  # The one on the shelf was damaged.
+        future = future or worker_group.submit(
+            paint_batch, pickled_job, rows
+        )  # The one on the shelf was damaged.
         while not wait([future], _REPORT_S).done:
-            reach(shelf.resumed_frames + crew.steps - earlier_steps)
+            reach(batch_cache.resumed_frames + worker_group.steps - earlier_steps)
         return future.result()
 
     def finished() -> bytes:
         nonlocal done
         number, rows, future = pending.popleft()
-        if future or not (batch := shelf.take(number, rows)):
-            shelf.put(number, rows, batch := fresh(rows, future))
+        if future or not (batch := batch_cache.take(number, rows)):
+            batch_cache.put(number, rows, batch := fresh(rows, future))
         reach(done := done + len(rows))
         return batch
 
-    for number, rows in enumerate(_batches(reel.frames, packing.batch_count)):
-        future = crew.submit(paint_batch, pickled_job, rows) if crew and not shelf.has(number, rows) else None
+    for number, rows in enumerate(_batches(film_job.frames, packing.batch_count)):
+        future = (
+            worker_group.submit(paint_batch, pickled_job, rows)
+            if worker_group and not batch_cache.has(number, rows)
+            else None
+        )
         pending.append((number, rows, future))
-        while len(pending) > (min(_BATCHES_AHEAD_PER_WORKER * crew.size, _MOST_BATCHES_AHEAD) if crew else 0):
+        while len(pending) > (
+            min(_BATCHES_AHEAD_PER_WORKER * worker_group.size, _MOST_BATCHES_AHEAD) if worker_group else 0
+        ):
             yield finished()
     while pending:
         yield finished()

@@ -22,7 +22,7 @@ class Rows(Protocol):
 
 
 @dataclass(frozen=True)
-class Reel:
+class FilmJob:
     frames: Rows
     compose: Callable[[Row], Drawing]  # Picklable and pure.
     width_px: int

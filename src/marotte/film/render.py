@@ -11,10 +11,10 @@ from marotte.errors import MarotteError
 from marotte.film.art import ShowArt
 from marotte.film.backdrops import Backdrops
 from marotte.film.fingerprints import fingerprint
-from marotte.film.frames import BakedRows, Filming
+from marotte.film.frames import BakedRows, FrameComposer
 from marotte.film.kinds import check_size_and_rate, film_kind, film_size
-from marotte.film.reel import Reel
-from marotte.film.typecase import Typecase
+from marotte.film.reel import FilmJob
+from marotte.film.typecase import FontCache
 from marotte.film.write import Progress, write_film
 from marotte.formats.sound import SAMPLE_RATE_HZ
 from marotte.picture.drawing import hex_color
@@ -22,7 +22,7 @@ from marotte.show.bake import Sampling
 from marotte.show.folder import OpenShow
 from marotte.show.problems import asset_problems
 from marotte.show.soundtrack import Soundtrack
-from marotte.show.staging import Staging
+from marotte.show.staging import Composition
 
 _GIF_WIDTH_PX = 640  # At the stage's own size, a GIF is too large to send to anyone.
 
@@ -39,7 +39,7 @@ class FilmOptions:
 
 
 class Rendered(NamedTuple):
-    reel: Reel
+    film_job: FilmJob
     resumed_frames: int  # Those that an interrupted render had finished.
 
 
@@ -62,28 +62,28 @@ def render(opened: OpenShow, path: Path, options: FilmOptions, progress: Progres
     sampling = Sampling.of(opened, fps, options.start_s, end_s)
     shots = {opened.show.timeline.shot_at(sampling.time_s(number)) for number in range(sampling.count)}
     backdrops = None if transparent else Backdrops(opened.show, opened.library, shots)
-    soundtrack, typecase = Soundtrack(opened.show, opened.library), Typecase(opened, width_px, height_px)
+    soundtrack, font_cache = Soundtrack(opened.show, opened.library), FontCache(opened, width_px, height_px)
     first_sample = round(options.start_s * SAMPLE_RATE_HZ)
-    key = fingerprint(opened, path.resolve(), width_px, height_px, sampling, transparent, typecase.digest())
+    key = fingerprint(opened, path.resolve(), width_px, height_px, sampling, transparent, font_cache.digest())
     library, farm = opened.library, None
     if options.cluster is not None and not kind.is_vector:
         if not find_spec("distributed"):
             raise MarotteError(
                 'A render farm needs Dask. Run `pip install ".[farm]"` in Marotte\'s own folder.'
             )
-        from marotte.film.farm.cargo import Cargo
-        from marotte.film.farm.cluster import cluster_crew
+        from marotte.film.farm.cargo import ShowFiles
+        from marotte.film.farm.cluster import cluster_worker_group
 
-        cargo = Cargo(opened, shots if backdrops else (), key)
-        library, farm = cargo.library(), cluster_crew(options.cluster, cargo)
+        show_files = ShowFiles(opened, shots if backdrops else (), key)
+        library, farm = show_files.library(), cluster_worker_group(options.cluster, show_files)
         if backdrops:
             backdrops.library = library
 
     rows = BakedRows(opened, sampling, backdrops, lambda: progress(0, sampling.count) if progress else None)
-    staging = Staging(opened.show, opened.rig, ShowArt(library, typeset=typecase), width_px, height_px)
-    reel = Reel(
+    staging = Composition(opened.show, opened.rig, ShowArt(library, typeset=font_cache), width_px, height_px)
+    film_job = FilmJob(
         frames=rows,
-        compose=Filming(staging, backdrops, rows.log(), sampling),
+        compose=FrameComposer(staging, backdrops, rows.log(), sampling),
         width_px=width_px,
         height_px=height_px,
         fps=fps,
@@ -92,4 +92,4 @@ def render(opened: OpenShow, path: Path, options: FilmOptions, progress: Progres
         fingerprint=key,
     )
     with closing(backdrops) if backdrops else nullcontext():
-        return Rendered(reel, write_film(reel, path, options.jobs, progress, farm))
+        return Rendered(film_job, write_film(film_job, path, options.jobs, progress, farm))

@@ -16,7 +16,7 @@ MAX_AGE_S = 7 * 24 * 3600
 _LEAST_FREE_BYTES = 2_000_000_000
 
 
-class Shelf:
+class BatchCache:
     """This one keeps nothing."""
 
     resumed_frames = 0
@@ -34,15 +34,15 @@ class Shelf:
         pass
 
 
-def shelf_for(film: Path, fingerprint: str) -> Shelf:
+def batch_cache_for(film: Path, fingerprint: str) -> BatchCache:
     """A cache that cannot be written only costs the chance to resume."""
     with suppress(OSError):
         if fingerprint:
-            return _FolderShelf(film, fingerprint)
-    return Shelf()
+            return _FolderBatchCache(film, fingerprint)
+    return BatchCache()
 
 
-class _FolderShelf(Shelf):
+class _FolderBatchCache(BatchCache):
     def __init__(self, film: Path, fingerprint: str) -> None:
         renders, own = cache_folder() / "renders", _digest(fsencode(film.resolve()))
         self._folder = renders / f"{own}-{fingerprint}"

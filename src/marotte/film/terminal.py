@@ -36,7 +36,7 @@ def fitting(drawing: Drawing, columns: int, rows: int) -> tuple[int, int]:
     return max(min(round(rows * columns_a_row), columns), 1), rows
 
 
-class Pane:
+class TerminalPane:
     """A place in the window, where a picture is kept up to date without moving the cursor."""
 
     def __init__(self, top: int, left: int, columns: int, rows: int, backdrop: Color) -> None:

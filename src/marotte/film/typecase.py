@@ -12,10 +12,10 @@ from marotte.picture.art import Font, Typeface
 from marotte.picture.drawing import Path
 from marotte.show.assets import asset_page
 from marotte.show.folder import OpenShow
-from marotte.show.staging import Staging
+from marotte.show.staging import Composition
 
 
-class Typecase:
+class FontCache:
     """A Typesetter that takes all that it has set with it when it is pickled."""
 
     def __init__(self, opened: OpenShow, width_px: int, height_px: int) -> None:
@@ -23,7 +23,7 @@ class Typecase:
         art = ShowArt(opened.library, typeset=self)
         for text, font in self._texts(opened, art):
             art.lettering(text, font, (0, 0, 0, 1))
-        staging = Staging(opened.show, opened.rig, art, width_px, height_px)
+        staging = Composition(opened.show, opened.rig, art, width_px, height_px)
         for number in range(len(opened.show.timeline.titles)):  # Their lines depend on the frame's shape.
             staging.title(number)
 

@@ -17,17 +17,17 @@ _LEVELS_A_CELL = 2  # Of 255, so that a pixel is about one level from the middle
 _LARGEST_CELL_COUNT = 4_000_000
 
 
-class Wash(NamedTuple):
+class GradientImage(NamedTuple):
     cells: NDArray[np.uint8]  # Rows of premultiplied BGRA. The outermost go on for ever.
     left_px: int
     top_px: int
     cell_px: int
 
 
-def wash(paint: Paint, transform: Transform, area_px: tuple[int, int, int, int]) -> Wash | None:
+def wash(paint: Paint, transform: Transform, area_px: tuple[int, int, int, int]) -> GradientImage | None:
     """What covers the area, in cells as large as will not show. None where Skia must do it."""
     if isinstance(paint, tuple):
-        return Wash(_ramp(((0, paint),))[:1].view(np.uint8).reshape(1, 1, 4), 0, 0, 1)
+        return GradientImage(_ramp(((0, paint),))[:1].view(np.uint8).reshape(1, 1, 4), 0, 0, 1)
     a, b, c, d, *_ = placed = combined(transform, _placing(paint))
     if abs(a * d - b * c) < 1 or (isinstance(paint, RadialGradient) and any(paint.focus)):
         return None
@@ -53,7 +53,7 @@ def wash(paint: Paint, transform: Transform, area_px: tuple[int, int, int, int])
         along += np.square(aside, out=aside)
         np.sqrt(along, out=along)
     cells = _ramp(paint.stops).take(along.astype(np.intp), mode="clip")
-    return Wash(cells[..., None].view(np.uint8), left * cell_px, top * cell_px, cell_px)
+    return GradientImage(cells[..., None].view(np.uint8), left * cell_px, top * cell_px, cell_px)
 
 
 def _placing(gradient: LinearGradient | RadialGradient) -> Transform:

@@ -28,7 +28,7 @@ Result = TypeVar("Result")
 _parent_pipe: Any = None  # In a worker of a pool.
 
 
-class Crew(Executor, ABC):
+class WorkerGroup(Executor, ABC):
     """Workers. One thread waits on each piece of work, so results are taken while the caller writes."""
 
     def __init__(self, size: int) -> None:
@@ -61,7 +61,7 @@ def core_count() -> int:
 
 
 @contextmanager
-def worker_pool(count: int) -> Iterator[Crew]:
+def worker_pool(count: int) -> Iterator[WorkerGroup]:
     """Leaving the block kills the workers, finished or not. They hold nothing that needs closing."""
     context = multiprocessing.get_context("spawn")
     pool = _Pool(count)
@@ -87,7 +87,7 @@ def worker_pool(count: int) -> Iterator[Crew]:
             pipe.close()
 
 
-class _Pool(Crew):
+class _Pool(WorkerGroup):
     def __init__(self, count: int) -> None:
         super().__init__(count)
         self.idle: SimpleQueue[Any] = SimpleQueue()  # Pipes, whose class differs on Windows.

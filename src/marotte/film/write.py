@@ -1,4 +1,4 @@
-"""Writes a Reel as the kind of film that its file name asks for."""
+"""Writes a FilmJob as the kind of film that its file name asks for."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -12,12 +12,12 @@ import msgspec
 from marotte.errors import MarotteError
 from marotte.film import gif, movie, png
 from marotte.film.kinds import MAX_PAGES, check_size_and_rate, film_kind
-from marotte.film.painting import Packing, painted
-from marotte.film.reel import Reel
-from marotte.film.shelf import Shelf, shelf_for
+from marotte.film.painting import BatchEncoding, painted
+from marotte.film.reel import FilmJob
+from marotte.film.shelf import BatchCache, batch_cache_for
 from marotte.film.skia_painter import Pixels
 from marotte.film.vector.write import write_vector
-from marotte.film.workers import Crew, core_count, worker_pool
+from marotte.film.workers import WorkerGroup, core_count, worker_pool
 from marotte.formats.outputs import require_replaceable
 
 Progress = Callable[[int, int], None]  # Frames done, and frames in all.
@@ -32,98 +32,111 @@ _FEWEST_FRAMES, _MOST_FRAMES, _MOST_PIXELS, _ENOUGH_BATCHES = 24, 120, 1_000_000
 
 
 def write_film(
-    reel: Reel,
+    film_job: FilmJob,
     path: Path,
     jobs: int | None = None,
     progress: Progress | None = None,
-    farm: AbstractContextManager[Crew] | None = None,
+    farm: AbstractContextManager[WorkerGroup] | None = None,
 ) -> int:
     """Paint on the farm, or in `jobs` processes, by default one a core. Gives how many frames were resumed.
 
     On any failure, `path` is left as it was.
     """
-    _check(reel, path, jobs)
-    reel = replace(reel, fps=reel.fps.limit_denominator(_MAX_FPS_DENOMINATOR))
-    batch_count = _batch_count(reel, path.suffix.casefold() in (".mp4", ".webm"))
+    _check(film_job, path, jobs)
+    film_job = replace(film_job, fps=film_job.fps.limit_denominator(_MAX_FPS_DENOMINATOR))
+    batch_count = _batch_count(film_job, path.suffix.casefold() in (".mp4", ".webm"))
     workers = min(
         1 if film_kind(path).is_vector else jobs or core_count(),
         batch_count,
-        _MAX_PIXELS_AT_ONCE // (reel.width_px * reel.height_px),
+        _MAX_PIXELS_AT_ONCE // (film_job.width_px * film_job.height_px),
     )
     try:
-        with farm or (worker_pool(workers) if workers > 1 else nullcontext()) as crew:
-            shelf = shelf_for(path, reel.fingerprint)
-            _write(reel, path, batch_count, crew, shelf, progress)
-            shelf.clear()
+        with farm or (worker_pool(workers) if workers > 1 else nullcontext()) as worker_group:
+            batch_cache = batch_cache_for(path, film_job.fingerprint)
+            _write(film_job, path, batch_count, worker_group, batch_cache, progress)
+            batch_cache.clear()
     except (av.FFmpegError, OSError) as error:
         raise MarotteError(
             f"{path}: the film could not be written ({error.strerror or error}). "
             "Check that the disk has room, that you may write there and that no program has the file open."
         ) from error
-    return shelf.resumed_frames
+    return batch_cache.resumed_frames
 
 
-def _batch_count(reel: Reel, has_key_frames: bool) -> int:
-    frames, pixels = len(reel.frames), reel.width_px * reel.height_px
+def _batch_count(film_job: FilmJob, has_key_frames: bool) -> int:
+    frames, pixels = len(film_job.frames), film_job.width_px * film_job.height_px
     if not has_key_frames:
         return -(-frames // max(min(_LONE_FRAMES, _LONE_PIXELS // pixels), 1))
     even_shares = 1 << max((frames // _FEWEST_FRAMES).bit_length() - 1, 0)  # A power of two, as cores are.
     return max(min(even_shares, _ENOUGH_BATCHES), -(-frames // min(_MOST_FRAMES, _MOST_PIXELS // pixels)))
 
 
-def _check(reel: Reel, path: Path, jobs: int | None) -> None:
+def _check(film_job: FilmJob, path: Path, jobs: int | None) -> None:
     kind = film_kind(path)
-    check_size_and_rate(path, reel.width_px, reel.height_px, reel.fps)
+    check_size_and_rate(path, film_job.width_px, film_job.height_px, film_job.fps)
     if jobs is not None and jobs < 1:
         raise MarotteError(f"{jobs} jobs cannot paint a film. Use 1 or more.")
-    if not len(reel.frames):
+    if not len(film_job.frames):
         raise MarotteError(f"{path}: the film has no frames. Make it end later than it starts.")
-    if kind.has_pages and len(reel.frames) > MAX_PAGES:
+    if kind.has_pages and len(film_job.frames) > MAX_PAGES:
         raise MarotteError(f"{path}: that is over {MAX_PAGES:,} pages. Lower --fps, or make it end sooner.")
-    if kind.still and not kind.has_pages and len(reel.frames) > 1:
+    if kind.still and not kind.has_pages and len(film_job.frames) > 1:
         raise MarotteError(f"{path}: a still holds one frame. Use a name such as frames/%04d.png for more.")
     if path.is_dir():
         raise MarotteError(f"{path} is a folder. Give the film another name.")
     if not kind.sequence and not path.parent.is_dir():
         raise MarotteError(f"{path}: there is no folder {path.parent}. Make it, or choose another.")
-    require_replaceable(png.sequence_paths(path, len(reel.frames)) if kind.sequence else [path])
+    require_replaceable(png.sequence_paths(path, len(film_job.frames)) if kind.sequence else [path])
 
 
 def _write(
-    reel: Reel, path: Path, batch_count: int, crew: Crew | None, shelf: Shelf, progress: Progress | None
+    film_job: FilmJob,
+    path: Path,
+    batch_count: int,
+    worker_group: WorkerGroup | None,
+    batch_cache: BatchCache,
+    progress: Progress | None,
 ) -> None:
     reached = 0
 
     def reach(done: int) -> None:
         nonlocal reached
         while progress and reached < done:
-            progress(reached := reached + 1, len(reel.frames))
+            progress(reached := reached + 1, len(film_job.frames))
 
     def pictures(convert: Callable[[Pixels], bytes]) -> Iterator[bytes]:
-        return _unpacked(painted(reel, Packing(convert, _packed, batch_count), crew, shelf, reach))
+        return _unpacked(
+            painted(film_job, BatchEncoding(convert, _packed, batch_count), worker_group, batch_cache, reach)
+        )
 
     kind = film_kind(path)
     if progress:
-        progress(0, len(reel.frames))
+        progress(0, len(film_job.frames))
     if kind.is_vector:
-        write_vector(reel, path, progress)
+        write_vector(film_job, path, progress)
     elif kind.still:
         png.write_still(path, pictures(png.to_png))
     elif kind.sequence:
         png.write_sequence(path, pictures(png.to_png))
     elif kind.ending == ".gif":
-        small = gif.palette_reel(reel)
+        small = gif.palette_film_job(film_job)
         samples = painted(
-            small, Packing(bytes, _packed, _batch_count(small, False)), crew, Shelf(), lambda _: None
+            small,
+            BatchEncoding(bytes, _packed, _batch_count(small, False)),
+            worker_group,
+            BatchCache(),
+            lambda _: None,
         )
         gif.write_gif(
-            path, reel, pictures(partial(gif.to_indexed, gif.make_palette(small, _unpacked(samples))))
+            path, film_job, pictures(partial(gif.to_indexed, gif.make_palette(small, _unpacked(samples))))
         )
     else:
-        form = movie.movie_format(kind, reel)
-        convert, pack = partial(movie.to_frame, form.pixel_format), partial(movie.encoded, form, reel.fps)
-        batches = painted(reel, Packing(convert, pack, batch_count), crew, shelf, reach)
-        movie.write_movie(path, form, reel, movie.packets_of(form, reel.fps, batches))
+        form = movie.movie_format(kind, film_job)
+        convert, pack = partial(movie.to_frame, form.pixel_format), partial(movie.encoded, form, film_job.fps)
+        batches = painted(
+            film_job, BatchEncoding(convert, pack, batch_count), worker_group, batch_cache, reach
+        )
+        movie.write_movie(path, form, film_job, movie.packets_of(form, film_job.fps, batches))
 
 
 def _packed(pictures: Iterable[bytes]) -> bytes:

@@ -16,7 +16,7 @@ _HEADING_BYTES = 170  # The most that `Heading` and the part's number take.
 _LARGEST = 1e38
 
 
-class Heading(NamedTuple):
+class FrameHeader(NamedTuple):
     run: int  # Rises whenever the names change or the ticks begin again.
     tick: int
     rate_hz: int
@@ -24,7 +24,7 @@ class Heading(NamedTuple):
     is_playing: bool
 
 
-class Table(NamedTuple):
+class StreamTable(NamedTuple):
     """One kind of thing that a puppet has, by name."""
 
     puppet: str
@@ -41,13 +41,13 @@ class _Part(NamedTuple):
 class StreamLayout:
     """The datagrams are laid out once, with room for the longest numbers, and each frame fills them in."""
 
-    def __init__(self, tables: Iterable[Table]) -> None:
+    def __init__(self, tables: Iterable[StreamTable]) -> None:
         self._parts, first = list[_Part](), 0
         for table in tables:
             self._parts += _parts_of(table, first)
             first += len(table.names) * table.width
 
-    def datagrams(self, heading: Heading, numbers: NDArray[np.floating]) -> list[bytes]:
+    def datagrams(self, heading: FrameHeader, numbers: NDArray[np.floating]) -> list[bytes]:
         """`numbers` are those of all the tables, in order."""
         numbers = np.nan_to_num(numbers).clip(-_LARGEST, _LARGEST)
         start = _opening(heading)
@@ -59,7 +59,7 @@ class StreamLayout:
 
 
 def rest_datagrams(
-    heading: Heading, puppet: str, nodes: Iterable[tuple[str, str, list[float]]]
+    heading: FrameHeader, puppet: str, nodes: Iterable[tuple[str, str, list[float]]]
 ) -> list[bytes]:
     """Each node is its name, its parent's, and its matrix."""
     start = f'{_opening(heading)},"puppet":{_quoted(puppet)},"rest":{{'
@@ -71,7 +71,7 @@ def rest_datagrams(
     return [f"{start}{','.join(texts[n] for n in batch)}}}}}".encode() for batch in batches]
 
 
-def _opening(heading: Heading) -> str:
+def _opening(heading: FrameHeader) -> str:
     return (
         f'{{"marotte":{VERSION},"run":{heading.run},"tick":{heading.tick},"rate":{heading.rate_hz},'
         f'"time":{heading.time_s:.5f},"playing":{"true" if heading.is_playing else "false"}'
@@ -82,7 +82,7 @@ def _quoted(name: str) -> str:
     return json.dumps(name, ensure_ascii=False)
 
 
-def _parts_of(table: Table, first: int) -> Iterator[_Part]:
+def _parts_of(table: StreamTable, first: int) -> Iterator[_Part]:
     """A name that comes again is left out."""
     start = f'"puppet":{_quoted(table.puppet)},"{table.key}":{{'
     slots = ",".join([_NUMBER] * table.width)

@@ -42,7 +42,7 @@ class Kind(IntEnum):
     MOTOR = 4
 
 
-class Standing(IntFlag):
+class BoardStatus(IntFlag):
     MET = 1
     CLAIMED = 2
     STILL = 4
@@ -151,7 +151,7 @@ class BoardHello(NamedTuple):
         return cls(outputs, inputs, "".join(filter(str.isprintable, body[2:62].decode(errors="replace"))))
 
 
-class Layout(NamedTuple):
+class PortLayout(NamedTuple):
     """One output's kind and limits. Positions are in quarters of a microsecond."""
 
     output: int
@@ -171,15 +171,15 @@ class Layout(NamedTuple):
         return _LAYOUT.pack(*self)
 
     @classmethod
-    def decoded(cls, body: bytes) -> "Layout":
+    def decoded(cls, body: bytes) -> "PortLayout":
         return cls(*_LAYOUT.unpack(body))
 
 
-def layout_sum(layouts: Iterable[Layout]) -> int:
+def layout_sum(layouts: Iterable[PortLayout]) -> int:
     return sum(crc32(layout.encoded()) for layout in layouts if layout.kind) & 0xFFFF_FFFF
 
 
-class Frame(NamedTuple):
+class OrdersFrame(NamedTuple):
     orders: Sequence[tuple[int, int]]  # For each output from 0, a kind and a value. 0 is limp or off.
     is_stopped: bool = False
 
@@ -188,7 +188,7 @@ class Frame(NamedTuple):
         return struct.pack(f"<B{len(self.orders)}H", _STOP * self.is_stopped, *words)
 
     @classmethod
-    def decoded(cls, body: bytes) -> "Frame":
+    def decoded(cls, body: bytes) -> "OrdersFrame":
         flags, *words = struct.unpack(f"<B{len(body) // 2}H", body)
         return cls([(word >> _VALUE_BITS, word & MOST_VALUE) for word in words], bool(flags & _STOP))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textwrap import wrap
 from typing import NamedTuple
 
-from marotte.formats.onboard import Layout
+from marotte.formats.onboard import PortLayout
 
 FORMAT = 1
 _TRACK_BYTES = 27  # Of its layout, and the pointer to its bits.
@@ -37,7 +37,7 @@ class TrackBits:
 
 class Track(NamedTuple):
     name: str
-    layout: Layout
+    layout: PortLayout
     bits: TrackBits
 
 

@@ -13,7 +13,7 @@ _MAX_BUNDLE_BYTES = 1400
 _BUNDLE_HEAD = BUNDLE_MARK + osc_types.write_date(osc_types.IMMEDIATELY)
 
 
-class Blank(NamedTuple):
+class MessageTemplate(NamedTuple):
     """A message whose arguments are some that never change, and then floats."""
 
     address: str
@@ -22,7 +22,7 @@ class Blank(NamedTuple):
 
 
 class Bundles:
-    def __init__(self, blanks: Iterable[Blank]) -> None:
+    def __init__(self, blanks: Iterable[MessageTemplate]) -> None:
         data, starts, slots = bytearray(), list[int](), list[int]()
         for blank in blanks:
             message = _written(blank)
@@ -42,7 +42,7 @@ class Bundles:
         return self._bundles
 
 
-def _written(blank: Blank) -> bytes:
+def _written(blank: MessageTemplate) -> bytes:
     tags = "".join("s" if isinstance(fixed, str) else "i" for fixed in blank.fixed) + "f" * blank.floats
     parts = (
         osc_types.write_string(part) if isinstance(part, str) else osc_types.write_int(part)

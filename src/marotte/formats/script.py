@@ -18,7 +18,7 @@ from marotte.formats.face_keys import DELAY_S, Sequencer, beats
 from marotte.formats.sound import is_sound_name
 from marotte.formats.words import folded
 from marotte.motion.rigging import KEYS, SAY
-from marotte.motion.script import Part, Saying, ScriptLine
+from marotte.motion.script import MovePart, ScriptLine, SpokenLine
 
 MAX_LINE_CHARS = 2000
 MAX_LINES = 500_000  # Of a script that is held whole.
@@ -107,7 +107,7 @@ class ScriptReader:
             return replace(line, wait_s=max(line.wait_s, seconds))
         raise ValueError(f"say how many seconds to wait, at most {MAX_WAIT_S}, as in 'wait 0.5'.")
 
-    def _saying(self, verb: str, text: str) -> Saying:
+    def _saying(self, verb: str, text: str) -> SpokenLine:
         text = text[1:-1] if re.fullmatch(_QUOTED, text) else text
         if not any(map(str.isalnum, text)):
             raise ValueError(f'there is nothing to say. Write it like: {SAY} "Good evening".')
@@ -116,9 +116,9 @@ class ScriptReader:
                 f"a script says only words, and {text[:60]!r} names a sound. "
                 "Put that on the timeline, with 'marotte add --lipsync'."
             )
-        return Saying(self._puppet(verb), text)
+        return SpokenLine(self._puppet(verb), text)
 
-    def _part(self, text: str) -> Part:
+    def _part(self, text: str) -> MovePart:
         if not (part := _PART.fullmatch(text)):
             raise ValueError(
                 f"{text[:60]!r} is not understood. Write 'wave', 'wave 3' or 'wave until released'."
@@ -126,7 +126,7 @@ class ScriptReader:
         count = 0 if part[3] else int(part[2] or 1)
         if not part[3] and not 1 <= count <= MAX_COUNT:
             raise ValueError(f"a count must be from 1 to {MAX_COUNT:,}.")
-        return Part(self._meaning(part[1], "move"), count)
+        return MovePart(self._meaning(part[1], "move"), count)
 
     def _puppet(self, verb: str) -> str:
         return self._meaning(verb, "puppet for").partition(".")[0]
@@ -145,7 +145,7 @@ class ScriptReader:
 def key_lines(puppet: str, keys: str) -> list[ScriptLine]:
     """`keys` are as a Sequencer gives them."""
     return [
-        ScriptLine(1, tuple(Part(f"{puppet}.{move}", 1) for move in moves), 0 if moves else DELAY_S)
+        ScriptLine(1, tuple(MovePart(f"{puppet}.{move}", 1) for move in moves), 0 if moves else DELAY_S)
         for moves in beats(keys)
     ]
 

@@ -49,7 +49,7 @@ def shape_key(name: str) -> str:
 
 
 @dataclass
-class Heard:
+class VmcState:
     """No frame need be whole, so each value holds until it is replaced. Places are in the stage's axes."""
 
     root: NDArray[np.float64] = field(default_factory=lambda: np.eye(PLACE_FLOATS)[-1])

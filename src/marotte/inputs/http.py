@@ -6,7 +6,7 @@ from queue import Empty, SimpleQueue
 from urllib.parse import unquote, urlsplit
 
 from marotte.inputs.base import Input, Sink
-from marotte.inputs.post_box import PostBox
+from marotte.inputs.post_box import PostServer
 
 _MAX_PATH_CHARS = 100
 _MAX_WAITING = 100
@@ -15,7 +15,7 @@ _MAX_WAITING = 100
 class HttpInput(Input):
     def __init__(self, host: str, port: int) -> None:
         self._paths = SimpleQueue[str]()
-        self.summary = self._where = f"HTTP on {host}:{PostBox(host, port, self._press).port}"
+        self.summary = self._where = f"HTTP on {host}:{PostServer(host, port, self._press).port}"
 
     def read(self, sink: Sink, timeout_s: float) -> None:
         sink.connect(self._where, lasting=True)

@@ -12,7 +12,7 @@ from threading import Thread
 _MAX_BODY_BYTES = 65_536
 
 
-class PostBox(socketserver.ThreadingTCPServer):
+class PostServer(socketserver.ThreadingTCPServer):
     daemon_threads = True
     allow_reuse_address = sys.platform != "win32"  # There, it would let two programs share a port.
 
@@ -28,7 +28,7 @@ class PostBox(socketserver.ThreadingTCPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: PostBox
+    server: PostServer
     timeout = 5
 
     def do_POST(self) -> None:

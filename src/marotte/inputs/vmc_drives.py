@@ -8,7 +8,7 @@ from marotte.bodies.humanoid.bones import PARENTS
 from marotte.bodies.humanoid.figure import Humanoid, HumanPose
 from marotte.bodies.presets import shapes_of
 from marotte.formats.arkit import ARKIT_SHAPES, HEAD_ANGLES
-from marotte.formats.vmc import PRESETS, Heard, shape_key, unity_name
+from marotte.formats.vmc import PRESETS, VmcState, shape_key, unity_name
 from marotte.motion.channel import Floats
 from marotte.motion.rotations import lengths, of_quaternions
 from marotte.show.avatars import Avatar
@@ -26,7 +26,7 @@ _GAZE_DEGREES = 20.0  # Of an eye's bone, where the eyeLook shapes are full.
 class Performer:
     """The sender's figure at one moment."""
 
-    def __init__(self, heard: Heard) -> None:
+    def __init__(self, heard: VmcState) -> None:
         self.places = {bone: heard.bones[key] for bone, key in _KEYS.items() if key in heard.bones}
         quaternions = np.array([place[3:] for place in (heard.root, *self.places.values())])
         root, *own = of_quaternions(quaternions)

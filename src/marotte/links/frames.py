@@ -9,7 +9,7 @@ import numpy as np
 
 from marotte.bodies.model.body import ModelBody
 from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.formats.frame_stream import Heading, StreamLayout, Table, rest_datagrams
+from marotte.formats.frame_stream import FrameHeader, StreamLayout, StreamTable, rest_datagrams
 from marotte.links.base import Moment
 from marotte.links.posing import PosingSender
 from marotte.links.udp import Destination
@@ -28,7 +28,7 @@ class FrameSender(PosingSender):
         self._destination = Destination(spec)
         self.summary = f"Frames to {self._destination}"
         self._figures: dict[str, StreamedFigure] = {}
-        self._tables: list[Table] | None = None
+        self._tables: list[StreamTable] | None = None
         self._rests: list[object] = []
         self._places: dict[tuple[str, str], int] = {}  # In a frame, by puppet and channel.
         self._run = self._tick = self._next_rest = 0
@@ -37,7 +37,7 @@ class FrameSender(PosingSender):
         puppets = {name: each for name, each in self.show.puppets.items() if link.carries(name, rig.guests)}
         self._rate_hz, before = rig.rate_hz, self._places
         self._channel_tables = [
-            Table(name, "channels", [channel.name for channel in puppet.channels()])
+            StreamTable(name, "channels", [channel.name for channel in puppet.channels()])
             for name, puppet in puppets.items()
         ]
         names = ((table.puppet, name) for table in self._channel_tables for name in table.names)
@@ -58,25 +58,28 @@ class FrameSender(PosingSender):
         tables, numbers = [*self._channel_tables], [moment.values[self._channels].astype(float)]
         for name, figure in self._figures.items():
             figure.pose(moment.values[self._actuators[name]].astype(float), moment.altered.get(name, ()))
-            tables += Table(name, "nodes", figure.node_names, 12), Table(name, "morphs", figure.morph_names)
+            tables += (
+                StreamTable(name, "nodes", figure.node_names, 12),
+                StreamTable(name, "morphs", figure.morph_names),
+            )
             numbers += figure.matrices.ravel(), figure.weights
         rests: list[object] = [figure.model for figure in self._figures.values()]
         if (tables, rests) != (self._tables, self._rests) or moment.tick < self._tick:
             self._tables, self._rests, self._layout = tables, rests, StreamLayout(tables)
             self._run = max(self._run + 1, time.time_ns() // 10**6)  # It rises across restarts too.
         self._tick = moment.tick
-        heading = Heading(self._run, moment.tick, self._rate_hz, moment.time_s, moment.is_playing)
+        heading = FrameHeader(self._run, moment.tick, self._rate_hz, moment.time_s, moment.is_playing)
         datagrams = self._layout.datagrams(heading, np.concatenate(numbers))
         self.problem = self._destination.send([*datagrams, *self._some_rest(heading)])
 
     def send_dropped(self, moment: Moment) -> None:
         puppets = groupby(self._dropped, key=lambda names: names[0])
-        tables = [Table(puppet, "channels", [name for _, name in names]) for puppet, names in puppets]
-        heading = Heading(self._run, moment.tick, self._rate_hz, moment.time_s, moment.is_playing)
+        tables = [StreamTable(puppet, "channels", [name for _, name in names]) for puppet, names in puppets]
+        heading = FrameHeader(self._run, moment.tick, self._rate_hz, moment.time_s, moment.is_playing)
         numbers = moment.values[[*self._dropped.values()]].astype(float)
         self._destination.send(StreamLayout(tables).datagrams(heading, numbers))
 
-    def _some_rest(self, heading: Heading) -> Iterator[bytes]:
+    def _some_rest(self, heading: FrameHeader) -> Iterator[bytes]:
         """A share with each frame, since a burst could overflow a receiver, and always at the same place."""
         shares = max(round(_REST_EVERY_S * self._rate_hz), 1)
         self._next_rest = (self._next_rest + 1) % shares

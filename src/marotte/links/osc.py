@@ -4,14 +4,16 @@ from math import inf
 
 import numpy as np
 
-from marotte.formats.osc_bundles import Blank, Bundles
+from marotte.formats.osc_bundles import Bundles, MessageTemplate
 from marotte.links.base import Moment, Sender
 from marotte.links.udp import Destination
 from marotte.motion.rig import Rig
 from marotte.show.links import Link
 from marotte.show.specs import Spec
 
-_Message = tuple[Blank, list[tuple[int, float, float]]]  # With each argument's channel, gain and offset.
+_Message = tuple[
+    MessageTemplate, list[tuple[int, float, float]]
+]  # With each argument's channel, gain and offset.
 
 
 class _Layout:
@@ -33,12 +35,14 @@ class OscSender(Sender):
 
     def lay_out(self, link: Link, rig: Rig) -> None:
         """A message that names an unknown channel is left out, since its other arguments would shift."""
-        messages = [(Blank(address), [(rig.index[name], 1.0, 0.0)]) for address, name in link.patterned(rig)]
+        messages = [
+            (MessageTemplate(address), [(rig.index[name], 1.0, 0.0)]) for address, name in link.patterned(rig)
+        ]
         for message in link.messages:
             channels = [channel for name in message.channels if (channel := rig.find(name)) is not None]
             if len(channels) == len(message.channels):
                 lines = [(channel, *_line(rig, channel, message.range)) for channel in channels]
-                messages.append((Blank(message.address, len(channels)), lines))
+                messages.append((MessageTemplate(message.address, len(channels)), lines))
         kept = {blank.address for blank, _ in messages}
         self._dropped = _Layout([old for old in self._layout.messages if old[0].address not in kept])
         self._layout, self.has_dropped = _Layout(messages), bool(self._dropped.messages)

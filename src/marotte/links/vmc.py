@@ -10,7 +10,7 @@ from marotte.bodies.humanoid.figure import Humanoid
 from marotte.bodies.presets import presets_of
 from marotte.formats import vmc
 from marotte.formats.arkit import HEAD_ANGLES
-from marotte.formats.osc_bundles import Blank, Bundles
+from marotte.formats.osc_bundles import Bundles, MessageTemplate
 from marotte.links.base import Moment
 from marotte.links.posing import PosingSender
 from marotte.links.udp import Destination
@@ -39,12 +39,15 @@ class VmcSender(PosingSender):
         bones = avatar.humanoid.bones if avatar.humanoid else ("head",) * avatar.has_head_angles
         self._bundles = Bundles(
             [
-                Blank(vmc.ROOT, vmc.PLACE_FLOATS, ("root",)),
-                *(Blank(vmc.BONE, vmc.PLACE_FLOATS, (vmc.unity_name(bone),)) for bone in bones),
-                *(Blank(vmc.SHAPE, 1, (shape,)) for shape in self._weights(dict.fromkeys(face, 0.0))),
-                Blank(vmc.APPLY, 0),
-                Blank(vmc.OK, 0, (1,)),
-                Blank(vmc.CLOCK),
+                MessageTemplate(vmc.ROOT, vmc.PLACE_FLOATS, ("root",)),
+                *(MessageTemplate(vmc.BONE, vmc.PLACE_FLOATS, (vmc.unity_name(bone),)) for bone in bones),
+                *(
+                    MessageTemplate(vmc.SHAPE, 1, (shape,))
+                    for shape in self._weights(dict.fromkeys(face, 0.0))
+                ),
+                MessageTemplate(vmc.APPLY, 0),
+                MessageTemplate(vmc.OK, 0, (1,)),
+                MessageTemplate(vmc.CLOCK),
             ]
         )
 

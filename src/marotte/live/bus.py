@@ -11,7 +11,7 @@ from functools import reduce
 import msgspec
 
 from marotte.live.message import Message, decoder, encode
-from marotte.live.wire import Wire, wait_for
+from marotte.live.wire import Connection, wait_for
 
 UNSAVED_STATUS = 74  # With which the recorder ends if the show's folder lacks part of a take.
 
@@ -58,7 +58,7 @@ class Joined(Message):
 class Bus:
     def __init__(self, ticket: Ticket, *kinds: type[Message]) -> None:
         """The first `poll` has all the kept messages of these kinds. Raises OSError."""
-        self.ticket, self.wire = ticket, Wire.to(ticket.port)
+        self.ticket, self.wire = ticket, Connection.to(ticket.port)
         self._decode = decoder(reduce(operator.or_, {*kinds, Gone, Joined})).decode
         self.wire.send(encode(Greeting(ticket.secret, [kind.__name__ for kind in kinds])))
         self._published: dict[type, Message] = {}

@@ -48,7 +48,7 @@ class _Child:
     crashes: int = 0  # In a row, each soon after starting, by whatever cause.
 
 
-class Children:
+class ChildProcesses:
     def __init__(self, ticket: Ticket, log: Path) -> None:
         self._ticket, self.log = ticket, log
         self._children: dict[str, _Child] = {}

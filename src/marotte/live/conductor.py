@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from marotte.live.cues import Capture, Cue, Progress
+from marotte.live.cues import Cue, Progress, RecordingSpan
 from marotte.live.transport_messages import (
     Pause,
     Play,
@@ -21,7 +21,7 @@ from marotte.show.playback import ticks_covering
 _SHORTEST_LOOP_S = 0.25
 
 
-class Conductor:
+class TransportControl:
     """Each method that returns a cue has made it the current one."""
 
     def __init__(self, transport: Transport, new_take_name: Callable[[], str]) -> None:
@@ -107,7 +107,9 @@ class Conductor:
         first, end = self.position, None
         if self.transport.range_s or (self.transport.loop and self.end):
             first, end = self._loop()
-        capture = Capture(self._new_take_name(), first, end, is_punch=self.transport.range_s is not None)
+        capture = RecordingSpan(
+            self._new_take_name(), first, end, is_punch=self.transport.range_s is not None
+        )
         self.transport = replace(self.transport, take=capture.take, record_from_s=first / self.rate_hz)
         self._is_open_ended = True
         count_in = self._ticks(count_in_s * self.transport.speed)
@@ -115,7 +117,7 @@ class Conductor:
             first - count_in, None if for_s is None else for_s + count_in / self.rate_hz, capture
         )
 
-    def _roll(self, position: int, for_s: float | None, capture: Capture | None = None) -> Cue:
+    def _roll(self, position: int, for_s: float | None, capture: RecordingSpan | None = None) -> Cue:
         left = None if for_s is None else ticks_covering(for_s, self.rate_hz)
         cue = Cue(
             position=position, rolling=True, ticks_left=left, capture=capture, wait_ticks=self.wait_ticks

@@ -13,7 +13,7 @@ def block_ticks(rate_hz: int) -> int:
     return max(1, rate_hz // 2)
 
 
-class Capture(Struct, frozen=True):
+class RecordingSpan(Struct, frozen=True):
     """What to record."""
 
     take: str
@@ -31,7 +31,7 @@ class Cue(Message):
     loop: tuple[int, int] | None = None
     ticks_left: int | None = None  # It pauses after this many,
     end: int | None = None  # or on getting here.
-    capture: Capture | None = None
+    capture: RecordingSpan | None = None
     wait_ticks: int = 0  # Before it moves, so that the sound can set off first.
     keep_touches: bool = False
     speed: float = 1.0  # At most 1, so that no position is passed over.
@@ -58,7 +58,7 @@ class Progress(Message):
     ticks_left: int | None = None
 
 
-class Standing(Message):
+class EngineStatus(Message):
     """The engine's first word to a recorder, after the rows that are not yet saved."""
 
     cue: Cue
@@ -71,11 +71,11 @@ class RowOpening(Struct):
     numbers: Floats
 
 
-class Row(Message):
+class TakeRow(Message):
     """One recorded tick: the channels that were touched."""
 
     serial: int
-    capture: Capture
+    capture: RecordingSpan
     rate_hz: int
     lap: int
     first: int  # The position at which this lap's take begins.
@@ -88,4 +88,4 @@ class Row(Message):
 
 
 ToEngine = Cue | Feed | Saved
-ToRecorder = Progress | Standing | Row
+ToRecorder = Progress | EngineStatus | TakeRow

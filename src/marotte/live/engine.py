@@ -8,7 +8,7 @@ from typing import get_args
 import msgspec
 
 from marotte.live.bus import Bus, Gone, Ticket, run_child
-from marotte.live.cues import Cue, Feed, Progress, Saved, Standing, ToEngine
+from marotte.live.cues import Cue, EngineStatus, Feed, Progress, Saved, ToEngine
 from marotte.live.datagrams import (
     SECRET_BYTES,
     Frame,
@@ -18,7 +18,7 @@ from marotte.live.datagrams import (
     udp_socket,
     waiting_datagrams,
 )
-from marotte.live.guests.messages import Layouts, Waits
+from marotte.live.guests.messages import GuestDelays, GuestLayouts
 from marotte.live.live_moves import MoveOrder
 from marotte.live.message import Message, decoder, encode
 from marotte.live.messages import (
@@ -38,7 +38,7 @@ from marotte.live.move_messages import Altered
 from marotte.live.pacing import Pacer, ask_for_real_time
 from marotte.live.performance import Performance
 from marotte.live.rig_parts import RigAssembler, RigPart, discard_some_moves
-from marotte.live.wire import MAX_MESSAGE_BYTES, Wire, listen
+from marotte.live.wire import MAX_MESSAGE_BYTES, Connection, listen
 from marotte.motion.moves import CompiledMove
 from marotte.motion.rig import Rig
 from marotte.sockets import overflowed
@@ -62,15 +62,15 @@ class Engine:
             LastFrame,
             AskCheckpoint,
             Power,
-            Layouts,
+            GuestLayouts,
             *get_args(MoveOrder),
         )
         self._udp, self._door = udp_socket(), listen()
         self._decode_input = decoder(ToEngineInput).decode
         self._decode_cue = decoder(ToEngine).decode
         self._listeners: set[int] = set()
-        self._recorder: Wire | None = None
-        self._caller: Wire | None = None  # Not yet known to be the recorder.
+        self._recorder: Connection | None = None
+        self._caller: Connection | None = None  # Not yet known to be the recorder.
         self._unsaved: deque[tuple[int, bytes]] = deque(maxlen=_MAX_UNSAVED_ROWS)
         self._told: tuple[int, int, bool] | None = None
         self._checkpoint: Checkpoint | None = None
@@ -100,13 +100,13 @@ class Engine:
                 self._pause_after_sleep()
             else:
                 self._tick(missed)
-            self._keep_house()
+            self._keep_server_state()
         if self._recorder:
             self._recorder.drain(1)
 
     def _start(self, rig: Rig, early: list[Message]) -> None:
         self._performance, self._pacer = Performance(rig), Pacer(rig.rate_hz)
-        self._bus.publish_change(ChannelNames(rig.version, self._performance.desk.names))
+        self._bus.publish_change(ChannelNames(rig.version, self._performance.arbiter.names))
         frame = next((message for message in early if isinstance(message, LastFrame)), None)
         self._performance.resume(frame, next((m for m in early if isinstance(m, Checkpoint)), None))
         for message in early:
@@ -164,7 +164,7 @@ class Engine:
                 Notice("The clock jumped, as it does when a computer wakes, so the show paused.")
             )
 
-    def _keep_house(self) -> None:
+    def _keep_server_state(self) -> None:
         """All that can wait until the frame has gone out."""
         if self._performance.moves.is_stop_pressed:
             self._performance.moves.is_stop_pressed = False
@@ -195,7 +195,7 @@ class Engine:
         if rig.rate_hz != old.rate_hz:
             self._pacer.restart(rig.rate_hz)
         self._performance.swap(rig)
-        self._bus.publish_change(ChannelNames(rig.version, self._performance.desk.names))
+        self._bus.publish_change(ChannelNames(rig.version, self._performance.arbiter.names))
         self._old_moves = old.moves
 
     def _hear_recorder(self) -> None:
@@ -211,8 +211,8 @@ class Engine:
             case RigPart() if rig := self._assembler.add(message):
                 self._swap(rig)
             case Armed(puppets):
-                performance.desk.arm(puppets)
-            case Layouts(by_guest, unrecorded):
+                performance.arbiter.arm(puppets)
+            case GuestLayouts(by_guest, unrecorded):
                 performance.guests.lay_out(by_guest, unrecorded)
             case FrameListener(port):
                 self._listeners.add(port)
@@ -233,7 +233,7 @@ class Engine:
                     self._unsaved.popleft()
 
     def _admit_recorder(self) -> None:
-        if newer := Wire.accepted(self._door):
+        if newer := Connection.accepted(self._door):
             if self._caller:
                 self._caller.close()
             self._caller = newer
@@ -245,13 +245,13 @@ class Engine:
             self._recorder, caller.limit_bytes = caller, MAX_MESSAGE_BYTES
             for _, row in self._unsaved:
                 caller.send(row)
-            caller.send(encode(Standing(self._performance.playhead.cue, self._progress())))
+            caller.send(encode(EngineStatus(self._performance.playhead.cue, self._progress())))
 
     def _report(self) -> None:
         pacer = self._pacer
         dropped = self._dropped + overflowed(self._udp)
         self._bus.publish(EngineHealth(pacer.ticks, pacer.missed, *pacer.lateness(), self._realtime, dropped))
-        self._bus.publish_change(Waits(self._performance.guests.waits_ms()))
+        self._bus.publish_change(GuestDelays(self._performance.guests.waits_ms()))
         if self._checkpoint is None or self._checkpoint.asked == self._asked:
             self._publish_checkpoint()
 

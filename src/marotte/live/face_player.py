@@ -16,7 +16,7 @@ class FacePlayer:
         self.show = Show(FORMAT_VERSION, puppets={LONE_FACE: puppet})
         self.rig = self.show.compile()
         self._performance, self._cue = Performance(self.rig), 1
-        self._performance.desk.touch({f"{LONE_FACE}.{name}": weight for name, weight in weights.items()})
+        self._performance.arbiter.touch({f"{LONE_FACE}.{name}": weight for name, weight in weights.items()})
 
     def perform(self, keys: str, at_once: bool = False) -> None:
         """After those that came before, or in their place."""

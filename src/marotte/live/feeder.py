@@ -16,8 +16,8 @@ class Feeder:
         # From the timeline itself, so that other edits and a restart cause no hand-over.
         show = opened.show
         scripts = [show.scripts.get(clip.script) for _, clip in show.timeline.clips()]
-        edition = crc32(encode((show.timeline.layers, scripts, opened.rig.moves)))
-        self._mixdown = mixdown(opened, edition)
+        revision = crc32(encode((show.timeline.layers, scripts, opened.rig.moves)))
+        self._mixdown = mixdown(opened, revision)
         self._rate_hz, self._ticks = opened.rig.rate_hz, block_ticks(opened.rig.rate_hz)
         self._sent: set[int] = set()
         self._last: Stretch | None = None

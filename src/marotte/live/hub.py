@@ -10,7 +10,7 @@ import msgspec
 
 from marotte.live.bus import Envelope, Gone, Greeting, Joined
 from marotte.live.message import Message, encode
-from marotte.live.wire import MAX_MESSAGE_BYTES, Wire, listen, wait_for
+from marotte.live.wire import MAX_MESSAGE_BYTES, Connection, listen, wait_for
 
 _MAX_STRANGERS = 32
 _UNHEARD_S = 30.0
@@ -19,7 +19,7 @@ _MAX_BACKLOG_BYTES = MAX_MESSAGE_BYTES  # A process that is this far behind is h
 
 @dataclass(eq=False)
 class _Member:
-    wire: Wire
+    wire: Connection
     kinds: set[str] | None = None  # None until it has shown the secret.
 
 
@@ -43,7 +43,7 @@ class Hub:
     def pump(self, timeout_s: float, *also_wake: socket.socket) -> list[Envelope]:
         """Returns all that was published."""
         wait_for([member.wire for member in self._members], timeout_s, self._door, *also_wake)
-        if wire := Wire.accepted(self._door):
+        if wire := Connection.accepted(self._door):
             self._members.append(_Member(wire))
             for stranger in [member for member in self._members if member.kinds is None][:-_MAX_STRANGERS]:
                 stranger.wire.close()

@@ -6,7 +6,7 @@ from marotte.live.bus import Bus, Gone
 from marotte.live.input_sender import InputSender, pressed_above
 from marotte.live.message import Message
 from marotte.live.messages import EngineAddress, Listening
-from marotte.live.unattended.messages import Level, Watched
+from marotte.live.unattended.messages import TriggerLevel, Watched
 
 RELAY_HEARS = (EngineAddress, Listening, Watched)
 _TRAVELS_EVERY_S = 0.03  # A tracker's signals all move all the time.
@@ -30,17 +30,17 @@ class InputRelay(InputSender):
             case Watched(signals):
                 self.watched = set(signals)
                 for name in self.watched & self._levels.keys():
-                    self._bus.publish(Level(name, self._levels[name]))
+                    self._bus.publish(TriggerLevel(name, self._levels[name]))
 
     def signal(self, device: str, name: str, value: float) -> bool:
         has_room, is_high = super().signal(device, name, value), value > pressed_above(name)
         if name.startswith(("osc:", "http:")):
             if name in self.watched:
-                self._bus.publish(Level(name, is_high))
+                self._bus.publish(TriggerLevel(name, is_high))
         elif has_room and is_high != self._levels.get(name):
             self._levels[name] = is_high
             if name in self.watched:
-                self._bus.publish(Level(name, is_high))
+                self._bus.publish(TriggerLevel(name, is_high))
         return has_room
 
     def flush(self) -> None:

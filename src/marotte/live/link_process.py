@@ -20,7 +20,7 @@ from marotte.live.link_messages import LinkEngaged, WantedLinks
 from marotte.live.messages import DeviceHealth, FrameListener, NewRig, Power
 from marotte.live.move_messages import Altered
 from marotte.live.pacing import LINK_PRIORITY, ask_for_real_time, ask_to_go_first
-from marotte.live.show_message import NewShow
+from marotte.live.show_message import ShowChanged
 from marotte.live.wire import wait_for
 from marotte.motion.rig import Rig
 from marotte.motion.state import shared_channels
@@ -42,7 +42,7 @@ class LinkProcess:
         self._is_shows_own = "--shows-own" in flags
         if isinstance(self._sender, PosingSender):
             self._sender.art = LibraryArt(Library(Path(ticket.folder)))
-            self._bus = Bus(ticket, Power, WantedLinks, LinkEngaged, NewShow, Altered)
+            self._bus = Bus(ticket, Power, WantedLinks, LinkEngaged, ShowChanged, Altered)
             ask_to_go_first()
         else:
             self._bus = Bus(ticket, Power, WantedLinks, LinkEngaged, NewRig)
@@ -92,7 +92,7 @@ class LinkProcess:
                     self._link, self._links, self._delay.delay_s = link, links, delay_s(link, links)
                 case NewRig(rig):
                     self._rig, self._is_laid_out = rig, False
-                case NewShow(show, rig) if isinstance(self._sender, PosingSender):
+                case ShowChanged(show, rig) if isinstance(self._sender, PosingSender):
                     self._sender.show, self._rig, self._is_laid_out = show, rig, False
         return self._bus.is_open and not self._is_removed
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from marotte.live.move_messages import EndScript, Fire, Prompting, Release, ScriptLines, SetScriptSpeed
 from marotte.motion.buttons import Buttons
-from marotte.motion.desk import Desk
-from marotte.motion.mover import Run
+from marotte.motion.desk import Arbiter
+from marotte.motion.mover import MoveRun
 from marotte.motion.moves import Firing
 from marotte.motion.prompter import Prompter
 from marotte.motion.rig import MoveBinding, Rig
@@ -17,13 +17,13 @@ _NO_SCRIPT = -1
 
 
 class LiveMoves:
-    def __init__(self, rig: Rig, desk: Desk) -> None:
+    def __init__(self, rig: Rig, arbiter: Arbiter) -> None:
         # Ids from the clock, so that an engine that restarts within a take repeats none.
-        self.buttons, self.prompter = Buttons(rig), Prompter(desk.mover, first_id=time.time_ns() // 1000)
+        self.buttons, self.prompter = Buttons(rig), Prompter(arbiter.mover, first_id=time.time_ns() // 1000)
         self.is_stop_pressed = False
-        self._desk = desk
-        self._held: list[tuple[MoveBinding, Run]] = []
-        self._stepping: Run | None = None
+        self._arbiter = arbiter
+        self._held: list[tuple[MoveBinding, MoveRun]] = []
+        self._stepping: MoveRun | None = None
         self._orders: list[MoveOrder] = []
         self._cue, self._ended_cue, self._script = 0, 0, ""
 
@@ -33,7 +33,7 @@ class LiveMoves:
     def halt(self) -> None:
         """For STOP: nothing is left to finish."""
         self._orders = [EndScript()]
-        for run in self._desk.mover.runs:
+        for run in self._arbiter.mover.runs:
             run.is_over |= run.is_live
 
     def advance(self, elapsed_s: float) -> float:
@@ -45,7 +45,7 @@ class LiveMoves:
                 self._obey(order)
             self._orders = []
         if self._stepping and self._stepping.is_over:
-            self._desk.hold_against_timeline(self._stepping.values)
+            self._arbiter.hold_against_timeline(self._stepping.values)
             self._stepping = None
         for binding in self.buttons.advance():
             self._press(binding)
@@ -80,7 +80,9 @@ class LiveMoves:
 
     def prompting(self) -> Prompting:
         prompter = self.prompter
-        moves = sorted({run.firing.move for run in self._desk.mover.runs if run.is_live and not run.is_over})
+        moves = sorted(
+            {run.firing.move for run in self._arbiter.mover.runs if run.is_live and not run.is_over}
+        )
         line = prompter.line.number if prompter.line else 0
         return Prompting(self._cue, self._script, line, prompter.lines_begun, prompter.speed, moves)
 
@@ -89,7 +91,7 @@ class LiveMoves:
             self.prompter.release_line()
         elif binding.move.rpartition(".")[2] == STOP:  # Armed or not.
             self.is_stop_pressed = True
-        elif self._desk.is_armed(binding.move):
+        elif self._arbiter.is_armed(binding.move):
             run = self.prompter.fire(Firing(binding.move, 0, count=0 if binding.repeat else 1))
             self._held += [(binding, run)] if binding.repeat else []
 

@@ -54,7 +54,7 @@ class MachineReport(KeptWhileAlive):
         return self.to
 
 
-class Whereabouts(Kept):
+class ServoPositions(Kept):
     """What a link's next process needs, to go on with no jump."""
 
     target: str

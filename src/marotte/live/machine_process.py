@@ -12,8 +12,8 @@ from marotte.live.input_relay import RELAY_HEARS, InputRelay
 from marotte.live.link_messages import Redirects, WantedLinks
 from marotte.live.machine_feed import MachineFeed
 from marotte.live.machine_memory import MachineMemory
-from marotte.live.machine_messages import GoLimp, Jog, Whereabouts
-from marotte.live.machine_reports import MachineReporter, health, whereabouts
+from marotte.live.machine_messages import GoLimp, Jog, ServoPositions
+from marotte.live.machine_reports import MachineReporter, health, servo_positions
 from marotte.live.message import Message
 from marotte.live.messages import DeviceHealth, FrameListener, NewRig, Power
 from marotte.live.pacing import LINK_PRIORITY, ask_for_real_time
@@ -35,7 +35,7 @@ _BUSY_POLL_S = 0.001
 
 class MachineProcess:
     def __init__(self, ticket: Ticket, spec: Spec) -> None:
-        kinds = GoLimp, Jog, NewRig, Power, Redirects, Transport, WantedLinks, Whereabouts
+        kinds = GoLimp, Jog, NewRig, Power, Redirects, Transport, WantedLinks, ServoPositions
         self._spec, self._bus = spec, Bus(ticket, *kinds, *RELAY_HEARS)
         self._feed, self._reporter, self._relay = MachineFeed(), MachineReporter(), InputRelay(self._bus)
         self._memory = MachineMemory(RunState.of(ticket).folder, spec.target)
@@ -45,7 +45,7 @@ class MachineProcess:
         self._named: list[Spec] = []
         self._rig: Rig | None = None
         self._power = Power()
-        self._earlier: Whereabouts | None = None
+        self._earlier: ServoPositions | None = None
         self._fault = ""
         self._is_due = self._is_ending = self._is_announced = False
         self._report_s = 0.0
@@ -96,15 +96,15 @@ class MachineProcess:
             is_stopped = any(isinstance(m, Power) and m.stopped for m in self._bus.poll())
             machine.power(False, is_stopped or time.monotonic() > deadline_s)
             machine.tend(time.monotonic(), True, None, False)
-            self._bus.publish_change(whereabouts(machine))
+            self._bus.publish_change(servo_positions(machine))
             time.sleep(1 / 60)
         machine.guard.let_go(only_relaxing=True)  # Nothing will be there to relax them later.
         while machine.board and not machine.tend(time.monotonic(), True, None, False):
             time.sleep(_BUSY_POLL_S)
         machine.close()
         if machine.has_driven:
-            self._memory.keep(whereabouts(machine).positions)
-        self._bus.publish_change(whereabouts(machine))
+            self._memory.keep(servo_positions(machine).positions)
+        self._bus.publish_change(servo_positions(machine))
 
     def _hear(self, messages: list[Message]) -> None:
         is_changed = False
@@ -124,7 +124,7 @@ class MachineProcess:
                     self._links, is_changed = links, True
                 case Redirects(targets):
                     self._named = [parse_link(target) for target in targets]
-                case Whereabouts(target) if target == self._spec.target:
+                case ServoPositions(target) if target == self._spec.target:
                     self._earlier = message
                 case GoLimp(to) if self._machine and self._own and to == self._own.target:
                     self._machine.go_limp()
@@ -150,7 +150,7 @@ class MachineProcess:
         self._feed.delay.delay_s = delay_s(own, links)
         if self._machine is None:
             self._machine = Machine(link, patch.outlets)
-            earlier = self._earlier or Whereabouts(target, self._memory.recall(patch.outlets), False)
+            earlier = self._earlier or ServoPositions(target, self._memory.recall(patch.outlets), False)
             self._machine.resume(earlier.positions, earlier.is_engaged, self._power.stopped)
             self._machine.power(self._power.on, self._power.stopped)
             if earlier.is_engaged:
@@ -170,7 +170,7 @@ class MachineProcess:
     def _tell(self) -> None:
         machine, now_s, title = self._machine, time.monotonic(), BOARDS[self._spec.kind].title
         if machine:
-            self._bus.publish_change(whereabouts(machine))
+            self._bus.publish_change(servo_positions(machine))
             self._pass_inputs(machine)
         if now_s < self._report_s:
             return

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import replace
 
 from marotte.links.machine import Machine
-from marotte.live.machine_messages import MachineReport, MachineState, PortReport, Whereabouts
+from marotte.live.machine_messages import MachineReport, MachineState, PortReport, ServoPositions
 from marotte.live.messages import DeviceHealth
 from marotte.show.links import Link
 from marotte.show.redirecting import Conversion, redirection
@@ -87,10 +87,10 @@ def health(report: MachineReport, title: str) -> DeviceHealth:
     )
 
 
-def whereabouts(machine: Machine) -> Whereabouts:
+def servo_positions(machine: Machine) -> ServoPositions:
     guard = machine.guard
     servos = *guard.servos.values(), *guard.removed.values()
-    return Whereabouts(
+    return ServoPositions(
         machine.link.target,
         {number: servo.position for number, servo in guard.servos.items()},
         machine.order != "off" and machine.has_driven,

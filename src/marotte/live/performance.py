@@ -6,15 +6,15 @@ from math import isfinite
 
 import numpy as np
 
-from marotte.live.cues import Cue, Feed, Row, RowOpening, block_ticks
+from marotte.live.cues import Cue, Feed, RowOpening, TakeRow, block_ticks
 from marotte.live.datagrams import Streamed, ToEngineInput, Touches
-from marotte.live.guests.seats import Seats
+from marotte.live.guests.seats import GuestDrives
 from marotte.live.guests.slices import GuestSlice
 from marotte.live.live_moves import LiveMoves
 from marotte.live.messages import Checkpoint, LastFrame
 from marotte.live.playhead import Playhead
 from marotte.motion.channel import Samples
-from marotte.motion.desk import Desk
+from marotte.motion.desk import Arbiter
 from marotte.motion.mixdown import Stretch
 from marotte.motion.rig import Rig
 from marotte.motion.state import State
@@ -24,14 +24,14 @@ from marotte.motion.streams import Streamer, Streams
 
 class Performance:
     def __init__(self, rig: Rig) -> None:
-        self.rig, self.desk, self.playhead = rig, Desk(rig), Playhead()
-        self.moves = LiveMoves(rig, self.desk)
-        self._streams = Streams(self.desk)
-        self.guests = Seats(rig, self.desk)
+        self.rig, self.arbiter, self.playhead = rig, Arbiter(rig), Playhead()
+        self.moves = LiveMoves(rig, self.arbiter)
+        self._streams = Streams(self.arbiter)
+        self.guests = GuestDrives(rig, self.arbiter)
         self._state = State.at_rest(rig)
         self._stretches: dict[tuple[int, int], Stretch] = {}  # By rate and first tick.
         self._clock = 0  # The behaviours': the position while playing, and running on from it otherwise.
-        self._edition: int | None = None  # Of the timeline.
+        self._revision: int | None = None  # Of the timeline.
         self._letting_go: list[str] = []
         self._serials = count(1)
         self._take: tuple[str, int] | None = None  # The name and lap of the last row,
@@ -42,9 +42,9 @@ class Performance:
         if rig.rate_hz != self.rig.rate_hz:
             self.playhead.rolling = False
         if rig.version != self.rig.version:
-            self._state = self._state.carried(self.desk.names, rig)
+            self._state = self._state.carried(self.arbiter.names, rig)
         self.rig, self._touched = rig, (b"", [])
-        self.desk.swap(rig)
+        self.arbiter.swap(rig)
         self.guests.swap(rig)
         self.moves.buttons.swap(rig)
 
@@ -52,17 +52,17 @@ class Performance:
         if frame:
             self._state = State.holding(self.rig, frame.names, frame.values)
             self._state.tick = self._clock
-            self.desk.drives.values[self.guests.channels] = self._state.frame[self.guests.channels]
+            self.arbiter.drives.values[self.guests.channels] = self._state.frame[self.guests.channels]
         if checkpoint:
-            self.desk.touch(checkpoint.drives)
-            self.desk.touch(dict.fromkeys(checkpoint.drives.keys() - checkpoint.touched))
+            self.arbiter.touch(checkpoint.drives)
+            self.arbiter.touch(dict.fromkeys(checkpoint.drives.keys() - checkpoint.touched))
 
     def checkpoint(self, asked: int = 0) -> Checkpoint:
-        desk = self.desk
-        worth = desk.touched | (desk.drives.values != self.rig.rest.astype(np.float32))
+        arbiter = self.arbiter
+        worth = arbiter.touched | (arbiter.drives.values != self.rig.rest.astype(np.float32))
         worth[self.guests.channels] = False
-        names = [desk.names[channel] for channel in np.flatnonzero(worth).tolist()]
-        drives = dict(zip(names, desk.drives.values[worth].tolist(), strict=True))
+        names = [arbiter.names[channel] for channel in np.flatnonzero(worth).tolist()]
+        drives = dict(zip(names, arbiter.drives.values[worth].tolist(), strict=True))
         streamed = self._streams.touched  # Left out, or a new engine would hold them for good.
         touched = [name for name in self._touched_names() if name in drives and name not in streamed]
         return Checkpoint({name: drives[name] for name in drives if name not in streamed}, touched, asked)
@@ -70,7 +70,7 @@ class Performance:
     def cue(self, cue: Cue) -> None:
         self.playhead.take_cue(cue)
         if cue.position is not None and not cue.keep_touches:
-            self.desk.relocate()
+            self.arbiter.relocate()
             self._state.hand_over_all = True
 
     def feed(self, feed: Feed) -> None:
@@ -87,7 +87,7 @@ class Performance:
             self._streams.hear(message.streamer, message.values, message.is_last)
         elif isinstance(message, Touches):
             _require_finite(message.values.values())
-            self.desk.touch(message.values)
+            self.arbiter.touch(message.values)
             if self._letting_go:
                 self._letting_go = [name for name in self._letting_go if name not in message.values]
             # Not until after the next tick, so that a take sees the value that the channel is left at.
@@ -97,57 +97,60 @@ class Performance:
             if len(message.names) != len(message.values):
                 raise ValueError("Each signal needs a value.")
             device, names, presses, lasting = message.device, message.names, message.presses, message.lasting
-            self.desk.controllers.hear(device, names, np.array(message.values, float), presses, lasting)
+            self.arbiter.controllers.hear(device, names, np.array(message.values, float), presses, lasting)
             self.moves.buttons.hear(device, names, message.values, presses, lasting)
 
-    def tick(self) -> tuple[Samples, Row | None]:
+    def tick(self) -> tuple[Samples, TakeRow | None]:
         playhead, rate_hz = self.playhead, self.rig.rate_hz
         if playhead.advance():
-            self.desk.relocate()
+            self.arbiter.relocate()
         position = max(playhead.position, 0)
         stretch = self._stretches.get((rate_hz, position - position % block_ticks(rate_hz)))
-        if stretch and stretch.edition != self._edition:
-            self._edition, self._state.hand_over_all = stretch.edition, True
+        if stretch and stretch.revision != self._revision:
+            self._revision, self._state.hand_over_all = stretch.revision, True
         speed = playhead.cue.speed if playhead.rolling else 1
-        self.desk.is_playing_back = playhead.rolling and not playhead.cue.capture
+        self.arbiter.is_playing_back = playhead.rolling and not playhead.cue.capture
         self._streams.advance(self.rig)
         self.guests.advance(is_recording=playhead.rolling and playhead.cue.capture is not None)
-        drives = self.desk.advance(stretch, position, self.moves.advance(speed / rate_hz))
+        drives = self.arbiter.advance(stretch, position, self.moves.advance(speed / rate_hz))
 
         capture = playhead.cue.capture if playhead.is_recording else None
         begins = capture is not None and self._take != (capture.take, playhead.lap)
         if capture and begins:
             self._take = capture.take, playhead.lap
             self._take_first = position if playhead.lap else capture.first
-            self.desk.touch_what_is_held()
+            self.arbiter.touch_what_is_held()
 
         self._clock = playhead.position if playhead.is_playing and speed == 1 else self._clock + 1
-        frame = step(self.rig, self._state, drives, self._clock, self.desk.mover.altered)
+        frame = step(self.rig, self._state, drives, self._clock, self.arbiter.mover.altered)
 
         row = None
         if capture:
-            first, values = self._take_first, self.desk.drives.values[self.desk.touched]
+            first, values = self._take_first, self.arbiter.drives.values[self.arbiter.touched]
             firings = self.moves.firings_for_take((position - first) / rate_hz, begins)
             firings += self.guests.firings_for_take((position - first) / rate_hz, begins)
             serial, names = next(self._serials), self._touched_names()
-            row = Row(serial, capture, rate_hz, playhead.lap, first, position, names, values, firings)
+            row = TakeRow(serial, capture, rate_hz, playhead.lap, first, position, names, values, firings)
             row.from_microphone = self._microphone_channels()
             if position == self._take_first:
                 row.opening = RowOpening(self.rig.version, drives.values.copy(), self._state.numbers.copy())
         elif not playhead.cue.capture:
             self.moves.prompter.news.clear()
         if self._letting_go and (row or not playhead.cue.capture or not playhead.rolling):
-            self.desk.touch(dict.fromkeys(self._letting_go))
+            self.arbiter.touch(dict.fromkeys(self._letting_go))
             self._letting_go = []
         return frame, row
 
     def _microphone_channels(self) -> tuple[str, ...]:
-        bound = (self.desk.names[channel] for channel in self.desk.controllers.channels_from("mic:"))
+        bound = (self.arbiter.names[channel] for channel in self.arbiter.controllers.channels_from("mic:"))
         return *self._streams.channels_of(Streamer.MICROPHONE), *bound
 
     def _touched_names(self) -> list[str]:
-        if (mask := self.desk.touched.tobytes()) != self._touched[0]:
-            self._touched = mask, [self.desk.names[n] for n in np.flatnonzero(self.desk.touched).tolist()]
+        if (mask := self.arbiter.touched.tobytes()) != self._touched[0]:
+            self._touched = (
+                mask,
+                [self.arbiter.names[n] for n in np.flatnonzero(self.arbiter.touched).tolist()],
+            )
         return self._touched[1]
 
 

@@ -9,19 +9,19 @@ from typing import get_args
 
 from marotte.errors import MarotteError
 from marotte.live.bus import UNSAVED_STATUS, Bus, Ticket, run_child
-from marotte.live.conductor import Conductor
-from marotte.live.cues import Cue, Progress, Row, Saved, Standing, ToRecorder
+from marotte.live.conductor import TransportControl
+from marotte.live.cues import Cue, EngineStatus, Progress, Saved, TakeRow, ToRecorder
 from marotte.live.feeder import Feeder
 from marotte.live.message import Message, decoder, encode
 from marotte.live.messages import EngineAddress, Notice
-from marotte.live.show_message import NewShow
+from marotte.live.show_message import ShowChanged
 from marotte.live.sound.messages import SoundCommand, SoundState
-from marotte.live.sound.room import Sound
-from marotte.live.sound.speaker import Course
+from marotte.live.sound.room import SoundSystem
+from marotte.live.sound.speaker import PlayheadClock
 from marotte.live.speech_messages import SaidSound
-from marotte.live.take_keeper import SAVE_EVERY_S, TakeKeeper
+from marotte.live.take_keeper import SAVE_EVERY_S, TakeSaver
 from marotte.live.transport_messages import RecordTake, Seek, Transport, TransportCommand
-from marotte.live.wire import Wire, wait_for
+from marotte.live.wire import Connection, wait_for
 from marotte.show.folder import OpenShow
 from marotte.show.library import Library
 from marotte.show.links import lead_s
@@ -34,18 +34,18 @@ _COMMANDS = (*get_args(TransportCommand), *get_args(SoundCommand))
 
 class Recorder:
     def __init__(self, ticket: Ticket) -> None:
-        self._bus = Bus(ticket, NewShow, EngineAddress, Transport, SoundState, SaidSound, *_COMMANDS)
+        self._bus = Bus(ticket, ShowChanged, EngineAddress, Transport, SoundState, SaidSound, *_COMMANDS)
         kept = self._bus.poll()
         earlier = {type(message): message for message in kept}  # From the recorder before this one.
         transport, sound = earlier.get(Transport), earlier.get(SoundState)
         self._library = Library(Path(ticket.folder))
-        self._takes = TakeKeeper(self._library, self._bus.publish)
-        self._conductor = Conductor(
+        self._takes = TakeSaver(self._library, self._bus.publish)
+        self._transport_control = TransportControl(
             transport if isinstance(transport, Transport) else Transport(), self._takes.new_name
         )
-        self._sound = Sound(sound if isinstance(sound, SoundState) else SoundState())
+        self._sound = SoundSystem(sound if isinstance(sound, SoundState) else SoundState())
         self._decode = decoder(ToRecorder).decode
-        self._engine: Wire | None = None
+        self._engine: Connection | None = None
         self._is_joined = False  # The engine has said where it stands.
         self._feeder: Feeder | None = None
         self._commands: list[TransportCommand] = []
@@ -71,7 +71,7 @@ class Recorder:
         self._is_ending = True
 
     def _obey_all(self, messages: list[Message]) -> None:
-        shows = [message for message in messages if isinstance(message, NewShow)]
+        shows = [message for message in messages if isinstance(message, ShowChanged)]
         if shows:  # Only the newest, since a drag in a studio sends many.
             self._load(OpenShow(shows[-1].show, shows[-1].rig, self._library))
         for message in messages:
@@ -87,7 +87,7 @@ class Recorder:
     def _join(self, port: int) -> None:
         self._hear_engine()
         with suppress(OSError):  # That engine has died already, and the next will announce itself.
-            self._engine, self._is_joined, self._takes.last_serial = Wire.to(port), False, 0
+            self._engine, self._is_joined, self._takes.last_serial = Connection.to(port), False, 0
             self._engine.send(self._bus.ticket.secret)
 
     def _load(self, opened: OpenShow) -> None:
@@ -95,10 +95,12 @@ class Recorder:
         self._takes.note_show(opened.show)
         self._sound.load(Soundtrack(opened.show, self._library))
         self._sound.speaker.lead_s = lead_s(opened.show.links)
-        self._send(self._conductor.measure(opened.show.rate_hz, duration_s(opened.show, self._library)))
+        self._send(
+            self._transport_control.measure(opened.show.rate_hz, duration_s(opened.show, self._library))
+        )
 
     def _hear_live_sound(self) -> None:
-        take = self._conductor.transport.take
+        take = self._transport_control.transport.take
         self._takes.microphone_lag_s = self._sound.live_lips_lag_s
         for source in (self._sound.microphone, self._sound.said):
             for lap, first_sample, samples in source.placed(self._sound.speaker.course if take else None):
@@ -107,44 +109,50 @@ class Recorder:
     def _hear_engine(self) -> None:
         if self._engine is None or self._feeder is None:
             return
-        conductor = self._conductor
+        transport_control = self._transport_control
         for data in self._engine.receive():
             match message := self._decode(data):
-                case Row():
+                case TakeRow():
                     self._takes.add_row(message)
-                case Standing(cue, progress):
+                case EngineStatus(cue, progress):
                     self._is_joined = True
                     self._feeder.start_over()
-                    self._send(conductor.rejoin(cue, progress, time.monotonic() - self._heard_s))
+                    self._send(transport_control.rejoin(cue, progress, time.monotonic() - self._heard_s))
                 case Progress():
                     self._heard_s = time.monotonic()
-                    if message.cue_number == conductor.cue.number:
-                        course = Course.of(message, conductor.cue, conductor.rate_hz)
-                        if conductor.cue.rolling and not message.rolling and not conductor.cue.loop:
+                    if message.cue_number == transport_control.cue.number:
+                        course = PlayheadClock.of(message, transport_control.cue, transport_control.rate_hz)
+                        if (
+                            transport_control.cue.rolling
+                            and not message.rolling
+                            and not transport_control.cue.loop
+                        ):
                             self._sound.speaker.play_out(round(course.sample))
                         self._sound.speaker.course = course if message.rolling else None
-                    self._send(conductor.hear(message))
+                    self._send(transport_control.hear(message))
 
     def _conduct(self) -> bool:
         """Carry out commands and feed the engine. Returns whether there may be more to feed."""
-        conductor = self._conductor
+        transport_control = self._transport_control
         if not (self._is_joined and self._engine and self._engine.is_open):
             return False
         # A command that follows Pause waits until the engine has paused, and the take is closed.
-        while self._commands and (conductor.cue.rolling or conductor.transport.mode == "paused"):
-            command, was_at = self._commands.pop(0), conductor.position
-            if isinstance(command, Seek) and command.audible and not conductor.cue.rolling:
+        while self._commands and (
+            transport_control.cue.rolling or transport_control.transport.mode == "paused"
+        ):
+            command, was_at = self._commands.pop(0), transport_control.position
+            if isinstance(command, Seek) and command.audible and not transport_control.cue.rolling:
                 self._sound.speaker.scrub(command.position_s)
             if isinstance(command, RecordTake):
                 self._prepare_to_record(command)
-            conductor.wait_ticks = round(self._sound.lead_s * conductor.rate_hz)
-            self._send(conductor.obey(command), was_at)
+            transport_control.wait_ticks = round(self._sound.lead_s * transport_control.rate_hz)
+            self._send(transport_control.obey(command), was_at)
         return self._feed()
 
     def _prepare_to_record(self, command: RecordTake) -> None:
         if command.count_in_s:
             self._sound.want_speaker()
-        if self._sound.state().record_microphone and self._conductor.transport.speed != 1:
+        if self._sound.state().record_microphone and self._transport_control.transport.speed != 1:
             self._bus.publish(
                 Notice("The microphone is recorded only at full speed, so this take has no sound.")
             )
@@ -159,7 +167,9 @@ class Recorder:
         if self._feeder is None or self._engine is None:
             return False
         try:
-            feed = self._feeder.feed(self._conductor.position, self._conductor.cue.loop, also_keep)
+            feed = self._feeder.feed(
+                self._transport_control.position, self._transport_control.cue.loop, also_keep
+            )
         except MarotteError as error:
             self._bus.publish_change(Notice(str(error), is_error=True))
             return False
@@ -169,7 +179,7 @@ class Recorder:
 
     def _keep_takes(self) -> None:
         is_saved = self._takes.is_due and self._takes.save()
-        if self._is_joined and not self._conductor.transport.take:
+        if self._is_joined and not self._transport_control.transport.take:
             is_saved |= self._takes.finish()
         if is_saved and self._engine:
             self._engine.send(encode(Saved(self._takes.last_serial)))
@@ -177,7 +187,7 @@ class Recorder:
     def _publish(self) -> None:
         """After the takes are kept, so that studios hear that a recording is over only once it is whole."""
         if self._is_joined:
-            for news in (self._conductor.transport, self._sound.state(), self._sound.health()):
+            for news in (self._transport_control.transport, self._sound.state(), self._sound.health()):
                 self._bus.publish_change(news)
 
     def _wind_up(self) -> None:

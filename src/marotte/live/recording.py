@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marotte.errors import MarotteError
-from marotte.live.cues import Row
+from marotte.live.cues import TakeRow
 from marotte.motion.channel import Channel
 from marotte.show.takes import Opening, Take, TakeWriter
 
@@ -18,10 +18,10 @@ class Recording:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.unsaved: list[Row] = []
+        self.unsaved: list[TakeRow] = []
         self.unsaved_sound: list[tuple[int, NDArray[np.int16]]] = []
         self.lags_s: dict[str, float] = {}  # Of the tracks that the microphone has moved.
-        self._first_row: Row | None = None
+        self._first_row: TakeRow | None = None
         self._writer: TakeWriter | None = None
         self._last = np.zeros(0, np.float32)
         self._last_driven = np.zeros(0, bool)
@@ -64,7 +64,7 @@ class Recording:
         self._close()
         self.path.unlink(missing_ok=True)
 
-    def _open(self, row: Row) -> TakeWriter:
+    def _open(self, row: TakeRow) -> TakeWriter:
         self.path.parent.mkdir(exist_ok=True)
         writer = self._writer = TakeWriter(self.path, row.rate_hz, row.first / row.rate_hz)
         self._last, self._last_driven = np.zeros(0, np.float32), np.zeros(0, bool)
@@ -73,7 +73,7 @@ class Recording:
             [self._last], [self._last_driven] = take.rows(writer.ticks - 1, writer.ticks)
         return writer
 
-    def _write(self, writer: TakeWriter, rows: list[Row], channels: Mapping[str, Channel]) -> None:
+    def _write(self, writer: TakeWriter, rows: list[TakeRow], channels: Mapping[str, Channel]) -> None:
         if not rows:
             return
         tracks = {name: number for number, name in enumerate(writer.names)}

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from marotte.errors import MarotteError
 from marotte.live.move_messages import Prompting, ScriptLines
 from marotte.live.speech_messages import SayLine
-from marotte.motion.script import Saying, ScriptLine
+from marotte.motion.script import ScriptLine, SpokenLine
 
 _LINES_AHEAD = 512
 
@@ -18,7 +18,7 @@ class ScriptFeed:
     """`lines` is read in a thread, since a pipe may keep it waiting."""
 
     def __init__(self, name: str, lines: Iterator[ScriptLine]) -> None:
-        self._sayings: list[Saying] = []  # Of lines that have begun.
+        self._sayings: list[SpokenLine] = []  # Of lines that have begun.
         self.is_over = False
         self.error: MarotteError | None = None  # All the lines before it are performed first.
         self._name = name

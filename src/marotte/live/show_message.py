@@ -5,6 +5,6 @@ from marotte.motion.rig import Rig
 from marotte.show.document import Show
 
 
-class NewShow(Kept):
+class ShowChanged(Kept):
     show: Show
     rig: Rig

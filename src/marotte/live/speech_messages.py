@@ -9,7 +9,7 @@ from marotte.live.message import Message
 from marotte.live.messages import KeptWhileAlive
 from marotte.live.move_messages import Name
 from marotte.live.transport_messages import Order
-from marotte.motion.script import Saying
+from marotte.motion.script import SpokenLine
 
 SayingState = Literal["queued", "speaking", "done", "interrupted", "failed"]
 
@@ -31,7 +31,7 @@ class MoreSound(Order):
 class SayLine(Order):
     """A script's line, whose take is ready."""
 
-    saying: Saying
+    saying: SpokenLine
 
 
 class Hush(Order, tag="hush"):

@@ -4,12 +4,12 @@ import secrets
 from email.message import Message
 from http import HTTPStatus
 
-from marotte.inputs.post_box import PostBox
+from marotte.inputs.post_box import PostServer
 from marotte.live.bus import Bus, Ticket
 from marotte.live.messages import Stop
 
 
-class StopListener(PostBox):
+class StopListener(PostServer):
     def __init__(self, host: str, ticket: Ticket) -> None:
         self._ticket = ticket
         self.path = f"/stop/{secrets.token_urlsafe(16)}"  # Only this show's studios are told it.

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from marotte.errors import MarotteError, explained
 from marotte.live.bus import UNSAVED_STATUS, Envelope, Ticket
-from marotte.live.children import Children
+from marotte.live.children import ChildProcesses
 from marotte.live.datagrams import SECRET_BYTES, Frame, FrameAssembler, udp_socket
 from marotte.live.guests.messages import Hosting, JoinStage, OpenStage, Visiting
 from marotte.live.hub import Hub
@@ -68,7 +68,7 @@ _CRASHES_TO_REPORT = 3
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class RunOptions:
     host: str | None = None  # Given, it needs a token.
     port: int | None = None
     inputs: tuple[Spec, ...] = ()  # OSC with no port is on the show's usual one.
@@ -84,12 +84,12 @@ class Plan:
 
 
 class Supervisor:
-    def __init__(self, state: RunState, plan: Plan) -> None:
+    def __init__(self, state: RunState, plan: RunOptions) -> None:
         self._state, self._plan = state, plan
         secret = secrets.token_bytes(SECRET_BYTES)
         self._hub = Hub(secret)
         self._ticket = Ticket(self._hub.port, secret, str(state.show_folder))
-        self._children = Children(self._ticket, state.folder / "log.txt")
+        self._children = ChildProcesses(self._ticket, state.folder / "log.txt")
         self._decoders = {kind.__name__: decoder(kind).decode for kind in (*_HEARD, *_HEARD_OF_GUESTS)}
         self._frames, self._assembler = udp_socket(), FrameAssembler(secret)
         self._show_links: set[Spec] = set()

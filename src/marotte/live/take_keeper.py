@@ -6,7 +6,7 @@ from itertools import count
 
 from marotte.errors import MarotteError
 from marotte.formats.sound import Mono
-from marotte.live.cues import Row
+from marotte.live.cues import TakeRow
 from marotte.live.messages import Notice
 from marotte.live.recording import Recording
 from marotte.motion.channel import Channel
@@ -20,7 +20,7 @@ SAVE_EVERY_S = 0.15  # With the commit's own time, what a power cut can cost.
 _RETRY_S = 0.3
 
 
-class TakeKeeper:
+class TakeSaver:
     def __init__(self, library: Library, tell: Callable[[Notice], None]) -> None:
         self.last_serial, self.microphone_lag_s = 0, 0.0
         self._library, self._tell = library, tell
@@ -43,7 +43,7 @@ class TakeKeeper:
         used = {first_pass(name.casefold()) for name in names}
         return next(name for number in count(1) if (name := f"take-{number}") not in used)
 
-    def add_row(self, row: Row) -> None:
+    def add_row(self, row: TakeRow) -> None:
         for recording in self._destinations(pass_name(row.capture.take, row.lap)):
             recording.unsaved.append(row)
             if self.microphone_lag_s:

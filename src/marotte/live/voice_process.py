@@ -13,12 +13,12 @@ from marotte.live.bus import Bus, Gone, Ticket, run_child
 from marotte.live.input_sender import InputSender
 from marotte.live.message import Message
 from marotte.live.messages import EngineAddress, Notice, Power, ServerAddress
-from marotte.live.show_message import NewShow
+from marotte.live.show_message import ShowChanged
 from marotte.live.sound.devices import is_missing, start_device
 from marotte.live.sound.lips_stream import LipsStream
 from marotte.live.sound.messages import SoundState
 from marotte.live.sound.speaker import LATENCY_S
-from marotte.live.sound.talker import Talker, Utterance
+from marotte.live.sound.talker import SpeechQueue, Utterance
 from marotte.live.speech_messages import (
     BeginSaying,
     Hush,
@@ -29,7 +29,7 @@ from marotte.live.speech_messages import (
     SpeechOrder,
 )
 from marotte.live.transport_messages import Transport
-from marotte.motion.script import Saying
+from marotte.motion.script import SpokenLine
 from marotte.motion.streams import Streamer
 from marotte.show.library import Library
 
@@ -38,15 +38,15 @@ _MOUTH_LEAD_NS = 25_000_000  # About how long a value takes to reach a screen.
 _READS_AT_A_TIME = 3
 
 
-class Voice:
+class SpeechProcess:
     def __init__(self, ticket: Ticket) -> None:
-        self._talker, self._lips = Talker(), LipsStream(Streamer.SPEECH)
+        self._speech_queue, self._lips = SpeechQueue(), LipsStream(Streamer.SPEECH)
         self._deafness = ""  # Why shapes cannot be found in a sound. Text needs none found.
         try:
-            self._talker.prepare()
+            self._speech_queue.prepare()
         except MarotteError as error:
             self._deafness = str(error)
-        kinds = NewShow, EngineAddress, SoundState, Transport, Power, ServerAddress
+        kinds = ShowChanged, EngineAddress, SoundState, Transport, Power, ServerAddress
         self._bus, self._sender = Bus(ticket, *kinds, *get_args(SpeechOrder)), InputSender(ticket.secret)
         self._library = Library(Path(ticket.folder))
         self._synthesiser = ThreadPoolExecutor(1)
@@ -57,26 +57,26 @@ class Voice:
         self._is_unheard = False
 
     def run(self) -> None:
-        talker = self._talker
+        speech_queue = self._speech_queue
         while self._bus.is_open:
-            self._bus.publish_change(Sayings(talker.views()))
-            for message in self._bus.poll(_MOUTH_EVERY_S if talker.queue else 1):
+            self._bus.publish_change(Sayings(speech_queue.views()))
+            for message in self._bus.poll(_MOUTH_EVERY_S if speech_queue.queue else 1):
                 self._obey(message)
             while self._failures:
                 self._fail(*self._failures.pop())
             for _ in range(_READS_AT_A_TIME):
-                talker.read_lips()
+                speech_queue.read_lips()
             now_ns = time.perf_counter_ns()
-            for block in talker.heard(now_ns):
+            for block in speech_queue.heard(now_ns):
                 if self._is_recording:
                     self._bus.publish(SaidSound(block.end_ns, block.sound))
-            self._lips.send(self._sender, dict(filter(None, [talker.mouth(now_ns + _MOUTH_LEAD_NS)])))
+            self._lips.send(self._sender, dict(filter(None, [speech_queue.mouth(now_ns + _MOUTH_LEAD_NS)])))
         self._hush(None)
         self._close_device()
 
     def _obey(self, message: Message) -> None:
         match message:
-            case NewShow(show):
+            case ShowChanged(show):
                 self._lips.load(show)
                 self._voices = {name: puppet.voice for name, puppet in show.puppets.items()}
             case EngineAddress(input_port=port):
@@ -94,7 +94,7 @@ class Voice:
                     self._synthesiser.submit(self._synthesise, utterance, text)
                 elif self._deafness:
                     self._fail(utterance, self._deafness)
-            case MoreSound(saying_id, sound, is_last) if found := self._talker.find(saying_id):
+            case MoreSound(saying_id, sound, is_last) if found := self._speech_queue.find(saying_id):
                 found.add(sound)
                 found.is_whole = is_last
             case SayLine(saying):
@@ -108,14 +108,14 @@ class Voice:
         if (
             self._device is not None
             and (self._is_unheard or is_missing(self._device))
-            and not self._talker.queue
+            and not self._speech_queue.queue
         ):
             self._close_device()  # A loudspeaker may have been plugged in since.
-        self._talker.queue = [*self._talker.queue, utterance := Utterance(saying_id, puppet)]
+        self._speech_queue.queue = [*self._speech_queue.queue, utterance := Utterance(saying_id, puppet)]
         self._open_device()
         return utterance
 
-    def _say_line(self, saying: Saying) -> None:
+    def _say_line(self, saying: SpokenLine) -> None:
         utterance = self._begin(secrets.token_hex(6), saying.puppet)
         try:
             take = self._library.said(saying.text, self._voices.get(saying.puppet, ""))
@@ -129,7 +129,7 @@ class Voice:
             from marotte.voice.piper import speak
 
             for sound, speech in speak(text, self._voices.get(utterance.puppet, "")):
-                if utterance not in self._talker.queue:
+                if utterance not in self._speech_queue.queue:
                     return
                 utterance.add(sound, speech)
             utterance.is_whole = True
@@ -137,13 +137,13 @@ class Voice:
             self._failures.append((utterance, str(error)))
 
     def _fail(self, utterance: Utterance, text: str) -> None:
-        self._talker.end(utterance, "failed", text)
+        self._speech_queue.end(utterance, "failed", text)
         self._bus.publish(Notice(text, is_error=True))
 
     def _hush(self, saying_id: str | None) -> None:
-        for utterance in self._talker.queue:
+        for utterance in self._speech_queue.queue:
             if saying_id in (None, utterance.id):
-                self._talker.end(utterance, "interrupted")
+                self._speech_queue.end(utterance, "interrupted")
 
     def _open_device(self) -> None:
         """With no loudspeaker, the mouth still moves in time, as a show still plays."""
@@ -165,8 +165,8 @@ class Voice:
         count = yield b""
         while True:
             heard_ns = time.perf_counter_ns() + round((LATENCY_S + self._sound.delay_s) * 1e9)
-            count = yield self._talker.block(count, heard_ns).repeat(2).tobytes()
+            count = yield self._speech_queue.block(count, heard_ns).repeat(2).tobytes()
 
 
 if __name__ == "__main__":
-    run_child(lambda ticket: Voice(ticket).run())
+    run_child(lambda ticket: SpeechProcess(ticket).run())

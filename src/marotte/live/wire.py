@@ -18,7 +18,7 @@ def listen() -> socket.socket:
     return listener
 
 
-class Wire:
+class Connection:
     """Each message follows its length, in four bytes. Any fault just closes the wire."""
 
     def __init__(self, connection: socket.socket, limit_bytes: int = MAX_MESSAGE_BYTES) -> None:
@@ -29,11 +29,11 @@ class Wire:
         self._unsent, self._unread = bytearray(), bytearray()
 
     @classmethod
-    def to(cls, port: int) -> "Wire":
+    def to(cls, port: int) -> "Connection":
         return cls(socket.create_connection((LOOPBACK, port), timeout=5))
 
     @classmethod
-    def accepted(cls, listener: socket.socket) -> "Wire | None":
+    def accepted(cls, listener: socket.socket) -> "Connection | None":
         try:
             return cls(listener.accept()[0], MAX_GREETING_BYTES)
         except OSError:
@@ -101,7 +101,7 @@ class Wire:
             self.close()
 
 
-def wait_for(wires: Iterable[Wire | None], timeout_s: float, *sockets: socket.socket) -> None:
+def wait_for(wires: Iterable[Connection | None], timeout_s: float, *sockets: socket.socket) -> None:
     """Until one has something to read, or room for its backlog."""
     live = [wire for wire in wires if wire and wire.is_open]
     if readers := [*(wire.socket for wire in live), *sockets]:

@@ -9,7 +9,7 @@ from marotte.motion.channel import Floats, Mask
 from marotte.motion.controllers import Controllers
 from marotte.motion.drives import FIRST_TIMELINE_SOURCE, MOVE, NOBODY, TOUCH, Drives
 from marotte.motion.mixdown import Stretch
-from marotte.motion.mover import Mover, Standing
+from marotte.motion.mover import Mover, MovesState
 from marotte.motion.moves import NEARLY_S
 from marotte.motion.rig import Rig
 from marotte.motion.state import shared_channels
@@ -17,11 +17,11 @@ from marotte.motion.state import shared_channels
 _LARGEST = 1e30  # An unbounded drive must stay finite at single precision.
 
 
-class Desk:
+class Arbiter:
     def __init__(self, rig: Rig) -> None:
         self.controllers, self.mover = Controllers(rig), Mover(rig.moves)
         self._position: int | None = None  # The last that was followed.
-        self._edition: int | None = None
+        self._revision: int | None = None
         self._moved: set[str] = set()  # Channels that are where a move left them.
         self._armed_puppets: Collection[str] | None = None
         self.is_playing_back = False  # Rolling, and not recording.
@@ -167,9 +167,9 @@ class Desk:
         had, position = self.in_timeline, stretch.first_tick + row
         is_afresh = self._position not in (position, position - 1)
         if stretch is not self._stretch or self._widened is None:
-            self._catch_up |= self._stretch is None or stretch.edition != self._stretch.edition
-            is_afresh |= stretch.edition != self._edition
-            self._stretch, self._edition = stretch, stretch.edition
+            self._catch_up |= self._stretch is None or stretch.revision != self._stretch.revision
+            is_afresh |= stretch.revision != self._revision
+            self._stretch, self._revision = stretch, stretch.revision
             self._widened, self.in_timeline = stretch.widened(self._rig)
             self._columns = (
                 {name: column for column, name in enumerate(stretch.names)} if stretch.moves else {}
@@ -195,7 +195,7 @@ class Desk:
         self._position = position
 
     def _catch_moves_up(self, stretch: Stretch, position: int) -> None:
-        standings = stretch.moves.standings if stretch.moves else {position: Standing()}
+        standings = stretch.moves.standings if stretch.moves else {position: MovesState()}
         standing = standings[first_tick := max(tick for tick in standings if tick <= position)]
         self.mover.restore(standing)
         self._leave(standing.left)

@@ -16,7 +16,7 @@ _MAX_HELD_FRAMES = 512
 _STRAIGHT_DEGREES = 20.0  # Over a smaller turn, straight lines are as good as quaternions and far quicker.
 
 
-class Shape(NamedTuple):
+class ChannelRanges(NamedTuple):
     """Of the channels, in the order in which they are sent."""
 
     names: Sequence[str]
@@ -33,7 +33,7 @@ def sending_order(names: Sequence[str]) -> list[str]:
 class _Strand:
     """One slice of every frame. Each is lost or late by itself."""
 
-    def __init__(self, shape: Shape, first: int, shown: Samples) -> None:
+    def __init__(self, shape: ChannelRanges, first: int, shown: Samples) -> None:
         span = slice(first, first + SLICE_CHANNELS)
         self._lowest, self._highest = shape.lowest[span], shape.highest[span]
         self._choices = np.flatnonzero(shape.is_choice[span])
@@ -92,7 +92,7 @@ class _Strand:
 class JitterBuffer:
     """Call `add` for each slice as it comes, and `advance` once a tick. `values` is then what to show."""
 
-    def __init__(self, shape: Shape, own_hz: int, start: Samples) -> None:
+    def __init__(self, shape: ChannelRanges, own_hz: int, start: Samples) -> None:
         self.values = start.astype(np.float32)
         self.mark = 0  # That came with the frame now showing.
         self.silent_s = np.inf

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from marotte.motion.channel import Floats, Indices, Mask, Samples
 from marotte.motion.drives import FIRST_TIMELINE_SOURCE, NOBODY, Drives
 from marotte.motion.move_history import MoveHistory
-from marotte.motion.mover import Standing
+from marotte.motion.mover import MovesState
 from marotte.motion.moves import Firing
 from marotte.motion.punched_moves import PunchedFiring, lifetimes
 from marotte.motion.rig import Rig
 from marotte.motion.state import shared_channels
-from marotte.motion.turning import Groups
+from marotte.motion.turning import RotationGroups
 
 _SOURCE_RANGE = 2**30
 _SCATTER = 663_608_943  # Odd and large, so that one clip's laps do not run into another's identity.
@@ -57,7 +57,7 @@ class Placement:
 
 @dataclass(slots=True)
 class StretchMoves:
-    standings: dict[int, Standing]  # Just before the stretch's first tick, and each at which a punch ends.
+    standings: dict[int, MovesState]  # Just before the stretch's first tick, and each at which a punch ends.
     firings: list[Firing]
     ranks: NDArray[np.int16]  # Beside the drives: the rank of the clip that drives each, or -1.
 
@@ -66,7 +66,7 @@ class StretchMoves:
 class Stretch:
     """The drives of the channels that the timeline has, for some ticks on end."""
 
-    edition: int  # Changes when the timeline does.
+    revision: int  # Changes when the timeline does.
     first_tick: int
     names: tuple[str, ...]
     drives: Drives
@@ -91,7 +91,7 @@ class Mixdown:
         self,
         placements: Sequence[Placement],
         rig: Rig,
-        edition: int = 0,
+        revision: int = 0,
         firings: Sequence[Firing] = (),
         punched: Sequence[PunchedFiring] = (),
     ) -> None:
@@ -103,7 +103,7 @@ class Mixdown:
         )
         self._firing_ends = sorted({each.end_tick for each in punched})
         self._history = self._history_at(-1)
-        self._edition, self._rate_hz = edition, rig.rate_hz
+        self._revision, self._rate_hz = revision, rig.rate_hz
         shared = [shared_channels(placement.motion.names, rig) for placement in placements]
         used = np.unique(np.concatenate([np.zeros(0, np.intp), *(channels for _, channels in shared)]))
         all_names = list(rig.index)
@@ -140,7 +140,7 @@ class Mixdown:
             firings = self._history.between(self._before_s(first_tick), self._before_s(first_tick + ticks))
             standings = {tick: self._standing(tick) for tick in (first_tick, *ends)}
             moves = StretchMoves(standings, firings, ranks.T.copy())
-        return Stretch(self._edition, first_tick, self._names, drives, moves, ends)
+        return Stretch(self._revision, first_tick, self._names, drives, moves, ends)
 
     def altered(self, time_s: float) -> bytes:
         """The log of alterations by this time."""
@@ -157,7 +157,7 @@ class Mixdown:
     def _before_s(self, tick: int) -> float:
         return (tick - 1) / self._rate_hz if tick else -inf
 
-    def _standing(self, tick: int) -> Standing:
+    def _standing(self, tick: int) -> MovesState:
         """Just before this tick."""
         standing, left_s = self._history_at(tick).standing(self._before_s(tick))
         left = dict(standing.left)
@@ -166,13 +166,13 @@ class Mixdown:
             for name in left.keys() & {self._names[column] for column in columns} if has_left else ():
                 if placement.end_tick > left_s[name] * self._rate_hz + 1:
                     del left[name]
-        return Standing(standing.runs, standing.nudges, left, standing.altered)
+        return MovesState(standing.runs, standing.nudges, left, standing.altered)
 
     def _is_punched(self, first_tick: int, end_tick: int) -> bool:
         return any(punch.start_tick < end_tick and first_tick < punch.end_tick for punch in self._punches)
 
     def _leads_up_to(self, stretch: Stretch, tick: int) -> bool:
-        is_ours = stretch.edition == self._edition and stretch.names == self._names
+        is_ours = stretch.revision == self._revision and stretch.names == self._names
         is_next = stretch.first_tick < tick == stretch.first_tick + len(stretch.drives.values)
         return is_ours and is_next and not self._is_punched(tick - 1, tick)
 
@@ -203,9 +203,9 @@ class Mixdown:
         begun: Mask = ~np.isnan(placement.motion.sample(times_s)[0]).all(axis=0) | (laps[0] != laps[1])
         return begun
 
-    def _groups_in(self, columns: Indices) -> Groups | None:
+    def _groups_in(self, columns: Indices) -> RotationGroups | None:
         names = [self._names[column] for column in columns.tolist()]
-        return Groups.among(names, self._lowest[columns], self._highest[columns])
+        return RotationGroups.among(names, self._lowest[columns], self._highest[columns])
 
     def _mix(
         self,

@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from math import inf
 
-from marotte.motion.mover import Mover, Standing
+from marotte.motion.mover import Mover, MovesState
 from marotte.motion.moves import NEARLY_S, Firing
 from marotte.motion.rig import Rig
 
@@ -17,7 +17,7 @@ _FIRINGS_BETWEEN_BOOKMARKS = 200
 class _Place:
     time_s: float = -inf
     fired: int = 0
-    standing: Standing = field(default_factory=Standing)
+    standing: MovesState = field(default_factory=MovesState)
     left_s: dict[str, float] = field(default_factory=dict)  # When each channel was last set.
 
 
@@ -34,7 +34,7 @@ class MoveHistory:
     def between(self, after_s: float, until_s: float) -> list[Firing]:
         return self._firings[self._count_by(after_s) : self._count_by(until_s)]
 
-    def standing(self, time_s: float) -> tuple[Standing, dict[str, float]]:
+    def standing(self, time_s: float) -> tuple[MovesState, dict[str, float]]:
         """And when each channel that was left somewhere was left there."""
         start = self._bookmarks[max(bisect_left([mark.time_s for mark in self._bookmarks], time_s) - 1, 0)]
         place = deepcopy(self._latest if start.time_s <= self._latest.time_s <= time_s else start)

@@ -17,7 +17,7 @@ DriveOf = Callable[[str], float]
 
 
 @dataclass
-class Run:
+class MoveRun:
     """A firing under way. Times are on its own clock: the timeline's, or the live one."""
 
     firing: Firing
@@ -35,10 +35,10 @@ class Run:
 
 
 @dataclass
-class Standing:
+class MovesState:
     """Where the timeline's moves have got to."""
 
-    runs: list[Run] = field(default_factory=list)
+    runs: list[MoveRun] = field(default_factory=list)
     nudges: dict[str, float] = field(default_factory=dict)
     left: dict[str, float] = field(default_factory=dict)  # What finished moves left their channels at.
     altered: bytes = b""
@@ -47,18 +47,18 @@ class Standing:
 class Mover:
     def __init__(self, moves: Mapping[str, CompiledMove]) -> None:
         self.moves = moves
-        self.runs: list[Run] = []
+        self.runs: list[MoveRun] = []
         self.timeline_nudges: dict[str, float] = {}
         self.live_nudges: dict[str, float] = {}
         self.altered = self._live_altered = b""  # Logs: of all moves, and of the live ones alone.
         self.snap_s: float | None = None  # When a held step of the timeline's last began.
 
-    def fire(self, firing: Firing) -> Run:
-        run = Run(firing, firing.first_step, firing.time_s)
+    def fire(self, firing: Firing) -> MoveRun:
+        run = MoveRun(firing, firing.first_step, firing.time_s)
         self.runs = [*self.runs[-MAX_RUNS:], run]
         return run
 
-    def restore(self, standing: Standing) -> None:
+    def restore(self, standing: MovesState) -> None:
         """Live moves go on."""
         self.runs = [*deepcopy(standing.runs), *(run for run in self.runs if run.is_live)]
         self.timeline_nudges = dict(standing.nudges)
@@ -92,13 +92,13 @@ class Mover:
                 claims[name] = value, run.firing.rank, others + (not run.is_over)
         return claims
 
-    def _due_s(self, run: Run) -> float:
+    def _due_s(self, run: MoveRun) -> float:
         move = self.moves.get(run.firing.move)
         if move is None or run.origins is None or run.step >= len(move.steps):
             return run.step_s
         return run.step_s + move.steps[run.step].duration_s / run.firing.speed
 
-    def _advance(self, run: Run, now_s: float, drive_of: DriveOf) -> None:
+    def _advance(self, run: MoveRun, now_s: float, drive_of: DriveOf) -> None:
         move, firing = self.moves.get(run.firing.move), run.firing
         if move is None or not move.steps:
             run.is_over = True
@@ -133,7 +133,7 @@ class Mover:
         ended = (run.values[name] for run in reversed(self.runs) if run.is_over and name in run.values)
         return next(ended, drive_of(name))
 
-    def _begin(self, run: Run, step: CompiledStep, drive_of: DriveOf) -> None:
+    def _begin(self, run: MoveRun, step: CompiledStep, drive_of: DriveOf) -> None:
         """A set takes the place of all the nudges before it."""
         run.origins, run.weight = {}, 0.0
         for name in step.sets:
@@ -147,9 +147,9 @@ class Mover:
         for name in step.fires if len(self.runs) < 2 * MAX_RUNS else ():
             firing = run.firing
             inner = Firing(name, run.step_s, speed=firing.speed, rank=firing.rank, fired_s=firing.fired_s)
-            self.runs.append(Run(inner, 0, run.step_s))
+            self.runs.append(MoveRun(inner, 0, run.step_s))
 
-    def _blend(self, run: Run, move: CompiledMove, step: CompiledStep, weight: float) -> None:
+    def _blend(self, run: MoveRun, move: CompiledMove, step: CompiledStep, weight: float) -> None:
         for name, target in step.sets.items():
             origin = target if name in move.choices else (run.origins or {}).get(name, target)
             run.values[name] = origin + (target - origin) * weight

@@ -11,7 +11,7 @@ import numpy as np
 from marotte.motion.channel import Channel, ranges_of
 from marotte.motion.checks import RigError
 from marotte.motion.rigging import Move
-from marotte.motion.turning import ANGLES, Groups
+from marotte.motion.turning import ANGLES, RotationGroups
 
 NEARLY_S = 1e-6  # Two times this close are the same moment.
 ALTERATION = np.dtype("<u4")  # A log is the numbers of alterations, as bytes, in the order performed.
@@ -27,7 +27,7 @@ class CompiledStep:
     nudges: dict[str, float]
     fires: tuple[str, ...]
     alters: bytes  # As in a log.
-    groups: Groups | None  # Among `sets`.
+    groups: RotationGroups | None  # Among `sets`.
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def compile_moves(
     return compiled
 
 
-def _groups_set(sets: Mapping[str, float], own: Mapping[str, Channel]) -> Groups | None:
+def _groups_set(sets: Mapping[str, float], own: Mapping[str, Channel]) -> RotationGroups | None:
     if not any(name.endswith(ANGLES) for name in sets):  # Most steps, and there may be thousands.
         return None
-    return Groups.among([*sets], *ranges_of([own[name] for name in sets]))
+    return RotationGroups.among([*sets], *ranges_of([own[name] for name in sets]))

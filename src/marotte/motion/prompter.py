@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
-from marotte.motion.mover import Mover, Run
+from marotte.motion.mover import Mover, MoveRun
 from marotte.motion.moves import NEARLY_S, Firing
 from marotte.motion.script import ScriptLine
 
@@ -21,14 +21,14 @@ class Prompter:
         self.speed = 1.0
         self._mover, self._ids = mover, count(first_id)
         self._lines: deque[ScriptLine] = deque()
-        self._line_runs: list[Run] = []
+        self._line_runs: list[MoveRun] = []
         self._line_end_s = 0.0
 
-    def fire(self, firing: Firing) -> Run:
+    def fire(self, firing: Firing) -> MoveRun:
         """From now, whatever its own time."""
         return self._fire(replace(firing, time_s=self.now_s, fired_s=self.now_s))
 
-    def release(self, run: Run) -> None:
+    def release(self, run: MoveRun) -> None:
         """The pass that is under way is finished."""
         if not run.is_over and run.firing.released_s is None:
             run.firing = replace(run.firing, released_s=self.now_s)
@@ -39,7 +39,7 @@ class Prompter:
             if run.firing.move == move:
                 self.release(run)
 
-    def live_runs(self) -> list[Run]:
+    def live_runs(self) -> list[MoveRun]:
         """Not those that another move fired."""
         return [run for run in self._mover.runs if run.is_live and run.firing.id and not run.is_over]
 
@@ -88,12 +88,12 @@ class Prompter:
             ]
         return True
 
-    def _fire(self, firing: Firing) -> Run:
+    def _fire(self, firing: Firing) -> MoveRun:
         run = self._mover.fire(replace(firing, id=next(self._ids)))
         self.news.append(run.firing)
         return run
 
-    def _end_s(self, run: Run) -> float:
+    def _end_s(self, run: MoveRun) -> float:
         """When it ends, if that is with this pass. Otherwise later than now."""
         move = self._mover.moves.get(run.firing.move)
         if run.is_over or move is None or not move.steps:
@@ -101,7 +101,7 @@ class Prompter:
         end_s = run.step_s + move.length_s(run.step) / run.firing.speed
         return max(end_s, self.now_s + 1) if run.firing.goes_on(run.passes_done + 1, end_s) else end_s
 
-    def _at_speed(self, run: Run) -> Run:
+    def _at_speed(self, run: MoveRun) -> MoveRun:
         """As its step ends, a firing at another speed gives way to one that goes on from there."""
         firing, move = run.firing, self._mover.moves.get(run.firing.move)
         if firing.speed == self.speed or run.is_over or move is None or run.step >= len(move.steps):

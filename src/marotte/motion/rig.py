@@ -18,7 +18,7 @@ from marotte.motion.moves import CompiledMove, compile_moves
 from marotte.motion.physics import Limits, Springs, compile_limits, compile_springs
 from marotte.motion.rigging import Binding, Physics, Rigging
 from marotte.motion.solving.solvers import PlacedSolvers, Solvers
-from marotte.motion.turning import Groups, groups_in
+from marotte.motion.turning import RotationGroups, groups_in
 
 _SPATIAL_UNITS = {"°", "deg", "degrees", "rad", "m", "cm", "mm", "in", "µs", "us"}
 
@@ -35,7 +35,7 @@ class Level:
     mixer: Mixer | None
     springs: Springs | None
     limits: Limits | None
-    groups: Groups | None
+    groups: RotationGroups | None
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ def compile_rig(
             compile_mixer(feeding, channels, index, start, stop) if feeding else None,
             compile_springs(settings, rate_hz),
             compile_limits(settings, rate_hz),
-            Groups.among(names, minimum[start:stop], maximum[start:stop]),
+            RotationGroups.among(names, minimum[start:stop], maximum[start:stop]),
         )
         levels.append(level)
     placed = tuple(

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Part:
+class MovePart:
     move: str  # PUPPET.MOVE
     count: int  # 0 repeats until released.
 
 
 @dataclass(frozen=True)
-class Saying:
+class SpokenLine:
     puppet: str
     text: str
 
@@ -20,6 +20,6 @@ class ScriptLine:
     """Its parts begin together, and it ends when they all have, and `wait_s` has passed."""
 
     number: int  # In the text, from 1.
-    parts: tuple[Part, ...] = ()
+    parts: tuple[MovePart, ...] = ()
     wait_s: float = 0.0
-    saying: Saying | None = None  # The engine passes over this. Whoever feeds it has it said.
+    saying: SpokenLine | None = None  # The engine passes over this. Whoever feeds it has it said.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from marotte.motion.controllers import HOLD_S
-from marotte.motion.desk import Desk
+from marotte.motion.desk import Arbiter
 from marotte.motion.easing import smoothstep
 from marotte.motion.rig import Rig
 
@@ -27,8 +27,8 @@ class _Stream:
 
 
 class Streams:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, arbiter: Arbiter) -> None:
+        self._arbiter = arbiter
         self._streams: dict[str, dict[Streamer, _Stream]] = {}
         self.touched: set[str] = set()
 
@@ -43,19 +43,19 @@ class Streams:
         """Call this before the desk advances."""
         if not (self._streams or self.touched):
             return
-        desk, touched, choices = self._desk, set(), rig.choice_mask().tolist()
+        arbiter, touched, choices = self._arbiter, set(), rig.choice_mask().tolist()
         for name, streams in list(self._streams.items()):
             if (channel := rig.find(name)) is None or not streams:
                 del self._streams[name]
                 continue
             streamer, value = _strongest(streams, rig.rest.item(channel), 1 / rig.rate_hz, choices[channel])
-            if streamer == Streamer.SPEECH or desk.takes_restless(channel):
-                desk.touch_channel(channel, value)
+            if streamer == Streamer.SPEECH or arbiter.takes_restless(channel):
+                arbiter.touch_channel(channel, value)
                 touched.add(name)
         for name in self.touched - touched:
             if (channel := rig.find(name)) is not None:
-                desk.touch_channel(channel, rig.rest.item(channel))
-                desk.let_go(channel)
+                arbiter.touch_channel(channel, rig.rest.item(channel))
+                arbiter.let_go(channel)
         self.touched = touched
 
 

@@ -27,13 +27,13 @@ def groups_in(names: Sequence[str]) -> Indices:
 
 
 @dataclass(slots=True)
-class Groups:
+class RotationGroups:
     channels: Indices
     lowest: Floats
     highest: Floats
 
     @classmethod
-    def among(cls, names: Sequence[str], lowest: Floats, highest: Floats) -> "Groups | None":
+    def among(cls, names: Sequence[str], lowest: Floats, highest: Floats) -> "RotationGroups | None":
         channels = groups_in(names)
         return cls(channels, lowest[channels], highest[channels]) if len(channels) else None
 

@@ -10,7 +10,7 @@ from marotte.picture.sight import model_size_m
 Uniforms = dict[str, list[float]]
 
 
-class Look(NamedTuple):
+class ShaderInputs(NamedTuple):
     defined: dict[str, list[str]]  # The words defined for each pass that it is in: surface, ink and cast.
     uniforms: Uniforms
     textures: dict[str, Texture]  # By the names of their samplers.
@@ -20,7 +20,7 @@ class Look(NamedTuple):
     writes_depth: bool
 
 
-def look_of(mesh: Mesh, model: Model) -> Look:
+def look_of(mesh: Mesh, model: Model) -> ShaderInputs:
     material, toon, ink = mesh.material, mesh.material.toon, ink_of(mesh, model_size_m(model))
     is_blended, textures = material.clearness == "blend", _textures(mesh)
     own = _words(CUT=material.clearness == "cut", BLENDED=is_blended)
@@ -46,7 +46,7 @@ def look_of(mesh: Mesh, model: Model) -> Look:
     if toon:
         uniforms["shade"], uniforms["ramp"] = [*toon.shade], [toon.shift, toon.toony]
         uniforms["ink"] = [*toon.ink, toon.is_ink_lit]
-    return Look(
+    return ShaderInputs(
         defined,
         {name: [*map(float, numbers)] for name, numbers in uniforms.items()},
         textures,
@@ -65,7 +65,7 @@ def attributes_of(mesh: Mesh) -> dict[str, Vertices]:
 
 
 def tinted_uniforms(scene: Scene) -> dict[int, Uniforms]:
-    """For each mesh that is tinted in this frame, those that replace its Look's."""
+    """For each mesh that is tinted in this frame, those that replace its ShaderInputs's."""
     meshes = enumerate(scene.model.meshes if scene.tints else ())
     return {n: _tint_uniforms(scene.tints[m.material]) for n, m in meshes if m.material in scene.tints}
 

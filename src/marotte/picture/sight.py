@@ -42,13 +42,13 @@ _reaches: WeakKeyDictionary[Model, _Reach] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
-class Sight:
+class ViewGeometry:
     box: tuple[float, float, float, float]  # Round the model, its ink and its shadow, in the lens's x and y.
     size_m: float
     ground: tuple[float, float, float] | None  # The shadow's square: its middle's X and Z, and half its side.
 
 
-def sight_of(view: View) -> Sight | None:
+def sight_of(view: View) -> ViewGeometry | None:
     """None if there is nothing to see."""
     if not len(points := _hull_points(view)):
         return None
@@ -60,7 +60,7 @@ def sight_of(view: View) -> Sight | None:
         (x, z), half = ((low + high) / 2).tolist(), (high - low) / 2
         ground = x, z, 1.04 * float(half.max())
         points = np.concatenate([points, np.insert((x, z) + 1.04 * half * _SQUARE, 1, 0, axis=1)])
-    return Sight(_box(view, points, 2 * reach.ink_m), size_m, ground)
+    return ViewGeometry(_box(view, points, 2 * reach.ink_m), size_m, ground)
 
 
 def model_size_m(model: Model) -> float:
@@ -73,7 +73,7 @@ def model_box(view: View) -> tuple[float, float, float, float] | None:
     return _box(view, points, 0) if len(points := _hull_points(view)) else None
 
 
-def view_uniforms(view: View, sight: Sight) -> dict[str, list[float]]:
+def view_uniforms(view: View, sight: ViewGeometry) -> dict[str, list[float]]:
     """Matrices go column by column."""
     lens, axes = view.lens, view.lens.axes()
     return {

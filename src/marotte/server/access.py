@@ -23,7 +23,7 @@ def host_name(headers: Headers) -> str:
     return match[1] if match else ""
 
 
-class Gate:
+class AccessCheck:
     def __init__(self, app: ASGIApp, access: Access, port: int) -> None:
         self._app, self._access = app, access
         self._cookie = f"marotte-{port}"  # Browsers share cookies between ports.

@@ -22,17 +22,17 @@ from marotte.live.tracking.messages import Landmarks
 from marotte.server.access import host_name
 from marotte.server.commands import carry_out, prepare, status
 from marotte.server.dragging import Dragging
-from marotte.server.editions import Edition
+from marotte.server.editions import Revision
 from marotte.server.exports import Exports
-from marotte.server.house import House
+from marotte.server.house import ServerState
 from marotte.server.pictures import PictureDiffer
 from marotte.server.protocol.commands import CameraOff, Command, Midi, Painted, Signals, ToServer, Touch
 from marotte.server.protocol.machines import Machines, Shortfalls
-from marotte.server.protocol.picture import Picture
+from marotte.server.protocol.picture import PictureUpdate
 from marotte.server.protocol.stage import Arranging
-from marotte.server.protocol.status import Status, Tidings, ToBrowser
+from marotte.server.protocol.status import Notification, Status, ToBrowser
 from marotte.server.stage_views import StageMoment
-from marotte.show.staging import Staging
+from marotte.show.staging import Composition
 
 _PICTURES_AHEAD = 2
 _SHORTEST_PICTURE_S = 1 / 90  # No screen needs all of a 240 Hz show.
@@ -40,23 +40,23 @@ _decode = msgspec.json.Decoder(ToServer).decode
 
 
 @lru_cache(maxsize=1)
-def _moment(staging: Staging, frame: bytes, log: bytes, time_s: float) -> StageMoment:
+def _moment(staging: Composition, frame: bytes, log: bytes, time_s: float) -> StageMoment:
     """Posed once, however many browsers watch."""
     return StageMoment(staging, np.frombuffer(frame, np.float32), log, time_s)
 
 
 class Browser:
-    def __init__(self, socket: WebSocket, house: House, exports: Exports) -> None:
-        self._socket, self._house, self._exports = socket, house, exports
+    def __init__(self, socket: WebSocket, server_state: ServerState, exports: Exports) -> None:
+        self._socket, self._server_state, self._exports = socket, server_state, exports
         self._device = f"browser {secrets.token_hex(4)}"
-        self._midi, self._dragging = MidiSignals(), Dragging(house)
+        self._midi, self._dragging = MidiSignals(), Dragging(server_state)
         self._held: dict[str, float] = {}
         self._repeating: set[str] = set()
         self._jogged: set[tuple[str, int]] = set()
         self._changed = asyncio.Event()
-        self._tidings: deque[Tidings] = deque(maxlen=20)
+        self._notification: deque[Notification] = deque(maxlen=20)
         self._differ, self._unpainted = PictureDiffer(), 0
-        self._edition: Edition | None = None
+        self._revision: Revision | None = None
         self._status: Status | None = None
         self._machines: Machines | None = None
         self._shortfalls: Shortfalls | None = None
@@ -64,10 +64,10 @@ class Browser:
         self._picture_s, self._is_arranging = 0.0, False
 
     async def serve(self) -> None:
-        house = self._house
+        server_state = self._server_state
         await self._socket.accept()
-        house.inputs.connect(self._device)
-        house.watchers.add(self._wake)
+        server_state.inputs.connect(self._device)
+        server_state.watchers.add(self._wake)
         tasks = [asyncio.create_task(self._speak()), asyncio.create_task(self._listen())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -76,18 +76,18 @@ class Browser:
         finally:
             for task in tasks:
                 task.cancel()
-            house.watchers.discard(self._wake)
-            house.inputs.disconnect(self._device)
-            house.tracking.end_camera(self._device)
-            house.inputs.touch(self._held, self._held.keys())
+            server_state.watchers.discard(self._wake)
+            server_state.inputs.disconnect(self._device)
+            server_state.tracking.end_camera(self._device)
+            server_state.inputs.touch(self._held, self._held.keys())
             for move in self._repeating:
-                house.bus.publish(Release(move))
+                server_state.bus.publish(Release(move))
             for to, number in self._jogged:
-                house.bus.publish(Jog(to, number, None))
+                server_state.bus.publish(Jog(to, number, None))
 
-    def _wake(self, tidings: Tidings | None = None) -> None:
-        if tidings:
-            self._tidings.append(tidings)
+    def _wake(self, notification: Notification | None = None) -> None:
+        if notification:
+            self._notification.append(notification)
         self._changed.set()
 
     async def _listen(self) -> None:
@@ -105,20 +105,20 @@ class Browser:
                     case Midi(data):
                         self._signal(self._midi.feed(data))
                     case Landmarks():
-                        self._house.tracking.see(self._device, message)
+                        self._server_state.tracking.see(self._device, message)
                     case CameraOff():
-                        self._house.tracking.end_camera(self._device)
+                        self._server_state.tracking.end_camera(self._device)
                     case _:
-                        await prepare(self._house, message)
-                        carry_out(self._house, message)
+                        await prepare(self._server_state, message)
+                        carry_out(self._server_state, message)
                         self._note_held(message)
             except (MarotteError, msgspec.DecodeError) as error:
-                self._wake(Tidings(str(error), is_error=True))
+                self._wake(Notification(str(error), is_error=True))
 
     def _signal(self, signals: Iterable[tuple[str, float]]) -> None:
         for name, value in signals:
-            self._house.inputs.signal(self._device, name, value)
-        self._house.inputs.flush()
+            self._server_state.inputs.signal(self._device, name, value)
+        self._server_state.inputs.flush()
 
     def _note_held(self, command: Command) -> None:
         match command:
@@ -141,22 +141,22 @@ class Browser:
             await self._changed.wait()
 
     def _news(self) -> list[ToBrowser]:
-        house, edition = self._house, self._house.edition
-        news: list[ToBrowser] = [*self._tidings]
-        self._tidings.clear()
-        if edition is not self._edition:
-            self._edition = edition
-            news.append(edition.view)
-        if (now := status(house, self._exports, host_name(self._socket.headers))) != self._status:
+        server_state, revision = self._server_state, self._server_state.revision
+        news: list[ToBrowser] = [*self._notification]
+        self._notification.clear()
+        if revision is not self._revision:
+            self._revision = revision
+            news.append(revision.view)
+        if (now := status(server_state, self._exports, host_name(self._socket.headers))) != self._status:
             self._status = now
             news.append(now)
-        if house.machines is not self._machines:
-            self._machines = house.machines
-            news.append(house.machines)
-        if house.shortfalls.latest is not self._shortfalls:
-            self._shortfalls = house.shortfalls.latest
-            news.append(house.shortfalls.latest)
-        frame, rig = house.frame, edition.opened.rig
+        if server_state.machines is not self._machines:
+            self._machines = server_state.machines
+            news.append(server_state.machines)
+        if server_state.shortfalls.latest is not self._shortfalls:
+            self._shortfalls = server_state.shortfalls.latest
+            news.append(server_state.shortfalls.latest)
+        frame, rig = server_state.frame, revision.opened.rig
         is_due = (
             self._unpainted < _PICTURES_AHEAD and time.monotonic() - self._picture_s >= _SHORTEST_PICTURE_S
         )
@@ -164,16 +164,16 @@ class Browser:
             self._frame, self._picture_s, self._unpainted = frame, time.monotonic(), self._unpainted + 1
             values = frame.values.tobytes()
             position_s = frame.position / rig.rate_hz
-            moment = _moment(edition.staging, values, house.log, max(position_s, 0))
+            moment = _moment(revision.staging, values, server_state.log, max(position_s, 0))
             news.append(
-                Picture(
-                    edition.view.edition,
+                PictureUpdate(
+                    revision.view.revision,
                     position_s,
                     values,
                     moment.drawing.box,
                     self._differ.root(moment.drawing.root),
                     moment.shot,
-                    moment.backdrop(edition.footage.get(moment.shot)),
+                    moment.backdrop(revision.footage.get(moment.shot)),
                     moment.outlines if self._is_arranging else None,
                 )
             )

@@ -2,7 +2,7 @@
 
 from marotte.errors import MarotteError, require_known
 from marotte.motion.rigging import Step
-from marotte.server.house import House
+from marotte.server.house import ServerState
 from marotte.server.protocol.http import Capture, KeepKeys, KeepPose, KeepStep
 from marotte.show.edits.base import Edit
 from marotte.show.edits.cast import find_puppet
@@ -11,9 +11,9 @@ from marotte.show.edits.moves import InsertStep, SetStep
 from marotte.show.edits.rig import SetPose
 
 
-async def capture(house: House, wanted: Capture) -> None:
+async def capture(server_state: ServerState, wanted: Capture) -> None:
     """Afterwards the channels are let go, so that the pose, the move or the keys can have them."""
-    checkpoint, opened = await house.fresh_checkpoint(), house.edition.opened
+    checkpoint, opened = await server_state.fresh_checkpoint(), server_state.revision.opened
     channels, prefix = opened.show.channels(), f"{wanted.puppet}."
     puppet = find_puppet(opened.show, wanted.puppet)
     names = [name for name in checkpoint.touched if name.startswith(prefix) and name in channels]
@@ -48,5 +48,5 @@ async def capture(house: House, wanted: Capture) -> None:
             edit = InsertStep(wanted.puppet, move, Step(duration_s, eased, own), index)
         case KeepKeys(at_s=at_s, clip=clip):
             edit = KeyChannels(values, at_s, clip)
-    await house.work(lambda editor: editor.apply(edit))
-    house.inputs.touch(values, values.keys())
+    await server_state.work(lambda editor: editor.apply(edit))
+    server_state.inputs.touch(values, values.keys())

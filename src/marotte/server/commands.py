@@ -15,7 +15,7 @@ from marotte.live.speech_messages import Hush
 from marotte.live.tracking.messages import ChooseTracking
 from marotte.motion.script import ScriptLine
 from marotte.server.exports import Exports
-from marotte.server.house import House
+from marotte.server.house import ServerState
 from marotte.server.learning import Learner
 from marotte.server.protocol.commands import (
     ArmPuppets,
@@ -37,10 +37,10 @@ from marotte.show.specs import SWITCHED_KINDS, parse_link, parse_spec
 from marotte.voice.piper_voices import require_piper
 
 
-async def prepare(house: House, command: Command) -> None:
+async def prepare(server_state: ServerState, command: Command) -> None:
     """What must be done for it first, away from the event loop: a script's speech is made."""
     if isinstance(command, CueScript):
-        await asyncio.to_thread(_cued_lines, house.edition.opened, command)
+        await asyncio.to_thread(_cued_lines, server_state.revision.opened, command)
 
 
 def _cued_lines(opened: OpenShow, cue: CueScript) -> list[ScriptLine]:
@@ -50,88 +50,90 @@ def _cued_lines(opened: OpenShow, cue: CueScript) -> list[ScriptLine]:
     return list(spoken_lines(show, opened.library, source, lines))
 
 
-def begin_saying(house: House, say: Say) -> str:
+def begin_saying(server_state: ServerState, say: Say) -> str:
     """Returns its id."""
-    return house.talk.begin(
-        chosen_speaker(house.edition.opened.show, say.puppet), say.text, say.interrupt, say.id
+    return server_state.talk.begin(
+        chosen_speaker(server_state.revision.opened.show, say.puppet), say.text, say.interrupt, say.id
     )
 
 
-def begin_text(house: House, say: Say) -> str:
+def begin_text(server_state: ServerState, say: Say) -> str:
     """Returns its id."""
     if not any(map(str.isalnum, say.text)):
         raise MarotteError("There are no words to say. Give some text.")
     require_piper()
-    return begin_saying(house, say)
+    return begin_saying(server_state, say)
 
 
-def require_heard(house: House, command: Command) -> None:
+def require_heard(server_state: ServerState, command: Command) -> None:
     """For a program, which cannot see who is armed as a performer does."""
-    if isinstance(command, Touch) and (armed := house.armed.puppets) is not None:
+    if isinstance(command, Touch) and (armed := server_state.armed.puppets) is not None:
         touched = {name.partition(".")[0] for name in command.values}
-        if unarmed := touched.intersection(house.edition.opened.show.puppets).difference(armed):
+        if unarmed := touched.intersection(server_state.revision.opened.show.puppets).difference(armed):
             raise MarotteError(f"'{min(unarmed)}' is not armed, so nothing would move. Arm it first.")
 
 
-def carry_out(house: House, command: Command) -> None:
-    show, rig = house.edition.opened.show, house.edition.opened.rig
+def carry_out(server_state: ServerState, command: Command) -> None:
+    show, rig = server_state.revision.opened.show, server_state.revision.opened.rig
     match command:
         case Touch(values=values, let_go=let_go):
             for name in values.keys() - rig.aliases.keys():
                 require_known("channel", name, rig.index)
-            house.inputs.touch(values, values.keys() if let_go else ())
+            server_state.inputs.touch(values, values.keys() if let_go else ())
         case LetGo(channels, rest):
             known = show.channels()
-            names = house.checkpoint.drives.keys() & known.keys() if channels is None else set(channels)
+            names = (
+                server_state.checkpoint.drives.keys() & known.keys() if channels is None else set(channels)
+            )
             rests = {name: require_known("channel", name, known).rest for name in names}
-            house.inputs.touch(rests if rest else {}, names)
+            server_state.inputs.touch(rests if rest else {}, names)
         case ArmPuppets(puppets):
             for name in puppets:
                 find_puppet(show, name)
-            house.armed = Armed(puppets)
-            house.bus.publish(house.armed)
+            server_state.armed = Armed(puppets)
+            server_state.bus.publish(server_state.armed)
         case Fire(move) | Release(str(move)):
             require_known("move", move, rig.moves)
-            house.bus.publish(command)
+            server_state.bus.publish(command)
         case CueScript(name, text):
-            lines = _cued_lines(house.edition.opened, command)
-            house.feed_script(ScriptFeed(name if text is None else "", iter(lines)))
+            lines = _cued_lines(server_state.revision.opened, command)
+            server_state.feed_script(ScriptFeed(name if text is None else "", iter(lines)))
         case EndScript():
-            house.feed_script(None)
-            house.bus.publish(command)
-            house.bus.publish(Hush())
+            server_state.feed_script(None)
+            server_state.bus.publish(command)
+            server_state.bus.publish(Hush())
         case Say():
-            begin_text(house, command)
+            begin_text(server_state, command)
         case SetInput(spec, on):
-            house.bus.publish(SetInput(_switchable(spec), on))
+            server_state.bus.publish(SetInput(_switchable(spec), on))
         case ChooseTracking():
-            house.tracking.choose(command)
+            server_state.tracking.choose(command)
         case Learn():
-            house.learn(Learner(show, command))
+            server_state.learn(Learner(show, command))
         case EndLearning(keep):
-            house.end_learning(keep)
+            server_state.end_learning(keep)
         case Jog():
-            house.bus.publish(_allowed_jog(house, command))
+            server_state.bus.publish(_allowed_jog(server_state, command))
         case Tap():
-            house.bus.publish(Tap(time.perf_counter_ns()))
+            server_state.bus.publish(Tap(time.perf_counter_ns()))
         case _ if isinstance(command, GuestCommand):
-            house.guests.carry_out(command, show)
+            server_state.guests.carry_out(command, show)
         case _:
-            house.bus.publish(command)
+            server_state.bus.publish(command)
     if not isinstance(command, Touch):
-        house.tell()
+        server_state.tell()
 
 
-def _allowed_jog(house: House, jog: Jog) -> Jog:
+def _allowed_jog(server_state: ServerState, jog: Jog) -> Jog:
     """A port can always be given back."""
     try:
         jog = Jog(parse_link(jog.to).target, jog.number, jog.value)
     except ValueError as error:
         raise MarotteError(as_sentence(error)) from None
     if jog.value is not None:
-        link = require_known("link", jog.to, links_by_target(house.edition.opened.show.links))
+        link = require_known("link", jog.to, links_by_target(server_state.revision.opened.show.links))
         require_known("port", str(jog.number), {str(port.number): port for port in link.ports})
-        if not house.power.on:
+        if not server_state.power.on:
             raise MarotteError("Nothing moves without Power. Turn it on, and then jog.")
     return jog
 
@@ -146,32 +148,34 @@ def _switchable(text: str) -> str:
     return str(spec)
 
 
-def status(house: House, exports: Exports, host_name: str) -> Status:
+def status(server_state: ServerState, exports: Exports, host_name: str) -> Status:
     """`host_name` is this machine's as the asker knows it."""
-    show, engine, armed = house.edition.opened.show, house.engine, house.armed.puppets
+    show, engine, armed = server_state.revision.opened.show, server_state.engine, server_state.armed.puppets
     own = [name for name, puppet in show.cameras_last().items() if not puppet.guest]
     return Status(
-        transport=house.transport,
+        transport=server_state.transport,
         armed=[name for name in own if armed is None or name in armed],
-        power=house.power.on,
-        stopped=house.power.stopped,
-        stop_url=f"http://{host_name}:{house.access.stop_port}{house.access.stop_path}",
+        power=server_state.power.on,
+        stopped=server_state.power.stopped,
+        stop_url=f"http://{host_name}:{server_state.access.stop_port}{server_state.access.stop_path}",
         running=engine is not None,
         realtime=bool(engine and engine.realtime),
         rate_hz=show.rate_hz,
         missed=engine.missed if engine else 0,
         late_p99_us=engine.late_us.p99 if engine else 0,
-        devices=[DeviceView(name, d.summary, d.ok, d.dropped) for name, d in sorted(house.devices.items())],
+        devices=[
+            DeviceView(name, d.summary, d.ok, d.dropped) for name, d in sorted(server_state.devices.items())
+        ],
         exports=exports.views(),
-        touched=house.checkpoint.touched,
-        prompting=house.prompting,
-        is_performing=house.is_performing,
-        is_cued=house.is_cued,
-        learning=house.learner.view() if house.learner else None,
-        sound=house.sound,
-        tracking=house.tracking.view(),
-        sayings=house.talk.unfinished(),
-        lip_syncs=house.lip_syncs.views(),
-        hosting=house.guests.view(show),
-        visiting=house.guests.visiting,
+        touched=server_state.checkpoint.touched,
+        prompting=server_state.prompting,
+        is_performing=server_state.is_performing,
+        is_cued=server_state.is_cued,
+        learning=server_state.learner.view() if server_state.learner else None,
+        sound=server_state.sound,
+        tracking=server_state.tracking.view(),
+        sayings=server_state.talk.unfinished(),
+        lip_syncs=server_state.lip_syncs.views(),
+        hosting=server_state.guests.view(show),
+        visiting=server_state.guests.visiting,
     )

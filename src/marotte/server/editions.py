@@ -17,39 +17,39 @@ from marotte.show.editor import Editor
 from marotte.show.folder import OpenShow
 from marotte.show.names import first_pass
 from marotte.show.plates import Footage
-from marotte.show.staging import Staging
+from marotte.show.staging import Composition
 
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Edition:
+class Revision:
     """The show at one moment, with all that is derived from it."""
 
     opened: OpenShow
     view: ShowView
-    staging: Staging
+    staging: Composition
     footage: dict[str, Footage]  # By shot.
     files: Sequence[object]  # The stamps of those that it plays or shows.
     made_from: tuple[object, ...]
     disk_problem: str
 
 
-class Editions:
+class Revisions:
     def __init__(self, editor: Editor, rate_hz: int | None, recording: str) -> None:
         self._editor, self._rate_hz = editor, rate_hz
         self._worker = ThreadPoolExecutor(1)
         self._adoption_problem = ""
         self.is_rolling = False  # A new rate waits for a pause, since it would cut a take.
         self.adopt(recording)
-        self.latest = self._edition_now(None)
+        self.latest = self._revision_now(None)
 
     async def work(self, task: Callable[[Editor], Result]) -> Result:
         def run() -> Result:
             try:
                 return task(self._editor)
             finally:
-                self.latest = self._edition_now(self.latest)
+                self.latest = self._revision_now(self.latest)
 
         return await asyncio.get_running_loop().run_in_executor(self._worker, run)
 
@@ -62,7 +62,7 @@ class Editions:
         except MarotteError as error:
             self._adoption_problem = str(error)
 
-    def _edition_now(self, before: Edition | None) -> Edition:
+    def _revision_now(self, before: Revision | None) -> Revision:
         editor = self._editor
         opened, library = editor.opened, editor.library
         files = [stamp(path) for path in library.files_of(opened.show.timeline)]
@@ -80,10 +80,10 @@ class Editions:
         view = show_view(editor, opened, time.time_ns() // 1000)
         view.problems += filter(None, [self._adoption_problem])
         stage = opened.show.stage
-        return Edition(
+        return Revision(
             opened,
             view,
-            Staging(
+            Composition(
                 opened.show,
                 opened.rig,
                 ShowArt(library.folder, is_lenient=True),

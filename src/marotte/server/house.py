@@ -32,20 +32,20 @@ from marotte.live.messages import (
 from marotte.live.move_messages import Altered, Prompting
 from marotte.live.rig_parts import rig_parts
 from marotte.live.script_feed import ScriptFeed
-from marotte.live.show_message import NewShow
+from marotte.live.show_message import ShowChanged
 from marotte.live.sound.messages import SoundState
 from marotte.live.speech_messages import Sayings
 from marotte.live.tracking.messages import TrackerSight
 from marotte.live.transport_messages import Transport
-from marotte.server.editions import Edition, Editions
+from marotte.server.editions import Revision, Revisions
 from marotte.server.guests import Guests
 from marotte.server.learning import Learner
 from marotte.server.lip_syncs import LipSyncs
 from marotte.server.protocol.http import FrameView
 from marotte.server.protocol.machines import Machines
-from marotte.server.protocol.status import Tidings
+from marotte.server.protocol.status import Notification
 from marotte.server.shortfall_watch import ShortfallWatch
-from marotte.server.talk import Talk
+from marotte.server.talk import SpeechRelay
 from marotte.server.tracking import Tracking
 from marotte.show.editor import Editor
 
@@ -63,7 +63,7 @@ def join_show(ticket: Ticket) -> Bus:
     return Bus(ticket, *kinds, *guests, *others)
 
 
-class House(asyncio.DatagramProtocol):
+class ServerState(asyncio.DatagramProtocol):
     def __init__(self, bus: Bus, editor: Editor, rate_hz: int | None) -> None:
         self.bus, self.inputs = bus, InputSender(bus.ticket.secret)
         self.transport, self.power, self.armed = Transport(), Power(), Armed(None)
@@ -73,7 +73,7 @@ class House(asyncio.DatagramProtocol):
         self.prompting: Prompting | None = None
         self.altered = Altered()
         self.learner: Learner | None = None
-        self.talk, self.lip_syncs = Talk(bus.publish), LipSyncs(self.work, self.tell)
+        self.talk, self.lip_syncs = SpeechRelay(bus.publish), LipSyncs(self.work, self.tell)
         self.tracking = Tracking(bus.publish)
         self.guests = Guests(bus.publish, self.work, self.devices)
         self.machines, self.shortfalls = Machines({}), ShortfallWatch(editor.library.folder, self.tell)
@@ -81,24 +81,24 @@ class House(asyncio.DatagramProtocol):
         self._script: ScriptFeed | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self.frame: Frame | None = None
-        self.watchers: set[Callable[[Tidings | None], None]] = set()  # Called on every change.
+        self.watchers: set[Callable[[Notification | None], None]] = set()  # Called on every change.
         self._assembler = FrameAssembler(bus.ticket.secret)
         self._has_new_take = asyncio.Event()
         for message in bus.poll():
             self._hear(message)
         self._give_back_jogs()
-        self._editions = Editions(editor, rate_hz, self.transport.take)
-        self.edition = self._editions.latest
+        self._revisions = Revisions(editor, rate_hz, self.transport.take)
+        self.revision = self._revisions.latest
         self._announce(None)
 
     async def work(self, task: Callable[[Editor], Result]) -> Result:
         """Run `task` on the editor, and tell everyone what it changed."""
-        self._editions.is_rolling = self.transport.mode != "paused"
+        self._revisions.is_rolling = self.transport.mode != "paused"
         try:
-            return await self._editions.work(task)
+            return await self._revisions.work(task)
         finally:
-            before, self.edition = self.edition, self._editions.latest
-            if self.edition is not before:
+            before, self.revision = self.revision, self._revisions.latest
+            if self.revision is not before:
                 self._announce(before)
 
     async def undo_or_redo(self, step: Callable[[Editor], None]) -> None:
@@ -107,7 +107,7 @@ class House(asyncio.DatagramProtocol):
             raise MarotteError("Undo and Redo wait while a take is recorded. End the take, and then undo it.")
 
         def run(editor: Editor) -> None:
-            self._editions.adopt(self.transport.take)
+            self._revisions.adopt(self.transport.take)
             step(editor)
 
         await self.work(run)
@@ -131,7 +131,7 @@ class House(asyncio.DatagramProtocol):
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._has_new_take.wait(), _WATCH_DISK_S)
             self._has_new_take.clear()
-            await self.work(lambda _: self._editions.adopt(self.transport.take))
+            await self.work(lambda _: self._revisions.adopt(self.transport.take))
 
     async def fresh_checkpoint(self) -> Checkpoint:
         """With every touch that was sent before this call."""
@@ -145,17 +145,17 @@ class House(asyncio.DatagramProtocol):
 
     async def fresh_frame(self) -> FrameView:
         """From a tick of the rig as it is now."""
-        frame, rig = None, self.edition.opened.rig
+        frame, rig = None, self.revision.opened.rig
         while frame is None or frame.rig_version != rig.version:
             await self.fresh_checkpoint()
-            frame, rig = self.frame, self.edition.opened.rig
+            frame, rig = self.frame, self.revision.opened.rig
         values = dict(zip(rig.index, frame.values.tolist(), strict=True))
         return FrameView(frame.position / rig.rate_hz, values)
 
     @property
     def log(self) -> bytes:
         """Of the alterations so far. It is empty while the engine has yet to take up a rig with others."""
-        return self.altered.log if self.altered.names == self.edition.opened.rig.alterations else b""
+        return self.altered.log if self.altered.names == self.revision.opened.rig.alterations else b""
 
     @property
     def is_cued(self) -> bool:
@@ -187,7 +187,7 @@ class House(asyncio.DatagramProtocol):
         try:
             await self.work(lambda editor: editor.apply(learner.edit(editor.opened.show)))
         except MarotteError as error:
-            self.tell(Tidings(str(error), is_error=True))
+            self.tell(Notification(str(error), is_error=True))
 
     def _give_back_jogs(self) -> None:
         """Those of a server that was killed, whose browsers may have let go meanwhile."""
@@ -207,20 +207,20 @@ class House(asyncio.DatagramProtocol):
             self.frame = frame
             self.tell()
 
-    def tell(self, tidings: Tidings | None = None) -> None:
+    def tell(self, notification: Notification | None = None) -> None:
         for watcher in self.watchers:
-            watcher(tidings)
+            watcher(notification)
 
-    def _announce(self, before: Edition | None) -> None:
-        show, rig = self.edition.opened.show, self.edition.opened.rig
+    def _announce(self, before: Revision | None) -> None:
+        show, rig = self.revision.opened.show, self.revision.opened.rig
         if before is None or before.opened.rig is not rig:
             for part in rig_parts(rig):
                 self.bus.publish(part)
             self.bus.publish(NewRig(rig))
         self.bus.publish(WantedLinks(show.links))
-        self.bus.publish(NewShow(show, rig))
-        self.shortfalls.note(self.edition)
-        if before and (problem := self.edition.disk_problem) not in ("", before.disk_problem):
+        self.bus.publish(ShowChanged(show, rig))
+        self.shortfalls.note(self.revision)
+        if before and (problem := self.revision.disk_problem) not in ("", before.disk_problem):
             self.bus.publish(Notice(f"{problem}\nThe show plays on as it was.", is_error=True))
         self.tell()
 
@@ -271,4 +271,4 @@ class House(asyncio.DatagramProtocol):
                 self.engine = None
             case Gone("DeviceHealth", name):
                 self.devices.pop(name, None)
-        self.tell(Tidings(message.text, message.is_error) if isinstance(message, Notice) else None)
+        self.tell(Notification(message.text, message.is_error) if isinstance(message, Notice) else None)

@@ -9,7 +9,7 @@ import msgspec
 
 from marotte.errors import MarotteError, explained
 from marotte.server.jobs import Job
-from marotte.server.protocol.status import LipSyncView, Tidings
+from marotte.server.protocol.status import LipSyncView, Notification
 from marotte.show.editor import Editor
 from marotte.show.folder import OpenShow
 from marotte.show.lip_syncing import LipSyncRequest, heard_part, place
@@ -18,7 +18,7 @@ Work = Callable[[Callable[[Editor], None]], Awaitable[None]]
 
 
 class LipSyncs:
-    def __init__(self, work: Work, tell: Callable[[Tidings | None], None]) -> None:
+    def __init__(self, work: Work, tell: Callable[[Notification | None], None]) -> None:
         self._work, self._tell = work, tell
         self._jobs: dict[int, tuple[Job, asyncio.Task[None]]] = {}
 
@@ -41,7 +41,7 @@ class LipSyncs:
     async def _run(
         self, job: Job, request: LipSyncRequest, folder: Path, span_s: tuple[float, float]
     ) -> None:
-        tidings = None
+        notification = None
         try:
             with TemporaryDirectory() as staging:
                 request_file, draft = Path(staging, "request.json"), Path(staging, "draft.take")
@@ -49,9 +49,9 @@ class LipSyncs:
                 notes = await job.run("marotte.server.lip_sync_process", folder, request_file, draft)
                 if not job.is_cancelled:
                     await self._work(lambda editor: place(editor, request, draft, span_s))
-                    tidings = Tidings(notes, is_error=False) if notes else None
+                    notification = Notification(notes, is_error=False) if notes else None
         except (MarotteError, OSError) as error:
-            tidings = Tidings(f"There is no lip sync. {explained(error)}", is_error=True)
+            notification = Notification(f"There is no lip sync. {explained(error)}", is_error=True)
         finally:
             del self._jobs[request.clip]
-            self._tell(tidings)
+            self._tell(notification)

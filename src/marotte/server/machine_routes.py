@@ -7,19 +7,19 @@ from starlette.responses import Response
 
 from marotte.links.boards.finding import serial_devices
 from marotte.server.app import App, answer
-from marotte.server.house import House
+from marotte.server.house import ServerState
 from marotte.server.protocol.machines import PluggedIn
 
 
-def add_machine_routes(app: App, house: House) -> None:
+def add_machine_routes(app: App, server_state: ServerState) -> None:
     @app.get("/api/devices")
     async def get_devices(_: Request) -> Response:
         return answer(PluggedIn(await asyncio.to_thread(serial_devices)))
 
     @app.get("/api/machines")
     async def get_machines(_: Request) -> Response:
-        return answer(house.machines)
+        return answer(server_state.machines)
 
     @app.get("/api/shortfalls")
     async def get_shortfalls(_: Request) -> Response:
-        return answer(house.shortfalls.latest)
+        return answer(server_state.shortfalls.latest)

@@ -14,9 +14,9 @@ from marotte.errors import MarotteError
 from marotte.live.bus import Bus, Ticket, run_child
 from marotte.live.messages import Access, Fatal, ServerAddress
 from marotte.live.run_state import RunState, bind
-from marotte.server.access import Gate
+from marotte.server.access import AccessCheck
 from marotte.server.app import MAX_JSON_BYTES
-from marotte.server.house import House, join_show
+from marotte.server.house import ServerState, join_show
 from marotte.server.routes import make_app
 from marotte.show.editor import Editor
 
@@ -63,18 +63,18 @@ async def serve(ticket: Ticket, rate_hz: int | None) -> None:
     folder, herald = Path(ticket.folder), Bus(ticket)
     if (editor := await _editor(herald, folder)) is None:
         return
-    house = House(join_show(ticket), editor, rate_hz)
+    server_state = ServerState(join_show(ticket), editor, rate_hz)
     try:
-        listener = _listener(folder, house.access)
+        listener = _listener(folder, server_state.access)
     except MarotteError as error:
         herald.publish(Fatal(str(error)))
         herald.close()
         sys.exit(1)
     port = listener.getsockname()[1]
-    if house.access.port == 0:  # Open browsers will look for a restarted server at the same port.
-        herald.publish(replace(house.access, port=port))
+    if server_state.access.port == 0:  # Open browsers will look for a restarted server at the same port.
+        herald.publish(replace(server_state.access, port=port))
     config = uvicorn.Config(
-        Gate(make_app(house), house.access, port),
+        AccessCheck(make_app(server_state), server_state.access, port),
         lifespan="off",
         log_level="warning",
         proxy_headers=False,
@@ -88,11 +88,11 @@ async def serve(ticket: Ticket, rate_hz: int | None) -> None:
     server = _Server(config)
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(server.serve([listener]))
-        watching = tasks.create_task(house.follow_disk())
-        hosting = tasks.create_task(house.guests.follow())
-        baking = tasks.create_task(house.shortfalls.follow())
+        watching = tasks.create_task(server_state.follow_disk())
+        hosting = tasks.create_task(server_state.guests.follow())
+        baking = tasks.create_task(server_state.shortfalls.follow())
         herald.publish(ServerAddress(port))
-        await house.follow_bus()
+        await server_state.follow_bus()
         watching.cancel()
         hosting.cancel()
         baking.cancel()

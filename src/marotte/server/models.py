@@ -9,7 +9,7 @@ import numpy as np
 from marotte.formats.textures import encoded_texture
 from marotte.picture.ink import swellings
 from marotte.picture.layers import layers_of, mirrored_meshes
-from marotte.picture.looks import Look, attributes_of, look_of, tinted_uniforms
+from marotte.picture.looks import ShaderInputs, attributes_of, look_of, tinted_uniforms
 from marotte.picture.scene import Mesh, Model, Morph, Texture, Vertices, View
 from marotte.picture.sight import sight_of, skinning_rows, view_uniforms
 from marotte.server.protocol.picture import ImageNode, MeshView, ModelNode, MorphView, ViewNode
@@ -47,7 +47,7 @@ def model_node(number: int, model: Model) -> ModelNode:
     return ModelNode(number, meshes, [_images[key] for key in textures])
 
 
-def _mesh(mesh: Mesh, look: Look, swelling: Vertices, places: dict[int, int]) -> MeshView:
+def _mesh(mesh: Mesh, look: ShaderInputs, swelling: Vertices, places: dict[int, int]) -> MeshView:
     arrays = attributes_of(mesh)
     if "ink" in look.defined and (swelling is not mesh.normals or mesh.morphs):
         arrays["swelling"] = swelling

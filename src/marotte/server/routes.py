@@ -13,7 +13,7 @@ from marotte.server.access import host_name
 from marotte.server.app import App, answer, body_of, parameters_of
 from marotte.server.commands import carry_out, prepare, require_heard, status
 from marotte.server.exports import Exports
-from marotte.server.house import House
+from marotte.server.house import ServerState
 from marotte.server.machine_routes import add_machine_routes
 from marotte.server.protocol.commands import Command
 from marotte.server.protocol.http import (
@@ -24,7 +24,7 @@ from marotte.server.protocol.http import (
     PowerRequest,
     ShowSummary,
 )
-from marotte.server.protocol.status import Tidings
+from marotte.server.protocol.status import Notification
 from marotte.server.speech_routes import add_speech_routes
 from marotte.server.studio_routes import add_studio_routes
 from marotte.server.uploads import uploaded
@@ -51,52 +51,52 @@ class _Export(Struct):
     number: int
 
 
-def make_app(house: House) -> App:
+def make_app(server_state: ServerState) -> App:
     app = App()
-    exports = Exports(house.edition.opened.library.folder, house.tell)
-    _add_live_routes(app, house, exports)
-    _add_edit_routes(app, house)
-    add_speech_routes(app, house)
-    add_machine_routes(app, house)
-    _add_export_routes(app, house, exports)
-    add_studio_routes(app, house, exports)
+    exports = Exports(server_state.revision.opened.library.folder, server_state.tell)
+    _add_live_routes(app, server_state, exports)
+    _add_edit_routes(app, server_state)
+    add_speech_routes(app, server_state)
+    add_machine_routes(app, server_state)
+    _add_export_routes(app, server_state, exports)
+    add_studio_routes(app, server_state, exports)
     return app
 
 
-def _add_live_routes(app: App, house: House, exports: Exports) -> None:
+def _add_live_routes(app: App, server_state: ServerState, exports: Exports) -> None:
     @app.get("/api/status")
     async def get_status(request: Request) -> Response:
-        return answer(status(house, exports, host_name(request.headers)))
+        return answer(status(server_state, exports, host_name(request.headers)))
 
     @app.post("/api/commands")
     async def command(request: Request) -> Response:
-        await prepare(house, wanted := await body_of(request, Command))
-        require_heard(house, wanted)
-        carry_out(house, wanted)
+        await prepare(server_state, wanted := await body_of(request, Command))
+        require_heard(server_state, wanted)
+        carry_out(server_state, wanted)
         return answer()
 
     @app.get("/api/frame")
     async def get_frame(_: Request) -> Response:
-        return answer(await house.fresh_frame())
+        return answer(await server_state.fresh_frame())
 
     @app.post("/api/power")
     async def power(request: Request) -> Response:
         wanted: PowerRequest = await body_of(request, PowerRequest)
-        if wanted.on and house.power.stopped:
+        if wanted.on and server_state.power.stopped:
             raise MarotteError("STOP is on. Clear it first, and then turn Power on.")
-        house.bus.publish(SetPower(wanted.on, wanted.clear_stop))
+        server_state.bus.publish(SetPower(wanted.on, wanted.clear_stop))
         return answer()
 
     @app.post("/api/stop")
     async def stop(_: Request) -> Response:
-        house.bus.publish(Stop())
+        server_state.bus.publish(Stop())
         return answer()
 
 
-def _add_edit_routes(app: App, house: House) -> None:
+def _add_edit_routes(app: App, server_state: ServerState) -> None:
     @app.get("/api/show")
     async def get_show(_: Request) -> Response:
-        view, channels = house.edition.view, [*house.edition.opened.rig.index]
+        view, channels = server_state.revision.view, [*server_state.revision.opened.rig.index]
         return answer(
             ShowSummary(
                 view.name,
@@ -119,25 +119,25 @@ def _add_edit_routes(app: App, house: House) -> None:
             editor.apply(wanted.edit, wanted.gesture)
             return losses(before, editor.opened.show, editor.library)
 
-        if text := await house.work(apply):
-            house.tell(Tidings(text, is_error=False))
+        if text := await server_state.work(apply):
+            server_state.tell(Notification(text, is_error=False))
         return answer()
 
     @app.post("/api/undo")
     async def undo(_: Request) -> Response:
-        await house.undo_or_redo(Editor.undo)
+        await server_state.undo_or_redo(Editor.undo)
         return answer()
 
     @app.post("/api/redo")
     async def redo(_: Request) -> Response:
-        await house.undo_or_redo(Editor.redo)
+        await server_state.undo_or_redo(Editor.redo)
         return answer()
 
     @app.post("/api/files")
     async def add_file(request: Request) -> Response:
         name, at_s, puppet, backdrop, clip, unit, fps = astuple(parameters_of(request, _Upload))
         async with uploaded(request, name) as path:
-            notes = await house.work(
+            notes = await server_state.work(
                 lambda editor: import_file(editor, path, puppet or None, at_s, backdrop, clip, unit, fps)
             )
         return answer(Imported(notes))
@@ -145,10 +145,10 @@ def _add_edit_routes(app: App, house: House) -> None:
     @app.post("/api/assets")
     async def keep_asset(request: Request) -> Response:
         async with uploaded(request, parameters_of(request, _Upload).name) as path:
-            return answer(Asset(await house.work(lambda editor: add_asset(editor.library, path))))
+            return answer(Asset(await server_state.work(lambda editor: add_asset(editor.library, path))))
 
 
-def _add_export_routes(app: App, house: House, exports: Exports) -> None:
+def _add_export_routes(app: App, server_state: ServerState, exports: Exports) -> None:
     @app.post("/api/exports")
     async def export(request: Request) -> Response:
         wanted: ExportRequest = await body_of(request, ExportRequest)
@@ -156,8 +156,11 @@ def _add_export_routes(app: App, house: House, exports: Exports) -> None:
             return answer(exports.start(wanted))
         if wanted.kind not in _STILLS:
             raise MarotteError(f"as_on_stage is only for one picture or pose: {', '.join(_STILLS)}.")
-        frame = await house.fresh_frame()
-        made = [house.altered.names[n] for n in np.frombuffer(house.altered.log, ALTERATION).tolist()]
+        frame = await server_state.fresh_frame()
+        made = [
+            server_state.altered.names[n]
+            for n in np.frombuffer(server_state.altered.log, ALTERATION).tolist()
+        ]
         wanted = replace(wanted, start_s=max(frame.position_s, 0), end_s=None)
         return answer(exports.start(wanted, Snapshot(frame.values, made)))
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from marotte.errors import MarotteError
-from marotte.server.editions import Edition
+from marotte.server.editions import Revision
 from marotte.server.jobs import Job
 from marotte.server.protocol.machines import Shortfalls
 from marotte.show.keeping_up import Shortfall
@@ -26,15 +26,15 @@ class ShortfallWatch:
         self._edited = asyncio.Event()
         self._job: Job | None = None
 
-    def note(self, edition: Edition) -> None:
+    def note(self, revision: Revision) -> None:
         """Only an edit that can change a servo's motion starts the work again."""
-        show = edition.opened.show
+        show = revision.opened.show
         ports = [(link.target, link.ports) for link in show.links if link.ports]
-        made_from = edition.opened.rig.version, ports, show.timeline.layers, show.scripts, edition.files
+        made_from = revision.opened.rig.version, ports, show.timeline.layers, show.scripts, revision.files
         if made_from == self._made_from:
             return
         is_patched = any(port.kind == "servo" and port.channel for _, some in ports for port in some)
-        self._made_from, self._is_wanted = made_from, is_patched and edition.view.duration_s > 0
+        self._made_from, self._is_wanted = made_from, is_patched and revision.view.duration_s > 0
         self.latest = Shortfalls(self.latest.shortfalls if self._is_wanted else [], not self._is_wanted)
         self._edited.set()
         if self._job:

@@ -21,7 +21,7 @@ from marotte.formats.sound import Mono, decode_sound, mono
 from marotte.live.move_messages import Name
 from marotte.server.app import MAX_JSON_BYTES, App, answer, body_of, parameters_of
 from marotte.server.commands import begin_saying, begin_text
-from marotte.server.house import House
+from marotte.server.house import ServerState
 from marotte.server.protocol.commands import Say, Text
 from marotte.server.uploads import uploaded
 from marotte.show.edits.decoding import from_plain
@@ -51,8 +51,8 @@ class _LipSync(Struct):
     clip: int
 
 
-def add_speech_routes(app: App, house: House) -> None:
-    talk = house.talk
+def add_speech_routes(app: App, server_state: ServerState) -> None:
+    talk = server_state.talk
 
     async def report(saying_id: str, wait: bool) -> Response:
         response = answer(await talk.ended(saying_id) if wait else talk.view(saying_id))
@@ -60,7 +60,7 @@ def add_speech_routes(app: App, house: House) -> None:
         return response
 
     async def say_text(wanted: _NewSaying) -> Response:
-        saying_id = begin_text(house, Say(wanted.text, wanted.puppet, wanted.interrupt, wanted.id))
+        saying_id = begin_text(server_state, Say(wanted.text, wanted.puppet, wanted.interrupt, wanted.id))
         return await report(saying_id, wanted.wait)
 
     @app.post("/api/say")
@@ -68,7 +68,7 @@ def add_speech_routes(app: App, house: House) -> None:
         wanted = parameters_of(request, _NewSaying)
 
         def begin() -> str:
-            return begin_saying(house, Say(wanted.text, wanted.puppet, wanted.interrupt, wanted.id))
+            return begin_saying(server_state, Say(wanted.text, wanted.puppet, wanted.interrupt, wanted.id))
 
         if wanted.text:
             return await say_text(wanted)
@@ -97,12 +97,12 @@ def add_speech_routes(app: App, house: House) -> None:
     @app.post("/api/lipsyncs")
     async def lip_sync(request: Request) -> Response:
         wanted: LipSyncRequest = await body_of(request, LipSyncRequest)
-        await house.lip_syncs.start(wanted, house.edition.opened)
+        await server_state.lip_syncs.start(wanted, server_state.revision.opened)
         return answer()
 
     @app.delete("/api/lipsyncs/{clip}")
     async def cancel(request: Request) -> Response:
-        house.lip_syncs.cancel(parameters_of(request, _LipSync).clip)
+        server_state.lip_syncs.cancel(parameters_of(request, _LipSync).clip)
         return answer()
 
 

@@ -13,7 +13,7 @@ from marotte.server.protocol.stage import BackdropView, Outlines, PuppetOutline,
 from marotte.show.folder import OpenShow
 from marotte.show.placement import plate_box
 from marotte.show.plates import Footage, footage_of
-from marotte.show.staging import Figure, Staging
+from marotte.show.staging import Composition, PosedPuppet
 
 
 def readable_footage(opened: OpenShow) -> dict[str, Footage]:
@@ -26,7 +26,7 @@ def readable_footage(opened: OpenShow) -> dict[str, Footage]:
     return footage
 
 
-def _focus_x(figure: Figure, box: Box) -> float:
+def _focus_x(figure: PosedPuppet, box: Box) -> float:
     """A cartoon may have scenery behind it, so its front picture tells where it is."""
     if isinstance(figure.poser, CartoonPoser):
         box = extent(Group(figure.drawing.root.children[-1:], figure.transform)) or box
@@ -34,7 +34,7 @@ def _focus_x(figure: Figure, box: Box) -> float:
 
 
 class StageMoment:
-    def __init__(self, staging: Staging, frame: Samples, log: bytes, time_s: float) -> None:
+    def __init__(self, staging: Composition, frame: Samples, log: bytes, time_s: float) -> None:
         self._staging, self._time_s = staging, time_s
         self._figures, self._lens = staging.figures(frame, log, time_s), staging.lens(frame, time_s)
         self.shot = staging.show.timeline.shot_at(time_s)

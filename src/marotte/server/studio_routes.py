@@ -21,7 +21,7 @@ from marotte.server.app import App, answer, body_of, parameters_of
 from marotte.server.browser import Browser
 from marotte.server.captures import capture
 from marotte.server.exports import Exports
-from marotte.server.house import House
+from marotte.server.house import ServerState
 from marotte.server.looks import preset_pictures
 from marotte.server.plates import PlateFrames
 from marotte.server.previews import clip_keys, clip_speech, preview
@@ -59,11 +59,11 @@ class _PlateFrame(Struct):
     time_s: Annotated[float, Meta(ge=0, le=1e6)] = 0.0
 
 
-def add_studio_routes(app: App, house: House, exports: Exports) -> None:
+def add_studio_routes(app: App, server_state: ServerState, exports: Exports) -> None:
     """Last of all, since the pages' files take every other path."""
-    _add_live_routes(app, house, exports)
-    _add_editor_routes(app, house)
-    _add_show_routes(app, house, house.edition.opened.library.folder)
+    _add_live_routes(app, server_state, exports)
+    _add_editor_routes(app, server_state)
+    _add_show_routes(app, server_state, server_state.revision.opened.library.folder)
     app.refuse_other_routes()
 
     async def page(_: Request) -> Response:
@@ -78,69 +78,73 @@ def add_studio_routes(app: App, house: House, exports: Exports) -> None:
     app.mount("/", StaticFiles(directory=STATIC, check_dir=False))
 
 
-def _add_live_routes(app: App, house: House, exports: Exports) -> None:
+def _add_live_routes(app: App, server_state: ServerState, exports: Exports) -> None:
     @app.websocket("/api/studio/live")
     async def live(socket: WebSocket) -> None:
-        await Browser(socket, house, exports).serve()
+        await Browser(socket, server_state, exports).serve()
 
     @app.get("/api/studio/show")
     async def get_show(_: Request) -> Response:
-        return answer(house.edition.view)
+        return answer(server_state.revision.view)
 
     plate_frames = PlateFrames()
 
     @app.get("/api/studio/plates")
     async def get_plate_frame(request: Request) -> Response:
         file, time_s = astuple(parameters_of(request, _PlateFrame))
-        is_playing = house.transport.mode != "paused"
-        frame = await asyncio.to_thread(plate_frames.frame, house.edition.opened, file, time_s, is_playing)
+        is_playing = server_state.transport.mode != "paused"
+        frame = await asyncio.to_thread(
+            plate_frames.frame, server_state.revision.opened, file, time_s, is_playing
+        )
         return Response(encode(frame), media_type="application/msgpack")
 
     @app.get("/api/studio/remote")
     async def get_remote(request: Request) -> Response:
-        return answer(remote(house.access, request.scope["server"][1]))
+        return answer(remote(server_state.access, request.scope["server"][1]))
 
 
-def _add_editor_routes(app: App, house: House) -> None:
+def _add_editor_routes(app: App, server_state: ServerState) -> None:
     @app.get("/api/studio/looks")
     async def get_looks(_: Request) -> Response:
         return Response(await asyncio.to_thread(preset_pictures), media_type="application/msgpack")
 
     @app.post("/api/studio/captures")
     async def keep(request: Request) -> Response:
-        await capture(house, await body_of(request, Capture))
+        await capture(server_state, await body_of(request, Capture))
         return answer()
 
     @app.get("/api/studio/clips/{clip}/keys")
     async def get_keys(request: Request) -> Response:
         clip = parameters_of(request, _Clip).clip
-        return answer(clip_keys(find_clip(house.edition.opened.show, clip)))
+        return answer(clip_keys(find_clip(server_state.revision.opened.show, clip)))
 
     @app.post("/api/studio/sheets")
     async def get_sheet(request: Request) -> Response:
-        drawn = await asyncio.to_thread(sheet, house.edition.opened, await body_of(request, SheetRequest))
+        drawn = await asyncio.to_thread(
+            sheet, server_state.revision.opened, await body_of(request, SheetRequest)
+        )
         return Response(encode(drawn), media_type="application/msgpack")
 
     @app.websocket("/api/studio/modeller")
     async def modeller(socket: WebSocket) -> None:
         module = await asyncio.to_thread(import_module, "marotte.server.modeller.session")  # SciPy is slow.
-        await module.Session(house).serve(socket)
+        await module.Session(server_state).serve(socket)
 
     @app.get("/api/studio/clips/{clip}/preview")
     async def get_preview(request: Request) -> Response:
         clip, start_s, end_s, points = astuple(parameters_of(request, _Preview))
-        opened = house.edition.opened
+        opened = server_state.revision.opened
         return answer(
             await asyncio.to_thread(preview, opened, find_clip(opened.show, clip), start_s, end_s, points)
         )
 
     @app.get("/api/studio/clips/{clip}/speech")
     async def get_speech(request: Request) -> Response:
-        span, opened = parameters_of(request, _Speech), house.edition.opened
+        span, opened = parameters_of(request, _Speech), server_state.revision.opened
         return answer(clip_speech(opened, find_clip(opened.show, span.clip), span.start_s, span.end_s))
 
 
-def _add_show_routes(app: App, house: House, folder: Path) -> None:
+def _add_show_routes(app: App, server_state: ServerState, folder: Path) -> None:
     @app.get("/api/studio/shows")
     async def list_shows(_: Request) -> Response:
         return answer(await asyncio.to_thread(other_shows.list_shows, folder))
@@ -152,15 +156,15 @@ def _add_show_routes(app: App, house: House, folder: Path) -> None:
     @app.post("/api/studio/shows/open")
     async def open_show(request: Request) -> Response:
         wanted: OpenRequest = await body_of(request, OpenRequest)
-        host = house.access.host if house.access.token else None
+        host = server_state.access.host if server_state.access.token else None
         name = host_name(request.headers)
-        return answer(await other_shows.open_studio(wanted.folder, host, name, house.bus.ticket))
+        return answer(await other_shows.open_studio(wanted.folder, host, name, server_state.bus.ticket))
 
     @app.post("/api/studio/shows/close")
     async def close_show(request: Request) -> Response:
         wanted: OpenRequest = await body_of(request, OpenRequest)
         run, response = await asyncio.to_thread(other_shows.closable_run, wanted.folder), answer()
-        if run and run.ticket == house.bus.ticket:  # This server must answer before it ends.
+        if run and run.ticket == server_state.bus.ticket:  # This server must answer before it ends.
             response.background = BackgroundTask(other_shows.ask_to_close, run)
         elif run:
             await asyncio.to_thread(other_shows.ask_to_close, run)

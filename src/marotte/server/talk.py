@@ -17,7 +17,7 @@ _REMEMBERED = 1000
 _POLL_S = 0.01
 
 
-class Talk:
+class SpeechRelay:
     def __init__(self, publish: Callable[[Message], None]) -> None:
         self._publish = publish
         self._views: dict[str, SayingView] = {}

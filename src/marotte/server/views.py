@@ -25,7 +25,7 @@ from marotte.show.timeline import Clip
 _UNKNOWN_LENGTH_S = 2.0  # So that a clip whose file is missing can still be seen, and removed.
 
 
-def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
+def show_view(editor: Editor, opened: OpenShow, revision: int) -> ShowView:
     show, library = opened.show, opened.library
     played = show.timeline.placed_takes()
     heard = {clip.id for _, clip in show.timeline.heard_clips()}
@@ -38,7 +38,7 @@ def show_view(editor: Editor, opened: OpenShow, edition: int) -> ShowView:
     return ShowView(
         name=library.folder.name,
         folder=str(library.folder),
-        edition=edition,
+        revision=revision,
         show=show,
         puppets=[puppet_view(name, puppet, opened.rig.index) for name, puppet in show.cameras_last().items()],
         clips=[

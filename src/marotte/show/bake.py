@@ -9,7 +9,7 @@ import numpy as np
 from marotte.errors import MarotteError
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.motion.channel import Floats, Samples
-from marotte.motion.desk import Desk
+from marotte.motion.desk import Arbiter
 from marotte.motion.moves import NEARLY_S
 from marotte.motion.rig import Rig
 from marotte.motion.state import ROW_COUNT, State
@@ -58,15 +58,15 @@ def bake(opened: OpenShow, ticks: int, snaps: dict[int, float] | None = None) ->
         yield from _held(opened.snapshot, opened.rig, ticks)
         return
     rig, mixer = opened.rig, mixdown(opened)
-    desk, state, stretch = Desk(rig), State.at_rest(rig), None
+    arbiter, state, stretch = Arbiter(rig), State.at_rest(rig), None
     for first_tick in range(0, ticks, _BLOCK_TICKS):
         stretch = mixer.stretch(first_tick, min(_BLOCK_TICKS, ticks - first_tick), stretch)
         frames = np.empty((len(stretch.drives.values), len(rig.rest)), np.float32)
         for row, tick in enumerate(range(first_tick, first_tick + len(frames))):
-            drives = desk.advance(stretch, tick)
-            frames[row] = step(rig, state, drives, tick, desk.mover.altered)
-            if snaps is not None and desk.mover.snap_s is not None:
-                snaps[tick], desk.mover.snap_s = desk.mover.snap_s, None
+            drives = arbiter.advance(stretch, tick)
+            frames[row] = step(rig, state, drives, tick, arbiter.mover.altered)
+            if snaps is not None and arbiter.mover.snap_s is not None:
+                snaps[tick], arbiter.mover.snap_s = arbiter.mover.snap_s, None
             if tick == 0 and (numbers := _opening(opened, drives.values)) is not None:
                 state.take_up(numbers)
                 frames[0] = state.frame

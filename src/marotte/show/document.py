@@ -25,7 +25,7 @@ from marotte.show.links import Link
 from marotte.show.names import require_file_name, require_puppet_name
 from marotte.show.playlist import Playlist
 from marotte.show.timeline import MAIN_SHOT, Timeline, require_position
-from marotte.voice.mouths import Mouth, find_mouth
+from marotte.voice.mouths import MouthChannels, find_mouth
 
 FORMAT_VERSION = 1
 MAX_RATE_HZ = 240
@@ -96,7 +96,7 @@ class Puppet(Rigging):
             return *self.mixes, *self.body.mixes
         return self.mixes
 
-    def mouth(self) -> Mouth:
+    def mouth(self) -> MouthChannels:
         controls = [control.channel(name) for name, control in self.controls.items()]
         feeding = {mix.source for mix in self.mixes}
         shapes = self.body.shapes if isinstance(self.body, ModelBody) else {}
@@ -105,7 +105,7 @@ class Puppet(Rigging):
             return find_mouth(controls, self.body.actuators(), feeding)
         # Mouths that were sculpted for speech are better than any made of ARKit's parts.
         readings = find_mouth(controls, [*map(Channel, whole)], feeding).readings
-        return Mouth({whole.get(name, name): reading for name, reading in readings.items()})
+        return MouthChannels({whole.get(name, name): reading for name, reading in readings.items()})
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ MAX_FILE_BYTES = 200_000_000  # In all.
 
 
 @dataclass(frozen=True)
-class Luggage:
+class GuestAssets:
     texts: dict[str, str]  # By puppet: a puppet's file with only its body.
     files: dict[str, Path]  # By travelling name.
     channels: list[str]  # PUPPET.ACTUATOR, in the order in which they are sent.
@@ -45,11 +45,11 @@ def travelling_bodies(show: Show, names: Collection[str]) -> dict[str, SeenBody]
     raise MarotteError("The show has no puppet to take to another stage. Add one.")
 
 
-def packed(bodies: Mapping[str, SeenBody], library: Library) -> Luggage:
+def packed(bodies: Mapping[str, SeenBody], library: Library) -> GuestAssets:
     puppets = {name: Puppet(body=body) for name, body in bodies.items()}
     assets = {asset for puppet in puppets.values() for asset in puppet.assets()}
     names = {asset: read_asset(library, asset, travelling_name) for asset in assets}
-    return Luggage(
+    return GuestAssets(
         {name: rewritten("", None, Puppet(body=_showing(body, names))) for name, body in bodies.items()},
         {name: library.asset_path(asset) for asset, name in names.items()},
         sending_order([f"{name}.{a.name}" for name, body in bodies.items() for a in body.actuators()]),

@@ -20,7 +20,7 @@ from marotte.show.document import Show
 from marotte.show.folder import OpenShow, Snapshot
 from marotte.show.library import Library
 from marotte.show.scripts import timed_script
-from marotte.show.speaking import Speaking
+from marotte.show.speaking import LipSyncMotion
 from marotte.show.takes import Take
 from marotte.show.timeline import Clip, Layer
 
@@ -96,7 +96,7 @@ def motion_of(show: Show, library: Library, clip: Clip) -> Motion | None:
     if not clip.take:
         return None
     if (take := library.take(clip.take)).speaker:
-        return Speaking(show, take, clip)
+        return LipSyncMotion(show, take, clip)
     return _PlayedTake(take, track_channels(show, take, clip), clip.smooth_s)
 
 
@@ -130,7 +130,7 @@ def script_speeches(show: Show, library: Library, clip: Clip) -> Iterator[Clip]:
             yield replace(speech, start_s=start_s, speed=clip.speed)
 
 
-def mixdown(opened: OpenShow, edition: int = 0) -> Mixdown:
+def mixdown(opened: OpenShow, revision: int = 0) -> Mixdown:
     if opened.snapshot:
         return _SnapshotMixdown(opened.snapshot, opened.rig)
     show, library, rate_hz = opened.show, opened.library, opened.show.rate_hz
@@ -151,7 +151,7 @@ def mixdown(opened: OpenShow, edition: int = 0) -> Mixdown:
             # The halves of a split clip share an identity, so that nothing happens at the cut.
             origin_tick = round(clip.origin_s * rate_hz)
             is_punch_out = clip.punch and clip.played_s(length_s)[1] > length_s - _PUNCH_OUT_S
-            least_fade_s = _SHUT_S if isinstance(motion, Speaking) else _PUNCH_OUT_S * is_punch_out
+            least_fade_s = _SHUT_S if isinstance(motion, LipSyncMotion) else _PUNCH_OUT_S * is_punch_out
             placement = Placement(
                 motion,
                 identity=crc32(f"{clip.take or layer.name} {origin_tick} {clip.speed}".encode()),
@@ -167,7 +167,7 @@ def mixdown(opened: OpenShow, edition: int = 0) -> Mixdown:
                 fills_gaps=bool(clip.keys),
             )
             placements.append(placement)
-    return Mixdown(placements, opened.rig, edition, firings, punched)
+    return Mixdown(placements, opened.rig, revision, firings, punched)
 
 
 def clip_firings(opened: OpenShow, clip: Clip) -> Sequence[Firing]:

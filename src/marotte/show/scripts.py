@@ -11,7 +11,7 @@ from marotte.formats.tracks import MAX_DURATION_S
 from marotte.formats.words import folded
 from marotte.motion.moves import Firing
 from marotte.motion.rigging import SAY
-from marotte.motion.script import Saying, ScriptLine
+from marotte.motion.script import ScriptLine, SpokenLine
 from marotte.show.document import Show
 from marotte.show.library import Library
 from marotte.show.takes import Take
@@ -45,7 +45,7 @@ def _errors(name: str, text: str, words: tuple[str, ...]) -> list[ScriptError]:
     return list(islice(ScriptReader(script_source(name), words).faults(text), _MOST_ERRORS))
 
 
-def said_take(show: Show, library: Library, saying: Saying) -> Take:
+def said_take(show: Show, library: Library, saying: SpokenLine) -> Take:
     return library.said(saying.text, show.puppets[saying.puppet].voice)
 
 
@@ -95,7 +95,7 @@ def _talking_lines(name: str, text: str, words: _Words) -> list[ScriptLine]:
 
 
 @lru_cache(maxsize=64)
-def _timed(name: str, text: str, words: _Words, said: tuple[tuple[Saying, Take], ...]) -> TimedScript:
+def _timed(name: str, text: str, words: _Words, said: tuple[tuple[SpokenLine, Take], ...]) -> TimedScript:
     source, lengths_s, takes = script_source(name), dict(words), dict(said)
     firings, speeches, time_s, unreleased = [], [], 0.0, None
     for line in ScriptReader(source, lengths_s).whole(text):

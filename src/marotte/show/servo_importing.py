@@ -8,7 +8,7 @@ from pathlib import Path
 
 from marotte.bodies.machine.body import MachineBody
 from marotte.errors import MarotteError, as_sentence, suggest
-from marotte.formats.servos.base import Animation, Servo, exporter_of
+from marotte.formats.servos.base import Animation, ExportedServo, exporter_of
 from marotte.formats.servos.blender import read_blender
 from marotte.formats.servos.bottango import read_bottango
 from marotte.formats.tracks import Tracks
@@ -82,12 +82,12 @@ def import_servos(
     return [*notes, *motion.notes, *_overreach(editor.opened.show, name, motion.servos)]
 
 
-def _has_channels(puppet: Puppet | None, servos: Sequence[Servo]) -> bool:
+def _has_channels(puppet: Puppet | None, servos: Sequence[ExportedServo]) -> bool:
     own = puppet.body.channels if puppet and isinstance(puppet.body, MachineBody) else {}
     return all(servo.name in own and own[servo.name].unit == servo.channel.unit for servo in servos)
 
 
-def _overreach(show: Show, name: str, servos: Sequence[Servo]) -> Iterator[str]:
+def _overreach(show: Show, name: str, servos: Sequence[ExportedServo]) -> Iterator[str]:
     channels = show.channels()
     for servo in servos:
         own, wanted = channels[f"{name}.{servo.name}"], servo.channel
@@ -98,7 +98,7 @@ def _overreach(show: Show, name: str, servos: Sequence[Servo]) -> Iterator[str]:
             )
 
 
-def _links(show: Show, puppet: str, servos: Sequence[Servo]) -> Iterator[Link]:
+def _links(show: Show, puppet: str, servos: Sequence[ExportedServo]) -> Iterator[Link]:
     """One for each of the file's boards."""
     boards, taken = dict.fromkeys(servo.board for servo in servos), [link.target for link in show.links]
     for board in boards:

@@ -13,12 +13,12 @@ from marotte.show.document import Show
 from marotte.show.takes import Take
 from marotte.show.timeline import Clip, MouthFix
 from marotte.voice.articulation import REACH_FRAMES, articulate, frame_shapes
-from marotte.voice.mouths import Mouth
+from marotte.voice.mouths import MouthChannels
 
 _FIXED_LOUDNESS = 0.6  # At least, for a shape that was put in by hand.
 
 
-def puppet_mouth(show: Show, name: str) -> Mouth:
+def puppet_mouth(show: Show, name: str) -> MouthChannels:
     if name not in show.puppets:
         raise MarotteError(f"There is no puppet '{name}' to speak. {suggest(name, show.puppets)}")
     if not (mouth := show.puppets[name].mouth()).readings:
@@ -50,7 +50,7 @@ def fixed_frames(take: Take, fixes: tuple[MouthFix, ...]) -> tuple[Indices, Floa
     return shapes, loudness
 
 
-class Speaking:
+class LipSyncMotion:
     """Between phrases it drives nothing, so the layers below show through."""
 
     printed = False

@@ -51,7 +51,7 @@ class _Actor(NamedTuple):
     actuators: Indices
 
 
-class Figure(NamedTuple):
+class PosedPuppet(NamedTuple):
     """A puppet at one moment."""
 
     poser: Poser
@@ -62,7 +62,7 @@ class Figure(NamedTuple):
     place: Place
 
 
-class Staging:
+class Composition:
     """Backdrops are not part of it, since films and browsers each get plates in their own way.
 
     A frame that is narrower than the stage shows all of an arranged shot, along its bottom edge.
@@ -86,14 +86,14 @@ class Staging:
         """`log` is the alterations so far."""
         return self.drawing(self.figures(frame, log, time_s), time_s)
 
-    def drawing(self, figures: dict[str, Figure], time_s: float) -> Drawing:
+    def drawing(self, figures: dict[str, PosedPuppet], time_s: float) -> Drawing:
         groups = [Group((figure.drawing.root,), figure.transform) for figure in figures.values()]
         for number, title in enumerate(self.show.timeline.titles):
             if opacity := title.opacity(time_s):
                 groups.append(Group((self.title(number),), opacity=opacity))
         return Drawing(Group(tuple(groups)), self.box)
 
-    def figures(self, frame: Samples, log: bytes = b"", time_s: float = 0.0) -> dict[str, Figure]:
+    def figures(self, frame: Samples, log: bytes = b"", time_s: float = 0.0) -> dict[str, PosedPuppet]:
         """Those that the shot does not hide, from the back to the front."""
         figures, lens = {}, self.lens(frame, time_s)
         for name, place in self._places[self.show.timeline.shot_at(time_s)].items():
@@ -102,7 +102,7 @@ class Staging:
                 values, altered = frame[actuators].astype(float), alterations_of(self._alterations, log, name)
                 drawing = poser.draw(values, altered)
                 transform = combined(lens, standing(place, drawing.box))
-                figures[name] = Figure(poser, values, altered, drawing, transform, place)
+                figures[name] = PosedPuppet(poser, values, altered, drawing, transform, place)
         return figures
 
     def lens(self, frame: Samples, time_s: float) -> Transform:

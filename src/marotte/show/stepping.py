@@ -14,16 +14,16 @@ from marotte.motion.step import step
 from marotte.show.document import Puppet
 
 
-class Stance(NamedTuple):
+class StepPose(NamedTuple):
     values: Floats  # Of its actuators.
     altered: list[str]
 
 
-def stance(puppet: Puppet, move: str, steps: int) -> Stance:
+def stance(puppet: Puppet, move: str, steps: int) -> StepPose:
     """From rest. Moves that the steps fire are left out."""
     actuators, done = puppet.body.actuators(), puppet.moves.get(move, Move()).steps[: max(steps, 0)]
     if not done:
-        return Stance(rests_of(actuators), [])
+        return StepPose(rests_of(actuators), [])
     rig = compile_rig({"own": (actuators, replace(puppet, behaviours=(), bindings=(), moves={}))}, 60)
     drives = Drives(rig.rest.astype(np.float32), np.zeros(len(rig.rest), np.int32))
     for each in done:
@@ -33,4 +33,4 @@ def stance(puppet: Puppet, move: str, steps: int) -> Stance:
             drives.values[rig.index[f"own.{name}"]] += amount
     frame = step(rig, State.at_rest(rig), drives, 0)
     values = frame[[rig.index[f"own.{channel.name}"] for channel in actuators]].astype(float)
-    return Stance(values, [name for each in done for name in each.alter])
+    return StepPose(values, [name for each in done for name in each.alter])

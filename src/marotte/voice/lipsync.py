@@ -20,7 +20,7 @@ from marotte.voice.levels import (
     voice_frames,
 )
 from marotte.voice.mono import PCM_FRAME_SAMPLES, Pcm, Side, frame_count, listening_blocks
-from marotte.voice.recogniser import Heard, Recogniser
+from marotte.voice.recogniser import Recogniser, Recognition
 from marotte.voice.recognisers import recognisers
 from marotte.voice.shapes import LETTERS, Phone, Track, cues_of, plan_shapes, shapes_by_loudness
 from marotte.voice.sphinx import model_folder
@@ -112,8 +112,8 @@ def _pieces(levels: Levels, is_voice: Mask) -> list[Piece]:
 def _listen(
     pcm: Pcm, side: Side, pieces: list[Piece], method: Method, script: Transcript, jobs: int,
     progress: Progress | None,
-) -> list[Heard]:  # fmt: skip
-    def job(at: int, hear: Callable[..., Heard], *more: Any) -> tuple[Any, tuple[Any, ...]]:
+) -> list[Recognition]:  # fmt: skip
+    def job(at: int, hear: Callable[..., Recognition], *more: Any) -> tuple[Any, tuple[Any, ...]]:
         start, end = pieces[at]
         blocks = listening_blocks(pcm[start * PCM_FRAME_SAMPLES : end * PCM_FRAME_SAMPLES], side)
         return hear, (np.concatenate(list(blocks)), *more)
@@ -121,7 +121,7 @@ def _listen(
     frames = [end - start for start, end in pieces]
     total = sum(frames) * (2 if script.spoken else 1)
     done = 0
-    heard: dict[int, Heard] = {}
+    heard: dict[int, Recognition] = {}
     with recognisers(min(jobs, len(pieces), sum(frames) // _FRAMES_WORTH_A_PROCESS)) as run:
 
         def hear_all(calls: dict[int, tuple[Any, ...]]) -> None:
@@ -146,7 +146,7 @@ def _listen(
 
 
 def _joined(
-    pieces: Sequence[Piece], heard: Sequence[Heard], is_voice: Mask, loud: Floats
+    pieces: Sequence[Piece], heard: Sequence[Recognition], is_voice: Mask, loud: Floats
 ) -> tuple[Track, tuple[Word, ...]]:
     phones, words = [], []
     fits = np.zeros((len(is_voice), len(LETTERS)))

@@ -53,7 +53,7 @@ _JAW_NAMES = ("jaw", "jawopen", "mouth", "mouthopen", "beak")
 
 
 @dataclass(frozen=True)
-class Mouth:
+class MouthChannels:
     readings: Readings
 
     def values(self, articulation: Articulation) -> Floats:
@@ -61,7 +61,9 @@ class Mouth:
         return np.array([read(articulation) for read in self.readings.values()]).T
 
 
-def find_mouth(controls: Sequence[Channel], actuators: Sequence[Channel], feeding: Collection[str]) -> Mouth:
+def find_mouth(
+    controls: Sequence[Channel], actuators: Sequence[Channel], feeding: Collection[str]
+) -> MouthChannels:
     """Every kind that the rig declares, and unless those are `feeding` it, the best that the body has.
 
     A drawn mouth is driven in any case, since eyes alone give a cartoon all of a face's channels.
@@ -70,7 +72,9 @@ def find_mouth(controls: Sequence[Channel], actuators: Sequence[Channel], feedin
     own = {} if declared.keys() & feeding else next(filter(None, _kinds(actuators)), {})
     own = own and own | _drawn_mouths(actuators)
     extras: Readings = {SPEAKING: lambda a: a.speaking, LOUDNESS: lambda a: a.loudness * a.speaking}
-    return Mouth(declared | own | {c.name: _ranged(c, extras[c.name]) for c in controls if c.name in extras})
+    return MouthChannels(
+        declared | own | {c.name: _ranged(c, extras[c.name]) for c in controls if c.name in extras}
+    )
 
 
 def _kinds(channels: Sequence[Channel]) -> Iterator[Readings]:

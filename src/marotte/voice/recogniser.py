@@ -32,7 +32,7 @@ class HeardWord(NamedTuple):
     text: str
 
 
-class Heard(NamedTuple):
+class Recognition(NamedTuple):
     phones: list[Phone]
     words: list[HeardWord]
     fits: Floats  # Of each shape to each frame, whatever the words.
@@ -54,8 +54,8 @@ class Recogniser:
     def _phones(self) -> Any:
         return _decoder(allphone=str(model_folder() / "en-us-phone.lm.bin"), **_PHONE_SEARCH)
 
-    def hear(self, samples: Samples, is_english: bool) -> Heard:
-        unheard = Heard([], [], *fits_of_piece(_levelled(samples)))
+    def hear(self, samples: Samples, is_english: bool) -> Recognition:
+        unheard = Recognition([], [], *fits_of_piece(_levelled(samples)))
         sound = _for_decoder(samples, unheard.warp)
         if is_english:
             self._words.activate_search()
@@ -65,7 +65,7 @@ class Recogniser:
         found = [(part.start_frame, part.end_frame + 1, part.word) for part in self._phones.seg() or ()]
         return _unwarped(unheard, found, [])
 
-    def hear_again(self, samples: Samples, before: Heard, arcs: Sequence[Arc]) -> Heard:
+    def hear_again(self, samples: Samples, before: Recognition, arcs: Sequence[Arc]) -> Recognition:
         """By the best path from state 0 to the highest, or as before if no path fits the sound."""
         decoder = self._grammar
         for word in sorted({arc.word for arc in arcs if arc.word}):
@@ -101,7 +101,7 @@ def _decode(decoder: Any, sound: bytes) -> None:
     decoder.end_utt()
 
 
-def _aligned(decoder: Any, sound: bytes, before: Heard) -> Heard | None:
+def _aligned(decoder: Any, sound: bytes, before: Recognition) -> Recognition | None:
     """None if no word fits."""
     with suppress(RuntimeError):
         _decode(decoder, sound)
@@ -122,7 +122,7 @@ def _aligned(decoder: Any, sound: bytes, before: Heard) -> Heard | None:
     return None
 
 
-def _unwarped(heard: Heard, phones: list[_Span], words: list[_Span]) -> Heard:
+def _unwarped(heard: Recognition, phones: list[_Span], words: list[_Span]) -> Recognition:
     """In the recording's own time, without noises and the numbers of pronunciations."""
 
     def timed(spans: list[_Span]) -> list[_Span]:

@@ -15,11 +15,11 @@ from queue import SimpleQueue
 from typing import Any
 
 from marotte.errors import MarotteError
-from marotte.voice.recogniser import Heard, Recogniser
+from marotte.voice.recogniser import Recogniser, Recognition
 
 # Makes a method of Recogniser and its arguments. It is called late, so that few pieces are in memory at once.
-Job = Callable[[], tuple[Callable[..., Heard], tuple[Any, ...]]]
-RunJobs = Callable[[Sequence[Job]], Iterator[Heard]]
+Job = Callable[[], tuple[Callable[..., Recognition], tuple[Any, ...]]]
+RunJobs = Callable[[Sequence[Job]], Iterator[Recognition]]
 
 
 @contextmanager
@@ -31,12 +31,12 @@ def recognisers(count: int) -> Iterator[RunJobs]:
         return
     idle: SimpleQueue[Any] = SimpleQueue()
 
-    def run(job: Job) -> Heard:
+    def run(job: Job) -> Recognition:
         process = idle.get()
         try:
             pickle.dump(job(), process.stdin)
             process.stdin.flush()
-            heard: Heard = pickle.load(process.stdout)
+            heard: Recognition = pickle.load(process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
             raise MarotteError(
                 "A listening process was killed or crashed, perhaps for lack of memory. Try fewer --jobs."

@@ -41,7 +41,7 @@ export function DrawingEditor({ view, puppet }: { view: ShowView; puppet: Puppet
   }, [puppet.name]);
   useEffect(
     () => void refreshSheet(),
-    [view.edition, puppet.name, isAnimating, within, picked, move, step, onion, trial],
+    [view.revision, puppet.name, isAnimating, within, picked, move, step, onion, trial],
   );
 
   const tools = toolsOf(isAnimating);

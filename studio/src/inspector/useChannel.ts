@@ -11,10 +11,10 @@ const ARROW_PART = 0.05;
 
 /** Calls `paint` whenever the channel's value has changed. */
 export function useLiveValue(channel: ChannelView | null, paint: (value: number) => void): void {
-  const edition = useServer((server) => server.view?.edition);
+  const revision = useServer((server) => server.view?.revision);
   let painted: number | undefined;
   useFrames((frame) => {
-    const value = channel && frame.edition === edition ? frame.values[channel.index] : undefined;
+    const value = channel && frame.revision === revision ? frame.values[channel.index] : undefined;
     if (value === undefined || value === painted) return;
     painted = value;
     paint(value);

@@ -32,7 +32,7 @@ export function Modeller({ view, puppet, body }: { view: ShowView; puppet: strin
     setModeller({ puppet, tool: "grow", panes: [], picked: null, choices: {}, isTailoring: false });
   }, [puppet]);
   useEffect(() => void (isEmpty && setModeller({ isTailoring: false, tool: "grow" })), [isEmpty]);
-  useEffect(refreshPlan, [view.edition, puppet, ...Object.values(asked)]);
+  useEffect(refreshPlan, [view.revision, puppet, ...Object.values(asked)]);
   const lastView = useRef<PaneName>("side");
   const enlarged = VIEWS.includes(active) ? active : lastView.current;
   useEffect(() => {

@@ -53,7 +53,7 @@ function receive(message: ToBrowser): void {
     case "shortfalls":
       useServer.setState({ shortfalls: message });
       break;
-    case "tidings":
+    case "notification":
       notify("stage", message.text, message.is_error);
       break;
   }

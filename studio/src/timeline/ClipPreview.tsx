@@ -26,11 +26,11 @@ const asLabel = ({ text, start_s, end_s }: Spoken) => ({ move: text, start_s, le
 function useShapes({ clip, source }: PlacedClip): Shapes | null {
   const [shapes, setShapes] = useState<Shapes | null>(null);
   const { start_s = 0, end_s = 0, points } = previewWindow(useScale(), clip.start_s, clip.length_s) ?? {};
-  const edition = useServer((server) => (server.connection === "open" ? server.view?.edition : undefined));
+  const revision = useServer((server) => (server.connection === "open" ? server.view?.revision : undefined));
   const trimmed_s = source.offset_s / source.speed;
 
   useEffect(() => {
-    if (points === undefined || edition === undefined) return;
+    if (points === undefined || revision === undefined) return;
     let isWanted = true;
     const timer = setTimeout(async () => {
       // A clip that cannot be read says so itself, in its label.
@@ -51,7 +51,7 @@ function useShapes({ clip, source }: PlacedClip): Shapes | null {
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [clip.id, start_s, end_s, points, trimmed_s, edition]);
+  }, [clip.id, start_s, end_s, points, trimmed_s, revision]);
 
   return shapes;
 }

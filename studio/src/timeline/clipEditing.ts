@@ -26,15 +26,15 @@ function layerBeside(view: ShowView, layer: string, lanesDown: number): string {
 async function commit(gesture: ClipGesture, { clip }: PlacedClip, from: Draft["placement"], draft: Draft) {
   const sent = { ...draft, caught_s: null };
   useTimeline.setState({ draft: sent });
-  const { edition } = useServer.getState().view ?? {};
+  const { revision } = useServer.getState().view ?? {};
   const hasCounted = await sendEdit("timeline", gesture.edit(clip, from, draft.placement));
 
   function dropDraft() {
     unsubscribe();
     if (useTimeline.getState().draft === sent) useTimeline.setState({ draft: null });
   }
-  const unsubscribe = useServer.subscribe(({ view }) => view?.edition !== edition && dropDraft());
-  if (hasCounted && useServer.getState().view?.edition === edition) setTimeout(dropDraft, SHOW_WAIT_MS);
+  const unsubscribe = useServer.subscribe(({ view }) => view?.revision !== revision && dropDraft());
+  if (hasCounted && useServer.getState().view?.revision === revision) setTimeout(dropDraft, SHOW_WAIT_MS);
   else dropDraft();
 }
 

@@ -34,7 +34,7 @@ function useDevices(): SerialDevice[] | null {
 function chooseNewcomer(before: ShowView): void {
   function look() {
     const { view } = useServer.getState();
-    if (!view || view.edition === before.edition) return;
+    if (!view || view.revision === before.revision) return;
     stop();
     const newcomer = Object.keys(view.links).find((to) => !(to in before.links));
     if (newcomer) chooseLink(newcomer);

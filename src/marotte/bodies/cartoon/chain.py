@@ -17,7 +17,7 @@ Drawer = Callable[[Pose], Node]
 _Batch = Callable[[Pose, list[complex], Points], Node]
 
 
-class Links:
+class ChainPoints:
     """Where each element's point is. Point 0 is the origin, and point n is that of the nth element."""
 
     def __init__(self, elements: Sequence[Element], index: Mapping[str, int]) -> None:
@@ -70,7 +70,7 @@ class Chain:
         drawer: Callable[[Element], tuple[Drawer, bool]],
     ) -> None:
         """`drawer` gives what draws a mark, and whether that depends on the pose."""
-        self.elements, self.links = elements, Links(elements, index)
+        self.elements, self.links = elements, ChainPoints(elements, index)
         self._bends = np.array([0, *(element.bend for element in elements)])
         self._drawers = {n: drawer(e) for n, e in enumerate(elements, 1) if not e.is_vector}
         self._batches: list[tuple[_Batch, bool]] = []

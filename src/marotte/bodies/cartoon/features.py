@@ -52,7 +52,7 @@ def _mouth_gap(shapes: Shapes) -> float:
 
 
 @dataclass(frozen=True)
-class Feature:
+class DrawnFeature:
     """A picture with a role. Its box is in its own coordinates."""
 
     role: Role

@@ -7,8 +7,8 @@ from itertools import count, takewhile
 import numpy as np
 
 from marotte.bodies.cartoon.body import CartoonBody
-from marotte.bodies.cartoon.chain import Chain, Drawer, Links
-from marotte.bodies.cartoon.features import Feature
+from marotte.bodies.cartoon.chain import Chain, ChainPoints, Drawer
+from marotte.bodies.cartoon.features import DrawnFeature
 from marotte.bodies.cartoon.lids import Lids, find_lids
 from marotte.bodies.cartoon.marks import Pose, mark_drawer
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Picture
@@ -144,7 +144,7 @@ class CartoonPoser:
     def _symbol(self, name: str, pose: Pose) -> Node | None:
         return self.drawn(name, pose) if name in self.body.symbols else None
 
-    def _find_features(self) -> dict[str, Feature]:
+    def _find_features(self) -> dict[str, DrawnFeature]:
         pictures, rest = self.body.pictures, Pose(self.rest, self.index)
         roles = {name: picture.role for name, picture in pictures.items() if picture.role not in ("", "arm")}
         boxes = {name: box for name in roles if (box := self._family_box(name, rest))}
@@ -170,7 +170,7 @@ class CartoonPoser:
             off_centre = middle(box) - middle(boxes[lineage.get("eye", name)])
             cheek = (middle(box) + complex(middle_x, box[3])) / 2
             lids = self._lids(name, rest, cheek) if roles[name] == "eye" else None
-            features[name] = Feature(roles[name], own, side, room, "eye" in lineage, off_centre, lids)
+            features[name] = DrawnFeature(roles[name], own, side, room, "eye" in lineage, off_centre, lids)
         return features
 
     def _find_smiles(self) -> dict[str, Smile | None]:
@@ -221,7 +221,7 @@ def _eye_sides(body: CartoonBody) -> dict[int, str]:
     eyes = []
     for name, elements in body.chains().items():
         if any(element.kind == "eye" for element in elements):
-            xs = (Links(elements, {}).points()[1:] + chain_origin(body, name)).real
+            xs = (ChainPoints(elements, {}).points()[1:] + chain_origin(body, name)).real
             eyes += [(element, x) for element, x in zip(elements, xs, strict=True) if element.kind == "eye"]
     middle_x = sum(x for _, x in eyes) / max(len(eyes), 1)
     return {eye.id: side_of(x, eye.size, middle_x) for eye, x in eyes}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from marotte.bodies.cartoon.chain import Links
+from marotte.bodies.cartoon.chain import ChainPoints
 from marotte.bodies.cartoon.parts import ORIGIN, Element
 from marotte.picture.drawing import Point
 
@@ -12,11 +12,11 @@ def as_point(point: complex) -> Point:
     return round(float(point.real), 2) + 0.0, round(float(point.imag), 2) + 0.0
 
 
-class Layout:
+class ChainLayout:
     """A chain at rest, by its elements' ids."""
 
     def __init__(self, elements: Sequence[Element]) -> None:
-        links, ids = Links(elements, {}), [ORIGIN, *(element.id for element in elements)]
+        links, ids = ChainPoints(elements, {}), [ORIGIN, *(element.id for element in elements)]
         self.points: dict[int, complex] = dict(zip(ids, links.points().tolist(), strict=True))
         self.bases = {own: ids[base] for own, base in zip(ids, links.bases, strict=True)}
         self.starts = {own: ids[spot] for own, spot in zip(ids, links.spots, strict=True)}
@@ -55,7 +55,7 @@ class Layout:
 
 def without_idle_gaps(elements: Sequence[Element], needed: set[int]) -> tuple[Element, ...]:
     """Leaves out those that only lead back to a point, for a line that has gone."""
-    layout = Layout(elements)
+    layout = ChainLayout(elements)
     used = (
         needed
         | {layout.bases[e.id] for e in elements}

@@ -11,7 +11,7 @@ import numpy as np
 from marotte.bodies.face.figure import draw_figure, figure_box, head_box
 from marotte.bodies.face.look import SETTINGS, Clothes, Ears, Glasses, Hair, Look, Nose, Surface, Value
 from marotte.bodies.face.looks import LOOKS
-from marotte.bodies.face.view import View
+from marotte.bodies.face.view import HeadProjection
 from marotte.errors import require_known, suggest
 from marotte.formats.arkit import ARKIT_SHAPES, HEAD_ANGLES
 from marotte.motion.channel import Channel, Floats, ranges_of
@@ -97,7 +97,7 @@ class FaceBody(msgspec.Struct, frozen=True, tag="face", tag_field="kind", forbid
         """The face at these values, given in actuator order. Values beyond a range stop at its end."""
         *weights, yaw, pitch, roll = np.clip(values, _MINIMA, _MAXIMA).tolist()
         shapes, look = dict(zip(ARKIT_SHAPES, weights, strict=True)), look_of(self)
-        return Drawing(draw_figure(shapes, View.turned(yaw, pitch), roll, look), figure_box(look))
+        return Drawing(draw_figure(shapes, HeadProjection.turned(yaw, pitch), roll, look), figure_box(look))
 
     def close_up(self) -> Box:
         """A tight box round the head alone, for small pictures."""

@@ -8,7 +8,7 @@ from marotte.bodies.face.expression import Brow
 from marotte.bodies.face.eyes import EYE_CENTRE, eye_centre
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import palette_of
-from marotte.bodies.face.view import View, mirrored
+from marotte.bodies.face.view import HeadProjection, mirrored
 from marotte.picture.curves import Curve, curve, loop, normals
 from marotte.picture.drawing import Group, Shape
 from marotte.picture.paints import faded, linear
@@ -47,7 +47,7 @@ def brow_spine(brow: Brow, look: Look) -> Curve:
 
 
 @lru_cache(maxsize=32)
-def draw_brow(brow: Brow, view: View, look: Look) -> Shape:
+def draw_brow(brow: Brow, view: HeadProjection, look: Look) -> Shape:
     colors, spine = palette_of(look), brow_spine(brow, look)
     across = normals(spine) * (_HALF_WIDTHS * look.brow_weight)
     head = spine[:1] + across[0] * -0.75j
@@ -58,7 +58,7 @@ def draw_brow(brow: Brow, view: View, look: Look) -> Shape:
 
 
 @lru_cache(maxsize=16)
-def draw_forehead(left: Brow, right: Brow, view: View, look: Look) -> Group:
+def draw_forehead(left: Brow, right: Brow, view: HeadProjection, look: Look) -> Group:
     crease, age = palette_of(look).skin_line, 0.3 * look.wrinkles
     low = 30j * (1 - look.eye_size)
     worry = view.lines(

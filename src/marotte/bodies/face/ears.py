@@ -11,7 +11,7 @@ from marotte.bodies.face.expression import Brow
 from marotte.bodies.face.hair import STYLES
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import View, mirrored
+from marotte.bodies.face.view import HeadProjection, mirrored
 from marotte.picture.curves import axes, crescents, curve, ellipse, joined, loop, ribbon, slab
 from marotte.picture.drawing import Group, Shape, Stroke
 from marotte.picture.paints import faded, glow, linear, radial
@@ -97,12 +97,12 @@ def droop_degrees(brow: Brow) -> float:
     return min(48 * worry + 26 * brow.down + 14 * brow.sneer - 17 * brow.outer_up - 6 * brow.smile, 58)
 
 
-def draw_ear(brow: Brow, view: View, look: Look) -> Group:
+def draw_ear(brow: Brow, view: HeadProjection, look: Look) -> Group:
     return _placed_ear(brow.side, droop_degrees(brow) if look.ears in HEIGHTS else 0, view, look)
 
 
 @lru_cache(maxsize=32)
-def _placed_ear(side: int, droop_degrees: float, view: View, look: Look) -> Group:
+def _placed_ear(side: int, droop_degrees: float, view: HeadProjection, look: Look) -> Group:
     away = side * view.parallax.real
     if look.ears not in HEIGHTS:
         root = mirrored(SIDE_ROOT - 56 * abs(away), side) + 30j * view.parallax.imag

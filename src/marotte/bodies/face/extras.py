@@ -11,7 +11,7 @@ from marotte.bodies.face.head import knots
 from marotte.bodies.face.lips import MIDDLE, Lips
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import palette_of
-from marotte.bodies.face.view import View, mirrored
+from marotte.bodies.face.view import HeadProjection, mirrored
 from marotte.picture.curves import crescents, curve, ellipse, joined, loop, path, points_of, resampled, slab
 from marotte.picture.drawing import Group, Path, Shape, Stroke
 from marotte.picture.paints import faded, linear
@@ -24,7 +24,7 @@ _MOUSTACHE_HEIGHTS = np.array([0, 17, 24, 25, 17])
 
 
 @lru_cache(maxsize=16)
-def draw_glasses(view: View, look: Look) -> Group:
+def draw_glasses(view: HeadProjection, look: Look) -> Group:
     centre = eye_centre(look) + 2
     half = min(24 + 50 * look.eye_size, centre.real - 12)
     is_round = look.glasses == "round"
@@ -68,7 +68,7 @@ def draw_beard(outline: Path, look: Look) -> Group:
     )
 
 
-def draw_moustache(lips: Lips, view: View, look: Look) -> Shape:
+def draw_moustache(lips: Lips, view: HeadProjection, look: Look) -> Shape:
     """It rides on the upper lip."""
     colors, halves = palette_of(look), []
     for side in (1, -1):
@@ -82,7 +82,7 @@ def draw_moustache(lips: Lips, view: View, look: Look) -> Shape:
 
 
 @lru_cache(maxsize=32)
-def draw_whiskers(cheek: Cheek, view: View) -> Shape:
+def draw_whiskers(cheek: Cheek, view: HeadProjection) -> Shape:
     lift = -1j * (22 * cheek.smile + 14 * cheek.squint)
     arcs = []
     for root, reach in ((84 + 116j, 170 - 26j), (90 + 128j, 184 + 8j), (88 + 140j, 160 + 42j)):
@@ -93,7 +93,7 @@ def draw_whiskers(cheek: Cheek, view: View) -> Shape:
 
 
 @lru_cache(maxsize=16)
-def draw_wrinkles(view: View, look: Look) -> Shape:
+def draw_wrinkles(view: HeadProjection, look: Look) -> Shape:
     eye, size = eye_centre(look), look.eye_size
     corner, bag = eye + 64 * size, eye + 50j * size
     arcs = (

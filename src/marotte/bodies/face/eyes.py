@@ -9,7 +9,7 @@ from marotte.bodies.face import palette
 from marotte.bodies.face.expression import Eye
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import View, mirrored
+from marotte.bodies.face.view import HeadProjection, mirrored
 from marotte.motion.easing import smoothstep
 from marotte.picture.curves import Curve, axes, between, crescents, curve, ellipse, joined, normals, path
 from marotte.picture.drawing import Group, Shape, Transform
@@ -65,13 +65,13 @@ def eye_centre(look: Look) -> complex:
     return complex(EYE_CENTRE.real * look.eye_spacing, EYE_CENTRE.imag)
 
 
-def on_head(flat: Curve, side: int, view: View, look: Look) -> Curve:
+def on_head(flat: Curve, side: int, view: HeadProjection, look: Look) -> Curve:
     """Points drawn about the eye's centre, in their place."""
     return view.on_face(mirrored(flat * look.eye_size + eye_centre(look), side))
 
 
 @lru_cache(maxsize=32)
-def draw_eye(eye: Eye, view: View, look: Look) -> Group:
+def draw_eye(eye: Eye, view: HeadProjection, look: Look) -> Group:
     colors, size = palette_of(look), look.eye_size
     upper, lower, crease = lids(eye)
     widths = _LINER_WIDTHS if look.lashes else _PLAIN_LINER_WIDTHS
@@ -158,7 +158,7 @@ def _lashes(upper: Curve, liner: Curve, eye: Eye) -> Curve:
     return np.array(points)
 
 
-def iris_places(eye: Eye, view: View, look: Look) -> tuple[Transform, Transform]:
+def iris_places(eye: Eye, view: HeadProjection, look: Look) -> tuple[Transform, Transform]:
     """Where the unit disc goes for the iris, and for the lights in it, which lag behind the gaze."""
     size = look.eye_size
     gaze = size * complex(eye.gaze.real * GAZE_REACH.real, eye.gaze.imag * GAZE_REACH.imag)
@@ -172,7 +172,7 @@ def iris_places(eye: Eye, view: View, look: Look) -> tuple[Transform, Transform]
     return axes(centre, across, down), axes(centre - 0.15 * gaze, across, down)
 
 
-def _pouch(eye: Eye, view: View, look: Look) -> Shape:
+def _pouch(eye: Eye, view: HeadProjection, look: Look) -> Shape:
     """The fold where a rising cheek or a tightening lid bunches the skin."""
     size = look.eye_size
     under = eye_centre(look) + (52 - 25 * eye.cheek - 18 * eye.squint * (1 - eye.cheek)) * size * 1j

@@ -30,7 +30,7 @@ from marotte.bodies.face.look import Look
 from marotte.bodies.face.mouth import draw_mouth
 from marotte.bodies.face.neck import NECK_PIVOT, draw_neck
 from marotte.bodies.face.nose import draw_nose
-from marotte.bodies.face.view import View
+from marotte.bodies.face.view import HeadProjection
 from marotte.picture.curves import axes
 from marotte.picture.drawing import Box, Group, Shape
 
@@ -41,7 +41,7 @@ HEADROOM = 36.0
 
 
 class _Head:
-    def __init__(self, shapes: Mapping[str, float], view: View, look: Look) -> None:
+    def __init__(self, shapes: Mapping[str, float], view: HeadProjection, look: Look) -> None:
         self.view, self.look = view, look
         self.mouth = read_mouth(shapes)
         self.eyes = [read_eye(shapes, side) for side in SIDES]
@@ -101,7 +101,7 @@ class _Head:
         yield self.hair_shadow
 
 
-def draw_figure(shapes: Mapping[str, float], view: View, roll_degrees: float, look: Look) -> Group:
+def draw_figure(shapes: Mapping[str, float], view: HeadProjection, roll_degrees: float, look: Look) -> Group:
     head = _Head(shapes, view, look)
     lean = cmath.rect(1, math.radians(roll_degrees * SHOULDER_SHARE_OF_ROLL))
     turn = cmath.rect(1, math.radians(roll_degrees)) / lean

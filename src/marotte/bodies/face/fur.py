@@ -9,7 +9,7 @@ from marotte.bodies.face.head import jaw_travel, knots
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.nose import SNOUT_JUT
 from marotte.bodies.face.palette import palette_of
-from marotte.bodies.face.view import View, mirrored
+from marotte.bodies.face.view import HeadProjection, mirrored
 from marotte.picture.curves import curve, joined, loop
 from marotte.picture.drawing import Group, Path, Shape
 from marotte.picture.paints import faded, glow, radial
@@ -25,7 +25,7 @@ _TOPKNOT = curve((-52, 16), (-50, -22), (-24, -8), (-6, -46), (10, -12), (42, -3
 
 
 @lru_cache(maxsize=16)
-def draw_coat(outline: Path, jaw: Jaw, left: Cheek, right: Cheek, view: View, look: Look) -> Group:
+def draw_coat(outline: Path, jaw: Jaw, left: Cheek, right: Cheek, view: HeadProjection, look: Look) -> Group:
     """It lies over the skin, and juts out beyond the head's outline."""
     colors, edge = palette_of(look), knots(outline)
     halves = []
@@ -53,7 +53,7 @@ def draw_coat(outline: Path, jaw: Jaw, left: Cheek, right: Cheek, view: View, lo
 
 
 @lru_cache(maxsize=16)
-def draw_muzzle(jaw: Jaw, view: View, look: Look) -> Group:
+def draw_muzzle(jaw: Jaw, view: HeadProjection, look: Look) -> Group:
     """The light and shade that bring a snout forward."""
     colors, drop = palette_of(look), jaw_travel(jaw) / 2
     return Group(

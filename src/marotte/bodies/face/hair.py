@@ -8,10 +8,10 @@ import numpy as np
 
 from marotte.bodies.face.bob import bob
 from marotte.bodies.face.hairstyles import bun, curls, short, spiky
-from marotte.bodies.face.locks import Hairdo, Relief
+from marotte.bodies.face.locks import DepthShapes, Hairdo
 from marotte.bodies.face.look import Hair, Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import View
+from marotte.bodies.face.view import HeadProjection
 from marotte.motion.channel import Floats
 from marotte.picture.curves import Curve, axes, path, points_of
 from marotte.picture.drawing import Group, Shape
@@ -53,7 +53,7 @@ def crown_height(look: Look) -> float:
     return _SKULL_HEIGHT + STYLES[look.hair].depth + STYLES[look.hair].pile
 
 
-def crown(brows_raised: float, view: View, look: Look) -> complex:
+def crown(brows_raised: float, view: HeadProjection, look: Look) -> complex:
     """Where something that stands on the head comes out of its hair."""
     lift = SCALP_LIFT * brows_raised * (look.hair != "none")
     depth = 40 - STYLES[look.hair].pile / 2  # A pile of hair sits farther back.
@@ -61,21 +61,21 @@ def crown(brows_raised: float, view: View, look: Look) -> complex:
 
 
 @lru_cache(maxsize=16)
-def _reliefs(look: Look) -> tuple[Relief, ...]:
+def _reliefs(look: Look) -> tuple[DepthShapes, ...]:
     colors = palette_of(look)
     front, hairline, back, back_hangs = STYLES[look.hair].build(colors)
     shadow = Shape(path(hairline.verbs, points_of(hairline) + 13j), faded(colors.skin_deep, 0.22))
-    behind = Relief(back, _hanging if back_hangs else _dome)
-    return behind, Relief([shadow] if front else [], _dome), Relief(front, _dome)
+    behind = DepthShapes(back, _hanging if back_hangs else _dome)
+    return behind, DepthShapes([shadow] if front else [], _dome), DepthShapes(front, _dome)
 
 
 @lru_cache(maxsize=16)
-def _turned(view: View, look: Look) -> tuple[Group, ...]:
+def _turned(view: HeadProjection, look: Look) -> tuple[Group, ...]:
     return tuple(relief.draw(view) for relief in _reliefs(look))
 
 
 @lru_cache(maxsize=16)
-def draw_hair(brows_raised: float, view: View, look: Look) -> tuple[Group, ...]:
+def draw_hair(brows_raised: float, view: HeadProjection, look: Look) -> tuple[Group, ...]:
     """The hair behind the head, the shadow on the forehead, and the hair in front."""
     # The scalp rides up with the brows, which bares the wrinkles under a fringe.
     lifted = axes(-1j * SCALP_LIFT * brows_raised, 1, 1j)

@@ -7,7 +7,7 @@ import numpy as np
 from marotte.bodies.face.expression import Cheek, Jaw
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import View, both_sides, mirrored
+from marotte.bodies.face.view import HeadProjection, both_sides, mirrored
 from marotte.picture.curves import Curve, curve, ellipse, joined, loop, points_of
 from marotte.picture.drawing import Group, Path, Shape, Stroke
 from marotte.picture.paints import faded, glow, radial
@@ -58,7 +58,7 @@ def jaw_travel(jaw: Jaw) -> complex:
 
 
 @lru_cache(maxsize=16)
-def head_outline(jaw: Jaw, left: Cheek, right: Cheek, view: View, look: Look) -> Path:
+def head_outline(jaw: Jaw, left: Cheek, right: Cheek, view: HeadProjection, look: Look) -> Path:
     raised = np.where(_X > 0, left.smile + left.squint, right.smile + right.squint)
     width = 30 * left.puff * _PUFF_SHARE + (4 * raised - 7 * jaw.open) * _SMILE_SHARE
     flat = _X + _SIDE * (width + 9 * jaw.forward * _JAW_SHARE) + 1j * view.shortening * _Y
@@ -74,7 +74,7 @@ def knots(outline: Path) -> Curve:
     return points_of(outline)[:-1:3]
 
 
-def kept_inside(points: Curve, outline: Path, view: View) -> Curve:
+def kept_inside(points: Curve, outline: Path, view: HeadProjection) -> Curve:
     """Points that near the head's edge, softly squeezed so that they never reach it."""
     middle = view.on_face(60j)
     edge, rays = knots(outline) - middle, points - middle
@@ -87,7 +87,7 @@ def kept_inside(points: Curve, outline: Path, view: View) -> Curve:
 
 
 @lru_cache(maxsize=16)
-def draw_skin(outline: Path, jaw: Jaw, puff: float, view: View, look: Look) -> Shape:
+def draw_skin(outline: Path, jaw: Jaw, puff: float, view: HeadProjection, look: Look) -> Shape:
     colors, travel = palette_of(look), jaw_travel(jaw)
     roomy = 1.14 if look.surface == "metal" else 1
     tone = radial(
@@ -103,13 +103,13 @@ def draw_skin(outline: Path, jaw: Jaw, puff: float, view: View, look: Look) -> S
 
 
 @lru_cache(maxsize=16)
-def draw_chin(jaw: Jaw, view: View, look: Look) -> Group:
+def draw_chin(jaw: Jaw, view: HeadProjection, look: Look) -> Group:
     place = view.patch(CHIN - 22j + jaw_travel(jaw), 34 + 12 * jaw.forward, 15j, 26 * jaw.forward)
     return glow(place, palette_of(look).skin_light, 0.55 + 0.4 * jaw.forward)
 
 
 @lru_cache(maxsize=32)
-def draw_cheek(cheek: Cheek, view: View, look: Look) -> Group:
+def draw_cheek(cheek: Cheek, view: HeadProjection, look: Look) -> Group:
     colors = palette_of(look)
     lift = 9 * cheek.smile + 16 * cheek.squint
     apple = mirrored(120 + (104 - lift) * 1j + cheek.puff * (14 + 22j), cheek.side)
@@ -125,7 +125,7 @@ def draw_cheek(cheek: Cheek, view: View, look: Look) -> Group:
 
 
 @lru_cache(maxsize=32)
-def draw_freckles(cheek: Cheek, view: View, look: Look) -> Group:
+def draw_freckles(cheek: Cheek, view: HeadProjection, look: Look) -> Group:
     middle = mirrored(88 + (88 - 9 * cheek.smile - 16 * cheek.squint) * 1j, cheek.side)
     return Group(_freckles(palette_of(look)), view.patch(middle, cheek.side, 1j))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marotte.bodies.face.palette import Palette
-from marotte.bodies.face.view import View
+from marotte.bodies.face.view import HeadProjection
 from marotte.motion.channel import Floats
 from marotte.picture.curves import Curve, curve, joined, loop, normals, path, points_of, resampled
 from marotte.picture.drawing import Group, Paint, Path, Shape
@@ -74,7 +74,7 @@ def crown_paint(colors: Palette) -> Paint:
     )  # fmt: skip
 
 
-class Relief:
+class DepthShapes:
     """Fixed shapes whose every point has a depth, so that one sum turns them all."""
 
     def __init__(self, shapes: list[Shape], depth_at: Callable[[Curve], Floats]) -> None:
@@ -83,7 +83,7 @@ class Relief:
         self._depths = depth_at(self._points)
         self._spans = list(pairwise(np.cumsum([0] + [len(shape.path.points) for shape in shapes]).tolist()))
 
-    def draw(self, view: View) -> Group:
+    def draw(self, view: HeadProjection) -> Group:
         points = path("", self._points + self._depths * view.parallax).points
         return Group(
             tuple(

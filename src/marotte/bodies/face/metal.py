@@ -14,7 +14,7 @@ from marotte.bodies.face.head import jaw_travel, knots
 from marotte.bodies.face.lips import Lips
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import View, both_sides, mirrored
+from marotte.bodies.face.view import HeadProjection, both_sides, mirrored
 from marotte.picture.curves import (
     axes,
     between,
@@ -52,7 +52,7 @@ _LENS = (
 
 
 @lru_cache(maxsize=16)
-def draw_plates(jaw: Jaw, view: View, look: Look) -> Group:
+def draw_plates(jaw: Jaw, view: HeadProjection, look: Look) -> Group:
     """To be clipped to the head."""
     colors = palette_of(look)
     seam, shade = Stroke(colors.skin_line, 3), faded(colors.skin_deep, 0.3)
@@ -87,7 +87,7 @@ def draw_plates(jaw: Jaw, view: View, look: Look) -> Group:
 
 
 @lru_cache(maxsize=32)
-def draw_cheek_lamp(cheek: Cheek, view: View, look: Look) -> Group:
+def draw_cheek_lamp(cheek: Cheek, view: HeadProjection, look: Look) -> Group:
     colors = palette_of(look)
     lit = min(0.25 * look.blush + 0.3 * cheek.smile + 0.6 * cheek.squint + 0.4 * cheek.puff, 1)
     centre = mirrored(162 + (122 - 14 * cheek.squint) * 1j, cheek.side)
@@ -105,7 +105,7 @@ def draw_cheek_lamp(cheek: Cheek, view: View, look: Look) -> Group:
 
 
 @lru_cache(maxsize=32)
-def draw_lit_eye(eye: Eye, view: View, look: Look) -> Group:
+def draw_lit_eye(eye: Eye, view: HeadProjection, look: Look) -> Group:
     colors, size = palette_of(look), look.eye_size
     upper, lower, _ = lids(eye)
     opening = between(*on_head(np.stack((upper, lower)), eye.side, view, look))
@@ -123,7 +123,7 @@ def draw_lit_eye(eye: Eye, view: View, look: Look) -> Group:
 
 
 @lru_cache(maxsize=32)
-def draw_jointed_brow(brow: Brow, view: View, look: Look) -> Group:
+def draw_jointed_brow(brow: Brow, view: HeadProjection, look: Look) -> Group:
     colors = palette_of(look)
     spine = brow_spine(brow, look)[[0, 3, 5]] + np.array(
         [-12j + 12j * brow.down, -4j * brow.down, -9j - 8j * brow.down]

@@ -13,7 +13,7 @@ from marotte.bodies.face.look import Look
 from marotte.bodies.face.metal import draw_lip_joints
 from marotte.bodies.face.nose import NOSE_TIP, SNOUT_JUT
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import View, mirrored
+from marotte.bodies.face.view import HeadProjection, mirrored
 from marotte.motion.easing import smoothstep
 from marotte.picture.curves import axes, between, crescents, curve, ellipse, joined, loop, path
 from marotte.picture.drawing import Group, Path, Shape, Stroke
@@ -68,7 +68,7 @@ def _teeth(look: Look) -> tuple[tuple[Shape | Group, ...], ...]:
 
 
 @lru_cache(maxsize=16)
-def draw_mouth(mouth: Mouth, head: Path, view: View, look: Look) -> Group:
+def draw_mouth(mouth: Mouth, head: Path, view: HeadProjection, look: Look) -> Group:
     colors, flat, is_metal = palette_of(look), shape_lips(mouth, look), look.surface == "metal"
     jut = SNOUT_JUT if look.nose == "snout" else 0
     lift = 4 + jut + 12 * max(mouth.pucker, mouth.funnel) + 8 * mouth.jaw.forward
@@ -109,7 +109,9 @@ def draw_mouth(mouth: Mouth, head: Path, view: View, look: Look) -> Group:
     return Group(parts)
 
 
-def _inside(mouth: Mouth, lips: Lips, view: View, look: Look, jut: float) -> tuple[Shape | Group, ...]:
+def _inside(
+    mouth: Mouth, lips: Lips, view: HeadProjection, look: Look, jut: float
+) -> tuple[Shape | Group, ...]:
     # The teeth draw back from rounded lips, which leaves "oo" a dark hole.
     hidden = 24j * max(mouth.funnel, mouth.pucker)
     # So do the lower teeth from a grin, and from corners pulled down, where they would show as fangs.
@@ -132,7 +134,7 @@ def _inside(mouth: Mouth, lips: Lips, view: View, look: Look, jut: float) -> tup
     )
 
 
-def _tongue_out(amount: float, lips: Lips, view: View, colors: Palette) -> tuple[Shape, ...]:
+def _tongue_out(amount: float, lips: Lips, view: HeadProjection, colors: Palette) -> tuple[Shape, ...]:
     """The tongue grows both ways from the lower lip's edge, so that it starts with no area at all."""
     if amount <= 0:
         return ()
@@ -156,7 +158,7 @@ def _tongue_out(amount: float, lips: Lips, view: View, colors: Palette) -> tuple
 
 
 def _folds(
-    corner: Corner, at: complex, side: int, mouth: Mouth, view: View, look: Look, lift: float
+    corner: Corner, at: complex, side: int, mouth: Mouth, view: HeadProjection, look: Look, lift: float
 ) -> tuple[Shape, ...]:
     colors, at = palette_of(look), mirrored(at, side)
     slope = 0.5 + 0.4 * corner.smile - 1.3 * corner.frown - 0.7 * corner.stretch

@@ -7,7 +7,7 @@ import numpy as np
 from marotte.bodies.face import palette
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import View, both_sides, mirrored
+from marotte.bodies.face.view import HeadProjection, both_sides, mirrored
 from marotte.picture.curves import axes, curve, ellipse, joined, loop, path, ribbon
 from marotte.picture.drawing import Group, Shape, Stroke
 from marotte.picture.paints import faded, glow, linear
@@ -27,7 +27,9 @@ _SLATS = joined(path("ML", (y * 1j - half, y * 1j + half)) for y, half in ((2, 7
 
 
 @lru_cache(maxsize=16)
-def draw_nose(sneer_left: float, sneer_right: float, pull: complex, view: View, look: Look) -> Group:
+def draw_nose(
+    sneer_left: float, sneer_right: float, pull: complex, view: HeadProjection, look: Look
+) -> Group:
     """`pull` is how far the upper lip drags the tip."""
     colors, size, sneer = palette_of(look), look.nose_size, (sneer_left + sneer_right) / 2
     tip = NOSE_TIP + pull - 11j * sneer
@@ -75,7 +77,7 @@ def _vent(colors: Palette) -> tuple[Shape | Group, ...]:
 
 
 def _human_nose(
-    sneer_left: float, sneer_right: float, tip: complex, view: View, colors: Palette
+    sneer_left: float, sneer_right: float, tip: complex, view: HeadProjection, colors: Palette
 ) -> tuple[Shape | Group, ...]:
     """Mostly shading, with a profile that appears as the head turns."""
     flare = np.where(_UNDERSIDE.real > 0, sneer_left, sneer_right) * np.abs(_UNDERSIDE.real) / 28

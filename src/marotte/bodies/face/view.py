@@ -32,7 +32,7 @@ def both_sides(half: Curve) -> Curve:
     return np.concatenate((half, mirrored(half[-2:0:-1], -1)))
 
 
-class View(NamedTuple):
+class HeadProjection(NamedTuple):
     narrowing: float
     shortening: float
     parallax: complex  # How far a point moves for each unit of its depth.

@@ -37,14 +37,14 @@ _FAIR_STANCE = 0.25
 
 
 @dataclass(frozen=True)
-class Capture:
+class MotionCapture:
     """Lengths are in legs, on the stage's axes."""
 
     turns: dict[str, Floats]
     places: dict[str, Floats]
 
 
-def captured(frames: Placed, stances: Sequence[Placed], up: Floats | None = None) -> Capture:
+def captured(frames: Placed, stances: Sequence[Placed], up: Floats | None = None) -> MotionCapture:
     """`stances` may show how it stands. The first is used if it is upright and even, or else the best."""
     places_of = [{bone: matrix[:3, 3] for bone, matrix in stance.items()} for stance in stances]
     faults = [1 - uprightness(places) + lopsidedness(places) for places in places_of]
@@ -66,10 +66,10 @@ def captured(frames: Placed, stances: Sequence[Placed], up: Floats | None = None
         turns[bone] = about(turn_between(turns[bone] @ way, places[end] - places[bone])) @ turns[bone]
     if number:
         _roll_limbs(turns)
-    return Capture(turns, places)
+    return MotionCapture(turns, places)
 
 
-def retargeted(capture: Capture, humanoid: Humanoid, frame_s: float) -> dict[str, Floats]:
+def retargeted(capture: MotionCapture, humanoid: Humanoid, frame_s: float) -> dict[str, Floats]:
     """Drives by channel. Its path is centred on the stage, and its lower foot is as high as the source's."""
     size_m = leg_length(humanoid.rest_m)
     places_m = humanoid.places_m(reached := humanoid.reached(HumanPose(capture.turns)))
@@ -94,7 +94,7 @@ def _soles(bones: Collection[str]) -> list[str]:
     return [bone for bone in _SOLES if bone in bones] or ["leftLowerLeg"]
 
 
-def _lift(capture: Capture, frame_s: float) -> Floats:
+def _lift(capture: MotionCapture, frame_s: float) -> Floats:
     """How far its lower foot is off the floor, which drifts in a capture from a suit."""
     from scipy.ndimage import grey_opening  # SciPy is slow to load.
 

@@ -11,7 +11,7 @@ from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import lengths
 from marotte.motion.solving.reaching import reach
 from marotte.motion.solving.solvers import Solvers
-from marotte.motion.solving.work import Work
+from marotte.motion.solving.work import SolverPose
 from marotte.picture.scene import Lens
 
 _LEVERAGE = 3  # At most.
@@ -51,7 +51,7 @@ class LimbGrip:
         lowest, highest = self._solvers.lowest.copy(), self._solvers.highest.copy()
         twists = self._armature.freedoms[self._bones, _TWIST]
         lowest[twists] = highest[twists] = self._values[twists]
-        work = Work(self._armature, self._values.copy(), lowest, highest)
+        work = SolverPose(self._armature, self._values.copy(), lowest, highest)
         if self._target:
             work.set(numbers, work.values[numbers] + shift_m @ work.pose[-1, :3, :3])
         else:

@@ -13,7 +13,7 @@ from marotte.bodies.humanoid.bones import PARENTS
 from marotte.bodies.humanoid.figure import Humanoid
 from marotte.bodies.model.channels import GAZE, joint_channels
 from marotte.bodies.model.framing import framing_of
-from marotte.bodies.model.layout import Layout
+from marotte.bodies.model.layout import ModelLayout
 from marotte.bodies.model.mixes import face_mixes
 from marotte.bodies.model.parts import Collider, Gaze, ModelJoint, require_places
 from marotte.bodies.model.rigging import solvers_of
@@ -73,8 +73,8 @@ class ModelBody(
         _ = self.layout  # Which refuses joints that hang from each other.
 
     @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.joints, self.bones, self.bounds)
+    def layout(self) -> ModelLayout:
+        return ModelLayout(self.joints, self.bones, self.bounds)
 
     @cached_property
     def framing(self) -> tuple[Lens, Box]:

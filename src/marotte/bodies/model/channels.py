@@ -5,14 +5,14 @@ from math import inf
 
 from marotte.bodies.humanoid.bones import SIDES
 from marotte.bodies.jointed.channels import reach_channels, whole_channels
-from marotte.bodies.model.layout import Layout
+from marotte.bodies.model.layout import ModelLayout
 from marotte.motion.channel import Channel
 from marotte.motion.turning import ANGLES
 
 GAZE = ("gaze.yaw", "gaze.pitch")  # To its own left, and up.
 
 
-def limbs_of(layout: Layout) -> dict[str, list[int]]:
+def limbs_of(layout: ModelLayout) -> dict[str, list[int]]:
     """The arms and legs that can reach, by their lower bones: those whose two bones are joined directly."""
     limbs = {}
     for side in SIDES if layout.is_humanoid else ():
@@ -23,7 +23,7 @@ def limbs_of(layout: Layout) -> dict[str, list[int]]:
     return limbs
 
 
-def joint_channels(layout: Layout) -> Iterator[Channel]:
+def joint_channels(layout: ModelLayout) -> Iterator[Channel]:
     yield from whole_channels()
     for number, (stem, joint) in enumerate(zip(layout.stems, layout.joints, strict=True)):
         yield from (Channel(f"{stem}.{angle}", -180, 180, 0, "°", section=stem) for angle in ANGLES)

@@ -6,7 +6,7 @@ import numpy as np
 
 from marotte.bodies.model.body import ModelBody
 from marotte.bodies.model.poser import ModelPoser
-from marotte.formats.gltf.performing import Performance
+from marotte.formats.gltf.performing import NodeMotion
 from marotte.formats.gltf.writing import packed
 from marotte.motion.channel import Floats
 from marotte.motion.rotations import parted, rigid
@@ -26,11 +26,11 @@ def joints_of(body: ModelBody) -> Model:
     )
 
 
-def performance_of(poser: ModelPoser, rows: Iterable[Floats]) -> Performance:
+def performance_of(poser: ModelPoser, rows: Iterable[Floats]) -> NodeMotion:
     nodes, to_file, wholes, places, weights = poser.nodes, np.linalg.inv(poser.to_stage), [], [], []
     for values in rows:
         wholes.append(to_file @ nodes.whole(values))
         places.append(packed(nodes.as_filed(values)))
         weights.append(poser.weights(values))
     by_node = dict(zip(nodes.nodes.tolist(), np.array(places).swapaxes(0, 1), strict=True))
-    return Performance(packed(parted(np.array(wholes))), by_node, np.array(weights, np.float32))
+    return NodeMotion(packed(parted(np.array(wholes))), by_node, np.array(weights, np.float32))

@@ -11,7 +11,7 @@ from marotte.motion.channel import Floats
 from marotte.picture.scene import Material, Tint
 
 
-class Expressions:
+class ExpressionRules:
     def __init__(self, gltf: Gltf) -> None:
         self.names, self._materials = [*gltf.avatar.expressions], gltf.materials
         self._own = own = [*gltf.avatar.expressions.values()]

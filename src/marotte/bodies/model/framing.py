@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from marotte.bodies.model.layout import Layout
+from marotte.bodies.model.layout import ModelLayout
 from marotte.picture.drawing import Box
 from marotte.picture.scene import Lens, Vector
 
@@ -14,7 +14,7 @@ _HEADROOM = 0.1
 _LOOKING_DOWN = np.radians(9)
 
 
-def framing_of(layout: Layout, bounds: tuple[Vector, Vector], is_bust: bool) -> tuple[Lens, Box]:
+def framing_of(layout: ModelLayout, bounds: tuple[Vector, Vector], is_bust: bool) -> tuple[Lens, Box]:
     corners = layout.on_stage(np.array([*product(*zip(*bounds, strict=True))]))
     top = float(corners[:, 1].max())
     if is_bust and layout.is_humanoid:

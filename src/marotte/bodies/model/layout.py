@@ -21,7 +21,7 @@ _UPRIGHT = (*TRUNK, "jaw", "leftEye", "rightEye")
 _LEVEL = ("Foot", "Toes", "ThumbMetacarpal", "ThumbProximal", "ThumbDistal")  # Their Y is up.
 
 
-class Layout:
+class ModelLayout:
     """Joints by number, each after its parent. Arrays have one more row, for the whole object."""
 
     def __init__(

@@ -6,7 +6,7 @@ import numpy as np
 
 from marotte.bodies.humanoid.bones import ACROSS, AHEAD, SIDES, UP
 from marotte.bodies.model.channels import GAZE
-from marotte.bodies.model.layout import Layout
+from marotte.bodies.model.layout import ModelLayout
 from marotte.bodies.model.parts import Gaze, Range
 from marotte.bodies.model.shapes import FEELINGS, LOOKS
 from marotte.formats.arkit import ARKIT_SHAPES, HEAD_ANGLES
@@ -35,7 +35,7 @@ _RESTING = 0.25  # A tracked face at rest has up to this much of a frown or a sm
 _JAW_DEGREES = 22.0
 
 
-def face_mixes(layout: Layout, shapes: Mapping[str, str], gaze: Gaze) -> Iterator[Mix]:
+def face_mixes(layout: ModelLayout, shapes: Mapping[str, str], gaze: Gaze) -> Iterator[Mix]:
     yield from (Mix(shape, shapes[shape]) for shape in ARKIT_SHAPES if shape in shapes)
     yield from _standing_in(shapes)
     yield from _looking(layout, shapes, gaze)
@@ -69,7 +69,7 @@ def _sides(name: str) -> list[str]:
     return [name] if name in ARKIT_SHAPES else [f"{name}Left", f"{name}Right"]
 
 
-def _looking(layout: Layout, shapes: Mapping[str, str], gaze: Gaze) -> Iterator[Mix]:
+def _looking(layout: ModelLayout, shapes: Mapping[str, str], gaze: Gaze) -> Iterator[Mix]:
     """A whole ARKit look is the angle at which the model's eyes can go no further."""
     has_shapes = not shapes.keys().isdisjoint((*LOOKS, "eyeLookUpLeft"))
     by_bone = gaze.by == "bone" or (gaze.by == "either" and not has_shapes)
@@ -96,7 +96,7 @@ def _looking(layout: Layout, shapes: Mapping[str, str], gaze: Gaze) -> Iterator[
             yield Mix(source, shapes[shape], curve=tuple(sorted([(0, 0), (sign * angle, amount)])))
 
 
-def _turning(layout: Layout, bone: str, source: str, axis: Floats, degrees: Curve) -> Iterator[Mix]:
+def _turning(layout: ModelLayout, bone: str, source: str, axis: Floats, degrees: Curve) -> Iterator[Mix]:
     """About an axis of the stage, whichever way the bone lies."""
     for angle, share in zip(ANGLES, (axis @ layout.axes[layout.bones[bone]]).round(3).tolist(), strict=True):
         if np.abs(share) > 0.01:

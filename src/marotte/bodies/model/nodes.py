@@ -6,7 +6,7 @@ import numpy as np
 
 from marotte.bodies.jointed.channels import channels_named
 from marotte.bodies.model.body import ModelBody
-from marotte.formats.gltf.animations import Clip
+from marotte.formats.gltf.animations import AnimationClip
 from marotte.formats.gltf.tree import Tree
 from marotte.motion.armature import ANGLES, SHIFT, chained, padded
 from marotte.motion.channel import Floats, Indices, index_of
@@ -87,7 +87,7 @@ class Nodes:
             translations[loose], rotations[loose], scales[loose] = parted(within)
         return translations, rotations, scales
 
-    def drives(self, clip: Clip, times_s: Floats) -> Iterator[tuple[int, Floats]]:
+    def drives(self, clip: AnimationClip, times_s: Floats) -> Iterator[tuple[int, Floats]]:
         """Actuators and their values. Bones that it leaves alone keep the file's pose, and do not idle."""
         tree, moved = self._tree, {node for node, path in clip.tracks if path != "weights"}
         bones = {*self._body.layout.bones.values()} if moved else set()

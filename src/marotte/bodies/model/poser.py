@@ -6,10 +6,10 @@ import numpy as np
 
 from marotte.bodies.jointed.channels import channels_named
 from marotte.bodies.model.body import ModelBody
-from marotte.bodies.model.expressing import Expressions
+from marotte.bodies.model.expressing import ExpressionRules
 from marotte.bodies.model.nodes import Nodes
 from marotte.bodies.model.shapes import EXPRESSION, MORPH
-from marotte.formats.gltf.animations import Clip
+from marotte.formats.gltf.animations import AnimationClip
 from marotte.formats.gltf.reading import Gltf
 from marotte.motion.armature import padded
 from marotte.motion.channel import Floats, index_of, rests_of
@@ -23,7 +23,7 @@ class ModelPoser:
         self.index = index_of(body.actuators())
         self.rest = rests_of(body.actuators())
         self.to_stage, self.morph_names = body.layout.to_stage, gltf.morphs.labels
-        self.nodes, self._expressions = Nodes(body, gltf.tree), Expressions(gltf)
+        self.nodes, self._expressions = Nodes(body, gltf.tree), ExpressionRules(gltf)
         self._morphs = channels_named(self.index, (MORPH + name for name in gltf.morphs.names))
         self._asked = channels_named(self.index, (EXPRESSION + name for name in self._expressions.names))
 
@@ -43,7 +43,7 @@ class ModelPoser:
         has_shadow = self.body.shadow and not (self.body.frame == "bust" and self.body.layout.is_humanoid)
         return Drawing(Group((View(self.scene(values), lens, self.body.shading, has_shadow),)), box)
 
-    def drives(self, clip: Clip, times_s: Floats) -> dict[str, Floats]:
+    def drives(self, clip: AnimationClip, times_s: Floats) -> dict[str, Floats]:
         """By channel, for one of its file's own clips."""
         drives = dict(self.nodes.drives(clip, times_s))
         for (node, path), track in clip.tracks.items():

@@ -6,14 +6,14 @@ import numpy as np
 
 from marotte.bodies.jointed.channels import WHOLE, Index, channels_named, freedoms_of
 from marotte.bodies.model.channels import limbs_of
-from marotte.bodies.model.layout import Layout
+from marotte.bodies.model.layout import ModelLayout
 from marotte.bodies.model.parts import Collider
 from marotte.motion.armature import ANGLES, Armature, padded
 from marotte.motion.channel import Channel, index_of, ranges_of
 from marotte.motion.rotations import applied
-from marotte.motion.solving.reaching import Reaches
+from marotte.motion.solving.reaching import InverseKinematics
 from marotte.motion.solving.solvers import Solvers
-from marotte.motion.solving.swinging import Colliders, Swings
+from marotte.motion.solving.swinging import Colliders, SpringBones
 
 # A clip may turn a joint any way, but a limb that reaches keeps to what a body can do.
 _REACHING_LIMITS = {
@@ -22,7 +22,7 @@ _REACHING_LIMITS = {
 }
 
 
-def solvers_of(layout: Layout, actuators: Sequence[Channel], colliders: Sequence[Collider]) -> Solvers:
+def solvers_of(layout: ModelLayout, actuators: Sequence[Channel], colliders: Sequence[Collider]) -> Solvers:
     index = index_of(actuators)
     back = layout.axes[layout.parents].swapaxes(1, 2)
     origins_m = applied(back, layout.starts_m[:-1] - layout.starts_m[layout.parents])
@@ -37,7 +37,7 @@ def solvers_of(layout: Layout, actuators: Sequence[Channel], colliders: Sequence
     return Solvers(armature, lowest, highest, tuple(_reaches(layout, index)), (), None, (), swings)
 
 
-def _reaches(layout: Layout, index: Index) -> Iterator[Reaches]:
+def _reaches(layout: ModelLayout, index: Index) -> Iterator[InverseKinematics]:
     if not (limbs := limbs_of(layout)):
         return
     chains, feet = np.array([*limbs.values()], np.intp), []
@@ -46,7 +46,7 @@ def _reaches(layout: Layout, index: Index) -> Iterator[Reaches]:
             feet.append((foot, place))
     bones, places = np.array(feet, np.intp).reshape(-1, 2).T
     tips = chains[:, 1]
-    yield Reaches(
+    yield InverseKinematics(
         bones=chains,
         offsets=np.array([channels_named(index, "xyz", f"{stem}.reach") for stem in limbs]),
         pins=channels_named(index, (f"{stem}.pin" for stem in limbs)),
@@ -57,7 +57,7 @@ def _reaches(layout: Layout, index: Index) -> Iterator[Reaches]:
     )
 
 
-def _swings(layout: Layout, armature: Armature, colliders: Sequence[Collider]) -> Swings | None:
+def _swings(layout: ModelLayout, armature: Armature, colliders: Sequence[Collider]) -> SpringBones | None:
     nearest, ranks, springs = {-1: -1}, {-1: -1}, {}
     for number, (joint, parent) in enumerate(zip(layout.joints, layout.parents.tolist(), strict=True)):
         nearest[number] = nearest[parent]
@@ -78,7 +78,7 @@ def _swings(layout: Layout, armature: Armature, colliders: Sequence[Collider]) -
         )
         for points in ([each.at for each in colliders], [each.to or each.at for each in colliders])
     )
-    return Swings(
+    return SpringBones(
         bones=np.array(bones, np.intp),
         ranks=np.searchsorted([ranks[bone] for bone in bones], np.arange(ranks[bones[-1]] + 2)),
         leaders=np.array([places.get(nearest[int(layout.parents[bone])], -1) for bone in bones], np.intp),

@@ -12,7 +12,7 @@ from marotte.bodies.rules import require_name
 from marotte.bodies.skeleton.channels import channels_of
 from marotte.bodies.skeleton.covers import COVERS
 from marotte.bodies.skeleton.framing import framing_of
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Alteration, Cover, Joint
 from marotte.bodies.skeleton.rigging import solvers_of
 from marotte.errors import InnerFault, require, suggest
@@ -58,8 +58,8 @@ class SkeletonBody(
         )
 
     @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.joints)
+    def layout(self) -> SkeletonLayout:
+        return SkeletonLayout(self.joints)
 
     @cached_property
     def framing(self) -> tuple[Lens, Box]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marotte.bodies.skeleton.covers import Outline, Profile, best_start, profile_of, with_count
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.meetings import Meetings, Span
 from marotte.bodies.skeleton.parts import Cover
 from marotte.bodies.skeleton.rings import STRAIGHT, Bend, Rings
@@ -36,7 +36,7 @@ class Cage(NamedTuple):
     spans: dict[int, Span]
 
 
-def cage_of(layout: Layout, covers: Mapping[str, Cover], is_smoothed: bool) -> Cage:
+def cage_of(layout: SkeletonLayout, covers: Mapping[str, Cover], is_smoothed: bool) -> Cage:
     return _Builder(layout, covers, is_smoothed).cage()
 
 
@@ -62,7 +62,7 @@ def _dome(profile: Profile, place: float) -> tuple[Outline, Outline, float]:
 
 
 class _Builder:
-    def __init__(self, layout: Layout, covers: Mapping[str, Cover], is_smoothed: bool) -> None:
+    def __init__(self, layout: SkeletonLayout, covers: Mapping[str, Cover], is_smoothed: bool) -> None:
         self._layout, self._meetings = layout, Meetings(layout)
         self._rings, self._stitches, self._spans = Rings(layout), Stitches(), self._meetings.spans
         kinds = {

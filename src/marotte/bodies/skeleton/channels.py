@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from math import inf
 
 from marotte.bodies.jointed.channels import reach_channels, whole_channels
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.motion.channel import Channel
 from marotte.motion.turning import ANGLES
 
@@ -13,12 +13,12 @@ ANCHOR = (*(f"anchor.{axis}" for axis in "xyz"), *(f"anchor.{angle}" for angle i
 _AIM_AHEAD = 2  # In sizes of the skeleton.
 
 
-def size_m(layout: Layout) -> float:
+def size_m(layout: SkeletonLayout) -> float:
     """A round figure for how far things may need to move."""
     return float(f"{max(abs(layout.ends).max(initial=0), 0.1):.1g}")
 
 
-def chain_of(layout: Layout, number: int) -> list[int]:
+def chain_of(layout: SkeletonLayout, number: int) -> list[int]:
     """The connections that reach for a joint's target, from the base."""
     chain = list[int]()
     for _ in range(layout.joints[number].reach):
@@ -27,7 +27,7 @@ def chain_of(layout: Layout, number: int) -> list[int]:
     return chain
 
 
-def channels_of(layout: Layout, severable: Collection[str]) -> Iterator[Channel]:
+def channels_of(layout: SkeletonLayout, severable: Collection[str]) -> Iterator[Channel]:
     yield from whole_channels()
     size = size_m(layout)
     for number, (name, joint) in enumerate(zip(layout.names, layout.joints, strict=True)):

@@ -11,7 +11,7 @@ import numpy as np
 from marotte.bodies.face.expression import read_brow, read_eye
 from marotte.bodies.face.lips import POINT_COUNT, unit_opening
 from marotte.bodies.skeleton.parts import Feature
-from marotte.bodies.skeleton.relief import Relief
+from marotte.bodies.skeleton.relief import HeightField
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import about, rigid, unit
 from marotte.picture.drawing import hex_color
@@ -27,7 +27,7 @@ _SUNK = 0.52  # Of an eyeball's radius, its middle is under the surface.
 _BROW_XS = np.linspace(-1, 1, 7)
 
 
-class Piece(NamedTuple):
+class FeatureGrid(NamedTuple):
     """A grid of points, whose rows and then columns turn anticlockwise. Each is in its node's coordinates."""
 
     material: Material
@@ -38,7 +38,7 @@ class Piece(NamedTuple):
 
 def _globe(
     material: Material, node: int, radius: float, from_degrees: float, to_degrees: float, pole: Floats = _Z
-) -> Piece:
+) -> FeatureGrid:
     """A band of a sphere, between two angles from its pole."""
     down = np.radians(np.linspace(from_degrees, to_degrees, 3 + int((to_degrees - from_degrees) / 12)))[
         :, None
@@ -47,29 +47,29 @@ def _globe(
     first = unit(np.cross(_X + 0.3 * _Z, pole))
     spokes = np.outer(np.cos(round_), first) + np.outer(np.sin(round_), np.cross(pole, first))
     normals = np.sin(down)[..., None] * spokes + np.cos(down)[..., None] * pole
-    return Piece(material, radius * normals, normals, np.full(normals.shape[:2], node))
+    return FeatureGrid(material, radius * normals, normals, np.full(normals.shape[:2], node))
 
 
-def _cord(material: Material, nodes: Indices, radii: Floats) -> Piece:
+def _cord(material: Material, nodes: Indices, radii: Floats) -> FeatureGrid:
     """Along X through its nodes, and closed at both ends."""
     round_ = np.linspace(0, 2 * np.pi, 9)
     normals = np.tile(np.outer(np.cos(round_), _Y) + np.outer(np.sin(round_), _Z), (len(nodes) + 2, 1, 1))
     normals[0], normals[-1] = -_X, _X
     points = normals * np.pad(radii, 1, "edge")[:, None, None]
-    return Piece(
+    return FeatureGrid(
         material, points[::-1], normals[::-1], np.tile(np.pad(nodes, 1, "edge")[::-1, None], len(round_))
     )
 
 
-class Eye:
-    def __init__(self, feature: Feature, relief: Relief, side: str, skin: str) -> None:
+class SolidEye:
+    def __init__(self, feature: Feature, relief: HeightField, side: str, skin: str) -> None:
         """`side` is the face's own, or "" for an eye in the middle."""
         self._feature, self._relief, self._sides = feature, relief, (side,) if side else ("Left", "Right")
         self._skin, self._radius = Material(hex_color(skin)[:3]), feature.size / 2
         self.node_names = ["ball", "upper lid", "lower lid"]
         self.node_names += [f"brow {n + 1}" for n in range(len(_BROW_XS) * feature.brow)]
 
-    def pieces(self) -> Iterator[Piece]:
+    def pieces(self) -> Iterator[FeatureGrid]:
         radius, tint = self._radius, Material(hex_color(self._feature.color)[:3], gloss=0.5)
         yield from (_globe(_PUPIL, 0, radius, 0, 24), _globe(tint, 0, radius, 24, 38))
         yield _globe(_WHITE, 0, radius, 38, 180)
@@ -115,17 +115,19 @@ class Eye:
         )
 
 
-class Mouth:
+class SolidMouth:
     """Rows of nodes, from the top: upper lip, teeth's edge, throat's middle, tongue, lower lip."""
 
-    def __init__(self, feature: Feature, relief: Relief) -> None:
+    def __init__(self, feature: Feature, relief: HeightField) -> None:
         self._feature, self._relief = feature, relief
         self.node_names = [f"{row + 1}-{column + 1}" for row in range(5) for column in range(POINT_COUNT)]
 
-    def pieces(self) -> Iterator[Piece]:
+    def pieces(self) -> Iterator[FeatureGrid]:
         grid = np.arange(len(self.node_names)).reshape(-1, POINT_COUNT)
         for material, rows in ((_TEETH, grid[:2]), (_THROAT, grid[1:4]), (_TONGUE, grid[3:])):
-            yield Piece(material, np.zeros((*rows.shape, 3)), np.broadcast_to(_Z, (*rows.shape, 3)), rows)
+            yield FeatureGrid(
+                material, np.zeros((*rows.shape, 3)), np.broadcast_to(_Z, (*rows.shape, 3)), rows
+            )
         lips = Material(hex_color(self._feature.color)[:3], is_unlit=True)
         radii = self._feature.size * (0.026 - 0.008 * np.linspace(-1, 1, POINT_COUNT) ** 2)
         yield from (_cord(lips, row, radii) for row in (grid[0], grid[-1]))

@@ -8,7 +8,7 @@ from marotte.bodies.jointed.channels import channels_named
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.cage import cage_of
 from marotte.bodies.skeleton.channels import ANCHOR
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.rigging import armature_of
 from marotte.bodies.skeleton.skinning import meshes_of, surface_of
 from marotte.bodies.skeleton.wearing import WornFeatures
@@ -22,10 +22,12 @@ from marotte.picture.scene import Model, Scene, SceneNode
 _STAGE = -2
 
 
-class Figure:
+class SkeletonMesh:
     """Its nodes are `layout`'s joints, each at the start of its connection; then helpers."""
 
-    def __init__(self, body: SkeletonBody, layout: Layout, art: Art, severed: Collection[str] = ()) -> None:
+    def __init__(
+        self, body: SkeletonBody, layout: SkeletonLayout, art: Art, severed: Collection[str] = ()
+    ) -> None:
         index = index_of(body.actuators())
         self.layout, self.armature = layout, armature_of(layout, index)
         self._shapes = channels_named(index, ARKIT_SHAPES)

@@ -5,7 +5,7 @@ from math import hypot
 
 import numpy as np
 
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Cover
 from marotte.picture.drawing import Box
 from marotte.picture.scene import Lens
@@ -16,7 +16,7 @@ _HEADROOM = 0.14
 _LOOKING_DOWN = np.radians(11)
 
 
-def framing_of(layout: Layout, covers: Mapping[str, Cover]) -> tuple[Lens, Box]:
+def framing_of(layout: SkeletonLayout, covers: Mapping[str, Cover]) -> tuple[Lens, Box]:
     balls = [(0.0, 0.0, 0.0, 0.05)]  # Each a middle and a radius.
     sizes = {name: [(r.at, max(hypot(*p) for p in r.points)) for r in c.rings] for name, c in covers.items()}
     for joint, start, end in zip(layout.joints, layout.starts.tolist(), layout.ends.tolist(), strict=True):

@@ -7,7 +7,7 @@ import numpy as np
 
 from marotte.bodies.jointed.gripping import Limb, LimbGrip
 from marotte.bodies.jointed.picking import hit_near
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.motion.channel import Floats
 
 if TYPE_CHECKING:  # SciPy is slow to load.
@@ -30,7 +30,7 @@ def limb_at(
     return LimbGrip(limb, poser.body.solvers, poser.index, values, lens, hit.at)
 
 
-def _limb(layout: Layout, number: int) -> list[int]:
+def _limb(layout: SkeletonLayout, number: int) -> list[int]:
     """From the last joint where the tree forks."""
     limb = [number]
     while len(limb) < _LONGEST_LIMB and (parent := int(layout.parents[limb[0]])) >= 0:

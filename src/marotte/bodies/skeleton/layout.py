@@ -27,7 +27,7 @@ def descending(children: dict[str, list[str]], name: str) -> Iterator[str]:
         waiting += reversed(children[name])
 
 
-class Layout:
+class SkeletonLayout:
     """Joints by number, each after its parent. A connection with no length points as its parent's does."""
 
     def __init__(self, joints: Joints) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 
 _ONWARD = radians(55)  # Among siblings, one that turns further is a branch.
 _CLEARLY = radians(10)  # And it must lead the others by this, or one of a mirrored pair would be chosen.
@@ -24,7 +24,7 @@ class Span(NamedTuple):
 class Meetings:
     """Connections are by the number of their child joint."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: SkeletonLayout) -> None:
         self._layout = layout
         self.onward: dict[int, int] = {}  # From a connection to the one whose cover is averaged with its.
         self.webs: dict[int, list[int]] = {}  # From a joint to its webbed children.

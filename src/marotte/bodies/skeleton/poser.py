@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.bodies.skeleton.figure import Figure
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.figure import SkeletonMesh
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Joints
 from marotte.bodies.skeleton.structure import altered as altered_joints
 from marotte.motion.channel import Floats, index_of, rests_of
@@ -23,10 +23,10 @@ class SkeletonPoser:
         self.body, self._art = body, art
         self.index = index_of(body.actuators())
         self.rest = rests_of(body.actuators())
-        self._figures: list[tuple[tuple[Joints, frozenset[str]], Figure]] = []
+        self._figures: list[tuple[tuple[Joints, frozenset[str]], SkeletonMesh]] = []
         self._after = lru_cache(maxsize=1)(self._figure_after)
 
-    def figure(self, altered: Sequence[str] = ()) -> Figure:
+    def figure(self, altered: Sequence[str] = ()) -> SkeletonMesh:
         """`altered` are names of alterations, in the order performed."""
         return self._after(tuple(altered))
 
@@ -40,7 +40,7 @@ class SkeletonPoser:
             Group((View(self.scene(values, altered), lens, self.body.shading, self.body.shadow),)), box
         )
 
-    def _figure_after(self, altered: tuple[str, ...]) -> Figure:
+    def _figure_after(self, altered: tuple[str, ...]) -> SkeletonMesh:
         body = self.body
         wanted = altered_joints(
             body.joints, (body.alterations[name] for name in altered if name in body.alterations)
@@ -48,8 +48,8 @@ class SkeletonPoser:
         figure = next((figure for structure, figure in self._figures if structure == wanted), None)
         if figure is None:
             joints, severed = wanted
-            figure = Figure(
-                body, body.layout if joints == body.joints else Layout(joints), self._art, severed
+            figure = SkeletonMesh(
+                body, body.layout if joints == body.joints else SkeletonLayout(joints), self._art, severed
             )
             self._figures = [(wanted, figure), *self._figures[: _STRUCTURES_KEPT - 1]]
         return figure

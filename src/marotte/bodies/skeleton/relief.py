@@ -10,7 +10,7 @@ _SIDE = 17  # Samples.
 _REACH = 1.2  # In sizes of the feature, each way.
 
 
-class Relief:
+class HeightField:
     """In the feature's coordinates. Where there is no surface at all, it is the plane Z = 0."""
 
     def __init__(self, triangles: Floats, size_m: float) -> None:

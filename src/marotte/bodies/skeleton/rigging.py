@@ -7,19 +7,19 @@ import numpy as np
 
 from marotte.bodies.jointed.channels import WHOLE, Index, channels_named, freedoms_of
 from marotte.bodies.skeleton.channels import ANCHOR, chain_of
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Alteration
 from marotte.formats.arkit import HEAD_ANGLES
 from marotte.motion.armature import ZERO, Armature, padded
 from marotte.motion.channel import Channel, index_of, ranges_of
-from marotte.motion.solving.looking import Look
-from marotte.motion.solving.reaching import Reaches
+from marotte.motion.solving.looking import LookAtSolver
+from marotte.motion.solving.reaching import InverseKinematics
 from marotte.motion.solving.solvers import Anchor, Solvers
-from marotte.motion.solving.trailing import Trails
+from marotte.motion.solving.trailing import FollowThrough
 from marotte.motion.turning import ANGLES
 
 
-def armature_of(layout: Layout, index: Index) -> Armature:
+def armature_of(layout: SkeletonLayout, index: Index) -> Armature:
     is_root = layout.parents < 0
     parents_axes = np.where(is_root[:, None, None], np.eye(3), layout.axes[layout.parents])
     table = freedoms_of(layout.names, index)
@@ -29,7 +29,7 @@ def armature_of(layout: Layout, index: Index) -> Armature:
 
 
 def solvers_of(
-    layout: Layout, actuators: Sequence[Channel], alterations: Mapping[str, Alteration]
+    layout: SkeletonLayout, actuators: Sequence[Channel], alterations: Mapping[str, Alteration]
 ) -> Solvers:
     index = index_of(actuators)
     armature = armature_of(layout, index)
@@ -39,7 +39,7 @@ def solvers_of(
     return Solvers(armature, lowest, highest, reaches, looks, _trails(layout, armature), anchors)
 
 
-def _reaches(layout: Layout, index: Index) -> Iterator[Reaches]:
+def _reaches(layout: SkeletonLayout, index: Index) -> Iterator[InverseKinematics]:
     """A chain is solved after any that moves it."""
     turns, batches = [0] * (len(layout.names) + 1), defaultdict(list)
     for number, parent in enumerate(layout.parents.tolist()):
@@ -53,7 +53,7 @@ def _reaches(layout: Layout, index: Index) -> Iterator[Reaches]:
         tips = [layout.names[chain[-1]] for chain in chains]
         pairs = [(layout.numbers[foot], n) for n, tip in enumerate(tips) for foot in layout.children[tip]]
         feet, feet_chains = np.array(pairs, np.intp).reshape(-1, 2).T
-        yield Reaches(
+        yield InverseKinematics(
             bones=np.array(chains, np.intp),
             offsets=np.array([channels_named(index, "xyz", f"{tip}.reach") for tip in tips]),
             pins=channels_named(index, (f"{tip}.pin" for tip in tips)),
@@ -64,18 +64,18 @@ def _reaches(layout: Layout, index: Index) -> Iterator[Reaches]:
         )
 
 
-def _looks(layout: Layout, index: Index) -> Iterator[Look]:
+def _looks(layout: SkeletonLayout, index: Index) -> Iterator[LookAtSolver]:
     """The head is the first joint that has an eye or a mouth."""
     head = next((number for number, joint in enumerate(layout.joints) if joint.features), None)
     for number, (name, joint) in enumerate(zip(layout.names, layout.joints, strict=True)):
         if number == head or joint.aim is not None:
             aim = channels_named(index, ("aim", "aim.x", "aim.y", "aim.z"), name)
-            yield Look(
+            yield LookAtSolver(
                 number, layout.axes[number], aim, channels_named(index if number == head else {}, HEAD_ANGLES)
             )
 
 
-def _trails(layout: Layout, armature: Armature) -> Trails | None:
+def _trails(layout: SkeletonLayout, armature: Armature) -> FollowThrough | None:
     hosts = armature.freedoms[:, : len(ANGLES)].max(axis=1, initial=ZERO)
     looseness = np.array([joint.follow for joint in layout.joints], float)
     if not len(bones := np.flatnonzero((looseness > 0) & (hosts >= 0) & (layout.parents >= 0))):
@@ -85,10 +85,10 @@ def _trails(layout: Layout, armature: Armature) -> Trails | None:
     chain_m = layout.lengths_m[bones]
     for place, leader in enumerate(leaders.tolist()):
         chain_m[place] += chain_m[leader] * (leader >= 0)
-    return Trails(bones, leaders, looseness[bones], hosts[bones], chain_m)
+    return FollowThrough(bones, leaders, looseness[bones], hosts[bones], chain_m)
 
 
-def _anchors(layout: Layout, index: Index, alterations: Mapping[str, Alteration]) -> Iterator[Anchor]:
+def _anchors(layout: SkeletonLayout, index: Index, alterations: Mapping[str, Alteration]) -> Iterator[Anchor]:
     def named(joint: str, action: str) -> tuple[str, ...]:
         return tuple(
             name for name, each in alterations.items() if (each.joint, each.action) == (joint, action)

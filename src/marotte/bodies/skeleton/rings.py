@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marotte.bodies.skeleton.covers import Outline
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import about, applied, turn_between
 
@@ -21,7 +21,7 @@ STRAIGHT = Bend(-1, 0.0)
 
 
 class Rings:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: SkeletonLayout) -> None:
         self._layout, self._count = layout, 0
         self._outlines: list[Outline] = []
         self._notes: list[tuple[float, ...]] = []

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from marotte.bodies.skeleton.layout import NO_LENGTH_M, Layout
+from marotte.bodies.skeleton.layout import NO_LENGTH_M, SkeletonLayout
 from marotte.bodies.skeleton.parts import Joints
 from marotte.motion.channel import Floats
 from marotte.motion.rotations import about, lengths, squared, unit
@@ -19,7 +19,9 @@ def as_vector(numbers: Floats) -> Vector:
     return x, y, z
 
 
-def carried(layout: Layout, names: Iterable[str], turn: Floats, pivot: Floats, shift: Floats) -> Joints:
+def carried(
+    layout: SkeletonLayout, names: Iterable[str], turn: Floats, pivot: Floats, shift: Floats
+) -> Joints:
     """These joints alone, under a rotation (or a reflection) about a point, and then a shift."""
 
     def place(point: Vector) -> Vector:
@@ -40,7 +42,7 @@ def y_axis_after(axes: Floats, along: Floats) -> Vector:
 
 
 def translated(joints: Joints, name: str, by: Vector, *, with_children: bool = True) -> Joints:
-    layout, shift = Layout(joints), np.array(by, float)
+    layout, shift = SkeletonLayout(joints), np.array(by, float)
     names = layout.family(name) if with_children else [name]
     moved = joints | carried(layout, names, np.eye(3), np.zeros(3), shift)
     for each in (name, *(() if with_children else layout.children[name])):
@@ -83,7 +85,9 @@ def reoriented(joints: Joints, name: str, degrees: float, *, with_children: bool
     return whole if with_children else joints | {name: whole[name]}
 
 
-def _turned(joints: Joints, name: str, degrees: float, axis: Callable[[Layout, int], Floats]) -> Joints:
-    layout = Layout(joints)
+def _turned(
+    joints: Joints, name: str, degrees: float, axis: Callable[[SkeletonLayout, int], Floats]
+) -> Joints:
+    layout = SkeletonLayout(joints)
     turn = about(np.radians(degrees) * axis(layout, number := layout.numbers[name]))
     return joints | carried(layout, layout.family(name), turn, layout.starts[number], np.zeros(3))

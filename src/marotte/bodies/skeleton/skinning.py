@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from marotte.bodies.skeleton.cage import Cage
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.smoothing import Surface, subdivided
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import applied, unit
@@ -30,7 +30,9 @@ def surface_of(cage: Cage, nodes: Indices, smoothing: int) -> Surface:
     return surface
 
 
-def meshes_of(surface: Surface, cage: Cage, layout: Layout, art: Art, is_smoothed: bool) -> Iterator[Mesh]:
+def meshes_of(
+    surface: Surface, cage: Cage, layout: SkeletonLayout, art: Art, is_smoothed: bool
+) -> Iterator[Mesh]:
     triangles, faces = surface.triangles()
     corners = np.where(surface.faces < 0, surface.faces[:, :1], surface.faces)
     a, b, c, d = surface.positions[corners.T]
@@ -80,7 +82,7 @@ def _strongest(weights: Any) -> tuple[Any, Any]:
     return nodes, shares / (shares @ np.ones((INFLUENCES, 1), np.float32))
 
 
-def _wrapped(corners: Floats, owners: Indices, cage: Cage, layout: Layout) -> Any:
+def _wrapped(corners: Floats, owners: Indices, cage: Cage, layout: SkeletonLayout) -> Any:
     """A texture goes once round a cover and over its ends, with its middle towards Y and its top last."""
     marks = np.zeros((len(layout.names), 2))
     marks[[*cage.spans]] = [(span.start, span.end) for span in cage.spans.values()]

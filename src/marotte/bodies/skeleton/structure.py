@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from marotte.bodies.skeleton.layout import Layout, children_of, descending
+from marotte.bodies.skeleton.layout import SkeletonLayout, children_of, descending
 from marotte.bodies.skeleton.parts import Alteration, Joint, Joints
 from marotte.bodies.skeleton.shaping import carried, y_axis_after
 from marotte.picture.scene import Vector
@@ -15,7 +15,7 @@ def with_child(joints: Joints, parent: str, name: str, at: Vector) -> Joints:
     """It is oriented after its last sibling, or else its parent's connection, and looks like that too."""
     if not parent:
         return joints | {name: Joint(at)}
-    layout, base = Layout(joints), joints[parent]
+    layout, base = SkeletonLayout(joints), joints[parent]
     model = (layout.children[parent] or [parent])[-1]
     y_axis = y_axis_after(layout.axes[layout.numbers[model]], np.subtract(at, base.at))
     girth = base.girths[1] * (0.6 if layout.children[parent] else 1)
@@ -30,7 +30,7 @@ def pruned(joints: Joints, name: str) -> Joints:
 
 def spliced(joints: Joints, name: str) -> Joints:
     """Without the joint. Its children stay where they are, and hang from its parent."""
-    layout, parent = Layout(joints), joints[name].parent
+    layout, parent = SkeletonLayout(joints), joints[name].parent
     kept = {other: joint for other, joint in joints.items() if other != name}
     for child in layout.children[name]:
         along = np.subtract(joints[child].at, joints[parent or child].at)
@@ -48,7 +48,7 @@ def severed(joints: Joints, name: str, root: str) -> Joints:
 
 def attached(joints: Joints, at: str, other: Joints, top: str, names: Mapping[str, str]) -> Joints:
     """A copy of all that hangs from `top` in `other`, with `top` made one with `at`. `names` renames it."""
-    layout = Layout(other)
+    layout = SkeletonLayout(other)
     shift = np.subtract(joints[at].at, other[top].at)
     copies = carried(layout, layout.family(top)[1:], np.eye(3), np.zeros(3), shift)
     now = {**names, top: at}

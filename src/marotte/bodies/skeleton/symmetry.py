@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Joints
 from marotte.bodies.skeleton.shaping import carried
 
@@ -32,7 +32,9 @@ def mirrored(joints: Joints, names: list[str]) -> Joints:
     if not (names := [name for name in names if twin_name(name) != name]):
         return joints
     pivot, joints = np.array([middle_x(joints, names[0]), 0, 0]), dict(joints)
-    for name, joint in carried(Layout(joints), names, np.diag([-1.0, 1, 1]), pivot, np.zeros(3)).items():
+    for name, joint in carried(
+        SkeletonLayout(joints), names, np.diag([-1.0, 1, 1]), pivot, np.zeros(3)
+    ).items():
         parent = twin if (twin := twin_name(joint.parent)) in joints else joint.parent
         limits = {
             freedom: (0 - high, 0 - low) if freedom in OPPOSED else (low, high)

@@ -7,9 +7,9 @@ from statistics import fmean
 import numpy as np
 
 from marotte.bodies.face.expression import side_of
-from marotte.bodies.skeleton.features import Eye, Mouth, Piece
-from marotte.bodies.skeleton.layout import Layout
-from marotte.bodies.skeleton.relief import Relief
+from marotte.bodies.skeleton.features import FeatureGrid, SolidEye, SolidMouth
+from marotte.bodies.skeleton.layout import SkeletonLayout
+from marotte.bodies.skeleton.relief import HeightField
 from marotte.bodies.skeleton.smoothing import Surface
 from marotte.motion.armature import placed_points
 from marotte.motion.channel import Floats, Mask
@@ -18,9 +18,11 @@ from marotte.picture.scene import Mesh, SceneNode
 
 
 class WornFeatures:
-    def __init__(self, layout: Layout, surface: Surface, first_node: int) -> None:
+    def __init__(self, layout: SkeletonLayout, surface: Surface, first_node: int) -> None:
         self._first_node, self.nodes = first_node, list[SceneNode]()
-        self._parts: list[tuple[Eye | Mouth, int, Floats]] = []  # With its joint, and its place in that.
+        self._parts: list[
+            tuple[SolidEye | SolidMouth, int, Floats]
+        ] = []  # With its joint, and its place in that.
         worn = [(n, feature) for n, joint in enumerate(layout.joints) for feature in joint.features]
         middle_x = fmean([feature.at[0] for _, feature in worn if feature.kind == "eye"] or [0])
         for count, (number, feature) in enumerate(worn, 1):
@@ -28,12 +30,12 @@ class WornFeatures:
                 unit(np.array(feature.facing, float)), np.array([0.0, 1, 0]), np.array([1.0, 0, 0])
             )
             triangles, _ = surface._replace(faces=surface.faces[_under(layout, surface, number)]).triangles()
-            relief = Relief((surface.positions[triangles] - feature.at) @ axes, feature.size)
+            relief = HeightField((surface.positions[triangles] - feature.at) @ axes, feature.size)
             side = side_of(feature.at[0], feature.size, middle_x)
             part = (
-                Eye(feature, relief, side, layout.joints[number].color)
+                SolidEye(feature, relief, side, layout.joints[number].color)
                 if feature.kind == "eye"
-                else Mouth(feature, relief)
+                else SolidMouth(feature, relief)
             )
             in_joint = np.linalg.inv(rigid(layout.axes[number], layout.starts[number]))
             self._parts.append((part, number, in_joint @ rigid(axes, np.array(feature.at))))
@@ -50,7 +52,7 @@ class WornFeatures:
 
     def meshes(self, rest: Floats) -> Iterator[Mesh]:
         """`rest` has every node's transform."""
-        alike: dict[object, list[Piece]] = defaultdict(list)
+        alike: dict[object, list[FeatureGrid]] = defaultdict(list)
         first = self._first_node
         for part, _, _ in self._parts:
             for piece in part.pieces():
@@ -60,13 +62,13 @@ class WornFeatures:
         return (_joined(pieces, rest) for pieces in alike.values())
 
 
-def _under(layout: Layout, surface: Surface, number: int) -> Mask:
+def _under(layout: SkeletonLayout, surface: Surface, number: int) -> Mask:
     """Which faces a joint's features lie on: its own cover's, or failing that, its children's."""
     is_own = surface.owners == number
     return np.asarray(is_own if is_own.any() else layout.parents[surface.owners] == number)
 
 
-def _joined(pieces: list[Piece], rest: Floats) -> Mesh:
+def _joined(pieces: list[FeatureGrid], rest: Floats) -> Mesh:
     nodes = np.concatenate([piece.nodes.ravel() for piece in pieces])
     points = np.concatenate([piece.points.reshape(-1, 3) for piece in pieces])
     normals = np.concatenate([piece.normals.reshape(-1, 3) for piece in pieces])

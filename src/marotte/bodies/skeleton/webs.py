@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.motion.channel import Floats
 from marotte.motion.rotations import lengths, unit
 
@@ -33,7 +33,9 @@ class Web(NamedTuple):
         ]
 
 
-def web_of(layout: Layout, joint: int, children: list[int], radius_m: float, radii_m: list[float]) -> Web:
+def web_of(
+    layout: SkeletonLayout, joint: int, children: list[int], radius_m: float, radii_m: list[float]
+) -> Web:
     """`radius_m` is at the end of the joint's own cover, and `radii_m` at the starts of the children's."""
     is_circular = layout.joints[joint].siblings == "ring" and len(children) > 2
     ways = layout.axes[children, :, 2] @ layout.axes[joint]

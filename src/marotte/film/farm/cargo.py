@@ -12,7 +12,7 @@ from marotte.show.library import Library
 _CHUNK_BYTES = 8_000_000
 
 
-class Cargo:
+class ShowFiles:
     """With the plates of these shots. `key` is the film's fingerprint."""
 
     def __init__(self, opened: OpenShow, shots: Collection[str], key: str) -> None:
@@ -24,7 +24,7 @@ class Cargo:
 
     def library(self) -> Library:
         """It can be read only in a worker."""
-        return _DepotLibrary(self.key, self._names)
+        return _WorkerFilesLibrary(self.key, self._names)
 
     def chunks(self) -> Iterator[tuple[int, int, bytes]]:
         """Each with its file's number, and its place in that."""
@@ -43,7 +43,7 @@ class Cargo:
                 yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
 
 
-class _DepotLibrary(Library):
+class _WorkerFilesLibrary(Library):
     def __init__(self, key: str, names: list[str]) -> None:
         super().__init__(Path())
         self._key, self._names = key, names

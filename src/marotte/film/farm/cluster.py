@@ -1,4 +1,4 @@
-"""A Dask cluster as a Crew. Dask gives a lost worker's batches to another."""
+"""A Dask cluster as a WorkerGroup. Dask gives a lost worker's batches to another."""
 
 import logging
 import pickle
@@ -15,9 +15,9 @@ from typing import Any
 import distributed
 
 from marotte.errors import MarotteError
-from marotte.film.farm.cargo import Cargo
+from marotte.film.farm.cargo import ShowFiles
 from marotte.film.fingerprints import painter_version
-from marotte.film.workers import Crew
+from marotte.film.workers import WorkerGroup
 
 CONNECTING_S = 5
 FIRST_WORKER_S = 5
@@ -30,14 +30,14 @@ _AGAIN = "Run the same command again, and the render resumes."
 
 
 @contextmanager
-def cluster_crew(address: str, cargo: Cargo) -> Iterator[Crew]:
+def cluster_worker_group(address: str, show_files: ShowFiles) -> Iterator[WorkerGroup]:
     parts = _ADDRESS.fullmatch(address.strip())
     if not parts or not 0 < int(port := parts["port"] or 8786) < 65536:
         raise MarotteError(f"{address!r:.80} is no scheduler's address. Use one such as tcp://10.0.0.5:8786.")
     address = f"{parts['protocol'] or 'tcp://'}{parts['host']}:{port}"
     with _quiet_dask():
         client = _connect(address)
-        farm = _Farm(client, address, cargo)
+        farm = _Farm(client, address, show_files)
         try:
             farm.await_workers(FIRST_WORKER_S)
             yield farm
@@ -98,13 +98,13 @@ def _envoy() -> Callable[..., tuple[str, Any, str]]:
     return ask
 
 
-class _Farm(Crew):
+class _Farm(WorkerGroup):
     """A worker that lacks the film's files says so, and is sent them. So one may join at any time."""
 
-    def __init__(self, client: Any, address: str, cargo: Cargo) -> None:
+    def __init__(self, client: Any, address: str, show_files: ShowFiles) -> None:
         super().__init__(_MOST_AT_ONCE)
-        self._client, self._address, self._cargo = client, address, cargo
-        self._heading = painter_version(), cargo.key
+        self._client, self._address, self._show_files = client, address, show_files
+        self._heading = painter_version(), show_files.key
         self._supplying: dict[str, threading.Lock] = {}  # For each worker that has answered.
         self._counting, self._counted_s = threading.Lock(), -float("inf")
         self.is_ending = False
@@ -172,7 +172,7 @@ class _Farm(Crew):
 
         with suppress(_Lost):
             if worker in self._workers() and not ask("has"):
-                for chunk in self._cargo.chunks():
+                for chunk in self._show_files.chunks():
                     ask("store", *chunk)
                 ask("seal")
 

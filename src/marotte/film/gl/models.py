@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from marotte.formats.textures import premultiplied_texture
 from marotte.picture.ink import swellings
-from marotte.picture.looks import Look, attributes_of, look_of
+from marotte.picture.looks import ShaderInputs, attributes_of, look_of
 from marotte.picture.scene import Mesh, Model, Vertices
 
 # Unit 0 is for the shadow's sheets as well.
@@ -18,7 +18,7 @@ _NODES_A_LINE = 256
 
 
 class GlMesh:
-    def __init__(self, context: Any, mesh: Mesh, look: Look, swelling: Vertices) -> None:
+    def __init__(self, context: Any, mesh: Mesh, look: ShaderInputs, swelling: Vertices) -> None:
         self._context, self._mesh, self.look = context, mesh, look
         arrays = attributes_of(mesh) | {"swelling": swelling, "nodes": mesh.nodes.astype(np.float32)}
         self._attributes = {

@@ -14,7 +14,7 @@ from marotte.picture.drawing import Transform
 from marotte.picture.layers import layers_of, mirrored_meshes
 from marotte.picture.looks import tinted_uniforms
 from marotte.picture.scene import Model, View
-from marotte.picture.sight import Sight, skinning_rows, view_uniforms
+from marotte.picture.sight import ViewGeometry, skinning_rows, view_uniforms
 
 LONGEST_SIDE_PX = 2048  # Of one call's picture, which bounds the memory that it takes.
 _CAST_PX, _BLURRED_PX = 256, 128
@@ -27,7 +27,7 @@ _own = threading.local()  # A context belongs to its thread.
 
 
 def paint_view(
-    view: View, sight: Sight, transform: Transform, width_px: int, height_px: int
+    view: View, sight: ViewGeometry, transform: Transform, width_px: int, height_px: int
 ) -> NDArray[np.uint8]:
     """Rows of premultiplied RGBA. `transform` is from the lens's x and y to those pixels."""
     if not hasattr(_own, "painter"):
@@ -56,7 +56,7 @@ class _Painter:
         self._blurred = [gl.framebuffer(self._texture(_BLURRED_PX)) for _ in range(2)]
 
     def paint(
-        self, view: View, sight: Sight, transform: Transform, width_px: int, height_px: int
+        self, view: View, sight: ViewGeometry, transform: Transform, width_px: int, height_px: int
     ) -> NDArray[np.uint8]:
         gl, model = self._gl, self._model(view.scene.model)
         a, b, c, d, e, f = np.multiply(transform, (2 / width_px, 2 / height_px) * 3).tolist()

@@ -20,7 +20,7 @@ from marotte.picture.geometry import combined, inverted
 from marotte.picture.ink import ink_of, swellings
 from marotte.picture.layers import layers_of, outward_triangles
 from marotte.picture.scene import Mesh, View
-from marotte.picture.sight import Sight, sight_of
+from marotte.picture.sight import ViewGeometry, sight_of
 
 _SAMPLES_A_PX, _MOST_SAMPLES = 4, 1600  # The second is along a side.
 # Each shape's own line closes the hairlines that antialiasing leaves, and the gaps of facets with no sample.
@@ -61,7 +61,7 @@ def without_views(drawing: Drawing, width_px: int, height_px: int) -> Drawing:
 class _Tracing:
     """Of the part of a View that is in `box`."""
 
-    def __init__(self, view: View, sight: Sight, box: Box, px_per_m: float) -> None:
+    def __init__(self, view: View, sight: ViewGeometry, box: Box, px_per_m: float) -> None:
         self._view, self._sight, (left, top, right, bottom) = view, sight, box
         self._per_m = min(_SAMPLES_A_PX * px_per_m, _MOST_SAMPLES / max(right - left, bottom - top))
         self._origin, self._size = (left, top), [ceil(self._per_m * m) for m in (right - left, bottom - top)]

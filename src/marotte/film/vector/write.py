@@ -1,10 +1,10 @@
-"""Writes a Reel as a vector still, or as a PDF with a page for each frame."""
+"""Writes a FilmJob as a vector still, or as a PDF with a page for each frame."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from marotte.files import replacing
-from marotte.film.reel import Reel
+from marotte.film.reel import FilmJob
 from marotte.film.vector.pdf import pdf_bytes
 from marotte.film.vector.postscript import postscript_bytes
 from marotte.film.vector.svg import svg_bytes
@@ -12,14 +12,14 @@ from marotte.film.vector.views import without_views
 from marotte.picture.drawing import Drawing
 
 
-def write_vector(reel: Reel, path: Path, progress: Callable[[int, int], None] | None) -> None:
+def write_vector(film_job: FilmJob, path: Path, progress: Callable[[int, int], None] | None) -> None:
     def drawings() -> Iterator[Drawing]:
-        for done, frame in enumerate(reel.frames):
+        for done, frame in enumerate(film_job.frames):
             if progress:
-                progress(done, len(reel.frames))
-            yield without_views(reel.compose(frame), reel.width_px, reel.height_px)
+                progress(done, len(film_job.frames))
+            yield without_views(film_job.compose(frame), film_job.width_px, film_job.height_px)
 
-    ending, page = path.suffix.casefold(), (reel.width_px, reel.height_px, reel.backdrop)
+    ending, page = path.suffix.casefold(), (film_job.width_px, film_job.height_px, film_job.backdrop)
     if ending == ".pdf":
         data = pdf_bytes(drawings(), *page)
     elif ending == ".svg":
@@ -29,4 +29,4 @@ def write_vector(reel: Reel, path: Path, progress: Callable[[int, int], None] | 
     with replacing(path) as partial:
         partial.write_bytes(data)
     if progress:
-        progress(len(reel.frames), len(reel.frames))
+        progress(len(film_job.frames), len(film_job.frames))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marotte.formats.gltf.accessors import count_of, floats
-from marotte.formats.gltf.schema import Animation, AnimationSampler
+from marotte.formats.gltf.schema import AnimationSampler, GltfAnimation
 from marotte.formats.gltf.source import Source
 from marotte.formats.gltf.tree import Tree
 from marotte.formats.tracks import MAX_DURATION_S
@@ -20,7 +20,7 @@ _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3, "weights": 1}
 
 
 @dataclass(frozen=True)
-class Track:
+class AnimationTrack:
     times_s: Samples
     keys: Samples  # A row for each time. A spline's holds the slope in, the value and the slope out.
     interpolation: str
@@ -60,8 +60,8 @@ class Track:
 
 
 @dataclass(frozen=True)
-class Clip:
-    tracks: dict[tuple[int, str], Track]  # By node and what of it moves.
+class AnimationClip:
+    tracks: dict[tuple[int, str], AnimationTrack]  # By node and what of it moves.
 
     @property
     def duration_s(self) -> float:
@@ -91,22 +91,22 @@ class Clip:
         return placed
 
 
-def read_clips(source: Source, tree: Tree) -> dict[str, Clip]:
+def read_clips(source: Source, tree: Tree) -> dict[str, AnimationClip]:
     animations = source.document.animations
     if len(animations) > MAX_ANIMATIONS or sum(len(each.channels) for each in animations) > MAX_TRACKS:
         raise source.too_many(f"{MAX_ANIMATIONS:,} animations or {MAX_TRACKS:,} tracks")
     samplers = [source.item(a.samplers, c.sampler, "sampler") for a in animations for c in a.channels]
     if sum(max(count_of(source, s.input), count_of(source, s.output)) for s in samplers) > MAX_KEYS:
         raise source.too_many(f"{MAX_KEYS:,} keys in its animations")
-    clips: dict[str, Clip] = {}
+    clips: dict[str, AnimationClip] = {}
     for number, animation in enumerate(animations, 1):
         name = "".join(filter(str.isprintable, (animation.name or "")[:100])).strip() or "animation"
         if tracks := _tracks(source, tree, animation):
-            clips[f"{name}-{number}" if name in clips else name] = Clip(tracks)
+            clips[f"{name}-{number}" if name in clips else name] = AnimationClip(tracks)
     return clips
 
 
-def _tracks(source: Source, tree: Tree, animation: Animation) -> dict[tuple[int, str], Track]:
+def _tracks(source: Source, tree: Tree, animation: GltfAnimation) -> dict[tuple[int, str], AnimationTrack]:
     tracks = {}
     for channel in animation.channels:
         target, sampler = channel.target, animation.samplers[channel.sampler]
@@ -117,11 +117,11 @@ def _tracks(source: Source, tree: Tree, animation: Animation) -> dict[tuple[int,
     return tracks
 
 
-def _track(source: Source, sampler: AnimationSampler, path: str) -> Track:
+def _track(source: Source, sampler: AnimationSampler, path: str) -> AnimationTrack:
     times_s, keys = floats(source, sampler.input, 1)[:, 0], floats(source, sampler.output, _WIDTHS[path])
     if (times_s[1:] < times_s[:-1]).any() or times_s[-1] > MAX_DURATION_S:
         raise source.error(f"the times in accessor {sampler.input} do not rise, or pass 24 hours")
     needed = len(times_s) * (3 if sampler.interpolation == "CUBICSPLINE" else 1)
     if not len(keys) or (len(keys) % needed if path == "weights" else len(keys) != needed):
         raise source.error(f"accessor {sampler.output} has {len(keys):,} keys for {len(times_s):,} times")
-    return Track(times_s, keys.reshape(len(times_s), -1), sampler.interpolation)
+    return AnimationTrack(times_s, keys.reshape(len(times_s), -1), sampler.interpolation)

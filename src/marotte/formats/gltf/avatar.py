@@ -17,38 +17,38 @@ _NO_TERMS = ("texture", "thumbnailImage", "version")
 
 
 @dataclass(frozen=True)
-class Swinging:
-    settings: vrm.SpringJoint
+class SpringJoint:
+    settings: vrm.VrmSpringJoint
     end: int  # The node that it points to, or -1.
     centre: int  # A node whose own motion does not swing it, or -1.
     colliders: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Avatar:
+class VrmAvatar:
     """Nodes have the Tree's numbers, except within an expression."""
 
     bones: dict[str, int] = field(default_factory=dict)
     expressions: dict[str, vrm.Expression] = field(default_factory=dict)
     look_at: vrm.LookAt | None = None
-    swinging: dict[int, Swinging] = field(default_factory=dict)
+    swinging: dict[int, SpringJoint] = field(default_factory=dict)
     colliders: dict[int, tuple[int, vrm.Ball]] = field(default_factory=dict)  # Each with its node.
     terms: tuple[str, ...] = ()
     old_materials: list[vrm.OldMaterial] = field(default_factory=list)
 
 
-def read_avatar(source: Source, tree: Tree) -> Avatar:
+def read_avatar(source: Source, tree: Tree) -> VrmAvatar:
     old, numbers = None, dict(enumerate(tree.numbers))
     if new := source.extension("VRMC_vrm", vrm.Vrm):
-        springs = source.extension("VRMC_springBone", vrm.SpringBones) or vrm.SpringBones()
+        springs = source.extension("VRMC_springBone", vrm.VrmSpringBones) or vrm.VrmSpringBones()
     elif old := source.extension("VRM", vrm.OldVrm):
         if len(old.blend_shape_master.blend_shape_groups) > MAX_EXPRESSIONS:
             raise source.too_many(f"{MAX_EXPRESSIONS:,} expressions")
         new, springs = upgraded(source, old)
     elif motion := source.extension("VRMC_vrm_animation", vrm.VrmAnimation):
-        new, springs = vrm.Vrm(humanoid=motion.humanoid), vrm.SpringBones()
+        new, springs = vrm.Vrm(humanoid=motion.humanoid), vrm.VrmSpringBones()
     else:
-        return Avatar()
+        return VrmAvatar()
     expressions = [*new.expressions.preset.items(), *new.expressions.custom.items()]
     if len(expressions) > MAX_EXPRESSIONS:
         raise source.too_many(f"{MAX_EXPRESSIONS:,} expressions")
@@ -63,7 +63,7 @@ def read_avatar(source: Source, tree: Tree) -> Avatar:
         if each.node in numbers and (ball := each.shape.sphere or each.shape.capsule)
     }
     bones = new.humanoid.human_bones if isinstance(new.humanoid.human_bones, dict) else {}
-    return Avatar(
+    return VrmAvatar(
         {name: numbers[bone.node] for name, bone in bones.items() if bone.node in numbers},
         dict(zip(distinct_names(name for name, _ in expressions), (e for _, e in expressions), strict=True)),
         new.look_at,
@@ -74,8 +74,10 @@ def read_avatar(source: Source, tree: Tree) -> Avatar:
     )
 
 
-def _swinging(springs: vrm.SpringBones, tree: Tree, known: set[int], is_old: bool) -> dict[int, Swinging]:
-    numbers, swinging = dict(enumerate(tree.numbers)), dict[int, Swinging]()
+def _swinging(
+    springs: vrm.VrmSpringBones, tree: Tree, known: set[int], is_old: bool
+) -> dict[int, SpringJoint]:
+    numbers, swinging = dict(enumerate(tree.numbers)), dict[int, SpringJoint]()
     groups = {
         number: known.intersection(group.colliders) for number, group in enumerate(springs.collider_groups)
     }
@@ -86,7 +88,7 @@ def _swinging(springs: vrm.SpringBones, tree: Tree, known: set[int], is_old: boo
         ends = [numbers.get(joint.node, -1) for joint in spring.joints[1:]] + [-1] * is_old
         for joint, end in zip(spring.joints, ends, strict=False):
             if joint.node in numbers:
-                swinging[numbers[joint.node]] = Swinging(
+                swinging[numbers[joint.node]] = SpringJoint(
                     joint, end, numbers.get(spring.center, -1), colliders
                 )
     for number, parent in enumerate(tree.parents.tolist() if is_old else ()):

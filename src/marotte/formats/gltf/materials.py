@@ -21,7 +21,7 @@ _WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
 _CLEARNESSES: dict[str, Clearness] = {"MASK": "cut", "BLEND": "blend"}
 _NEAREST = 9728
 _SCREEN_HEIGHT_M = 0.6  # An outline that is measured on the screen is as wide as in a shot of a bust.
-_PLAIN = schema.Material(pbr_metallic_roughness=schema.Surface((0.6, 0.6, 0.6, 1)))
+_PLAIN = schema.GltfMaterial(pbr_metallic_roughness=schema.PbrFactors((0.6, 0.6, 0.6, 1)))
 
 
 def to_srgb(linear: ArrayLike) -> Floats:
@@ -64,10 +64,10 @@ class Materials:
                 self.made[index] = self._with_old_toon(self.made[index], self._old[index])
         return self.made[index]
 
-    def _plain(self, index: int) -> schema.Material:
+    def _plain(self, index: int) -> schema.GltfMaterial:
         return self._source.item(self._source.document.materials, index, "material") if index >= 0 else _PLAIN
 
-    def _material(self, plain: schema.Material) -> Material:
+    def _material(self, plain: schema.GltfMaterial) -> Material:
         surface, toon, document = _surface(plain), plain.extensions.toon, self._source.document
         use, glass = surface.base_color_texture, plain.extensions.glass.transmission_factor
         clearness = "blend" if glass > 0 else _CLEARNESSES.get(plain.alpha_mode, "none")
@@ -159,7 +159,7 @@ class Materials:
         return bytes(self._source.image_bytes(image)), f"{self._source.path}, image {number}"
 
 
-def _surface(plain: schema.Material) -> schema.Surface:
+def _surface(plain: schema.GltfMaterial) -> schema.PbrFactors:
     if older := plain.extensions.older:
-        return schema.Surface(older.diffuse_factor, older.diffuse_texture, 1 - older.glossiness_factor)
+        return schema.PbrFactors(older.diffuse_factor, older.diffuse_texture, 1 - older.glossiness_factor)
     return plain.pbr_metallic_roughness

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
-from marotte.formats.gltf.animations import Clip
-from marotte.formats.gltf.avatar import Avatar
-from marotte.formats.gltf.schema import Mesh
+from marotte.formats.gltf.animations import AnimationClip
+from marotte.formats.gltf.avatar import VrmAvatar
+from marotte.formats.gltf.schema import GltfMesh
 from marotte.formats.gltf.source import Source
 from marotte.formats.gltf.tree import Tree, distinct_names
 
@@ -23,7 +23,7 @@ class Morphs:
     of_expressions: dict[str, dict[int, float]]  # How much of each morph.
 
 
-def read_morphs(source: Source, tree: Tree, clips: Mapping[str, Clip], avatar: Avatar) -> Morphs:
+def read_morphs(source: Source, tree: Tree, clips: Mapping[str, AnimationClip], avatar: VrmAvatar) -> Morphs:
     document, bound = source.document, defaultdict[Hashable, dict[str, float]](dict)
     for name, expression in avatar.expressions.items():
         for bind in expression.morph_target_binds:
@@ -65,7 +65,7 @@ def read_morphs(source: Source, tree: Tree, clips: Mapping[str, Clip], avatar: A
     return Morphs(labels, distinct_names(map(_unprefixed, labels)), rests, of_nodes, of_expressions)
 
 
-def _labels(source: Source, mesh: Mesh, count: int) -> list[str]:
+def _labels(source: Source, mesh: GltfMesh, count: int) -> list[str]:
     first = mesh.primitives[0]
     for extras in (mesh.extras, first.extras):
         if isinstance(extras, dict) and isinstance(names := extras.get("targetNames"), list) and names:

@@ -9,7 +9,7 @@ _PRESETS = {old.casefold(): new for new, old in PRESETS.items() if new != "surpr
 _COLORS = {"_Color": "color", "_EmissionColor": "emissionColor"}
 
 
-def upgraded(source: Source, old: vrm.OldVrm) -> tuple[vrm.Vrm, vrm.SpringBones]:
+def upgraded(source: Source, old: vrm.OldVrm) -> tuple[vrm.Vrm, vrm.VrmSpringBones]:
     """A chain of springs has only its first joint, since in 0.x all that hangs from that swings."""
     expressions, bones = vrm.Expressions(), old.humanoid.human_bones
     for group in old.blend_shape_master.blend_shape_groups:
@@ -52,19 +52,19 @@ def _look_at(old: vrm.OldLookAt) -> vrm.LookAt:
     return vrm.LookAt(kind, *(vrm.RangeMap(each.x_range, each.y_range) for each in ranges))
 
 
-def _springs(old: vrm.OldSprings) -> vrm.SpringBones:
-    new = vrm.SpringBones()
+def _springs(old: vrm.OldSprings) -> vrm.VrmSpringBones:
+    new = vrm.VrmSpringBones()
     for group in old.collider_groups:
         first = len(new.colliders)
         for ball in group.colliders:  # Their Z is Unity's.
             sphere = vrm.Ball((ball.offset.x, ball.offset.y, -ball.offset.z), ball.radius)
-            new.colliders.append(vrm.Collider(group.node, vrm.ColliderShape(sphere)))
+            new.colliders.append(vrm.VrmCollider(group.node, vrm.ColliderShape(sphere)))
         new.collider_groups.append(vrm.ColliderGroup([*range(first, len(new.colliders))]))
     for each in old.bone_groups:
         down = each.gravity_dir.x, each.gravity_dir.y, each.gravity_dir.z
         for node in each.bones:
-            joint = vrm.SpringJoint(
+            joint = vrm.VrmSpringJoint(
                 node, each.hit_radius, each.stiffiness, each.gravity_power, down, each.drag_force
             )
-            new.springs.append(vrm.Spring([joint], each.collider_groups, each.center))
+            new.springs.append(vrm.VrmSpring([joint], each.collider_groups, each.center))
     return new

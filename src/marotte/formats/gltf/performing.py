@@ -8,11 +8,11 @@ import numpy as np
 
 from marotte.formats.gltf.reading import Gltf
 from marotte.formats.gltf.source import Source
-from marotte.formats.gltf.writing import Keys, animate, node_keys, packed, place_of, save
+from marotte.formats.gltf.writing import NodeKeys, animate, node_keys, packed, place_of, save
 from marotte.motion.channel import Samples
 
 
-class Performance(NamedTuple):
+class NodeMotion(NamedTuple):
     """The first axis of each array counts frames. Places are as `packed` gives them."""
 
     whole: Samples  # The place of the whole model, in its file's coordinates.
@@ -21,12 +21,12 @@ class Performance(NamedTuple):
 
 
 def write_performed(
-    path: Path, source: Source, gltf: Gltf, name: str, performance: Performance, fps: float
+    path: Path, source: Source, gltf: Gltf, name: str, performance: NodeMotion, fps: float
 ) -> None:
     glb, tree = source.packed(), gltf.tree
     glb.document.pop("animations", None)
     rest = packed((tree.translations, tree.rotations, tree.scales))
-    tracks: list[Keys] = []
+    tracks: list[NodeKeys] = []
     for number, places in performance.nodes.items():
         node = glb.document["nodes"][index := tree.originals[number]]
         if node.pop("matrix", None):  # An animated node may have none.
@@ -50,7 +50,7 @@ def _carrier(document: dict[str, Any], gltf: Gltf, name: str) -> int:
     return index
 
 
-def _morph_keys(gltf: Gltf, weights: Samples) -> Iterator[Keys]:
+def _morph_keys(gltf: Gltf, weights: Samples) -> Iterator[NodeKeys]:
     rest = np.array(gltf.morphs.rest, np.float32)
     for number, morphs in gltf.morphs.of_nodes.items():
-        yield Keys(gltf.tree.originals[number], "weights", rest[morphs], weights[:, morphs])
+        yield NodeKeys(gltf.tree.originals[number], "weights", rest[morphs], weights[:, morphs])

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from marotte.formats.gltf.accessors import require_within_bytes
-from marotte.formats.gltf.animations import Clip, read_clips
-from marotte.formats.gltf.avatar import Avatar, read_avatar
+from marotte.formats.gltf.animations import AnimationClip, read_clips
+from marotte.formats.gltf.avatar import VrmAvatar, read_avatar
 from marotte.formats.gltf.materials import Materials
 from marotte.formats.gltf.meshes import Meshes
 from marotte.formats.gltf.morphs import Morphs, read_morphs
@@ -34,8 +34,8 @@ class Gltf:
     joints: list[int]  # Of its skins.
     materials: dict[int, Material]  # By their indices in the file.
     morphs: Morphs
-    clips: dict[str, Clip]
-    avatar: Avatar
+    clips: dict[str, AnimationClip]
+    avatar: VrmAvatar
     left_out: list[str]
 
 
@@ -43,7 +43,7 @@ _NO_TREE = Tree(
     [], [], [], [], np.zeros(0, np.intp), np.zeros((0, 3)), np.zeros((0, 3, 3)), np.zeros((0, 3)), []
 )
 _NO_MODEL = Model((), (), np.zeros((0, 4, 4)), np.zeros((0, 4, 4)))
-NO_GLTF = Gltf(_NO_TREE, _NO_MODEL, _NO_TREE.parents, [], {}, Morphs([], [], [], {}, {}), {}, Avatar(), [])
+NO_GLTF = Gltf(_NO_TREE, _NO_MODEL, _NO_TREE.parents, [], {}, Morphs([], [], [], {}, {}), {}, VrmAvatar(), [])
 
 
 def read_gltf(path: Path) -> Gltf:

@@ -11,35 +11,35 @@ Triple = tuple[Number, Number, Number]
 Four = tuple[Number, Number, Number, Number]
 
 
-class Part(Struct, rename="camel", gc=False):
+class GltfRecord(Struct, rename="camel", gc=False):
     pass
 
 
-class Buffer(Part):
+class Buffer(GltfRecord):
     byte_length: Count
     uri: str | None = None
 
 
-class BufferView(Part):
+class BufferView(GltfRecord):
     buffer: Count
     byte_length: Count
     byte_offset: Count = 0
     byte_stride: Annotated[int, Meta(ge=0, le=252)] = 0
 
 
-class SparsePart(Part):
+class SparsePart(GltfRecord):
     buffer_view: Count
     byte_offset: Count = 0
     component_type: Literal[5121, 5123, 5125] = 5125  # Of indices.
 
 
-class Sparse(Part):
+class Sparse(GltfRecord):
     count: Count
     indices: SparsePart
     values: SparsePart
 
 
-class Accessor(Part):
+class Accessor(GltfRecord):
     component_type: Literal[5120, 5121, 5122, 5123, 5125, 5126]
     count: Count
     type: Literal["SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"]
@@ -50,7 +50,7 @@ class Accessor(Part):
     name: str | None = None
 
 
-class Primitive(Part):
+class Primitive(GltfRecord):
     attributes: dict[str, int]
     indices: int = -1
     material: int = -1
@@ -59,13 +59,13 @@ class Primitive(Part):
     extras: Any = None
 
 
-class Mesh(Part):
+class GltfMesh(GltfRecord):
     primitives: list[Primitive] = []
     weights: list[Number] = []
     extras: Any = None
 
 
-class Node(Part):
+class Node(GltfRecord):
     name: str | None = None
     children: list[Count] = []
     matrix: Annotated[list[Number], Meta(min_length=16, max_length=16)] | None = None
@@ -77,70 +77,70 @@ class Node(Part):
     weights: list[Number] = []
 
 
-class Skin(Part):
+class Skin(GltfRecord):
     joints: list[Count]
     inverse_bind_matrices: int = -1
 
 
-class Scene(Part):
+class GltfScene(GltfRecord):
     nodes: list[Count] = []
 
 
-class Image(Part):
+class GltfImage(GltfRecord):
     uri: str | None = None
     buffer_view: int = -1
 
 
-class Sampler(Part):
+class Sampler(GltfRecord):
     mag_filter: int = 0
     wrap_s: int = 0
     wrap_t: int = 0
 
 
-class ImageChoice(Part):
+class ImageChoice(GltfRecord):
     source: int = -1
 
 
-class TextureExtensions(Part):
+class TextureExtensions(GltfRecord):
     webp: ImageChoice = field(default_factory=ImageChoice, name="EXT_texture_webp")
 
 
-class Texture(Part):
+class Texture(GltfRecord):
     source: int = -1
     sampler: int = -1
     extensions: TextureExtensions = field(default_factory=TextureExtensions)
 
 
-class UvTransform(Part):
+class UvTransform(GltfRecord):
     offset: Pair = (0, 0)
     rotation: Number = 0
     scale: Pair = (1, 1)
     tex_coord: Count | None = None
 
 
-class UseExtensions(Part):
+class UseExtensions(GltfRecord):
     transform: UvTransform = field(default_factory=UvTransform, name="KHR_texture_transform")
 
 
-class TextureUse(Part):
+class TextureUse(GltfRecord):
     index: int = -1
     tex_coord: Count = 0
     extensions: UseExtensions = field(default_factory=UseExtensions)
 
 
-class Surface(Part):
+class PbrFactors(GltfRecord):
     base_color_factor: Four = (1, 1, 1, 1)
     base_color_texture: TextureUse = field(default_factory=TextureUse)
     roughness_factor: Number = 1
 
 
-class OlderSurface(Part):
+class OlderSurface(GltfRecord):
     diffuse_factor: Four = (1, 1, 1, 1)
     diffuse_texture: TextureUse = field(default_factory=TextureUse)
     glossiness_factor: Number = 1
 
 
-class MToon(Part):
+class MToon(GltfRecord):
     shade_color_factor: Triple = (0, 0, 0)
     shade_multiply_texture: TextureUse = field(default_factory=TextureUse)
     shading_shift_factor: Number = 0
@@ -153,20 +153,20 @@ class MToon(Part):
     render_queue_offset_number: Number = 0
 
 
-class Transmission(Part):
+class Transmission(GltfRecord):
     transmission_factor: Number = 0
 
 
-class MaterialExtensions(Part):
-    unlit: Part | None = field(default=None, name="KHR_materials_unlit")
+class MaterialExtensions(GltfRecord):
+    unlit: GltfRecord | None = field(default=None, name="KHR_materials_unlit")
     toon: MToon | None = field(default=None, name="VRMC_materials_mtoon")
     older: OlderSurface | None = field(default=None, name="KHR_materials_pbrSpecularGlossiness")
     glass: Transmission = field(default_factory=Transmission, name="KHR_materials_transmission")
 
 
-class Material(Part):
+class GltfMaterial(GltfRecord):
     name: str | None = None
-    pbr_metallic_roughness: Surface = field(default_factory=Surface)
+    pbr_metallic_roughness: PbrFactors = field(default_factory=PbrFactors)
     emissive_factor: Triple = (0, 0, 0)
     emissive_texture: TextureUse = field(default_factory=TextureUse)
     alpha_mode: str = "OPAQUE"
@@ -175,52 +175,52 @@ class Material(Part):
     extensions: MaterialExtensions = field(default_factory=MaterialExtensions)
 
 
-class Target(Part):
+class Target(GltfRecord):
     path: str
     node: int = -1
 
 
-class AnimationChannel(Part):
+class AnimationChannel(GltfRecord):
     sampler: Count
     target: Target
 
 
-class AnimationSampler(Part):
+class AnimationSampler(GltfRecord):
     input: Count
     output: Count
     interpolation: Literal["LINEAR", "STEP", "CUBICSPLINE"] = "LINEAR"
 
 
-class Animation(Part):
+class GltfAnimation(GltfRecord):
     name: str | None = None
     channels: list[AnimationChannel] = []
     samplers: list[AnimationSampler] = []
 
 
-class About(Part):
+class About(GltfRecord):
     version: str | float
 
 
-class Heading(Part):
+class Heading(GltfRecord):
     """What says whether the rest can be read."""
 
     asset: About
     extensions_required: list[str] = []
 
 
-class Document(Part):
+class GltfDocument(GltfRecord):
     extensions_used: list[str] = []
     scene: Count = 0
-    scenes: list[Scene] = []
+    scenes: list[GltfScene] = []
     nodes: list[Node] = []
-    meshes: list[Mesh] = []
+    meshes: list[GltfMesh] = []
     skins: list[Skin] = []
     accessors: list[Accessor] = []
     buffer_views: list[BufferView] = []
     buffers: list[Buffer] = []
-    materials: list[Material] = []
+    materials: list[GltfMaterial] = []
     textures: list[Texture] = []
     samplers: list[Sampler] = []
-    images: list[Image] = []
-    animations: list[Animation] = []
+    images: list[GltfImage] = []
+    animations: list[GltfAnimation] = []
     extensions: dict[str, Any] = {}

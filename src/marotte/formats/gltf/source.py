@@ -12,7 +12,7 @@ import msgspec
 
 from marotte.errors import MarotteError
 from marotte.formats.gltf.container import Container
-from marotte.formats.gltf.schema import Document, Heading, Image
+from marotte.formats.gltf.schema import GltfDocument, GltfImage, Heading
 from marotte.formats.text import SAVE_AS_UTF8, TOO_DEEP, is_too_deep
 
 Item = TypeVar("Item")
@@ -47,7 +47,7 @@ class Source:
         self._require_readable(self._decoded(Heading))
         if is_too_deep(self._decoded(dict[str, Any])):
             raise self.error(TOO_DEEP)
-        self.document = self._decoded(Document)
+        self.document = self._decoded(GltfDocument)
         self._buffers = [memoryview(self._fetch(b.uri) if b.uri else binary) for b in self.document.buffers]
 
     @property
@@ -82,7 +82,7 @@ class Source:
             raise self.error(f"bufferView {index} runs past the end of its buffer, so the data is cut short")
         return buffer[view.byte_offset : view.byte_offset + view.byte_length]
 
-    def image_bytes(self, image: Image) -> bytes | memoryview:
+    def image_bytes(self, image: GltfImage) -> bytes | memoryview:
         return self._fetch(image.uri) if image.uri else self.view(image.buffer_view)
 
     def as_one_file(self) -> bytes:

@@ -4,38 +4,38 @@ from typing import Any
 
 from msgspec import field
 
-from marotte.formats.gltf.schema import Four, Number, Pair, Part, Triple
+from marotte.formats.gltf.schema import Four, GltfRecord, Number, Pair, Triple
 
 
-class BoneNode(Part):
+class BoneNode(GltfRecord):
     node: int = -1
     bone: str = ""  # Only in 0.x.
 
 
-class Bones(Part):
+class Bones(GltfRecord):
     human_bones: dict[str, BoneNode] | list[BoneNode] = {}
 
 
-class MorphBind(Part):
+class MorphBind(GltfRecord):
     index: int = -1
     weight: Number = 0
     node: int = -1
     mesh: int = -1  # In place of the node, in 0.x.
 
 
-class ColorBind(Part):
+class ColorBind(GltfRecord):
     material: int
     type: str
     target_value: Four
 
 
-class UvBind(Part):
+class UvBind(GltfRecord):
     material: int
     scale: Pair = (1, 1)
     offset: Pair = (0, 0)
 
 
-class Expression(Part):
+class Expression(GltfRecord):
     morph_target_binds: list[MorphBind] = []
     material_color_binds: list[ColorBind] = []
     texture_transform_binds: list[UvBind] = []
@@ -45,17 +45,17 @@ class Expression(Part):
     override_mouth: str = "none"
 
 
-class Expressions(Part):
+class Expressions(GltfRecord):
     preset: dict[str, Expression] = {}
     custom: dict[str, Expression] = {}
 
 
-class RangeMap(Part):
+class RangeMap(GltfRecord):
     input_max_value: Number = 90
     output_scale: Number | None = None
 
 
-class LookAt(Part):
+class LookAt(GltfRecord):
     type: str = "bone"
     range_map_horizontal_inner: RangeMap = field(default_factory=RangeMap)
     range_map_horizontal_outer: RangeMap = field(default_factory=RangeMap)
@@ -63,38 +63,38 @@ class LookAt(Part):
     range_map_vertical_up: RangeMap = field(default_factory=RangeMap)
 
 
-class Vrm(Part):
+class Vrm(GltfRecord):
     meta: dict[str, Any] = {}
     humanoid: Bones = field(default_factory=Bones)
     expressions: Expressions = field(default_factory=Expressions)
     look_at: LookAt | None = None
 
 
-class VrmAnimation(Part):
+class VrmAnimation(GltfRecord):
     humanoid: Bones = field(default_factory=Bones)
 
 
-class Ball(Part):
+class Ball(GltfRecord):
     offset: Triple = (0, 0, 0)
     radius: Number = 0
     tail: Triple | None = None  # A capsule's other end.
 
 
-class ColliderShape(Part):
+class ColliderShape(GltfRecord):
     sphere: Ball | None = None
     capsule: Ball | None = None
 
 
-class Collider(Part):
+class VrmCollider(GltfRecord):
     node: int
     shape: ColliderShape
 
 
-class ColliderGroup(Part):
+class ColliderGroup(GltfRecord):
     colliders: list[int] = []
 
 
-class SpringJoint(Part):
+class VrmSpringJoint(GltfRecord):
     node: int
     hit_radius: Number = 0
     stiffness: Number = 1
@@ -103,25 +103,25 @@ class SpringJoint(Part):
     drag_force: Number = 0.5
 
 
-class Spring(Part):
-    joints: list[SpringJoint] = []
+class VrmSpring(GltfRecord):
+    joints: list[VrmSpringJoint] = []
     collider_groups: list[int] = []
     center: int = -1
 
 
-class SpringBones(Part):
-    colliders: list[Collider] = []
+class VrmSpringBones(GltfRecord):
+    colliders: list[VrmCollider] = []
     collider_groups: list[ColliderGroup] = []
-    springs: list[Spring] = []
+    springs: list[VrmSpring] = []
 
 
-class OldVector(Part):
+class OldVector(GltfRecord):
     x: Number = 0
     y: Number = 0
     z: Number = 0
 
 
-class OldMaterial(Part):
+class OldMaterial(GltfRecord):
     shader: str = ""
     render_queue: int = -1
     float_properties: dict[str, Number | None] = {}
@@ -129,13 +129,13 @@ class OldMaterial(Part):
     texture_properties: dict[str, int] = {}
 
 
-class OldMaterialValue(Part):
+class OldMaterialValue(GltfRecord):
     material_name: str = ""
     property_name: str = ""
     target_value: list[Number] = []
 
 
-class OldExpression(Part):
+class OldExpression(GltfRecord):
     name: str = ""
     preset_name: str = ""
     binds: list[MorphBind] = []
@@ -143,16 +143,16 @@ class OldExpression(Part):
     is_binary: bool = False
 
 
-class OldExpressions(Part):
+class OldExpressions(GltfRecord):
     blend_shape_groups: list[OldExpression] = []
 
 
-class OldRange(Part):
+class OldRange(GltfRecord):
     x_range: Number = 90
     y_range: Number | None = None
 
 
-class OldLookAt(Part):
+class OldLookAt(GltfRecord):
     look_at_type_name: str = "Bone"
     look_at_horizontal_inner: OldRange = field(default_factory=OldRange)
     look_at_horizontal_outer: OldRange = field(default_factory=OldRange)
@@ -160,17 +160,17 @@ class OldLookAt(Part):
     look_at_vertical_up: OldRange = field(default_factory=OldRange)
 
 
-class OldBall(Part):
+class OldBall(GltfRecord):
     offset: OldVector = field(default_factory=OldVector)
     radius: Number = 0
 
 
-class OldColliders(Part):
+class OldColliders(GltfRecord):
     node: int = -1
     colliders: list[OldBall] = []
 
 
-class OldSpring(Part):
+class OldSpring(GltfRecord):
     bones: list[int] = []
     collider_groups: list[int] = []
     center: int = -1
@@ -181,12 +181,12 @@ class OldSpring(Part):
     hit_radius: Number = 0
 
 
-class OldSprings(Part):
+class OldSprings(GltfRecord):
     bone_groups: list[OldSpring] = []
     collider_groups: list[OldColliders] = []
 
 
-class OldVrm(Part):
+class OldVrm(GltfRecord):
     meta: dict[str, Any] = {}
     humanoid: Bones = field(default_factory=Bones)
     blend_shape_master: OldExpressions = field(default_factory=OldExpressions)

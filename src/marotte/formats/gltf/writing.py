@@ -21,7 +21,7 @@ _UNMOVED = 1e-6
 _UNLIT = "KHR_materials_unlit"
 
 
-class Keys(NamedTuple):
+class NodeKeys(NamedTuple):
     node: int
     path: str
     rest: Samples
@@ -73,11 +73,11 @@ def place_of(place: Samples) -> dict[str, list[float]]:
     return {track: place[part].tolist() for track, part in _TRACKS.items()}
 
 
-def node_keys(node: int, rest: Samples, places: Samples) -> list[Keys]:
-    return [Keys(node, track, rest[part], places[:, part]) for track, part in _TRACKS.items()]
+def node_keys(node: int, rest: Samples, places: Samples) -> list[NodeKeys]:
+    return [NodeKeys(node, track, rest[part], places[:, part]) for track, part in _TRACKS.items()]
 
 
-def animate(glb: Container, tracks: Iterable[Keys], fps: float) -> None:
+def animate(glb: Container, tracks: Iterable[NodeKeys], fps: float) -> None:
     """A track that stays at rest is left out, and one that stays elsewhere has one key."""
     channels: list[dict[str, object]] = []
     samplers, clocks = list[dict[str, int]](), dict[int, int]()

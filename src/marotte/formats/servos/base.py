@@ -22,7 +22,7 @@ _OPENING_BYTES = 65_536
 
 
 @dataclass(frozen=True)
-class Servo:
+class ExportedServo:
     name: str  # Of its track.
     board: str
     number: int
@@ -42,7 +42,7 @@ class Animation:
 
 @dataclass(frozen=True)
 class ServoMotion:
-    servos: tuple[Servo, ...]
+    servos: tuple[ExportedServo, ...]
     animations: tuple[Animation, ...]
     notes: tuple[str, ...]  # Sentences for the user.
 

@@ -13,7 +13,7 @@ from marotte.formats.servos.base import (
     EXPORT_AGAIN,
     MAX_FILE_BYTES,
     Animation,
-    Servo,
+    ExportedServo,
     ServoMotion,
     read_export,
     require_room,
@@ -23,7 +23,7 @@ from marotte.formats.tracks import MAX_FPS, Tracks, require_fps
 from marotte.motion.channel import Floats
 from marotte.motion.rigging import Control
 
-# The pulse of position 0, and what each step adds, in µs. Degrees are those of Arduino's Servo library.
+# The pulse of position 0, and what each step adds, in µs. Degrees are those of Arduino's ExportedServo library.
 UNITS = {
     "us": (0.0, 1.0),
     "degrees": (544.0, (2400 - 544) / 180),
@@ -113,10 +113,10 @@ def _as_pulses(path: Path, positions: Floats, unit: str) -> Floats:
     return pulses_us.round(2)
 
 
-def _servo(number: int, pulses_us: Floats, fps: float) -> Servo:
+def _servo(number: int, pulses_us: Floats, fps: float) -> ExportedServo:
     low_us = min(floor(pulses_us.min()), _PULSES_US[1] - 1)
     high_us = max(ceil(pulses_us.max()), low_us + 1)
     fastest_us_s = np.abs(np.diff(pulses_us)).max(initial=0) * fps
     speed_us_s = round(float(np.clip(1.1 * fastest_us_s, *_SPEEDS_US_S)), -2)
     channel = Control(float(low_us), float(high_us), pulses_us.item(0), "µs")
-    return Servo(f"servo {number}", "", number, channel, low_us, high_us, speed_us_s)
+    return ExportedServo(f"servo {number}", "", number, channel, low_us, high_us, speed_us_s)

@@ -9,7 +9,14 @@ import numpy as np
 from msgspec import Struct, field
 
 from marotte.errors import MarotteError
-from marotte.formats.servos.base import EXPORT_AGAIN, Animation, Servo, ServoMotion, read_export, require_room
+from marotte.formats.servos.base import (
+    EXPORT_AGAIN,
+    Animation,
+    ExportedServo,
+    ServoMotion,
+    read_export,
+    require_room,
+)
 from marotte.formats.text import quoted
 from marotte.formats.tracks import Tracks
 from marotte.formats.words import composed
@@ -78,7 +85,7 @@ def read_bottango(path: Path, rate_hz: int) -> ServoMotion:
 class _Reader:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.servos: dict[str, Servo] = {}
+        self.servos: dict[str, ExportedServo] = {}
         self.notes: list[str] = []
         self.passed_over = Counter[str]()
         self._boards: set[str] = set()
@@ -100,7 +107,7 @@ class _Reader:
                 self.notes.append(f"The servo '{name}' is registered more than once. The first counts.")
                 continue
             rest = round(min(max((start_us - first_us) / (last_us - first_us), 0), 1) * 100, 4)
-            self.servos[name] = Servo(
+            self.servos[name] = ExportedServo(
                 name, "-".join([board, *parts]), number, Control(0.0, 100.0, float(rest), "%"),
                 min(first_us, last_us), max(first_us, last_us), speed, first_us > last_us,
             )  # fmt: skip

@@ -27,20 +27,20 @@ _MADE_UP = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class PagePart:
     number: int
     name: str  # Empty if its program made one up.
     is_group: bool
     is_layer: bool
     is_hidden: bool
     node: Node  # As it is, or would be if it were shown.
-    children: tuple["Part", ...]  # None if it must be painted as one.
+    children: tuple["PagePart", ...]  # None if it must be painted as one.
 
 
 @dataclass(frozen=True, eq=False)
 class Page:
     box: Box  # In pixels, at 96 an inch.
-    root: Part
+    root: PagePart
     pieces: dict[int, Node]  # By number.
     lost: dict[str, int]  # What could not be kept, and how often.
 
@@ -114,7 +114,7 @@ class _Reader:
         wrap = builder.effects(style, port, whole)
         return _Built(element, style, is_hidden, wrap(content), children, wrap)
 
-    def _part(self, built: _Built, place: Wrap) -> Part:
+    def _part(self, built: _Built, place: Wrap) -> PagePart:
         element, style, is_hidden, node, inner, wrap = built
         builder, is_root = self._builder, element is self._document.root
         children = [self._part(child, lambda node: place(wrap(node))) for child in inner]
@@ -124,7 +124,7 @@ class _Reader:
         is_whole = fraction(style.get("opacity")) < 1 and len(children) > 1
         if is_whole and any(part.name for part in children):
             builder.lost[f"the separate parts of {quoted(_name(element))}, which is translucent as one"] += 1
-        return Part(
+        return PagePart(
             number,
             "" if is_root else _name(element),
             element.tag in GROUPS or element.tag == "use",

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from marotte.formats.onboard import PacketReader
 from marotte.links.boards.base import BoardLost, Outputs
 from marotte.links.onboard.layouts import layout_of
-from marotte.links.onboard.remote import Remote
+from marotte.links.onboard.remote import RemoteBoard
 from marotte.show.boards import PORTS_A_BOARD
 from marotte.show.links import Link
 from marotte.show.patching import Outlet
@@ -20,9 +20,9 @@ _SILENT_S, _SILENT_QUESTIONS = 1.0, 5  # Both, so that a host which has itself s
 
 class Conversation:
     def __init__(self, link: Link) -> None:
-        self.remotes: dict[int, Remote] = {}
+        self.remotes: dict[int, RemoteBoard] = {}
         self._link, self._host, self._reader = link, secrets.randbits(32), PacketReader()
-        self._asked: Remote | None = None
+        self._asked: RemoteBoard | None = None
         self._turn_over_s = 0.0
         self._unanswered = Counter[int]()
         self._silent_since_s: dict[int, float] = {}
@@ -99,9 +99,9 @@ class Conversation:
 
     def _add_remotes(self, numbers: Iterable[int]) -> None:
         for address in sorted({number // PORTS_A_BOARD for number in numbers} - self.remotes.keys()):
-            self.remotes[address] = Remote(address, self._host, self._link.inputs)
+            self.remotes[address] = RemoteBoard(address, self._host, self._link.inputs)
 
-    def _next_to_ask(self, now_s: float, remotes: list[Remote]) -> Remote | None:
+    def _next_to_ask(self, now_s: float, remotes: list[RemoteBoard]) -> RemoteBoard | None:
         """Nobody while another may be answering. A board that is alone can be asked every time."""
         if not remotes or (now_s < self._turn_over_s and remotes != [self._asked]):
             return None

@@ -7,12 +7,12 @@ from contextlib import suppress
 from marotte.formats.onboard import (
     VERSION,
     WATCHDOG_S,
-    Frame,
+    BoardStatus,
     HostHello,
-    Layout,
+    OrdersFrame,
     Packet,
+    PortLayout,
     Report,
-    Standing,
     Subject,
     ahead,
     layout_sum,
@@ -74,15 +74,15 @@ class FarEnd:
             self._is_claimed, self._fed_s = True, now_s
             self.outputs.brake()
         elif packet.subject == Subject.PORT and self._is_claimed:
-            self.outputs.lay_out(Layout.decoded(packet.body), now_s)
+            self.outputs.lay_out(PortLayout.decoded(packet.body), now_s)
         elif packet.subject == Subject.FRAME and self._is_claimed:
-            self.outputs.follow(Frame.decoded(packet.body))
+            self.outputs.follow(OrdersFrame.decoded(packet.body))
             self._fed_s = now_s
 
     def _report(self, sender: object) -> Report:
         outputs, is_met = self.outputs, self._host is not None and sender == self._sender
-        standing = Standing.MET * is_met | Standing.CLAIMED * self._is_claimed
-        standing |= Standing.STILL * outputs.is_still | Standing.STOPPED * outputs.is_stopped
+        standing = BoardStatus.MET * is_met | BoardStatus.CLAIMED * self._is_claimed
+        standing |= BoardStatus.STILL * outputs.is_still | BoardStatus.STOPPED * outputs.is_stopped
         total = layout_sum(outputs.layouts.values())
         return Report(
             standing, self._missed, total, *outputs.worst_fault(), outputs.positions(), outputs.levels()

@@ -15,9 +15,9 @@ from marotte.formats.onboard import (
     QUARTERS_A_US,
     BoardHello,
     Fault,
-    Frame,
     Kind,
-    Layout,
+    OrdersFrame,
+    PortLayout,
 )
 from marotte.links.boards.base import Outputs
 from marotte.links.guard import Guard
@@ -39,7 +39,7 @@ _LEEWAY = 16
 class FarOutputs:
     def __init__(self, link: Link, tell: Callable[[str], None]) -> None:
         self.local = LocalBoard(link, tell)
-        self.layouts: dict[int, Layout] = {}
+        self.layouts: dict[int, PortLayout] = {}
         self.is_stopped = False
         self._link, self._conversion = link, Conversion("onboard", link.spec.kind)
         self._guard = Guard((), is_dmx=link.board.is_dmx)
@@ -81,9 +81,9 @@ class FarOutputs:
         self._inputs = tuple(number for number in inputs if number in self._link.board.inputs)
         self.local.want_inputs(self._inputs, now_s)
 
-    def lay_out(self, layout: Layout, now_s: float) -> None:
+    def lay_out(self, layout: PortLayout, now_s: float) -> None:
         output, old = layout.output, self._outlets.get(layout.output)
-        if output >= self.hello.outputs or layout == self.layouts.get(output, Layout(output)):
+        if output >= self.hello.outputs or layout == self.layouts.get(output, PortLayout(output)):
             return
         outlet, self._faults[output] = self._outlet(layout)
         is_another = (old and old.wiring) != (outlet and outlet.wiring)
@@ -100,7 +100,7 @@ class FarOutputs:
         held = [servo.outlet for servo in self._guard.removed.values() if servo.is_held]
         self.local.lay_out([*self._outlets.values(), *held], now_s)
 
-    def follow(self, frame: Frame) -> None:
+    def follow(self, frame: OrdersFrame) -> None:
         self.is_stopped, self._is_driving = frame.is_stopped, True
         self._change_to("following")
         for output, outlet in self._outlets.items():
@@ -142,7 +142,7 @@ class FarOutputs:
             levels.append(round(min(max(read[number], 0), 1) * FULL_LEVEL))
         return levels
 
-    def _outlet(self, layout: Layout) -> tuple[Outlet | None, Fault]:
+    def _outlet(self, layout: PortLayout) -> tuple[Outlet | None, Fault]:
         board, kind, number = (
             self._link.board,
             _KINDS.get(layout.kind & ~ACTIVE_LOW),

@@ -1,6 +1,6 @@
 """Ports and their values, to and from the onboard protocol's whole numbers."""
 
-from marotte.formats.onboard import ACTIVE_LOW, GAIN_STEPS, MOST_VALUE, QUARTERS_A_US, Kind, Layout
+from marotte.formats.onboard import ACTIVE_LOW, GAIN_STEPS, MOST_VALUE, QUARTERS_A_US, Kind, PortLayout
 from marotte.show.boards import PORTS_A_BOARD
 from marotte.show.patching import Outlet
 from marotte.show.ports import Motor
@@ -9,24 +9,24 @@ _SETTLE_S = 1.0  # For a shaft to reach its park before it goes limp.
 _MOST_SPEED_US_S = 0xFFFF
 
 
-def layout_of(outlet: Outlet, hold_parked: bool) -> Layout:
+def layout_of(outlet: Outlet, hold_parked: bool) -> PortLayout:
     output, polarity = outlet.number % PORTS_A_BOARD, ACTIVE_LOW * outlet.active_low
     if outlet.kind == "switch":
-        return Layout(output, Kind.SWITCH | polarity, timeout_ms=_milliseconds(outlet.longest_on_s))
+        return PortLayout(output, Kind.SWITCH | polarity, timeout_ms=_milliseconds(outlet.longest_on_s))
     if outlet.kind == "dimmer":
         low, high = round(outlet.low * MOST_VALUE), round(outlet.high * MOST_VALUE)
-        return Layout(output, Kind.DIMMER | polarity, low, high)
+        return PortLayout(output, Kind.DIMMER | polarity, low, high)
     low, high, park = (round(us * QUARTERS_A_US) for us in (outlet.low, outlet.high, outlet.park))
     hold_s = outlet.relax_s if hold_parked else _SETTLE_S
     rates = min(round(outlet.speed), _MOST_SPEED_US_S), round(outlet.acceleration)
-    layout = Layout(output, Kind.SERVO, low, high, park, *rates, _milliseconds(hold_s) if hold_s else 0)
+    layout = PortLayout(output, Kind.SERVO, low, high, park, *rates, _milliseconds(hold_s) if hold_s else 0)
     if (motor := outlet.motor) is None:
         return layout
     p, i, d = (round(gain * GAIN_STEPS) for gain in (motor.p, motor.i, motor.d))
     return layout._replace(kind=Kind.MOTOR, input=motor.input % PORTS_A_BOARD, p=p, i=i, d=d)
 
 
-def order_of(layout: Layout, value: float | None) -> tuple[int, int]:
+def order_of(layout: PortLayout, value: float | None) -> tuple[int, int]:
     if not value or layout.kind == Kind.UNUSED:
         return Kind.UNUSED, 0
     if layout.kind & ~ACTIVE_LOW == Kind.SWITCH:
@@ -36,7 +36,7 @@ def order_of(layout: Layout, value: float | None) -> tuple[int, int]:
     return Kind.SERVO, round(value * QUARTERS_A_US)
 
 
-def motor_of(layout: Layout) -> Motor | None:
+def motor_of(layout: PortLayout) -> Motor | None:
     gains = (min(gain / GAIN_STEPS, 100) for gain in (layout.p, layout.i, layout.d))
     return Motor(layout.input, *gains) if layout.kind == Kind.MOTOR else None
 

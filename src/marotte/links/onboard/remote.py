@@ -10,13 +10,13 @@ from marotte.formats.onboard import (
     QUARTERS_A_US,
     VERSION,
     BoardHello,
+    BoardStatus,
     Fault,
-    Frame,
     HostHello,
-    Layout,
+    OrdersFrame,
     Packet,
+    PortLayout,
     Report,
-    Standing,
     Subject,
     ahead,
     layout_sum,
@@ -44,7 +44,7 @@ _FAULTS: dict[int, str] = {
 }
 
 
-class Remote:
+class RemoteBoard:
     """It is greeted, then claimed and laid out, and once it is ready it gets frames."""
 
     def __init__(self, address: int, host: int, inputs: Iterable[int]) -> None:
@@ -54,12 +54,12 @@ class Remote:
         self.is_ready = False
         self._host = host
         self._inputs = sorted({n % PORTS_A_BOARD for n in inputs if n // PORTS_A_BOARD == address})
-        self._layouts: dict[int, Layout] = {}
+        self._layouts: dict[int, PortLayout] = {}
         self._untold: set[int] = set()
         self._number = self._heard_number = _FIRST_NUMBER
         self._told_number: int | None = None  # Of the last port packet, until a report has caught up.
 
-    def lay_out(self, layouts: Iterable[Layout]) -> None:
+    def lay_out(self, layouts: Iterable[PortLayout]) -> None:
         old, self._layouts = self._layouts, {layout.output: layout for layout in layouts}
         if self.is_ready:  # Before that, it may have them all from the last host.
             self._untold |= {n for n in {*old, *self._layouts} if old.get(n) != self._layouts.get(n)}
@@ -68,7 +68,9 @@ class Remote:
         packets = []
         for output in sorted(self._untold)[:most]:
             self._untold.remove(output)
-            packets.append(self._packet(Subject.PORT, self._layouts.get(output, Layout(output)).encoded()))
+            packets.append(
+                self._packet(Subject.PORT, self._layouts.get(output, PortLayout(output)).encoded())
+            )
             self._told_number = self._number
         return packets
 
@@ -80,10 +82,10 @@ class Remote:
         if outputs is None or not self.is_ready:
             return self._packet(Subject.CLAIM)
         orders = [
-            order_of(self._layouts.get(output, Layout(output)), outputs.get(self.first_port + output))
+            order_of(self._layouts.get(output, PortLayout(output)), outputs.get(self.first_port + output))
             for output in range(max(self._present(), default=-1) + 1)
         ]
-        return self._packet(Subject.FRAME, Frame(orders, is_stopped).encoded())
+        return self._packet(Subject.FRAME, OrdersFrame(orders, is_stopped).encoded())
 
     def hear(self, packet: Packet) -> None:
         """Raises BoardLost, or struct.error for a body that makes no sense."""
@@ -126,18 +128,18 @@ class Remote:
         if not self.report or not self.report.fault:
             return ""
         fault, output = self.report.fault, self.report.faulty_output
-        layout = self._layouts.get(output, Layout(output))
+        layout = self._layouts.get(output, PortLayout(output))
         is_jogged = layout.high - layout.low == (_SCALE.highest - _SCALE.lowest) * QUARTERS_A_US
         if fault == Fault.NARROWED and is_jogged:
             return ""
         return _FAULTS.get(fault, f"port {{}} has fault {fault}").format(self.first_port + output)
 
     def _learn(self, report: Report) -> None:
-        if not report.standing & Standing.MET:
+        if not report.standing & BoardStatus.MET:
             raise BoardLost(f"board {self.address} has restarted. Give the servos a supply of their own")
         if report.fault == Fault.NO_DEVICE:
             raise BoardLost(self._fault())
-        if not report.standing & Standing.CLAIMED:
+        if not report.standing & BoardStatus.CLAIMED:
             if self.is_ready:
                 raise BoardLost(f"board {self.address} went without frames, and has made itself safe")
             return
@@ -148,7 +150,7 @@ class Remote:
         self._told_number = None
         if report.layout_sum != layout_sum(self._layouts[output] for output in self._present()):
             self._untold = {*self._present(), *range(len(report.positions))}
-        elif report.standing & Standing.STILL:
+        elif report.standing & BoardStatus.STILL:
             self.is_ready = True
 
     def _present(self) -> list[int]:

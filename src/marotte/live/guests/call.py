@@ -18,17 +18,17 @@ from marotte.live.guests.protocol import (
     Challenge,
     Chunk,
     Hello,
-    Keys,
     Offer,
     Ping,
     Posted,
     Refused,
     Seated,
+    SessionKeys,
     Wanted,
     Welcome,
     printable,
 )
-from marotte.live.wire import Wire
+from marotte.live.wire import Connection
 from marotte.show.invitations import Invitation
 from marotte.show.specs import require_one_machine
 
@@ -38,16 +38,16 @@ _CHUNKS_AT_A_TIME = 4
 _NO_STAGE = "What answers there is not a Marotte stage. Check the invitation."
 
 
-class Call:
+class HostConnection:
     def __init__(self, invitation: Invitation, identity: bytes, name: str) -> None:
         """Raises OSError, or ValueError."""
         self._address = socket.gethostbyname(invitation.host), invitation.port
         require_one_machine(IPv4Address(self._address[0]))
-        self.wire = Wire(socket.create_connection(self._address, _CONNECT_S), _MAX_HOST_BYTES)
+        self.wire = Connection(socket.create_connection(self._address, _CONNECT_S), _MAX_HOST_BYTES)
         self._udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._udp.setblocking(False)
         self._token, self._identity, self._name = invitation.token, identity, name
-        self._keys: Keys | None = None
+        self._keys: SessionKeys | None = None
         self._session: int | None = None
         self._files: dict[str, Path] = {}
         self._chunks: Iterator[Chunk] | None = None
@@ -100,7 +100,7 @@ class Call:
                 raise MarotteError(f"The host has another version of Marotte. Upgrade {older}.")
             case Challenge(_, nonce) if not self._keys:
                 own_nonce = secrets.token_bytes(protocol.NONCE_BYTES)
-                self._keys = Keys(self._token, nonce, own_nonce)
+                self._keys = SessionKeys(self._token, nonce, own_nonce)
                 self._say(Hello(own_nonce, self._keys.guest_proof, self._identity, self._name))
             case Refused(text):
                 raise MarotteError(printable(text))

@@ -10,11 +10,21 @@ import msgspec
 
 from marotte.errors import MarotteError
 from marotte.live.guests import protocol
-from marotte.live.guests.keyring import DoorKey
-from marotte.live.guests.porter import Lane
-from marotte.live.guests.protocol import Bye, Challenge, Chunk, Hello, Keys, Offer, Ping, Refused, Wanted
-from marotte.live.guests.unpacking import Unpacking
-from marotte.live.wire import Wire
+from marotte.live.guests.keyring import HostSecrets
+from marotte.live.guests.porter import DatagramCounter
+from marotte.live.guests.protocol import (
+    Bye,
+    Challenge,
+    Chunk,
+    Hello,
+    Offer,
+    Ping,
+    Refused,
+    SessionKeys,
+    Wanted,
+)
+from marotte.live.guests.unpacking import AssetTransfer
+from marotte.live.wire import Connection
 from marotte.show.luggage import MAX_TEXT_BYTES
 
 SENT_AWAY = "The host has sent you away. Ask for a new invitation."
@@ -25,14 +35,14 @@ _FLOOD = 512  # Messages at once.
 _NAME_CHARS = 40
 
 
-class Caller:
-    def __init__(self, wire: Wire, spools: Path) -> None:
+class GuestConnection:
+    def __init__(self, wire: Connection, spools: Path) -> None:
         self.wire, self._spools = wire, spools
-        self.lane: Lane | None = None  # Once it has shown the token.
+        self.lane: DatagramCounter | None = None  # Once it has shown the token.
         self.name, self.round_trip_s, self.has_left = "", 0.0, False
         self._nonce = secrets.token_bytes(protocol.NONCE_BYTES)
         self._offer: Offer | None = None
-        self._unpacking: Unpacking | None = None
+        self._unpacking: AssetTransfer | None = None
         self._heard_s, self._ping_s, self._offer_s = time.monotonic(), 0.0, 0.0
         self.say(Challenge(protocol.VERSION, self._nonce))
 
@@ -43,7 +53,7 @@ class Caller:
         self.say(Refused(text[:2000]))
         self.wire.close()
 
-    def tend(self, key: DoorKey, is_spool_free: bool) -> Offer | None:
+    def tend(self, key: HostSecrets, is_spool_free: bool) -> Offer | None:
         """Gives an offer once all its files are in the spool."""
         try:
             if len(heard := self.wire.receive(_FLOOD if self.lane else 1)) == _FLOOD:
@@ -60,7 +70,7 @@ class Caller:
             self.refuse(f"The host could not keep the puppet's files ({error.strerror}). Tell the host.")
         return None
 
-    def _hear(self, message: object, key: DoorKey) -> None:
+    def _hear(self, message: object, key: HostSecrets) -> None:
         self._heard_s = time.monotonic()
         match message:
             case Hello() if not self.lane:
@@ -78,15 +88,15 @@ class Caller:
                 self.has_left = True
                 self.wire.close()
 
-    def _greet(self, hello: Hello, key: DoorKey) -> None:
-        keys = Keys(key.token, self._nonce, hello.nonce)
+    def _greet(self, hello: Hello, key: HostSecrets) -> None:
+        keys = SessionKeys(key.token, self._nonce, hello.nonce)
         if not hmac.compare_digest(hello.proof, keys.guest_proof):
             raise MarotteError(
                 "The token is wrong, or no longer in use. Ask the host for the invitation again."
             )
         if (guest := hashlib.sha256(hello.identity).hexdigest()[:24]) in key.sent_away:
             raise MarotteError(SENT_AWAY)
-        self.lane = Lane(guest, time.time_ns(), keys)
+        self.lane = DatagramCounter(guest, time.time_ns(), keys)
         self.name = protocol.printable(hello.name)[:_NAME_CHARS] or "A guest"
         self.wire.limit_bytes = 3 * MAX_TEXT_BYTES
         self.say(protocol.Welcome(keys.host_proof, self.lane.session))
@@ -100,7 +110,7 @@ class Caller:
 
     def _unpack(self) -> Offer | None:
         if self.lane and self._offer and not self._unpacking and time.monotonic() >= self._offer_s:
-            self._unpacking, self._offer = Unpacking(self._offer, self._spools / self.lane.guest), None
+            self._unpacking, self._offer = AssetTransfer(self._offer, self._spools / self.lane.guest), None
             self.say(Wanted([*self._unpacking.lacking]))
         if not self._unpacking or self._unpacking.lacking:
             return None

@@ -7,30 +7,30 @@ from dataclasses import dataclass, field
 from typing import get_args
 
 from marotte.live.bus import Bus, Ticket, run_child
-from marotte.live.guests.caller import SENT_AWAY, Caller
-from marotte.live.guests.keyring import DoorKey
+from marotte.live.guests.caller import SENT_AWAY, GuestConnection
+from marotte.live.guests.keyring import HostSecrets
 from marotte.live.guests.messages import (
     Errand,
     Errands,
     GuestCommand,
+    GuestDelays,
+    GuestLayout,
+    GuestLayouts,
     GuestView,
     Hosting,
-    Layout,
-    Layouts,
     NewToken,
     OpenStage,
     RecordGuest,
     SendAway,
     Verdict,
-    Waits,
 )
-from marotte.live.guests.porter import Porter
+from marotte.live.guests.porter import DatagramRelay
 from marotte.live.guests.protocol import Offer, Seated
 from marotte.live.message import Message
 from marotte.live.messages import EngineAddress, Fatal, Notice
 from marotte.live.pacing import ask_to_go_first
 from marotte.live.run_state import RunState, bind, network_hosts
-from marotte.live.wire import LOOPBACK, Wire, wait_for
+from marotte.live.wire import LOOPBACK, Connection, wait_for
 from marotte.show.invitations import FIRST_GUEST_PORT, Invitation, parse_listening
 from marotte.show.specs import is_loopback
 
@@ -41,21 +41,21 @@ _REPORT_EVERY_S = 0.25
 
 @dataclass
 class _Guest:
-    caller: Caller  # Its latest.
+    caller: GuestConnection  # Its latest.
     puppets: list[str] = field(default_factory=list)
-    layout: Layout | None = None
+    layout: GuestLayout | None = None
 
 
-class Door:
+class HostProcess:
     def __init__(self, ticket: Ticket) -> None:
-        self._bus = Bus(ticket, EngineAddress, Layouts, Verdict, Waits, *get_args(GuestCommand))
+        self._bus = Bus(ticket, EngineAddress, GuestLayouts, Verdict, GuestDelays, *get_args(GuestCommand))
         self._state = RunState.of(ticket)
-        self._key, self._spools = DoorKey.of(self._state), self._state.folder / "guests"
+        self._key, self._spools = HostSecrets.of(self._state), self._state.folder / "guests"
         self._listener: socket.socket | None = None
-        self._porter: Porter | None = None
+        self._datagram_relay: DatagramRelay | None = None
         self._hosts: list[str] = []
         self._engine_port: int | None = None
-        self._strangers: list[Caller] = []
+        self._strangers: list[GuestConnection] = []
         self._guests: dict[str, _Guest] = {}
         self._errands: dict[int, tuple[Errand, Offer | None]] = {}
         self._waits_ms: dict[str, int] = {}
@@ -72,11 +72,13 @@ class Door:
             for name, guest in list(self._guests.items()):
                 self._tend_guest(name, guest)
             callers = [*self._strangers, *(guest.caller for guest in self._guests.values())]
-            if self._porter:
-                self._porter.engine_port = self._engine_port
-                self._porter.lanes = {c.lane.session: c.lane for c in callers if c.lane and c.wire.is_open}
+            if self._datagram_relay:
+                self._datagram_relay.engine_port = self._engine_port
+                self._datagram_relay.lanes = {
+                    c.lane.session: c.lane for c in callers if c.lane and c.wire.is_open
+                }
             layouts = {name: guest.layout for name, guest in self._guests.items() if guest.layout}
-            bus.publish_change(Layouts(layouts, sorted(self._unrecorded)))
+            bus.publish_change(GuestLayouts(layouts, sorted(self._unrecorded)))
             bus.publish_change(Errands([errand for errand, _ in self._errands.values()]))
             if time.monotonic() >= report_s:
                 report_s = time.monotonic() + _REPORT_EVERY_S
@@ -88,7 +90,7 @@ class Door:
         match message:
             case EngineAddress(input_port=port):
                 self._engine_port = port
-            case Waits(by_guest_ms):
+            case GuestDelays(by_guest_ms):
                 self._waits_ms = by_guest_ms
             case OpenStage(on, address):
                 self._close()
@@ -97,12 +99,12 @@ class Door:
                 else:
                     for name in list(self._guests):
                         self._part_with(name, "The host has closed the stage. Join again once it is open.")
-            case Layouts(unrecorded=names):  # From the door before this one.
+            case GuestLayouts(unrecorded=names):  # From the door before this one.
                 self._unrecorded = set(names)
             case RecordGuest(name, on):
                 self._unrecorded = self._unrecorded - {name} if on else self._unrecorded | {name}
             case NewToken():
-                self._key = DoorKey().saved(self._state)
+                self._key = HostSecrets().saved(self._state)
             case SendAway(name) if name in self._guests:
                 self._key.sent_away.append(name)
                 self._key.saved(self._state)
@@ -119,7 +121,7 @@ class Door:
             )
             self._listener.setblocking(False)
             port = self._listener.getsockname()[1]
-            self._porter = Porter(bind(socket.SOCK_DGRAM, host, port), self._bus.ticket.secret)
+            self._datagram_relay = DatagramRelay(bind(socket.SOCK_DGRAM, host, port), self._bus.ticket.secret)
         except OSError as error:
             self._close()
             cause = (error.strerror or "").partition(" (")[0]
@@ -127,21 +129,21 @@ class Door:
             self._problem = f"Cannot listen for guests on {place} ({cause}). Give another address or port."
             self._bus.publish(Fatal(self._problem))
             return
-        self._porter.start()
+        self._datagram_relay.start()
         self._hosts = (network_hosts() or [LOOPBACK]) if host == "0.0.0.0" else [host]
 
     def _close(self) -> None:
         if self._listener:
             self._listener.close()
-        if self._porter:
-            self._porter.close()
+        if self._datagram_relay:
+            self._datagram_relay.close()
         for stranger in self._strangers:
             stranger.wire.close()
-        self._listener, self._porter, self._problem = None, None, ""
+        self._listener, self._datagram_relay, self._problem = None, None, ""
 
     def _tend_strangers(self) -> None:
-        if self._listener and (wire := Wire.accepted(self._listener)):
-            self._strangers.append(Caller(wire, self._spools))
+        if self._listener and (wire := Connection.accepted(self._listener)):
+            self._strangers.append(GuestConnection(wire, self._spools))
         for stranger in self._strangers[:-_MAX_STRANGERS]:
             stranger.wire.close()
         for caller in self._strangers:
@@ -150,7 +152,7 @@ class Door:
                 self._let_in(caller.lane.guest, caller)
         self._strangers = [caller for caller in self._strangers if caller.wire.is_open and not caller.lane]
 
-    def _let_in(self, name: str, caller: Caller) -> None:
+    def _let_in(self, name: str, caller: GuestConnection) -> None:
         if (
             sum(guest.caller.wire.is_open for other, guest in self._guests.items() if other != name)
             >= MAX_GUESTS
@@ -195,7 +197,7 @@ class Door:
                 self._bus.publish(Notice(f"{guest.caller.name} has joined as {', '.join(verdict.names)}."))
             guest.puppets, guest.layout = (
                 verdict.names,
-                Layout(offer.layout, offer.channels, offer.alterations),
+                GuestLayout(offer.layout, offer.channels, offer.alterations),
             )
             guest.caller.say(Seated(verdict.names))
 
@@ -217,7 +219,7 @@ class Door:
 
 def main(ticket: Ticket) -> None:
     ask_to_go_first()
-    Door(ticket).run()
+    HostProcess(ticket).run()
 
 
 if __name__ == "__main__":

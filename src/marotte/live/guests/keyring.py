@@ -11,17 +11,17 @@ from marotte.live.guests.protocol import NONCE_BYTES
 from marotte.live.run_state import RunState
 
 
-class DoorKey(msgspec.Struct):
+class HostSecrets(msgspec.Struct):
     token: str = msgspec.field(default_factory=lambda: secrets.token_hex(12))
     sent_away: list[str] = []
 
     @classmethod
-    def of(cls, state: RunState) -> "DoorKey":
+    def of(cls, state: RunState) -> "HostSecrets":
         with suppress(OSError, msgspec.DecodeError):
             return msgspec.json.decode((state.folder / "guests.json").read_bytes(), type=cls)
         return cls().saved(state)
 
-    def saved(self, state: RunState) -> "DoorKey":
+    def saved(self, state: RunState) -> "HostSecrets":
         _write(state.folder / "guests.json", msgspec.json.encode(self))
         return self
 

@@ -85,7 +85,7 @@ class Verdict(Message):
     problem: str = ""
 
 
-class Layout(Struct, frozen=True):
+class GuestLayout(Struct, frozen=True):
     """What a guest's datagrams hold, under its own names."""
 
     number: int
@@ -93,12 +93,12 @@ class Layout(Struct, frozen=True):
     alterations: tuple[str, ...]
 
 
-class Layouts(Kept):
-    by_guest: dict[str, Layout]
+class GuestLayouts(Kept):
+    by_guest: dict[str, GuestLayout]
     unrecorded: list[str]
 
 
-class Waits(KeptWhileAlive):
+class GuestDelays(KeptWhileAlive):
     """From the engine: how long each guest's frames wait in its jitter buffer."""
 
     by_guest_ms: dict[str, int]

@@ -8,7 +8,7 @@ from contextlib import suppress
 from threading import Thread
 
 from marotte.live.datagrams import MAX_DATAGRAM_BYTES, send_datagram, udp_socket, waiting_datagrams
-from marotte.live.guests.protocol import MAX_DATAGRAMS_HZ, Keys, session_of
+from marotte.live.guests.protocol import MAX_DATAGRAMS_HZ, SessionKeys, session_of
 from marotte.live.guests.seats import AWAY_S
 from marotte.live.guests.slices import GuestSlice
 from marotte.live.message import encode
@@ -18,10 +18,10 @@ _COUNTED = 1000
 _UNSETTLED = 12  # At each end of the count, where a gap may be only reordering.
 
 
-class Lane:
+class DatagramCounter:
     """One connection's datagrams."""
 
-    def __init__(self, guest: str, session: int, keys: Keys) -> None:
+    def __init__(self, guest: str, session: int, keys: SessionKeys) -> None:
         self.guest, self.session, self._keys = guest, session, keys
         self._serials: deque[int] = deque(maxlen=_COUNTED)
         self._heard_s, self._allowance, self._allowed_s = -AWAY_S, float(_BURST), time.monotonic()
@@ -47,10 +47,10 @@ class Lane:
         return GuestSlice(self.guest, posted.layout, self.session, posted.slice)
 
 
-class Porter(Thread):
+class DatagramRelay(Thread):
     def __init__(self, udp: socket.socket, secret: bytes) -> None:
         super().__init__(daemon=True)
-        self.lanes: dict[int, Lane] = {}  # By session.
+        self.lanes: dict[int, DatagramCounter] = {}  # By session.
         self.engine_port: int | None = None
         self._udp, self._secret, self._is_open = udp, secret, True
         udp.setblocking(False)

@@ -18,7 +18,7 @@ from marotte.motion.rig import Rig
 _SHARE_OF_LIMIT = 0.7
 
 
-class Posting:
+class GuestFrameSender:
     def __init__(self) -> None:
         self._serials, self._turns = count(), count()
         self._offer: Offer | None = None

@@ -98,7 +98,7 @@ from_host = msgspec.msgpack.Decoder(Challenge | Welcome | Refused | Wanted | Sea
 _posted = msgspec.msgpack.Decoder(Posted).decode
 
 
-class Keys:
+class SessionKeys:
     """Of one connection."""
 
     def __init__(self, token: str, host_nonce: bytes, guest_nonce: bytes) -> None:

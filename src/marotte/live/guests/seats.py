@@ -8,10 +8,10 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from marotte.live.guests.messages import Layout
+from marotte.live.guests.messages import GuestLayout
 from marotte.live.guests.slices import LOG_ENTRY, VALUE, FrameSlice, GuestSlice, LogSlice
-from marotte.motion.desk import Desk
-from marotte.motion.jitter import JitterBuffer, Shape
+from marotte.motion.desk import Arbiter
+from marotte.motion.jitter import ChannelRanges, JitterBuffer
 from marotte.motion.moves import ALTERATION, Firing, altering_move
 from marotte.motion.rig import Rig
 
@@ -22,7 +22,7 @@ _LARGEST = 1e9
 
 
 class _Seat:
-    def __init__(self, guest: str, layout: Layout, rig: Rig, desk: Desk) -> None:
+    def __init__(self, guest: str, layout: GuestLayout, rig: Rig, arbiter: Arbiter) -> None:
         self.guest, self.layout = guest, layout
         self.log = b""  # In the rig's numbers.
         self.recorded = b""  # As much of it as the take has.
@@ -30,9 +30,9 @@ class _Seat:
         self._logs = {0: b""}  # In the layout's numbers, by checksum.
         self._draft, self._mark = bytearray(), -1
         self._made_for: object = None
-        self.fit(rig, desk)
+        self.fit(rig, arbiter)
 
-    def fit(self, rig: Rig, desk: Desk) -> None:
+    def fit(self, rig: Rig, arbiter: Arbiter) -> None:
         owners = {name: owner.partition("/") for name, owner in rig.guests.items()}
         names = {own: name for name, (guest, _, own) in owners.items() if guest == self.guest}
 
@@ -53,9 +53,9 @@ class _Seat:
         # Another guest's coming must not disturb this one's buffer.
         if (made_for := (rig.rate_hz, ends.tobytes(), is_choice.tobytes())) != self._made_for:
             self._made_for, start = made_for, np.zeros(len(places), np.float32)
-            start[self.known] = desk.drives.values[self.channels]
+            start[self.known] = arbiter.drives.values[self.channels]
             self.buffer = JitterBuffer(
-                Shape(self.layout.channels, ends[0], ends[1], is_choice), rig.rate_hz, start
+                ChannelRanges(self.layout.channels, ends[0], ends[1], is_choice), rig.rate_hz, start
             )
         self._read_log()
 
@@ -86,9 +86,9 @@ class _Seat:
         self._mark = self.buffer.mark if self.buffer.mark in self._logs else -1
 
 
-class Seats:
-    def __init__(self, rig: Rig, desk: Desk) -> None:
-        self._desk, self._ids = desk, count(time_ns())
+class GuestDrives:
+    def __init__(self, rig: Rig, arbiter: Arbiter) -> None:
+        self._arbiter, self._ids = arbiter, count(time_ns())
         self._seats: dict[str, _Seat] = {}
         self.swap(rig)
 
@@ -98,13 +98,13 @@ class Seats:
         self.channels = np.flatnonzero(rig.channels_of(rig.guests.__contains__))
         for seat in self._seats.values():
             is_recorded = seat.recorded == seat.log
-            seat.fit(rig, self._desk)
+            seat.fit(rig, self._arbiter)
             seat.recorded = seat.log if is_recorded else seat.recorded
 
-    def lay_out(self, layouts: Mapping[str, Layout], unrecorded: Collection[str] = ()) -> None:
+    def lay_out(self, layouts: Mapping[str, GuestLayout], unrecorded: Collection[str] = ()) -> None:
         kept = {guest: seat for guest, seat in self._seats.items() if seat.layout == layouts.get(guest)}
         self._seats = {
-            guest: kept.get(guest) or _Seat(guest, layout, self._rig, self._desk)
+            guest: kept.get(guest) or _Seat(guest, layout, self._rig, self._arbiter)
             for guest, layout in layouts.items()
         }
         for guest, seat in self._seats.items():
@@ -117,26 +117,26 @@ class Seats:
 
     def advance(self, is_recording: bool) -> None:
         """Call this before the desk advances. Like a tracker, a guest gives way to its own recording."""
-        desk = self._desk
+        arbiter = self._arbiter
         if len(self.channels):
-            desk.touched[self.channels] = False
+            arbiter.touched[self.channels] = False
         for seat in self._seats.values():
             seat.advance()
-            is_here, timeline_has = seat.buffer.silent_s < AWAY_S, desk.in_timeline[seat.channels]
+            is_here, timeline_has = seat.buffer.silent_s < AWAY_S, arbiter.in_timeline[seat.channels]
             is_left_out = is_recording and not seat.is_recorded
-            gives_way = desk.is_playing_back or is_left_out
+            gives_way = arbiter.is_playing_back or is_left_out
             leads = ~timeline_has if gives_way else np.ones(len(timeline_has), bool)
             if is_here:
-                desk.drives.values[seat.channels[leads]] = seat.buffer.values[seat.known[leads]]
-                desk.touched[seat.channels[leads]] = not is_left_out
+                arbiter.drives.values[seat.channels[leads]] = seat.buffer.values[seat.known[leads]]
+                arbiter.touched[seat.channels[leads]] = not is_left_out
             else:  # It comes back from wherever the timeline has left it.
-                seat.buffer.values[seat.known] = desk.drives.values[seat.channels]
-            is_played = timeline_has.any() or seat.is_own_alteration[_numbers(desk.mover.altered)].any()
+                seat.buffer.values[seat.known] = arbiter.drives.values[seat.channels]
+            is_played = timeline_has.any() or seat.is_own_alteration[_numbers(arbiter.mover.altered)].any()
             seat.has_log = not is_played or (is_here and not gives_way)
 
     def altered(self) -> bytes:
         """The log of alterations, with guests' own in place of the timeline's."""
-        log = self._desk.mover.altered
+        log = self._arbiter.mover.altered
         for seat in self._seats.values():
             if seat.has_log and (log or seat.log):
                 log = _numbers(log)[~seat.is_own_alteration[_numbers(log)]].tobytes() + seat.log

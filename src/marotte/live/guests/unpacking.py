@@ -4,20 +4,20 @@ from pathlib import Path
 
 from marotte.errors import MarotteError
 from marotte.live.guests.protocol import Chunk, Offer
-from marotte.show import luggage
+from marotte.show import guest_assets
 from marotte.show.luggage import TRAVELLING_NAME, require_within, travelling_name
 
 
 def require_within_limits(offer: Offer) -> None:
-    require_within("puppets", len(offer.texts), luggage.MAX_PUPPETS)
-    require_within("bytes of bodies", sum(map(len, offer.texts.values())), luggage.MAX_TEXT_BYTES)
-    require_within("files", len(offer.files), luggage.MAX_FILES)
-    require_within("bytes of files", sum(offer.files.values()), luggage.MAX_FILE_BYTES)
-    require_within("channels", len(offer.channels), luggage.MAX_CHANNELS)
-    require_within("alterations", len(offer.alterations), luggage.MAX_ALTERATIONS)
+    require_within("puppets", len(offer.texts), guest_assets.MAX_PUPPETS)
+    require_within("bytes of bodies", sum(map(len, offer.texts.values())), guest_assets.MAX_TEXT_BYTES)
+    require_within("files", len(offer.files), guest_assets.MAX_FILES)
+    require_within("bytes of files", sum(offer.files.values()), guest_assets.MAX_FILE_BYTES)
+    require_within("channels", len(offer.channels), guest_assets.MAX_CHANNELS)
+    require_within("alterations", len(offer.alterations), guest_assets.MAX_ALTERATIONS)
 
 
-class Unpacking:
+class AssetTransfer:
     """Each method raises MarotteError or OSError."""
 
     def __init__(self, offer: Offer, spool: Path) -> None:

@@ -8,10 +8,10 @@ from marotte.errors import MarotteError, explained
 from marotte.files import stamp
 from marotte.live.bus import Bus, Ticket, run_child
 from marotte.live.datagrams import FrameAssembler, udp_socket, waiting_datagrams
-from marotte.live.guests.call import Call
+from marotte.live.guests.call import HostConnection
 from marotte.live.guests.keyring import identity_of
 from marotte.live.guests.messages import JoinStage, Visiting
-from marotte.live.guests.posting import Posting
+from marotte.live.guests.posting import GuestFrameSender
 from marotte.live.guests.protocol import Offer, encode
 from marotte.live.guests.unpacking import require_within_limits
 from marotte.live.message import Message
@@ -19,7 +19,7 @@ from marotte.live.messages import Fatal, FrameListener, Notice, Power
 from marotte.live.move_messages import Altered
 from marotte.live.pacing import ask_to_go_first
 from marotte.live.run_state import RunState
-from marotte.live.show_message import NewShow
+from marotte.live.show_message import ShowChanged
 from marotte.live.wire import wait_for
 from marotte.show.document import SeenBody
 from marotte.show.invitations import Invitation, parse_invitation
@@ -31,17 +31,17 @@ _SETTLE_S = 0.5  # A body that is being edited is sent when the edits pause.
 _UNHEARD_PINGS = 6
 
 
-class Visit:
+class GuestProcess:
     def __init__(self, ticket: Ticket) -> None:
-        self._bus = Bus(ticket, Altered, JoinStage, NewShow, Power)
+        self._bus = Bus(ticket, Altered, JoinStage, ShowChanged, Power)
         self._library, self._identity = Library(Path(ticket.folder)), identity_of(RunState.of(ticket))
         self._invitation: Invitation | None = None
-        self._call: Call | None = None
-        self._show: NewShow | None = None
+        self._call: HostConnection | None = None
+        self._show: ShowChanged | None = None
         self._packed: object = None  # The bodies and the files' stamps that the offer was made from.
         self._offer: Offer | None = None
         self._files: dict[str, Path] = {}
-        self._posting, self._altered, self._power = Posting(), Altered(), Power()
+        self._posting, self._altered, self._power = GuestFrameSender(), Altered(), Power()
         self._visiting, self._name = Visiting(), ""
         self._call_s, self._pack_s = 0.0, 0.0
 
@@ -71,7 +71,7 @@ class Visit:
                 self._invitation = parse_invitation(text) if text else None
                 self._name, self._offer, self._call_s = (name or self._library.folder.name)[:100], None, 0
                 self._visiting = Visiting("joining", "Joining…") if text else Visiting()
-            case NewShow():
+            case ShowChanged():
                 self._show, self._pack_s = message, time.monotonic() + _SETTLE_S
                 self._lay_out()
             case Altered():
@@ -80,12 +80,12 @@ class Visit:
             case Power():
                 self._power = message
 
-    def _tend(self, invitation: Invitation, show: NewShow) -> None:
+    def _tend(self, invitation: Invitation, show: ShowChanged) -> None:
         if self._offer is None or (self._pack_s and time.monotonic() >= self._pack_s):
             self._pack(travelling_bodies(show.show, invitation.puppets))
         if self._call is None and time.monotonic() >= self._call_s:
             try:
-                self._call = Call(invitation, self._identity, self._name)
+                self._call = HostConnection(invitation, self._identity, self._name)
             except (OSError, ValueError) as error:
                 self._try_later(invitation, getattr(error, "strerror", None) or str(error))
         if (call := self._call) and self._offer:
@@ -104,11 +104,14 @@ class Visit:
         self._pack_s = 0
         stamps = [*map(stamp, self._files.values())]
         if self._offer is None or (bodies, stamps) != self._packed:
-            luggage = packed(bodies, self._library)
-            sizes = {name: path.stat().st_size for name, path in luggage.files.items()}
-            names = tuple(luggage.channels), tuple(luggage.alterations)
-            self._offer = Offer(luggage.texts, sizes, crc32(encode(names)), *names)
-            self._files, self._packed = luggage.files, (bodies, [*map(stamp, luggage.files.values())])
+            guest_assets = packed(bodies, self._library)
+            sizes = {name: path.stat().st_size for name, path in guest_assets.files.items()}
+            names = tuple(guest_assets.channels), tuple(guest_assets.alterations)
+            self._offer = Offer(guest_assets.texts, sizes, crc32(encode(names)), *names)
+            self._files, self._packed = (
+                guest_assets.files,
+                (bodies, [*map(stamp, guest_assets.files.values())]),
+            )
             require_within_limits(self._offer)
             self._lay_out()
 
@@ -144,7 +147,7 @@ class Visit:
 
 def main(ticket: Ticket) -> None:
     ask_to_go_first()
-    Visit(ticket).run()
+    GuestProcess(ticket).run()
 
 
 if __name__ == "__main__":

@@ -6,12 +6,12 @@ from marotte.inputs.base import Sink
 from marotte.motion.streams import Streamer
 from marotte.show.document import Show
 from marotte.voice.articulation import Articulation
-from marotte.voice.mouths import Mouth
+from marotte.voice.mouths import MouthChannels
 
 
 class LipsStream:
     def __init__(self, streamer: Streamer) -> None:
-        self.mouths: dict[str, Mouth] = {}
+        self.mouths: dict[str, MouthChannels] = {}
         self._streamer = streamer
         self._sent: dict[str, float] = {}
 

@@ -12,7 +12,7 @@ from marotte.errors import MarotteError
 from marotte.formats.sound import SAMPLE_RATE_HZ, Mono
 from marotte.live.sound.clock import SoundClock
 from marotte.live.sound.devices import start_device
-from marotte.live.sound.speaker import LATENCY_S, Course
+from marotte.live.sound.speaker import LATENCY_S, PlayheadClock
 
 USUAL_DELAY_S = LATENCY_S  # Until it is measured, a microphone is taken to buffer as much as a speaker.
 _KEPT_BLOCKS = 1000  # Enough for all the taps of a measurement.
@@ -29,7 +29,7 @@ class LiveSound:
         self.heard: deque[tuple[int, Mono]] = deque(maxlen=4000)  # Each block, and when it ended.
         self._clock = SoundClock()
 
-    def placed(self, course: Course | None) -> Iterator[tuple[int, int, Mono]]:
+    def placed(self, course: PlayheadClock | None) -> Iterator[tuple[int, int, Mono]]:
         """What has been heard of a recording: the lap, the first sample in that lap's take, and the sound."""
         peak = None
         while self.heard:

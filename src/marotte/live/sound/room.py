@@ -31,7 +31,7 @@ def delay_from_taps(taps_ns: list[int]) -> float:
     return round(max(statistics.median(offsets_s), 0), 3)
 
 
-class Sound:
+class SoundSystem:
     def __init__(self, earlier: SoundState) -> None:
         """The microphone stays on through a restart of the recorder, but never from one run to the next."""
         self.speaker, self.microphone, self.said = Speaker(), Microphone(), LiveSound()

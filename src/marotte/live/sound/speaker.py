@@ -20,7 +20,7 @@ _CLICK_S = np.arange(SAMPLE_RATE_HZ // 30) / SAMPLE_RATE_HZ
 _CLICK = 12_000 * np.sin(2 * np.pi * 1200 * _CLICK_S) * np.exp(-_CLICK_S * 150)
 
 
-class Course(NamedTuple):
+class PlayheadClock(NamedTuple):
     """How the engine moves along the timeline, in samples. They count on through a loop's laps."""
 
     sample: float
@@ -30,7 +30,7 @@ class Course(NamedTuple):
     record_from: int | None
 
     @classmethod
-    def of(cls, progress: Progress, cue: Cue, rate_hz: int) -> "Course":
+    def of(cls, progress: Progress, cue: Cue, rate_hz: int) -> "PlayheadClock":
         per_tick = SAMPLE_RATE_HZ / rate_hz
         loop = (round(cue.loop[0] * per_tick), round(cue.loop[1] * per_tick)) if cue.loop else None
         sample = progress.position * per_tick + (progress.lap * (loop[1] - loop[0]) if loop else 0)
@@ -49,7 +49,7 @@ class Course(NamedTuple):
 class Speaker:
     def __init__(self) -> None:
         self.soundtrack: Soundtrack | None = None
-        self.course: Course | None = None
+        self.course: PlayheadClock | None = None
         self.delay_s = 0.0  # From the device to the ear. The sound is sent this much early.
         self.lead_s = 0.0  # How far the motion is ahead of the sound, for links that must be early.
         self.is_ticking = False  # It clicks on each whole second of perf_counter, to be tapped along with.
@@ -112,7 +112,7 @@ class Speaker:
         grain, self._grain = self._grain[:count], self._grain[count:]
         return np.pad(grain, ((0, count - len(grain)), (0, 0)))
 
-    def _looped(self, course: Course, first: int, count: int) -> Pcm:
+    def _looped(self, course: PlayheadClock, first: int, count: int) -> Pcm:
         start, end = course.loop or (0, first + count)
         parts, at, left = [], first, count
         while left:

@@ -67,7 +67,7 @@ class Block(NamedTuple):
         return self.heard_ns + len(self.sound) * 10**9 // SAMPLE_RATE_HZ
 
 
-class Talker:
+class SpeechQueue:
     """`block` is for the sound device's thread, and the rest for one other."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from marotte.formats.sound import SAMPLE_RATE_HZ, Mono, mono
 from marotte.formats.speech import REST_NUMBER, SHAPE_NUMBERS, SHAPES
 from marotte.inputs.base import Input, Sink
 from marotte.live.bus import Bus, Ticket
-from marotte.live.show_message import NewShow
+from marotte.live.show_message import ShowChanged
 from marotte.live.sound.lips_stream import LipsStream
 from marotte.live.sound.messages import SoundState
 from marotte.live.sound.microphone import Microphone
@@ -31,7 +31,7 @@ class VoiceInput(Input):
     def __init__(self, ticket: Ticket, file: str) -> None:
         self._rehearsal = uncached_sound(Path(file)) if file else None
         self._lips, self._stream = LiveLips(), LipsStream(Streamer.MICROPHONE)
-        self._bus, self._microphone = Bus(ticket, NewShow, SoundState), Microphone()
+        self._bus, self._microphone = Bus(ticket, ShowChanged, SoundState), Microphone()
         self._name: str | None = None
         self._heard_s = time.monotonic()
         self._rehearsed = 0
@@ -41,7 +41,7 @@ class VoiceInput(Input):
 
     def read(self, sink: Sink, timeout_s: float) -> None:
         for message in self._bus.poll(min(timeout_s, _READ_EVERY_S)):
-            if isinstance(message, NewShow):
+            if isinstance(message, ShowChanged):
                 self._stream.load(message.show)
             elif isinstance(message, SoundState) and message.microphone != self._name:
                 self._open(message.microphone)

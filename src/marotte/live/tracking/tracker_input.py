@@ -16,7 +16,7 @@ from marotte.inputs.tracking.settings import part_of
 from marotte.inputs.tracking.source import FaceSource
 from marotte.live.bus import Bus, Gone, Ticket
 from marotte.live.run_state import bind
-from marotte.live.show_message import NewShow
+from marotte.live.show_message import ShowChanged
 from marotte.live.tracking.messages import Landmarks, NewTrackerSettings, SetNeutral, TrackerSight
 from marotte.motion.streams import Streamer
 from marotte.show.document import Show
@@ -67,7 +67,7 @@ class TrackerInput(Input):
         """Raises OSError."""
         self._spec, self._source = str(spec), _open_source(spec, ticket)
         self._follower = Follower(self._source)
-        self._bus = Bus(ticket, NewShow, NewTrackerSettings, SetNeutral, TrackerSight)
+        self._bus = Bus(ticket, ShowChanged, NewTrackerSettings, SetNeutral, TrackerSight)
         self._followed: dict[str, str] = {}
         self._streamed: dict[str, float] = {}
         self._signals: Reading = {}
@@ -93,7 +93,7 @@ class TrackerInput(Input):
     def _obey(self) -> None:
         for message in self._bus.poll():
             match message:
-                case NewShow(show):
+                case ShowChanged(show):
                     self._followed = _followed_channels(show)
                 case NewTrackerSettings(settings):
                     self._follower.settings = settings

@@ -3,13 +3,13 @@
 import socket
 import time
 
-from marotte.formats.vmc import Heard
+from marotte.formats.vmc import VmcState
 from marotte.inputs.base import Sink
 from marotte.inputs.osc_listening import OscListener
 from marotte.inputs.vmc_drives import Performer, VmcDrives
 from marotte.live.bus import Bus, Ticket
 from marotte.live.run_state import bind
-from marotte.live.show_message import NewShow
+from marotte.live.show_message import ShowChanged
 from marotte.motion.streams import Streamer
 from marotte.show.avatars import avatar_of
 from marotte.show.document import Show
@@ -26,7 +26,7 @@ class VmcInput(OscListener):
         super().__init__(bind(socket.SOCK_DGRAM, spec.host, spec.port))
         self._only = spec.puppet
         self._where = f"VMC in on {spec.host}:{spec.port}"
-        self._bus, self._heard = Bus(ticket, NewShow), Heard()
+        self._bus, self._heard = Bus(ticket, ShowChanged), VmcState()
         self._puppets: dict[str, VmcDrives] = {}
         self._rests: dict[str, float] = {}
         self._streamed: dict[str, float] = {}
@@ -36,7 +36,7 @@ class VmcInput(OscListener):
     def read(self, sink: Sink, timeout_s: float) -> None:
         self._receive(_LEAST_REST_S if self._has_news else timeout_s)
         for message in self._bus.poll():
-            if isinstance(message, NewShow):
+            if isinstance(message, ShowChanged):
                 self._take_show(message.show)
         now_s = time.monotonic()
         if self._has_news and now_s >= self._due_s:
@@ -46,7 +46,7 @@ class VmcInput(OscListener):
             self._due_s = now_s + max(2 * (time.thread_time() - began_s), _LEAST_REST_S)
         is_silent = now_s > self._heard_s + _FORGET_AFTER_S
         if is_silent:
-            self._heard, self._streamed = Heard(), {}
+            self._heard, self._streamed = VmcState(), {}
         counts = f"{len(self._heard.bones)} bones and {len(self._heard.shapes)} shapes"
         self.summary = f"{self._where}: {'nothing heard' if is_silent else counts}{self.last_drop}"
 

@@ -8,9 +8,9 @@ from marotte.live.message import decoder
 from marotte.live.messages import DeviceHealth
 from marotte.live.sound.messages import ListSoundDevices
 from marotte.live.supervisor import Supervisor
-from marotte.live.unattended.messages import Level, Watched
+from marotte.live.unattended.messages import TriggerLevel, Watched
 from marotte.live.unattended.triggers import Triggers
-from marotte.live.unattended.usher import Usher
+from marotte.live.unattended.usher import PlaylistRunner
 from marotte.show.playlist import Playlist
 from marotte.show.specs import Spec, parse_spec
 
@@ -31,7 +31,7 @@ def trigger_inputs(playlist: Playlist, named: tuple[Spec, ...]) -> tuple[Spec, .
     return tuple(spec for kind, spec in usual.items() if kind in kinds)
 
 
-class Watchman:
+class HardwareMonitor:
     """Says what goes wrong and what mends, and looks for a speaker that is missing."""
 
     def __init__(self, supervisor: Supervisor) -> None:
@@ -71,19 +71,25 @@ class Watchman:
 
 
 def run_playlist(
-    supervisor: Supervisor, watchman: Watchman, playlist: Playlist, usher: Usher, for_s: float | None
+    supervisor: Supervisor,
+    hardware_monitor: HardwareMonitor,
+    playlist: Playlist,
+    playlist_runner: PlaylistRunner,
+    for_s: float | None,
 ) -> None:
     supervisor.publish(Watched([trigger.input for trigger in playlist.triggers]))
-    triggers, decode = Triggers(playlist.triggers), decoder(Level).decode
+    triggers, decode = Triggers(playlist.triggers), decoder(TriggerLevel).decode
     end_s, begun = time.monotonic() + (for_s or inf), 0
-    while not (usher.is_over or supervisor.power.stopped) and time.monotonic() < end_s:
-        for order in usher.orders(supervisor.transport, triggers.fired(time.monotonic()), time.monotonic()):
+    while not (playlist_runner.is_over or supervisor.power.stopped) and time.monotonic() < end_s:
+        for order in playlist_runner.orders(
+            supervisor.transport, triggers.fired(time.monotonic()), time.monotonic()
+        ):
             supervisor.publish(order)
-        if usher.begun != begun:
-            begun = usher.begun
-            print(f"Playing {usher.routine}", flush=True)
+        if playlist_runner.begun != begun:
+            begun = playlist_runner.begun
+            print(f"Playing {playlist_runner.routine}", flush=True)
         for envelope in supervisor.tend():
-            if envelope.kind == Level.__name__:
+            if envelope.kind == TriggerLevel.__name__:
                 level = decode(envelope.message)
                 triggers.hear(level.signal, level.is_high, time.monotonic())
-        watchman.tend()
+        hardware_monitor.tend()

@@ -8,7 +8,7 @@ class Watched(Kept):
     signals: list[str]
 
 
-class Level(Message):
+class TriggerLevel(Message):
     """A watched signal's first value, each crossing of the middle, and every message of OSC and HTTP."""
 
     signal: str

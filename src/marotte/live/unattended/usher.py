@@ -10,7 +10,7 @@ from marotte.show.playlist import Playlist, Span, Trigger
 _UNHEARD_S = 10.0  # A recorder that was killed may have taken its orders with it.
 
 
-class Usher:
+class PlaylistRunner:
     def __init__(self, playlist: Playlist, routines: list[str], spans: dict[str, Span], loops: bool) -> None:
         self._playlist, self._routines, self._spans = playlist, routines, spans
         self._is_endless = loops or bool(playlist.triggers)

@@ -6,14 +6,14 @@ import numpy as np
 
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import about
-from marotte.motion.solving.work import Work
+from marotte.motion.solving.work import SolverPose
 
 _X, _Y, _Z = np.eye(3)
 _GIVES_UP_AT = np.radians((100, 160))  # So that it does not snap round when its target passes behind it.
 
 
 @dataclass(slots=True)
-class Look:
+class LookAtSolver:
     """What faces the audience at rest is turned, on top of the bone's own channels."""
 
     bone: int
@@ -21,7 +21,7 @@ class Look:
     aim: Indices  # A weight, and the target's x, y and z on the stage.
     head: Indices  # Yaw, pitch and roll.
 
-    def solve(self, work: Work) -> None:
+    def solve(self, work: SolverPose) -> None:
         (weight, *target), angles = work.values[self.aim], np.radians(work.values[self.head])
         if not (weight or angles.any()):
             return

@@ -7,7 +7,7 @@ import numpy as np
 from marotte.motion.armature import ANGLES, ROTATE, placed_points
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import about, angles_of, applied, lengths, spun, swung, turn_between, unit
-from marotte.motion.solving.work import Work
+from marotte.motion.solving.work import SolverPose
 
 _ROUNDS = 16
 _NEAR = 2e-4  # Of a chain's length, as are the next two.
@@ -18,7 +18,7 @@ _TWIST_EASE = 0.5  # Limbs would rather bend than twist.
 
 
 @dataclass(slots=True)
-class Reaches:
+class InverseKinematics:
     """Chains with equally many bones, none of which moves another."""
 
     bones: Indices  # A row for each, from its base.
@@ -29,7 +29,7 @@ class Reaches:
     feet_chains: Indices
     feet_rest: Floats  # In the object's axes.
 
-    def solve(self, work: Work) -> None:
+    def solve(self, work: SolverPose) -> None:
         offsets, pins = work.values[self.offsets], work.values[self.pins]
         if not (active := offsets.any(axis=1) | (pins > 0)).any():
             return
@@ -46,7 +46,7 @@ class Reaches:
             work.set(channels, work.values[channels] + share * np.degrees(angles_of(level)))
 
 
-def reach(work: Work, bones: Indices, targets: Floats) -> None:
+def reach(work: SolverPose, bones: Indices, targets: Floats) -> None:
     """Bends each row of bones until it ends at its target on the stage, or as near as its limits allow."""
     armature, channels = work.armature, work.armature.freedoms[bones, ANGLES]
     unturned = spun(armature.rest[bones], np.radians(work.values[armature.freedoms[bones, ROTATE]]))

@@ -9,11 +9,11 @@ from marotte.motion.armature import Armature, padded
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.moves import ALTERATION
 from marotte.motion.rotations import angles_of
-from marotte.motion.solving.looking import Look
-from marotte.motion.solving.reaching import Reaches
-from marotte.motion.solving.swinging import Swings
-from marotte.motion.solving.trailing import Trails
-from marotte.motion.solving.work import Work
+from marotte.motion.solving.looking import LookAtSolver
+from marotte.motion.solving.reaching import InverseKinematics
+from marotte.motion.solving.swinging import SpringBones
+from marotte.motion.solving.trailing import FollowThrough
+from marotte.motion.solving.work import SolverPose
 
 
 @dataclass(slots=True)
@@ -34,19 +34,19 @@ class Solvers:
     armature: Armature
     lowest: Floats  # Padded.
     highest: Floats
-    reaches: tuple[Reaches, ...]
-    looks: tuple[Look, ...]
-    trails: Trails | None
+    reaches: tuple[InverseKinematics, ...]
+    looks: tuple[LookAtSolver, ...]
+    trails: FollowThrough | None
     anchors: tuple[Anchor, ...]
-    swings: Swings | None = None
+    swings: SpringBones | None = None
 
     @property
     def has_work(self) -> bool:
         return bool(self.reaches or self.looks or self.trails or self.anchors or self.swings)
 
-    def posed(self, values: Floats) -> Work:
+    def posed(self, values: Floats) -> SolverPose:
         """Those that need no memory."""
-        work = Work(self.armature, padded(values), self.lowest, self.highest)
+        work = SolverPose(self.armature, padded(values), self.lowest, self.highest)
         for look in self.looks:
             look.solve(work)
         for reaches in self.reaches:

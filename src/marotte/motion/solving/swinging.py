@@ -7,7 +7,7 @@ import numpy as np
 from marotte.motion.armature import ANGLES, placed_points
 from marotte.motion.channel import Floats, Indices, Mask
 from marotte.motion.rotations import about, angles_of, applied, lengths, swung, turn_between, unit
-from marotte.motion.solving.work import Work
+from marotte.motion.solving.work import SolverPose
 
 _TUNED_HZ = 60  # The format's sums are for a frame, and its models are tuned at this rate.
 _STAGE = -1
@@ -24,7 +24,7 @@ class Colliders:
 
 
 @dataclass(slots=True)
-class Swings:
+class SpringBones:
     bones: Indices  # Those with no leader, then those that they lead, and so on.
     ranks: Indices  # Where each of those runs begins, and where the last ends.
     leaders: Indices  # Within `bones`: each one's nearest ancestor there, or -1.
@@ -37,7 +37,7 @@ class Swings:
     meets: Mask  # Bones × colliders.
     hosts: Indices  # For each, a channel whose column of the state holds its end, now and a tick ago.
 
-    def solve(self, work: Work, memory: Floats, tick_s: float, is_afresh: bool) -> Floats:
+    def solve(self, work: SolverPose, memory: Floats, tick_s: float, is_afresh: bool) -> Floats:
         """Returns the new memory, a row for each bone."""
         pose, spans = work.pose, work.armature.lengths_m[self.bones, None]
         centres = np.where((self.centres == _STAGE)[:, None, None], np.eye(4), pose[self.centres])

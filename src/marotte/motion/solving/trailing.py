@@ -6,7 +6,7 @@ import numpy as np
 
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import about, lengths, turn_between
-from marotte.motion.solving.work import Work
+from marotte.motion.solving.work import SolverPose
 
 MEMORY_ROWS = 6  # An end's position and velocity.
 
@@ -17,14 +17,14 @@ _STEEPEST = 0.9  # Of a bone's length: how far its end may lag its start.
 
 
 @dataclass(slots=True)
-class Trails:
+class FollowThrough:
     bones: Indices
     leaders: Indices  # Within `bones`: each one's parent, or -1 if that does not trail.
     looseness: Floats  # Above 0, and up to 1.
     hosts: Indices  # For each, a channel whose column of the state holds its memory.
     chain_m: Floats  # From the first loose bone to its end.
 
-    def solve(self, work: Work, memory: Floats, tick_s: float, is_afresh: bool) -> Floats:
+    def solve(self, work: SolverPose, memory: Floats, tick_s: float, is_afresh: bool) -> Floats:
         """Returns the new memory, a row for each bone."""
         starts = work.pose[self.bones, :3, 3]
         ends = work.armature.ends(work.pose, work.values)[self.bones]

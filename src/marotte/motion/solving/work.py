@@ -7,7 +7,7 @@ from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import angles_of
 
 
-class Work:
+class SolverPose:
     """`values`, `lowest` and `highest` are padded."""
 
     def __init__(self, armature: Armature, values: Floats, lowest: Floats, highest: Floats) -> None:

@@ -11,7 +11,7 @@ from marotte.server.protocol.modeller import Tool
 from marotte.show.edits.rig import RigEdit
 
 
-class Bench(NamedTuple):
+class ToolContext(NamedTuple):
     puppet: str
     body: SkeletonBody
     pick: Pick
@@ -28,7 +28,7 @@ class Bench(NamedTuple):
         return self.body.layout.numbers[self.pick.joint]
 
 
-class Stroke(NamedTuple):
+class DragPath(NamedTuple):
     """A drag so far. A click has no legs."""
 
     legs: Sequence[Leg]
@@ -43,4 +43,4 @@ class Outcome(NamedTuple):
     pick: Pick | None = None
 
 
-Hold = Callable[[Stroke], Outcome]
+Hold = Callable[[DragPath], Outcome]

@@ -4,50 +4,55 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.symmetry import middle_x
 from marotte.picture.drawing import Group, Node
 from marotte.picture.scene import View
 from marotte.server.modeller import ink
-from marotte.server.modeller.bench import Bench
-from marotte.server.modeller.forms import Form
+from marotte.server.modeller.bench import ToolContext
+from marotte.server.modeller.forms import RestShape
 from marotte.server.modeller.gizmos import X_COLOR, Y_COLOR, Gizmo
 from marotte.server.modeller.pick import branch_of
-from marotte.server.modeller.sights import Sight, Spots
+from marotte.server.modeller.sights import PaneProjection, Spots
 
 _GHOST_OPACITY = 0.3
 _AXIS_PX = 20
 _CROWD = 60  # More joints than this are drawn smaller.
 
 
-def surface(sight: Sight, form: Form, ghosts: Sequence[Form]) -> Group:
-    faint = (Group((_shown(sight, ghost, True),), opacity=_GHOST_OPACITY) for ghost in ghosts)
-    return Group((*_ground(sight), *faint, _shown(sight, form, False)))
+def surface(projection: PaneProjection, form: RestShape, ghosts: Sequence[RestShape]) -> Group:
+    faint = (Group((_shown(projection, ghost, True),), opacity=_GHOST_OPACITY) for ghost in ghosts)
+    return Group((*_ground(projection), *faint, _shown(projection, form, False)))
 
 
-def _shown(sight: Sight, form: Form, is_ghost: bool) -> Node:
-    if sight.pane.look == "joints":
-        return Group((ink.lines(_connections(sight, form.layout), ink.LIGHT, 2),) if is_ghost else ())
+def _shown(projection: PaneProjection, form: RestShape, is_ghost: bool) -> Node:
+    if projection.pane.look == "joints":
+        return Group((ink.lines(_connections(projection, form.layout), ink.LIGHT, 2),) if is_ghost else ())
     if len(form.layout.names) == len(form.layout.children[""]):
         return Group(())
-    if sight.pane.look == "wireframe":
-        return ink.lines(sight.spots(form.wires), ink.QUIET, 0.7, 0.8)
-    has_shadow = form.body.shadow and not (is_ghost or sight.lens.is_orthographic)
-    return Group((View(form.scene, sight.lens, form.body.shading, has_shadow),), sight.transform)
+    if projection.pane.look == "wireframe":
+        return ink.lines(projection.spots(form.wires), ink.QUIET, 0.7, 0.8)
+    has_shadow = form.body.shadow and not (is_ghost or projection.lens.is_orthographic)
+    return Group((View(form.scene, projection.lens, form.body.shading, has_shadow),), projection.transform)
 
 
-def _ground(sight: Sight) -> Iterator[Node]:
-    pane, (x, _, z) = sight.pane, sight.lens.target
-    span_m = min(pane.width_px, pane.height_px) / sight.px_per_m
+def _ground(projection: PaneProjection) -> Iterator[Node]:
+    pane, (x, _, z) = projection.pane, projection.lens.target
+    span_m = min(pane.width_px, pane.height_px) / projection.px_per_m
     step_m = 10 ** np.floor(np.log10(span_m / 3))
-    if not sight.lens.is_orthographic:
-        half_m = min(span_m, float(np.linalg.norm(np.subtract(sight.lens.eye, sight.lens.target))) / 2) / 2
+    if not projection.lens.is_orthographic:
+        half_m = (
+            min(span_m, float(np.linalg.norm(np.subtract(projection.lens.eye, projection.lens.target))) / 2)
+            / 2
+        )
         marks = step_m * np.arange(-(half_m // step_m), half_m // step_m + 1)
         rows = np.stack(np.broadcast_arrays(marks[:, None], 0.0, marks[[0, -1]]), axis=-1)
         middle = np.round(np.array([x, 0, z]) / step_m) * step_m
-        yield ink.lines(sight.spots(middle + np.concatenate([rows, rows[..., ::-1]])), ink.LIGHT, 1, 0.12)
+        yield ink.lines(
+            projection.spots(middle + np.concatenate([rows, rows[..., ::-1]])), ink.LIGHT, 1, 0.12
+        )
         return
-    origin, step_px = sight.spot(np.zeros(3)), step_m * sight.px_per_m
+    origin, step_px = projection.spot(np.zeros(3)), step_m * projection.px_per_m
     across, down = np.array([0, pane.width_px]), np.array([0, pane.height_px]) * 1j
     columns = np.arange(origin.real % step_px, pane.width_px, step_px)[:, None] + down
     levels = np.arange(origin.imag % step_px, pane.height_px, step_px)[:, None] * 1j + across
@@ -58,27 +63,38 @@ def _ground(sight: Sight) -> Iterator[Node]:
         yield Group((ink.outline(below, ink.DARK, 0, 0.45), ink.lines(top + across, ink.QUIET)))
 
 
-def _connections(sight: Sight, layout: Layout) -> Spots:
-    return sight.spots(np.stack([layout.starts, layout.ends], axis=1))
+def _connections(projection: PaneProjection, layout: SkeletonLayout) -> Spots:
+    return projection.spots(np.stack([layout.starts, layout.ends], axis=1))
 
 
-def overlay(bench: Bench, sight: Sight, whole: Layout, present: Layout, gizmos: Sequence[Gizmo]) -> Group:
+def overlay(
+    context: ToolContext,
+    projection: PaneProjection,
+    whole: SkeletonLayout,
+    present: SkeletonLayout,
+    gizmos: Sequence[Gizmo],
+) -> Group:
     """The tools for a face leave the joints out, as they would cover it."""
     nodes: list[Node] = []
-    if bench.mirror and sight.pane.name in ("front", "top"):
-        x = middle_x(bench.body.joints, bench.pick.joint) if bench.pick.joint else 0.0
-        line = sight.spot(np.array([x, 0, 0])).real + np.array([0, 1j * sight.pane.height_px])
+    if context.mirror and projection.pane.name in ("front", "top"):
+        x = middle_x(context.body.joints, context.pick.joint) if context.pick.joint else 0.0
+        line = projection.spot(np.array([x, 0, 0])).real + np.array([0, 1j * projection.pane.height_px])
         nodes.append(ink.lines(line, ink.ACCENT, 1, 0.45, ink.DASHED))
-    if bench.tool not in ("eye", "mouth") or sight.pane.look != "shaded":
-        nodes += _joints(bench, sight, whole, present)
+    if context.tool not in ("eye", "mouth") or projection.pane.look != "shaded":
+        nodes += _joints(context, projection, whole, present)
     for gizmo in gizmos:
         nodes += ink.lines(gizmo.line, ink.DARK, 3, 0.35), ink.lines(gizmo.line, gizmo.color, 1.5)
     return Group(tuple(nodes))
 
 
-def _joints(bench: Bench, sight: Sight, whole: Layout, present: Layout) -> Iterator[Node]:
-    bones, is_there = _connections(sight, whole), np.array([n in present.numbers for n in whole.names], bool)
-    is_discreet = sight.pane.look == "shaded" and not sight.lens.is_orthographic
+def _joints(
+    context: ToolContext, projection: PaneProjection, whole: SkeletonLayout, present: SkeletonLayout
+) -> Iterator[Node]:
+    bones, is_there = (
+        _connections(projection, whole),
+        np.array([n in present.numbers for n in whole.names], bool),
+    )
+    is_discreet = projection.pane.look == "shaded" and not projection.lens.is_orthographic
     dot_px = 4 if is_discreet or len(bones) > _CROWD else 6
     if not is_discreet:
         yield ink.lines(bones[is_there], ink.DARK, 3, 0.3)
@@ -87,14 +103,14 @@ def _joints(bench: Bench, sight: Sight, whole: Layout, present: Layout) -> Itera
     yield ink.dots(bones[:, 1], ink.DARK, dot_px + 2)
     yield ink.dots(bones[is_there, 1], ink.LIGHT, dot_px)
     yield ink.dots(bones[~is_there, 1], ink.QUIET, dot_px - 2)
-    if (number := whole.numbers.get(bench.pick.joint)) is None:
+    if (number := whole.numbers.get(context.pick.joint)) is None:
         return
-    if (branch := branch_of(whole, bench.pick)) and (bench.tool == "travel" or bench.pick.branch):
+    if (branch := branch_of(whole, context.pick)) and (context.tool == "travel" or context.pick.branch):
         yield ink.lines(bones[whole.numbers[branch]], ink.BRANCH, 2.5)
     yield ink.lines(bones[number], ink.ACCENT, 2.5)
     end, spot = whole.ends[number], bones[number, 1]
-    if bench.tool not in ("move", "object"):  # Whose arrows are the stage's axes.
+    if context.tool not in ("move", "object"):  # Whose arrows are the stage's axes.
         for axis, color in zip(whole.axes[number].T, (X_COLOR, Y_COLOR), strict=False):
-            tip = spot + sight.stride(end, axis) * _AXIS_PX / sight.px_per_m
+            tip = spot + projection.stride(end, axis) * _AXIS_PX / projection.px_per_m
             yield from (ink.lines(np.array([spot, tip]), *pen) for pen in ((ink.DARK, 4, 0.5), (color, 2)))
     yield from (ink.dots(spot, *pen) for pen in ((ink.DARK, 13), (ink.LIGHT, 11), (ink.ACCENT, 8)))

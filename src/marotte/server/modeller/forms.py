@@ -6,8 +6,8 @@ import numpy as np
 
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.cage import cage_of
-from marotte.bodies.skeleton.figure import Figure
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.figure import SkeletonMesh
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.motion.channel import Floats
 from marotte.picture.art import Art
 from marotte.picture.scene import Scene
@@ -15,17 +15,19 @@ from marotte.picture.scene import Scene
 _KEPT = 12
 
 
-class Form:
+class RestShape:
     """A body without some of its joints, and without all that is beyond those."""
 
     def __init__(self, body: SkeletonBody, without: frozenset[str], art: Art) -> None:
         self.body, self.without, self._art = body, without, art
         gone = {each for name in without for each in body.layout.family(name)}
-        self.layout = Layout({n: j for n, j in body.joints.items() if n not in gone}) if gone else body.layout
+        self.layout = (
+            SkeletonLayout({n: j for n, j in body.joints.items() if n not in gone}) if gone else body.layout
+        )
 
     @cached_property
     def scene(self) -> Scene:
-        model = Figure(self.body, self.layout, self._art).model
+        model = SkeletonMesh(self.body, self.layout, self._art).model
         return Scene(model, model.rest)
 
     @cached_property
@@ -37,24 +39,24 @@ class Form:
         return np.asarray(cage.positions[edges[edges[:, 0] < edges[:, 1]]])  # Each is in two faces.
 
 
-class Forms:
-    """A body that is equal to a recent one gets the same Form, so saving a drag builds nothing."""
+class RestShapeCache:
+    """A body that is equal to a recent one gets the same RestShape, so saving a drag builds nothing."""
 
     def __init__(self, art: Art) -> None:
-        self._art, self._kept = art, list[Form]()
+        self._art, self._kept = art, list[RestShape]()
 
     def start_again(self, art: Art) -> None:
         self._art, self._kept = art, []
 
-    def whole(self, body: SkeletonBody, hidden: tuple[str, ...] = ()) -> Form:
+    def whole(self, body: SkeletonBody, hidden: tuple[str, ...] = ()) -> RestShape:
         return self._form(body, frozenset(body.joints.keys() & hidden))
 
-    def present(self, body: SkeletonBody, hidden: tuple[str, ...] = ()) -> Form:
+    def present(self, body: SkeletonBody, hidden: tuple[str, ...] = ()) -> RestShape:
         """As it is before any alteration."""
         return self.whole(body, (*hidden, *(name for name, joint in body.joints.items() if joint.absent)))
 
-    def _form(self, body: SkeletonBody, without: frozenset[str]) -> Form:
+    def _form(self, body: SkeletonBody, without: frozenset[str]) -> RestShape:
         alike = (f for f in self._kept if f.without == without and (f.body is body or f.body == body))
-        form = next(alike, None) or Form(body, without, self._art)
+        form = next(alike, None) or RestShape(body, without, self._art)
         self._kept = [form, *(other for other in self._kept if other is not form)][:_KEPT]
         return form

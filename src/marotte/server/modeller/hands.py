@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.server.modeller import tools
-from marotte.server.modeller.bench import Bench, Hold, Outcome, Stroke
-from marotte.server.modeller.forms import Forms
+from marotte.server.modeller.bench import DragPath, Hold, Outcome, ToolContext
+from marotte.server.modeller.forms import RestShapeCache
 from marotte.server.modeller.gizmos import gizmos_of
 from marotte.server.modeller.pick import NEAR_PX, Pick, followed, travelled
-from marotte.server.modeller.sights import Camera, Leg, Sight, fitted
-from marotte.server.modeller.tailor import Tailor
+from marotte.server.modeller.sights import Leg, OrbitCamera, PaneProjection, fitted
+from marotte.server.modeller.tailor import CoverEditor
 from marotte.server.protocol import modeller as said
 from marotte.server.protocol.modeller import ModellerEvent, ModellerRequest, Pane
 
@@ -29,11 +29,11 @@ class Drag:
     legs: list[Leg] = field(default_factory=list)
 
     def outcome(self) -> Outcome:
-        return self.hold(Stroke(self.legs, self.trail)) if self.hold else Outcome()
+        return self.hold(DragPath(self.legs, self.trail)) if self.hold else Outcome()
 
 
-class Hands:
-    def __init__(self, request: ModellerRequest, body: SkeletonBody, forms: Forms) -> None:
+class PointerTracker:
+    def __init__(self, request: ModellerRequest, body: SkeletonBody, forms: RestShapeCache) -> None:
         self.request, self.body, self._forms = request, body, forms
         self.pick = Pick(next(iter(body.layout.names), ""))
         self.drag: Drag | None = None
@@ -48,14 +48,14 @@ class Hands:
         self.request, self.body = request, body
 
     @property
-    def bench(self) -> Bench:
+    def context(self) -> ToolContext:
         request = self.request
-        return Bench(
+        return ToolContext(
             request.puppet, self.body, self.pick, request.tool, request.mirror, request.with_children
         )
 
-    def sight(self, pane: Pane) -> Sight:
-        return self._camera(pane).sight(pane)
+    def projection(self, pane: Pane) -> PaneProjection:
+        return self._camera(pane).projection(pane)
 
     def hear(self, event: ModellerEvent) -> Outcome:
         """What is to be saved now. Raises ValueError for a cover that could not be."""
@@ -85,15 +85,15 @@ class Hands:
             case said.CoverAction("click out"):
                 self.clicks = [] if self.clicks is None else None
             case said.CoverAction(action) if self.pick.joint:
-                return Tailor(self.bench).acted(action)
+                return CoverEditor(self.context).acted(action)
             case said.SetDome(amount) if self.pick.joint:
-                return Tailor(self.bench).domed(amount)
+                return CoverEditor(self.context).domed(amount)
         return Outcome()
 
-    def _camera(self, pane: Pane) -> Camera:
+    def _camera(self, pane: Pane) -> OrbitCamera:
         return self._cameras[pane.name == "perspective"]
 
-    def _aim(self, pane: Pane, camera: Camera) -> None:
+    def _aim(self, pane: Pane, camera: OrbitCamera) -> None:
         self._cameras[pane.name == "perspective"] = camera
 
     def _press(self, pane: Pane, spot: complex, knob: str, camera: str | None) -> None:
@@ -104,20 +104,20 @@ class Hands:
             elif pane.name == "ring" and self.clicks is not None:
                 self._click_out(drag, self.clicks)
             else:
-                self.pick, drag.hold = Tailor(self.bench).pressed(pane, spot, knob)
+                self.pick, drag.hold = CoverEditor(self.context).pressed(pane, spot, knob)
                 drag.sketches, self.clicks = pane.name == "ring" and not knob, None
         elif knob and not camera:
-            drag.hold = tools.knob_hold(self.bench, knob)
+            drag.hold = tools.knob_hold(self.context, knob)
         elif not camera:
             form = self._forms.whole(self.body, pane.hidden)
-            self.pick, drag.hold = tools.pressed(self.bench, form, self.sight(pane), spot)
+            self.pick, drag.hold = tools.pressed(self.context, form, self.projection(pane), spot)
 
     def _click_out(self, drag: Drag, clicks: list[complex]) -> None:
         """A click on its first point ends it."""
-        self.drag, tailor = None, Tailor(self.bench)
+        self.drag, cover_editor = None, CoverEditor(self.context)
         if len(clicks) > 2 and abs(drag.trail[0] - clicks[0]) < NEAR_PX:
             self.drag, self.clicks = drag, None
-            drag.hold = lambda _: tailor.clicked_out(drag.pane, clicks)
+            drag.hold = lambda _: cover_editor.clicked_out(drag.pane, clicks)
         else:
             clicks.append(drag.trail[0])
 
@@ -128,17 +128,17 @@ class Hands:
         if not drag.hold:
             camera = self._camera(drag.pane)
             self._aim(drag.pane, camera.orbited(by) if drag.orbits else camera.panned(drag.pane, by))
-        elif drag.legs and drag.legs[-1].sight.pane.name == pane.name:
-            drag.legs[-1] = Leg(drag.legs[-1].sight, drag.legs[-1].by + by)
+        elif drag.legs and drag.legs[-1].projection.pane.name == pane.name:
+            drag.legs[-1] = Leg(drag.legs[-1].projection, drag.legs[-1].by + by)
         else:
-            drag.legs.append(Leg(self.sight(pane), by))
+            drag.legs.append(Leg(self.projection(pane), by))
 
     def _nudge(self, pane: Pane, knob: str, way: complex) -> Outcome:
-        sight = self.sight(pane)
+        projection = self.projection(pane)
         if pane.name in COVER_PANES:
-            self.pick, hold = Tailor(self.bench).pressed(pane, 0, knob)
-            return hold(Stroke([Leg(sight, way)], [0, way * _NUDGE_PX]))
-        if not (gizmo := gizmos_of(self.bench, sight).get(knob)):
+            self.pick, hold = CoverEditor(self.context).pressed(pane, 0, knob)
+            return hold(DragPath([Leg(projection, way)], [0, way * _NUDGE_PX]))
+        if not (gizmo := gizmos_of(self.context, projection).get(knob)):
             return Outcome()
-        stride = _NUDGE_DEG if gizmo.unit == "°" else round(_NUDGE_PX / 2 / sight.px_per_m, 3) or 0.001
+        stride = _NUDGE_DEG if gizmo.unit == "°" else round(_NUDGE_PX / 2 / projection.px_per_m, 3) or 0.001
         return tools.slid(gizmo, stride * (way.real - way.imag))

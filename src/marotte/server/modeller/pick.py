@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.bodies.skeleton.layout import Layout
-from marotte.server.modeller.sights import Sight
+from marotte.bodies.skeleton.layout import SkeletonLayout
+from marotte.server.modeller.sights import PaneProjection
 from marotte.server.protocol.modeller import Way
 
 NEAR_PX = 10
@@ -22,12 +22,12 @@ class Pick:
     point: int = 0  # Of that ring.
 
 
-def branch_of(layout: Layout, pick: Pick) -> str:
+def branch_of(layout: SkeletonLayout, pick: Pick) -> str:
     children = layout.children[pick.joint]
     return pick.branch if pick.branch in children else next(iter(children), "")
 
 
-def travelled(layout: Layout, pick: Pick, way: Way) -> Pick:
+def travelled(layout: SkeletonLayout, pick: Pick, way: Way) -> Pick:
     """Up goes to the chosen child, down to the parent, and sideways chooses. Down from a root is the next."""
     if not pick.joint:
         return pick
@@ -59,20 +59,20 @@ def followed(pick: Pick, old: SkeletonBody, new: SkeletonBody) -> Pick:
     return pick if (pick.feature or 0) < len(new.joints[name].features) else replace(pick, feature=None)
 
 
-def joint_near(layout: Layout, sight: Sight, spot: complex, preferred: str) -> str:
+def joint_near(layout: SkeletonLayout, projection: PaneProjection, spot: complex, preferred: str) -> str:
     """Of joints that hide each other: the preferred one, or else the nearest to the eye."""
-    apart_px = np.abs(sight.spots(layout.ends) - spot)
+    apart_px = np.abs(projection.spots(layout.ends) - spot)
     if apart_px.min(initial=np.inf) > NEAR_PX:
         return ""
     tied = np.flatnonzero(apart_px <= apart_px.min() + _TIE_PX)
     if layout.numbers.get(preferred) in tied.tolist():
         return preferred
-    return layout.names[int(tied[sight.lens.projected(layout.ends[tied])[:, 2].argmin()])]
+    return layout.names[int(tied[projection.lens.projected(layout.ends[tied])[:, 2].argmin()])]
 
 
-def connection_near(layout: Layout, sight: Sight, spot: complex) -> str:
-    starts = sight.spots(layout.starts)
-    along = sight.spots(layout.ends) - starts
+def connection_near(layout: SkeletonLayout, projection: PaneProjection, spot: complex) -> str:
+    starts = projection.spots(layout.starts)
+    along = projection.spots(layout.ends) - starts
     shares = (((spot - starts) * along.conj()).real / np.maximum(np.abs(along) ** 2, 1e-9)).clip(0, 1)
     apart_px = np.abs(starts + shares * along - spot)
     return layout.names[apart_px.argmin()] if apart_px.min(initial=np.inf) <= NEAR_PX / 2 else ""

@@ -6,14 +6,14 @@ from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.errors import MarotteError, as_sentence
 from marotte.picture.drawing import Group
 from marotte.server.modeller import drawing
-from marotte.server.modeller.bench import Bench
+from marotte.server.modeller.bench import ToolContext
 from marotte.server.modeller.catalogue import catalogue
-from marotte.server.modeller.forms import Forms
+from marotte.server.modeller.forms import RestShapeCache
 from marotte.server.modeller.gizmos import gizmos_of
-from marotte.server.modeller.hands import COVER_PANES, Hands
+from marotte.server.modeller.hands import COVER_PANES, PointerTracker
 from marotte.server.modeller.pick import branch_of, followed
-from marotte.server.modeller.sights import Sight
-from marotte.server.modeller.tailor import Tailor
+from marotte.server.modeller.sights import PaneProjection
+from marotte.server.modeller.tailor import CoverEditor
 from marotte.server.pictures import PictureDiffer
 from marotte.server.protocol.modeller import Knob, Pane, PanePlan, Picked, Plan
 from marotte.show.document import Show
@@ -23,7 +23,7 @@ _NOTHING = Group(())
 
 
 class Planner:
-    def __init__(self, forms: Forms) -> None:
+    def __init__(self, forms: RestShapeCache) -> None:
         self._forms, self._differ = forms, PictureDiffer()
         self._layers: dict[str, tuple[object, Group]] = {}
         self._listed: tuple[Show, str] | None = None
@@ -31,43 +31,49 @@ class Planner:
     def refusal(self, puppet: str, problem: str) -> Plan:
         return Plan(puppet, self._differ.root(_NOTHING), [], None, None, "", problem)
 
-    def plan(self, show: Show, hands: Hands, problem: str) -> Plan:
-        bench, reading = hands.bench, ""
+    def plan(self, show: Show, hands: PointerTracker, problem: str) -> Plan:
+        context, reading = hands.context, ""
         try:
-            bench, reading = _tried(show, hands)
+            context, reading = _tried(show, hands)
         except (MarotteError, ValueError) as error:
             if not (hands.drag and hands.drag.sketches):  # A ring that has just been begun is no ring yet.
                 problem = as_sentence(error)
         layers, panes = list[Group](), list[PanePlan]()
         for pane in hands.request.panes:
             if pane.name in COVER_PANES:
-                under, (over, knobs) = _NOTHING, _cover_drawn(bench, hands, pane)
+                under, (over, knobs) = _NOTHING, _cover_drawn(context, hands, pane)
             else:
-                under, over, knobs = self._drawn(show, bench, hands.sight(pane))
+                under, over, knobs = self._drawn(show, context, hands.projection(pane))
             layers += under, over
             panes.append(PanePlan(pane.name, pane.width_px, pane.height_px, knobs))
-        is_listed = self._listed and self._listed[0] is show and self._listed[1] == bench.puppet
-        self._listed = show, bench.puppet
+        is_listed = self._listed and self._listed[0] is show and self._listed[1] == context.puppet
+        self._listed = show, context.puppet
         root, lists = (
             self._differ.root(Group(tuple(layers))),
             None if is_listed else catalogue(show, hands.body),
         )
-        return Plan(bench.puppet, root, panes, _picked(hands), lists, reading, problem)
+        return Plan(context.puppet, root, panes, _picked(hands), lists, reading, problem)
 
-    def _drawn(self, show: Show, bench: Bench, sight: Sight) -> tuple[Group, Group, list[Knob]]:
-        pane, forms = sight.pane, self._forms
-        whole, present = forms.whole(bench.body, pane.hidden), forms.present(bench.body, pane.hidden)
-        others = (show.puppets[n].body for n in pane.others if n in show.puppets and n != bench.puppet)
+    def _drawn(
+        self, show: Show, context: ToolContext, projection: PaneProjection
+    ) -> tuple[Group, Group, list[Knob]]:
+        pane, forms = projection.pane, self._forms
+        whole, present = forms.whole(context.body, pane.hidden), forms.present(context.body, pane.hidden)
+        others = (show.puppets[n].body for n in pane.others if n in show.puppets and n != context.puppet)
         ghosts = [forms.present(body) for body in others if isinstance(body, SkeletonBody)]
         ghosts += [whole] * (whole is not present)
-        gizmos = [*gizmos_of(bench, sight).values()] if bench.pick.joint in whole.layout.numbers else []
+        gizmos = (
+            [*gizmos_of(context, projection).values()] if context.pick.joint in whole.layout.numbers else []
+        )
         under = self._kept(
-            f"{pane.name} under", (sight, present, ghosts), lambda: drawing.surface(sight, present, ghosts)
+            f"{pane.name} under",
+            (projection, present, ghosts),
+            lambda: drawing.surface(projection, present, ghosts),
         )
         over = self._kept(
             f"{pane.name} over",
-            (sight, whole, bench._replace(body=present.body)),
-            lambda: drawing.overlay(bench, sight, whole.layout, present.layout, gizmos),
+            (projection, whole, context._replace(body=present.body)),
+            lambda: drawing.overlay(context, projection, whole.layout, present.layout, gizmos),
         )
         return under, over, [Knob(g.label, (g.knob.real, g.knob.imag), g.color, g.mark) for g in gizmos]
 
@@ -78,29 +84,29 @@ class Planner:
         return self._layers[name][1]
 
 
-def _tried(show: Show, hands: Hands) -> tuple[Bench, str]:
-    bench = hands.bench
+def _tried(show: Show, hands: PointerTracker) -> tuple[ToolContext, str]:
+    context = hands.context
     if not hands.drag or not (outcome := hands.drag.outcome()).edit:
-        return bench, ""
-    body = skeleton_of(outcome.edit.rigged(show.puppets[bench.puppet]))
-    pick = followed(outcome.pick or bench.pick, bench.body, body)
-    return bench._replace(body=body, pick=pick), outcome.reading
+        return context, ""
+    body = skeleton_of(outcome.edit.rigged(show.puppets[context.puppet]))
+    pick = followed(outcome.pick or context.pick, context.body, body)
+    return context._replace(body=body, pick=pick), outcome.reading
 
 
-def _cover_drawn(bench: Bench, hands: Hands, pane: Pane) -> tuple[Group, list[Knob]]:
+def _cover_drawn(context: ToolContext, hands: PointerTracker, pane: Pane) -> tuple[Group, list[Knob]]:
     if not hands.pick.joint:
         return _NOTHING, []
     sketch = hands.drag.trail if hands.drag and hands.drag.sketches else hands.clicks or []
-    group, knobs = Tailor(bench, Tailor(hands.bench).cover).drawn(pane, sketch)
+    group, knobs = CoverEditor(context, CoverEditor(hands.context).cover).drawn(pane, sketch)
     return group, [] if pane.name == "ring" and hands.clicks is not None else knobs
 
 
-def _picked(hands: Hands) -> Picked | None:
-    bench, layout, pick = hands.bench, hands.body.layout, hands.pick
+def _picked(hands: PointerTracker) -> Picked | None:
+    context, layout, pick = hands.context, hands.body.layout, hands.pick
     if not pick.joint:
         return None
-    tailor = Tailor(bench)
+    cover_editor = CoverEditor(context)
     return Picked(
-        pick.joint, layout.kind(pick.joint), branch_of(layout, pick), pick.feature, bench.joint.all_limits(),
-        tailor.cover, tailor.ring, hands.clicks is not None,
+        pick.joint, layout.kind(pick.joint), branch_of(layout, pick), pick.feature, context.joint.all_limits(),
+        cover_editor.cover, cover_editor.ring, hands.clicks is not None,
     )  # fmt: skip

@@ -10,9 +10,9 @@ from marotte.errors import MarotteError, as_sentence, explained
 from marotte.files import stamp
 from marotte.film.art import ShowArt
 from marotte.live.message import encode
-from marotte.server.house import House
-from marotte.server.modeller.forms import Forms
-from marotte.server.modeller.hands import Hands
+from marotte.server.house import ServerState
+from marotte.server.modeller.forms import RestShapeCache
+from marotte.server.modeller.hands import PointerTracker
 from marotte.server.modeller.planner import Planner
 from marotte.server.protocol.modeller import ModellerEvent, ModellerRequest, Plan
 from marotte.show.edits.cast import find_puppet
@@ -22,11 +22,11 @@ _decode = msgspec.json.Decoder(ModellerRequest).decode
 
 
 class Session:
-    def __init__(self, house: House) -> None:
-        self._house = house
-        self._folder, self._stamps = house.edition.opened.library.folder, dict[str, object]()
-        self._forms = Forms(ShowArt(self._folder, is_lenient=True))
-        self._planner, self._hands = Planner(self._forms), dict[str, Hands]()
+    def __init__(self, server_state: ServerState) -> None:
+        self._server_state = server_state
+        self._folder, self._stamps = server_state.revision.opened.library.folder, dict[str, object]()
+        self._forms = RestShapeCache(ShowArt(self._folder, is_lenient=True))
+        self._planner, self._hands = Planner(self._forms), dict[str, PointerTracker]()
 
     async def serve(self, socket: WebSocket) -> None:
         await socket.accept()
@@ -48,21 +48,23 @@ class Session:
             except ValueError as error:
                 problem = f"Cannot change the cover: {as_sentence(error)}"
         hands = self._caught_up(request)
-        return await asyncio.to_thread(self._planner.plan, self._house.edition.opened.show, hands, problem)
+        return await asyncio.to_thread(
+            self._planner.plan, self._server_state.revision.opened.show, hands, problem
+        )
 
-    async def _hear(self, hands: Hands, event: ModellerEvent) -> None:
+    async def _hear(self, hands: PointerTracker, event: ModellerEvent) -> None:
         edit, _, pick = await asyncio.to_thread(hands.hear, event)
         if edit:
-            await self._house.work(lambda editor: editor.apply(edit, getattr(event, "gesture", "")))
+            await self._server_state.work(lambda editor: editor.apply(edit, getattr(event, "gesture", "")))
             hands.pick = pick or hands.pick
 
-    def _caught_up(self, request: ModellerRequest) -> Hands:
-        body = skeleton_of(find_puppet(self._house.edition.opened.show, request.puppet))
+    def _caught_up(self, request: ModellerRequest) -> PointerTracker:
+        body = skeleton_of(find_puppet(self._server_state.revision.opened.show, request.puppet))
         stamps = {name: stamp(self._folder / "assets" / name) for name in body.assets()}
         if any(self._stamps.setdefault(name, now) != now for name, now in stamps.items()):
             self._stamps = dict(stamps)
             self._forms.start_again(ShowArt(self._folder, is_lenient=True))
         if request.puppet not in self._hands:
-            self._hands[request.puppet] = Hands(request, body, self._forms)
+            self._hands[request.puppet] = PointerTracker(request, body, self._forms)
         self._hands[request.puppet].follow(request, body)
         return self._hands[request.puppet]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marotte.bodies.jointed.picking import under
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.motion.channel import Floats
 from marotte.picture.drawing import Transform
 from marotte.picture.scene import Lens, Vector
@@ -31,7 +31,7 @@ def _vector(numbers: Floats) -> Vector:
 
 
 @dataclass(frozen=True)
-class Sight:
+class PaneProjection:
     pane: Pane
     lens: Lens
     px_per_m: float  # In the plane of the lens's target.
@@ -75,12 +75,12 @@ class Sight:
 class Leg(NamedTuple):
     """The part of a drag that was made in one pane."""
 
-    sight: Sight
+    projection: PaneProjection
     by: complex
 
 
 @dataclass(frozen=True)
-class Camera:
+class OrbitCamera:
     """The three orthographic panes share one, so that they stay in line."""
 
     target: Vector
@@ -89,29 +89,29 @@ class Camera:
     yaw_deg: float = -35.0
     pitch_deg: float = 15.0
 
-    def sight(self, pane: Pane) -> Sight:
+    def projection(self, pane: Pane) -> PaneProjection:
         yaw, pitch = np.radians((self.yaw_deg, self.pitch_deg))
         orbiting = np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)
         eye = _vector(self.target + self.distance_m * np.array(_BACKS.get(pane.name, orbiting), float))
         lens = Lens(eye, self.target, (0, 0, -1) if pane.name == "top" else (0, 1, 0), pane.name in _BACKS)
         span_m = self.span_m * (1 if lens.is_orthographic else _NEAR_PARTS_GROW)
-        return Sight(pane, lens, min(pane.width_px, pane.height_px) / span_m)
+        return PaneProjection(pane, lens, min(pane.width_px, pane.height_px) / span_m)
 
-    def panned(self, pane: Pane, by: complex) -> "Camera":
+    def panned(self, pane: Pane, by: complex) -> "OrbitCamera":
         target = np.array(self.target)
-        return replace(self, target=_vector(target - self.sight(pane).shift_m(by, target)))
+        return replace(self, target=_vector(target - self.projection(pane).shift_m(by, target)))
 
-    def zoomed(self, pane: Pane, at: complex, factor: float) -> "Camera":
+    def zoomed(self, pane: Pane, at: complex, factor: float) -> "OrbitCamera":
         span_m = min(max(self.span_m / factor, self.distance_m / 500), self.distance_m * 10)
-        aside = at - self.sight(pane).middle
+        aside = at - self.projection(pane).middle
         return replace(self.panned(pane, -aside), span_m=span_m).panned(pane, aside)
 
-    def orbited(self, by: complex) -> "Camera":
+    def orbited(self, by: complex) -> "OrbitCamera":
         pitch_deg = min(max(self.pitch_deg + by.imag * _DEGREES_PER_PX, -_STEEPEST_DEG), _STEEPEST_DEG)
         return replace(self, yaw_deg=self.yaw_deg - by.real * _DEGREES_PER_PX, pitch_deg=pitch_deg)
 
 
-def fitted(layout: Layout) -> Camera:
+def fitted(layout: SkeletonLayout) -> OrbitCamera:
     """All of it, and the ground under it."""
     points = _EMPTY
     if len(layout.names) > 1:
@@ -121,4 +121,4 @@ def fitted(layout: Layout) -> Camera:
         points = np.vstack([points, layout.ends])
     low, high = points.min(axis=0), points.max(axis=0)
     span_m = _MARGIN * float((high - low).max())
-    return Camera(_vector((low + high) / 2), span_m, _DISTANCE * span_m)
+    return OrbitCamera(_vector((low + high) / 2), span_m, _DISTANCE * span_m)

@@ -10,7 +10,7 @@ from marotte.bodies.skeleton.parts import Cover
 from marotte.bodies.skeleton.tailoring import outline_of, with_outline
 from marotte.picture.drawing import Group, Node
 from marotte.server.modeller import ink
-from marotte.server.modeller.bench import Bench, Hold, Outcome, Stroke
+from marotte.server.modeller.bench import DragPath, Hold, Outcome, ToolContext
 from marotte.server.modeller.gizmos import X_COLOR, Y_COLOR
 from marotte.server.modeller.pick import NEAR_PX, Pick
 from marotte.server.modeller.sights import Spots
@@ -22,15 +22,15 @@ _SIDE_MARGIN_PX = 34
 _SMALLEST = 0.03  # Of its size: how far one drag shrinks a ring.
 
 
-class Tailor:
+class CoverEditor:
     """Of the picked joint's cover. `scaled_for` is the saved one, so that a drag rescales nothing."""
 
-    def __init__(self, bench: Bench, scaled_for: Cover | None = None) -> None:
-        self._bench = bench
-        self.cover = bench.body.all_covers()[bench.joint.cover or "tube"]
-        self.ring = min(bench.pick.ring, len(self.cover.rings) - 1)
+    def __init__(self, context: ToolContext, scaled_for: Cover | None = None) -> None:
+        self._context = context
+        self.cover = context.body.all_covers()[context.joint.cover or "tube"]
+        self.ring = min(context.pick.ring, len(self.cover.rings) - 1)
         self._outline = outline_of(self.cover.rings[self.ring])
-        self._point = min(bench.pick.point, len(self._outline) - 1)
+        self._point = min(context.pick.point, len(self._outline) - 1)
         widest = max(float(np.abs(outline_of(ring)).max()) for ring in (scaled_for or self.cover).rings)
         self._reach = max(2.0, float(np.ceil(widest * 1.4)))
 
@@ -72,15 +72,15 @@ class Tailor:
         return self._reshaped(np.delete(outline, point), max(point - 1, 0))
 
     def _pick(self) -> Pick:
-        return replace(self._bench.pick, ring=self.ring, point=self._point)
+        return replace(self._context.pick, ring=self.ring, point=self._point)
 
     def _saved(self, cover: Cover, ring: int, point: int) -> Outcome:
         """A cover that comes with Marotte is copied first, so that the other joints keep theirs."""
-        bench, name = self._bench, self._bench.joint.cover
-        if name not in bench.body.covers:
-            name = unused_name(f"{bench.pick.joint[:48]} cover", bench.body.all_covers(), " ")
-        edit = SetCover(bench.puppet, name, cover, joint=bench.pick.joint, mirror=bench.mirror)
-        return Outcome(edit, "", replace(bench.pick, ring=ring, point=point))
+        context, name = self._context, self._context.joint.cover
+        if name not in context.body.covers:
+            name = unused_name(f"{context.pick.joint[:48]} cover", context.body.all_covers(), " ")
+        edit = SetCover(context.puppet, name, cover, joint=context.pick.joint, mirror=context.mirror)
+        return Outcome(edit, "", replace(context.pick, ring=ring, point=point))
 
     def _reshaped(self, outline: Outline, point: int) -> Outcome:
         return self._saved(with_outline(self.cover, self.ring, outline), self.ring, point)
@@ -89,14 +89,14 @@ class Tailor:
         return self._saved(*tailoring.with_ring_at(self.cover, at), 0)
 
     def _moving_point(self, pane: Pane, index: int) -> Hold:
-        def hold(stroke: Stroke) -> Outcome:
+        def hold(stroke: DragPath) -> Outcome:
             outline = self._outline.copy()
             outline[index] += (stroke.trail[-1] - stroke.trail[0]).conjugate() / self._px_per_girth(pane)
             return self._reshaped(outline, index) if stroke.legs else Outcome()
 
         return hold
 
-    def _drawing(self, pane: Pane, stroke: Stroke) -> Outcome:
+    def _drawing(self, pane: Pane, stroke: DragPath) -> Outcome:
         trail = self._from_ring(pane, np.array(stroke.trail))
         if not stroke.legs:
             return self._reshaped(*tailoring.with_point(self._outline, trail[0]))
@@ -106,7 +106,7 @@ class Tailor:
         ring, outline = self.cover.rings[index], outline_of(self.cover.rings[index])
         middle, half = outline.mean(), outline.imag.max() - outline.imag.mean()
 
-        def hold(stroke: Stroke) -> Outcome:
+        def hold(stroke: DragPath) -> Outcome:
             by = stroke.trail[-1] - stroke.trail[0]
             factor = max(1 - scales * by.imag / self._px_per_girth(pane) / half, _SMALLEST)
             scaled, at = middle + (outline - middle) * factor, ring.at + by.real / self._length_px(pane)

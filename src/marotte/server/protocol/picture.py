@@ -101,10 +101,10 @@ class GroupNode(Struct, tag="group"):
     opacity: float  # Of the children as one.
 
 
-class Picture(Struct, tag="picture"):
+class PictureUpdate(Struct, tag="picture"):
     """Answer each with `Painted`. The server sends few ahead, so a slow browser gets the newest."""
 
-    edition: int  # Of the ShowView whose indices `values` follows.
+    revision: int  # Of the ShowView whose indices `values` follows.
     position_s: float  # Negative in a count-in before time 0.
     values: bytes  # Little-endian float32, perhaps not aligned.
     box: Box

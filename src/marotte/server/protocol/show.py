@@ -131,7 +131,7 @@ class ShotView(Struct):
 class ShowView(Struct, tag="show"):
     name: str
     folder: str
-    edition: int  # Changes with the show.
+    revision: int  # Changes with the show.
     show: Show
     puppets: list[PuppetView]
     clips: list[ClipView]

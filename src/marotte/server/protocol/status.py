@@ -13,7 +13,7 @@ from marotte.live.speech_messages import SayingView
 from marotte.live.transport_messages import Transport
 from marotte.server.protocol.commands import Learn
 from marotte.server.protocol.machines import Machines, Shortfalls
-from marotte.server.protocol.picture import Picture
+from marotte.server.protocol.picture import PictureUpdate
 from marotte.server.protocol.show import ShowView
 
 
@@ -79,9 +79,9 @@ class Status(Struct, tag="status"):
     visiting: Visiting
 
 
-class Tidings(Struct, tag="tidings"):
+class Notification(Struct, tag="notification"):
     text: str
     is_error: bool
 
 
-ToBrowser = ShowView | Picture | Status | Tidings | Machines | Shortfalls
+ToBrowser = ShowView | PictureUpdate | Status | Notification | Machines | Shortfalls

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Meta
 
 from marotte.bodies.cartoon.parts import Element, Picture, require_point
-from marotte.bodies.cartoon.relinking import Layout, as_point
+from marotte.bodies.cartoon.relinking import ChainLayout, as_point
 from marotte.bodies.rules import require_name
 from marotte.errors import require_known
 from marotte.formats.image import Rgba, png_bytes
@@ -57,7 +57,7 @@ class CutPart(Edit, frozen=True):
         source = require_known("picture", within, body.pictures)
         if element.kind != "image":
             raise ValueError("only an image can be cut")
-        image, point = asset_image(library, element.shows), Layout(source.elements).points[element.id]
+        image, point = asset_image(library, element.shows), ChainLayout(source.elements).points[element.id]
         in_picture = combined(
             placed(point, element.angle, element.size, element.size), placed(-middle(image.box))
         )

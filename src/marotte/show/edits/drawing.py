@@ -13,7 +13,7 @@ from marotte.bodies.cartoon.parts import INK, ORIGIN, Element, Offer, Picture, r
 from marotte.bodies.cartoon.paths import freehand, path_text, read_path
 from marotte.bodies.cartoon.picking import element_outlines
 from marotte.bodies.cartoon.poser import CartoonPoser, chain_origin
-from marotte.bodies.cartoon.relinking import Layout, as_point, without_idle_gaps
+from marotte.bodies.cartoon.relinking import ChainLayout, as_point, without_idle_gaps
 from marotte.picture.art import BlankArt, Font
 from marotte.picture.curves import Curve, ellipse, path, points_of
 from marotte.picture.drawing import Path, Point
@@ -71,7 +71,7 @@ class Draw(CartoonEdit, frozen=True):
             return self._second(body, *find_element(body, self.second_of))
         elements, ids = chain_of(body, name), count(next_id(body))
         layout, points = (
-            Layout(elements),
+            ChainLayout(elements),
             np.array([complex(*p) for p in self.points]) - chain_origin(body, name),
         )
         order = [ORIGIN, *(element.id for element in elements)]
@@ -152,14 +152,16 @@ class Draw(CartoonEdit, frozen=True):
     def _second(self, body: CartoonBody, name: str, element: Element) -> CartoonBody:
         if element.kind != "path" or self.tool not in ("freehand", "ellipse", "rectangle"):
             raise ValueError("a second version is a stroke or a shape, drawn for another")
-        at = chain_origin(body, name) + Layout(chain_of(body, name)).points[element.id]
+        at = chain_origin(body, name) + ChainLayout(chain_of(body, name)).points[element.id]
         shape, _, _ = self._path(np.array([complex(*point) for point in self.points]))
         own = (points_of(shape) - at) / element.size * np.exp(-1j * np.radians(element.angle))
         offers: tuple[Offer, ...] = tuple(dict.fromkeys((*element.offers, "blend")))
         return with_element(body, replace(element, second=path_text(path(shape.verbs, own)), offers=offers))
 
 
-def _with_fill_passed_on(elements: tuple[Element, ...], layout: Layout, fill: str) -> tuple[Element, ...]:
+def _with_fill_passed_on(
+    elements: tuple[Element, ...], layout: ChainLayout, fill: str
+) -> tuple[Element, ...]:
     """The last line of a run has its fill. A next line of that fill takes it over, until the run closes."""
     vectors = [element for element in elements if element.is_vector]
     if not (fill and vectors and (last := vectors[-1]).fill == fill):
@@ -170,7 +172,7 @@ def _with_fill_passed_on(elements: tuple[Element, ...], layout: Layout, fill: st
     return tuple(replace(element, fill="") if element is last else element for element in elements)
 
 
-def _carrier(body: CartoonBody, name: str, layout: Layout, joints: list[int], drawn: Curve) -> int:
+def _carrier(body: CartoonBody, name: str, layout: ChainLayout, joints: list[int], drawn: Curve) -> int:
     """The point that a new mark rides on: the nearest, or the one that the nearest mark rides on."""
     drawn = drawn[:: len(drawn) // _SAMPLES + 1]
     apart = [(np.abs(drawn - layout.points[joint]).min().round(1), joint) for joint in reversed(joints)]
@@ -193,7 +195,7 @@ class MoveElements(CartoonEdit, frozen=True):
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
         name, chosen = one_chain(body, self.elements), set(self.elements)
-        layout, carried, made = Layout(chain_of(body, name)), set(), []
+        layout, carried, made = ChainLayout(chain_of(body, name)), set(), []
         for element in chain_of(body, name):
             is_carried = layout.bases[element.id] in carried
             if is_carried or element.id in chosen:
@@ -223,7 +225,7 @@ class ChangeElements(CartoonEdit, frozen=True):
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
         name, chosen = one_chain(body, self.elements), set(self.elements)
-        layout = Layout(chain_of(body, name))
+        layout = ChainLayout(chain_of(body, name))
         keys = ("color", "width", "fill", "shows", "font", "size", "angle", "name", "offers", "choices")
 
         def change(element: Element) -> Element:
@@ -263,7 +265,9 @@ class EraseElements(CartoonEdit, frozen=True):
         elements = chain_of(body, name)
         if all(element.kind == "gap" for element in elements if element.id in chosen):
             elements = tuple(replace(e, by=(0.0, 0.0), pin=None) if e.id in chosen else e for e in elements)
-        left = Layout(elements).relinked([e for e in elements if e.id not in chosen], count(next_id(body)))
+        left = ChainLayout(elements).relinked(
+            [e for e in elements if e.id not in chosen], count(next_id(body))
+        )
         return with_chain(
             body, name, without_idle_gaps(left, {each.after for each in body.alterations.values()})
         )

@@ -9,7 +9,7 @@ from math import cos, sin
 from marotte.bodies.rules import require_name
 from marotte.bodies.skeleton import structure
 from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.bodies.skeleton.layout import Layout
+from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Alteration, require_vector
 from marotte.bodies.skeleton.shaping import as_vector
 from marotte.bodies.skeleton.symmetry import middle_x, mirrored, twin_name
@@ -81,7 +81,7 @@ class AddJoint(RigEdit, frozen=True):
         return _grown(puppet, body, self.move)
 
 
-def _onward(layout: Layout, parent: str) -> Vector:
+def _onward(layout: SkeletonLayout, parent: str) -> Vector:
     if not parent:
         x = float(layout.ends[:, 0].max()) + _ROOT_HEIGHT_M if layout.names else 0.0
         return x, _ROOT_HEIGHT_M, 0.0
@@ -174,7 +174,7 @@ class SeverLimb(Edit, frozen=True):
             raise ValueError(f"'{self.joint}' is a root, so it is an object of its own already")
         joints = structure.severed(body.joints, self.joint, root := _free_name("root", puppet))
         if self.as_puppet:
-            limb = {name: joints[name] for name in Layout(joints).family(root)}
+            limb = {name: joints[name] for name in SkeletonLayout(joints).family(root)}
             own = with_body(Puppet(body=SkeletonBody()), remodelled(body, joints=limb, alterations={}), {})
             show = with_puppet(show, unused_name(self.as_puppet, show.puppets), own)
             joints = structure.pruned(joints, root)

@@ -7,7 +7,7 @@ from itertools import count
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Offer, Picture, Role
 from marotte.bodies.cartoon.poser import chain_origin
-from marotte.bodies.cartoon.relinking import Layout, as_point, without_idle_gaps
+from marotte.bodies.cartoon.relinking import ChainLayout, as_point, without_idle_gaps
 from marotte.errors import require_known
 from marotte.picture.drawing import Box, Point
 from marotte.picture.geometry import middle
@@ -152,7 +152,7 @@ class MakeSymbol(CartoonEdit, frozen=True):
             return changed_body(body, symbols=body.symbols | {self.name: ()})
         source, chosen, ids = one_chain(body, self.elements), set(self.elements), count(next_id(body))
         elements = chain_of(body, source)
-        layout, inside = Layout(elements), [element for element in elements if element.id in chosen]
+        layout, inside = ChainLayout(elements), [element for element in elements if element.id in chosen]
         base = layout.starts[inside[0].id] if inside[0].is_vector else layout.bases[inside[0].id]
         at = layout.points[base if inside[0].is_vector else inside[0].id]
         at = complex(*self.at) - chain_origin(body, source) if self.at else at
@@ -174,7 +174,7 @@ class MakePart(CartoonEdit, frozen=True):
         require_new(body, self.name)
         name, chosen, ids = one_chain(body, self.elements), set(self.elements), count(next_id(body))
         source = require_known("picture", name, body.pictures)
-        layout, first = Layout(source.elements), next(e for e in source.elements if e.id in chosen)
+        layout, first = ChainLayout(source.elements), next(e for e in source.elements if e.id in chosen)
         pin = layout.starts[first.id] if first.is_vector else layout.bases[first.id]
         # Lines turn about where they begin, and so does a head about the neck that it rides on.
         is_jointed = first.is_vector or (pin != ORIGIN and role_of(self.name) in ("head", "arm"))

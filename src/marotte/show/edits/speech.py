@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from marotte.errors import MarotteError
 from marotte.formats.speech import REST
-from marotte.motion.script import Saying
+from marotte.motion.script import SpokenLine
 from marotte.show.document import Puppet, Show
 from marotte.show.edits.base import Edit
 from marotte.show.edits.clips import (
@@ -23,7 +23,7 @@ from marotte.show.edits.rig import RigEdit
 from marotte.show.library import Library
 from marotte.show.playback import motion_of, whole_s
 from marotte.show.scripts import said_take
-from marotte.show.speaking import Speaking, chosen_speaker
+from marotte.show.speaking import LipSyncMotion, chosen_speaker
 from marotte.show.timeline import Clip, MouthFix
 
 MAX_TEXT_CHARS = 5000
@@ -117,7 +117,7 @@ class PlaceMotion(Edit, frozen=True):
                 start_s, end_s = span_on_timeline_s(show, library, clip)
                 if take.start_s < end_s and start_s < take.start_s + take.duration_s:
                     motion = motion_of(show, library, clip)
-                    return isinstance(motion, Speaking) and bool({*motion.names} & {*take.names})
+                    return isinstance(motion, LipSyncMotion) and bool({*motion.names} & {*take.names})
             return False
 
         index = next((n for n, layer in enumerate(layers) if any(map(is_hidden, layer.clips))), len(layers))
@@ -146,7 +146,7 @@ class PlaceSaying(Edit, frozen=True):
         if len(self.text) > MAX_TEXT_CHARS:
             raise ValueError(f"the text is longer than {MAX_TEXT_CHARS:,} characters, so split it")
         speaker = chosen_speaker(show, self.puppet)
-        take = said_take(show, library, Saying(speaker, self.text.strip()))
+        take = said_take(show, library, SpokenLine(speaker, self.text.strip()))
         clip = Clip(take=take.path.stem, speaker=speaker, start_s=self.start_s)
         return with_new_clip(show, clip, self.layer, f"{speaker} says")
 

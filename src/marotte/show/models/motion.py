@@ -5,14 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from marotte.bodies.humanoid.bones import UP, lacking
-from marotte.bodies.humanoid.capture import Capture, captured, retargeted
+from marotte.bodies.humanoid.capture import MotionCapture, captured, retargeted
 from marotte.bodies.humanoid.naming import find_captured_bones
 from marotte.bodies.humanoid.stance import body_axes, uprightness
 from marotte.bodies.model.describing import bones_of, head_turn
 from marotte.bodies.model.poser import ModelPoser
 from marotte.errors import MarotteError, suggest
 from marotte.formats.bvh.reading import MAX_FRAMES, read_bvh
-from marotte.formats.gltf.animations import Clip
+from marotte.formats.gltf.animations import AnimationClip
 from marotte.formats.gltf.reading import Gltf
 from marotte.formats.tracks import Tracks
 from marotte.motion.channel import Floats
@@ -89,7 +89,7 @@ def _require_humanoid(bones: dict[str, int]) -> None:
         raise ValueError(f"no joint in it is named like a humanoid's {', '.join(lost)}. {_USUAL_NAMES}")
 
 
-def _times_s(clip: Clip, rate_hz: int, joints: int) -> Floats:
+def _times_s(clip: AnimationClip, rate_hz: int, joints: int) -> Floats:
     ticks = ticks_covering(max(clip.duration_s - 1e-6, 0), rate_hz) + 1
     if ticks > (most := min(MAX_FRAMES, _MOST_JOINT_TICKS // joints)):
         raise ValueError(
@@ -98,7 +98,7 @@ def _times_s(clip: Clip, rate_hz: int, joints: int) -> Floats:
     return np.arange(ticks) / rate_hz
 
 
-def _retargeted(show: Show, puppet: str, capture: Capture, times_s: Floats, notes: list[str]) -> Tracks:
+def _retargeted(show: Show, puppet: str, capture: MotionCapture, times_s: Floats, notes: list[str]) -> Tracks:
     humanoid = show.puppets[puppet].humanoid()
     assert humanoid
     drives = retargeted(capture, humanoid, float(times_s[1]) if len(times_s) > 1 else 1)

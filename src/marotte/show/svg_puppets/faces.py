@@ -11,7 +11,7 @@ import numpy as np
 
 from marotte.picture.drawing import Box, Node
 from marotte.picture.geometry import middle, outlines, size_of, solid_fills, union
-from marotte.show.svg_puppets.layers import Layer, Piece, grown, holds, is_inside, is_touching
+from marotte.show.svg_puppets.layers import SvgLayer, SvgPiece, grown, holds, is_inside, is_touching
 
 _LIGHT, _DARK = 0.75, 0.45
 _NEARBY = 12  # How many pieces after its pupil may still be an eye's.
@@ -20,11 +20,11 @@ _SIDES = ("right", "left")  # The puppet's own, from the audience's left.
 
 
 class _Eye(NamedTuple):
-    white: Piece
-    pupil: Piece
+    white: SvgPiece
+    pupil: SvgPiece
 
 
-def find_face(pieces: list[Piece]) -> None:
+def find_face(pieces: list[SvgPiece]) -> None:
     """Moves the pieces of what it finds into new layers."""
     shown = [piece for piece in pieces if piece.layer.is_shown]
     roles = {layer.role for piece in shown for layer in piece.layer.lineage()}
@@ -36,7 +36,7 @@ def find_face(pieces: list[Piece]) -> None:
         _find_mouth(shown, *eyes)
 
 
-def _whole_eyes(shown: list[Piece], rounds: list[Piece], are_named: bool) -> list[Box]:
+def _whole_eyes(shown: list[SvgPiece], rounds: list[SvgPiece], are_named: bool) -> list[Box]:
     whites = _largest([p for p in rounds if _lightness(p.node) > _LIGHT and (_named(p) or not are_named)])
     eyes = [_Eye(each, pupil) for each in whites if (pupil := _pupil(each, rounds[rounds.index(each) + 1 :]))]
     if not (pairs := [pair for pair in combinations(eyes, 2) if _are_a_pair(pair[0].white, pair[1].white)]):
@@ -54,7 +54,7 @@ def _whole_eyes(shown: list[Piece], rounds: list[Piece], are_named: bool) -> lis
     return boxes
 
 
-def _dot_eyes(rounds: list[Piece]) -> list[Box]:
+def _dot_eyes(rounds: list[SvgPiece]) -> list[Box]:
     for head in sorted(_largest([p for p in rounds if _lightness(p.node) > _DARK]), key=lambda p: p.box[1]):
         span, later = _span(head.box), rounds[rounds.index(head) + 1 :]
         sized = (p for p in later if is_inside(p.box, head.box) and 0.04 * span < _span(p.box) < 0.25 * span)
@@ -63,12 +63,12 @@ def _dot_eyes(rounds: list[Piece]) -> list[Box]:
             *(pair := sorted(dots, key=lambda p: p.box[1])[:2]),
         ):
             for side, dot in zip(_SIDES, sorted(pair, key=lambda piece: piece.box), strict=True):
-                dot.layer = Layer(f"{side} eye", dot.layer, "pupil")
+                dot.layer = SvgLayer(f"{side} eye", dot.layer, "pupil")
             return [dot.box for dot in pair]
     return []
 
 
-def _find_mouth(shown: list[Piece], one: Box, other: Box) -> None:
+def _find_mouth(shown: list[SvgPiece], one: Box, other: Box) -> None:
     """It is the lowest small thing just under the eyes and between them, with all that overlaps it."""
     between, apart = (middle(one) + middle(other)) / 2, abs(middle(one) - middle(other))
     room = between.real - 0.6 * apart, between.imag, between.real + 0.6 * apart, between.imag + 0.8 * apart
@@ -79,21 +79,21 @@ def _find_mouth(shown: list[Piece], one: Box, other: Box) -> None:
         if not piece.layer.role and size_of(piece.box).real > 0.1 * apart
     ]
     if inside := sorted(inside, key=lambda piece: -piece.box[3]):
-        mouth, box = Layer("mouth", inside[0].layer, "mouth"), inside[0].box
+        mouth, box = SvgLayer("mouth", inside[0].layer, "mouth"), inside[0].box
         for piece in inside:
             if is_touching(grown(piece.box, apart / 100), box):
                 piece.layer, box = mouth, union([box, piece.box])
 
 
-def _largest(pieces: list[Piece]) -> list[Piece]:
+def _largest(pieces: list[SvgPiece]) -> list[SvgPiece]:
     return sorted(pieces, key=lambda piece: -_span(piece.box))[:_MOST_TRIED]
 
 
-def _named(piece: Piece) -> list[Layer]:
+def _named(piece: SvgPiece) -> list[SvgLayer]:
     return [layer for layer in piece.layer.lineage() if layer.role == "eye"]
 
 
-def _pupil(white: Piece, later: list[Piece]) -> Piece | None:
+def _pupil(white: SvgPiece, later: list[SvgPiece]) -> SvgPiece | None:
     span = _span(white.box)
     inside = (piece for piece in later if is_inside(piece.box, grown(white.box, 0.08 * span)))
     sized = [piece for piece in inside if 0.1 * span < _span(piece.box) < 0.85 * span]
@@ -102,16 +102,16 @@ def _pupil(white: Piece, later: list[Piece]) -> Piece | None:
     return next(piece for piece in sized if is_inside(dark.box, piece.box))  # Its iris, if it has one.
 
 
-def _are_a_pair(one: Piece, other: Piece) -> bool:
+def _are_a_pair(one: SvgPiece, other: SvgPiece) -> bool:
     small, large = sorted((_span(one.box), _span(other.box)))
     apart = middle(one.box) - middle(other.box)
     is_level = abs(apart.imag) < 0.7 * abs(apart.real)
     return is_level and small > 0.65 * large and 0.5 * small < abs(apart) < 8 * large
 
 
-def _gather(side: str, eye: _Eye, shown: list[Piece]) -> None:
-    whole = Layer(f"{side} eye", eye.white.layer, "eye")
-    pupil = Layer(f"{side} pupil", whole, "pupil")
+def _gather(side: str, eye: _Eye, shown: list[SvgPiece]) -> None:
+    whole = SvgLayer(f"{side} eye", eye.white.layer, "eye")
+    pupil = SvgLayer(f"{side} pupil", whole, "pupil")
     first, second, span = shown.index(eye.white), shown.index(eye.pupil), _span(eye.white.box)
     for number in range(max(first - 2, 0), min(second + _NEARBY, len(shown))):
         piece = shown[number]
@@ -129,7 +129,7 @@ def _span(box: Box) -> float:
     return max(size_of(box).real, size_of(box).imag)
 
 
-def _is_round(piece: Piece) -> bool:
+def _is_round(piece: SvgPiece) -> bool:
     size = size_of(piece.box)
     if min(size.real, size.imag) <= 0.4 * _span(piece.box):
         return False

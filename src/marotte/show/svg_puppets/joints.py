@@ -6,13 +6,13 @@ import numpy as np
 
 from marotte.picture.geometry import middle, outlines, size_of, union
 from marotte.show.edits.rebodying import role_of
-from marotte.show.svg_puppets.layers import Layer, Piece, holds
+from marotte.show.svg_puppets.layers import SvgLayer, SvgPiece, holds
 
 
 class Joints:
-    def __init__(self, pieces: list[Piece]) -> None:
+    def __init__(self, pieces: list[SvgPiece]) -> None:
         self._pieces = pieces
-        self._families: dict[Layer, list[Piece]] = {}
+        self._families: dict[SvgLayer, list[SvgPiece]] = {}
         for piece in pieces:
             for layer in piece.layer.lineage():
                 self._families.setdefault(layer, []).append(piece)
@@ -20,7 +20,7 @@ class Joints:
         self._settle_roles()
         self._hang_features()
 
-    def pivot(self, layer: Layer) -> complex:
+    def pivot(self, layer: SvgLayer) -> complex:
         box = self._boxes[layer]
         if layer.role == "head":
             return complex(middle(box).real, box[3])
@@ -30,7 +30,7 @@ class Joints:
         distances = np.abs(points - self._shoulders(layer))
         return complex(points[distances <= distances.min() + 0.15 * abs(size_of(box))].mean())
 
-    def _shoulders(self, arm: Layer) -> complex:
+    def _shoulders(self, arm: SvgLayer) -> complex:
         """Where an arm, or a hand, is held from."""
         if arm.parent and arm.parent.role == "arm":
             return self.pivot(arm.parent)
@@ -63,7 +63,7 @@ class Joints:
             if layer.role != "arm" and any(outer.role == layer.role for outer in layer.lineage()[1:]):
                 layer.role = ""
 
-    def _is_pair(self, layer: Layer, inner: list[Layer]) -> bool:
+    def _is_pair(self, layer: SvgLayer, inner: list[SvgLayer]) -> bool:
         boxes = [self._boxes[each] for each in inner]
         return layer.role == "eye" and min(box[2] for box in boxes) < max(box[0] for box in boxes)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from marotte.bodies.cartoon.parts import Role
-from marotte.formats.svg.page import Page, Part
+from marotte.formats.svg.page import Page, PagePart
 from marotte.picture.drawing import IDENTITY, Box, Group, Node, Shape, Transform
 from marotte.picture.geometry import bounds, combined, middle, size_of, union
 from marotte.show.edits.rebodying import role_of
@@ -17,14 +17,14 @@ _SCENERY = re.compile(r"\b(back(ground|drop)|bg|floor|ground|scenery|sky)\b", re
 
 
 @dataclass(eq=False)
-class Layer:
+class SvgLayer:
     name: str
-    parent: "Layer | None" = None
+    parent: "SvgLayer | None" = None
     role: Role = ""
     is_hidden: bool = False
     is_movable: bool = False
 
-    def lineage(self) -> list["Layer"]:
+    def lineage(self) -> list["SvgLayer"]:
         """Itself first."""
         return [self, *self.parent.lineage()] if self.parent else [self]
 
@@ -34,18 +34,20 @@ class Layer:
 
 
 @dataclass(eq=False)
-class Piece:
+class SvgPiece:
     number: int
     node: Node
     box: Box
-    layer: Layer
+    layer: SvgLayer
 
 
-def pieces_of(page: Page) -> list[Piece]:
-    return list(_pieces(page.root, Layer("drawing", is_movable=True), None, _SPECK * abs(size_of(page.box))))
+def pieces_of(page: Page) -> list[SvgPiece]:
+    return list(
+        _pieces(page.root, SvgLayer("drawing", is_movable=True), None, _SPECK * abs(size_of(page.box)))
+    )
 
 
-def _pieces(part: Part, loose: Layer, layer: Layer | None, speck_px: float) -> Iterator[Piece]:
+def _pieces(part: PagePart, loose: SvgLayer, layer: SvgLayer | None, speck_px: float) -> Iterator[SvgPiece]:
     """What is in no layer goes in `loose`."""
     box = None if part.children else bounds(part.node)
     is_speck = box and abs(size_of(box)) < speck_px
@@ -53,21 +55,21 @@ def _pieces(part: Part, loose: Layer, layer: Layer | None, speck_px: float) -> I
     is_own = part.is_layer or part.is_hidden or role or (part.name and part.is_group)
     if is_own and len(layer.lineage() if layer else ()) < _MAX_DEPTH:
         name = part.name or ("layer" if part.is_layer else "hidden")
-        layer = Layer(name, layer, role, part.is_hidden, part.is_layer or not layer)
+        layer = SvgLayer(name, layer, role, part.is_hidden, part.is_layer or not layer)
     elif part.is_hidden:
         return
     for child in part.children:
         yield from _pieces(child, loose, layer, speck_px)
     if box:
-        yield Piece(part.number, part.node, box, layer or loose)
+        yield SvgPiece(part.number, part.node, box, layer or loose)
 
 
-def put_aside(pieces: list[Piece], page: Box) -> int:
+def put_aside(pieces: list[SvgPiece], page: Box) -> int:
     """Hides what is wholly off the page, such as a palette, and says how many pieces that is."""
     shown = [piece for piece in pieces if piece.layer.is_shown]
     off = {piece for piece in shown if not is_touching(grown(piece.box, _reach(piece.node, IDENTITY)), page)}
     in_use = {layer for piece in shown if piece not in off for layer in piece.layer.lineage()}
-    aside = Layer("off the page", is_hidden=True)
+    aside = SvgLayer("off the page", is_hidden=True)
     for piece in off:
         if unused := [layer for layer in piece.layer.lineage() if layer not in in_use]:
             unused[-1].is_hidden = True
@@ -76,7 +78,7 @@ def put_aside(pieces: list[Piece], page: Box) -> int:
     return len(off)
 
 
-def part_pairs(pieces: list[Piece]) -> None:
+def part_pairs(pieces: list[SvgPiece]) -> None:
     """Both eyes, pupils or brows in one layer are given a layer each."""
     for layer in dict.fromkeys(
         piece.layer for piece in pieces if piece.layer.role in ("eye", "pupil", "brow")
@@ -87,13 +89,13 @@ def part_pairs(pieces: list[Piece]) -> None:
         left = [piece for piece in own if piece.box[0] > middle(whole).real]
         if right and left and len(right + left) == len(own) and all(piece.layer is layer for piece in own):
             for side, half in (("right", right), ("left", left)):
-                part = Layer(f"{side} {layer.role}", layer, layer.role)
+                part = SvgLayer(f"{side} {layer.role}", layer, layer.role)
                 for piece in half:
                     piece.layer = part
             layer.role = ""
 
 
-def gather_figure(pieces: list[Piece], page: Box) -> None:
+def gather_figure(pieces: list[SvgPiece], page: Box) -> None:
     """With a face but no head, all but the scenery is made one figure, which sways and nods."""
     shown = [piece for piece in pieces if piece.layer.is_shown]
     roles = {layer.role for piece in shown for layer in piece.layer.lineage()}
@@ -105,7 +107,7 @@ def gather_figure(pieces: list[Piece], page: Box) -> None:
         root for p, root in roots.items() if _SCENERY.search(root.name) or is_inside(nearly_all, p.box)
     }
     if not any(layer.role for p in shown if roots[p] in scenery for layer in p.layer.lineage()):
-        figure = Layer("figure", role="figure", is_movable=True)
+        figure = SvgLayer("figure", role="figure", is_movable=True)
         for root in set(roots.values()) - scenery:
             root.parent = figure
 

@@ -12,7 +12,14 @@ from marotte.show.edits.rebodying import changed_body, rebodied, with_role
 from marotte.show.names import plain_name
 from marotte.show.svg_puppets.faces import find_face
 from marotte.show.svg_puppets.joints import Joints
-from marotte.show.svg_puppets.layers import Layer, Piece, gather_figure, part_pairs, pieces_of, put_aside
+from marotte.show.svg_puppets.layers import (
+    SvgLayer,
+    SvgPiece,
+    gather_figure,
+    part_pairs,
+    pieces_of,
+    put_aside,
+)
 
 _MOST_MOVABLE = 100  # Each adds three channels.
 
@@ -44,13 +51,13 @@ def puppet_of(page: Page, asset: str, place: object) -> tuple[Puppet, list[str]]
     return puppet, notes + [f"Not kept: {what} ({count})." for what, count in page.lost.items()]
 
 
-def _pictures(pieces: list[Piece], asset: str) -> dict[str, Picture]:
+def _pictures(pieces: list[SvgPiece], asset: str) -> dict[str, Picture]:
     """A layer that others interrupt goes on in further pictures, which hang from its first."""
     joints, pictures = Joints(pieces), dict[str, Picture]()
-    names: dict[Layer, str] = {}
+    names: dict[SvgLayer, str] = {}
     uses = Counter[str]()
 
-    def unused(layer: Layer) -> str:
+    def unused(layer: SvgLayer) -> str:
         name = wanted = plain_name(layer.name, "layer")
         while uses[name.casefold()]:
             uses[wanted.casefold()] += 1
@@ -58,7 +65,7 @@ def _pictures(pieces: list[Piece], asset: str) -> dict[str, Picture]:
         uses[name.casefold()] += 1
         return name
 
-    def add(layer: Layer, elements: tuple[Element, ...]) -> None:
+    def add(layer: SvgLayer, elements: tuple[Element, ...]) -> None:
         at = joints.pivot(layer)
         x, y = (round(min(max(each, -FARTHEST_PX), FARTHEST_PX), 2) for each in (at.real, at.imag))
         if layer in names:

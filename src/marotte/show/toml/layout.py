@@ -43,19 +43,19 @@ class Line:
 
 
 @dataclass(eq=False)
-class Section:
+class TomlSection:
     above: str
     heading: str
     lines: list[Line] = field(default_factory=list)
 
 
 @dataclass(eq=False)
-class Table:
+class TomlTable:
     """Its lines are in `section`, where their keys begin with `dotted`. One that is only implied has none."""
 
     start: int
     keys: Keys
-    section: Section | None = None
+    section: TomlSection | None = None
     dotted: Keys = ()
     children: dict[str, "Node"] = field(default_factory=dict)
 
@@ -64,26 +64,26 @@ class Table:
         return self.section is not None and not self.dotted
 
 
-Node = Line | Table | list[Table]
+Node = Line | TomlTable | list[TomlTable]
 
 
-def pieces(node: Node) -> Iterator[Line | Section]:
+def pieces(node: Node) -> Iterator[Line | TomlSection]:
     """All the lines and sections that spell it."""
     if isinstance(node, Line):
         yield node
         return
-    if isinstance(node, Table) and node.section and not node.dotted:
+    if isinstance(node, TomlTable) and node.section and not node.dotted:
         yield node.section
     for child in node if isinstance(node, list) else node.children.values():
         yield from pieces(child)
 
 
-class Layout:
+class TomlLayout:
     def __init__(self, text: str) -> None:
         text = text.replace("\r\n", "\n").removesuffix("\n") + "\n" if text else ""
         self._text, self._at = text, 0
-        self.sections = [Section("", "")]
-        self.root = table = Table(0, (), self.sections[0])
+        self.sections = [TomlSection("", "")]
+        self.root = table = TomlTable(0, (), self.sections[0])
         self.ending = self._take(_ABOVE)
         while self._at < len(text):
             start = self._at
@@ -103,7 +103,7 @@ class Layout:
 
     def line_of(self, steps: tuple[str | int, ...]) -> int:
         """Of the value that the keys and indices lead to, or of the nearest thing around it."""
-        node: Table | list[Table] | Value = self.root
+        node: TomlTable | list[TomlTable] | Value = self.root
         for step in steps:
             children = node if isinstance(node, list) else node.children or {}
             by_step: dict[Any, Any] = children if isinstance(children, dict) else dict(enumerate(children))
@@ -134,7 +134,7 @@ class Layout:
             keys.append(key)
         return tuple(keys)
 
-    def _heading(self, start: int, above: str) -> Table:
+    def _heading(self, start: int, above: str) -> TomlTable:
         is_listed = self._text.startswith("[[", self._at)
         self._at += 1 + is_listed
         keys, table = self._keys(), self.root
@@ -143,13 +143,13 @@ class Layout:
         if is_listed:
             tables = table.children.setdefault(keys[-1], [])
             assert isinstance(tables, list)
-            tables.append(Table(start, keys))
+            tables.append(TomlTable(start, keys))
         table = _table_in(table, keys[-1], start)
-        table.start, table.section = start, Section(above, self._rest_of_line(start))
+        table.start, table.section = start, TomlSection(above, self._rest_of_line(start))
         self.sections.append(table.section)
         return table
 
-    def _line(self, start: int, above: str, table: Table) -> None:
+    def _line(self, start: int, above: str, table: TomlTable) -> None:
         keys, section = self._keys(), self.sections[-1]
         for depth, key in enumerate(keys[:-1], 1):
             table = _table_in(table, key, start)
@@ -186,7 +186,7 @@ class Layout:
             value = value.children.setdefault(key, child)
 
 
-def _table_in(table: Table, key: str, start: int) -> Table:
-    child = table.children.setdefault(key, Table(start, (*table.keys, key)))
+def _table_in(table: TomlTable, key: str, start: int) -> TomlTable:
+    child = table.children.setdefault(key, TomlTable(start, (*table.keys, key)))
     assert not isinstance(child, Line)
     return child[-1] if isinstance(child, list) else child

@@ -12,7 +12,7 @@ import msgspec.inspect
 
 from marotte.errors import InnerFault, MarotteError, as_sentence, suggest
 from marotte.formats.text import MAX_NESTING, TOO_DEEP, is_too_deep
-from marotte.show.toml.layout import Layout
+from marotte.show.toml.layout import TomlLayout
 
 Document = TypeVar("Document")
 Steps = tuple[str | int, ...]
@@ -37,7 +37,7 @@ _DEEP_KEY = re.compile(
 _DOTS = 'A name with a dot needs quotation marks, as in "look.x".'
 
 
-class Misfit(Exception):
+class InvalidValue(Exception):
     """A value that its document cannot hold. `steps` lead to it."""
 
     def __init__(self, steps: Steps, problem: str) -> None:
@@ -66,17 +66,17 @@ def read_document(path: Path, text: str, kind: type[Document], plain: object = N
     """`plain` is the text as `parse_toml` gave it, if that has been done."""
     try:
         return cast(Document, build(parse_toml(path, text) if plain is None else plain, kind))
-    except Misfit as misfit:
+    except InvalidValue as misfit:
         raise fault(path, text, misfit.steps, misfit.problem) from None
 
 
 def build(plain: object, kind: Any, steps: Steps = ()) -> Any:
-    """Plain values as `kind`. Raises Misfit."""
+    """Plain values as `kind`. Raises InvalidValue."""
     return _build(plain, _type_info(kind), steps)
 
 
 def fault(path: Path, text: str, steps: Steps, problem: str) -> MarotteError:
-    place = f", line {Layout(text).line_of(steps)}, in {spelled(steps)}" if steps else ""
+    place = f", line {TomlLayout(text).line_of(steps)}, in {spelled(steps)}" if steps else ""
     return MarotteError(f"{path}{place}: {problem}")
 
 
@@ -97,7 +97,7 @@ def _build(value: Any, info: msgspec.inspect.Type, steps: Steps) -> Any:
         case msgspec.inspect.UnionType(types=(msgspec.inspect.StructType(tag_field=str(key)), *_) as kinds):
             by_tag = {str(kind.tag): kind for kind in kinds if isinstance(kind, msgspec.inspect.StructType)}
             if key not in _expect(value, dict, steps):
-                raise Misfit(steps, f"the key '{key}' is missing. Add it.")
+                raise InvalidValue(steps, f"the key '{key}' is missing. Add it.")
             return _record(value, by_tag[_choice(value[key], list(by_tag), (*steps, key))], steps)
         case msgspec.inspect.DictType(value_type=inner):
             return {
@@ -109,7 +109,7 @@ def _build(value: Any, info: msgspec.inspect.Type, steps: Steps) -> Any:
             )
         case msgspec.inspect.TupleType(item_types=inners):
             if len(_expect(value, list, steps)) != len(inners):
-                raise Misfit(steps, f"this needs {len(inners)} entries, not {len(value)}.")
+                raise InvalidValue(steps, f"this needs {len(inners)} entries, not {len(value)}.")
             return tuple(_build(item, inners[n], (*steps, n)) for n, item in enumerate(value))
         case msgspec.inspect.LiteralType(values=choices):
             return _choice(value, [str(choice) for choice in choices], steps)
@@ -130,12 +130,12 @@ def _expect(value: Any, kind: type, steps: Steps) -> Any:
         return value
     found = "a table" if isinstance(value, dict) else repr(value)[:60]
     hint = f" {_DOTS}" if isinstance(value, dict) and kind is not list else ""
-    raise Misfit(steps, f"this must be {_EXPECTED[kind]}, not {found}.{hint}")
+    raise InvalidValue(steps, f"this must be {_EXPECTED[kind]}, not {found}.{hint}")
 
 
 def _choice(value: object, choices: Sequence[str], steps: Steps) -> str:
     if (text := _expect(value, str, steps)) not in choices:
-        raise Misfit(steps, f"'{text[:60]}' is not known here. {suggest(text, choices)}")
+        raise InvalidValue(steps, f"'{text[:60]}' is not known here. {suggest(text, choices)}")
     return str(text)
 
 
@@ -149,18 +149,18 @@ def _record(
         if key not in keys:
             is_dotted = isinstance(value, dict) and len(steps) == 2 and isinstance(steps[-1], str)
             remedy = _DOTS if is_dotted else suggest(key, keys)
-            raise Misfit((*steps, key), f"there is no key '{key[:60]}'. {remedy}")
+            raise InvalidValue((*steps, key), f"there is no key '{key[:60]}'. {remedy}")
     for key in keys:
         if key not in table and (key == tag_key or fields[key].required):
-            raise Misfit(steps, f"the key '{key}' is missing. Add it.")
+            raise InvalidValue(steps, f"the key '{key}' is missing. Add it.")
     if isinstance(info, msgspec.inspect.StructType) and tag_key:
         _choice(table[tag_key], [str(info.tag)], (*steps, tag_key))
     values = {key: _build(table[key], fields[key].type, (*steps, key)) for key in fields if key in table}
     try:
         return info.cls(**values)
     except InnerFault as error:
-        raise Misfit((*steps, *error.keys), as_sentence(error)) from None
+        raise InvalidValue((*steps, *error.keys), as_sentence(error)) from None
     except ValueError as error:
         first_word = re.match(r"\w*", str(error))
         key = first_word[0] if first_word else ""
-        raise Misfit((*steps, key) if key in table else steps, as_sentence(error)) from None
+        raise InvalidValue((*steps, key) if key in table else steps, as_sentence(error)) from None

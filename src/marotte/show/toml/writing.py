@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from marotte.show.toml.inline import LONGEST_INLINE_CHARS, changed_text, key_text, value_text, wrapped_text
-from marotte.show.toml.layout import Keys, Layout, Line, Node, Section, Table, Value, pieces
+from marotte.show.toml.layout import Keys, Line, Node, TomlLayout, TomlSection, TomlTable, Value, pieces
 from marotte.show.toml.records import defaults, entries, is_table, origins, stated
 
 
@@ -12,12 +12,12 @@ def rewritten(text: str, old: object | None, new: object) -> str:
     """`text` reads as `old`. What is returned reads as `new`."""
     if old == new:
         return text
-    layout = Layout(text)
+    layout = TomlLayout(text)
     _merge_table(layout.sections, layout.root, {} if old is None else entries(old), new)
     return str(layout).lstrip("\n").replace("\n", "\r\n" if "\r\n" in text else "\n")
 
 
-def _merge_table(sections: list[Section], table: Table, old: dict[str, Any], new: object) -> None:
+def _merge_table(sections: list[TomlSection], table: TomlTable, old: dict[str, Any], new: object) -> None:
     wanted, usual = entries(new), defaults(new)
     for key, value in wanted.items():
         node = table.children.get(key)
@@ -33,13 +33,13 @@ def _merge_table(sections: list[Section], table: Table, old: dict[str, Any], new
         _remove(table.children[key])
 
 
-def _merge(sections: list[Section], node: Node, old: Any, new: Any) -> bool:
+def _merge(sections: list[TomlSection], node: Node, old: Any, new: Any) -> bool:
     """False if the new value cannot be spelled the way that the old one is."""
     if isinstance(node, Line):
         node.value.text = changed_text(node.value, old, new, may_wrap=True)
     elif isinstance(node, list) and new:
         _merge_list(sections, node, old, new)
-    elif isinstance(node, Table) and type(old) is type(new) and (node.has_heading or stated(new)):
+    elif isinstance(node, TomlTable) and type(old) is type(new) and (node.has_heading or stated(new)):
         _merge_table(sections, node, entries(old), new)
     else:
         return False
@@ -47,7 +47,7 @@ def _merge(sections: list[Section], node: Node, old: Any, new: Any) -> bool:
 
 
 def _merge_list(
-    sections: list[Section], tables: list[Table], old: Sequence[object], new: Sequence[object]
+    sections: list[TomlSection], tables: list[TomlTable], old: Sequence[object], new: Sequence[object]
 ) -> None:
     before, found = tables.copy(), origins(old, new)
     at = _places(sections, before[0])[0]
@@ -71,7 +71,7 @@ def _merge_list(
         _remove(before[index])
 
 
-def _add(sections: list[Section], table: Table, key: str, owner: object) -> None:
+def _add(sections: list[TomlSection], table: TomlTable, key: str, owner: object) -> None:
     if not table.dotted and _wants_heading(table, key, owner):
         node = _new_node((*table.keys, key), entries(owner)[key])
         at = _place_for_heading(sections, table, key, owner)
@@ -79,7 +79,7 @@ def _add(sections: list[Section], table: Table, key: str, owner: object) -> None
     else:
         if table.section is None:
             at = _places(sections, table)[0]
-            table.section = Section("\n", f"[{key_text(*table.keys)}]\n")
+            table.section = TomlSection("\n", f"[{key_text(*table.keys)}]\n")
             _set_apart(sections[at])
             sections.insert(at, table.section)
         node = _new_line((*table.dotted, key), entries(owner)[key])
@@ -87,7 +87,7 @@ def _add(sections: list[Section], table: Table, key: str, owner: object) -> None
     table.children[key] = node
 
 
-def _wants_heading(table: Table, key: str, owner: object) -> bool:
+def _wants_heading(table: TomlTable, key: str, owner: object) -> bool:
     value = entries(owner)[key]
     if not is_table(value):
         return isinstance(value, tuple) and any(is_table(v) and not hasattr(v, "is_inline") for v in value)
@@ -95,7 +95,7 @@ def _wants_heading(table: Table, key: str, owner: object) -> bool:
     return not (isinstance(owner, dict) and is_short and table.section)
 
 
-def _place_for_heading(sections: list[Section], table: Table, key: str, owner: object) -> int:
+def _place_for_heading(sections: list[TomlSection], table: TomlTable, key: str, owner: object) -> int:
     """Before the next named entry that has a heading, so that names are read back in their order."""
     keys = list(owner) if isinstance(owner, dict) else [key]
     later = [table.children[other] for other in keys[keys.index(key) + 1 :] if other in table.children]
@@ -108,7 +108,7 @@ def _place_for_heading(sections: list[Section], table: Table, key: str, owner: o
     return _places(sections, table)[-1] + 1
 
 
-def _place_for_line(table: Table, lines: list[Line], key: str, owner: object) -> int:
+def _place_for_line(table: TomlTable, lines: list[Line], key: str, owner: object) -> int:
     """After the entries that come before it in the document."""
     keys = list(entries(owner))
     earlier = [table.children[other] for other in keys[: keys.index(key)] if other in table.children]
@@ -127,10 +127,10 @@ def _new_node(keys: Keys, value: Any) -> Node:
     return [_new_table(keys, item, is_listed=True) for item in value]
 
 
-def _new_table(keys: Keys, value: object, is_listed: bool) -> Table:
+def _new_table(keys: Keys, value: object, is_listed: bool) -> TomlTable:
     heading = f"[{key_text(*keys)}]"
-    section = Section("\n", f"[{heading}]\n" if is_listed else f"{heading}\n")
-    table = Table(0, keys, section)
+    section = TomlSection("\n", f"[{heading}]\n" if is_listed else f"{heading}\n")
+    table = TomlTable(0, keys, section)
     for key, item in stated(value).items():
         if _wants_heading(table, key, value):
             table.children[key] = _new_node((*keys, key), item)
@@ -140,16 +140,16 @@ def _new_table(keys: Keys, value: object, is_listed: bool) -> Table:
     return table
 
 
-def _sections(node: Node) -> list[Section]:
-    return [piece for piece in pieces(node) if isinstance(piece, Section)]
+def _sections(node: Node) -> list[TomlSection]:
+    return [piece for piece in pieces(node) if isinstance(piece, TomlSection)]
 
 
-def _places(sections: list[Section], table: Table) -> list[int]:
+def _places(sections: list[TomlSection], table: TomlTable) -> list[int]:
     own = set(_sections(table))
     return [at for at, section in enumerate(sections) if section in own]
 
 
-def _set_apart(section: Section) -> None:
+def _set_apart(section: TomlSection) -> None:
     section.above = "\n" + section.above.lstrip("\n")
 
 

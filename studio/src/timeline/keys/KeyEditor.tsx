@@ -6,7 +6,7 @@ import { KeyGraph } from "./KeyGraph";
 import { chooseTrack, trackChannel, useKeysOf } from "./keyState";
 
 export function KeyEditor({ view, placed }: { view: ShowView; placed: PlacedClip }) {
-  const { tracks, track, index } = useKeysOf(placed.clip.id, view.edition);
+  const { tracks, track, index } = useKeysOf(placed.clip.id, view.revision);
   useFraming(placed.placement.start_s, placed.placement.end_s);
   return (
     <div className="timeline-row key-editor">

@@ -27,12 +27,12 @@ export function trackChannel(view: ShowView, track: string) {
   return channels.find(({ name }) => name === track) ?? UNKNOWN_CHANNEL;
 }
 
-export function useKeysOf(clip: number, edition: number): KeyState {
+export function useKeysOf(clip: number, revision: number): KeyState {
   const state = useKeys();
-  const settledEdition = state.unsaved === 0 ? edition : null;
+  const settledRevision = state.unsaved === 0 ? revision : null;
   useEffect(() => useKeys.setState({ clip, tracks: {}, index: NO_KEY }), [clip]);
   useEffect(() => {
-    if (settledEdition === null) return;
+    if (settledRevision === null) return;
     let isWanted = true;
     http.clipKeys(clip).then(
       ({ tracks }) => {
@@ -45,7 +45,7 @@ export function useKeysOf(clip: number, edition: number): KeyState {
     return () => {
       isWanted = false;
     };
-  }, [clip, settledEdition]);
+  }, [clip, settledRevision]);
   return state;
 }
 

@@ -17,7 +17,7 @@ const LEAST_SPAN_S = 0.01;
 
 export function MouthEditor({ view, placed }: { view: ShowView; placed: PlacedClip }) {
   const { clip, placement, source } = placed;
-  const { words, cues, shapes, span } = useMouthsOf(clip.id, view.edition);
+  const { words, cues, shapes, span } = useMouthsOf(clip.id, view.revision);
   const scale = useScale();
   useFraming(placement.start_s, Math.min(placement.end_s, placement.start_s + FIRST_SHOWN_S));
 

@@ -18,7 +18,7 @@ export const useMouths = create<ClipSpeech & { span: Span | null }>(() => ({
 
 export const selectSpan = (span: Span | null) => useMouths.setState({ span });
 
-export function useMouthsOf(clip: number, edition: number) {
+export function useMouthsOf(clip: number, revision: number) {
   useEffect(() => () => useMouths.setState({ words: [], cues: [], span: null }), []);
   useEffect(() => {
     const press = (event: KeyboardEvent) => pressKey(event, clip);
@@ -34,7 +34,7 @@ export function useMouthsOf(clip: number, edition: number) {
     return () => {
       isWanted = false;
     };
-  }, [clip, edition]);
+  }, [clip, revision]);
   return useMouths();
 }
 

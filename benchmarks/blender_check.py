@@ -16,10 +16,10 @@ from scipy.spatial import KDTree
 from marotte import Show
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.poser import SkeletonPoser
+from marotte.edits.editor import open_show
 from marotte.formats.words import distinct_words
 from marotte.picture.art import BlankArt
 from marotte.picture.scene import Scene
-from marotte.show.editor import open_show
 
 FPS = 30
 SAMPLES = 12

@@ -25,15 +25,15 @@ from scipy.spatial import KDTree
 
 from marotte import Show
 from marotte.bodies.model.poser import ModelPoser
-from marotte.live.bus import Bus
-from marotte.live.datagrams import FrameAssembler, udp_socket, waiting_datagrams
-from marotte.live.messages import FrameListener
-from marotte.live.run_state import RunState
-from marotte.live.wire import wait_for
+from marotte.document.assets import LibraryArt
+from marotte.edits.editor import open_show
+from marotte.ipc.bus import Bus
+from marotte.ipc.connection import wait_for
+from marotte.ipc.datagrams import FrameAssembler, udp_socket, waiting_datagrams
+from marotte.ipc.messages import FrameListener
+from marotte.ipc.run_state import RunState
 from marotte.motion.channel import Samples
-from marotte.show.assets import LibraryArt
-from marotte.show.editor import open_show
-from marotte.show.staging import poser_of
+from marotte.stage.composition import poser_of
 
 MAROTTE = [sys.executable, "-m", "marotte"]
 DURATION_S = 120

@@ -16,14 +16,14 @@ import marotte
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.parts import Element, Picture
 from marotte.bodies.cartoon.poser import CartoonPoser
+from marotte.edits.editor import open_show
 from marotte.film.art import ShowArt
-from marotte.motion.desk import Arbiter
+from marotte.motion.drivers.arbiter import Arbiter
 from marotte.motion.state import State
 from marotte.motion.step import step
 from marotte.picture.art import BlankArt
-from marotte.show.editor import open_show
-from marotte.show.playback import duration_s, mixdown
-from marotte.show.staging import Composition
+from marotte.playback.clips import duration_s, mixdown
+from marotte.stage.composition import Composition
 
 ELEMENTS = 2000
 STEPS = 100_000

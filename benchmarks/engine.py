@@ -17,14 +17,14 @@ import numpy as np
 import psutil
 from synthetic_rig import RATE_HZ, PlainRig, signals_at, synthetic_rig
 
-from marotte.live.bus import Bus, Ticket
-from marotte.live.children import ChildProcesses
-from marotte.live.datagrams import SECRET_BYTES, DeviceSignals, udp_socket
-from marotte.live.hub import Hub
-from marotte.live.input_sender import InputSender
-from marotte.live.messages import EngineAddress, EngineHealth, FrameListener
-from marotte.live.performance import Performance
-from marotte.live.rig_parts import rig_parts
+from marotte.ipc.bus import Bus, Ticket
+from marotte.ipc.child_processes import ChildProcesses
+from marotte.ipc.datagrams import SECRET_BYTES, DeviceSignals, udp_socket
+from marotte.ipc.hub import Hub
+from marotte.ipc.messages import EngineAddress, EngineHealth, FrameListener
+from marotte.runtime.engine.performance import Performance
+from marotte.runtime.engine.rig_parts import rig_parts
+from marotte.runtime.inputs.sender import InputSender
 
 _TICKS = 300
 _ROUNDS = 9
@@ -68,7 +68,7 @@ def live_run(size: int, seconds: float, edits_hz: int = 0) -> tuple[EngineHealth
     with tempfile.TemporaryDirectory() as folder:
         ticket = Ticket(hub.port, secret, folder)
         children = ChildProcesses(ticket, Path(folder, "log.txt"))
-        children.add("engine", "marotte.live.engine")
+        children.add("engine", "marotte.runtime.engine.process")
         list(children.tend(has_started=True))
         threading.Thread(target=pump).start()
         bus, sender = Bus(ticket, EngineAddress, EngineHealth), InputSender(secret)

@@ -27,13 +27,13 @@ from film_peers import Pipeline
 from numpy.typing import NDArray
 from PIL import Image
 
+from marotte.edits.editor import open_show
 from marotte.film.art import ShowArt
-from marotte.film.movie import to_frame
+from marotte.film.encoders.movie import to_frame
 from marotte.film.skia_painter import paint
 from marotte.picture.drawing import hex_color
-from marotte.show.bake import Sampling, bake_at
-from marotte.show.editor import open_show
-from marotte.show.staging import Composition
+from marotte.playback.bake import Sampling, bake_at
+from marotte.stage.composition import Composition
 
 HELD_FRAMES = 300  # In memory at once, for encoding alone.
 

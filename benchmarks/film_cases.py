@@ -11,10 +11,10 @@ from scipy.spatial.transform import Rotation
 from marotte import Show
 from marotte.bodies.cartoon.paths import path_text, read_path
 from marotte.bodies.model.body import ModelBody
+from marotte.edits.editor import open_show
 from marotte.formats.gltf.writing import write_glb
 from marotte.picture.curves import loop
 from marotte.picture.scene import Material, Matrices, Mesh, Model, SceneNode
-from marotte.show.editor import open_show
 
 FPS = 30
 BACKDROP, INK, INK_PX = "#20242e", "#f4f1ea", 4

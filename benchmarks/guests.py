@@ -17,19 +17,19 @@ import numpy as np
 from lossy_relay import LossyRelay
 
 import marotte
-from marotte.live.bus import Bus
-from marotte.live.datagrams import FrameAssembler, udp_socket, waiting_datagrams
-from marotte.live.guests.messages import GuestLayout, Hosting
-from marotte.live.guests.slices import VALUE, FrameSlice, GuestSlice
-from marotte.live.messages import FrameListener, NewRig
-from marotte.live.performance import Performance
-from marotte.live.run_state import RunState
-from marotte.live.wire import wait_for
+from marotte.document.invitations import parse_invitation
+from marotte.document.show import Puppet, Show
+from marotte.document.stock.puppets import stock_puppet
+from marotte.ipc.bus import Bus
+from marotte.ipc.connection import wait_for
+from marotte.ipc.datagrams import FrameAssembler, udp_socket, waiting_datagrams
+from marotte.ipc.guest_slices import VALUE, FrameSlice, GuestSlice
+from marotte.ipc.messages import FrameListener, NewRig
+from marotte.ipc.run_state import RunState
 from marotte.motion.channel import Floats
-from marotte.motion.jitter import sending_order
-from marotte.show.document import Puppet, Show
-from marotte.show.invitations import parse_invitation
-from marotte.show.stock import stock_puppet
+from marotte.motion.drivers.jitter import sending_order
+from marotte.runtime.engine.performance import Performance
+from marotte.runtime.guests.messages import GuestLayout, Hosting
 
 _NETWORKS = ((0, 0, 0), (0.05, 0, 0), (0.05, 0.02, 0.02), (0.2, 0.06, 0.02))  # Loss, jitter_s, delay_s.
 _RATE_HZ, _LONG_S, _SETTLE_S = 60, 600, 6

@@ -13,8 +13,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from marotte.live.client import Client
-from marotte.show.templates import new_show
+from marotte.ipc.http_client import Client
+from marotte.templates.shows import new_show
 
 EDITS = 6
 MAROTTE = [sys.executable, "-m", "marotte"]

@@ -18,9 +18,9 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
-from marotte.formats.mouth_cues import read_cues
-from marotte.formats.sound import SAMPLE_RATE_HZ, decode_sound
-from marotte.formats.speech import FRAMES_HZ, Speech
+from marotte.formats.audio.mouth_cues import read_cues
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ, decode_sound
+from marotte.formats.audio.speech import FRAMES_HZ, Speech
 from marotte.voice.ipa import phones_of
 from marotte.voice.lipsync import lip_sync
 from marotte.voice.live_lips import live_lip_sync

@@ -19,15 +19,15 @@ import numpy as np
 import psutil
 
 import marotte
-from marotte.live.bus import Bus
-from marotte.live.client import Client
-from marotte.live.datagrams import FrameAssembler, udp_socket
-from marotte.live.messages import FrameListener
-from marotte.live.run_state import Run, RunState
-from marotte.live.wire import wait_for
-from marotte.show.bake import bake
-from marotte.show.editor import Editor, open_show
-from marotte.show.takes import TakeWriter
+from marotte.document.takes import TakeWriter
+from marotte.edits.editor import Editor, open_show
+from marotte.ipc.bus import Bus
+from marotte.ipc.connection import wait_for
+from marotte.ipc.datagrams import FrameAssembler, udp_socket
+from marotte.ipc.http_client import Client
+from marotte.ipc.messages import FrameListener
+from marotte.ipc.run_state import Run, RunState
+from marotte.playback.bake import bake
 
 RATE_HZ, HOUR_S, LAYERS, CHANNELS = 60, 3600, 20, 256
 _CHUNK_TICKS = 9  # As the recorder writes them.

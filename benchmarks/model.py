@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import Any
 
 from marotte import Show
-from marotte.show.assets import LibraryArt
-from marotte.show.bake import bake
-from marotte.show.editor import open_show
-from marotte.show.staging import poser_of
+from marotte.document.assets import LibraryArt
+from marotte.edits.editor import open_show
+from marotte.playback.bake import bake
+from marotte.stage.composition import poser_of
 
 TICK_S = 1 / 60
 TICKS = 300

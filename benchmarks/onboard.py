@@ -14,12 +14,12 @@ from pathlib import Path
 import numpy as np
 from uno import PINS, Bench, Host, build_bench, build_sketch, sizes
 
-from marotte.formats.onboard import Subject
-from marotte.links.onboard.conversation import Conversation
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
-from marotte.show.ports import Motor
-from marotte.show.templates import new_show
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
+from marotte.document.links.ports import Motor
+from marotte.formats.protocols.onboard import Subject
+from marotte.links.onboard.host_protocol import Conversation
+from marotte.templates.shows import new_show
 
 SECONDS = 20
 BYTES_A_SECOND = 11_520

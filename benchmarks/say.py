@@ -15,7 +15,7 @@ from io import StringIO
 from pathlib import Path
 
 import marotte
-from marotte.live.client import Client
+from marotte.ipc.http_client import Client
 
 CHUNK_S = 0.02
 

@@ -17,16 +17,16 @@ import numpy as np
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.parts import Joint
 from marotte.bodies.skeleton.poser import SkeletonPoser
+from marotte.document.show import FORMAT_VERSION, Puppet, Show
+from marotte.document.stock.puppets import stock_puppet
+from marotte.edits.editor import Editor
+from marotte.edits.skeleton.joints import MoveJoint, skeleton_of
 from marotte.motion.drives import TOUCH, Drives
 from marotte.motion.state import State
 from marotte.motion.step import step
 from marotte.picture.art import BlankArt
-from marotte.server.pictures import PictureDiffer
-from marotte.show.document import FORMAT_VERSION, Puppet, Show
-from marotte.show.editor import Editor
-from marotte.show.edits.modelling import MoveJoint, skeleton_of
-from marotte.show.stock import stock_puppet
-from marotte.show.templates import new_show_of
+from marotte.server.views.pictures import PictureDiffer
+from marotte.templates.shows import new_show_of
 
 JOINTS = 200
 TICK_S = 1 / 60

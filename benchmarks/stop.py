@@ -22,7 +22,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 import marotte
-from marotte.live.client import Client
+from marotte.ipc.http_client import Client
 
 assert sys.platform != "win32", "It needs a pty."
 

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from math import cos, exp, sin, sqrt, tau
 
 from marotte.motion.channel import Channel
-from marotte.motion.rig import Rig, compile_rig
-from marotte.motion.rigging import Binding, Control, Mix, Physics, Rigging
+from marotte.motion.rigs.rig import Rig, compile_rig
+from marotte.motion.rigs.rigging import Binding, Control, Mix, Physics, Rigging
 
 RATE_HZ = 60
 _KNOTS = (-1.0, -0.4, 0.3, 1.0)

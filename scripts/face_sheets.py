@@ -11,13 +11,13 @@ from PIL import Image, ImageDraw, ImageFont
 
 from marotte.bodies.expressions import EMOTIONS, EXPRESSIONS
 from marotte.bodies.face.looks import LOOKS
+from marotte.document.show import Stage
 from marotte.film.skia_painter import paint
-from marotte.film.terminal import fitting
-from marotte.film.terminal_painter import BLOCKS, paint_cells
-from marotte.live.face_player import FacePlayer
+from marotte.film.terminal.painter import BLOCKS, paint_cells
+from marotte.film.terminal.screen import fitting
 from marotte.picture.drawing import Drawing, hex_color
-from marotte.show.document import Stage
-from marotte.show.lone_face import close_up, lone_face
+from marotte.runtime.face_player import FacePlayer
+from marotte.templates.lone_face import close_up, lone_face
 
 DOCS = Path(__file__).parents[1] / "docs"
 BLENDS = (

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from PIL import Image
 
 import marotte
-from marotte.formats.sound import SAMPLE_RATE_HZ
-from marotte.show.editor import open_show
-from marotte.show.templates import DEMO_CAST, DEMO_FOLDER
+from marotte.edits.editor import open_show
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ
+from marotte.templates.shows import DEMO_CAST, DEMO_FOLDER
 from marotte.voice.piper import speak
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PIL import Image
 
+from marotte.edits.editor import open_show
 from marotte.film.render import FilmOptions, render
-from marotte.show.editor import open_show
-from marotte.show.templates import new_show
+from marotte.templates.shows import new_show
 
 FOLDER = Path(__file__).parents[1] / "studio" / "src" / "start" / "templates"
 SIDE_PX = 256

@@ -11,11 +11,11 @@ from marotte.bodies.cartoon.parts import Picture
 from marotte.bodies.machine.body import MachineBody
 from marotte.bodies.model.body import ModelBody
 from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.live.guests.messages import Hosting, Visiting
-from marotte.live.machine_messages import MachineReport
-from marotte.live.move_messages import Prompting
-from marotte.live.sound.messages import SoundState
-from marotte.live.transport_messages import Transport
+from marotte.runtime.engine.messages import Prompting
+from marotte.runtime.guests.messages import Hosting, Visiting
+from marotte.runtime.links.machine_messages import MachineReport
+from marotte.runtime.recorder.messages import Transport
+from marotte.runtime.sound.messages import SoundState
 from marotte.server.protocol import (
     commands,
     http,

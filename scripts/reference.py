@@ -14,11 +14,11 @@ import typer
 
 import marotte
 from marotte.cli.app import app
+from marotte.document.show import Show
+from marotte.edits.any_edit import AnyEdit
+from marotte.importers.lip_sync import LipSyncRequest
 from marotte.server.protocol.commands import Command
 from marotte.server.protocol.http import ExportRequest
-from marotte.show.document import Show
-from marotte.show.edits.every import AnyEdit
-from marotte.show.lip_syncing import LipSyncRequest
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "reference"
 Record = shapes.StructType | shapes.DataclassType

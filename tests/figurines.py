@@ -9,8 +9,8 @@ from marotte import Show
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.parts import Feature, Joint
 from marotte.bodies.skeleton.poser import SkeletonPoser
+from marotte.edits.editor import open_show
 from marotte.film.art import ShowArt
-from marotte.show.editor import open_show
 
 FACE = (
     Feature("eye", (0.08, 0.95, 0.2), size=0.12),

@@ -3,10 +3,10 @@
 import numpy as np
 from uno import Host
 
-from marotte.links.onboard.conversation import Conversation
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
-from marotte.show.ports import Port
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
+from marotte.document.links.ports import Port
+from marotte.links.onboard.host_protocol import Conversation
 
 JITTER_US = 1.5  # Between two pulses of one asked width.
 WORKSHOP = {

@@ -13,7 +13,7 @@ from pathlib import Path as FilePath
 import numpy as np
 
 from marotte.errors import MarotteError
-from marotte.film.reel import FilmJob
+from marotte.film.film_job import FilmJob
 from marotte.picture.drawing import Drawing, Group, LinearGradient, Path, Shape
 
 BOX = (0, 0, 64, 48)

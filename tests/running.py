@@ -18,16 +18,16 @@ import psutil
 from pythonosc.udp_client import SimpleUDPClient
 from websockets.sync.client import connect
 
+from marotte.edits.editor import Editor
 from marotte.errors import MarotteError
-from marotte.live.bus import Bus
-from marotte.live.datagrams import FrameAssembler, udp_socket, waiting_datagrams
-from marotte.live.messages import FrameListener, NewRig, Processes
-from marotte.live.move_messages import Altered
-from marotte.live.run_state import RunState
-from marotte.live.wire import wait_for
-from marotte.show import templates
-from marotte.show.editor import Editor
-from marotte.show.importing import import_file
+from marotte.importers.import_file import import_file
+from marotte.ipc.bus import Bus
+from marotte.ipc.connection import wait_for
+from marotte.ipc.datagrams import FrameAssembler, udp_socket, waiting_datagrams
+from marotte.ipc.messages import FrameListener, NewRig, Processes
+from marotte.ipc.run_state import RunState
+from marotte.runtime.engine.messages import Altered
+from marotte.templates import shows
 
 PATIENCE_S = int(os.environ.get("MAROTTE_TEST_PATIENCE_S", 60))  # Only ever spent by a test that is failing.
 MAROTTE = [sys.executable, "-m", "marotte"]
@@ -35,7 +35,7 @@ MAROTTE = [sys.executable, "-m", "marotte"]
 
 def new_show(folder, template="face"):
     """Or "hello": the face, with 13 seconds of motion."""
-    templates.new_show(folder, "face" if template == "hello" else template)
+    shows.new_show(folder, "face" if template == "hello" else template)
     if template == "hello":
         import_file(Editor(folder), Path(__file__).with_name("hello.csv"))
     return folder

@@ -8,9 +8,9 @@ import resvg_py
 from PIL import Image
 from running import new_show
 
+from marotte.edits.editor import Editor
 from marotte.film.render import FilmOptions, render
-from marotte.show.editor import Editor
-from marotte.show.importing import import_file
+from marotte.importers.import_file import import_file
 
 SPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
 

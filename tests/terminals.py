@@ -14,7 +14,7 @@ import numpy as np
 import pyte
 from running import wait_until
 
-from marotte.film.terminal_painter import BLOCKS
+from marotte.film.terminal.painter import BLOCKS
 
 
 class Terminal:

@@ -12,7 +12,7 @@ from msgspec import inspect
 
 import marotte
 from marotte.cli.app import app
-from marotte.show.document import Show
+from marotte.document.show import Show
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -59,7 +59,7 @@ def test_every_command_and_flag_is_described():
 def test_every_route_and_method_is_described():
     paths = re.findall(
         r'@app\.\w+\("(/api/(?!studio/)[^"]+)"',
-        "".join(map(Path.read_text, ROOT.glob("src/marotte/server/*routes.py"))),
+        "".join(map(Path.read_text, ROOT.glob("src/marotte/server/*/*routes.py"))),
     )
     methods = [
         name

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-ENTRIES = "server.main live.recorder live.link_process api.show"
+ENTRIES = "server.main runtime.recorder.process runtime.links.stream_process api.show"
 HEAVY = "PIL svgelements tinycss2 scipy av skia moderngl marotte.formats.gltf marotte.formats.svg"
 
 

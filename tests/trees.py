@@ -7,8 +7,8 @@ from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.covers import COVERS
 from marotte.bodies.skeleton.parts import Cover, Joint, Ring
 from marotte.bodies.skeleton.poser import SkeletonPoser
+from marotte.document.show import FORMAT_VERSION, Puppet, Show
 from marotte.picture.art import BlankArt
-from marotte.show.document import FORMAT_VERSION, Puppet, Show
 
 SEEDS = st.integers(0, 2**32 - 1)
 

@@ -14,10 +14,10 @@ import psutil
 from running import wait_until
 
 from marotte.inputs.gamepads import Gamepads
-from marotte.live.bus import Bus
-from marotte.live.input_process import relay
-from marotte.live.messages import EngineAddress, NewRig
-from marotte.live.run_state import RunState
+from marotte.ipc.bus import Bus
+from marotte.ipc.messages import EngineAddress, NewRig
+from marotte.ipc.run_state import RunState
+from marotte.runtime.inputs.process import relay
 
 FLIGHT_STICK, GAME_CONTROLLER = 4, 1
 

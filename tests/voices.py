@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from samples import sample
 
-from marotte.formats.sound import SAMPLE_RATE_HZ, decode_sound
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ, decode_sound
 
 YOUNG_MAN = "librivox_0880"  # "He was not an ill disposed young man", 3 s.
 

@@ -9,10 +9,10 @@ from motion.bench import seeded
 
 from marotte.bodies.expressions import EMOTIONS, EXPRESSIONS, expression_name
 from marotte.errors import MarotteError
-from marotte.formats.arkit import ARKIT_SHAPES, HEAD_ANGLES
-from marotte.formats.face_keys import KEY_MOVES, Sequencer
-from marotte.live.face_player import FacePlayer
-from marotte.show.lone_face import lone_face
+from marotte.formats.faces.arkit import ARKIT_SHAPES, HEAD_ANGLES
+from marotte.formats.faces.keyboard import KEY_MOVES, Sequencer
+from marotte.runtime.face_player import FacePlayer
+from marotte.templates.lone_face import lone_face
 
 STILL = replace(lone_face("", sways=False), behaviours=())
 

@@ -12,12 +12,12 @@ from marotte.bodies.face.body import FaceBody, look_of
 from marotte.bodies.face.expression import SIDES, read_cheek, read_eye, read_mouth
 from marotte.bodies.face.eyes import lids, on_head
 from marotte.bodies.face.head import head_outline
+from marotte.bodies.face.head_projection import HeadProjection
 from marotte.bodies.face.lips import shape_lips
 from marotte.bodies.face.look import SETTINGS
 from marotte.bodies.face.looks import LOOKS
-from marotte.bodies.face.metal import draw_beard_plate
 from marotte.bodies.face.mouth import draw_mouth
-from marotte.bodies.face.view import HeadProjection
+from marotte.bodies.face.robot_features import draw_beard_plate
 from marotte.film.skia_painter import paint
 from marotte.picture.curves import between
 from marotte.picture.drawing import Drawing, Group, Shape

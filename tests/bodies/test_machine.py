@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 from marotte import MarotteError, Show
-from marotte.formats.sound import SAMPLE_RATE_HZ
-from marotte.show.bake import bake
-from marotte.show.editor import open_show
-from marotte.show.patching import Patch
+from marotte.document.links.patching import Patch
+from marotte.edits.editor import open_show
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ
+from marotte.playback.bake import bake
 
 SERVOS = ("jaw", "eyes.x", "eyes.y", "lids", "neck.x", "neck.y", "tilt")
 

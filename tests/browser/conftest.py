@@ -5,7 +5,7 @@ from browser.pages import visit
 from playwright.sync_api import expect, sync_playwright
 from running import PATIENCE_S, running
 
-from marotte.server.studio_routes import STATIC
+from marotte.server.studio.routes import STATIC
 
 QUIET_FLAGS = [
     "--disable-background-networking",

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from running import wait_until
 
 from marotte.bodies.skeleton.layout import SkeletonLayout
-from marotte.server.modeller.sights import fitted
+from marotte.server.modeller.panes import fitted
 from marotte.server.protocol.modeller import Pane
 
 

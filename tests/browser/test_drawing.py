@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from running import new_show, running, wait_until
 
 from marotte import Show
-from marotte.show.editor import open_show
+from marotte.edits.editor import open_show
 
 HIP, KNEE, FOOT, NECK = (240, 500), (270, 620), (250, 740), (240, 320)
 STRIDE_PX = 120

@@ -8,11 +8,11 @@ from running import running, wait_until
 from samples import sample
 from svgs import STYLES, assert_alike, errors, show_of
 
+from marotte.edits.editor import open_show
 from marotte.film.art import ShowArt
 from marotte.film.skia_painter import paint
-from marotte.show.editor import open_show
-from marotte.show.importing import import_file
-from marotte.show.staging import Composition
+from marotte.importers.import_file import import_file
+from marotte.stage.composition import Composition
 
 
 @pytest.mark.parametrize(

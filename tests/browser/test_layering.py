@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from running import wait_until
 from samples import sample
 
-from marotte.show.takes import Take
+from marotte.document.takes import Take
 
 
 def record(show, page, take, *keys):

@@ -10,7 +10,7 @@ from svgs import assert_alike, errors
 
 from marotte.film.skia_painter import paint
 from marotte.picture.scene import Lens
-from marotte.server.pictures import PictureDiffer
+from marotte.server.views.pictures import PictureDiffer
 
 
 def test_the_browser_paints_every_kind_of_material_and_morph_as_the_film_does(face_show, page):

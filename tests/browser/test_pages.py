@@ -4,7 +4,7 @@ from browser.pages import button, type_into
 from playwright.sync_api import expect
 from running import is_alive, running, wait_until
 
-from marotte.live.run_state import RunState, recent_shows
+from marotte.ipc.run_state import RunState, recent_shows
 
 # Controls that are cut off, other than by a panel that scrolls, or whose words do not fit, or have none.
 FAULTY_CONTROLS = """() => [...(document.querySelector("dialog:modal") ?? document)

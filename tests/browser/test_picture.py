@@ -3,10 +3,10 @@ import tomlkit
 from browser.pages import picture, rgba, visit
 from running import running, wait_until
 
+from marotte.edits.editor import open_show
 from marotte.film.art import ShowArt
 from marotte.film.skia_painter import paint
-from marotte.show.editor import open_show
-from marotte.show.staging import Composition
+from marotte.stage.composition import Composition
 
 
 def test_the_face_is_alive_on_opening_and_alone_on_the_stage_page(show, studio):

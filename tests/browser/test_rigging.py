@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from running import wait_until
 
 from marotte.bodies.expressions import EMOTIONS
-from marotte.show.takes import Take
+from marotte.document.takes import Take
 
 
 @pytest.fixture

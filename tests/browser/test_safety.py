@@ -9,8 +9,8 @@ from browser.pages import button, picture
 from playwright.sync_api import expect
 from running import wait_until
 
-from marotte.live.bus import Bus
-from marotte.live.messages import Power
+from marotte.ipc.bus import Bus
+from marotte.ipc.messages import Power
 
 # The banner may come and go between two looks, so the page itself keeps watch.
 WATCH_FOR_LOSS = """() => new MutationObserver(() => {

@@ -11,7 +11,7 @@ from svgs import assert_alike, errors
 from videos import number_in, numbered_frame, write_video
 
 from marotte import Show
-from marotte.show.editor import open_show
+from marotte.edits.editor import open_show
 
 KEEP_STREAMS = """{
     const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);

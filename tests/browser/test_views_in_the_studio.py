@@ -9,10 +9,10 @@ from running import running, wait_until
 from svgs import assert_alike, errors
 
 from marotte import Show
+from marotte.edits.editor import open_show
 from marotte.film.art import ShowArt
 from marotte.film.skia_painter import paint
-from marotte.show.editor import open_show
-from marotte.show.staging import Composition
+from marotte.stage.composition import Composition
 
 WATCH_WEBGL = """{
     const { getContext } = HTMLCanvasElement.prototype;

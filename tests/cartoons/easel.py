@@ -5,14 +5,14 @@ from running import new_show
 
 from marotte import Show
 from marotte.bodies.cartoon.poser import CartoonPoser
+from marotte.edits.editor import open_show
 from marotte.picture.art import BlankArt
 from marotte.picture.curves import path
 from marotte.picture.drawing import Group, Shape
 from marotte.picture.geometry import outlines
-from marotte.show.bake import bake
-from marotte.show.editor import open_show
-from marotte.show.playback import mixdown
-from marotte.show.staging import Composition
+from marotte.playback.bake import bake
+from marotte.playback.clips import mixdown
+from marotte.stage.composition import Composition
 
 
 class CodedArt(BlankArt):

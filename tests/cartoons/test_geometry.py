@@ -13,14 +13,14 @@ from motion.bench import seeded
 from marotte import MarotteError
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.chain import ChainPoints
+from marotte.bodies.cartoon.drag_solver import Grip
 from marotte.bodies.cartoon.parts import Element, Insertion, Picture
 from marotte.bodies.cartoon.poser import CartoonPoser
-from marotte.bodies.cartoon.reaching import Grip
+from marotte.document.show import Puppet
+from marotte.document.toml.reading import read_document
+from marotte.edits.cartoon.drawing import ChangeElements, EraseElements, ReorderElements
+from marotte.edits.cartoon.pictures import MakePart, MakeSymbol
 from marotte.picture.geometry import bounds, outlines
-from marotte.show.document import Puppet
-from marotte.show.edits.drawing import ChangeElements, EraseElements, ReorderElements
-from marotte.show.edits.pictures import MakePart, MakeSymbol
-from marotte.show.toml.reading import read_document
 
 steps = st.tuples(st.integers(-99, 99).map(float), st.integers(-99, 99).map(float))
 

@@ -7,9 +7,9 @@ from samples import sample
 from skimage import data
 
 from marotte import MarotteError, Show
-from marotte.formats.image import read_image
-from marotte.formats.paper import without_paper
-from marotte.show.editor import open_show
+from marotte.edits.editor import open_show
+from marotte.formats.images.image import read_image
+from marotte.formats.images.paper import without_paper
 
 ARM = [(565, 480), (800, 370), (800, 560), (565, 580)]
 

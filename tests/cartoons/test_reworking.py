@@ -8,9 +8,9 @@ from show.building import speech
 from marotte import MarotteError
 from marotte.bodies.cartoon.picking import pick_area
 from marotte.bodies.cartoon.poser import CartoonPoser
-from marotte.formats.mouth_cues import write_cues
+from marotte.edits.losses import stripped_parts
+from marotte.formats.audio.mouth_cues import write_cues
 from marotte.picture.art import BlankArt
-from marotte.show.edits.losses import stripped_parts
 
 
 @pytest.fixture

@@ -12,9 +12,9 @@ from running import MAROTTE, marotte, refusal
 from terminals import terminal
 
 from marotte.film.skia_painter import paint
-from marotte.live.face_player import FacePlayer
 from marotte.picture.drawing import hex_color
-from marotte.show.lone_face import close_up, lone_face
+from marotte.runtime.face_player import FacePlayer
+from marotte.templates.lone_face import close_up, lone_face
 
 FACES = {"rest": "01234", "happy": ")", "sad": "(", "surprised": ">", "angry": "<", "wink": "01234a"}
 RESTORED = b"\x1b[?25h\x1b[?1049l"

@@ -8,7 +8,7 @@ from running import MAROTTE, PATIENCE_S, wait_until
 from samples import sample
 from voices import YOUNG_MAN, score
 
-from marotte.formats.mouth_cues import read_cues
+from marotte.formats.audio.mouth_cues import read_cues
 
 
 def lipsync(*arguments):

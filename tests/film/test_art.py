@@ -5,14 +5,14 @@ import pytest
 from PIL import Image, ImageCms
 
 from marotte.errors import MarotteError
-from marotte.film import fonts
 from marotte.film.art import ShowArt
 from marotte.film.skia_painter import paint
-from marotte.formats.image import read_image
+from marotte.film.text import fonts
+from marotte.formats.images.image import read_image
 from marotte.picture import drawing
 from marotte.picture.art import Typeface
 from marotte.picture.geometry import bounds
-from marotte.server.pictures import PictureDiffer
+from marotte.server.views.pictures import PictureDiffer
 
 BLACK = (0, 0, 0, 1)
 

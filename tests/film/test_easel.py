@@ -4,7 +4,7 @@ import numpy as np
 from pictures import BOX
 
 from marotte.film import skia_painter
-from marotte.film.easel import Canvas
+from marotte.film.canvas import Canvas
 from marotte.film.skia_painter import paint
 from marotte.picture.curves import ellipse, loop, path
 from marotte.picture.drawing import Drawing, Group, Image, Shape, Stroke

@@ -15,9 +15,9 @@ from samples import sample
 from videos import film_frames, number_in, write_video
 
 from marotte import MarotteError, Show
+from marotte.edits.editor import open_show
 from marotte.film.farm import cluster
 from marotte.film.render import FilmOptions, render
-from marotte.show.editor import open_show
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 SIGN = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">

@@ -10,7 +10,7 @@ from marotte.film.skia_painter import paint
 from marotte.film.vector.views import without_views
 from marotte.picture.extent import extent
 from marotte.picture.scene import Lens, Material, Morph, Tint, Toon
-from marotte.server.pictures import PictureDiffer
+from marotte.server.views.pictures import PictureDiffer
 
 CLEAR = 0, 0, 0, 0
 HALF_CLEAR = texels(*[(255, 0, 0, 255)] * 4, *[(0, 255, 0, 0)] * 4)

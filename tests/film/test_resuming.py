@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from marotte import Show
-from marotte.film import shelf
+from marotte.edits.editor import open_show
+from marotte.film import batch_cache
 from marotte.film.render import FilmOptions, render
-from marotte.show.editor import open_show
 
 OPTIONS = FilmOptions((64, 36), Fraction(30), end_s=0.5, jobs=1)  # Two batches of a MOV, of 7 and 8 frames.
 
@@ -66,12 +66,12 @@ def test_what_is_kept_is_bounded(show, tmp_path, home, monkeypatch):
     interrupt(show, tmp_path / "old.mov")
     [(old, size)] = kept().items()
     os.utime(old.parent, (0, 0))
-    monkeypatch.setattr(shelf, "MAX_BYTES", int(3.5 * size))
+    monkeypatch.setattr(batch_cache, "MAX_BYTES", int(3.5 * size))
     for name in "abc":
         interrupt(show, tmp_path / f"{name}.mov")
         assert old not in kept() and 1 <= len(kept()) <= 2
     interrupt(show, tmp_path / "long.mov", replace(OPTIONS, end_s=2), 59)
-    assert size < sum(kept().values()) <= shelf.MAX_BYTES
+    assert size < sum(kept().values()) <= batch_cache.MAX_BYTES
 
 
 def test_a_long_film_begins_at_once_in_the_memory_of_a_short_one(show, tmp_path):

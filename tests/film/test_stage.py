@@ -13,7 +13,7 @@ from show.building import write_wav
 from videos import film_frames, number_in, numbered_frame, write_video
 
 from marotte import MarotteError, Show
-from marotte.show.editor import open_show
+from marotte.edits.editor import open_show
 
 SIZE = (160, 90)
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from marotte.film.terminal_painter import nearest_of_256
+from marotte.film.terminal.painter import nearest_of_256
 
 
 @pytest.mark.parametrize(("color", "number"), [((0, 0, 0), 16), ((215, 95, 0), 166), ((128, 128, 128), 244)])

@@ -1,10 +1,10 @@
 import pickle
 
 from marotte import Show
-from marotte.film import font_cache
+from marotte.edits.editor import open_show
 from marotte.film.art import ShowArt
-from marotte.show.editor import open_show
-from marotte.show.staging import Composition
+from marotte.film.text import font_cache
+from marotte.stage.composition import Composition
 
 
 def test_a_wrapped_title_needs_no_fonts_where_it_is_painted(face_show, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from svgs import STYLES, assert_alike, by_resvg, errors, show_of, still
 
-from marotte.show.editor import Editor
+from marotte.edits.editor import Editor
 
 SIZE_PX = (320, 320)
 

@@ -9,7 +9,7 @@ from running import marotte
 from samples import sample
 
 from marotte import Show
-from marotte.formats.sound import decode_sound
+from marotte.formats.audio.sound import decode_sound
 from marotte.formats.video import VideoReader
 
 FRAME_S = 1 / 25

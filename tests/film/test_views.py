@@ -12,6 +12,7 @@ from svgs import assert_alike, by_resvg, still
 
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.poser import SkeletonPoser
+from marotte.edits.editor import Editor
 from marotte.errors import MarotteError
 from marotte.film import skia_painter
 from marotte.film.gl.context import new_context
@@ -21,8 +22,7 @@ from marotte.picture.art import BlankArt
 from marotte.picture.drawing import Drawing, Group
 from marotte.picture.extent import extent
 from marotte.picture.scene import Lens, Material, Mesh, Model, Scene, SceneNode, View
-from marotte.server.pictures import PictureDiffer
-from marotte.show.editor import Editor
+from marotte.server.views.pictures import PictureDiffer
 
 FRONT = Lens((0, 0, 5), (0, 0, 0), is_orthographic=True)
 

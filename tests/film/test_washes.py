@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from marotte.film import skia_painter
+from marotte.film.gradient_images import wash
 from marotte.film.skia_painter import paint
-from marotte.film.washes import wash
 from marotte.picture.curves import ellipse
 from marotte.picture.drawing import IDENTITY, Drawing, Group, LinearGradient, RadialGradient, Shape
 

@@ -11,7 +11,7 @@ from PIL import Image, ImageSequence
 from videos import numbered_frame
 
 from marotte.errors import MarotteError
-from marotte.film import movie
+from marotte.film.encoders import movie
 from marotte.film.kinds import film_kind, numbered_name
 from marotte.film.write import write_film
 

@@ -9,8 +9,8 @@ from PIL import Image
 from running import contents
 
 import marotte
-from marotte.show.editor import open_show
-from marotte.show.patching import Patch
+from marotte.document.links.patching import Patch
+from marotte.edits.editor import open_show
 
 HERE = Path(__file__).parent
 

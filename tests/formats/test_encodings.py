@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from marotte import Show
 from marotte.formats import text
-from marotte.formats.transcript import read_transcript
+from marotte.formats.audio.transcript import read_transcript
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])

@@ -11,10 +11,10 @@ import pytest
 from running import contents, new_show
 from samples import sample
 
+from marotte.edits.editor import Editor, open_show
 from marotte.errors import MarotteError
-from marotte.show.editor import Editor, open_show
-from marotte.show.importing import import_file
-from marotte.show.problems import problems
+from marotte.importers.import_file import import_file
+from marotte.playback.problems import problems
 
 ROUNDS = int(os.environ.get("MAROTTE_FUZZ_ROUNDS", 6))
 TESTS = Path(__file__).parents[1]

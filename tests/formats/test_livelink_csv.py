@@ -3,7 +3,7 @@ import pytest
 from samples import sample
 
 from marotte.errors import MarotteError
-from marotte.formats.arkit import ARKIT_SHAPES, HEAD_ANGLES
+from marotte.formats.faces.arkit import ARKIT_SHAPES, HEAD_ANGLES
 from marotte.formats.motion_table import read_motion_table
 
 

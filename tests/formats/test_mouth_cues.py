@@ -5,9 +5,9 @@ import pytest
 from samples import sample
 
 from marotte.errors import MarotteError
-from marotte.formats.mouth_cues import CUE_ENDINGS, MAX_CUE_BYTES, is_cue_table, read_cues, write_cues
-from marotte.formats.speech import MouthCue, Speech
-from marotte.formats.transcript import read_transcript
+from marotte.formats.audio.mouth_cues import CUE_ENDINGS, MAX_CUE_BYTES, is_cue_table, read_cues, write_cues
+from marotte.formats.audio.speech import MouthCue, Speech
+from marotte.formats.audio.transcript import read_transcript
 
 SPEECH = Speech(2.0, tuple(map(MouthCue, (0, 0.25, 0.5, 1, 1.5), "XEGCH")))
 

@@ -10,24 +10,24 @@ from running import contents
 from samples import sample
 from show.building import plain_show
 
+from marotte.document.folder import MAX_TEXT_BYTES
+from marotte.edits.editor import Editor, open_show
+from marotte.edits.moves import SetScript
 from marotte.errors import MarotteError, explained
 from marotte.formats import table
+from marotte.formats.audio.mouth_cues import read_cues
+from marotte.formats.audio.sound import decode_sound
+from marotte.formats.audio.transcript import read_transcript
 from marotte.formats.bvh.reading import read_bvh
 from marotte.formats.gltf.reading import read_gltf
 from marotte.formats.motion_table import read_motion_table
-from marotte.formats.mouth_cues import read_cues
 from marotte.formats.script import MAX_LINES, ScriptReader
 from marotte.formats.servos.blender import read_blender
 from marotte.formats.servos.bottango import read_bottango
-from marotte.formats.sound import decode_sound
 from marotte.formats.svg.page import read_page
 from marotte.formats.text import MAX_NESTING, read_foreign_text
-from marotte.formats.transcript import read_transcript
+from marotte.importers.import_file import import_file
 from marotte.picture.geometry import bounds
-from marotte.show.editor import Editor, open_show
-from marotte.show.edits.moves import SetScript
-from marotte.show.folder import MAX_TEXT_BYTES
-from marotte.show.importing import import_file
 
 
 def tracks(found):

@@ -8,10 +8,10 @@ from running import contents, marotte
 from samples import sample
 
 from marotte import MarotteError, Show
-from marotte.show.bake import bake
-from marotte.show.editor import open_show
-from marotte.show.keeping_up import shortfalls
-from marotte.show.patching import Patch
+from marotte.document.links.patching import Patch
+from marotte.edits.editor import open_show
+from marotte.playback.bake import bake
+from marotte.playback.servo_shortfalls import shortfalls
 
 
 def pulses_us(show, seconds):

@@ -7,7 +7,7 @@ import pytest
 from samples import sample
 
 from marotte.errors import MarotteError
-from marotte.formats.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS, decode_sound
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS, decode_sound
 
 CODECS = {
     ".wav": "pcm_s24le", ".mp3": "libmp3lame", ".ogg": "libopus", ".oga": "flac", ".opus": "libopus",

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 from running import running, wait_until
 
+from marotte.document.invitations import parse_invitation
 from marotte.errors import MarotteError
-from marotte.live.guests.call import HostConnection
-from marotte.live.guests.porter import DatagramCounter
-from marotte.live.guests.protocol import MAX_DATAGRAMS_HZ, Offer, Posted, SessionKeys
-from marotte.live.guests.slices import FrameSlice
-from marotte.show.invitations import parse_invitation
+from marotte.ipc.guest_slices import FrameSlice
+from marotte.runtime.guests.datagram_relay import DatagramCounter
+from marotte.runtime.guests.host_connection import HostConnection
+from marotte.runtime.guests.protocol import MAX_DATAGRAMS_HZ, Offer, Posted, SessionKeys
 
 FACE = Offer({"pal": '[body]\nkind = "face"\n'}, {}, 1, ("pal.jawOpen",), ())
 FILE = f"guest-{'0' * 32}.png"

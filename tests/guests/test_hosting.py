@@ -12,29 +12,29 @@ from samples import sample
 from svgs import show_of, still, svg
 
 from marotte import Show
+from marotte.document.invitations import parse_invitation, parse_listening
+from marotte.document.library import Library
+from marotte.document.links.link import Link
+from marotte.document.stock.puppets import stock_puppet, stock_text
+from marotte.edits.cast import AddPuppet, ChangeStage, RemovePuppet
+from marotte.edits.editor import Editor
+from marotte.edits.links import AddLink
+from marotte.edits.rig import SetControl
 from marotte.errors import MarotteError
-from marotte.live.cues import Cue, Feed, RecordingSpan
-from marotte.live.datagrams import Frame
-from marotte.live.guests.messages import GuestLayout
-from marotte.live.guests.posting import GuestFrameSender
-from marotte.live.guests.protocol import Offer, SessionKeys
-from marotte.live.guests.slices import GuestSlice
-from marotte.live.move_messages import Altered
-from marotte.live.performance import Performance
+from marotte.ipc.datagrams import Frame
+from marotte.ipc.guest_slices import GuestSlice
 from marotte.motion.drives import Drives
 from marotte.motion.mixdown import Stretch
-from marotte.show.avatars import chosen_avatar
-from marotte.show.editor import Editor
-from marotte.show.edits.cast import AddPuppet, ChangeStage, RemovePuppet
-from marotte.show.edits.links import AddLink
-from marotte.show.edits.rig import SetControl
-from marotte.show.hosting import clear_guests, seat, unpacked
-from marotte.show.invitations import parse_invitation, parse_listening
-from marotte.show.library import Library
-from marotte.show.links import Link
-from marotte.show.luggage import packed, travelling_bodies
-from marotte.show.speaking import chosen_speaker
-from marotte.show.stock import stock_puppet, stock_text
+from marotte.playback.lip_sync_motion import chosen_speaker
+from marotte.playback.vmc_avatars import chosen_avatar
+from marotte.runtime.engine.messages import Altered
+from marotte.runtime.engine.performance import Performance
+from marotte.runtime.guests.frame_sender import GuestFrameSender
+from marotte.runtime.guests.guest_assets import packed, travelling_bodies
+from marotte.runtime.guests.guest_puppets import clear_guests, seat, unpacked
+from marotte.runtime.guests.messages import GuestLayout
+from marotte.runtime.guests.protocol import Offer, SessionKeys
+from marotte.runtime.recorder.engine_messages import Cue, Feed, RecordingSpan
 
 FACE = '[body]\nkind = "face"\n'
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from marotte.motion.jitter import RETURN_S, SLICE_CHANNELS, ChannelRanges, JitterBuffer, sending_order
-from marotte.motion.turning import quaternions
+from marotte.motion.drivers.jitter import RETURN_S, SLICE_CHANNELS, ChannelRanges, JitterBuffer, sending_order
+from marotte.motion.swing_twist import quaternions
 
 SEEDS = st.integers(0, 2**32)
 few = settings(max_examples=8)

@@ -14,9 +14,9 @@ from senders import datagrams, listening, to
 from svgs import still
 
 from marotte import Show
-from marotte.show.editor import Editor, open_show
-from marotte.show.invitations import parse_invitation
-from marotte.show.playback import mixdown
+from marotte.document.invitations import parse_invitation
+from marotte.edits.editor import Editor, open_show
+from marotte.playback.clips import mixdown
 
 LONG_S = 200
 ARM = "it.upper_arm.extend.y"

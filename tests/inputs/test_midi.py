@@ -8,7 +8,7 @@ from running import running, wait_until
 from samples import sample
 
 from marotte import Show
-from marotte.formats.midi import MidiSignals
+from marotte.formats.protocols.midi import MidiSignals
 
 
 def test_each_kind_of_message_is_a_signal_however_the_bytes_are_cut():

@@ -10,12 +10,12 @@ from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
 from pythonosc.osc_message_builder import build_msg
 from running import contents, running, wait_until
 
-from marotte.formats.osc import read_messages
+from marotte.formats.protocols.osc import read_messages
 from marotte.inputs.osc import OscInput
-from marotte.live import input_sender
-from marotte.live.datagrams import DeviceSignals, udp_socket, waiting_datagrams
-from marotte.live.message import decoder
-from marotte.live.run_state import bind
+from marotte.ipc.datagrams import DeviceSignals, udp_socket, waiting_datagrams
+from marotte.ipc.message import decoder
+from marotte.ipc.run_state import bind
+from marotte.runtime.inputs import sender as input_sender
 
 JAW = "/marotte/face/jawOpen"
 

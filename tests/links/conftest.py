@@ -4,7 +4,7 @@ from samples import sample
 from senders import listening
 
 from marotte import Show
-from marotte.show.editor import open_show
+from marotte.edits.editor import open_show
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 
 from marotte.cli.blender import blender
 from marotte.errors import MarotteError
-from marotte.formats.frame_stream import FrameHeader, StreamLayout, StreamTable
+from marotte.formats.protocols.frame_stream import FrameHeader, StreamLayout, StreamTable
 
 NAMES = [f"channel {number}" for number in range(200)]
 LAYOUT = StreamLayout([StreamTable("ann", "channels", NAMES)])

@@ -4,13 +4,13 @@ import numpy as np
 from samples import sample
 from senders import datagrams, moment, posing_sender, to
 
-from marotte.formats.frame_stream import FrameHeader, StreamLayout, StreamTable
+from marotte.document.assets import LibraryArt
+from marotte.document.links.link import Link
+from marotte.document.show import Show
+from marotte.document.stock.puppets import stock_puppet
+from marotte.formats.protocols.frame_stream import FrameHeader, StreamLayout, StreamTable
 from marotte.picture.art import BlankArt
-from marotte.show.assets import LibraryArt
-from marotte.show.document import Show
-from marotte.show.links import Link
-from marotte.show.staging import poser_of
-from marotte.show.stock import stock_puppet
+from marotte.stage.composition import poser_of
 
 
 def gathered(parts, key):

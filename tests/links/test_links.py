@@ -11,11 +11,11 @@ import pytest
 from running import free_udp_port, new_show, refusal, running, wait_until
 from senders import datagrams, listening, to
 
+from marotte.document.specs import parse_link
+from marotte.edits.editor import open_show
 from marotte.errors import MarotteError
 from marotte.links.udp import Destination
-from marotte.show.editor import open_show
-from marotte.show.problems import problems
-from marotte.show.specs import parse_link
+from marotte.playback.problems import problems
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "read_frames.py"
 

@@ -5,11 +5,11 @@ from senders import datagrams, moment, to
 
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.face.body import FaceBody
-from marotte.formats.arkit import FACE_VALUES
+from marotte.document.links.link import Link, OscMessage
+from marotte.document.show import Puppet, Show
+from marotte.formats.faces.arkit import FACE_VALUES
 from marotte.links.osc import OscSender
-from marotte.motion.rigging import Control
-from marotte.show.document import Puppet, Show
-from marotte.show.links import Link, OscMessage
+from marotte.motion.rigs.rigging import Control
 
 
 def heard(udp, at_most=200):

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from running import new_show, running, wait_until
 from senders import listening, to
 
-from marotte.formats.osc import read_messages
+from marotte.formats.protocols.osc import read_messages
 
 PROPS = """
 [body]

@@ -10,15 +10,15 @@ from running import free_udp_port, new_show, running, wait_until
 from scipy.spatial.transform import Rotation
 from senders import datagrams, moment, posing_sender, to
 
-from marotte.formats.vmc import APPLY, BONE, ROOT, SHAPE, VmcState
-from marotte.inputs.vmc_drives import Performer, VmcDrives
+from marotte.document.links.link import Link
+from marotte.document.show import Show
+from marotte.document.stock.puppets import stock_puppet
+from marotte.edits.editor import open_show
+from marotte.formats.protocols.vmc import APPLY, BONE, ROOT, SHAPE, VmcState
+from marotte.inputs.tracking.vmc_drives import Performer, VmcDrives
 from marotte.picture.art import BlankArt
-from marotte.show.avatars import avatar_of
-from marotte.show.document import Show
-from marotte.show.editor import open_show
-from marotte.show.links import Link
-from marotte.show.staging import poser_of
-from marotte.show.stock import stock_puppet
+from marotte.playback.vmc_avatars import avatar_of
+from marotte.stage.composition import poser_of
 
 PERSON, FACE = stock_puppet("person"), stock_puppet("face")
 POSER = poser_of(PERSON.body, BlankArt())

@@ -1,14 +1,14 @@
 """A conductor wired straight to a performance."""
 
-from marotte.live.conductor import TransportControl
-from marotte.live.datagrams import DeviceSignals, Touches
-from marotte.live.feeder import Feeder
-from marotte.live.performance import Performance
-from marotte.live.transport_messages import (
+from marotte.edits.editor import open_show
+from marotte.ipc.datagrams import DeviceSignals, Touches
+from marotte.playback.clips import duration_s
+from marotte.runtime.engine.performance import Performance
+from marotte.runtime.recorder.messages import (
     Transport,
 )
-from marotte.show.editor import open_show
-from marotte.show.playback import duration_s
+from marotte.runtime.recorder.timeline_feeder import Feeder
+from marotte.runtime.recorder.transport import TransportControl
 
 
 class Bench:

@@ -10,7 +10,7 @@ import pytest
 from running import MAROTTE, contents, marotte, new_show, refusal, running, wait_until
 from samples import sample
 
-from marotte.live.run_state import bind
+from marotte.ipc.run_state import bind
 
 
 def test_a_show_runs_once_and_keeps_its_ports(face_show):

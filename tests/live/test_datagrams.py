@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from running import running, wait_until
 
-from marotte.live.bus import Bus, Ticket
-from marotte.live.datagrams import Frame, FrameAssembler, frame_slices
-from marotte.live.messages import EngineAddress
+from marotte.ipc.bus import Bus, Ticket
+from marotte.ipc.datagrams import Frame, FrameAssembler, frame_slices
+from marotte.ipc.messages import EngineAddress
 
 SECRET = bytes(range(16))
 

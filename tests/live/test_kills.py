@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from running import is_alive, new_show, running, wait_until, waving
 
-from marotte.live.take_keeper import SAVE_EVERY_S
-from marotte.show.bake import bake
-from marotte.show.editor import open_show
-from marotte.show.takes import Take
+from marotte.document.takes import Take
+from marotte.edits.editor import open_show
+from marotte.playback.bake import bake
+from marotte.runtime.recorder.take_saver import SAVE_EVERY_S
 
 CHANNEL = "face.cheekPuff"  # With no physics, so that a frame shows its drive.
 

@@ -8,8 +8,8 @@ import numpy as np
 from pythonosc.udp_client import SimpleUDPClient
 from running import free_udp_port, new_show, running, wait_until, waving
 
-from marotte.show.bake import bake
-from marotte.show.editor import open_show
+from marotte.edits.editor import open_show
+from marotte.playback.bake import bake
 
 
 def assert_baked_alike(folder, frames):

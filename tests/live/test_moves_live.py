@@ -7,9 +7,9 @@ import psutil
 import pytest
 from running import marotte, refusal, running, wait_until
 
-from marotte.show.bake import bake
-from marotte.show.editor import open_show
-from marotte.show.takes import Take
+from marotte.document.takes import Take
+from marotte.edits.editor import open_show
+from marotte.playback.bake import bake
 
 WALK = """
 [controls.far]

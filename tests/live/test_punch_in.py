@@ -6,10 +6,10 @@ from live.bench import Bench
 from show.building import plain_show
 
 from marotte import Show
-from marotte.live.move_messages import Fire
-from marotte.live.take_keeper import TakeSaver
-from marotte.live.transport_messages import Play, RecordTake, Seek, SetRange
-from marotte.show.editor import Editor
+from marotte.edits.editor import Editor
+from marotte.runtime.engine.messages import Fire
+from marotte.runtime.recorder.messages import Play, RecordTake, Seek, SetRange
+from marotte.runtime.recorder.take_saver import TakeSaver
 
 
 def record(folder, range_s, *events):

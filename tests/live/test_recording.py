@@ -5,8 +5,8 @@ import subprocess
 import numpy as np
 from running import MAROTTE, running, wait_until, waving
 
-from marotte.show.editor import open_show
-from marotte.show.takes import Take
+from marotte.document.takes import Take
+from marotte.edits.editor import open_show
 
 
 def test_loop_recording_keeps_every_pass_with_its_sound(face_show):

@@ -8,12 +8,12 @@ from contextlib import closing
 import numpy as np
 from running import refusal, running, wait_until
 
-from marotte.live.bus import Bus
-from marotte.live.datagrams import Frame, frame_slices, send_datagram, udp_socket
-from marotte.live.message import decoder, encode
-from marotte.live.messages import FrameListener, LastFrame, Notice
-from marotte.live.rig_parts import RigAssembler, RigPart, rig_parts
-from marotte.show.editor import open_show
+from marotte.edits.editor import open_show
+from marotte.ipc.bus import Bus
+from marotte.ipc.datagrams import Frame, frame_slices, send_datagram, udp_socket
+from marotte.ipc.message import decoder, encode
+from marotte.ipc.messages import FrameListener, LastFrame, Notice
+from marotte.runtime.engine.rig_parts import RigAssembler, RigPart, rig_parts
 
 
 def test_a_large_casts_rig_goes_in_small_parts(face_show):
@@ -71,7 +71,7 @@ def dying(tmp_path, monkeypatch, module):
 
 
 def test_a_process_that_keeps_dying_by_a_signal_is_reported(face_show, tmp_path, monkeypatch):
-    switch = dying(tmp_path, monkeypatch, "marotte.live.recorder")
+    switch = dying(tmp_path, monkeypatch, "marotte.runtime.recorder.process")
     assert "The recorder process keeps failing (signal 9" in refusal("play", face_show)
     switch.unlink()
     with running(face_show) as show, closing(Bus(show.run.ticket, Notice)) as bus:

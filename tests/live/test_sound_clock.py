@@ -8,19 +8,19 @@ import pytest
 from live.bench import Bench
 from show.building import write_wav
 
-from marotte.live.cues import Cue, Progress
-from marotte.live.datagrams import Streamed
-from marotte.live.sound.clock import SoundClock
-from marotte.live.sound.messages import MeasureDelay, SoundState, Tap
-from marotte.live.sound.microphone import Microphone
-from marotte.live.sound.room import SoundSystem, delay_from_taps
-from marotte.live.sound.speaker import LATENCY_S, PlayheadClock, Speaker
-from marotte.live.take_keeper import TakeSaver
-from marotte.live.transport_messages import RecordTake
-from marotte.motion.streams import Streamer
-from marotte.show.editor import Editor
-from marotte.show.importing import import_file
-from marotte.show.soundtrack import Soundtrack
+from marotte.edits.editor import Editor
+from marotte.importers.import_file import import_file
+from marotte.ipc.datagrams import Streamed
+from marotte.motion.drivers.streams import Streamer
+from marotte.playback.soundtrack import Soundtrack
+from marotte.runtime.recorder.engine_messages import Cue, Progress
+from marotte.runtime.recorder.messages import RecordTake
+from marotte.runtime.recorder.take_saver import TakeSaver
+from marotte.runtime.sound.clock import SoundClock
+from marotte.runtime.sound.messages import MeasureDelay, SoundState, Tap
+from marotte.runtime.sound.microphone import Microphone
+from marotte.runtime.sound.sound_system import SoundSystem, delay_from_taps
+from marotte.runtime.sound.speaker import LATENCY_S, PlayheadClock, Speaker
 
 RATE_HZ = 48_000
 FRAME_SAMPLES = RATE_HZ / 60

@@ -9,8 +9,8 @@ from running import running, wait_until
 from samples import sample
 
 import marotte
-from marotte.live.sound.devices import SoundChoices
-from marotte.show.editor import open_show
+from marotte.edits.editor import open_show
+from marotte.runtime.sound.devices import SoundChoices
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import psutil
 from devices import Maestro
 from running import MAROTTE, marotte, new_show, refusal, running, wait_until
 
-from marotte.live.run_state import RunState
+from marotte.ipc.run_state import RunState
 
 
 def with_board(folder, board):
@@ -65,7 +65,7 @@ def test_stop_finds_a_show_whose_folder_was_moved_as_it_ran(tmp_path):
 
 
 def test_stop_reaches_a_show_that_is_still_starting(face_show, tmp_path, monkeypatch):
-    waiting = "import os, signal, sys\nif 'marotte.live.recorder' in sys.orig_argv:\n"
+    waiting = "import os, signal, sys\nif 'marotte.runtime.recorder.process' in sys.orig_argv:\n"
     waiting += f"    open({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\n"
     waiting += "    signal.raise_signal(signal.SIGSTOP)"
     (tmp_path / "sitecustomize.py").write_text(waiting)

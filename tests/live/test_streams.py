@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from motion.bench import rig_of
 
-from marotte.live.cues import Cue, Feed, RecordingSpan, block_ticks
-from marotte.live.datagrams import DeviceSignals, Streamed
-from marotte.live.performance import Performance
+from marotte.ipc.datagrams import DeviceSignals, Streamed
+from marotte.motion.drivers.streams import Streamer
 from marotte.motion.drives import FIRST_TIMELINE_SOURCE, Drives
 from marotte.motion.mixdown import Stretch
-from marotte.motion.rigging import Binding
-from marotte.motion.streams import Streamer
+from marotte.motion.rigs.rigging import Binding
+from marotte.runtime.engine.performance import Performance
+from marotte.runtime.recorder.engine_messages import Cue, Feed, RecordingSpan, block_ticks
 
 TRACKER, MICROPHONE, SPEECH = Streamer
 

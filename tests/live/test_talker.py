@@ -3,8 +3,8 @@
 import numpy as np
 from samples import sample
 
-from marotte.formats.sound import decode_sound, mono
-from marotte.live.sound.talker import SpeechQueue, Utterance
+from marotte.formats.audio.sound import decode_sound, mono
+from marotte.runtime.speech.speech_queue import SpeechQueue, Utterance
 
 BLOCK = 720
 BLOCK_NS = 15_000_000

@@ -5,9 +5,12 @@ import pytest
 from live.bench import Bench
 
 from marotte import Show
-from marotte.live.datagrams import DeviceSignals
-from marotte.live.move_messages import Fire
-from marotte.live.transport_messages import (
+from marotte.edits.editor import Editor
+from marotte.edits.rig import SetPose
+from marotte.importers.import_file import import_file
+from marotte.ipc.datagrams import DeviceSignals
+from marotte.runtime.engine.messages import Fire
+from marotte.runtime.recorder.messages import (
     Pause,
     Play,
     RecordTake,
@@ -16,9 +19,6 @@ from marotte.live.transport_messages import (
     SetRange,
     SetSpeed,
 )
-from marotte.show.editor import Editor
-from marotte.show.edits.rig import SetPose
-from marotte.show.importing import import_file
 
 
 @pytest.fixture

@@ -11,11 +11,11 @@ import numpy as np
 import marotte
 from marotte.bodies.model.describing import described
 from marotte.bodies.model.poser import ModelPoser
+from marotte.document.assets import LibraryArt
+from marotte.edits.editor import open_show
 from marotte.formats.gltf.reading import read_gltf
-from marotte.show.assets import LibraryArt
-from marotte.show.bake import bake
-from marotte.show.editor import open_show
-from marotte.show.staging import poser_of
+from marotte.playback.bake import bake
+from marotte.stage.composition import poser_of
 
 
 def show_of(folder, file, **options):

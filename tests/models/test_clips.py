@@ -8,8 +8,8 @@ from models.posing import corners, error_share, performed, show_of, three_corner
 from samples import sample
 from scipy.spatial.transform import Rotation
 
+from marotte.edits.editor import open_show
 from marotte.formats.gltf.reading import read_gltf
-from marotte.show.editor import open_show
 
 SAMPLES = [
     "AnimatedMorphCube.glb", "BoxAnimated.glb", "Fox.glb", "InterpolationTest.glb", "MorphStressTest.glb",

@@ -11,10 +11,10 @@ from running import new_show, refusal
 from samples import sample
 
 import marotte
-from marotte.bodies.model.gripping import joint_at
+from marotte.bodies.model.dragging import joint_at
 from marotte.bodies.model.shapes import find_shapes
 from marotte.errors import MarotteError
-from marotte.formats.arkit import ARKIT_SHAPES
+from marotte.formats.faces.arkit import ARKIT_SHAPES
 from marotte.motion.rotations import unit
 
 

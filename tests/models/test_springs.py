@@ -8,11 +8,11 @@ from models.making import FIGURE, as_vrm, figure
 from models.posing import poser_for
 from samples import sample
 
+from marotte.document.show import Puppet, Show
 from marotte.motion.drives import TOUCH, Drives
 from marotte.motion.rotations import about, turn_between, unit
 from marotte.motion.state import State
 from marotte.motion.step import step
-from marotte.show.document import Puppet, Show
 
 TAIL = {f"tail{n}": (f"tail{n - 1}" if n else "hips", (0, 1, -0.1 - 0.2 * n)) for n in range(4)}
 NODES = range(len(FIGURE), len(FIGURE) + len(TAIL))

@@ -5,8 +5,8 @@ from hypothesis import settings
 
 from marotte.motion.channel import Channel
 from marotte.motion.drives import FIRST_TIMELINE_SOURCE, Drives
-from marotte.motion.rig import compile_rig
-from marotte.motion.rigging import Rigging
+from marotte.motion.rigs.rig import compile_rig
+from marotte.motion.rigs.rigging import Rigging
 from marotte.motion.state import State
 from marotte.motion.step import step
 

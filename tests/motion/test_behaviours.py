@@ -4,7 +4,7 @@ from motion.bench import FADE_TICKS, Bench, rig_of
 from numpy.testing import assert_array_equal
 
 from marotte.motion.drives import NOBODY
-from marotte.motion.rigging import Behaviour, Control, Mix
+from marotte.motion.rigs.rigging import Behaviour, Control, Mix
 
 KINDS = pytest.mark.parametrize("kind", ["blink", "glance", "breathe", "sway"])
 

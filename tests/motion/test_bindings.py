@@ -5,8 +5,8 @@ import pytest
 from motion.bench import by_name, rig_of, touches
 from pytest import approx
 
-from marotte.motion.desk import Arbiter
-from marotte.motion.rigging import Binding
+from marotte.motion.drivers.arbiter import Arbiter
+from marotte.motion.rigs.rigging import Binding
 
 HOLD_TICKS = EASE_TICKS = 45
 

@@ -3,8 +3,8 @@ from math import nan
 import pytest
 from motion.bench import rig_of
 
-from marotte.motion.checks import RigError
-from marotte.motion.rigging import Behaviour, Binding, Control, Mix, Physics, PlacedPose
+from marotte.motion.rigs.checks import RigError
+from marotte.motion.rigs.rigging import Behaviour, Binding, Control, Mix, Physics, PlacedPose
 
 GRIN = {"grin": {"jaw": 1}}
 

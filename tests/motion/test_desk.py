@@ -5,10 +5,10 @@ import pytest
 from motion.bench import CLIP, rig_of, touches
 
 from marotte.motion.channel import Channel
-from marotte.motion.desk import Arbiter
+from marotte.motion.drivers.arbiter import Arbiter
 from marotte.motion.drives import NOBODY, TOUCH, Drives
 from marotte.motion.mixdown import Stretch
-from marotte.motion.rigging import Behaviour
+from marotte.motion.rigs.rigging import Behaviour
 
 
 def timeline(*values, name="p.yaw", source=CLIP, revision=0, first_tick=0):

@@ -3,7 +3,7 @@ import pytest
 from motion.bench import CLIP, FADE_TICKS, Bench, rig_of
 
 from marotte.motion.drives import TOUCH
-from marotte.motion.rigging import Mix, Physics
+from marotte.motion.rigs.rigging import Mix, Physics
 
 
 def test_one_source_moves_a_channel_at_once():

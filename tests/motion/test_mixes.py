@@ -4,8 +4,8 @@ import pytest
 from motion.bench import Bench, frame_of, rig_of
 from pytest import approx
 
-from marotte.motion.rig import compile_rig
-from marotte.motion.rigging import Control, Mix, Physics, PlacedPose, Rigging
+from marotte.motion.rigs.rig import compile_rig
+from marotte.motion.rigs.rigging import Control, Mix, Physics, PlacedPose, Rigging
 
 CONTROLS = {"a": Control(), "b": Control(), "x": Control(-1, 1), "y": Control(-1, 1)}
 POSES = {

@@ -3,7 +3,7 @@ import pytest
 from motion.bench import CLIP, Bench, frame_of, rig_of
 from numpy.testing import assert_allclose
 
-from marotte.motion.rigging import Physics
+from marotte.motion.rigs.rigging import Physics
 
 RATES_HZ = pytest.mark.parametrize("rate_hz", [10, 60, 240])
 OMEGA = 2 * np.pi * 2  # Of a 2 Hz spring.

@@ -11,7 +11,7 @@ from pytest import approx
 
 from marotte.motion.channel import Channel
 from marotte.motion.drives import NOBODY, TOUCH
-from marotte.motion.rigging import Behaviour, Mix, Physics, PlacedPose
+from marotte.motion.rigs.rigging import Behaviour, Mix, Physics, PlacedPose
 from marotte.motion.state import VALUE
 
 # Drawing one seed is far quicker than drawing every number, and never gives a trivial rig.

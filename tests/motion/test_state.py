@@ -4,7 +4,7 @@ from numpy.testing import assert_array_equal
 
 from marotte.motion.channel import Channel
 from marotte.motion.drives import TOUCH
-from marotte.motion.rigging import Behaviour, Control, Mix, Physics
+from marotte.motion.rigs.rigging import Behaviour, Control, Mix, Physics
 from marotte.motion.state import State
 
 SPRUNG = {"yaw": Physics(0.05, 2, 0.3, 200, 4000)}

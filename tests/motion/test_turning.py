@@ -11,11 +11,11 @@ from trees import SEEDS
 from marotte import Show
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.parts import Joint
+from marotte.edits.editor import open_show
 from marotte.motion.channel import Channel
-from marotte.motion.desk import Arbiter
+from marotte.motion.drivers.arbiter import Arbiter
 from marotte.motion.rotations import angles_of, swung
-from marotte.motion.turning import ANGLES, RotationGroups, degrees_of, quaternions
-from marotte.show.editor import open_show
+from marotte.motion.swing_twist import ANGLES, RotationGroups, degrees_of, quaternions
 
 NAMES = [f"hips.{angle}" for angle in ANGLES]
 FREE = [Channel(name, -180, 180) for name in NAMES]

@@ -10,13 +10,13 @@ from devices import Device, Maestro
 from onboards import dimmer, host_of, longest_step, servo, switch
 from running import MAROTTE, PATIENCE_S, free_udp_port, refusal, wait_until
 
-from marotte.formats.onboard import HostHello, Packet, PacketReader, Subject
+from marotte.document.links.link import Link
+from marotte.document.links.ports import Port
+from marotte.formats.protocols.onboard import HostHello, Packet, PacketReader, Subject
 from marotte.links.boards.base import Board, BoardLost
-from marotte.links.machine import Machine
+from marotte.links.guard.machine import Machine
 from marotte.links.onboard import local_board
-from marotte.links.onboard.far_end import FarEnd
-from marotte.show.links import Link
-from marotte.show.ports import Port
+from marotte.links.onboard.board_protocol import FarEnd
 
 
 class Pi:

@@ -10,9 +10,9 @@ import pytest
 from onboards import JITTER_US, WORKSHOP, dimmer, host_of, level, longest_step, servo, switch
 from uno import PINS, build_sketch, sizes
 
-from marotte.formats.onboard import Kind, OrdersFrame, Packet, Subject
+from marotte.document.links.ports import Motor
+from marotte.formats.protocols.onboard import Kind, OrdersFrame, Packet, Subject
 from marotte.links.boards.base import BoardLost
-from marotte.show.ports import Motor
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from onboards import servo
 
-from marotte.formats.onboard import (
+from marotte.document.links.boards import BOARDS
+from marotte.document.links.link import Link
+from marotte.formats.protocols.onboard import (
     HostHello,
     Kind,
     OrdersFrame,
@@ -19,10 +21,8 @@ from marotte.formats.onboard import (
     layout_sum,
 )
 from marotte.links.boards.base import BoardLost
-from marotte.links.onboard.conversation import Conversation
+from marotte.links.onboard.host_protocol import Conversation
 from marotte.links.onboard.layouts import layout_of
-from marotte.show.boards import BOARDS
-from marotte.show.links import Link
 
 MANUAL = Path(__file__).parents[2] / "docs" / "onboard.md"
 

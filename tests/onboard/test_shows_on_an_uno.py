@@ -13,13 +13,13 @@ from onboards import JITTER_US, WORKSHOP, host_of, level, longest_step
 from running import is_alive, marotte, new_show, refusal, running, wait_until
 from uno import PINS, build_sketch, sizes
 
+from marotte.document.links.patching import Patch
+from marotte.document.takes import Take
+from marotte.edits.editor import Editor, open_show
 from marotte.errors import MarotteError
-from marotte.formats.onboard import OrdersFrame, Subject
+from marotte.formats.protocols.onboard import OrdersFrame, Subject
+from marotte.importers.import_file import import_file
 from marotte.links.onboard.exporting import ROOM_BYTES, export_header
-from marotte.show.editor import Editor, open_show
-from marotte.show.importing import import_file
-from marotte.show.patching import Patch
-from marotte.show.takes import Take
 
 A4 = 18
 NANO_FLASH_BYTES = 30_720

@@ -3,7 +3,7 @@ import time
 import pytest
 from running import running, wait_until
 
-from marotte.show.editor import open_show
+from marotte.edits.editor import open_show
 
 
 def learn(show, address, values, **target):

@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 
 from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.bodies.skeleton.gripping import limb_at
+from marotte.bodies.skeleton.dragging import limb_at
 from marotte.bodies.skeleton.parts import Joint
 from marotte.bodies.skeleton.poser import SkeletonPoser
-from marotte.live.message import encode
+from marotte.document.show import Puppet, Show
+from marotte.ipc.message import encode
 from marotte.picture.art import BlankArt
-from marotte.server.modeller.forms import RestShapeCache
 from marotte.server.modeller.gizmos import gizmos_of
-from marotte.server.modeller.hands import PointerTracker
-from marotte.server.modeller.planner import Planner
+from marotte.server.modeller.pane_plans import Planner
+from marotte.server.modeller.pointer import PointerTracker
+from marotte.server.modeller.rest_shapes import RestShapeCache
 from marotte.server.protocol import modeller as said
-from marotte.server.widgets import puppet_view
-from marotte.show.document import Puppet, Show
+from marotte.server.views.widgets import puppet_view
 
 JOINTS = {
     "hips": Joint((0, 0.5, 0)),

@@ -7,9 +7,9 @@ from PIL import Image
 from running import PATIENCE_S, contents, new_show, running, wait_until
 
 from marotte import Show
-from marotte.live.messages import Access
-from marotte.live.run_state import RunState
-from marotte.server.remote import remote
+from marotte.ipc.messages import Access
+from marotte.ipc.run_state import RunState
+from marotte.server.studio.remote import remote
 
 
 def test_bad_requests_are_refused_with_their_cause(face_show):

@@ -14,12 +14,12 @@ from senders import datagrams, listening
 from serial.tools.list_ports_common import ListPortInfo
 from stupidArtnet import StupidArtnet
 
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
+from marotte.document.specs import parse_link
 from marotte.links.boards import bus_servos, finding, firmata, maestro, pca9685
 from marotte.links.boards.base import BoardLost
 from marotte.links.boards.kinds import open_board
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
-from marotte.show.specs import parse_link
 
 HEX = bytes.fromhex
 

@@ -7,13 +7,13 @@ import benches
 import pytest
 from senders import listening
 
-from marotte.links.machine import Machine
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Patch
+from marotte.document.links.ports import Port
+from marotte.links.guard.machine import Machine
 from marotte.motion.channel import Channel
-from marotte.motion.rig import compile_rig
-from marotte.motion.rigging import Rigging
-from marotte.show.links import Link
-from marotte.show.patching import Patch
-from marotte.show.ports import Port
+from marotte.motion.rigs.rig import compile_rig
+from marotte.motion.rigs.rigging import Rigging
 
 RIG = compile_rig({"p": ([Channel("a", 0, 1, 0)], Rigging())}, 60)
 FRAME_S = 1 / 40

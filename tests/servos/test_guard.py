@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from marotte.links.guard import JOG_SPEED_US_S, LONGEST_STEP_S, WAKE_EVERY_S, Guard
+from marotte.document.links.patching import Outlet
+from marotte.links.guard.guard import JOG_SPEED_US_S, LONGEST_STEP_S, WAKE_EVERY_S, Guard
 from marotte.motion.limiter import toward
-from marotte.show.patching import Outlet
 
 TICK_S = 1 / 60
 

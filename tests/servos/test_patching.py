@@ -6,22 +6,22 @@ import pytest
 from running import refusal
 
 from marotte import Show
+from marotte.document.links.link import Link, delay_s, lead_s
+from marotte.document.links.patching import Patch
+from marotte.document.links.ports import Port
+from marotte.document.links.redirecting import moved, redirected, redirections
+from marotte.document.specs import parse_link
+from marotte.edits.editor import open_show
 from marotte.errors import MarotteError
+from marotte.ipc.datagrams import Frame
+from marotte.ipc.messages import LastFrame
 from marotte.links.delay import Delay
-from marotte.links.guard import Guard
-from marotte.live.datagrams import Frame
-from marotte.live.machine_feed import MachineFeed
-from marotte.live.messages import LastFrame
-from marotte.live.performance import Performance
-from marotte.show.bake import bake
-from marotte.show.editor import open_show
-from marotte.show.keeping_up import shortfalls
-from marotte.show.links import Link, delay_s, lead_s
-from marotte.show.patching import Patch
-from marotte.show.ports import Port
-from marotte.show.problems import problems
-from marotte.show.redirecting import moved, redirected, redirections
-from marotte.show.specs import parse_link
+from marotte.links.guard.guard import Guard
+from marotte.playback.bake import bake
+from marotte.playback.problems import problems
+from marotte.playback.servo_shortfalls import shortfalls
+from marotte.runtime.engine.performance import Performance
+from marotte.runtime.links.machine_feed import MachineFeed
 
 PUPPET = """
 body = { kind = "face" }

@@ -11,8 +11,8 @@ import pytest
 from devices import Dynamixels, Maestro
 from running import marotte, new_show, refusal, running, wait_until, waving
 
-from marotte.live.bus import Bus
-from marotte.live.machine_messages import Jog
+from marotte.ipc.bus import Bus
+from marotte.runtime.links.machine_messages import Jog
 
 SPEED = 600
 SERVO, SWITCH, PARK = 0, 1, 1200

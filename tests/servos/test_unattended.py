@@ -14,15 +14,15 @@ from msgspec.structs import replace
 from pythonosc.udp_client import SimpleUDPClient
 from running import free_udp_port, marotte, new_show, refusal, running, wait_until
 
+from marotte.document.playlist import Playlist, Trigger
+from marotte.document.specs import parse_spec
+from marotte.document.timeline import Marker
 from marotte.errors import MarotteError
 from marotte.inputs.gpio import GpioInput
-from marotte.live.transport_messages import Pause, Play, Seek, SetLoop, Transport
-from marotte.live.unattended.attending import trigger_inputs
-from marotte.live.unattended.triggers import Triggers
-from marotte.live.unattended.usher import PlaylistRunner
-from marotte.show.playlist import Playlist, Trigger
-from marotte.show.specs import parse_spec
-from marotte.show.timeline import Marker
+from marotte.runtime.recorder.messages import Pause, Play, Seek, SetLoop, Transport
+from marotte.runtime.unattended.playlist_runner import PlaylistRunner
+from marotte.runtime.unattended.triggers import Triggers
+from marotte.runtime.unattended.unattended_play import trigger_inputs
 
 MARKERS = Marker("idle", 0), Marker("joke", 4), Marker("boo", 2), Marker("song", 7)
 BELL = Trigger("http:/bell")

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import numpy as np
 
-from marotte.formats.speech import MouthCue, Speech
-from marotte.show.takes import TakeWriter
+from marotte.document.takes import TakeWriter
+from marotte.formats.audio.speech import MouthCue, Speech
 
 PLAIN_PUPPET = """\
 body = { kind = "face" }

@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 from show.building import layer, plain_show, write_take
 
-from marotte.show.bake import Sampling, bake, bake_at
-from marotte.show.editor import open_show
+from marotte.edits.editor import open_show
+from marotte.playback.bake import Sampling, bake, bake_at
 
 
 def baked(folder, ticks, channel="n"):

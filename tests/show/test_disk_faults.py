@@ -6,13 +6,13 @@ import pytest
 from running import contents, new_show
 from samples import sample
 
+from marotte.document.takes import Take
+from marotte.edits.editor import Editor, open_show
 from marotte.errors import MarotteError, explained
-from marotte.live.cues import RecordingSpan, TakeRow
-from marotte.live.recording import Recording
-from marotte.show.editor import Editor, open_show
-from marotte.show.importing import import_file
-from marotte.show.problems import problems
-from marotte.show.takes import Take
+from marotte.importers.import_file import import_file
+from marotte.playback.problems import problems
+from marotte.runtime.recorder.engine_messages import RecordingSpan, TakeRow
+from marotte.runtime.recorder.recording import Recording
 
 
 @contextmanager

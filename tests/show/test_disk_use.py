@@ -10,9 +10,9 @@ import pytest
 from show.building import write_wav
 
 from marotte import MarotteError, Show
-from marotte.show import sounds
-from marotte.show.copying import new_asset
-from marotte.show.editor import open_show
+from marotte.document import sound_cache
+from marotte.document.new_files import new_asset
+from marotte.edits.editor import open_show
 
 WRITER = """
 import sys
@@ -59,18 +59,21 @@ def test_a_refusal_spares_the_asset_that_was_there_already(face_show, tmp_path):
 
 
 def test_the_cache_keeps_within_its_limit(tmp_path, home, monkeypatch):
-    monkeypatch.setattr(sounds, "MAX_CACHE_BYTES", 25_000)
+    monkeypatch.setattr(sound_cache, "MAX_CACHE_BYTES", 25_000)
     paths = [write_wav(tmp_path / f"{level}.wav", [level] * 5000) for level in range(5)]
-    decoded = [sounds.decoded_sound(path) for path in paths]
+    decoded = [sound_cache.decoded_sound(path) for path in paths]
     assert 20_000 <= sum(cached_bytes(home)) <= 25_000
     assert [pcm[-1].tolist() for pcm in decoded] == [[level] * 2 for level in range(5)]
-    assert sounds.decoded_sound(paths[1])[0, 0] == 1
+    assert sound_cache.decoded_sound(paths[1])[0, 0] == 1
 
 
 def test_a_sound_that_turns_stereo_or_too_loud_later_is_whole(tmp_path):
     blocks = [np.array([[1, 1]], np.int16), np.array([[5e4, 5e4]], np.float32), np.array([[2, 3]], np.int16)]
     (tmp_path / "a").touch()
-    assert sounds.decoded_sound(tmp_path / "a", lambda _: iter(blocks)).tolist() == np.vstack(blocks).tolist()
+    assert (
+        sound_cache.decoded_sound(tmp_path / "a", lambda _: iter(blocks)).tolist()
+        == np.vstack(blocks).tolist()
+    )
 
 
 def test_a_killed_writers_file_is_removed_by_any_later_writer_and_a_living_ones_is_not(face_show, tmp_path):

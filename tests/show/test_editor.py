@@ -5,12 +5,12 @@ import pytest
 from running import contents
 from show.building import layer, plain_show, write_take
 
+from marotte.document.folder import read_texts, save
+from marotte.edits.cast import ChangeStage, RemovePuppet
+from marotte.edits.editor import Editor, open_show
+from marotte.edits.shots import PlacePuppet
+from marotte.edits.timeline.clips import TrimClip
 from marotte.errors import MarotteError
-from marotte.show.editor import Editor, open_show
-from marotte.show.edits.cast import ChangeStage, RemovePuppet
-from marotte.show.edits.clips import TrimClip
-from marotte.show.edits.shots import PlacePuppet
-from marotte.show.folder import read_texts, save
 
 
 def test_a_gesture_is_one_step(face_show):

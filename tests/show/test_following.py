@@ -8,12 +8,12 @@ import pytest
 from show.building import plain_show, speech, write_wav
 
 from marotte import MarotteError, Show
-from marotte.formats.mouth_cues import write_cues
-from marotte.show.editor import Editor, open_show
-from marotte.show.edits.speech import PlaceLipSync
-from marotte.show.playback import whole_s
-from marotte.show.speech_takes import write_speech
-from marotte.show.timeline import Clip
+from marotte.document.speech_takes import write_speech
+from marotte.document.timeline import Clip
+from marotte.edits.editor import Editor, open_show
+from marotte.edits.timeline.speech import PlaceLipSync
+from marotte.formats.audio.mouth_cues import write_cues
+from marotte.playback.clips import whole_s
 
 VOICE, MUSIC, LIPS = 1, 2, 3
 

@@ -6,10 +6,10 @@ from numpy.testing import assert_allclose
 from samples import sample
 from show.building import plain_show, write_wav
 
+from marotte.edits.editor import Editor
 from marotte.errors import MarotteError
-from marotte.show.editor import Editor
-from marotte.show.exporting import export_motion
-from marotte.show.importing import import_file
+from marotte.exporters.export_file import export_motion
+from marotte.importers.import_file import import_file
 
 
 @pytest.fixture

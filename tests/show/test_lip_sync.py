@@ -10,12 +10,12 @@ from samples import sample
 from show.building import plain_show, speech, write_wav
 
 from marotte import MarotteError, Show
-from marotte.formats.mouth_cues import write_cues
-from marotte.formats.speech import SHAPES
+from marotte.document.scripts import forget_unsaid
+from marotte.edits.editor import open_show
+from marotte.formats.audio.mouth_cues import write_cues
+from marotte.formats.audio.speech import SHAPES
 from marotte.motion.channel import Channel
-from marotte.show.editor import open_show
-from marotte.show.scripts import forget_unsaid
-from marotte.show.soundtrack import Soundtrack
+from marotte.playback.soundtrack import Soundtrack
 from marotte.voice.articulation import REACH_FRAMES, articulate, frame_shapes
 from marotte.voice.mouths import find_mouth
 

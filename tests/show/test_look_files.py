@@ -5,9 +5,9 @@ from math import nan
 import pytest
 
 from marotte.bodies.face.body import FaceBody
+from marotte.edits.editor import Editor, open_show
+from marotte.edits.looks import ChangeLook
 from marotte.errors import MarotteError
-from marotte.show.editor import Editor, open_show
-from marotte.show.edits.looks import ChangeLook
 
 
 def with_body(show, text):

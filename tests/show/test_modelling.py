@@ -8,8 +8,8 @@ from running import contents
 
 from marotte import MarotteError, Show
 from marotte.bodies.skeleton.structure import altered
-from marotte.show.editor import open_show
-from marotte.show.edits.losses import stripped_parts
+from marotte.edits.editor import open_show
+from marotte.edits.losses import stripped_parts
 
 SQUARE = [[1, 1], [-1, 1], [-1, -1], [1, -1]]
 BOX = {"rings": [{"at": 0, "points": SQUARE}, {"at": 1, "points": SQUARE}]}

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from show.building import PLAIN_PUPPET, layer, plain_show, write_take
 
 from marotte import MarotteError, Show
-from marotte.motion.desk import Arbiter
-from marotte.show.bake import bake
-from marotte.show.editor import open_show
-from marotte.show.playback import mixdown
-from marotte.show.stock import stock_puppet
+from marotte.document.stock.puppets import stock_puppet
+from marotte.edits.editor import open_show
+from marotte.motion.drivers.arbiter import Arbiter
+from marotte.playback.bake import bake
+from marotte.playback.clips import mixdown
 
 MOVES = """
 [moves]

@@ -12,17 +12,17 @@ from running import contents
 from show.building import layer, plain_show, write_take, write_wav
 
 from marotte import Show
+from marotte.document.names import file_name
+from marotte.edits.any_edit import AnyEdit
+from marotte.edits.decoding import from_plain
+from marotte.edits.editor import Editor, open_show
 from marotte.errors import MarotteError, explained
 from marotte.formats.motion_csv import write_motion_csv
 from marotte.formats.motion_table import read_motion_table
-from marotte.formats.onboard import PortLayout
-from marotte.formats.onboard_show import Track, TrackBits, header_text
+from marotte.formats.protocols.onboard import PortLayout
+from marotte.formats.servos.onboard_show import Track, TrackBits, header_text
 from marotte.formats.systemd import unit_text
-from marotte.show.editor import Editor, open_show
-from marotte.show.edits.decoding import from_plain
-from marotte.show.edits.every import AnyEdit
-from marotte.show.names import file_name
-from marotte.show.problems import problems
+from marotte.playback.problems import problems
 
 AWKWARD = "=a\"b'c <d>&amp; ) \\ */ ;=1,é 🎭 %s $x ??/ \\"
 PATHS = ["../out", "..\\out", "/out", "C:out", "..", ".out", "out.", "CON", "aux .txt", "com¹", "conout$"]

@@ -1,9 +1,9 @@
 import pytest
 from show.building import layer, plain_show, write_take
 
+from marotte.edits.editor import open_show
 from marotte.errors import MarotteError
-from marotte.show.editor import open_show
-from marotte.show.problems import problems
+from marotte.playback.problems import problems
 
 BODY = 'body = { kind = "face" }\n'
 PUPPET = "puppets/p.toml"

@@ -8,11 +8,11 @@ from running import contents, new_show
 from show.building import layer, plain_show, write_take
 
 from marotte import MarotteError, Show
-from marotte.motion.moves import Firing
-from marotte.show.editor import open_show
-from marotte.show.edits.losses import losses
-from marotte.show.problems import problems
-from marotte.show.takes import TakeWriter
+from marotte.document.takes import TakeWriter
+from marotte.edits.editor import open_show
+from marotte.edits.losses import losses
+from marotte.motion.moves.compiled import Firing
+from marotte.playback.problems import problems
 
 WIDE = {"min": -1e4, "max": 1e4}
 

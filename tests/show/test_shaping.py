@@ -8,8 +8,8 @@ from running import new_show
 from show.building import layer, plain_show, write_take
 
 from marotte import Show
+from marotte.edits.editor import open_show
 from marotte.motion.keyframes import Key, Keyframes, fit_keys
-from marotte.show.editor import open_show
 
 RAMP = np.arange(120.0)
 

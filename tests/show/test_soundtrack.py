@@ -5,8 +5,8 @@ import pytest
 from samples import sample
 from show.building import layer, plain_show, write_take, write_wav
 
-from marotte.show.editor import open_show
-from marotte.show.soundtrack import Soundtrack
+from marotte.edits.editor import open_show
+from marotte.playback.soundtrack import Soundtrack
 
 RAMP = 'sound = "ramp.wav"'  # Half a second, in which each sample is its own number.
 

@@ -12,10 +12,10 @@ from marotte.errors import MarotteError
 from marotte.film.art import ShowArt
 from marotte.film.skia_painter import paint
 from marotte.formats.svg.page import read_page
+from marotte.importers.import_file import import_file
 from marotte.picture.drawing import IDENTITY
 from marotte.picture.geometry import bounds, moved_point
-from marotte.show.importing import import_file
-from marotte.show.problems import problems
+from marotte.playback.problems import problems
 
 GOPHERS = ["gopher_gamer", "gopher_king", "gopher_standing"]
 DOT = '<circle r="9"/>'

@@ -7,8 +7,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from show.building import write_take
 
+from marotte.document.takes import Opening, Take, TakeWriter
 from marotte.errors import MarotteError
-from marotte.show.takes import Opening, Take, TakeWriter
 
 
 def test_values_come_back_bit_for_bit_across_chunks(tmp_path):

@@ -11,24 +11,24 @@ from PIL import Image
 from running import contents
 from show.building import PLAIN_PUPPET, layer, plain_show, speech, write_take, write_wav
 
+from marotte.document.speech_takes import write_speech
+from marotte.document.timeline import Clip
+from marotte.document.toml.records import entries
+from marotte.edits.any_edit import AnyEdit
+from marotte.edits.cartoon.drawing import Draw
+from marotte.edits.cast import AddPuppet
+from marotte.edits.decoding import from_plain
+from marotte.edits.editor import Editor, open_show
+from marotte.edits.links import AddLink
+from marotte.edits.shots import AddShot
+from marotte.edits.skeleton.limbs import AddJoint
+from marotte.edits.timeline.speech import PlaceLipSync, PlaceSaying
+from marotte.edits.titles import AddTitle
 from marotte.errors import MarotteError
-from marotte.live.client import plain
-from marotte.show.bake import bake
-from marotte.show.editor import Editor, open_show
-from marotte.show.edits.cast import AddPuppet
-from marotte.show.edits.decoding import from_plain
-from marotte.show.edits.drawing import Draw
-from marotte.show.edits.every import AnyEdit
-from marotte.show.edits.limbs import AddJoint
-from marotte.show.edits.links import AddLink
-from marotte.show.edits.shots import AddShot
-from marotte.show.edits.speech import PlaceLipSync, PlaceSaying
-from marotte.show.edits.titles import AddTitle
-from marotte.show.importing import import_file
-from marotte.show.problems import clip_problem
-from marotte.show.speech_takes import write_speech
-from marotte.show.timeline import Clip
-from marotte.show.toml.records import entries
+from marotte.importers.import_file import import_file
+from marotte.ipc.http_client import plain
+from marotte.playback.bake import bake
+from marotte.playback.problems import clip_problem
 
 EDITS = {kind.__struct_config__.tag for kind in get_args(AnyEdit)}
 

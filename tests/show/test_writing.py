@@ -8,13 +8,13 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from marotte.motion.rigging import Behaviour, Binding, Control, Mix, Physics, PlacedPose
-from marotte.show.document import Place, Puppet, Show
-from marotte.show.links import Link
-from marotte.show.stock import stock_text
-from marotte.show.timeline import Clip, Layer
-from marotte.show.toml.reading import build
-from marotte.show.toml.writing import rewritten
+from marotte.document.links.link import Link
+from marotte.document.show import Place, Puppet, Show
+from marotte.document.stock.puppets import stock_text
+from marotte.document.timeline import Clip, Layer
+from marotte.document.toml.reading import build
+from marotte.document.toml.writing import rewritten
+from marotte.motion.rigs.rigging import Behaviour, Binding, Control, Mix, Physics, PlacedPose
 
 # A comment that begins "on KEY" is about that top-level key, and must outlive changes to the others.
 HEADINGS = """\

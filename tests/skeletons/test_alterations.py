@@ -7,8 +7,8 @@ from trees import chain, ends_in
 
 from marotte import Show
 from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.show.editor import open_show
-from marotte.show.playback import mixdown
+from marotte.edits.editor import open_show
+from marotte.playback.clips import mixdown
 
 
 @pytest.fixture

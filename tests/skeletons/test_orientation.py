@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from trees import SEEDS, chain, ends_in, random_body, scene_of
 
-from marotte.bodies.skeleton import shaping, structure
+from marotte.bodies.skeleton import joint_transforms, structure
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Joint
@@ -40,16 +40,16 @@ def test_axes_stay_orthonormal_and_right_handed_through_any_edits(seed):
         onto = joints[str(random.choice([*joints]))].at
         match random.integers(7):
             case 0:
-                joints = shaping.lengthened(joints, name, random.choice((0, -1, random.normal())))
+                joints = joint_transforms.lengthened(joints, name, random.choice((0, -1, random.normal())))
             case 1:
-                joints = shaping.rotated(joints, name, degrees)
+                joints = joint_transforms.rotated(joints, name, degrees)
             case 2:
-                joints = shaping.extended(joints, name, degrees, random.choice((0, 30)))
+                joints = joint_transforms.extended(joints, name, degrees, random.choice((0, 30)))
             case 3:
-                joints = shaping.reoriented(joints, name, degrees, with_children=number % 2)
+                joints = joint_transforms.reoriented(joints, name, degrees, with_children=number % 2)
             case 4:
                 by = np.subtract(onto, joints[name].at)
-                joints = shaping.translated(joints, name, by, with_children=number % 2)
+                joints = joint_transforms.translated(joints, name, by, with_children=number % 2)
             case 5 if len(joints) > 2:
                 joints = structure.spliced(joints, name)
             case _:
@@ -74,22 +74,27 @@ def test_a_pose_is_rigid_and_the_rest_pose_is_the_model(seed):
 def test_rotation_extension_and_lengthening_have_inverses(seed, first, second, factor, sign):
     joints = random_body(seed, awkward=False).joints
     for name in [name for name, joint in joints.items() if joint.parent][:4]:
-        assert_same(shaping.rotated(shaping.rotated(joints, name, first), name, -first), joints)
-        there = shaping.extended(joints, name, first, second)
-        assert_same(shaping.extended(there, name, -first, -second), joints)
         assert_same(
-            shaping.lengthened(shaping.lengthened(joints, name, sign * factor), name, sign / factor), joints
+            joint_transforms.rotated(joint_transforms.rotated(joints, name, first), name, -first), joints
+        )
+        there = joint_transforms.extended(joints, name, first, second)
+        assert_same(joint_transforms.extended(there, name, -first, -second), joints)
+        assert_same(
+            joint_transforms.lengthened(
+                joint_transforms.lengthened(joints, name, sign * factor), name, sign / factor
+            ),
+            joints,
         )
 
 
 @pytest.mark.parametrize(
     ("edit", "channel", "value", "tip"),
     [
-        (lambda: shaping.rotated(ARM, "c", 90), "c.rotate", 90, (1, 1, -1)),
-        (lambda: shaping.extended(ARM, "c", 90, 0), "c.extend.x", 90, (1, 1, -1)),
-        (lambda: shaping.extended(ARM, "c", 0, 90), "c.extend.y", 90, (0, 2, 1)),
-        (lambda: shaping.reoriented(ARM, "c", 90, with_children=True), "c.twist", 90, (1, 0, 0)),
-        (lambda: shaping.lengthened(ARM, "c", 2), "c.length", 2, (2, 1, 1)),
+        (lambda: joint_transforms.rotated(ARM, "c", 90), "c.rotate", 90, (1, 1, -1)),
+        (lambda: joint_transforms.extended(ARM, "c", 90, 0), "c.extend.x", 90, (1, 1, -1)),
+        (lambda: joint_transforms.extended(ARM, "c", 0, 90), "c.extend.y", 90, (0, 2, 1)),
+        (lambda: joint_transforms.reoriented(ARM, "c", 90, with_children=True), "c.twist", 90, (1, 0, 0)),
+        (lambda: joint_transforms.lengthened(ARM, "c", 2), "c.length", 2, (2, 1, 1)),
     ],
 )
 def test_a_channel_does_what_the_edit_of_its_name_does(edit, channel, value, tip):
@@ -98,7 +103,7 @@ def test_a_channel_does_what_the_edit_of_its_name_does(edit, channel, value, tip
 
 
 def test_reorienting_alone_leaves_the_children():
-    turned = shaping.reoriented(ARM, "c", 90, with_children=False)
+    turned = joint_transforms.reoriented(ARM, "c", 90, with_children=False)
     assert turned["d"] == ARM["d"]
     assert axes_of(turned, "c")[1] == pytest.approx((0, -1, 0))
 
@@ -107,13 +112,13 @@ def test_a_new_connection_takes_after_its_sibling_or_else_its_parent():
     joints = {"a": Joint((0, 0, 0)), "b": Joint((0, 1, 0), "a", (1, 0, 0))}
     joints = structure.with_child(joints, "b", "first", (0, 1, 1))
     assert axes_of(joints, "first")[1] == pytest.approx((1, 0, 0))
-    joints = shaping.reoriented(joints, "first", 90, with_children=False)
+    joints = joint_transforms.reoriented(joints, "first", 90, with_children=False)
     joints = structure.with_child(joints, "b", "second", (0, 1, -1))
     assert axes_of(joints, "second")[1] == pytest.approx((0, 1, 0))
 
 
 def test_a_translation_keeps_y_as_nearly_as_it_can():
-    moved = shaping.translated(ARM, "c", (0, 1, 1))
+    moved = joint_transforms.translated(ARM, "c", (0, 1, 1))
     x, y, z = axes_of(moved, "c")
     assert (x @ (0, 0, 1), y[2] > 0, z) == (pytest.approx(0), True, pytest.approx(np.ones(3) / 3**0.5))
     assert np.allclose(axes_of(moved, "d"), axes_of(ARM, "d"))

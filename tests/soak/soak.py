@@ -23,10 +23,10 @@ from browser.pages import visit
 from devices import Maestro
 from running import new_show, running, wait_until, waving
 
-from marotte.links.guard import LONGEST_STEP_S
-from marotte.show.editor import open_show
-from marotte.show.patching import Patch
-from marotte.show.problems import problems
+from marotte.document.links.patching import Patch
+from marotte.edits.editor import open_show
+from marotte.links.guard.guard import LONGEST_STEP_S
+from marotte.playback.problems import problems
 
 LENGTH_S = float(os.environ.get("MAROTTE_SOAK_MINUTES", 60)) * 60
 KILLS = int(os.environ.get("MAROTTE_SOAK_KILLS", 100))

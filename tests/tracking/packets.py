@@ -7,7 +7,7 @@ import struct
 
 from samples import sample
 
-from marotte.formats.arkit import ARKIT_SHAPES
+from marotte.formats.faces.arkit import ARKIT_SHAPES
 
 
 def take():

@@ -2,10 +2,10 @@ import time
 
 import pytest
 
-from marotte.live.messages import Travel
-from marotte.server.learning import Learner
+from marotte.edits.editor import open_show
+from marotte.ipc.messages import Travel
 from marotte.server.protocol.commands import Learn
-from marotte.show.editor import open_show
+from marotte.server.studio.learning import Learner
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from samples import sample
 from tracking.packets import ifacialmocap, livelink, take
 
-from marotte.formats.ifacialmocap import read_ifacialmocap
-from marotte.formats.livelink_packet import read_livelink
+from marotte.document.specs import INPUT_KINDS, parse_spec
+from marotte.formats.faces.ifacialmocap import read_ifacialmocap
+from marotte.formats.faces.livelink_packet import read_livelink
 from marotte.formats.motion_table import read_motion_table
-from marotte.show.specs import INPUT_KINDS, parse_spec
 
 HEAD = {"headYaw": 10, "headPitch": 20, "headRoll": -30}
 

@@ -8,10 +8,10 @@ import pytest
 from running import PATIENCE_S, free_udp_port, running, wait_until
 from tracking.packets import ifacialmocap, livelink, take
 
-from marotte.formats.ifacialmocap import GREETING
+from marotte.document.specs import Spec
+from marotte.formats.faces.ifacialmocap import GREETING
 from marotte.inputs.tracking import phones
-from marotte.live.run_state import bind
-from marotte.show.specs import Spec
+from marotte.ipc.run_state import bind
 
 
 class Phone:

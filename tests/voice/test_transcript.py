@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from marotte.formats.speech import Word
+from marotte.formats.audio.speech import Word
 from marotte.voice.transcript import Transcript
 
 

@@ -1,4 +1,4 @@
-"""Refuses an argument of the wrong kind at the door, where the message can still name it."""
+"""Refuses an argument of the wrong kind at once, where the message can still name it."""
 
 import inspect
 import re

@@ -19,18 +19,18 @@ from marotte.api.arguments import checking_arguments
 from marotte.api.live import Live
 from marotte.api.saying import Saying, Utterance
 from marotte.bodies.expressions import EXPRESSIONS, expression_name
+from marotte.document.show import Puppet, Stage
 from marotte.errors import MarotteError, require_known
-from marotte.film.terminal_signals import ENDING, STOPPING, act_by_default, handling
-from marotte.formats.face_keys import is_key
-from marotte.live.run_state import RunState
-from marotte.live.supervisor import RunOptions, Supervisor
+from marotte.film.terminal.signals import ENDING, STOPPING, act_by_default, handling
+from marotte.formats.faces.keyboard import is_key
+from marotte.ipc.run_state import RunState
 from marotte.picture.drawing import hex_color
-from marotte.show.document import Puppet, Stage
-from marotte.show.lone_face import LONE_FACE, close_up, lone_face
-from marotte.show.templates import new_show_of
+from marotte.runtime.supervisor.supervisor import RunOptions, Supervisor
+from marotte.templates.lone_face import LONE_FACE, close_up, lone_face
+from marotte.templates.shows import new_show_of
 
 if TYPE_CHECKING:
-    from marotte.film.banner import Banner
+    from marotte.film.terminal.banner import Banner
 
 _PAINT_EVERY_S = 1 / 30
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1), "ahead": (0, 0)}
@@ -163,7 +163,7 @@ class Face:
             traceback.print_exc()
 
     def _take_terminal(self, stack: ExitStack) -> None:
-        from marotte.film.banner import Banner
+        from marotte.film.terminal.banner import Banner
 
         if not _terminal_in_use.acquire(blocking=False):
             raise MarotteError("The terminal has a face already. Close that, or use Face(browser=True).")

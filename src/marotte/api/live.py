@@ -9,10 +9,10 @@ from typing import Any
 
 from marotte.api.arguments import checking_arguments
 from marotte.api.saying import Saying, Utterance
+from marotte.document.folder import show_folder
 from marotte.errors import MarotteError
-from marotte.live.client import Client
-from marotte.live.run_state import RunState
-from marotte.show.folder import show_folder
+from marotte.ipc.http_client import Client
+from marotte.ipc.run_state import RunState
 
 _POLL_S = 0.02
 _SAYINGS_FOLLOWED = 1000  # As many as the studio remembers.

@@ -16,8 +16,8 @@ from typing import IO, Any
 from marotte.api.arguments import checking_arguments
 from marotte.api.chunks import AsyncChunks, Chunk, as_pcm
 from marotte.errors import MarotteError, explained
-from marotte.formats.sound import has_sound_ending, is_sound_name
-from marotte.live.client import Client
+from marotte.formats.audio.sound import has_sound_ending, is_sound_name
+from marotte.ipc.http_client import Client
 
 Utterance = str | PathLike[str] | IO[bytes] | Chunk | Iterable[Chunk] | AsyncIterable[Chunk]
 

@@ -12,29 +12,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marotte.api.arguments import checking_arguments
+from marotte.document.folder import show_folder
+from marotte.document.names import file_name
+from marotte.document.sound_cache import uncached_sound
+from marotte.document.speech_takes import write_speech
+from marotte.document.takes import TAKE_ENDING
+from marotte.edits.any_edit import AnyEdit
+from marotte.edits.decoding import from_plain
+from marotte.edits.editor import Editor, open_show
 from marotte.errors import MarotteError
-from marotte.formats.mouth_cues import read_cues
-from marotte.formats.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS
-from marotte.formats.speech import Speech
+from marotte.exporters.export_file import export_motion
+from marotte.formats.audio.mouth_cues import read_cues
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS
+from marotte.formats.audio.speech import Speech
 from marotte.formats.video import VIDEO_ENDINGS
+from marotte.importers.import_file import as_one_file, import_file, is_cue_file, require_start
+from marotte.ipc.http_client import Client, plain
+from marotte.ipc.run_state import RunState
 from marotte.links.onboard.exporting import HEADER_ENDING, export_header
-from marotte.live.client import Client, plain
-from marotte.live.run_state import RunState
-from marotte.show.bake import Sampling, bake_at
-from marotte.show.editor import Editor, open_show
-from marotte.show.edits.decoding import from_plain
-from marotte.show.edits.every import AnyEdit
-from marotte.show.exporting import export_motion
-from marotte.show.folder import show_folder
-from marotte.show.importing import as_one_file, import_file, is_cue_file, require_start
-from marotte.show.names import file_name
-from marotte.show.playback import duration_s
-from marotte.show.problems import problems
-from marotte.show.sounds import uncached_sound
-from marotte.show.speaking import chosen_speaker
-from marotte.show.speech_takes import write_speech
-from marotte.show.takes import TAKE_ENDING
-from marotte.show.templates import new_show
+from marotte.playback.bake import Sampling, bake_at
+from marotte.playback.clips import duration_s
+from marotte.playback.lip_sync_motion import chosen_speaker
+from marotte.playback.problems import problems
+from marotte.templates.shows import new_show
 
 FilePath = str | PathLike[str]
 

@@ -4,7 +4,7 @@ Left and right in a pose's name are the audience's. In a shape's name they are t
 """
 
 from marotte.errors import require_known
-from marotte.formats.arkit import ARKIT_SHAPES
+from marotte.formats.faces.arkit import ARKIT_SHAPES
 
 Pose = dict[str, float]
 

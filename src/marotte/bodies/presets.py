@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from marotte.bodies.expressions import EMOTIONS, EYES, GAZES, MOUTHS, ONE_SIDED, Pose
-from marotte.formats.arkit import ARKIT_SHAPES
+from marotte.formats.faces.arkit import ARKIT_SHAPES
 
 _WIDEST_JAW = 0.7  # As lip sync opens it, and stretches the lips.
 _WIDEST_STRETCH = 0.45

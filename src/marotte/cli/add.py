@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from marotte.cli.lipsync_options import (
+from marotte.cli.common.lipsync_options import (
     JobsOption,
     MethodName,
     MethodOption,
@@ -17,8 +17,8 @@ from marotte.cli.lipsync_options import (
     ThresholdOption,
     listening_jobs,
 )
-from marotte.cli.options import ShowPath, parse_fps
-from marotte.cli.progress import frame_progress
+from marotte.cli.common.options import ShowPath, parse_fps
+from marotte.cli.common.progress import frame_progress
 from marotte.errors import MarotteError
 
 
@@ -57,7 +57,7 @@ def add(
 ) -> None:
     """Put a file on a show's timeline, make a puppet of a drawing or a model, or set a backdrop."""
     from marotte.api.show import Show
-    from marotte.formats.transcript import read_transcript
+    from marotte.formats.audio.transcript import read_transcript
 
     is_steered = method != MethodName.words or side != SideName.both or threshold is not None
     if not (lipsync or text or guide or speakers or is_steered):

@@ -2,17 +2,17 @@
 
 from contextlib import suppress
 
-from marotte.cli.options import ShowPath
+from marotte.cli.common.options import ShowPath
 from marotte.errors import MarotteError
 
 
 def check(show: ShowPath) -> None:
     """Report every problem in a show."""
-    from marotte.show.editor import open_show
-    from marotte.show.folder import SHOW_FILE
-    from marotte.show.keeping_up import shortfall_problems
-    from marotte.show.playback import duration_s
-    from marotte.show.problems import problems
+    from marotte.document.folder import SHOW_FILE
+    from marotte.edits.editor import open_show
+    from marotte.playback.clips import duration_s
+    from marotte.playback.problems import problems
+    from marotte.playback.servo_shortfalls import shortfall_problems
 
     opened = open_show(show)
     found = problems(opened, read_every_tick=True)

@@ -9,7 +9,7 @@ def doctor() -> None:
     import textwrap
     from importlib.metadata import version
 
-    from marotte.cli.examinations import EXAMINATIONS
+    from marotte.cli.common.diagnostics import EXAMINATIONS
 
     print(f"Marotte {version('marotte')}, on Python {platform.python_version()} and {platform.platform()}\n")
     for subject, examine in EXAMINATIONS.items():

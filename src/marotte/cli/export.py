@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from marotte.cli.options import ShowPath, parse_fps
-from marotte.cli.progress import frame_progress
+from marotte.cli.common.options import ShowPath, parse_fps
+from marotte.cli.common.progress import frame_progress
 
 _OUTPUT_HELP = (
     "Channels (.csv), a Live Link Face take (.livelink.csv), a 3D puppet's performance (.glb, .bvh), "
@@ -24,9 +24,9 @@ def export(
     end: Annotated[float | None, typer.Option(metavar="S", help="By default, the timeline's end.")] = None,
 ) -> None:
     """Write motion or a 3D puppet, for other programs."""
+    from marotte.edits.editor import open_show
+    from marotte.exporters.export_file import POSE_ENDINGS, export_motion
     from marotte.links.onboard.exporting import HEADER_ENDING, export_header
-    from marotte.show.editor import open_show
-    from marotte.show.exporting import POSE_ENDINGS, export_motion
 
     if output.suffix.casefold() == HEADER_ENDING:
         with frame_progress("Baking") as progress:

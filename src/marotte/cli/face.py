@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from marotte.cli.options import parse_size
+from marotte.cli.common.options import parse_size
 from marotte.errors import MarotteError
 
 if TYPE_CHECKING:
-    from marotte.film.terminal_painter import Colors
-    from marotte.live.face_player import FacePlayer
+    from marotte.film.terminal.painter import Colors
     from marotte.picture.drawing import Drawing
+    from marotte.runtime.face_player import FacePlayer
 
 _TEXT_ENDINGS = (".ans", ".txt")
 _PICTURE_PX = (720, 720)
@@ -36,11 +36,11 @@ def face(
     """Show Heise's face in the terminal, or write it to a file."""
     from dataclasses import replace
 
-    from marotte.cli.face_screen import OPENING_SHOW, FaceScreen
-    from marotte.film.terminal import terminal_colors, write
-    from marotte.formats.face_keys import MAX_KEYS, Sequencer
-    from marotte.live.face_player import FacePlayer
-    from marotte.show.lone_face import LONE_FACE, close_up, lone_face
+    from marotte.cli.common.face_screen import OPENING_SHOW, FaceScreen
+    from marotte.film.terminal.screen import terminal_colors, write
+    from marotte.formats.faces.keyboard import MAX_KEYS, Sequencer
+    from marotte.runtime.face_player import FacePlayer
+    from marotte.templates.lone_face import LONE_FACE, close_up, lone_face
 
     weights, file_size = dict(map(_weighted, poses or ())), parse_size(size)
     is_opening = not (keys or weights or output)
@@ -90,8 +90,8 @@ def _weighted(text: str) -> tuple[str, float]:
 
 
 def _as_text(player: "FacePlayer", drawing: "Drawing", room: tuple[int, int], colors: "Colors") -> str:
-    from marotte.film.terminal import fitting
-    from marotte.film.terminal_painter import cell_lines, paint_cells
+    from marotte.film.terminal.painter import cell_lines, paint_cells
+    from marotte.film.terminal.screen import fitting
     from marotte.picture.drawing import hex_color
 
     cells = paint_cells(drawing, *fitting(drawing, *room), hex_color(player.show.stage.backdrop))
@@ -112,13 +112,13 @@ def _film(player: "FacePlayer", path: Path, size_px: tuple[int, int]) -> None:
 
     import numpy as np
 
-    from marotte.cli.progress import frame_progress
+    from marotte.cli.common.progress import frame_progress
     from marotte.film.art import ShowArt
+    from marotte.film.film_job import FilmJob
     from marotte.film.kinds import film_kind, film_size
-    from marotte.film.reel import FilmJob
     from marotte.film.write import write_film
     from marotte.picture.drawing import hex_color
-    from marotte.show.staging import Composition
+    from marotte.stage.composition import Composition
 
     kind, frames = film_kind(path), np.array(player.play_out())
     size_px = film_size(kind, *size_px)

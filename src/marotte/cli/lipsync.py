@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from marotte.cli.lipsync_options import (
+from marotte.cli.common.lipsync_options import (
     JobsOption,
     MethodName,
     MethodOption,
@@ -16,8 +16,8 @@ from marotte.cli.lipsync_options import (
     ThresholdOption,
     listening_jobs,
 )
-from marotte.cli.options import parse_fps
-from marotte.cli.progress import frame_progress
+from marotte.cli.common.options import parse_fps
+from marotte.cli.common.progress import frame_progress
 from marotte.errors import MarotteError
 
 
@@ -39,10 +39,10 @@ def lipsync(
     ] = "GHX",
 ) -> None:
     """Write mouth cues for a sound, in Rhubarb's formats."""
-    from marotte.formats.mouth_cues import check_cue_options, write_cues
+    from marotte.document.sound_cache import uncached_sound
+    from marotte.formats.audio.mouth_cues import check_cue_options, write_cues
+    from marotte.formats.audio.transcript import read_transcript
     from marotte.formats.outputs import require_replaceable
-    from marotte.formats.transcript import read_transcript
-    from marotte.show.sounds import uncached_sound
     from marotte.voice.lipsync import lip_sync
     from marotte.voice.live_lips import live_lip_sync
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from marotte.cli.options import ShowPath
+from marotte.cli.common.options import ShowPath
 
 
 def new(
@@ -20,7 +20,7 @@ def new(
     ] = "empty",
 ) -> None:
     """Make a show."""
-    from marotte.show.templates import new_show
+    from marotte.templates.shows import new_show
 
     new_show(show, template)
     print(f"Made {show}. Open it with: marotte studio {shlex.quote(str(show))}")

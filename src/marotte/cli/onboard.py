@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from marotte.cli.options import parse_specs
+from marotte.cli.common.options import parse_specs
 from marotte.errors import MarotteError
 
 if TYPE_CHECKING:
-    from marotte.show.specs import Spec
+    from marotte.document.specs import Spec
 
 _EVERY_ADDRESS = "0.0.0.0"
 _LISTEN_HELP = "HOST[:PORT], PORT or a serial port. 0.0.0.0 lets in anyone on the network."
@@ -25,11 +25,11 @@ def onboard(
     clock_hz: Annotated[int, typer.Option(metavar="N", help="A PCA9685's real clock.")] = 25_000_000,
 ) -> None:
     """Be the far end of an onboard link, and drive a board that is plugged in here."""
-    from marotte.links.onboard.far_end import FarEnd
+    from marotte.document.links.boards import BOARDS
+    from marotte.document.links.link import Link
+    from marotte.document.specs import parse_link
+    from marotte.links.onboard.board_protocol import FarEnd
     from marotte.links.onboard.serving import SerialListener, UdpListener, serve
-    from marotte.show.boards import BOARDS
-    from marotte.show.links import Link
-    from marotte.show.specs import parse_link
 
     [spec], [place] = parse_specs("--link", [link], parse_link), parse_specs("--listen", [listen], _place)
     if not spec.is_servo:
@@ -54,8 +54,8 @@ def onboard(
 
 
 def _place(text: str) -> "Spec":
+    from marotte.document.specs import LOOPBACK, parse_link
     from marotte.errors import require
-    from marotte.show.specs import LOOPBACK, parse_link
 
     require(bool(text.strip()), "give HOST[:PORT], or a serial port such as /dev/serial0")
     if text.partition(":")[0] == _EVERY_ADDRESS:

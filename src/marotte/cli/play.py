@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from marotte.cli.guests import GuestsAt, GuestsFlag, Join, guest_orders
-from marotte.cli.options import InputSpecs, LinkSpecs, PowerFlag, ShowPath, parse_specs
+from marotte.cli.common.guest_options import GuestsAt, GuestsFlag, Join, guest_orders
+from marotte.cli.common.options import InputSpecs, LinkSpecs, PowerFlag, ShowPath, parse_specs
 from marotte.errors import MarotteError
 
 if TYPE_CHECKING:
-    from marotte.live.run_state import Run
-    from marotte.live.supervisor import Supervisor
+    from marotte.ipc.run_state import Run
+    from marotte.runtime.supervisor.supervisor import Supervisor
 
 
 def play(
@@ -36,20 +36,20 @@ def play(
     join: Join = None,
 ) -> None:
     """Play a show with no browser, with every puppet armed."""
-    from marotte.cli.flying_read import flying_read
-    from marotte.cli.running import run_show, usual_controllers
+    from marotte.cli.common.running import run_show, usual_controllers
+    from marotte.cli.common.script_reader import flying_read
+    from marotte.document.specs import parse_link, parse_spec
+    from marotte.edits.editor import open_show
     from marotte.formats.systemd import STOPPED_STATUS
     from marotte.formats.tracks import MAX_DURATION_S
-    from marotte.live.run_state import RunState
-    from marotte.live.supervisor import RunOptions
-    from marotte.live.transport_messages import Pause, Play, RecordTake, SetLoop
-    from marotte.live.unattended.attending import HardwareMonitor, run_playlist, trigger_inputs
-    from marotte.live.unattended.usher import PlaylistRunner
-    from marotte.show.editor import open_show
-    from marotte.show.link_problems import require_puppets
-    from marotte.show.playback import duration_s
-    from marotte.show.problems import playlist_spans, problems
-    from marotte.show.specs import parse_link, parse_spec
+    from marotte.ipc.run_state import RunState
+    from marotte.playback.clips import duration_s
+    from marotte.playback.link_problems import require_puppets
+    from marotte.playback.problems import playlist_spans, problems
+    from marotte.runtime.recorder.messages import Pause, Play, RecordTake, SetLoop
+    from marotte.runtime.supervisor.supervisor import RunOptions
+    from marotte.runtime.unattended.playlist_runner import PlaylistRunner
+    from marotte.runtime.unattended.unattended_play import HardwareMonitor, run_playlist, trigger_inputs
 
     if seconds is not None and not 0 < seconds <= MAX_DURATION_S:
         raise MarotteError(f"--seconds {seconds:g}: give a time above 0 and at most {MAX_DURATION_S}.")

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from marotte.cli.options import ShowPath, parse_fps, parse_size
-from marotte.cli.progress import frame_progress
+from marotte.cli.common.options import ShowPath, parse_fps, parse_size
+from marotte.cli.common.progress import frame_progress
 
 _OUTPUT_HELP = ".mp4, .webm, .mov, .gif, a still (.png, .svg, .pdf, .ps, .eps), or frames/%04d.png"
 
@@ -30,9 +30,9 @@ def render(
     ] = None,
 ) -> None:
     """Make a film or a still."""
+    from marotte.edits.editor import open_show
     from marotte.film.render import FilmOptions
     from marotte.film.render import render as render_show
-    from marotte.show.editor import open_show
 
     options = FilmOptions(parse_size(size), parse_fps(fps), start, end, transparent, jobs, cluster)
     try:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from marotte.cli.options import InputSpecs, LinkSpecs, PowerFlag, ShowPath, parse_specs
+from marotte.cli.common.options import InputSpecs, LinkSpecs, PowerFlag, ShowPath, parse_specs
 from marotte.errors import MarotteError
 
 
@@ -26,12 +26,12 @@ def service(
 
     import platformdirs
 
+    from marotte.document.specs import parse_link, parse_spec
+    from marotte.edits.editor import open_show
     from marotte.files import replacing
     from marotte.formats.systemd import unit_text
-    from marotte.live.children import module_command
-    from marotte.show.editor import open_show
-    from marotte.show.link_problems import require_puppets
-    from marotte.show.specs import parse_link, parse_spec
+    from marotte.ipc.child_processes import module_command
+    from marotte.playback.link_problems import require_puppets
 
     opened = open_show(show)
     folder = opened.library.folder.resolve()

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from marotte.cli.options import ShowPath
+from marotte.cli.common.options import ShowPath
 from marotte.errors import MarotteError
 
 
@@ -40,12 +40,12 @@ def status(
 def _report(show: ShowPath) -> dict[str, Any]:
     import msgspec
 
-    from marotte.live.bus import Bus
-    from marotte.live.guests.messages import Hosting, Visiting
-    from marotte.live.messages import DeviceHealth, EngineHealth, Lateness, Power, Processes
-    from marotte.live.run_state import RunState
-    from marotte.live.transport_messages import Transport
-    from marotte.show.folder import show_folder
+    from marotte.document.folder import show_folder
+    from marotte.ipc.bus import Bus
+    from marotte.ipc.messages import DeviceHealth, EngineHealth, Lateness, Power, Processes
+    from marotte.ipc.run_state import RunState
+    from marotte.runtime.guests.messages import Hosting, Visiting
+    from marotte.runtime.recorder.messages import Transport
 
     if (run := RunState(show_folder(show)).running()) is None:
         raise MarotteError(

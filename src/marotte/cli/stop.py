@@ -23,10 +23,10 @@ def stop(
 
 
 def _clear(show: Path | None) -> None:
-    from marotte.live.bus import Bus
-    from marotte.live.messages import Power, SetPower
-    from marotte.live.run_state import RunState, stopped_shows
-    from marotte.show.folder import show_folder
+    from marotte.document.folder import show_folder
+    from marotte.ipc.bus import Bus
+    from marotte.ipc.messages import Power, SetPower
+    from marotte.ipc.run_state import RunState, stopped_shows
 
     shows = [show_folder(show)] if show else stopped_shows()
     if len(shows) > 1:
@@ -47,9 +47,9 @@ def _clear(show: Path | None) -> None:
 def _stop(show: Path | None) -> None:
     from concurrent.futures import ThreadPoolExecutor
 
-    from marotte.live.bus import Bus
-    from marotte.live.messages import Stop
-    from marotte.live.run_state import Run, RunState, announced_runs
+    from marotte.ipc.bus import Bus
+    from marotte.ipc.messages import Stop
+    from marotte.ipc.run_state import Run, RunState, announced_runs
 
     if show and show.is_file():  # Other commands take a show by its show.toml too.
         show = show.parent

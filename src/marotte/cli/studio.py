@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from marotte.cli.guests import GuestsAt, GuestsFlag, Join, guest_orders
-from marotte.cli.options import LinkSpecs, parse_specs
+from marotte.cli.common.guest_options import GuestsAt, GuestsFlag, Join, guest_orders
+from marotte.cli.common.options import LinkSpecs, parse_specs
 from marotte.errors import MarotteError
 
 if TYPE_CHECKING:
-    from marotte.live.closing import Terminal, TerminalConnection
-    from marotte.live.run_state import Run
-    from marotte.live.supervisor import Supervisor
+    from marotte.ipc.run_state import Run
+    from marotte.runtime.supervisor.closing import Terminal, TerminalConnection
+    from marotte.runtime.supervisor.supervisor import Supervisor
 
 
 def studio(
@@ -37,14 +37,14 @@ def studio(
     terminal_port: Annotated[int | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Open the studio."""
-    from marotte.cli.running import run_show, usual_controllers
-    from marotte.live.closing import Terminal, TerminalConnection
-    from marotte.live.run_state import RunState
-    from marotte.live.supervisor import RunOptions
-    from marotte.show.editor import open_show
-    from marotte.show.folder import show_folder
-    from marotte.show.link_problems import require_puppets
-    from marotte.show.specs import Spec, parse_link
+    from marotte.cli.common.running import run_show, usual_controllers
+    from marotte.document.folder import show_folder
+    from marotte.document.specs import Spec, parse_link
+    from marotte.edits.editor import open_show
+    from marotte.ipc.run_state import RunState
+    from marotte.playback.link_problems import require_puppets
+    from marotte.runtime.supervisor.closing import Terminal, TerminalConnection
+    from marotte.runtime.supervisor.supervisor import RunOptions
 
     is_closed = False
 
@@ -95,7 +95,7 @@ def studio(
 
 def _own_demo() -> Path:
     from marotte.places import shows_folder
-    from marotte.show.templates import new_show
+    from marotte.templates.shows import new_show
 
     folder = shows_folder() / "demo"
     if not folder.exists():
@@ -105,7 +105,7 @@ def _own_demo() -> Path:
 
 def _run_until_closed(supervisor: "Supervisor", terminal: "Terminal | TerminalConnection") -> bool:
     """Returns True if a start page closed it, and False if the terminal's studio has ended."""
-    from marotte.live.closing import Closable, CloseStudio
+    from marotte.runtime.supervisor.closing import Closable, CloseStudio
 
     supervisor.publish(Closable(terminal.port))
     while terminal.is_open():

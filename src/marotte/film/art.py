@@ -4,13 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from marotte.document.assets import asset_image, asset_page, piece_of, read_asset
+from marotte.document.library import Library
 from marotte.errors import MarotteError
-from marotte.film.lettering import lettering, typeset
+from marotte.film.text.lettering import lettering, typeset
 from marotte.formats.typesetting import Typesetter
 from marotte.picture.art import BlankArt, Font
 from marotte.picture.drawing import Color, Image, Node
-from marotte.show.assets import asset_image, asset_page, piece_of, read_asset
-from marotte.show.library import Library
 
 Found = TypeVar("Found")
 

@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from marotte.document.assets import asset_image
+from marotte.document.library import Library
+from marotte.document.plates import Footage, footage_of
+from marotte.document.show import Show
 from marotte.formats.video import VideoReader
 from marotte.picture.curves import path
 from marotte.picture.drawing import Box, Group, Image, Node, Shape, Transform, hex_color
-from marotte.show.assets import asset_image
-from marotte.show.document import Show
-from marotte.show.library import Library
-from marotte.show.placement import plate_box
-from marotte.show.plates import Footage, footage_of
+from marotte.stage.placement import plate_box
 
 _MOST_OPEN_VIDEOS = 3
 
@@ -36,7 +36,7 @@ class Backdrops:
         return footage.own_time_s(time_s) if footage else 0.0
 
     def nodes(self, time_s: float, lens: Transform, frame: Box) -> list[Node]:
-        """To go over the main shot's colour, which is the reel's own."""
+        """To go over the main shot's colour, which is the FilmJob's own."""
         nodes: list[Node] = []
         if (color := self._show.shot_at(time_s).backdrop) != self._show.stage.backdrop:
             right, bottom = frame[2] + 1, (frame[3] + 1) * 1j

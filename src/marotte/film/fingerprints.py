@@ -9,10 +9,10 @@ from pathlib import Path
 
 import msgspec
 
+from marotte.document.folder import OpenShow
 from marotte.files import stamp
-from marotte.show.folder import OpenShow
 
-_PAINTING_PACKAGES = ("bodies", "film", "formats", "motion", "picture", "show")
+_PAINTING_PACKAGES = ("bodies", "document", "film", "formats", "motion", "picture", "playback", "stage")
 
 
 @cache

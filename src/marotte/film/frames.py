@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from marotte.document.folder import OpenShow
 from marotte.film.backdrops import Backdrops
-from marotte.film.reel import Row
+from marotte.film.film_job import Row
 from marotte.picture.drawing import Drawing, Group
-from marotte.show.bake import Sampling, bake_at
-from marotte.show.folder import OpenShow
-from marotte.show.playback import mixdown
-from marotte.show.staging import Composition
+from marotte.playback.bake import Sampling, bake_at
+from marotte.playback.clips import mixdown
+from marotte.stage.composition import Composition
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Paints and encodes a reel in batches of frames, here or on any WorkerGroup, in bounded memory.
+"""Paints and encodes a FilmJob in batches of frames, here or on any WorkerGroup, in bounded memory.
 
 The batches depend only on the film, so it comes out the same whoever paints them.
 """
@@ -14,9 +14,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from marotte.film.easel import Canvas
-from marotte.film.reel import FilmJob, Row, Rows
-from marotte.film.shelf import BatchCache
+from marotte.film.batch_cache import BatchCache
+from marotte.film.canvas import Canvas
+from marotte.film.film_job import FilmJob, Row, Rows
 from marotte.film.skia_painter import Pixels
 from marotte.film.workers import WorkerGroup, report_step
 from marotte.picture.drawing import Color, Drawing
@@ -81,7 +81,7 @@ def painted(
     batch_cache: BatchCache,
     reach: Callable[[int], None],
 ) -> Iterator[bytes]:
-    """The batches in order. Those on the shelf are not painted again. `reach` is told how many frames are."""
+    """The batches in order. Cached ones are not painted again. `reach` is told how many frames are."""
     job = _Job(film_job.compose, film_job.width_px, film_job.height_px, film_job.backdrop, packing)
     pickled_job, earlier_steps = (pickle.dumps(job), worker_group.steps) if worker_group else (b"", 0)
     pending: deque[tuple[int, Row, Future[bytes] | None]] = deque()
@@ -91,9 +91,7 @@ def painted(
         if not worker_group:
             numbers = count(done + 1)
             return job(rows, lambda: reach(next(numbers)))
-        future = future or worker_group.submit(
-            paint_batch, pickled_job, rows
-        )  # The one on the shelf was damaged.
+        future = future or worker_group.submit(paint_batch, pickled_job, rows)  # The cached one was damaged.
         while not wait([future], _REPORT_S).done:
             reach(batch_cache.resumed_frames + worker_group.steps - earlier_steps)
         return future.result()

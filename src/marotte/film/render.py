@@ -7,22 +7,22 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from marotte.document.folder import OpenShow
 from marotte.errors import MarotteError
 from marotte.film.art import ShowArt
 from marotte.film.backdrops import Backdrops
+from marotte.film.film_job import FilmJob
 from marotte.film.fingerprints import fingerprint
 from marotte.film.frames import BakedRows, FrameComposer
 from marotte.film.kinds import check_size_and_rate, film_kind, film_size
-from marotte.film.reel import FilmJob
-from marotte.film.typecase import FontCache
+from marotte.film.text.font_cache import FontCache
 from marotte.film.write import Progress, write_film
-from marotte.formats.sound import SAMPLE_RATE_HZ
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ
 from marotte.picture.drawing import hex_color
-from marotte.show.bake import Sampling
-from marotte.show.folder import OpenShow
-from marotte.show.problems import asset_problems
-from marotte.show.soundtrack import Soundtrack
-from marotte.show.staging import Composition
+from marotte.playback.bake import Sampling
+from marotte.playback.problems import asset_problems
+from marotte.playback.soundtrack import Soundtrack
+from marotte.stage.composition import Composition
 
 _GIF_WIDTH_PX = 640  # At the stage's own size, a GIF is too large to send to anyone.
 
@@ -71,8 +71,8 @@ def render(opened: OpenShow, path: Path, options: FilmOptions, progress: Progres
             raise MarotteError(
                 'A render farm needs Dask. Run `pip install ".[farm]"` in Marotte\'s own folder.'
             )
-        from marotte.film.farm.cargo import ShowFiles
         from marotte.film.farm.cluster import cluster_worker_group
+        from marotte.film.farm.show_files import ShowFiles
 
         show_files = ShowFiles(opened, shots if backdrops else (), key)
         library, farm = show_files.library(), cluster_worker_group(options.cluster, show_files)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from marotte.errors import MarotteError
 from marotte.film.gl.painter import LONGEST_SIDE_PX, paint_view
-from marotte.film.washes import wash
+from marotte.film.gradient_images import wash
 from marotte.picture.drawing import (
     POINTS_PER_VERB,
     Color,
@@ -26,7 +26,7 @@ from marotte.picture.drawing import (
     fit,
 )
 from marotte.picture.scene import View
-from marotte.picture.sight import sight_of
+from marotte.picture.view_geometry import sight_of
 
 try:
     import skia

@@ -1,4 +1,4 @@
-"""A Crew of spawned processes, any of which may die at any moment, as may their parent.
+"""A group of spawned processes, any of which may die at any moment, as may their parent.
 
 ProcessPoolExecutor's workers share one pipe, so it waits for ever on a worker that was killed halfway
 through sending a picture, and they outlive a killed parent. Here each worker has a pipe of its own.

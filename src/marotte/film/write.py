@@ -10,11 +10,11 @@ import av
 import msgspec
 
 from marotte.errors import MarotteError
-from marotte.film import gif, movie, png
+from marotte.film.batch_cache import BatchCache, batch_cache_for
+from marotte.film.encoders import gif, movie, png
+from marotte.film.film_job import FilmJob
 from marotte.film.kinds import MAX_PAGES, check_size_and_rate, film_kind
 from marotte.film.painting import BatchEncoding, painted
-from marotte.film.reel import FilmJob
-from marotte.film.shelf import BatchCache, batch_cache_for
 from marotte.film.skia_painter import Pixels
 from marotte.film.vector.write import write_vector
 from marotte.film.workers import WorkerGroup, core_count, worker_pool

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from marotte.formats.livelink_csv import TIMECODE_COLUMN, livelink_tracks
+from marotte.formats.faces.livelink_csv import TIMECODE_COLUMN, livelink_tracks
 from marotte.formats.motion_csv import TIME_COLUMN, motion_tracks
 from marotte.formats.table import find_table
 from marotte.formats.tracks import Tracks

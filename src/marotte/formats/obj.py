@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from marotte.files import replacing
-from marotte.formats.image import png_bytes
+from marotte.formats.images.image import png_bytes
+from marotte.formats.images.textures import opaque_texture
 from marotte.formats.outputs import require_replaceable
-from marotte.formats.textures import opaque_texture
 from marotte.formats.words import one_word
 from marotte.picture.layers import outward_triangles
 from marotte.picture.scene import Material, Scene, Texture, Tint

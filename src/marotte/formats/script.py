@@ -14,11 +14,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from marotte.errors import MarotteError, suggest
-from marotte.formats.face_keys import DELAY_S, Sequencer, beats
-from marotte.formats.sound import is_sound_name
+from marotte.formats.audio.sound import is_sound_name
+from marotte.formats.faces.keyboard import DELAY_S, Sequencer, beats
 from marotte.formats.words import folded
-from marotte.motion.rigging import KEYS, SAY
-from marotte.motion.script import MovePart, ScriptLine, SpokenLine
+from marotte.motion.moves.script import MovePart, ScriptLine, SpokenLine
+from marotte.motion.rigs.rigging import KEYS, SAY
 
 MAX_LINE_CHARS = 2000
 MAX_LINES = 500_000  # Of a script that is held whole.

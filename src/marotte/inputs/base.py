@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Protocol
 
-from marotte.motion.streams import Streamer
+from marotte.motion.drivers.streams import Streamer
 
 
 class Sink(Protocol):

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pygame
 from pygame._sdl2 import controller
 
-from marotte.formats.signals import GAMEPAD_AXES, GAMEPAD_BUTTONS
+from marotte.formats.protocols.signals import GAMEPAD_AXES, GAMEPAD_BUTTONS
 from marotte.inputs.base import Input, Sink
 from marotte.places import state_folder
 

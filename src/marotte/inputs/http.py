@@ -6,7 +6,7 @@ from queue import Empty, SimpleQueue
 from urllib.parse import unquote, urlsplit
 
 from marotte.inputs.base import Input, Sink
-from marotte.inputs.post_box import PostServer
+from marotte.inputs.post_server import PostServer
 
 _MAX_PATH_CHARS = 100
 _MAX_WAITING = 100

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from marotte.formats.midi import MidiSignals
+from marotte.formats.protocols.midi import MidiSignals
 from marotte.inputs.base import Input, Sink
 
 _POLL_S = 0.002

@@ -4,10 +4,10 @@ import socket
 import time
 from typing import Any
 
-from marotte.formats.osc import PREFIX, channel_at
+from marotte.formats.protocols.osc import PREFIX, channel_at
 from marotte.inputs.base import Sink
 from marotte.inputs.osc_listening import OscListener
-from marotte.motion.rigging import RELEASE, STOP
+from marotte.motion.rigs.rigging import RELEASE, STOP
 
 _MAX_ADDRESS_CHARS = 120
 _LARGEST = 1e30

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from marotte.formats.osc import addresses_in, read_messages
+from marotte.formats.protocols.osc import addresses_in, read_messages
 from marotte.inputs.base import Input
 from marotte.sockets import overflowed
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from marotte.document.links.link import Link
 from marotte.motion.channel import Samples
-from marotte.motion.rig import Rig
-from marotte.show.links import Link
+from marotte.motion.rigs.rig import Rig
 
 
 class Moment(NamedTuple):

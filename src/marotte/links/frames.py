@@ -9,13 +9,13 @@ import numpy as np
 
 from marotte.bodies.model.body import ModelBody
 from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.formats.frame_stream import FrameHeader, StreamLayout, StreamTable, rest_datagrams
+from marotte.document.links.link import Link
+from marotte.document.specs import Spec
+from marotte.formats.protocols.frame_stream import FrameHeader, StreamLayout, StreamTable, rest_datagrams
 from marotte.links.base import Moment
 from marotte.links.posing import PosingSender
 from marotte.links.udp import Destination
-from marotte.motion.rig import Rig
-from marotte.show.links import Link
-from marotte.show.specs import Spec
+from marotte.motion.rigs.rig import Rig
 
 if TYPE_CHECKING:
     from marotte.links.figures import StreamedFigure

@@ -1,7 +1,7 @@
 """Opens a link of any kind. Each process loads only its own."""
 
+from marotte.document.specs import Spec
 from marotte.links.base import Sender
-from marotte.show.specs import Spec
 
 
 def open_sender(spec: Spec) -> Sender:

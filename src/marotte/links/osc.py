@@ -4,12 +4,12 @@ from math import inf
 
 import numpy as np
 
-from marotte.formats.osc_bundles import Bundles, MessageTemplate
+from marotte.document.links.link import Link
+from marotte.document.specs import Spec
+from marotte.formats.protocols.osc_bundles import Bundles, MessageTemplate
 from marotte.links.base import Moment, Sender
 from marotte.links.udp import Destination
-from marotte.motion.rig import Rig
-from marotte.show.links import Link
-from marotte.show.specs import Spec
+from marotte.motion.rigs.rig import Rig
 
 _Message = tuple[
     MessageTemplate, list[tuple[int, float, float]]

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from marotte.document.show import Show
 from marotte.links.base import Sender
 from marotte.motion.channel import Indices
-from marotte.motion.rig import Rig
+from marotte.motion.rigs.rig import Rig
 from marotte.picture.art import Art
-from marotte.show.document import Show
 
 
 class PosingSender(Sender):

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from marotte.document.links.link import Link
+from marotte.document.links.patching import followed_channel
 from marotte.motion.channel import Samples
-from marotte.motion.rig import Rig
-from marotte.show.links import Link
-from marotte.show.patching import followed_channel
+from marotte.motion.rigs.rig import Rig
 
 
 def safe_values(values: Samples, rig: Rig, links: Iterable[Link]) -> Samples:

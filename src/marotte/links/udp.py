@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 from ipaddress import IPv4Address
 
-from marotte.show.specs import Spec, require_one_machine
+from marotte.document.specs import Spec, require_one_machine
 
 _RETRY_S = 2.0
 

@@ -8,17 +8,17 @@ from scipy.spatial.transform import Rotation
 
 from marotte.bodies.humanoid.figure import Humanoid
 from marotte.bodies.presets import presets_of
-from marotte.formats import vmc
-from marotte.formats.arkit import HEAD_ANGLES
-from marotte.formats.osc_bundles import Bundles, MessageTemplate
+from marotte.document.links.link import Link
+from marotte.document.specs import Spec
+from marotte.formats.faces.arkit import HEAD_ANGLES
+from marotte.formats.protocols import vmc
+from marotte.formats.protocols.osc_bundles import Bundles, MessageTemplate
 from marotte.links.base import Moment
 from marotte.links.posing import PosingSender
 from marotte.links.udp import Destination
 from marotte.motion.channel import Floats
-from marotte.motion.rig import Rig
-from marotte.show.avatars import chosen_avatar
-from marotte.show.links import Link
-from marotte.show.specs import Spec
+from marotte.motion.rigs.rig import Rig
+from marotte.playback.vmc_avatars import chosen_avatar
 
 _UNMOVED = np.eye(vmc.PLACE_FLOATS)[-1]
 _HEAD_ABOVE_NECK_M = (0.0, 0.08, 0.0)  # For a receiver that takes positions too, from a face that has none.

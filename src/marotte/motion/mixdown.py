@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from marotte.motion.channel import Floats, Indices, Mask, Samples
 from marotte.motion.drives import FIRST_TIMELINE_SOURCE, NOBODY, Drives
-from marotte.motion.move_history import MoveHistory
-from marotte.motion.mover import MovesState
-from marotte.motion.moves import Firing
+from marotte.motion.moves.compiled import Firing
+from marotte.motion.moves.history import MoveHistory
+from marotte.motion.moves.mover import MovesState
 from marotte.motion.punched_moves import PunchedFiring, lifetimes
-from marotte.motion.rig import Rig
+from marotte.motion.rigs.rig import Rig
 from marotte.motion.state import shared_channels
-from marotte.motion.turning import RotationGroups
+from marotte.motion.swing_twist import RotationGroups
 
 _SOURCE_RANGE = 2**30
 _SCATTER = 663_608_943  # Odd and large, so that one clip's laps do not run into another's identity.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from marotte.motion.moves import Firing
-from marotte.motion.rig import Rig
+from marotte.motion.moves.compiled import Firing
+from marotte.motion.rigs.rig import Rig
 
 
 class PunchedFiring(NamedTuple):

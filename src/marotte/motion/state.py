@@ -7,8 +7,8 @@ from itertools import repeat
 import numpy as np
 
 from marotte.motion.channel import Floats, Indices, Samples, Sources
-from marotte.motion.rig import Rig
-from marotte.motion.solving.trailing import MEMORY_ROWS
+from marotte.motion.rigs.rig import Rig
+from marotte.motion.solving.follow_through import MEMORY_ROWS
 
 # The rows of `State.numbers`. Takes store them, so rows may be added but never reordered.
 VALUE, TRAVEL, SMOOTHED, POSITION, VELOCITY, TARGET, RESIDUE, FADE_TICKS, SOLVED = range(9)

@@ -4,7 +4,7 @@ import numpy as np
 
 from marotte.motion.channel import Floats, Mask, Samples
 from marotte.motion.drives import BEHAVIOUR, MOVE, NOBODY, Drives
-from marotte.motion.rig import Level, Rig
+from marotte.motion.rigs.rig import Level, Rig
 from marotte.motion.state import (
     FADE_TICKS,
     MEMORY,

@@ -5,7 +5,7 @@ from functools import lru_cache
 from marotte.picture.drawing import Box, Group, Image, Node, Path, Transform
 from marotte.picture.geometry import union
 from marotte.picture.scene import View
-from marotte.picture.sight import model_box
+from marotte.picture.view_geometry import model_box
 
 
 def extent(node: Node) -> Box | None:

@@ -19,7 +19,7 @@ from marotte.picture.drawing import (
     Transform,
 )
 from marotte.picture.scene import View
-from marotte.picture.sight import model_box
+from marotte.picture.view_geometry import model_box
 
 _SOLID = 0.7
 _STEPS = np.linspace(0, 1, 9)[1:, None]

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from marotte.picture.ink import ink_of
+from marotte.picture.outlines import ink_of
 from marotte.picture.scene import Mesh, Model, Scene, View
 
 Layer = tuple[int, Literal["surface", "ink"]]  # The index of a mesh, and a pass.

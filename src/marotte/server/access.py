@@ -9,8 +9,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from marotte.live.messages import Access
-from marotte.show.specs import is_loopback
+from marotte.document.specs import is_loopback
+from marotte.ipc.messages import Access
 
 _HOST = re.compile(r"([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:\d+)?")
 # MediaPipe compiles code as it loads. Only its worker may, which has a policy of its own and no page.

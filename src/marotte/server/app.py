@@ -10,9 +10,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.websockets import WebSocket
 
+from marotte.edits.decoding import from_plain
 from marotte.errors import MarotteError, explained, suggest
 from marotte.server.protocol.http import Refusal
-from marotte.show.edits.decoding import from_plain
 
 MAX_JSON_BYTES = 4_000_000
 

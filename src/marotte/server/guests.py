@@ -7,9 +7,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from marotte.document.invitations import parse_invitation, parse_listening
+from marotte.document.library import Library
+from marotte.document.show import Show
+from marotte.edits.editor import Editor
 from marotte.errors import MarotteError, as_sentence, explained
-from marotte.live.bus import Gone
-from marotte.live.guests.messages import (
+from marotte.ipc.bus import Gone
+from marotte.ipc.message import Message
+from marotte.ipc.messages import Notice
+from marotte.runtime.guests.guest_assets import travelling_bodies
+from marotte.runtime.guests.guest_puppets import puppets_of, seat, unpacked
+from marotte.runtime.guests.messages import (
     Errand,
     Errands,
     GuestCommand,
@@ -21,14 +29,6 @@ from marotte.live.guests.messages import (
     Verdict,
     Visiting,
 )
-from marotte.live.message import Message
-from marotte.live.messages import Notice
-from marotte.show.document import Show
-from marotte.show.editor import Editor
-from marotte.show.hosting import puppets_of, seat, unpacked
-from marotte.show.invitations import parse_invitation, parse_listening
-from marotte.show.library import Library
-from marotte.show.luggage import travelling_bodies
 
 Work = Callable[[Callable[[Editor], Verdict]], Awaitable[Verdict]]
 

@@ -10,15 +10,15 @@ from pathlib import Path
 import uvicorn
 from msgspec.structs import replace
 
+from marotte.edits.editor import Editor
 from marotte.errors import MarotteError
-from marotte.live.bus import Bus, Ticket, run_child
-from marotte.live.messages import Access, Fatal, ServerAddress
-from marotte.live.run_state import RunState, bind
+from marotte.ipc.bus import Bus, Ticket, run_child
+from marotte.ipc.messages import Access, Fatal, ServerAddress
+from marotte.ipc.run_state import RunState, bind
 from marotte.server.access import AccessCheck
+from marotte.server.api.routes import make_app
 from marotte.server.app import MAX_JSON_BYTES
-from marotte.server.house import ServerState, join_show
-from marotte.server.routes import make_app
-from marotte.show.editor import Editor
+from marotte.server.state import ServerState, join_show
 
 FIRST_STUDIO_PORT = 8770
 _RETRY_S = 0.5

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.formats.speech import FRAMES_HZ, REST_NUMBER, SHAPE_NUMBERS, MouthCue
+from marotte.formats.audio.speech import FRAMES_HZ, REST_NUMBER, SHAPE_NUMBERS, MouthCue
 from marotte.motion.channel import Floats, Indices
 
 REACH_FRAMES = 30  # No frame depends on one that is farther off.

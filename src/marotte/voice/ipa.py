@@ -3,7 +3,7 @@
 # ruff: noqa: RUF001
 from collections.abc import Sequence
 
-from marotte.formats.speech import FRAMES_HZ
+from marotte.formats.audio.speech import FRAMES_HZ
 from marotte.voice.shapes import SILENCE, Phone
 
 _NEAREST = {

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from marotte.formats.speech import FRAMES_HZ
+from marotte.formats.audio.speech import FRAMES_HZ
 from marotte.motion.channel import Floats, Mask
 from marotte.voice.mono import FRAME_SAMPLES, LISTENING_HZ, Samples
 

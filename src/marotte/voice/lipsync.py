@@ -7,8 +7,8 @@ from typing import Any, Literal
 import numpy as np
 
 from marotte.errors import MarotteError
-from marotte.formats.sound import SAMPLE_RATE_HZ
-from marotte.formats.speech import FRAMES_HZ, Speech, Word
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ
+from marotte.formats.audio.speech import FRAMES_HZ, Speech, Word
 from marotte.motion.channel import Floats, Mask
 from marotte.voice.levels import (
     CLEARLY_LOUD,

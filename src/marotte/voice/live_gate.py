@@ -3,7 +3,7 @@
 from collections import deque
 from itertools import islice
 
-from marotte.formats.speech import FRAMES_HZ
+from marotte.formats.audio.speech import FRAMES_HZ
 from marotte.voice.levels import (
     ABOVE_NOISE_DB,
     LONGEST_VOWEL_FRAMES,

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.formats.sound import SAMPLE_RATE_HZ
-from marotte.formats.speech import FRAMES_HZ, REST_NUMBER, SHAPE_NUMBERS, Speech
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ
+from marotte.formats.audio.speech import FRAMES_HZ, REST_NUMBER, SHAPE_NUMBERS, Speech
 from marotte.motion.channel import Floats
 from marotte.voice.cepstra import SPECTRUM_SAMPLES
 from marotte.voice.levels import CLEARLY_LOUD, WINDOW_SAMPLES

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from marotte.formats.sound import SAMPLE_RATE_HZ
-from marotte.formats.speech import FRAMES_HZ
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ
+from marotte.formats.audio.speech import FRAMES_HZ
 
 Pcm = NDArray[np.int16]
 Samples = NDArray[np.float32]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marotte.formats.speech import LOUDNESS, SHAPES, SPEAKING
+from marotte.formats.audio.speech import LOUDNESS, SHAPES, SPEAKING
 from marotte.motion.channel import Channel, Floats
 from marotte.voice.articulation import Articulation
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from marotte.formats.sound import SAMPLE_RATE_HZ
-from marotte.formats.speech import REST_NUMBER, Speech, Word
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ
+from marotte.formats.audio.speech import REST_NUMBER, Speech, Word
 from marotte.voice.ipa import phones_of
 from marotte.voice.levels import loudness, measure_levels
 from marotte.voice.mono import LISTENING_HZ, Pcm, Samples, frame_count, resampled, to_pcm

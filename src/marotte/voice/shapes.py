@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from marotte.formats.speech import FRAMES_HZ, REST, REST_NUMBER, SHAPE_NUMBERS, SHAPES, MouthCue
+from marotte.formats.audio.speech import FRAMES_HZ, REST, REST_NUMBER, SHAPE_NUMBERS, SHAPES, MouthCue
 from marotte.motion.channel import Floats, Mask
 from marotte.voice.levels import runs
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from marotte.formats.speech import Word
+from marotte.formats.audio.speech import Word
 from marotte.voice.pronouncing import spoken_words
 from marotte.voice.word_gaps import Placed, ends_sentence, settled
 

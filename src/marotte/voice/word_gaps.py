@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.formats.speech import Word
+from marotte.formats.audio.speech import Word
 
 _MOST_MISSED = 4  # In a row. More are likely to be a real difference.
 _MOST_MADE_UP = 2

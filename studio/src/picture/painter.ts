@@ -1,4 +1,4 @@
-import type { Picture } from "../protocol";
+import type { PictureUpdate } from "../protocol";
 import type { CanvasGroup, CanvasImage, CanvasNode, CanvasShape, CanvasStroke } from "./canvasNodes";
 import { paintView } from "./views";
 
@@ -7,7 +7,7 @@ type Context = CanvasRenderingContext2D;
 const spareSheets: Context[] = [];
 
 /** Centres `box` on the canvas, as large as it goes, and paints nothing outside it. */
-export function paintPicture(context: Context, root: CanvasNode, box: Picture["box"]): void {
+export function paintPicture(context: Context, root: CanvasNode, box: PictureUpdate["box"]): void {
   const { width, height } = context.canvas;
   const [left, top, right, bottom] = box;
   const scale = Math.min(width / (right - left), height / (bottom - top));

@@ -5,10 +5,10 @@ import { buildGroup, buildShape, type CanvasNode } from "../picture/canvasNodes"
 import { readFloats } from "../picture/floats";
 import { NodeCache } from "../picture/nodeCache";
 import { takeRest_ms } from "../picture/views";
-import type { Picture } from "../protocol";
+import type { PictureUpdate } from "../protocol";
 import { notePictured } from "./playhead";
 
-export type Frame = Omit<Picture, "values" | "root"> & {
+export type Frame = Omit<PictureUpdate, "values" | "root"> & {
   values: Float32Array;
   root: CanvasNode;
 };
@@ -19,7 +19,7 @@ let newest: Frame | null = null;
 let answersOwed: (() => void)[] = [];
 
 /** `answer` waits for the painting, which is what holds the server to this browser's pace. */
-export function receivePicture(picture: Picture, answer: () => void): void {
+export function receivePicture(picture: PictureUpdate, answer: () => void): void {
   newest = { ...picture, values: readFloats(picture.values), root: nodes.apply(picture.root) };
   notePictured(picture.position_s);
   if (answersOwed.push(answer) > 1) return;

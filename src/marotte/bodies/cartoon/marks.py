@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from marotte.bodies.cartoon.features import ready_eye, ready_mouth
 from marotte.bodies.cartoon.parts import INK, Element
 from marotte.bodies.cartoon.paths import blend_ends, pressed, read_path, through
-from marotte.formats.arkit import FACE_VALUES
+from marotte.formats.faces.arkit import FACE_VALUES
 from marotte.motion.channel import Floats
 from marotte.picture.art import Art
 from marotte.picture.drawing import Group, Node, Path, Shape, Stroke, hex_color

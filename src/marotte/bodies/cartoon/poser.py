@@ -11,8 +11,8 @@ from marotte.bodies.cartoon.chain import Chain, ChainPoints, Drawer
 from marotte.bodies.cartoon.features import DrawnFeature
 from marotte.bodies.cartoon.lids import Lids, find_lids
 from marotte.bodies.cartoon.marks import Pose, mark_drawer
+from marotte.bodies.cartoon.mouth_bending import Smile, smile_of
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Picture
-from marotte.bodies.cartoon.smiling import Smile, smile_of
 from marotte.bodies.face.expression import side_of
 from marotte.motion.channel import Floats, index_of, ranges_of, rests_of
 from marotte.picture.art import Art

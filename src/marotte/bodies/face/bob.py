@@ -1,8 +1,8 @@
 """A side-parted bob."""
 
-from marotte.bodies.face.locks import Hairdo, Lock, crown_paint
+from marotte.bodies.face.hair_shapes import Hairdo, Lock, crown_paint
+from marotte.bodies.face.head_projection import mirrored
 from marotte.bodies.face.palette import Palette
-from marotte.bodies.face.view import mirrored
 from marotte.picture.curves import curve, joined, loop
 from marotte.picture.drawing import Shape
 from marotte.picture.paints import linear

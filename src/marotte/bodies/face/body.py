@@ -9,11 +9,11 @@ import msgspec
 import numpy as np
 
 from marotte.bodies.face.figure import draw_figure, figure_box, head_box
+from marotte.bodies.face.head_projection import HeadProjection
 from marotte.bodies.face.look import SETTINGS, Clothes, Ears, Glasses, Hair, Look, Nose, Surface, Value
 from marotte.bodies.face.looks import LOOKS
-from marotte.bodies.face.view import HeadProjection
 from marotte.errors import require_known, suggest
-from marotte.formats.arkit import ARKIT_SHAPES, HEAD_ANGLES
+from marotte.formats.faces.arkit import ARKIT_SHAPES, HEAD_ANGLES
 from marotte.motion.channel import Channel, Floats, ranges_of
 from marotte.picture.drawing import Box, Drawing
 

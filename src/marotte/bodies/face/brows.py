@@ -6,9 +6,9 @@ import numpy as np
 
 from marotte.bodies.face.expression import Brow
 from marotte.bodies.face.eyes import EYE_CENTRE, eye_centre
+from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import palette_of
-from marotte.bodies.face.view import HeadProjection, mirrored
 from marotte.picture.curves import Curve, curve, loop, normals
 from marotte.picture.drawing import Group, Shape
 from marotte.picture.paints import faded, linear

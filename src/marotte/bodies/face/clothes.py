@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from marotte.bodies.face import palette
+from marotte.bodies.face.head_projection import both_sides, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import both_sides, mirrored
 from marotte.picture.curves import axes, crescents, curve, ellipse, joined, loop, path, slab
 from marotte.picture.drawing import Color, Group, Shape, Stroke
 from marotte.picture.paints import faded, glow, linear, radial

@@ -8,10 +8,10 @@ from marotte.bodies.face import palette
 from marotte.bodies.face.expression import Cheek
 from marotte.bodies.face.eyes import eye_centre
 from marotte.bodies.face.head import knots
+from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.lips import MIDDLE, Lips
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import palette_of
-from marotte.bodies.face.view import HeadProjection, mirrored
 from marotte.picture.curves import crescents, curve, ellipse, joined, loop, path, points_of, resampled, slab
 from marotte.picture.drawing import Group, Path, Shape, Stroke
 from marotte.picture.paints import faded, linear

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from marotte.bodies.face import ears, extras, fur, metal
+from marotte.bodies.face import ears, extras, fur, robot_features
 from marotte.bodies.face.brows import draw_brow, draw_forehead
 from marotte.bodies.face.clothes import draw_clothes
 from marotte.bodies.face.expression import (
@@ -26,11 +26,11 @@ from marotte.bodies.face.head import (
     draw_skin,
     head_outline,
 )
+from marotte.bodies.face.head_projection import HeadProjection
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.mouth import draw_mouth
 from marotte.bodies.face.neck import NECK_PIVOT, draw_neck
 from marotte.bodies.face.nose import draw_nose
-from marotte.bodies.face.view import HeadProjection
 from marotte.picture.curves import axes
 from marotte.picture.drawing import Box, Group, Shape
 
@@ -54,7 +54,9 @@ class _Head:
 
     def behind(self) -> Iterator[Group]:
         if self.look.antenna:
-            yield metal.draw_antenna(self.crown, sum(map(ears.droop_degrees, self.brows)) / 2, self.look)
+            yield robot_features.draw_antenna(
+                self.crown, sum(map(ears.droop_degrees, self.brows)) / 2, self.look
+            )
         yield self.back_hair
 
     def parts(self) -> Iterator[Shape | Group]:
@@ -66,8 +68,10 @@ class _Head:
             yield fur.draw_coat(outline, mouth.jaw, *self.cheeks, view, look)
         yield Group(tuple(self._on_skin()), clip=outline)
         if look.beard:
-            yield (metal.draw_beard_plate if is_metal else extras.draw_beard)(outline, look)
-        yield from ((metal.draw_lit_eye if is_metal else draw_eye)(eye, view, look) for eye in self.eyes)
+            yield (robot_features.draw_beard_plate if is_metal else extras.draw_beard)(outline, look)
+        yield from (
+            (robot_features.draw_lit_eye if is_metal else draw_eye)(eye, view, look) for eye in self.eyes
+        )
         yield draw_mouth(mouth, outline, view, look)
         rise = 3 * mouth.shrug_upper + 2.5 * (mouth.left.upper_up + mouth.right.upper_up)
         pull = complex(6 * mouth.sideways, 3 * mouth.jaw.open - rise)
@@ -79,14 +83,15 @@ class _Head:
         yield self.front_hair
         # Over the fringe and the glasses, so that a brow always reads.
         yield from (
-            (metal.draw_jointed_brow if is_metal else draw_brow)(brow, view, look) for brow in self.brows
+            (robot_features.draw_jointed_brow if is_metal else draw_brow)(brow, view, look)
+            for brow in self.brows
         )
 
     def _on_skin(self) -> Iterator[Shape | Group]:
         view, look, jaw = self.view, self.look, self.mouth.jaw
         if look.surface == "metal":
-            yield metal.draw_plates(jaw, view, look)
-            yield from (metal.draw_cheek_lamp(cheek, view, look) for cheek in self.cheeks)
+            yield robot_features.draw_plates(jaw, view, look)
+            yield from (robot_features.draw_cheek_lamp(cheek, view, look) for cheek in self.cheeks)
         else:
             yield from (draw_cheek(cheek, view, look) for cheek in self.cheeks)
         if look.surface == "skin":
@@ -131,7 +136,7 @@ def _ear_top(look: Look) -> float:
 def figure_box(look: Look) -> Box:
     """BOX, made taller for whatever stands high on the head."""
     style = STYLES[look.hair]
-    antenna = -(crown_height(look) + metal.ANTENNA_HEIGHT) * look.antenna
+    antenna = -(crown_height(look) + robot_features.ANTENNA_HEIGHT) * look.antenna
     top = _stretched(min(style.top, _ear_top(look), antenna), look) - HEADROOM
     return BOX[0], min(BOX[1], top), BOX[2], BOX[3]
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from marotte.bodies.face.bob import bob
+from marotte.bodies.face.hair_shapes import DepthShapes, Hairdo
 from marotte.bodies.face.hairstyles import bun, curls, short, spiky
-from marotte.bodies.face.locks import DepthShapes, Hairdo
+from marotte.bodies.face.head_projection import HeadProjection
 from marotte.bodies.face.look import Hair, Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import HeadProjection
 from marotte.motion.channel import Floats
 from marotte.picture.curves import Curve, axes, path, points_of
 from marotte.picture.drawing import Group, Shape

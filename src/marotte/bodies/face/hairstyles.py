@@ -4,9 +4,9 @@ import cmath
 
 import numpy as np
 
-from marotte.bodies.face.locks import Hairdo, Lock, crown_paint, tuft
+from marotte.bodies.face.hair_shapes import Hairdo, Lock, crown_paint, tuft
+from marotte.bodies.face.head_projection import both_sides, mirrored
 from marotte.bodies.face.palette import Palette
-from marotte.bodies.face.view import both_sides, mirrored
 from marotte.picture.curves import crescents, curve, ellipse, joined, loop, resampled
 from marotte.picture.drawing import Shape
 from marotte.picture.paints import faded, radial

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from marotte.bodies.face.expression import Cheek, Jaw
+from marotte.bodies.face.head_projection import HeadProjection, both_sides, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import HeadProjection, both_sides, mirrored
 from marotte.picture.curves import Curve, curve, ellipse, joined, loop, points_of
 from marotte.picture.drawing import Group, Path, Shape, Stroke
 from marotte.picture.paints import faded, glow, radial

@@ -9,7 +9,7 @@ from marotte.bodies.face.expression import Mouth, read_mouth
 from marotte.bodies.face.head import jaw_travel
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.looks import LOOKS
-from marotte.formats.arkit import ARKIT_SHAPES
+from marotte.formats.faces.arkit import ARKIT_SHAPES
 from marotte.motion.easing import smoothstep
 from marotte.picture.curves import Curve, normals
 

@@ -8,12 +8,12 @@ from marotte.bodies.face import palette
 from marotte.bodies.face.expression import Corner, Mouth
 from marotte.bodies.face.extras import draw_moustache
 from marotte.bodies.face.head import jaw_travel, kept_inside
+from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.lips import MIDDLE, MOUTH_CENTRE, Lips, shape_lips
 from marotte.bodies.face.look import Look
-from marotte.bodies.face.metal import draw_lip_joints
 from marotte.bodies.face.nose import NOSE_TIP, SNOUT_JUT
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import HeadProjection, mirrored
+from marotte.bodies.face.robot_features import draw_lip_joints
 from marotte.motion.easing import smoothstep
 from marotte.picture.curves import axes, between, crescents, curve, ellipse, joined, loop, path
 from marotte.picture.drawing import Group, Path, Shape, Stroke

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from marotte.bodies.face import palette
+from marotte.bodies.face.head_projection import HeadProjection, both_sides, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.face.view import HeadProjection, both_sides, mirrored
 from marotte.picture.curves import axes, curve, ellipse, joined, loop, path, ribbon
 from marotte.picture.drawing import Group, Shape, Stroke
 from marotte.picture.paints import faded, glow, linear

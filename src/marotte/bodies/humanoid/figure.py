@@ -12,7 +12,7 @@ from marotte.motion.armature import ANGLES, SHIFT, padded
 from marotte.motion.channel import Channel, Floats, Indices, ranges_of, rests_of
 from marotte.motion.rotations import about, angles_of, applied, quaternions_of, swung
 from marotte.motion.solving.solvers import Solvers
-from marotte.motion.turning import degrees_of
+from marotte.motion.swing_twist import degrees_of
 
 _NEARLY_STRAIGHT = 0.08  # The sine of a bend that says little about which way the limb folds.
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from marotte.motion.armature import ONE, ZERO
 from marotte.motion.channel import Channel, Indices
-from marotte.motion.turning import ANGLES
+from marotte.motion.swing_twist import ANGLES
 
 Index = Mapping[str, int]
 

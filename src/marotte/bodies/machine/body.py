@@ -6,7 +6,7 @@ import msgspec
 
 from marotte.errors import require
 from marotte.motion.channel import Channel
-from marotte.motion.rigging import Control, require_control_name
+from marotte.motion.rigs.rigging import Control, require_control_name
 
 MAX_CHANNELS = 512  # A DMX universe.
 

@@ -20,7 +20,7 @@ from marotte.bodies.model.rigging import solvers_of
 from marotte.bodies.model.shapes import EXPRESSION, MORPH, SHAPES
 from marotte.errors import InnerFault, require, suggest
 from marotte.motion.channel import Channel
-from marotte.motion.rigging import Control, Mix
+from marotte.motion.rigs.rigging import Control, Mix
 from marotte.motion.solving.solvers import Solvers
 from marotte.picture.drawing import Box
 from marotte.picture.scene import Lens, Shading, Vector

@@ -7,7 +7,7 @@ from marotte.bodies.humanoid.bones import SIDES
 from marotte.bodies.jointed.channels import reach_channels, whole_channels
 from marotte.bodies.model.layout import ModelLayout
 from marotte.motion.channel import Channel
-from marotte.motion.turning import ANGLES
+from marotte.motion.swing_twist import ANGLES
 
 GAZE = ("gaze.yaw", "gaze.pitch")  # To its own left, and up.
 

@@ -17,7 +17,7 @@ from marotte.formats.gltf.reading import Gltf
 from marotte.formats.gltf.vrm_schema import LookAt
 from marotte.motion.armature import placed_points
 from marotte.motion.channel import Floats
-from marotte.motion.rigging import Control
+from marotte.motion.rigs.rigging import Control
 from marotte.motion.rotations import lengths, nearest_rotations, quaternions_of, rigid, unit
 from marotte.picture.scene import Scene, Vector
 

@@ -9,10 +9,10 @@ from marotte.bodies.model.channels import GAZE
 from marotte.bodies.model.layout import ModelLayout
 from marotte.bodies.model.parts import Gaze, Range
 from marotte.bodies.model.shapes import FEELINGS, LOOKS
-from marotte.formats.arkit import ARKIT_SHAPES, HEAD_ANGLES
+from marotte.formats.faces.arkit import ARKIT_SHAPES, HEAD_ANGLES
 from marotte.motion.channel import Floats
-from marotte.motion.rigging import Curve, Mix
-from marotte.motion.turning import ANGLES
+from marotte.motion.rigs.rigging import Curve, Mix
+from marotte.motion.swing_twist import ANGLES
 
 # How much of each ARKit shape stands in, where the model lacks it. A pair's two sides count half each.
 _STAND_INS = {

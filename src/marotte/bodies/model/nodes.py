@@ -11,7 +11,7 @@ from marotte.formats.gltf.tree import Tree
 from marotte.motion.armature import ANGLES, SHIFT, chained, padded
 from marotte.motion.channel import Floats, Indices, index_of
 from marotte.motion.rotations import applied, parted, quaternions_of, rigid, swung
-from marotte.motion.turning import degrees_of
+from marotte.motion.swing_twist import degrees_of
 
 
 class Nodes:

@@ -6,7 +6,7 @@ import numpy as np
 
 from marotte.bodies.jointed.channels import channels_named
 from marotte.bodies.model.body import ModelBody
-from marotte.bodies.model.expressing import ExpressionRules
+from marotte.bodies.model.expression_rules import ExpressionRules
 from marotte.bodies.model.nodes import Nodes
 from marotte.bodies.model.shapes import EXPRESSION, MORPH
 from marotte.formats.gltf.animations import AnimationClip

@@ -11,9 +11,9 @@ from marotte.bodies.model.parts import Collider
 from marotte.motion.armature import ANGLES, Armature, padded
 from marotte.motion.channel import Channel, index_of, ranges_of
 from marotte.motion.rotations import applied
-from marotte.motion.solving.reaching import InverseKinematics
+from marotte.motion.solving.inverse_kinematics import InverseKinematics
 from marotte.motion.solving.solvers import Solvers
-from marotte.motion.solving.swinging import Colliders, SpringBones
+from marotte.motion.solving.spring_bones import Colliders, SpringBones
 
 # A clip may turn a joint any way, but a limb that reaches keeps to what a body can do.
 _REACHING_LIMITS = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from marotte.formats.arkit import ARKIT_SHAPES
+from marotte.formats.faces.arkit import ARKIT_SHAPES
 
 MORPH, EXPRESSION = "morph.", "expression."  # How their channels' names begin.
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from marotte.bodies.skeleton.covers import Outline, Profile, best_start, profile_of, with_count
+from marotte.bodies.skeleton.junctions import Meetings, Span
 from marotte.bodies.skeleton.layout import SkeletonLayout
-from marotte.bodies.skeleton.meetings import Meetings, Span
 from marotte.bodies.skeleton.parts import Cover
 from marotte.bodies.skeleton.rings import STRAIGHT, Bend, Rings
 from marotte.bodies.skeleton.stitching import Loop, Stitches, webbed

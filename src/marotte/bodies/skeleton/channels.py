@@ -6,7 +6,7 @@ from math import inf
 from marotte.bodies.jointed.channels import reach_channels, whole_channels
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.motion.channel import Channel
-from marotte.motion.turning import ANGLES
+from marotte.motion.swing_twist import ANGLES
 
 ANCHOR = (*(f"anchor.{axis}" for axis in "xyz"), *(f"anchor.{angle}" for angle in ANGLES))
 

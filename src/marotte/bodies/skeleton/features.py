@@ -10,8 +10,8 @@ import numpy as np
 
 from marotte.bodies.face.expression import read_brow, read_eye
 from marotte.bodies.face.lips import POINT_COUNT, unit_opening
+from marotte.bodies.skeleton.height_field import HeightField
 from marotte.bodies.skeleton.parts import Feature
-from marotte.bodies.skeleton.relief import HeightField
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import about, rigid, unit
 from marotte.picture.drawing import hex_color

@@ -8,11 +8,11 @@ from marotte.bodies.jointed.channels import channels_named
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.cage import cage_of
 from marotte.bodies.skeleton.channels import ANCHOR
+from marotte.bodies.skeleton.feature_placement import WornFeatures
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.rigging import armature_of
 from marotte.bodies.skeleton.skinning import meshes_of, surface_of
-from marotte.bodies.skeleton.wearing import WornFeatures
-from marotte.formats.arkit import ARKIT_SHAPES
+from marotte.formats.faces.arkit import ARKIT_SHAPES
 from marotte.motion.armature import LENGTH, ONE, chained, padded
 from marotte.motion.channel import Floats, Indices, index_of, rests_of
 from marotte.motion.rotations import rigid, swung

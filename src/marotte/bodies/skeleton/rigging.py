@@ -9,14 +9,14 @@ from marotte.bodies.jointed.channels import WHOLE, Index, channels_named, freedo
 from marotte.bodies.skeleton.channels import ANCHOR, chain_of
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Alteration
-from marotte.formats.arkit import HEAD_ANGLES
+from marotte.formats.faces.arkit import HEAD_ANGLES
 from marotte.motion.armature import ZERO, Armature, padded
 from marotte.motion.channel import Channel, index_of, ranges_of
-from marotte.motion.solving.looking import LookAtSolver
-from marotte.motion.solving.reaching import InverseKinematics
+from marotte.motion.solving.follow_through import FollowThrough
+from marotte.motion.solving.inverse_kinematics import InverseKinematics
+from marotte.motion.solving.look_at import LookAtSolver
 from marotte.motion.solving.solvers import Anchor, Solvers
-from marotte.motion.solving.trailing import FollowThrough
-from marotte.motion.turning import ANGLES
+from marotte.motion.swing_twist import ANGLES
 
 
 def armature_of(layout: SkeletonLayout, index: Index) -> Armature:

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from marotte.bodies.skeleton.cage import Cage
 from marotte.bodies.skeleton.layout import SkeletonLayout
-from marotte.bodies.skeleton.smoothing import Surface, subdivided
+from marotte.bodies.skeleton.subdivision import Surface, subdivided
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import applied, unit
 from marotte.picture.art import Art

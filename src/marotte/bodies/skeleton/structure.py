@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from marotte.bodies.skeleton.joint_transforms import carried, y_axis_after
 from marotte.bodies.skeleton.layout import SkeletonLayout, children_of, descending
 from marotte.bodies.skeleton.parts import Alteration, Joint, Joints
-from marotte.bodies.skeleton.shaping import carried, y_axis_after
 from marotte.picture.scene import Vector
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from marotte.bodies.skeleton.joint_transforms import carried
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Joints
-from marotte.bodies.skeleton.shaping import carried
 
 _SIDES = re.compile(r"(?<![a-z])(left|right)(?![a-z])|(Left|Right)(?![a-z])")
 _OTHER = {"left": "right", "right": "left", "Left": "Right", "Right": "Left"}

@@ -15,7 +15,7 @@ from typing import Any
 import distributed
 
 from marotte.errors import MarotteError
-from marotte.film.farm.cargo import ShowFiles
+from marotte.film.farm.show_files import ShowFiles
 from marotte.film.fingerprints import painter_version
 from marotte.film.workers import WorkerGroup
 
@@ -86,7 +86,7 @@ def _envoy() -> Callable[..., tuple[str, Any, str]]:
 
         worker = dask_worker or get_worker()
         try:
-            from marotte.film.farm.depot import answer
+            from marotte.film.farm.worker import answer
         except ImportError as error:
             return (
                 worker.address,

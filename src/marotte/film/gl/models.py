@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from marotte.formats.textures import premultiplied_texture
-from marotte.picture.ink import swellings
-from marotte.picture.looks import ShaderInputs, attributes_of, look_of
+from marotte.formats.images.textures import premultiplied_texture
+from marotte.picture.outlines import swellings
 from marotte.picture.scene import Mesh, Model, Vertices
+from marotte.picture.shader_inputs import ShaderInputs, attributes_of, look_of
 
 # Unit 0 is for the shadow's sheets as well.
 UNITS = {"image": 0, "skinning": 1, "shadeImage": 2, "glowImage": 3}

@@ -12,9 +12,9 @@ from marotte.film.gl.context import new_context, new_program
 from marotte.film.gl.models import UNITS, GlModel
 from marotte.picture.drawing import Transform
 from marotte.picture.layers import layers_of, mirrored_meshes
-from marotte.picture.looks import tinted_uniforms
 from marotte.picture.scene import Model, View
-from marotte.picture.sight import ViewGeometry, skinning_rows, view_uniforms
+from marotte.picture.shader_inputs import tinted_uniforms
+from marotte.picture.view_geometry import ViewGeometry, skinning_rows, view_uniforms
 
 LONGEST_SIDE_PX = 2048  # Of one call's picture, which bounds the memory that it takes.
 _CAST_PX, _BLURRED_PX = 256, 128

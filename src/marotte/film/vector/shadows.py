@@ -7,7 +7,7 @@ import numpy as np
 from marotte.film.vector.facets import DEPTH, Facets, cut, joined, sampled
 from marotte.motion.channel import Floats
 from marotte.picture.drawing import Shape
-from marotte.picture.sight import SHADOW_BLUR, SHADOW_LEAN
+from marotte.picture.view_geometry import SHADOW_BLUR, SHADOW_LEAN
 
 _CAST_SAMPLES = 192
 _THINNING = 4  # Contours are traced on a coarser grid.

@@ -4,7 +4,7 @@ from base64 import b64encode
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from marotte.film.vector.spelling import segments, spelled
-from marotte.formats.image import png_bytes
+from marotte.formats.images.image import png_bytes
 from marotte.picture.drawing import (
     IDENTITY,
     Color,

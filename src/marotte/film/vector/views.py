@@ -17,10 +17,10 @@ from marotte.motion.rotations import unit
 from marotte.picture.drawing import Box, Color, Drawing, Group, Node, Shape, Stroke, Transform, fit
 from marotte.picture.extent import moved_box, overlap
 from marotte.picture.geometry import combined, inverted
-from marotte.picture.ink import ink_of, swellings
 from marotte.picture.layers import layers_of, outward_triangles
+from marotte.picture.outlines import ink_of, swellings
 from marotte.picture.scene import Mesh, View
-from marotte.picture.sight import ViewGeometry, sight_of
+from marotte.picture.view_geometry import ViewGeometry, sight_of
 
 _SAMPLES_A_PX, _MOST_SAMPLES = 4, 1600  # The second is along a side.
 # Each shape's own line closes the hairlines that antialiasing leaves, and the gaps of facets with no sample.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from marotte.files import replacing
-from marotte.film.reel import FilmJob
+from marotte.film.film_job import FilmJob
 from marotte.film.vector.pdf import pdf_bytes
 from marotte.film.vector.postscript import postscript_bytes
 from marotte.film.vector.svg import svg_bytes

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from marotte.formats.gltf import schema
 from marotte.formats.gltf.source import Source
 from marotte.formats.gltf.vrm_schema import OldMaterial
-from marotte.formats.image import image_pixels, read_image
+from marotte.formats.images.image import image_pixels, read_image
 from marotte.motion.channel import Floats
 from marotte.picture.scene import Clearness, Material, Texture, Toon, Vector, Wrap
 

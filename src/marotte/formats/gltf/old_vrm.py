@@ -3,7 +3,7 @@
 from marotte.formats.gltf import vrm_schema as vrm
 from marotte.formats.gltf.materials import to_linear
 from marotte.formats.gltf.source import Source
-from marotte.formats.vmc import PRESETS
+from marotte.formats.protocols.vmc import PRESETS
 
 _PRESETS = {old.casefold(): new for new, old in PRESETS.items() if new != "surprised"}  # That came with 1.0.
 _COLORS = {"_Color": "color", "_EmissionColor": "emissionColor"}

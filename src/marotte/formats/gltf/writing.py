@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from marotte.files import replacing
 from marotte.formats.gltf.container import INDICES, VERTICES, Container
 from marotte.formats.gltf.materials import to_linear
-from marotte.formats.image import png_bytes
-from marotte.formats.textures import opaque_texture
+from marotte.formats.images.image import png_bytes
+from marotte.formats.images.textures import opaque_texture
 from marotte.motion.channel import Floats, Samples
 from marotte.motion.rotations import parted, quaternions_of
 from marotte.picture.scene import Matrices, Mesh, Model

@@ -10,7 +10,7 @@ import msgspec
 from marotte.errors import MarotteError
 from marotte.formats.text import decoded, read_json
 from marotte.formats.tracks import MAX_DURATION_S, Tracks
-from marotte.motion.rigging import Control
+from marotte.motion.rigs.rigging import Control
 
 Document = TypeVar("Document")
 

@@ -21,9 +21,9 @@ from marotte.formats.servos.base import (
 from marotte.formats.text import require_file
 from marotte.formats.tracks import MAX_FPS, Tracks, require_fps
 from marotte.motion.channel import Floats
-from marotte.motion.rigging import Control
+from marotte.motion.rigs.rigging import Control
 
-# The pulse of position 0, and what each step adds, in µs. Degrees are those of Arduino's ExportedServo library.
+# The pulse of position 0, and what each step adds, in µs. Degrees are those of Arduino's Servo library.
 UNITS = {
     "us": (0.0, 1.0),
     "degrees": (544.0, (2400 - 544) / 180),

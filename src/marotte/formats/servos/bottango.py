@@ -22,7 +22,7 @@ from marotte.formats.tracks import Tracks
 from marotte.formats.words import composed
 from marotte.motion.channel import Floats
 from marotte.motion.easing import bezier, bezier_parameter
-from marotte.motion.rigging import Control
+from marotte.motion.rigs.rigging import Control
 
 _FULL_TRAVEL = 8192
 _NUMBERS = {"rSVPin": 5, "rSVI2C": 6, "sC": 8}  # That end each line that is read. A curve's id comes first.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from xml.etree.ElementTree import Element
 
-from marotte.formats.image import MAX_PIXELS
+from marotte.formats.images.image import MAX_PIXELS
 from marotte.formats.svg.basic_shapes import basic_shape
 from marotte.formats.svg.clips import MAX_CLIP_SHAPES, Region, clip_region, clipped, mask_frame, mask_region
 from marotte.formats.svg.document import MAX_DEPTH, MAX_ELEMENTS, TOO_DEEP, TOO_MANY, Document, own_weight

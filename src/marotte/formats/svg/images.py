@@ -4,7 +4,7 @@ from base64 import b64decode
 from urllib.parse import unquote_to_bytes
 
 from marotte.errors import MarotteError
-from marotte.formats.image import read_image
+from marotte.formats.images.image import read_image
 from marotte.formats.svg.geometry import fitted, rectangle
 from marotte.formats.svg.shapes import box_of, pair
 from marotte.formats.svg.styles import Style

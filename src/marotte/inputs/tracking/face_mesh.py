@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marotte.formats.arkit import HEAD_ANGLES, Reading
+from marotte.formats.faces.arkit import HEAD_ANGLES, Reading
 from marotte.motion.channel import Floats
 
 MESH_POINTS = 478

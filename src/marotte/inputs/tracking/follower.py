@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from marotte.formats.arkit import FACE_VALUES, HEAD_ANGLES, Reading, mirrored
+from marotte.formats.faces.arkit import FACE_VALUES, HEAD_ANGLES, Reading, mirrored
 from marotte.inputs.tracking.neutral import Neutral
 from marotte.inputs.tracking.settings import TrackerSettings, part_of
 from marotte.inputs.tracking.smoother import Smoother

@@ -3,7 +3,7 @@
 from collections import deque
 from statistics import median
 
-from marotte.formats.arkit import HEAD_ANGLES, Reading
+from marotte.formats.faces.arkit import HEAD_ANGLES, Reading
 from marotte.inputs.tracking.source import FaceSource
 from marotte.memos import recall, remember
 

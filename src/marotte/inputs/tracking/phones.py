@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from marotte.formats.arkit import Reading
-from marotte.formats.ifacialmocap import GREETING, IFACIALMOCAP_PORT, read_ifacialmocap
-from marotte.formats.livelink_packet import read_livelink
+from marotte.document.specs import LOOPBACK, Spec
+from marotte.formats.faces.arkit import Reading
+from marotte.formats.faces.ifacialmocap import GREETING, IFACIALMOCAP_PORT, read_ifacialmocap
+from marotte.formats.faces.livelink_packet import read_livelink
 from marotte.inputs.tracking.source import FaceSource
-from marotte.show.specs import LOOPBACK, Spec
 
 _READS_AT_A_TIME = 64
 _GREET_EVERY_S = 1.0

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from marotte.formats.arkit import Reading
+from marotte.formats.faces.arkit import Reading
 
 
 class FaceSource:

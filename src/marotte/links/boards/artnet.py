@@ -4,10 +4,10 @@ import struct
 import time
 from collections.abc import Sequence
 
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
 from marotte.links.boards.base import Board, BoardLost, Outputs
 from marotte.links.udp import Destination
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
 
 _OPENING = b"Art-Net\0" + struct.pack("<H", 0x5000) + struct.pack(">H", 14)
 _FRAME_S = 1 / 44  # What the DMX line behind the node can carry.

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from marotte.show.patching import Outlet
+from marotte.document.links.patching import Outlet
 
 # By port: a servo's position, or None for limp; a dimmer's level from 0 to 1; a switch's 0 or 1.
 Outputs = Mapping[int, float | None]

@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
 from marotte.links.boards.base import Board, BoardChanged, BoardLost, Outputs
 from marotte.links.boards.serial_line import SerialLine
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
 
 EVERY_ID = 0xFE
 READ, SYNC_WRITE = 0x02, 0x83

@@ -4,11 +4,11 @@ import re
 import time
 from collections.abc import Callable, Sequence
 
+from marotte.document.links.boards import BOARDS
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
 from marotte.links.boards.base import Board, BoardLost, Outputs
 from marotte.links.boards.serial_line import SerialLine, seven_bits
-from marotte.show.boards import BOARDS
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
 
 _ANALOG, _REPORT_ANALOG, _PIN_MODE, _SET_PIN, _VERSION = 0xE0, 0xC0, 0xF4, 0xF5, 0xF9
 _RESET, _PULLED_UP = 0xFF, 0x0B

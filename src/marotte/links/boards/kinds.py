@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
+from marotte.document.links.link import Link
 from marotte.links.boards.base import Board
-from marotte.show.links import Link
 
 
 def open_board(link: Link) -> Board:

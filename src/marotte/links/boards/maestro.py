@@ -3,10 +3,10 @@
 import time
 from collections.abc import Sequence
 
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
 from marotte.links.boards.base import Board, BoardChanged, BoardLost, Outputs
 from marotte.links.boards.serial_line import SerialLine, seven_bits
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
 
 _SET_TARGET, _SET_PWM, _GET_POSITION, _GET_ERRORS = 0x84, 0x8A, 0x90, 0xA1
 # Get Errors for the usual device number. On the TTL pins its first byte sets the baud rate, and alone

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from ipaddress import IPv4Address
 
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
+from marotte.document.specs import Spec, require_one_machine
 from marotte.links.boards.base import Board, BoardLost, Outputs
 from marotte.links.boards.serial_line import SerialLine
-from marotte.links.onboard.conversation import Conversation
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
-from marotte.show.specs import Spec, require_one_machine
+from marotte.links.onboard.host_protocol import Conversation
 
 _REPEAT_S = 0.02
 _FIRST_HELLO_S, _BOOT_S, _HELLO_S = 0.3, 1.5, 1.5

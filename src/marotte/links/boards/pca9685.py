@@ -6,9 +6,9 @@ import sys
 import time
 from collections.abc import Sequence
 
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
 from marotte.links.boards.base import Board, BoardLost, Outputs
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
 
 _I2C_SLAVE = 0x0703
 _MODE, _FIRST_CHANNEL, _ALL_CHANNELS, _PRESCALE = 0x00, 0x06, 0xFA, 0xFE

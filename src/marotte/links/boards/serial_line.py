@@ -9,9 +9,9 @@ from typing import TypeVar
 
 import serial
 
+from marotte.document.links.link import Link
 from marotte.links.boards.base import BoardLost
-from marotte.links.boards.finding import device_of
-from marotte.show.links import Link
+from marotte.links.boards.discovery import device_of
 
 Found = TypeVar("Found")
 

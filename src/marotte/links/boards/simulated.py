@@ -3,9 +3,9 @@
 import time
 from collections.abc import Sequence
 
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
 from marotte.links.boards.base import Board, Outputs
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
 
 _SHAFT_SPEED_US_S = 5500.0  # 60° in 0.12 s.
 

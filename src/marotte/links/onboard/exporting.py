@@ -5,21 +5,21 @@ from fractions import Fraction
 from itertools import chain
 from pathlib import Path
 
+from marotte.document.folder import OpenShow
+from marotte.document.links.boards import PORTS_A_BOARD
+from marotte.document.links.link import Link, links_by_target
+from marotte.document.links.patching import Patch
+from marotte.document.links.redirecting import moved
+from marotte.document.specs import Spec
+from marotte.edits.cast import find_puppet
 from marotte.errors import MarotteError
 from marotte.files import replacing
-from marotte.formats.onboard_show import Track, TrackBits, header_text
+from marotte.formats.servos.onboard_show import Track, TrackBits, header_text
 from marotte.links.boards.base import Outputs
-from marotte.links.guard import Guard
+from marotte.links.guard.guard import Guard
 from marotte.links.onboard.layouts import layout_of
-from marotte.show.bake import Sampling, bake_at
-from marotte.show.boards import PORTS_A_BOARD
-from marotte.show.edits.cast import find_puppet
-from marotte.show.folder import OpenShow
-from marotte.show.link_problems import pin_problems
-from marotte.show.links import Link, links_by_target
-from marotte.show.patching import Patch
-from marotte.show.redirecting import moved
-from marotte.show.specs import Spec
+from marotte.playback.bake import Sampling, bake_at
+from marotte.playback.link_problems import pin_problems
 
 HEADER_ENDING = ".h"
 ROOM_BYTES = 16_000  # What the largest sketch leaves of an Uno's or a Nano's flash.

@@ -1,9 +1,16 @@
 """Ports and their values, to and from the onboard protocol's whole numbers."""
 
-from marotte.formats.onboard import ACTIVE_LOW, GAIN_STEPS, MOST_VALUE, QUARTERS_A_US, Kind, PortLayout
-from marotte.show.boards import PORTS_A_BOARD
-from marotte.show.patching import Outlet
-from marotte.show.ports import Motor
+from marotte.document.links.boards import PORTS_A_BOARD
+from marotte.document.links.patching import Outlet
+from marotte.document.links.ports import Motor
+from marotte.formats.protocols.onboard import (
+    ACTIVE_LOW,
+    GAIN_STEPS,
+    MOST_VALUE,
+    QUARTERS_A_US,
+    Kind,
+    PortLayout,
+)
 
 _SETTLE_S = 1.0  # For a shaft to reach its park before it goes limp.
 _MOST_SPEED_US_S = 0xFFFF

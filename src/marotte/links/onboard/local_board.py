@@ -5,10 +5,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
 from marotte.links.boards.base import Board, BoardLost, Outputs
 from marotte.links.boards.kinds import open_board
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
 
 _RETRY_S = 0.5
 _GATHER_S = 0.1  # Ports come a few at a time, and one opening should do for them all.

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from marotte.formats.onboard import (
+from marotte.document.links.boards import BOARDS, PORTS_A_BOARD
+from marotte.formats.protocols.onboard import (
     FULL_LEVEL,
     MEASURED,
     MOST_INPUTS,
@@ -23,7 +24,6 @@ from marotte.formats.onboard import (
 )
 from marotte.links.boards.base import BoardLost, Outputs
 from marotte.links.onboard.layouts import order_of
-from marotte.show.boards import BOARDS, PORTS_A_BOARD
 
 _SCALE = BOARDS["onboard"].scale
 _FIRST_NUMBER = 0xFFE0  # A fault in wrapping round shows in the first second, and not 18 minutes into a show.

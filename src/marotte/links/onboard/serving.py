@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from marotte.document.links.link import Link
+from marotte.document.specs import Spec
 from marotte.errors import MarotteError
-from marotte.formats.onboard import PacketReader
+from marotte.formats.protocols.onboard import PacketReader
 from marotte.links.boards.base import BoardLost
 from marotte.links.boards.serial_line import SerialLine
-from marotte.links.onboard.far_end import FarEnd
-from marotte.show.links import Link
-from marotte.show.specs import Spec
+from marotte.links.onboard.board_protocol import FarEnd
 
 _WAIT_S = 0.004
 _RETRY_S = 0.5

@@ -7,13 +7,13 @@ import numpy as np
 
 from marotte.motion.armature import Armature, padded
 from marotte.motion.channel import Floats, Indices
-from marotte.motion.moves import ALTERATION
+from marotte.motion.moves.compiled import ALTERATION
 from marotte.motion.rotations import angles_of
-from marotte.motion.solving.looking import LookAtSolver
-from marotte.motion.solving.reaching import InverseKinematics
-from marotte.motion.solving.swinging import SpringBones
-from marotte.motion.solving.trailing import FollowThrough
-from marotte.motion.solving.work import SolverPose
+from marotte.motion.solving.follow_through import FollowThrough
+from marotte.motion.solving.inverse_kinematics import InverseKinematics
+from marotte.motion.solving.look_at import LookAtSolver
+from marotte.motion.solving.solver_pose import SolverPose
+from marotte.motion.solving.spring_bones import SpringBones
 
 
 @dataclass(slots=True)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.bodies.skeleton.cover_rings import silhouette
 from marotte.bodies.skeleton.parts import Cover
-from marotte.bodies.skeleton.tailoring import silhouette
+from marotte.document.show import Show
 from marotte.server.protocol.modeller import Catalogue, JointRow, Swatch
-from marotte.show.document import Show
 
 _ROUND = ("ball", "egg")
 _ARC = np.exp(1j * np.linspace(np.pi / 2, -np.pi / 2, 9))

@@ -8,12 +8,12 @@ from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.symmetry import middle_x
 from marotte.picture.drawing import Group, Node
 from marotte.picture.scene import View
-from marotte.server.modeller import ink
-from marotte.server.modeller.bench import ToolContext
-from marotte.server.modeller.forms import RestShape
+from marotte.server.modeller import overlay as ink
 from marotte.server.modeller.gizmos import X_COLOR, Y_COLOR, Gizmo
+from marotte.server.modeller.panes import PaneProjection, Spots
 from marotte.server.modeller.pick import branch_of
-from marotte.server.modeller.sights import PaneProjection, Spots
+from marotte.server.modeller.rest_shapes import RestShape
+from marotte.server.modeller.tool_context import ToolContext
 
 _GHOST_OPACITY = 0.3
 _AXIS_PX = 20

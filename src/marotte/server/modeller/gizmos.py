@@ -7,14 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-from marotte.bodies.skeleton.shaping import as_vector
+from marotte.bodies.skeleton.joint_transforms import as_vector
+from marotte.edits.rig import RigEdit
+from marotte.edits.skeleton.joints import ChangeJoint, LengthenJoint, MoveJoint, SetFeature, TurnJoint
 from marotte.motion.channel import Floats
 from marotte.motion.rotations import lengths, squared, unit
 from marotte.picture.scene import Vector
-from marotte.server.modeller.bench import ToolContext
-from marotte.server.modeller.sights import PaneProjection, Spots
-from marotte.show.edits.modelling import ChangeJoint, LengthenJoint, MoveJoint, SetFeature, TurnJoint
-from marotte.show.edits.rig import RigEdit
+from marotte.server.modeller.panes import PaneProjection, Spots
+from marotte.server.modeller.tool_context import ToolContext
 
 X_COLOR, Y_COLOR, Z_COLOR = AXIS_COLORS = "#f58f7c", "#8fd67a", "#6db9ec"
 SIZE_COLOR, ROTATE_COLOR = "#e8b75c", "#c79bf2"

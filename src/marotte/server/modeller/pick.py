@@ -6,7 +6,7 @@ import numpy as np
 
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.layout import SkeletonLayout
-from marotte.server.modeller.sights import PaneProjection
+from marotte.server.modeller.panes import PaneProjection
 from marotte.server.protocol.modeller import Way
 
 NEAR_PX = 10

@@ -6,17 +6,17 @@ from contextlib import suppress
 import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from marotte.edits.cast import find_puppet
+from marotte.edits.skeleton.joints import skeleton_of
 from marotte.errors import MarotteError, as_sentence, explained
 from marotte.files import stamp
 from marotte.film.art import ShowArt
-from marotte.live.message import encode
-from marotte.server.house import ServerState
-from marotte.server.modeller.forms import RestShapeCache
-from marotte.server.modeller.hands import PointerTracker
-from marotte.server.modeller.planner import Planner
+from marotte.ipc.message import encode
+from marotte.server.modeller.pane_plans import Planner
+from marotte.server.modeller.pointer import PointerTracker
+from marotte.server.modeller.rest_shapes import RestShapeCache
 from marotte.server.protocol.modeller import ModellerEvent, ModellerRequest, Plan
-from marotte.show.edits.cast import find_puppet
-from marotte.show.edits.modelling import skeleton_of
+from marotte.server.state import ServerState
 
 _decode = msgspec.json.Decoder(ModellerRequest).decode
 

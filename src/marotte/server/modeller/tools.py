@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from marotte.bodies.jointed.picking import Hit, hit_at
+from marotte.bodies.skeleton.joint_transforms import as_vector
 from marotte.bodies.skeleton.parts import FORWARD, Feature
-from marotte.bodies.skeleton.shaping import as_vector
+from marotte.edits.skeleton.joints import SetFeature
+from marotte.edits.skeleton.limbs import AddJoint
 from marotte.motion.channel import Floats
 from marotte.motion.rotations import lengths, unit
-from marotte.server.modeller.bench import DragPath, Hold, Outcome, ToolContext
-from marotte.server.modeller.forms import RestShape
 from marotte.server.modeller.gizmos import Gizmo, gizmos_of, moved_to, root_of
+from marotte.server.modeller.panes import Leg, PaneProjection
 from marotte.server.modeller.pick import NEAR_PX, Pick, connection_near, joint_near
-from marotte.server.modeller.sights import Leg, PaneProjection
-from marotte.show.edits.limbs import AddJoint
-from marotte.show.edits.modelling import SetFeature
+from marotte.server.modeller.rest_shapes import RestShape
+from marotte.server.modeller.tool_context import DragPath, Hold, Outcome, ToolContext
 
 _FEATURE_SIZES = {"eye": 0.55, "mouth": 0.75}  # In girths.
 _OUTWARDS = 0.35  # How much a feature turns with the surface. More would make it wall-eyed.

@@ -4,17 +4,17 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from marotte.live.guests.messages import GuestCommand
-from marotte.live.machine_messages import GoLimp, Jog
-from marotte.live.messages import SetInput
-from marotte.live.move_messages import EndScript, Fire, Name, Release, SetScriptSpeed
-from marotte.live.sound.messages import SoundCommand
-from marotte.live.speech_messages import Hush
-from marotte.live.tracking.messages import ChooseTracking, Landmarks, SetNeutral
-from marotte.live.transport_messages import TransportCommand
-from marotte.motion.rigging import Binding
+from marotte.edits.timeline.speech import MAX_TEXT_CHARS
+from marotte.inputs.tracking.messages import ChooseTracking, Landmarks, SetNeutral
+from marotte.ipc.messages import SetInput
+from marotte.motion.rigs.rigging import Binding
+from marotte.runtime.engine.messages import EndScript, Fire, Name, Release, SetScriptSpeed
+from marotte.runtime.guests.messages import GuestCommand
+from marotte.runtime.links.machine_messages import GoLimp, Jog
+from marotte.runtime.recorder.messages import TransportCommand
+from marotte.runtime.sound.messages import SoundCommand
+from marotte.runtime.speech.messages import Hush
 from marotte.server.protocol.stage import Arranging
-from marotte.show.edits.speech import MAX_TEXT_CHARS
 
 Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Text = Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from marotte.live.move_messages import Name
-from marotte.live.transport_messages import Seconds
-from marotte.show.document import Show
-from marotte.show.edits.every import AnyEdit
-from marotte.show.lip_syncing import LipSyncRequest as LipSyncRequest
+from marotte.document.show import Show
+from marotte.edits.any_edit import AnyEdit
+from marotte.importers.lip_sync import LipSyncRequest as LipSyncRequest
+from marotte.runtime.engine.messages import Name
+from marotte.runtime.recorder.messages import Seconds
 
 
 class Refusal(Struct):

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from marotte.links.boards.finding import SerialDevice
-from marotte.live.machine_messages import MachineReport
-from marotte.show.boards import Scale
-from marotte.show.keeping_up import Shortfall
-from marotte.show.ports import Port
+from marotte.document.links.boards import Scale
+from marotte.document.links.ports import Port
+from marotte.links.boards.discovery import SerialDevice
+from marotte.playback.servo_shortfalls import Shortfall
+from marotte.runtime.links.machine_messages import MachineReport
 
 
 class NewPort(Struct):

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from marotte.bodies.skeleton.parts import Cover, Freedom, Kind, Limits
-from marotte.live.move_messages import Name
+from marotte.runtime.engine.messages import Name
 from marotte.server.protocol.picture import GroupNode
 
 Pixels = Annotated[float, Meta(ge=-1e5, le=1e5)]

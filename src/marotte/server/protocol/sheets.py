@@ -5,10 +5,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from marotte.bodies.cartoon.parts import Kind, Offer
-from marotte.live.move_messages import Name, StepNumber
+from marotte.edits.any_edit import AnyEdit
 from marotte.picture.drawing import Box, Point
+from marotte.runtime.engine.messages import Name, StepNumber
 from marotte.server.protocol.picture import GroupNode
-from marotte.show.edits.every import AnyEdit
 
 
 class SheetRequest(Struct, forbid_unknown_fields=True):

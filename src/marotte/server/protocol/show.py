@@ -4,17 +4,17 @@ from typing import Literal
 
 from msgspec import Struct
 
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
+from marotte.document.show import Shot, Show
 from marotte.server.protocol.looks import LookView, MappingView
 from marotte.server.protocol.machines import BoardView
-from marotte.show.document import Shot, Show
-from marotte.show.links import Link
-from marotte.show.patching import Outlet
 
 
 class ChannelView(Struct):
     name: str  # PUPPET.CHANNEL
     label: str
-    index: int  # Into `Picture.values`.
+    index: int  # Into `PictureUpdate.values`.
     minimum: float  # May be infinite, as may the maximum.
     maximum: float
     rest: float

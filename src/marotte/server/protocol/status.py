@@ -4,13 +4,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from marotte.inputs.tracking.follower import Sight
-from marotte.inputs.tracking.settings import TrackerSettings
-from marotte.live.guests.messages import Hosting, Visiting
-from marotte.live.move_messages import Prompting
-from marotte.live.sound.messages import SoundState
-from marotte.live.speech_messages import SayingView
-from marotte.live.transport_messages import Transport
+from marotte.inputs.tracking.control import TrackingView
+from marotte.runtime.engine.messages import Prompting
+from marotte.runtime.guests.messages import Hosting, Visiting
+from marotte.runtime.recorder.messages import Transport
+from marotte.runtime.sound.messages import SoundState
+from marotte.runtime.speech.messages import SayingView
 from marotte.server.protocol.commands import Learn
 from marotte.server.protocol.machines import Machines, Shortfalls
 from marotte.server.protocol.picture import PictureUpdate
@@ -45,12 +44,6 @@ class LearnView(Struct):
     input: str  # That has moved most so far, or "".
     low: float
     high: float
-
-
-class TrackingView(Struct):
-    settings: TrackerSettings
-    sights: dict[str, Sight]  # Whether each running tracker has a face, by its spec.
-    has_camera: bool  # Some browser's camera is the webcam.
 
 
 class Status(Struct, tag="status"):

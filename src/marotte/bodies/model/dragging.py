@@ -1,0 +1,28 @@
+"""A hand's hold on a posed model."""
+
+import numpy as np
+
+from marotte.bodies.jointed.limb_dragging import Limb, LimbGrip
+from marotte.bodies.jointed.picking import hit_near
+from marotte.bodies.model.poser import ModelPoser
+from marotte.motion.channel import Floats
+
+
+def joint_at(poser: ModelPoser, values: Floats, point: complex, near_m: float) -> LimbGrip | None:
+    """A hand or a foot reaches, and any other joint bends by itself."""
+    layout, tree, lens = poser.body.layout, poser.gltf.tree, poser.body.framing[0]
+    if not (hit := hit_near(poser.scene(values), lens, point, near_m)):
+        return None
+    node = int(poser.gltf.leaders[hit.node])
+    while node >= 0 and tree.names[node] not in layout.numbers:
+        node = int(tree.parents[node])
+    if node < 0:
+        return None
+    line = [layout.numbers[tree.names[node]]]
+    while layout.parents[line[-1]] >= 0:
+        line.append(int(layout.parents[line[-1]]))
+    stems = [layout.stems[number] for number in line]
+    # Hair and a rigid part's own mesh are no handle.
+    held = next((n for n in line if layout.lengths_m[n] and not layout.joints[n].spring), line[0])
+    limb = Limb(poser.body.solvers.armature, np.array([[held]]), [layout.stems[held]], stems)
+    return LimbGrip(limb, poser.body.solvers, poser.index, values, lens, hit.at)

@@ -1,0 +1,40 @@
+"""A hand's hold on a posed skeleton."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from marotte.bodies.jointed.limb_dragging import Limb, LimbGrip
+from marotte.bodies.jointed.picking import hit_near
+from marotte.bodies.skeleton.layout import SkeletonLayout
+from marotte.motion.channel import Floats
+
+if TYPE_CHECKING:  # SciPy is slow to load.
+    from marotte.bodies.skeleton.poser import SkeletonPoser
+
+_LONGEST_LIMB = 4  # Connections.
+
+
+def limb_at(
+    poser: "SkeletonPoser", values: Floats, altered: Sequence[str], point: complex, near_m: float
+) -> LimbGrip | None:
+    lens, figure = poser.body.framing[0], poser.figure(altered)
+    if not (hit := hit_near(poser.scene(values, altered), lens, point, near_m)):
+        return None
+    layout = figure.layout
+    bones = _limb(layout, number := layout.numbers[hit.joint])
+    # A foot or a hand lies just beyond the one that reaches.
+    reachers = hit.joint, layout.joints[number].parent
+    limb = Limb(figure.armature, np.array([bones]), [layout.names[bone] for bone in bones], reachers)
+    return LimbGrip(limb, poser.body.solvers, poser.index, values, lens, hit.at)
+
+
+def _limb(layout: SkeletonLayout, number: int) -> list[int]:
+    """From the last joint where the tree forks."""
+    limb = [number]
+    while len(limb) < _LONGEST_LIMB and (parent := int(layout.parents[limb[0]])) >= 0:
+        if layout.kind(layout.names[parent]) == "central":
+            break
+        limb.insert(0, parent)
+    return limb

@@ -1,0 +1,1 @@
+"""What several commands share, and their longer parts."""

@@ -1,0 +1,55 @@
+"""Arguments that several commands share."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from marotte.errors import MarotteError
+
+if TYPE_CHECKING:
+    from marotte.document.specs import Spec
+
+ShowPath = Annotated[Path, typer.Argument(metavar="SHOW", help="The show's folder.")]
+InputSpecs = Annotated[
+    list[str] | None,
+    typer.Option("--input", metavar="SPEC", help="osc:HOST:PORT, vmc, midi, mic, gpio:17, …"),
+]
+PowerFlag = Annotated[bool, typer.Option("--power", help="Drive boards, and send to the show's links.")]
+LinkSpecs = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--link", metavar="SPEC", help="osc:HOST:PORT, vmc, frames, or a board: maestro:/dev/ttyACM0, …"
+    ),
+]
+
+
+def parse_fps(text: str | None) -> Fraction | None:
+    if text is None:
+        return None
+    if not re.fullmatch(r"\d{1,6}(\.\d{1,9}|/[1-9]\d{0,5})?", text):
+        raise MarotteError(
+            f"--fps {text}: give a number of frames a second, such as 30, 29.97 or 30000/1001."
+        )
+    return Fraction(text)
+
+
+def parse_size(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (size := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text)):
+        raise MarotteError(f"--size {text}: give a width and a height in pixels, such as 1280x720.")
+    return int(size[1]), int(size[2])
+
+
+def parse_specs(flag: str, texts: list[str] | None, parse: "Callable[[str], Spec]") -> "tuple[Spec, ...]":
+    specs = []
+    for text in texts or ():
+        try:
+            specs.append(parse(text))
+        except ValueError as error:
+            raise MarotteError(f"{flag} {text}: {error}") from None
+    return tuple(specs)

@@ -1,0 +1,49 @@
+"""What `studio` and `play` share: running a show until it is over, and leaving it whole."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from marotte.document.scripts import forget_unsaid
+from marotte.document.specs import Spec
+from marotte.edits.editor import Editor
+from marotte.errors import MarotteError
+from marotte.ipc.messages import Power
+from marotte.ipc.run_state import Run, RunState
+from marotte.places import rescue_folder
+from marotte.runtime.guests.guest_puppets import clear_guests
+from marotte.runtime.supervisor.supervisor import RunOptions, Supervisor
+
+
+def run_show(state: RunState, plan: RunOptions, attend: Callable[[Supervisor, Run], None]) -> Power:
+    """Until `attend` returns or a signal comes. The caller has claimed the show, and seen that it opens.
+
+    Returns how Power and STOP stood at the end.
+    """
+    if sys.platform != "win32":  # Ctrl+Z would freeze every process, with STOP deaf and a switch left on.
+        signal.signal(signal.SIGTSTP, signal.SIG_IGN)
+    supervisor = Supervisor(state, plan)
+    with suppress(KeyboardInterrupt), supervisor.started() as run:
+        try:
+            for invitation in supervisor.hosting.invitations:
+                print(f"Guests join with: --join {invitation}", flush=True)
+            attend(supervisor, run)
+        finally:
+            for number in (signal.SIGINT, signal.SIGTERM):  # Impatience must not cut a take short.
+                signal.signal(number, signal.SIG_IGN)
+    with suppress(MarotteError, OSError):  # Then the take is placed when the show next opens.
+        (editor := Editor(state.show_folder)).adopt_takes()
+        forget_unsaid(editor.opened.show, editor.library)
+        clear_guests(editor)
+    if supervisor.has_unsaved_take:
+        raise MarotteError(
+            f"{state.show_folder}: a take could not be saved whole. "
+            f"Look for the rest in {rescue_folder()}, and move it into the show's takes folder."
+        )
+    return supervisor.power
+
+
+def usual_controllers(*kinds: str) -> tuple[Spec, ...]:
+    return () if os.environ.get("MAROTTE_CONTROLLERS") == "off" else tuple(map(Spec, kinds))

@@ -1,0 +1,1 @@
+"""A show as a value, and the folder that it is saved in."""

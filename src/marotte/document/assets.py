@@ -1,0 +1,131 @@
+"""The pictures and models in a show's assets/, each read once for as long as its file stays the same."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from marotte.bodies.cartoon.body import CartoonBody
+from marotte.bodies.model.body import ModelBody
+from marotte.document.library import Library
+from marotte.errors import MarotteError
+from marotte.files import stamp
+from marotte.formats.images.image import read_image
+from marotte.formats.typesetting import Typesetter, as_block
+from marotte.picture.art import BlankArt
+from marotte.picture.drawing import Image, Node
+
+if TYPE_CHECKING:  # Each reader is loaded by the first show that needs it.
+    from marotte.formats.gltf.reading import Gltf
+    from marotte.formats.svg.page import Page
+
+Read = TypeVar("Read")
+
+
+class LibraryArt(BlankArt):
+    """All that a 3D puppet needs, with no graphics library."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+
+    def image(self, asset: str) -> Image:
+        return asset_image(self._library, asset)
+
+    def read(self, asset: str, reader: Callable[[Path], Read]) -> Read:
+        return read_asset(self._library, asset, reader)
+
+
+def asset_image(library: Library, name: str) -> Image:
+    return read_asset(library, name, _image)
+
+
+def asset_page(library: Library, name: str, typeset: Typesetter = as_block) -> "Page":
+    from marotte.formats.svg.page import read_page
+
+    return read_asset(library, name, read_page, typeset)
+
+
+def asset_gltf(library: Library, name: str) -> "Gltf":
+    from marotte.formats.gltf.reading import read_gltf
+
+    return read_asset(library, name, read_gltf)
+
+
+def piece_of(page: "Page", number: int, place: Path) -> Node:
+    if number not in page.pieces:
+        raise MarotteError(
+            f"{place}: its shapes are not those that the puppet was made of. "
+            "Put the earlier file back, or add this one as a new puppet."
+        )
+    return page.pieces[number]
+
+
+def image_problems(library: Library, names: Iterable[str]) -> Iterator[str]:
+    for name in sorted(names):
+        try:
+            asset_image(library, name)
+        except MarotteError as error:
+            yield str(error)
+
+
+def model_problems(library: Library, body: ModelBody) -> Iterator[str]:
+    try:
+        gltf = asset_gltf(library, body.file)
+    except MarotteError as error:
+        yield str(error)
+        return
+    has = {*gltf.tree.names, *gltf.morphs.names, *gltf.avatar.expressions}
+    if lost := [name for name in (*body.joints, *body.morphs, *body.expressions) if name not in has]:
+        yield (
+            f"{library.asset_path(body.file)}: it no longer has {', '.join(lost[:6])}. "
+            "Put the earlier file back, or add this one as a new puppet."
+        )
+
+
+def cartoon_problems(library: Library, body: CartoonBody) -> Iterator[str]:
+    wanted: dict[tuple[str, str], list[int]] = {}
+    for element in (*body.elements(), *(insertion.element for insertion in body.alterations.values())):
+        if element.kind in ("piece", "image"):
+            wanted.setdefault((element.kind, element.shows), []).append(element.piece)
+    for (kind, name), numbers in wanted.items():
+        try:
+            if kind == "image":
+                asset_image(library, name)
+            else:
+                page, place = asset_page(library, name), library.asset_path(name)
+                is_same = body.piece_counts.get(name, len(page.pieces)) == len(page.pieces)
+                for number in numbers:
+                    piece_of(page, number if is_same else -1, place)
+        except MarotteError as error:
+            yield str(error)
+
+
+def _image(path: Path) -> Image:
+    pixels = read_image(path)
+    return Image(pixels, (0, 0, pixels.shape[1], pixels.shape[0]))
+
+
+def read_asset(library: Library, name: str, reader: Callable[..., Read], *options: object) -> Read:
+    path = library.asset_path(name)
+    if (now := stamp(path)) is None:
+        raise MarotteError(f"{path}: the file is missing. Put it back, or remove what shows it.")
+    if not (kept := _kept(path, now, reader, *options)):
+        try:
+            kept.append(reader(path, *options))
+        except MarotteError as error:
+            kept.append(MarotteError(str(error)))  # Without its traceback, which holds all that was read.
+    if isinstance(kept[0], MarotteError):
+        raise MarotteError(str(kept[0]))
+    return cast(Read, kept[0])
+
+
+def keep_asset(library: Library, name: str, reader: Callable[[Path], Read], read: Read) -> None:
+    """What `reader` has made of the original, so that the copy need not be read again."""
+    path = library.asset_path(name)
+    _kept(path, stamp(path), reader)[:] = [read]
+
+
+@lru_cache(maxsize=32)
+def _kept(*_key: object) -> list[object]:
+    """The place for what was read, or for its refusal. It is empty at first."""
+    return []

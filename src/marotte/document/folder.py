@@ -1,0 +1,232 @@
+"""A show's folder: its text files read into one value, and changes written back."""
+
+import re
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from marotte.bodies.model.body import ModelBody
+from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.document.library import Library, files_in, inside
+from marotte.document.names import require_file_name, require_puppet_name
+from marotte.document.scripts import script_source
+from marotte.document.show import FORMAT_VERSION, Puppet, Show
+from marotte.document.stock.puppets import CREATURES, stock_names, stock_text
+from marotte.document.toml.reading import fault, parse_toml, read_document
+from marotte.document.toml.writing import rewritten
+from marotte.errors import MarotteError, require
+from marotte.files import replacing
+from marotte.formats.text import read_text
+from marotte.formats.words import composed
+from marotte.motion.rigs.checks import RigError
+from marotte.motion.rigs.rig import Rig
+from marotte.places import shows_folder
+
+SHOW_FILE = "show.toml"
+MAX_TEXT_BYTES = 16_000_000
+
+Texts = dict[Path, str]
+
+
+class _NewerFormat(MarotteError):
+    pass
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The live stage at one moment."""
+
+    values: dict[str, float]  # Its frame, by PUPPET.CHANNEL.
+    alterations: list[str]  # Those made so far, in order, as PUPPET.ALTERATION.
+
+
+@dataclass(frozen=True)
+class OpenShow:
+    """A show, checked and compiled, with the takes and sounds that it plays."""
+
+    show: Show
+    rig: Rig
+    library: Library
+    snapshot: Snapshot | None = None  # Given, it is baked in place of the timeline's motion.
+
+
+def show_folder(named: Path) -> Path:
+    """The folder, also when its show.toml was named."""
+    folder = named.parent if named.name == SHOW_FILE else named
+    if not (folder / SHOW_FILE).is_file():
+        problem = f"there is no {SHOW_FILE} in this folder" if folder.is_dir() else "there is no such show"
+        if ((own := shows_folder() / folder.name) / SHOW_FILE).is_file():
+            raise MarotteError(f"{folder}: {problem}. Did you mean '{own}'?")
+        raise MarotteError(f"{folder}: {problem}. Check the name, or make a show with 'marotte new'.")
+    return folder
+
+
+def text_paths(folder: Path) -> list[Path]:
+    return [folder / SHOW_FILE, *files_in(folder / "puppets", ".toml"), *files_in(folder / "scripts", ".txt")]
+
+
+def read_texts(folder: Path) -> Texts:
+    return {path: read_text(_inside(folder, path), MAX_TEXT_BYTES) for path in text_paths(folder)}
+
+
+def load(library: Library, texts: Texts) -> OpenShow:
+    """The error has a line for each file that is at fault."""
+    folder = library.folder
+    show = Show(FORMAT_VERSION)
+    puppets: dict[str, Puppet] = {}
+    scripts: dict[str, str] = {}
+    errors: list[str] = []
+    for path, text in texts.items():
+        try:
+            if path == folder / SHOW_FILE:
+                show = _read_show(path, text)
+            elif path.parent.name == "scripts":
+                scripts[_name_of(path, scripts, partial(require_file_name, "a script's name"))] = text
+            else:
+                name = _name_of(path, puppets, require_puppet_name)
+                puppets[name] = read_document(path, text, Puppet)
+        except _NewerFormat:
+            raise  # Its puppets' unknown keys would only confuse.
+        except MarotteError as error:
+            errors.append(str(error))
+    if errors:
+        raise MarotteError("\n".join(errors))
+    show = replace(show, puppets=puppets, scripts=scripts)
+    try:
+        return OpenShow(show, show.compile(), library)
+    except RigError as error:
+        path = _puppet_path(folder, texts, error.puppet)
+        raise fault(path, texts[path], error.place, error.problem) from None
+
+
+def save(folder: Path, texts: Texts, old: Show, new: Show) -> Texts:
+    """`texts` are the files as they were read, which gave `old`. Returns them as they are now."""
+    changes: Texts = {}
+    if (wanted := replace(new, puppets={}, scripts={})) != replace(old, puppets={}, scripts={}):
+        path = folder / SHOW_FILE
+        written = read_document(path, texts[path], Show)
+        changes[path] = rewritten(texts[path], written, wanted)
+        _confirm(path, changes[path], wanted)
+    for name, puppet in new.puppets.items():
+        if puppet != old.puppets.get(name):
+            path = _puppet_path(folder, texts, name)
+            if name in old.puppets:
+                changes[path] = rewritten(texts[path], old.puppets[name], puppet)
+            else:
+                changes[path] = _text_that_reads_as(path, puppet) or _new_text(puppet)
+            _confirm(path, changes[path], puppet)
+    removed = [_puppet_path(folder, texts, name) for name in old.puppets.keys() - new.puppets.keys()]
+    changes |= {
+        _script_path(folder, texts, n): text for n, text in new.scripts.items() if text != old.scripts.get(n)
+    }
+    removed += [_script_path(folder, texts, name) for name in old.scripts.keys() - new.scripts.keys()]
+    encoded = {path: _encoded(path, text) for path, text in changes.items()}
+    for path in (*changes, *removed):
+        if (read_text(path, MAX_TEXT_BYTES) if path.exists() else None) != texts.get(path):
+            raise MarotteError(f"{path}: another program has just changed this file. Try again.")
+    try:
+        with ExitStack() as drafts:  # No file is replaced until all are written.
+            for path, data in encoded.items():
+                path.parent.mkdir(exist_ok=True)
+                drafts.enter_context(replacing(_inside(folder, path))).write_bytes(data)
+        for path in removed:
+            path.replace(_removed_path(path))
+    except OSError as error:
+        raise MarotteError(
+            f"{path}: the change was not saved ({error.strerror}). "
+            "Check that the disk has room and that you may write there."
+        ) from error
+    return {path: text for path, text in (texts | changes).items() if path not in removed}
+
+
+def _inside(folder: Path, path: Path) -> Path:
+    return inside(folder, *path.relative_to(folder).parts)
+
+
+def _puppet_path(folder: Path, texts: Texts, name: str) -> Path:
+    return _as_read(folder / "puppets" / f"{name}.toml", texts)
+
+
+def _script_path(folder: Path, texts: Texts, name: str) -> Path:
+    return _as_read(folder / script_source(name), texts)
+
+
+def _as_read(path: Path, texts: Texts) -> Path:
+    """The file's own name may have its accents apart, or its ending in capitals."""
+    alike = (
+        each for each in texts if (each.parent, composed(each.stem)) == (path.parent, composed(path.stem))
+    )
+    return next(alike, path)
+
+
+def _encoded(path: Path, text: str) -> bytes:
+    """Nothing is written that could not be read again."""
+    if re.search("[\0\ud800-\udfff]", text):
+        raise MarotteError(f"{path}: the change holds a character that no text file can. Leave it out.")
+    if len(data := text.encode()) > MAX_TEXT_BYTES:
+        raise MarotteError(
+            f"{path}: the change would make this file larger than {MAX_TEXT_BYTES // 10**6} MB. Split it."
+        )
+    return data
+
+
+def _removed_path(path: Path) -> Path:
+    return path.with_name(f"{path.name}.removed")
+
+
+def _read_show(path: Path, text: str) -> Show:
+    plain: dict[str, Any] = parse_toml(path, text)
+    if isinstance(version := plain.get("format"), int | float) and version > FORMAT_VERSION:
+        raise _NewerFormat(
+            f"{path}: this show has format {version}, and this Marotte reads up to format {FORMAT_VERSION}. "
+            "Upgrade Marotte to open it."
+        )
+    for key in plain.keys() & {"puppets", "scripts"}:
+        raise fault(path, text, (key,), f"{key} have a file each, in the folder '{key}'.")
+    show = read_document(path, text, Show, plain)
+    return replace(show, timeline=show.timeline.numbered())
+
+
+def _name_of(path: Path, taken: Collection[str], require_name: Callable[[str], None]) -> str:
+    try:
+        require_name(name := composed(path.stem))
+        require(name not in taken, f"another file here is named '{name}' too")
+    except ValueError as error:
+        raise MarotteError(f"{path}: {error}. Rename the file, or move it out of this folder.") from None
+    return name
+
+
+def _text_that_reads_as(path: Path, puppet: Puppet) -> str:
+    """A stock puppet comes with its comments, and so does one whose removal is undone."""
+    is_3d = isinstance(puppet.body, SkeletonBody)  # The creatures take a while to build.
+    stock = (stock_text(name) for name in stock_names() if is_3d or name not in CREATURES)
+    was_removed = _removed_path(path).is_file() and not _removed_path(path).is_symlink()
+    candidates = chain([read_text(_removed_path(path), MAX_TEXT_BYTES)] if was_removed else [], stock)
+    return next((text for text in candidates if _reads_as(path, text, puppet)), "")
+
+
+def _new_text(puppet: Puppet) -> str:
+    """A model's mapping is what people come to correct, so it goes above its long rig."""
+    if not isinstance(puppet.body, ModelBody):
+        return rewritten("", None, puppet)
+    bare = Puppet(body=puppet.body)
+    return rewritten(rewritten("", None, bare), bare, puppet)
+
+
+def _reads_as(path: Path, text: str, document: object) -> bool:
+    try:
+        return read_document(path, text, type(document)) == document
+    except MarotteError:
+        return False
+
+
+def _confirm(path: Path, text: str, document: object) -> None:
+    if not _reads_as(path, text, document):
+        raise MarotteError(
+            f"{path}: the change does not fit the way that this file is laid out, and was not made. "
+            "Keep each table's lines together, or make the change in a text editor."
+        )

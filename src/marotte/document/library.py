@@ -1,0 +1,153 @@
+"""The takes and sounds in a show's folder, opened when first asked for."""
+
+import re
+import time
+from collections.abc import Callable, Collection, Iterable
+from hashlib import blake2b
+from os.path import lexists, realpath
+from pathlib import Path
+from typing import Any, TypeVar
+
+from marotte.document.names import file_stem, require_file_name, unused_name
+from marotte.document.sound_cache import Pcm, decoded_sound
+from marotte.document.speech_takes import joined, write_speech
+from marotte.document.takes import TAKE_ENDING, Take
+from marotte.document.timeline import Clip, Timeline
+from marotte.errors import MarotteError
+from marotte.files import stamp
+from marotte.formats.video import VideoFacts, video_facts
+from marotte.formats.words import composed, folded
+
+Opened = TypeVar("Opened")
+
+_SAID = re.compile("said-[0-9a-f]{20}")
+_RETRY_VOICE_S = 10  # With no network, each try to fetch a voice may be slow to fail.
+
+
+def inside(folder: Path, *parts: str) -> Path:
+    """A show is data: no name or link in it leads to a file outside its folder."""
+    path = folder.joinpath(*parts)
+    # Path.resolve would raise RuntimeError at a link to itself.
+    if not Path(realpath(path)).is_relative_to(realpath(folder)):
+        raise MarotteError(f"{path}: this is a link to somewhere outside the show. Put a copy in its place.")
+    return path
+
+
+def files_in(folder: Path, ending: str) -> list[Path]:
+    """With the ending in any letter case. Hidden files are macOS's and editors' own."""
+    pattern = "[!.]*" + "".join(f"[{letter}{letter.upper()}]" for letter in ending)
+    return sorted(folder.glob(pattern), key=lambda path: composed(path.stem))
+
+
+def _as_on_disk(path: Path) -> Path:
+    """Linux tells apart what other systems take for one name, and a show must play alike on all."""
+    if lexists(path):
+        return path
+    return min(
+        (each for each in path.parent.glob("*") if folded(each.name) == folded(path.name)), default=path
+    )
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._opened: dict[tuple[Path, object], tuple[tuple[int, int], Any]] = {}
+        self._refusals: dict[str, tuple[float, str]] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_opened": {}, "_refusals": {}}
+
+    def take_path(self, name: str) -> Path:
+        require_file_name("take", name)
+        return self._file("takes", name + TAKE_ENDING)
+
+    def asset_path(self, name: str) -> Path:
+        require_file_name("a file in assets/", name)
+        return self._file("assets", name)
+
+    def _file(self, kind: str, name: str) -> Path:
+        return inside(self.folder, kind, _as_on_disk(self.folder / kind / name).name)
+
+    def take_names(self) -> list[str]:
+        """Shorter names first, so that take-10 comes after take-9. Scripts' lines are left out."""
+        paths = files_in(self.folder / "takes", TAKE_ENDING)
+        return sorted(
+            (p.stem for p in paths if not _SAID.fullmatch(p.stem)), key=lambda name: (len(name), name)
+        )
+
+    def as_listed(self, takes: Iterable[str]) -> set[str]:
+        """These names as `take_names` spells them."""
+        names = self.take_names()
+        spellings = {folded(name): name for name in reversed(names)}
+        exact = set(names)
+        return {name if name in exact else spellings.get(folded(name), name) for name in takes}
+
+    def files_of(self, timeline: Timeline) -> list[Path]:
+        """Where all that the timeline knows of should be."""
+        takes = {*timeline.takes, *timeline.placed_takes()}
+        sounds = {clip.sound for _, clip in timeline.clips() if clip.sound}
+        return [
+            *(_as_on_disk(self.folder / "takes" / f"{name}{TAKE_ENDING}") for name in sorted(takes)),
+            *(_as_on_disk(self.folder / "assets" / name) for name in sorted(sounds)),
+        ]
+
+    def unused_take_name(self, wanted: str, met: Collection[str] = ()) -> str:
+        return unused_name(file_stem(wanted), [*self.take_names(), *met])
+
+    def take(self, name: str) -> Take:
+        return self._open(self.take_path(name), Take)
+
+    def said_path(self, text: str, voice: str) -> Path:
+        digest = blake2b(f"{voice} {text}".encode(errors="replace"), digest_size=10).hexdigest()
+        return self.take_path(f"said-{digest}")
+
+    def said_paths(self) -> list[Path]:
+        return [
+            path for path in (self.folder / "takes").glob(f"*{TAKE_ENDING}") if _SAID.fullmatch(path.stem)
+        ]
+
+    def said(self, text: str, voice: str) -> Take:
+        """Spoken when first asked for, and then kept, since Piper never says a thing the same way twice."""
+        if not (path := self.said_path(text, voice)).exists():
+            from marotte.voice.piper import speak
+
+            until_s, refusal = self._refusals.get(voice, (0, ""))
+            if time.monotonic() < until_s:
+                raise MarotteError(refusal)
+            try:
+                sentences = list(speak(text, voice))
+            except MarotteError as error:
+                self._refusals[voice] = time.monotonic() + _RETRY_VOICE_S, str(error)
+                raise
+            if not sentences:
+                raise MarotteError(f"There are no words to say in {text[:60]!r}.")
+            sound, speech = joined(sentences)
+            path.parent.mkdir(exist_ok=True)
+            write_speech(path, speech, "anyone", 0, sound)
+        return self.take(path.stem)
+
+    def sound(self, name: str) -> Pcm:
+        return self._open(self.asset_path(name), decoded_sound)
+
+    def video(self, name: str) -> VideoFacts:
+        return self._open(self.asset_path(name), video_facts)
+
+    def sound_of(self, clip: Clip) -> Pcm | None:
+        if clip.take and (take := self.take(clip.take)).has_sound:
+            return self.sound_of_take(take)
+        return self.sound(clip.sound) if clip.sound else None
+
+    def sound_of_take(self, take: Take) -> Pcm:
+        return self._open(take.path, _sound_of_take)
+
+    def _open(self, path: Path, opener: Callable[[Path], Opened]) -> Opened:
+        if (now := stamp(path)) is None:
+            raise MarotteError(f"{path}: the file is missing. Put it back, or remove its clip.")
+        if (path, opener) not in self._opened or self._opened[path, opener][0] != now:
+            self._opened[path, opener] = now, opener(path)
+        opened: Opened = self._opened[path, opener][1]
+        return opened
+
+
+def _sound_of_take(path: Path) -> Pcm:
+    return decoded_sound(path, lambda path: Take(path).sound())

@@ -1,0 +1,1 @@
+"""A show's links and their ports, as its file has them."""

@@ -1,0 +1,82 @@
+"""Follows a renamed or removed part through all of a puppet that names it. None removes."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from marotte.document.show import Puppet
+from marotte.motion.rigs.rigging import Mix, Move
+
+Part = TypeVar("Part")
+
+
+def _rekeyed(parts: dict[str, Part], old: str, new: str | None) -> dict[str, Part]:
+    return {(new or key if key == old else key): part for key, part in parts.items() if new or key != old}
+
+
+def _listed(names: tuple[str, ...], old: str, new: str | None) -> tuple[str, ...]:
+    return tuple(new or name if name == old else name for name in names if new or name != old)
+
+
+def with_channel_as(puppet: Puppet, old: str, new: str | None) -> Puppet:
+    def now(name: str) -> str:
+        return new or "" if name == old else name
+
+    def followed(mix: Mix) -> Mix:
+        names = {key: now(getattr(mix, key)) for key in ("source", "target", "source_y", "scale_by")}
+        return replace(mix, scale_curve=mix.scale_curve if names["scale_by"] else (), **names)  # type: ignore[arg-type]
+
+    def in_move(move: Move) -> Move:
+        return Move(
+            tuple(
+                replace(s, set=_rekeyed(s.set, old, new), nudge=_rekeyed(s.nudge, old, new))
+                for s in move.steps
+            )
+        )
+
+    behaviours = ((behaviour, _listed(behaviour.channels, old, new)) for behaviour in puppet.behaviours)
+    return replace(
+        puppet,
+        controls=_rekeyed(puppet.controls, old, new),
+        physics=_rekeyed(puppet.physics, old, new),
+        poses={name: _rekeyed(values, old, new) for name, values in puppet.poses.items()},
+        mixes=tuple(followed(m) for m in puppet.mixes if new or old not in (m.source, m.target, m.source_y)),
+        bindings=tuple(
+            replace(b, channel=now(b.channel)) for b in puppet.bindings if new or b.channel != old
+        ),
+        behaviours=tuple(
+            replace(behaviour, channels=channels) for behaviour, channels in behaviours if channels
+        ),
+        moves={name: in_move(move) for name, move in puppet.moves.items()},
+        aliases={former: now(name) for former, name in puppet.aliases.items() if now(name)},
+    )
+
+
+def with_values_as(puppet: Puppet, choice: str, numbers: dict[int, int]) -> Puppet:
+    def now(values: dict[str, float]) -> dict[str, float]:
+        return {name: numbers.get(round(v), v) if name == choice else v for name, v in values.items()}
+
+    moves = {
+        name: Move(tuple(replace(s, set=now(s.set)) for s in move.steps))
+        for name, move in puppet.moves.items()
+    }
+    return replace(puppet, moves=moves, poses={name: now(values) for name, values in puppet.poses.items()})
+
+
+def with_pose_as(puppet: Puppet, old: str, new: str | None) -> Puppet:
+    mixes = []
+    for mix in puppet.mixes:
+        poses = tuple(
+            replace(p, pose=new) if new and p.pose == old else p for p in mix.poses if new or p.pose != old
+        )
+        pose = new or "" if mix.pose == old else mix.pose
+        if mix.target or pose or poses:
+            mixes.append(replace(mix, pose=pose, poses=poses))
+    return replace(puppet, poses=_rekeyed(puppet.poses, old, new), mixes=tuple(mixes))
+
+
+def without_move(puppet: Puppet, old: str) -> Puppet:
+    moves = {
+        name: Move(tuple(replace(step, fire=_listed(step.fire, old, None)) for step in move.steps))
+        for name, move in _rekeyed(puppet.moves, old, None).items()
+    }
+    return replace(puppet, moves=moves, bindings=tuple(b for b in puppet.bindings if b.move != old))

@@ -1,0 +1,255 @@
+"""The timeline as a document: clips in layers. Times are seconds, so a change of rate moves nothing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count, pairwise
+from typing import Literal
+
+import numpy as np
+
+from marotte.bodies.rules import require_color
+from marotte.document.names import require_file_name
+from marotte.errors import require
+from marotte.formats.audio.speech import SHAPES
+from marotte.formats.tracks import MAX_DURATION_S
+from marotte.motion.channel import Floats, Indices
+from marotte.motion.keyframes import Key
+from marotte.motion.step import HAND_OVER_S
+from marotte.picture.art import Font
+
+SHORTEST_S = 0.001
+MAIN_SHOT = "main"
+
+Align = Literal["left", "center", "right"]
+
+_ROUNDING_S = 1e-5  # A time is stored to a microsecond, and must still fall on its own frame.
+
+
+def require_time(key: str, time_s: float) -> None:
+    require(0 <= time_s <= MAX_DURATION_S, f"{key} must be from 0 to {MAX_DURATION_S} seconds")
+
+
+def require_position(x: float, y: float) -> None:
+    require(abs(x) <= 100 and abs(y) <= 100, "x and y must be within ±100")
+
+
+@dataclass(frozen=True)
+class MouthFix:
+    """A shape in place of what lip sync found, in the take's own time."""
+
+    start_s: float
+    end_s: float
+    shape: str
+
+    def __post_init__(self) -> None:
+        require_time("start_s", self.start_s)
+        require_time("end_s", self.end_s)
+        require(self.start_s < self.end_s, "end_s must come after start_s")
+        require(self.shape in SHAPES, f"shape is one of {', '.join(SHAPES)}")
+
+
+@dataclass(frozen=True)
+class Clip:
+    """Plays one take, sound or script, which it never alters, or keys of its own."""
+
+    id: int = 0  # Given on opening, if left out.
+    take: str = ""  # takes/NAME.take
+    sound: str = ""  # assets/NAME
+    script: str = ""  # scripts/NAME.txt
+    start_s: float = 0.0  # On the timeline.
+    length_s: float = 0.0  # On the timeline. 0 plays to the end.
+    offset_s: float = 0.0  # Where in the take or sound it begins.
+    speed: float = 1.0
+    loop_s: tuple[float, ...] = ()  # A start and an end in the take or sound, between which it repeats.
+    fade_in_s: float = 0.0
+    fade_out_s: float = 0.0
+    smooth_s: float = 0.0  # For a take: how wide a span each value is averaged over.
+    lead_s: float = HAND_OVER_S  # For keys: how long before its first key it takes over from a lower layer.
+    punch: bool = False  # It leaves nothing behind: after it, all is as it would have been without it.
+    passes: tuple[str, ...] = ()  # The takes of a loop recording, of which `take` is the chosen one.
+    keys: dict[str, tuple[Key, ...]] = field(default_factory=dict)  # By PUPPET.CHANNEL.
+    speaker: str = ""  # For lip sync: the puppet, if not the one that the take was made for.
+    mouths: tuple[MouthFix, ...] = ()  # For lip sync: corrections, of which a later one wins.
+    follows: int = 0  # For lip sync: the id of the clip that has its sound.
+    untrimmed_s: tuple[float, ...] = ()  # For lip sync: its start and end before its sound was trimmed.
+    without: tuple[str, ...] = ()  # For a take: puppets that have been removed, whose parts are not played.
+
+    def __post_init__(self) -> None:
+        kinds = [key for key in ("take", "sound", "script", "keys") if getattr(self, key)]
+        require(len(kinds) == 1, "a clip needs exactly one of take, sound, script and keys")
+        for name in () if self.keys else (getattr(self, kinds[0]), *self.passes):
+            require_file_name(kinds[0], name)
+        for name, keys in self.keys.items():
+            is_in_order = all(b.time_s - a.time_s >= 1e-4 for a, b in pairwise(keys))
+            require(bool(keys) and is_in_order, f"keys of {name!r} must be one or more, in order of time")
+        require_time("lead_s", self.lead_s)
+        require(0 <= self.smooth_s <= 2, "smooth_s must be from 0 to 2")
+        require(0 <= self.id < 2**31, "id must be from 1 to 2147483647")
+        for key in ("start_s", "length_s", "offset_s", "fade_in_s", "fade_out_s"):
+            require_time(key, getattr(self, key))
+        require(0.05 <= self.speed <= 20, "speed must be from 0.05 to 20")
+        if self.loop_s:
+            require(
+                len(self.loop_s) == 2 and self.loop_s[1] - self.loop_s[0] >= 0.05,
+                "loop_s needs a start, and an end at least 0.05 later",
+            )
+            for end_s in self.loop_s:
+                require_time("loop_s", end_s)
+        require(len(self.untrimmed_s) in (0, 2), "untrimmed_s needs a start and an end")
+        for end_s in self.untrimmed_s:
+            require_time("untrimmed_s", end_s)
+
+    @property
+    def is_trimmed_away(self) -> bool:
+        """Lip sync that lies wholly outside its trimmed sound. It is neither played nor shown meanwhile."""
+        return bool(self.untrimmed_s) and 0 < self.length_s <= SHORTEST_S
+
+    @property
+    def kind(self) -> Literal["take", "sound", "script", "keys"]:
+        return "take" if self.take else "sound" if self.sound else "script" if self.script else "keys"
+
+    @property
+    def origin_s(self) -> float:
+        """Where on the timeline the start of what it plays would fall."""
+        return self.start_s - self.offset_s / self.speed
+
+    def span_s(self, whole_s: float) -> float:
+        """How long it lasts on the timeline, if what it plays lasts `whole_s`."""
+        end_s = self.loop_s[1] if self.loop_s else whole_s
+        return self.length_s or max(0.0, end_s - self.offset_s) / self.speed
+
+    def played_s(self, whole_s: float) -> tuple[float, ...]:
+        """The start and the end of the part that it plays or repeats, in that part's own time."""
+        return self.loop_s or (self.offset_s, self.offset_s + self.span_s(whole_s) * self.speed)
+
+    def timing(self, elapsed_s: Floats) -> tuple[Floats, Indices]:
+        """For seconds into the clip: the time in what it plays, and how often it has looped."""
+        times_s = self.offset_s + elapsed_s * self.speed
+        if not self.loop_s:
+            return times_s, np.zeros(len(times_s), np.intp)
+        start_s, end_s = self.loop_s
+        # The small lead keeps a time that is on the seam, but for rounding, from showing the lap's far end.
+        laps = np.maximum(np.floor((times_s - start_s + 1e-5) / (end_s - start_s)), 0)
+        return times_s - laps * (end_s - start_s), laps.astype(np.intp)
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    mode: Literal["replace", "add"] = "replace"
+    weight: float = 1.0  # For sound, the volume.
+    mute: bool = False
+    solo: bool = False
+    clips: tuple[Clip, ...] = ()
+
+    def __post_init__(self) -> None:
+        require(0 < len(self.name) <= 200, "a layer's name has 1 to 200 characters")
+        require(0 <= self.weight <= 4, "weight must be from 0 to 4")
+
+
+@dataclass(frozen=True)
+class Marker:
+    name: str
+    time_s: float
+
+    def __post_init__(self) -> None:
+        require(0 < len(self.name) <= 200, "a marker's name has 1 to 200 characters")
+        require_time("time_s", self.time_s)
+
+
+@dataclass(frozen=True)
+class Cut:
+    time_s: float
+    shot: str
+
+    def __post_init__(self) -> None:
+        require_time("time_s", self.time_s)
+
+
+@dataclass(frozen=True)
+class Title:
+    text: str
+    start_s: float = 0.0
+    length_s: float = 3.0
+    fade_in_s: float = 0.0
+    fade_out_s: float = 0.0
+    x: float = 0.0  # Of its middle, in heights of the frame from the middle of that.
+    y: float = 0.0  # Up.
+    size: float = 0.06  # Of a capital, in heights of the frame.
+    color: str = "#ffffff"
+    outline: str = ""  # A colour for round the letters, or none.
+    font: Font = "sans"
+    align: Align = "center"  # Of its lines with each other.
+
+    def __post_init__(self) -> None:
+        require(bool(self.text.strip()) and len(self.text) <= 2000, "text must have 1 to 2,000 characters")
+        require(not re.search("[\ud800-\udfff]", self.text), "text must be valid Unicode")
+        for key in ("start_s", "length_s", "fade_in_s", "fade_out_s"):
+            require_time(key, getattr(self, key))
+        require(self.length_s >= SHORTEST_S, f"length_s must be at least {SHORTEST_S}")
+        require_position(self.x, self.y)
+        require(0.005 <= self.size <= 2, "size must be from 0.005 to 2")
+        require_color("color", self.color, Title.color)
+        if self.outline:
+            require_color("outline", self.outline, "#000000")
+
+    def is_on(self, time_s: float) -> bool:
+        return 0 <= time_s + _ROUNDING_S - self.start_s < self.length_s
+
+    def opacity(self, time_s: float) -> float:
+        if not self.is_on(time_s):
+            return 0.0
+        ends = (
+            (time_s - self.start_s, self.fade_in_s),
+            (self.start_s + self.length_s - time_s, self.fade_out_s),
+        )
+        return max(min([1.0, *(away_s / fade_s for away_s, fade_s in ends if fade_s)]), 0.0)
+
+
+@dataclass(frozen=True)
+class Timeline:
+    takes: tuple[str, ...] = ()  # Takes that the show has met. Any other in takes/ is placed on opening.
+    layers: tuple[Layer, ...] = ()  # From the bottom up: a later layer plays over an earlier one.
+    markers: tuple[Marker, ...] = ()
+    cuts: tuple[Cut, ...] = ()  # In any order. Of two at one time, the later counts.
+    titles: tuple[Title, ...] = ()  # A later one is painted over an earlier one.
+    # By take: for a track whose name has since gone to another channel, the PUPPET.CHANNEL that it drives.
+    renamed_tracks: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for take in self.takes:
+            require_file_name("takes", take)
+        for word, named in (("layers", self.layers), ("markers", self.markers)):
+            for name, uses in Counter(part.name for part in named).items():
+                require(uses == 1, f"two {word} are named {name!r}, so rename one")
+
+    def clips(self) -> Iterator[tuple[Layer, Clip]]:
+        return ((layer, clip) for layer in self.layers for clip in layer.clips)
+
+    def shot_at(self, time_s: float) -> str:
+        passed = [cut for cut in reversed(self.cuts) if cut.time_s <= max(time_s, 0) + _ROUNDING_S]
+        return max(passed, key=lambda cut: cut.time_s).shot if passed else MAIN_SHOT
+
+    def placed_takes(self) -> set[str]:
+        return {take for _, clip in self.clips() for take in (clip.take, *clip.passes) if take}
+
+    def heard_clips(self) -> Iterator[tuple[Layer, Clip]]:
+        """Those that mute and solo leave. Motion and sound are soloed apart."""
+        soloed = {bool(clip.sound) for layer, clip in self.clips() if layer.solo}
+        for layer, clip in self.clips():
+            if not (layer.mute or clip.is_trimmed_away) and (layer.solo or bool(clip.sound) not in soloed):
+                yield layer, clip
+
+    def numbered(self) -> "Timeline":
+        """With an id of its own on every clip."""
+        written = {clip.id for _, clip in self.clips()}
+        free, seen = (number for number in count(1) if number not in written), {0}
+
+        def own(clip: Clip) -> Clip:
+            clip = replace(clip, id=next(free)) if clip.id in seen else clip
+            seen.add(clip.id)
+            return clip
+
+        return replace(self, layers=tuple(replace(x, clips=tuple(map(own, x.clips))) for x in self.layers))

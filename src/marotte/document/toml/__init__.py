@@ -1,0 +1,1 @@
+"""Reads and writes a show's TOML, keeping its comments."""

@@ -1,0 +1,156 @@
+"""A show that is being edited: each edit is checked, saved at once, and can be undone."""
+
+from collections import deque
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from marotte.document.folder import OpenShow, load, read_texts, save, show_folder, text_paths
+from marotte.document.library import Library
+from marotte.document.names import first_pass
+from marotte.document.show import Show
+from marotte.edits.base import Edit
+from marotte.edits.former_names import with_renamed_channels_followed
+from marotte.edits.timeline.clips import PlacePasses, PlaceTake
+from marotte.edits.timeline.lip_following import with_lips_in_step
+from marotte.errors import MarotteError, as_sentence
+from marotte.files import stamp
+from marotte.motion.rigs.rig import numbers_in
+
+_UNDO_STEPS = 500
+
+
+class _Step(NamedTuple):
+    show: Show
+    label: str
+    gesture: str = ""
+
+
+def open_show(folder: Path) -> OpenShow:
+    """For reading only. Takes that a crash left unplaced are on its timeline."""
+    library = Library(show_folder(folder))
+    opened = load(library, read_texts(library.folder))
+    return replace(opened, show=_with_new_takes(opened.show, library, ()))
+
+
+def _with_new_takes(show: Show, library: Library, leave: Collection[str]) -> Show:
+    known = library.as_listed({*show.timeline.takes, *show.timeline.placed_takes(), *leave})
+    recordings: dict[str, list[str]] = {}
+    for name in library.take_names():
+        with suppress(MarotteError, ValueError):  # A damaged take is among the show's problems.
+            if name not in known and library.take(name).ticks:
+                recordings.setdefault(first_pass(name), []).append(name)
+    for first, *more in recordings.values():
+        show = (PlacePasses((first, *more)) if more else PlaceTake(first)).apply(show, library)
+    return show
+
+
+def _rig_source(show: Show) -> object:
+    """All that a rig is compiled from. Of a body, that is what moves and alters it, not its look."""
+    bodies = {
+        name: (p.body.actuators(), p.all_mixes(), [*numbers_in(p.solvers())], p.guest and [*p.alterations()])
+        for name, p in show.puppets.items()
+    }
+    return show.rate_hz, {name: vars(p) | {"body": bodies[name]} for name, p in show.puppets.items()}
+
+
+class Editor:
+    def __init__(self, folder: Path) -> None:
+        self.library = Library(show_folder(folder))
+        self._stamps = self._stamp()
+        self._texts = read_texts(self.library.folder)
+        self.opened = load(self.library, self._texts)
+        self.disk_problem = ""  # While the files cannot be read, the last good show plays on.
+        self._undo: deque[_Step] = deque(maxlen=_UNDO_STEPS)
+        self._redo: list[_Step] = []
+
+    @property
+    def undo_label(self) -> str:
+        return self._undo[-1].label if self._undo else ""
+
+    @property
+    def redo_label(self) -> str:
+        return self._redo[-1].label if self._redo else ""
+
+    def apply(self, edit: Edit, gesture: str = "") -> None:
+        """Edits in a row with the same `gesture` are one step to undo."""
+        self._require_readable_files()
+        try:
+            show = edit.apply(self.opened.show, self.library)
+            show = with_lips_in_step(self.opened.show, show, self.library)
+            show = with_renamed_channels_followed(self.opened.show, show, self.library)
+        except ValueError as error:
+            raise MarotteError(f"Cannot {edit.label}: {as_sentence(error)}") from None
+        self._step_to(show, edit.label, gesture)
+
+    def amend(self, change: Callable[[Show], Show]) -> None:
+        """For what is not the user's doing, such as a guest's coming. Undo and Redo leave it as it is."""
+        self._require_readable_files()
+        if (show := change(self.opened.show)) != self.opened.show:
+            self._commit(show)
+            for steps in (self._undo, self._redo):
+                for number, step in enumerate(list(steps)):
+                    steps[number] = step._replace(show=change(step.show))
+
+    def adopt_takes(self, leave: Collection[str] = ()) -> None:
+        """Place takes that the show has not met, each where it was recorded."""
+        self.follow_disk()
+        if not self.disk_problem:
+            self._step_to(_with_new_takes(self.opened.show, self.library, leave), "record")
+
+    def undo(self) -> None:
+        self._travel(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._travel(self._redo, self._undo)
+
+    def follow_disk(self) -> None:
+        """Take up what another program has saved, as a step that can be undone."""
+        if (stamps := self._stamp()) == self._stamps:
+            return
+        self._stamps = stamps
+        try:
+            texts = read_texts(self.library.folder)
+            opened = self.opened if texts == self._texts else load(self.library, texts)
+        except MarotteError as error:
+            self.disk_problem = str(error)
+            return
+        if opened.show != self.opened.show:
+            self._remember(self.opened.show, "change on disk")
+        self._texts, self.opened, self.disk_problem = texts, opened, ""
+
+    def _stamp(self) -> list[tuple[Path, tuple[int, int] | None]]:
+        return [(path, stamp(path)) for path in text_paths(self.library.folder)]
+
+    def _require_readable_files(self) -> None:
+        self._stamps = []  # A coarse clock or a syncing program can change a file and leave its stamp.
+        self.follow_disk()
+        if self.disk_problem:
+            raise MarotteError(f"Nothing can be changed until this is mended. {self.disk_problem}")
+
+    def _step_to(self, show: Show, label: str, gesture: str = "") -> None:
+        before = self.opened.show
+        if show != before:
+            self._commit(show)
+            self._remember(before, label, gesture)
+
+    def _remember(self, before: Show, label: str, gesture: str = "") -> None:
+        if not (gesture and self._undo and self._undo[-1].gesture == gesture):
+            self._undo.append(_Step(before, label, gesture))
+        self._redo.clear()
+
+    def _travel(self, source: deque[_Step] | list[_Step], other: deque[_Step] | list[_Step]) -> None:
+        self._require_readable_files()
+        if source:
+            now, step = self.opened.show, source[-1]
+            self._commit(step.show.having_met(*now.timeline.takes))
+            source.pop()
+            other.append(_Step(now, step.label))
+
+    def _commit(self, show: Show) -> None:
+        old = self.opened
+        rig = old.rig if _rig_source(show) == _rig_source(old.show) else show.compile()
+        self._texts = save(self.library.folder, self._texts, old.show, show)
+        self.opened = OpenShow(show, rig, self.library)

@@ -1,0 +1,92 @@
+"""Says what an edit took away besides the thing that it removed."""
+
+from contextlib import suppress
+
+from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.document.library import Library
+from marotte.document.show import Puppet, Show
+from marotte.errors import MarotteError
+from marotte.playback.clips import take_firings, track_channels
+
+
+def losses(before: Show, after: Show, library: Library) -> str:
+    """A few sentences for the user, or "" if nothing else went."""
+    sentences = []
+    for name, puppet in after.puppets.items():
+        if (old := before.puppets.get(name, puppet)) is not puppet and (parts := stripped_parts(old, puppet)):
+            sentences.append(f"In {name}, that also changed: {', '.join(parts)}.")
+    if layers := _layers_stripped(before, after, library):
+        sentences.append(f"It no longer plays in the layer{'s' * (len(layers) > 1)} {', '.join(layers)}.")
+    if before.playlist != after.playlist and len(before.timeline.markers) > len(after.timeline.markers):
+        sentences.append("It has left the playlist too.")
+    if count := _clips_lost(before, after):
+        sentences.append(f"{count} clip{'s' * (count > 1)} went with it.")
+    if before.puppets.keys() - after.puppets.keys():
+        scripts = [name for name, text in after.scripts.items() if text != before.scripts.get(name)]
+        sentences += [f"Its lines in {', '.join(scripts)} are now waits."] if scripts else []
+    return " ".join([*sentences, "Undo brings it all back."]) if sentences else ""
+
+
+def _layers_stripped(before: Show, after: Show, library: Library) -> list[str]:
+    """Those whose takes or keys use a channel or a move that a puppet has lost."""
+    gone: set[str] = set()
+    for name, puppet in after.puppets.items():
+        if (old := before.puppets.get(name, puppet)) is not puppet:
+            gone |= {
+                f"{name}.{own}" for own in _channels_lost(old, puppet) | (old.moves.keys() - puppet.moves)
+            }
+    layers = []
+    for layer, clip in after.timeline.clips() if gone else ():
+        used = set(clip.keys)
+        with suppress(MarotteError):
+            if clip.take:
+                take = library.take(clip.take)
+                used = {*track_channels(after, take, clip), *(each.move for each in take_firings(take, clip))}
+        layers += [layer.name] if used & gone else []
+    return [*dict.fromkeys(layers)]
+
+
+def _channels_lost(before: Puppet, after: Puppet) -> set[str]:
+    return {c.name for c in before.channels()} - {c.name for c in after.channels()} - after.aliases.keys()
+
+
+def _clips_lost(before: Show, after: Show) -> int:
+    """With a script or a puppet, or as the lip sync of a sound."""
+    kept = {clip.id for _, clip in after.timeline.clips()}
+    gone = {c.id: c for _, c in before.timeline.clips() if c.id not in kept and not c.is_trimmed_away}
+    if before.scripts.keys() - after.scripts.keys() or before.puppets.keys() - after.puppets.keys():
+        return len(gone)
+    return sum(clip.follows in gone for clip in gone.values())
+
+
+def stripped_parts(before: Puppet, after: Puppet) -> list[str]:
+    """The moves and poses that used a channel, a pose or a move which has gone, and how much else did."""
+    channels = _channels_lost(before, after)
+    alterations, moves = _alterations(before) - _alterations(after), before.moves.keys() - after.moves.keys()
+    is_renaming = len(before.poses) == len(after.poses)
+    poses = set() if is_renaming else before.poses.keys() - after.poses.keys()
+    names = [
+        name
+        for name, move in before.moves.items()
+        for step in move.steps
+        if channels & {*step.set, *step.nudge} or alterations & {*step.alter} or moves & {*step.fire}
+    ]
+    names += (name for name, pose in before.poses.items() if channels & pose.keys())
+    counts = {
+        ("mix", "mixes"): sum(
+            bool(channels & {mix.source, mix.target, mix.source_y, mix.scale_by})
+            or bool(poses & {mix.pose, *(placed.pose for placed in mix.poses)})
+            for mix in before.mixes
+        ),
+        ("binding", "bindings"): sum(
+            binding.channel in channels or binding.move in moves for binding in before.bindings
+        ),
+        ("behaviour", "behaviours"): sum(
+            not channels.isdisjoint(behaviour.channels) for behaviour in before.behaviours
+        ),
+    }
+    return [*dict.fromkeys(names), *(f"{count} {kind[count > 1]}" for kind, count in counts.items() if count)]
+
+
+def _alterations(puppet: Puppet) -> set[str]:
+    return set(puppet.body.alterations) if isinstance(puppet.body, SkeletonBody) else set()

@@ -1,0 +1,56 @@
+"""Edits to a machine's channels."""
+
+from dataclasses import replace
+
+from marotte.bodies.machine.body import MachineBody
+from marotte.document.library import Library
+from marotte.document.references import with_channel_as
+from marotte.document.show import Puppet, Show
+from marotte.edits.rig import RigEdit, with_named
+from marotte.errors import MarotteError, require, require_known
+from marotte.motion.rigs.rigging import Control
+
+
+def _channels_of(puppet: Puppet) -> dict[str, Control]:
+    if not isinstance(puppet.body, MachineBody):
+        raise MarotteError("That puppet is not a machine. Add one to the cast, or give this one a control.")
+    return puppet.body.channels
+
+
+class SetMachineChannel(RigEdit, frozen=True):
+    """Adds or changes one. None removes it, with all in the rig that depends on it."""
+
+    name: str
+    channel: Control | None
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        channels = _channels_of(puppet)
+        require(self.name not in puppet.controls, f"'{self.name}' is a control, so choose another name")
+        if self.channel is None:
+            require_known("channel", self.name, channels)
+            puppet = with_channel_as(puppet, self.name, None)
+        body = MachineBody(with_named(channels, self.name, self.channel))
+        return replace(puppet, body=body, aliases=with_named(puppet.aliases, self.name, None))
+
+
+class RenameMachineChannel(RigEdit, frozen=True):
+    """Its ports follow it, and its old name stays as an alias, so that takes still find it."""
+
+    name: str
+    to: str
+
+    def apply(self, show: Show, library: Library) -> Show:
+        old, new = f"{self.puppet}.{self.name}", f"{self.puppet}.{self.to}"
+        links = (
+            replace(link, ports=tuple(replace(p, channel=new) if p.channel == old else p for p in link.ports))
+            for link in show.links
+        )
+        return replace(super().apply(show, library), links=tuple(links))
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        require_known("channel", self.name, channels := _channels_of(puppet))
+        require(self.to not in channels | puppet.controls, f"'{self.to}' is taken, so choose another name")
+        body = MachineBody({self.to if name == self.name else name: c for name, c in channels.items()})
+        renamed = with_channel_as(puppet, self.name, self.to)
+        aliases = with_named(renamed.aliases, self.to, None) | {self.name: self.to}
+        return replace(renamed, body=body, aliases=aliases)

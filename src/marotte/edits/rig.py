@@ -1,0 +1,141 @@
+"""Edits to a puppet's rig. Each `Set` adds, changes or, with None, removes one part."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Literal, TypeVar
+
+from marotte.bodies.expression_rig import has_face, with_expressions
+from marotte.bodies.expressions import expression_name
+from marotte.document import references
+from marotte.document.library import Library
+from marotte.document.show import Puppet, Show
+from marotte.edits.base import Edit
+from marotte.edits.cast import find_puppet, with_puppet
+from marotte.errors import MarotteError, require_known
+from marotte.motion.rigs.rigging import Behaviour, Binding, Control, Mix, Physics
+
+Part = TypeVar("Part")
+
+
+class RigEdit(Edit, frozen=True):
+    puppet: str
+
+    def apply(self, show: Show, library: Library) -> Show:
+        return with_puppet(show, self.puppet, self.rigged(find_puppet(show, self.puppet)))
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        raise NotImplementedError
+
+
+def with_named(parts: dict[str, Part], name: str, part: Part | None) -> dict[str, Part]:
+    return {key: value for key, value in {**parts, name: part}.items() if value is not None}
+
+
+def _with_listed(
+    parts: tuple[Part, ...], was: Part | None, part: Part | None, identity: Callable[[Part], Hashable]
+) -> tuple[Part, ...]:
+    """Found by what it joins and not by its place, which another studio may have changed."""
+    new = () if part is None else (part,)
+    if was is None:
+        return (*parts, *new)
+    alike = [index for index, other in enumerate(parts) if identity(other) == identity(was)]
+    if not alike:
+        raise MarotteError("That part of the rig is no longer there. Someone may have changed or removed it.")
+    index = next((index for index in alike if parts[index] == was), alike[-1])
+    return (*parts[:index], *new, *parts[index + 1 :])
+
+
+class SetControl(RigEdit, frozen=True):
+    """Removing one removes all that depends on it."""
+
+    name: str
+    control: Control | None
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        if self.control is None:
+            require_known("control", self.name, puppet.controls)
+            return references.with_channel_as(puppet, self.name, None)
+        aliases = with_named(puppet.aliases, self.name, None)
+        return replace(puppet, controls={**puppet.controls, self.name: self.control}, aliases=aliases)
+
+
+class SetPhysics(RigEdit, frozen=True):
+    channel: str
+    physics: Physics | None
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        physics = None if self.physics == Physics() else self.physics
+        return replace(puppet, physics=with_named(puppet.physics, self.channel, physics))
+
+
+class SetPose(RigEdit, frozen=True):
+    name: str
+    values: dict[str, float] | None
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        if self.values is None:
+            require_known("pose", self.name, puppet.poses)
+            return references.with_pose_as(puppet, self.name, None)
+        if not self.name.strip():
+            raise ValueError("a pose needs a name")
+        return replace(puppet, poses={**puppet.poses, self.name: self.values})
+
+
+class AddExpression(RigEdit, frozen=True):
+    """One of Heise's, as a pose with a control for its intensity."""
+
+    name: str
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        if not has_face(channels := [channel.name for channel in puppet.channels()]):
+            raise ValueError(f"'{self.puppet}' has none of ARKit's shapes")
+        return with_expressions(puppet, [expression_name(self.name)], channels)
+
+
+class SetMix(RigEdit, frozen=True):
+    mix: Mix | None
+    was: Mix | None = None  # The one to change or remove.
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        mixes = _with_listed(puppet.mixes, self.was, self.mix, lambda m: (m.source, m.target, m.pose))
+        return replace(puppet, mixes=mixes)
+
+
+class SetBinding(RigEdit, frozen=True):
+    binding: Binding | None
+    was: Binding | None = None
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        bindings = _with_listed(
+            puppet.bindings, self.was, self.binding, lambda b: (b.input, b.channel, b.move)
+        )
+        return replace(puppet, bindings=bindings)
+
+
+class SetBehaviour(RigEdit, frozen=True):
+    behaviour: Behaviour | None
+    was: Behaviour | None = None
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        return replace(
+            puppet, behaviours=_with_listed(puppet.behaviours, self.was, self.behaviour, lambda b: b.channels)
+        )
+
+
+class Rename(RigEdit, frozen=True):
+    """A control's old name stays as an alias, so that takes still find it."""
+
+    kind: Literal["control", "pose"]
+    name: str
+    to: str
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        taken = [channel.name for channel in puppet.channels()] if self.kind == "control" else puppet.poses
+        if self.to in taken or not self.to.strip():
+            raise ValueError(f"'{self.to}' is empty or taken, so choose another name")
+        if self.kind == "pose":
+            require_known("pose", self.name, puppet.poses)
+            return references.with_pose_as(puppet, self.name, self.to)
+        require_known("control", self.name, puppet.controls)
+        renamed = references.with_channel_as(puppet, self.name, self.to)
+        return replace(renamed, aliases={**with_named(renamed.aliases, self.to, None), self.name: self.to})

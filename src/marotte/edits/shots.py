@@ -1,0 +1,190 @@
+"""Edits to shots, which go by name, and to the cuts between them, which go by index."""
+
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, TypeVar
+
+from marotte.document.library import Library
+from marotte.document.names import unused_name
+from marotte.document.plates import footage_of
+from marotte.document.show import Plate, Shot, Show
+from marotte.document.timeline import MAIN_SHOT, Cut
+from marotte.edits.base import Edit, changed
+from marotte.errors import require_known
+from marotte.stage.placement import pinned
+
+Part = TypeVar("Part")
+
+
+def find_shot(show: Show, name: str) -> Shot:
+    return require_known("shot", name, show.stage.all_shots())
+
+
+def with_shot(show: Show, name: str, shot: Shot) -> Show:
+    if name == MAIN_SHOT:
+        return replace(show, stage=replace(show.stage, **vars(shot)))
+    return replace(show, stage=replace(show.stage, shots={**show.stage.shots, name: shot}))
+
+
+def numbered(word: str, index: int, parts: Sequence[Part]) -> Part:
+    if not 0 <= index < len(parts):
+        raise ValueError(f"there is no {word} {index}. The timeline has {len(parts)}, counted from 0")
+    return parts[index]
+
+
+def _with_cuts(show: Show, cuts: Sequence[Cut], shots: dict[str, Shot] | None = None) -> Show:
+    rounded = tuple(replace(cut, time_s=round(cut.time_s, 6)) for cut in cuts)
+    return replace(
+        show, stage=changed(show.stage, shots=shots), timeline=replace(show.timeline, cuts=rounded)
+    )
+
+
+def _arranged(show: Show, puppet: str, shot: str) -> Shot:
+    if require_known("puppet", puppet, show.puppets).body not in show.seen_bodies().values():
+        raise ValueError(f"'{puppet}' is a camera, which stands nowhere. Use frame_shot")
+    return pinned(show, find_shot(show, shot))
+
+
+class ShotEdit(Edit, frozen=True, kw_only=True):
+    at_s: float | None = None  # In place of `shot`: the one that shows at this time.
+
+    def shot_meant(self, show: Show, shot: str) -> str:
+        return shot if self.at_s is None else show.timeline.shot_at(self.at_s)
+
+
+class PlacePuppet(ShotEdit, frozen=True):
+    puppet: str
+    x: float | None = None
+    y: float | None = None
+    scale: float | None = None
+    mirrored: bool | None = None
+    hidden: bool | None = None
+    shot: str = MAIN_SHOT
+
+    def apply(self, show: Show, library: Library) -> Show:
+        name = self.shot_meant(show, self.shot)
+        shot = _arranged(show, self.puppet, name)
+        place = changed(shot.places[self.puppet], x=self.x, y=self.y, scale=self.scale)
+        place = changed(place, mirrored=self.mirrored, hidden=self.hidden)
+        return with_shot(show, name, replace(shot, places={**shot.places, self.puppet: place}))
+
+
+class OrderPuppet(ShotEdit, frozen=True):
+    puppet: str
+    to: Literal["front", "forward", "backward", "back"]
+    shot: str = MAIN_SHOT
+
+    def apply(self, show: Show, library: Library) -> Show:
+        name = self.shot_meant(show, self.shot)
+        shot = _arranged(show, self.puppet, name)
+        now = shot.places[self.puppet].order
+        names = sorted(show.seen_bodies().keys() - {self.puppet}, key=lambda each: shot.places[each].order)
+        wanted = {"front": len(names), "forward": now + 1, "backward": max(now - 1, 0), "back": 0}[self.to]
+        names.insert(wanted, self.puppet)
+        ordered = {each: replace(shot.places[each], order=order) for order, each in enumerate(names)}
+        return with_shot(show, name, replace(shot, places=shot.places | ordered))
+
+
+class FrameShot(ShotEdit, frozen=True):
+    x: float | None = None
+    y: float | None = None
+    zoom: float | None = None
+    shot: str = MAIN_SHOT
+
+    def apply(self, show: Show, library: Library) -> Show:
+        name = self.shot_meant(show, self.shot)
+        shot = pinned(show, find_shot(show, name))
+        camera = changed(shot.camera, x=self.x, y=self.y, zoom=self.zoom)
+        return with_shot(show, name, replace(shot, camera=camera))
+
+
+class SetPlate(ShotEdit, frozen=True):
+    plate: Plate | None
+    shot: str = MAIN_SHOT
+
+    def apply(self, show: Show, library: Library) -> Show:
+        name = self.shot_meant(show, self.shot)
+        if self.plate and self.plate.file:
+            footage_of(library, self.plate)
+        return with_shot(show, name, replace(find_shot(show, name), plate=self.plate))
+
+
+class AddShot(Edit, frozen=True):
+    """A copy of the shot that shows at `time_s`, with a cut to it then. With no time, of the main shot."""
+
+    name: str = ""  # By default "shot 2" and so on.
+    time_s: float | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        taken = show.stage.all_shots()
+        if self.name in taken:
+            raise ValueError(f"there is a shot named '{self.name}' already")
+        name = self.name or unused_name("shot", ["shot", *taken], " ")
+        show = with_shot(show, name, taken[MAIN_SHOT] if self.time_s is None else show.shot_at(self.time_s))
+        return show if self.time_s is None else AddCut(self.time_s, name).apply(show, library)
+
+
+class ChangeShot(ShotEdit, frozen=True):
+    shot: str = MAIN_SHOT
+    name: str | None = None
+    backdrop: str | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        name = self.shot_meant(show, self.shot)
+        show = with_shot(show, name, changed(find_shot(show, name), backdrop=self.backdrop))
+        if (new := self.name) is None or new == name:
+            return show
+        if name == MAIN_SHOT:
+            raise ValueError("the main shot is the stage's own, and keeps its name")
+        if new in show.stage.all_shots():
+            raise ValueError(f"there is a shot named '{new}' already")
+        cuts = [replace(cut, shot=new) if cut.shot == name else cut for cut in show.timeline.cuts]
+        return _with_cuts(show, cuts, {new if n == name else n: s for n, s in show.stage.shots.items()})
+
+
+class RemoveShot(Edit, frozen=True):
+    """With the cuts to it."""
+
+    shot: str
+
+    def apply(self, show: Show, library: Library) -> Show:
+        find_shot(show, self.shot)
+        if self.shot == MAIN_SHOT:
+            raise ValueError("the main shot is the stage's own, and stays")
+        shots = {name: shot for name, shot in show.stage.shots.items() if name != self.shot}
+        return _with_cuts(show, [cut for cut in show.timeline.cuts if cut.shot != self.shot], shots)
+
+
+class AddCut(Edit, frozen=True):
+    """In place of any other at that time."""
+
+    time_s: float
+    shot: str
+
+    def apply(self, show: Show, library: Library) -> Show:
+        find_shot(show, self.shot)
+        cuts = [cut for cut in show.timeline.cuts if cut.time_s != round(self.time_s, 6)]
+        cuts.insert(bisect(cuts, self.time_s, key=lambda cut: cut.time_s), Cut(self.time_s, self.shot))
+        return _with_cuts(show, cuts)
+
+
+class ChangeCut(Edit, frozen=True):
+    """It keeps its index, also when it is moved past another."""
+
+    cut: int
+    time_s: float | None = None
+    shot: str | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        cuts = [*show.timeline.cuts]
+        cuts[self.cut] = changed(numbered("cut", self.cut, cuts), time_s=self.time_s, shot=self.shot)
+        return _with_cuts(show, cuts)
+
+
+class RemoveCut(Edit, frozen=True):
+    cut: int
+
+    def apply(self, show: Show, library: Library) -> Show:
+        numbered("cut", self.cut, show.timeline.cuts)
+        return _with_cuts(show, [cut for index, cut in enumerate(show.timeline.cuts) if index != self.cut])

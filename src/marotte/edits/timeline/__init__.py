@@ -1,0 +1,1 @@
+"""Edits to clips, layers, keys and markers."""

@@ -1,0 +1,147 @@
+"""Edits to clips. None alters a take or a sound."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from marotte.document.library import Library
+from marotte.document.names import first_pass, unused_name
+from marotte.document.show import Show
+from marotte.document.timeline import SHORTEST_S, Clip, Layer
+from marotte.edits.base import Edit, changed
+from marotte.edits.timeline.layers import find_layer, with_layers
+from marotte.edits.timeline.lip_timing import beside_its_sound
+from marotte.errors import MarotteError
+from marotte.playback.clips import whole_s
+
+
+def find_clip(show: Show, clip_id: int) -> Clip:
+    for _, clip in show.timeline.clips():
+        if clip.id == clip_id:
+            return clip
+    raise MarotteError(f"There is no clip {clip_id} on the timeline. Someone may have removed it.")
+
+
+def with_clip_as(show: Show, clip_id: int, *clips: Clip) -> Show:
+    """The clip gives way to `clips`, which may be none."""
+    find_clip(show, clip_id)
+
+    def swapped(layer: Layer) -> Layer:
+        kept = (clips if clip.id == clip_id else (clip,) for clip in layer.clips)
+        return replace(layer, clips=tuple(_rounded(clip) for some in kept for clip in some))
+
+    return with_layers(show, map(swapped, show.timeline.layers))
+
+
+def with_clips_as(show: Show, change: Callable[[Clip], Iterable[Clip]]) -> Show:
+    """Each clip gives way to those that `change` makes of it. A layer that loses its last one goes too."""
+    layers = []
+    for layer in show.timeline.layers:
+        clips = tuple(new if new is old else _rounded(new) for old in layer.clips for new in change(old))
+        layers += [replace(layer, clips=clips)] if clips or not layer.clips else []
+    return with_layers(show, layers)
+
+
+def with_new_clip(show: Show, clip: Clip, layer: str | None, layer_name: str = "") -> Show:
+    """In the layer named `layer`, or else in a new top layer."""
+    layers = show.timeline.layers
+    if layer is None:
+        name = unused_name(layer_name[:190], [other.name for other in layers], " ")
+        return with_layers(show, (*layers, Layer(name, clips=(_rounded(clip),))))
+    home = find_layer(show, layer)
+    grown = replace(home, clips=(*home.clips, _rounded(clip)))
+    return with_layers(show, (grown if other is home else other for other in layers))
+
+
+def _rounded(clip: Clip) -> Clip:
+    """To a microsecond, so that the file stays readable."""
+    keys = ("start_s", "length_s", "offset_s", "speed", "fade_in_s", "fade_out_s")
+    return changed(clip, **{key: round(getattr(clip, key), 6) for key in keys})
+
+
+class PlaceTake(Edit, frozen=True):
+    take: str
+    start_s: float | None = None  # By default where it was recorded, or for lip sync, beside its sound.
+    layer: str | None = None  # By default, a new one.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        take = library.take(self.take)
+        start_s = take.start_s if self.start_s is None else self.start_s
+        clip = Clip(take=self.take, start_s=start_s, punch=take.is_punch)
+        beside = beside_its_sound(show, library, self.take) if self.start_s is None else []
+        layer = self.layer
+        for each in beside or [clip]:
+            show = with_new_clip(show, each, layer, self.take)
+            layer = layer or show.timeline.layers[-1].name
+        return show.having_met(self.take)
+
+
+class PlacePasses(Edit, frozen=True):
+    """One clip for all the passes of a loop recording. It plays the last of those that are whole."""
+
+    takes: tuple[str, ...]
+
+    def apply(self, show: Show, library: Library) -> Show:
+        chosen = max(reversed([library.take(name) for name in self.takes]), key=lambda take: take.ticks)
+        clip = Clip(take=chosen.path.stem, start_s=chosen.start_s, passes=self.takes, punch=chosen.is_punch)
+        return with_new_clip(show, clip, None, first_pass(self.takes[0])).having_met(*self.takes)
+
+
+class PlaceSound(Edit, frozen=True):
+    sound: str
+    start_s: float = 0.0
+    layer: str | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        library.sound(self.sound)
+        clip = Clip(sound=self.sound, start_s=self.start_s)
+        return with_new_clip(show, clip, self.layer, self.sound.rpartition(".")[0] or self.sound)
+
+
+class MoveClip(Edit, frozen=True):
+    clip: int
+    start_s: float
+    layer: str | None = None  # By default it stays in its own.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        moved = replace(find_clip(show, self.clip), start_s=self.start_s)
+        if self.layer is None:
+            return with_clip_as(show, self.clip, moved)
+        return with_new_clip(with_clip_as(show, self.clip), moved, self.layer)
+
+
+class TrimClip(Edit, frozen=True):
+    """Moves an end on the timeline, as far as there is something to play. The rest stays in place."""
+
+    clip: int
+    start_s: float | None = None
+    end_s: float | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        clip = find_clip(show, self.clip)
+        return with_clip_as(
+            show, clip.id, trimmed(clip, whole_s(show, library, clip), self.start_s, self.end_s)
+        )
+
+
+def trimmed(clip: Clip, all_s: float, start_s: float | None, end_s: float | None) -> Clip:
+    end_s = clip.start_s + clip.span_s(all_s) if end_s is None else end_s
+    if not clip.loop_s and not clip.keys:
+        end_s = min(end_s, clip.origin_s + all_s / clip.speed)
+    start_s = clip.start_s if start_s is None else max(min(start_s, end_s - SHORTEST_S), clip.origin_s, 0)
+    offset_s = max(0.0, (start_s - clip.origin_s) * clip.speed)
+    return replace(clip, start_s=start_s, offset_s=offset_s, length_s=max(end_s - start_s, SHORTEST_S))
+
+
+class RemoveClip(Edit, frozen=True):
+    """The take stays in the show, to be placed again. A layer that is left empty goes too."""
+
+    clip: int
+
+    def apply(self, show: Show, library: Library) -> Show:
+        gone = find_clip(show, self.clip)
+        home = next(layer for layer, clip in show.timeline.clips() if clip is gone)
+        others = [clip for clip in home.clips if clip is not gone]
+        # Unseen pieces of the same lip sync would keep its layer, and keep its take off the shelf.
+        is_last = all(c.is_trimmed_away and (c.take, c.speaker) == (gone.take, gone.speaker) for c in others)
+        ids = {clip.id for clip in home.clips} if is_last else {gone.id}
+        return with_clips_as(show, lambda clip: [] if clip.id in ids else [clip])

@@ -1,0 +1,37 @@
+"""Keeps lip sync in step with the sound that it follows, whatever an edit does to that."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from marotte.document.library import Library
+from marotte.document.show import Show
+from marotte.document.timeline import Clip
+from marotte.edits.timeline.clips import with_clips_as
+from marotte.edits.timeline.lip_timing import following
+from marotte.errors import MarotteError
+
+
+def with_lips_in_step(before: Show, show: Show, library: Library) -> Show:
+    """`show` is what an edit made of `before`."""
+    if before.timeline is show.timeline:
+        return show
+    old, new = ({clip.id: clip for _, clip in each.timeline.clips()} for each in (before, show))
+    heard = {clip.id for _, clip in before.timeline.heard_clips()}
+
+    def in_step(lips: Clip) -> list[Clip]:
+        if lips != old.get(lips.id) or (sound := old.get(lips.follows)) is None or sound == new.get(sound.id):
+            return [lips]
+        halves = [c for n, c in new.items() if n == sound.id or (n not in old and _is_cut_from(sound, c))]
+        if not halves and sound.id not in heard and not lips.is_trimmed_away:
+            return [replace(lips, follows=0, untrimmed_s=())]  # A muted guide may go once it has served.
+        with suppress(MarotteError):  # A missing file is among the show's problems.
+            parts = (following(show, library, lips, sound, half) for half in halves)
+            in_order = sorted(parts, key=lambda part: part.is_trimmed_away)
+            return [replace(part, id=0) if number else part for number, part in enumerate(in_order)]
+        return [lips]
+
+    return with_clips_as(show, in_step)
+
+
+def _is_cut_from(sound: Clip, clip: Clip) -> bool:
+    return (clip.sound, clip.take) == (sound.sound, sound.take)

@@ -1,0 +1,183 @@
+"""Edits to lip sync. Corrections are kept in the clip, so the take stays as it was."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from marotte.document.library import Library
+from marotte.document.scripts import said_take
+from marotte.document.show import Puppet, Show
+from marotte.document.timeline import Clip, MouthFix
+from marotte.edits.base import Edit
+from marotte.edits.rig import RigEdit
+from marotte.edits.timeline.clips import (
+    PlaceTake,
+    RemoveClip,
+    find_clip,
+    trimmed,
+    with_clip_as,
+    with_clips_as,
+    with_new_clip,
+)
+from marotte.edits.timeline.layers import MoveLayer, with_layers
+from marotte.edits.timeline.lip_timing import sound_beside, span_on_timeline_s
+from marotte.errors import MarotteError
+from marotte.formats.audio.speech import REST
+from marotte.motion.moves.script import SpokenLine
+from marotte.playback.clips import motion_of, whole_s
+from marotte.playback.lip_sync_motion import LipSyncMotion, chosen_speaker
+
+MAX_TEXT_CHARS = 5000
+
+_SAME_PHRASE_S = 0.3
+
+
+def speech_clip(show: Show, library: Library, clip_id: int) -> Clip:
+    if not ((clip := find_clip(show, clip_id)).take and library.take(clip.take).speaker):
+        raise MarotteError("That clip is not lip sync. Choose the one that shows the words.")
+    return clip
+
+
+class PlaceLipSync(Edit, frozen=True):
+    """It replaces the speaker's earlier lip sync for that part of the sound, and keeps the corrections."""
+
+    clip: Clip
+    guide: int | None  # A clip whose layer is to be muted.
+    replaces_others: bool = False  # Other puppets lose that part of their lip sync, and keep the rest.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        layers = show.timeline.layers
+        muted = (replace(x, mute=x.mute or any(clip.id == self.guide for clip in x.clips)) for x in layers)
+        show = with_layers(show, muted)
+        clip = replace(self.clip, follows=self.clip.follows or sound_beside(show, library, self.clip))
+        if older := [old for _, old in show.timeline.clips() if _supersedes(show, library, clip, old)]:
+            clip = replace(clip, id=older[0].id, mouths=tuple(fix for old in older for fix in old.mouths))
+            show = with_clip_as(show, clip.id, clip)
+            for old in older[1:]:
+                show = RemoveClip(old.id).apply(show, library)
+        else:
+            show = with_new_clip(show, clip, None, clip.take)
+        if self.replaces_others:
+            show = with_clips_as(show, lambda old: _left_to_others(show, library, clip, old))
+        return show.having_met(clip.take)
+
+
+def _left_to_others(show: Show, library: Library, new: Clip, old: Clip) -> list[Clip]:
+    """If `old` is another puppet's lip sync for the same sound, its spoken parts before and after `new`."""
+    if not (new.follows and old.follows == new.follows and old.take) or old.is_trimmed_away:
+        return [old]
+    with suppress(MarotteError):
+        if _speaker(library, old) in ("", _speaker(library, new)):
+            return [old]
+        start_s, end_s = span_on_timeline_s(show, library, new)
+        spoken_s = [old.origin_s + time_s / old.speed for time_s in _spoken_s(show, library, old)]
+        if any(start_s <= time_s < end_s for time_s in spoken_s):
+            all_s, parts = whole_s(show, library, old), []
+            if spoken_s[0] < start_s - _SAME_PHRASE_S:
+                parts.append(replace(trimmed(old, all_s, None, start_s), fade_out_s=0))
+            if spoken_s[-1] > end_s + _SAME_PHRASE_S:
+                parts.append(
+                    replace(trimmed(old, all_s, end_s, None), fade_in_s=0, id=0 if parts else old.id)
+                )
+            return parts
+    return [old]
+
+
+def _speaker(library: Library, clip: Clip) -> str:
+    return clip.speaker or library.take(clip.take).speaker
+
+
+def _supersedes(show: Show, library: Library, new: Clip, old: Clip) -> bool:
+    if not (new.follows and old.follows == new.follows and old.take):
+        return False
+    with suppress(MarotteError):
+        speakers = {_speaker(library, clip) for clip in (new, old)}
+        new_s, old_s = (_spoken_s(show, library, clip) for clip in (new, old))
+        if len(speakers) == 1 and new_s and old_s:
+            return new_s[0] - _SAME_PHRASE_S <= old_s[0] and old_s[-1] <= new_s[-1] + _SAME_PHRASE_S
+    return False
+
+
+def _spoken_s(show: Show, library: Library, clip: Clip) -> list[float]:
+    """When in the take each shape that the clip plays begins."""
+    start_s, end_s = clip.played_s(whole_s(show, library, clip))
+    cues = library.take(clip.take).speech().cues
+    return [cue.start_s for cue in cues if cue.shape != REST and start_s <= cue.start_s < end_s]
+
+
+class PlaceMotion(Edit, frozen=True):
+    """An imported take, in a new layer. That is the top one, unless it would hide lip sync."""
+
+    take: str
+
+    def apply(self, show: Show, library: Library) -> Show:
+        take, layers = library.take(self.take), show.timeline.layers
+
+        def is_hidden(clip: Clip) -> bool:
+            with suppress(MarotteError):
+                start_s, end_s = span_on_timeline_s(show, library, clip)
+                if take.start_s < end_s and start_s < take.start_s + take.duration_s:
+                    motion = motion_of(show, library, clip)
+                    return isinstance(motion, LipSyncMotion) and bool({*motion.names} & {*take.names})
+            return False
+
+        index = next((n for n, layer in enumerate(layers) if any(map(is_hidden, layer.clips))), len(layers))
+        show = PlaceTake(self.take).apply(show, library)
+        return MoveLayer(show.timeline.layers[-1].name, index).apply(show, library)
+
+
+class UntieLipSync(Edit, frozen=True):
+    """It no longer follows its sound."""
+
+    clip: int
+
+    def apply(self, show: Show, library: Library) -> Show:
+        return with_clip_as(show, self.clip, replace(find_clip(show, self.clip), follows=0, untrimmed_s=()))
+
+
+class PlaceSaying(Edit, frozen=True):
+    """Has Piper say the text, as one clip of sound and lip sync."""
+
+    text: str
+    puppet: str = ""
+    start_s: float = 0.0
+    layer: str | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        if len(self.text) > MAX_TEXT_CHARS:
+            raise ValueError(f"the text is longer than {MAX_TEXT_CHARS:,} characters, so split it")
+        speaker = chosen_speaker(show, self.puppet)
+        take = said_take(show, library, SpokenLine(speaker, self.text.strip()))
+        clip = Clip(take=take.path.stem, speaker=speaker, start_s=self.start_s)
+        return with_new_clip(show, clip, self.layer, f"{speaker} says")
+
+
+class SetVoice(RigEdit, frozen=True):
+    voice: str
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        return replace(puppet, voice=self.voice.strip())
+
+
+class SetSpeaker(Edit, frozen=True):
+    clip: int
+    puppet: str
+
+    def apply(self, show: Show, library: Library) -> Show:
+        clip = speech_clip(show, library, self.clip)
+        return with_clip_as(show, clip.id, replace(clip, speaker=chosen_speaker(show, self.puppet)))
+
+
+class FixMouth(Edit, frozen=True):
+    """Puts a shape over a span of the take's own time. None brings back what was found there."""
+
+    clip: int
+    start_s: float
+    end_s: float
+    shape: str | None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        clip = speech_clip(show, library, self.clip)
+        new = MouthFix(round(self.start_s, 2), round(self.end_s, 2), (self.shape or "X").upper())
+        before = (replace(f, end_s=min(f.end_s, new.start_s)) for f in clip.mouths if f.start_s < new.start_s)
+        after = (replace(f, start_s=max(f.start_s, new.end_s)) for f in clip.mouths if f.end_s > new.end_s)
+        return with_clip_as(show, clip.id, replace(clip, mouths=(*before, *[new] * bool(self.shape), *after)))

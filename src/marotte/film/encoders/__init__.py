@@ -1,0 +1,1 @@
+"""Painted frames into image and video files."""

@@ -1,0 +1,1 @@
+"""Pictures in a terminal's character cells."""

@@ -1,0 +1,1 @@
+"""Sound, transcripts and mouth cues."""

@@ -1,0 +1,1 @@
+"""Face shapes, and the trackers' files and packets."""

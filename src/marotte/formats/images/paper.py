@@ -1,0 +1,87 @@
+"""Takes a drawing off the paper that it was photographed on, whatever the light."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+from scipy import ndimage
+from scipy.spatial import ConvexHull
+
+from marotte.formats.images.image import Rgba
+from marotte.motion.channel import Mask
+
+Levels = NDArray[np.float32]
+
+LONGEST_SIDE_PX = 1600
+_COARSE_SIDE_PX = 200  # At which the light is measured.
+_WIDEST_LINE = 7  # In those pixels.
+_LEAST_PAPER_SHARE = 0.15
+_PAPER_TINT = 0.09  # How far the colour of bare paper strays from the usual, across a page.
+_DEEPEST_SHADOW = 0.45
+_FAINTEST_INK = 0.14
+_SPECK_SHARE = 0.0015  # Of the largest thing drawn.
+# As shares of the longest side.
+_CLOSED_GAP = 0.006
+_BORDER = 0.004  # Of paper that is left round the drawing, so that a dark line shows on a dark stage.
+
+
+def without_paper(photograph: Rgba) -> Rgba | None:
+    """What lines enclose is kept, as white. None if there is no paper, or nothing on it."""
+    picture = Image.fromarray(photograph).convert("RGB")
+    picture.thumbnail((LONGEST_SIDE_PX, LONGEST_SIDE_PX))
+    coarse = picture.copy()
+    coarse.thumbnail((_COARSE_SIDE_PX, _COARSE_SIDE_PX))
+    closed = ndimage.grey_closing(np.asarray(coarse, np.float32), (_WIDEST_LINE, _WIDEST_LINE, 1))
+    if (is_bare := _bare_paper(closed)).mean() < _LEAST_PAPER_SHARE or min(coarse.size) < _WIDEST_LINE:
+        return None
+    # Paper beside a coloured patch is tinged by it, so the light is taken from further off.
+    is_clear = is_clear if (is_clear := ndimage.binary_erosion(is_bare, iterations=2)).any() else is_bare
+    nearest = ndimage.distance_transform_edt(~is_clear, return_distances=False, return_indices=True)
+    light = ndimage.gaussian_filter(closed[tuple(nearest)], (2, 2, 0))
+    light = np.stack(
+        [np.asarray(Image.fromarray(light[..., n]).resize(picture.size)) for n in range(3)], axis=2
+    )
+    flat = np.asarray(picture, np.float32) / np.maximum(light, 1)
+    sheet = _sheet(is_bare, picture.size)
+    flat /= np.median(flat[sheet], axis=0).clip(0.8, 1)
+    if not (ink := _ink(flat, sheet)).any():
+        return None
+    side_px = max(picture.size)
+    figure = ndimage.binary_fill_holes(ndimage.distance_transform_edt(~ink) <= _CLOSED_GAP * side_px)
+    alpha = (ndimage.distance_transform_edt(figure) - (_CLOSED_GAP - _BORDER) * side_px).clip(0, 1)
+    return np.asarray(np.rint(np.dstack([(flat * 1.04).clip(0, 1), alpha]) * 255), np.uint8)
+
+
+def _bare_paper(closed: Levels) -> Mask:
+    """Light, and of the colour of the lightest things that are not gaudy."""
+    lightness = closed.min(axis=2)
+    lightest = closed[lightness >= np.percentile(lightness, 85)]
+    usual = np.maximum(np.median(lightest, axis=0), 1)
+    if usual.min() < 0.5 * usual.max() or usual.max() < 60:
+        return np.zeros(lightness.shape, bool)
+    shares = closed / usual
+    tint = np.ptp(shares, axis=2) / np.maximum(shares.max(axis=2), 0.01)
+    return np.asarray((tint < _PAPER_TINT) & (shares.max(axis=2) > _DEEPEST_SHADOW))
+
+
+def _sheet(is_bare: Mask, size_px: tuple[int, int]) -> Mask:
+    """The outline of the paper, within its edges, which leaves out the table."""
+    regions, _ = ndimage.label(is_bare)
+    areas = np.bincount(regions.ravel())[1:]
+    rows, columns = np.nonzero(np.isin(regions, 1 + np.flatnonzero(areas >= 0.25 * areas.max())))
+    corners = np.concatenate([np.column_stack([columns + x, rows + y]) for x in (0, 1) for y in (0, 1)])
+    outline = corners[ConvexHull(corners).vertices] * np.array(size_px) / is_bare.shape[::-1]
+    ImageDraw.Draw(mask := Image.new("1", size_px)).polygon(outline.ravel().tolist(), fill=1)
+    if (inside := np.asarray(mask)).all():
+        return inside
+    return np.asarray(ndimage.distance_transform_edt(inside) > 2.5 * size_px[0] / is_bare.shape[1])
+
+
+def _ink(flat: Levels, sheet: Mask) -> Mask:
+    """Marks that are somewhere strong, and neither specks nor the shadow of the paper's edge."""
+    darkness = (1 - ndimage.gaussian_filter(flat.min(axis=2), 0.8)) * sheet
+    marks, count = ndimage.label(darkness > _FAINTEST_INK, np.ones((3, 3)))
+    areas = np.bincount(marks.ravel())
+    is_kept = np.bincount(marks[darkness > max(darkness.max() / 2.5, 0.2)], minlength=count + 1) > 0
+    is_inner = np.bincount(marks[~ndimage.binary_erosion(sheet, iterations=2)], minlength=count + 1) == 0
+    is_kept &= is_inner | (areas == (areas * is_kept).max())
+    return np.asarray((is_kept & (areas >= _SPECK_SHARE * (areas * is_kept).max()))[marks])

@@ -1,0 +1,1 @@
+"""What travels over a wire or a network."""

@@ -1,0 +1,1 @@
+"""A file from another program into a show."""

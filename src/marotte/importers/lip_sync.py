@@ -1,0 +1,89 @@
+"""Lip sync for a clip that has sound: what to ask, the analysis, and the clip that comes of it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from marotte.document.folder import OpenShow
+from marotte.document.new_files import new_take
+from marotte.document.sound_cache import Pcm
+from marotte.document.speech_takes import write_speech
+from marotte.document.timeline import Clip
+from marotte.edits.editor import Editor
+from marotte.edits.timeline.clips import find_clip
+from marotte.edits.timeline.speech import PlaceLipSync
+from marotte.errors import MarotteError
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ
+from marotte.playback.lip_sync_motion import chosen_speaker
+
+_SHORTEST_S = 0.05
+
+
+class LipSyncRequest(Struct, forbid_unknown_fields=True):
+    """POST /api/lipsyncs. `Status.lip_syncs` has its progress."""
+
+    clip: int  # A sound, or a take that has one.
+    puppet: str = ""  # By default, the only one.
+    range_s: tuple[float, float] | None = None  # On the timeline. By default, all that the clip plays.
+    transcript: Annotated[str, Meta(max_length=1_000_000)] = ""
+    method: Literal["words", "phones", "loudness"] = "words"
+    side: Literal["both", "left", "right"] = "both"
+    threshold_db: Annotated[float, Meta(ge=-100, le=0)] | None = None
+    is_guide: bool = False  # Its layer is muted, so that it is followed but not heard.
+    replaces_others: bool = False  # Other puppets stop speaking this part of the sound.
+
+
+def heard_part(opened: OpenShow, request: LipSyncRequest) -> tuple[Pcm, float, float]:
+    """The clip's whole sound, and the start and end in it that are asked for."""
+    clip = find_clip(opened.show, request.clip)
+    chosen_speaker(opened.show, request.puppet)
+    if (pcm := opened.library.sound_of(clip)) is None:
+        raise MarotteError("That clip has no sound. Choose a sound, or a take recorded with the microphone.")
+    whole_s = len(pcm) / SAMPLE_RATE_HZ
+    start_s, end_s = clip.played_s(whole_s)
+    if request.range_s and not clip.loop_s:
+        low_s, high_s = sorted((time_s - clip.origin_s) * clip.speed for time_s in request.range_s)
+        start_s, end_s = max(start_s, low_s), min(end_s, high_s)
+    if not (end_s := min(end_s, whole_s)) - start_s >= _SHORTEST_S:
+        raise MarotteError("The range holds none of that clip's sound. Move the range, or clear it.")
+    return pcm, start_s, end_s
+
+
+def analyse(
+    opened: OpenShow, request: LipSyncRequest, draft: Path, progress: Callable[[int, int], None]
+) -> tuple[str, ...]:
+    """Writes a take as long as the whole sound, so that the two line up. Returns notes for the user."""
+    from marotte.voice.lipsync import lip_sync
+
+    pcm, start_s, end_s = heard_part(opened, request)
+    speech = lip_sync(
+        pcm[round(start_s * SAMPLE_RATE_HZ) : round(end_s * SAMPLE_RATE_HZ)],
+        transcript=request.transcript,
+        method=request.method,
+        side=request.side,
+        threshold_db=request.threshold_db,
+        progress=progress,
+    )
+    whole = speech.delayed(start_s).within(start_s, end_s, len(pcm) / SAMPLE_RATE_HZ)
+    write_speech(draft, whole, chosen_speaker(opened.show, request.puppet), 0)
+    return speech.notes
+
+
+def place(editor: Editor, request: LipSyncRequest, draft: Path, span_s: tuple[float, float]) -> None:
+    """Beside the sound, wherever that has been moved meanwhile."""
+    sound = find_clip(editor.opened.show, request.clip)
+    speaker = chosen_speaker(editor.opened.show, request.puppet)
+    name = f"{Path(sound.sound).stem or sound.take} {speaker}"
+    with new_take(editor.library, name, draft, editor.opened.show.timeline.takes) as take:
+        clip = Clip(
+            take=take, start_s=sound.start_s, offset_s=sound.offset_s, speed=sound.speed, follows=sound.id
+        )
+        if sound.loop_s:
+            clip = replace(clip, loop_s=sound.loop_s, length_s=sound.length_s)
+        else:
+            start_s, end_s = (max(sound.origin_s + time_s / sound.speed, 0) for time_s in span_s)
+            clip = replace(clip, start_s=start_s, offset_s=span_s[0], length_s=end_s - start_s)
+        editor.apply(PlaceLipSync(clip, sound.id if request.is_guide else None, request.replaces_others))

@@ -1,0 +1,1 @@
+"""A glTF or VRM file as a model."""

@@ -1,0 +1,48 @@
+"""What trackers are told, and what they say."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from marotte.inputs.tracking.face_mesh import MESH_POINTS
+from marotte.inputs.tracking.follower import Sight
+from marotte.inputs.tracking.settings import Part, Smoothing, Strength, TrackerSettings
+from marotte.ipc.message import Message
+from marotte.ipc.messages import Kept, KeptWhileAlive
+
+_Coordinate = Annotated[float, Meta(ge=-100, le=100)]
+
+
+class Landmarks(Message, tag="landmarks"):
+    """What a studio's camera sees: x, y and z of each point of the face mesh, or null with no face."""
+
+    points: Annotated[list[_Coordinate], Meta(min_length=3 * MESH_POINTS, max_length=3 * MESH_POINTS)] | None
+    aspect: Annotated[float, Meta(ge=0.1, le=10)]  # The picture's width over its height.
+
+
+class ChooseTracking(Message, tag="choose_tracking"):
+    """What is None stays as it is."""
+
+    mirror: bool | None = None
+    smoothing: Smoothing | None = None
+    strength: Strength | None = None
+    parts: Annotated[tuple[Part, ...], Meta(max_length=5)] | None = None
+
+
+class SetNeutral(Message, tag="set_neutral"):
+    """Every running tracker takes the next second of the face as its rest, or forgets the one it has."""
+
+    forget: bool = False
+
+
+class NewTrackerSettings(Kept):
+    settings: TrackerSettings
+
+
+class TrackerSight(KeptWhileAlive):
+    spec: str
+    sight: Sight
+
+    @property
+    def key(self) -> str:
+        return self.spec

@@ -1,0 +1,151 @@
+"""What the processes tell each other through the supervisor."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from marotte.ipc.message import Message
+from marotte.motion.channel import Samples
+from marotte.motion.rigs.rig import Rig
+
+
+class Kept(Message):
+    kept: ClassVar[str] = "always"
+
+
+class KeptWhileAlive(Message):
+    kept: ClassVar[str] = "while alive"
+
+
+class NewRig(Kept):
+    rig: Rig
+
+
+class Armed(Kept):
+    puppets: list[str] | None  # None is all of them, whoever joins later.
+
+
+class EngineAddress(KeptWhileAlive):
+    input_port: int  # UDP
+    recorder_port: int  # TCP
+
+
+class FrameListener(KeptWhileAlive):
+    port: int  # UDP
+
+    @property
+    def key(self) -> str:
+        return str(self.port)
+
+
+class Checkpoint(Kept):
+    """With the last frame, what a new engine needs to go on where the old one stopped."""
+
+    drives: dict[str, float]  # Those that are touched or off their rest.
+    touched: list[str]
+    asked: int = 0  # The number of the last request that it answers.
+
+
+class AskCheckpoint(Message):
+    number: int
+
+
+class Listening(KeptWhileAlive):
+    """For Learn: until it changes, every input reports how far its signals travel."""
+
+    number: int  # 0 is off.
+
+
+class Travel(Message):
+    number: int
+    input: str
+    low: float
+    high: float
+    value: float
+
+
+class LastFrame(Kept):
+    names: list[str]  # The rig may have changed since.
+    values: Samples
+
+
+class ChannelNames(Message):
+    """The engine's, for the supervisor to read its frames by."""
+
+    rig_version: int
+    names: list[str]
+
+
+class Lateness(Struct):
+    p50: float = 0.0
+    p99: float = 0.0
+    max: float = 0.0
+
+
+class EngineHealth(KeptWhileAlive):
+    ticks: int
+    missed: int
+    late_us: Lateness
+    within_40_us: float  # The share of wakes.
+    realtime: bool
+    dropped: int  # Datagrams that were malformed, lacked the secret or found no room.
+
+
+class DeviceHealth(KeptWhileAlive):
+    name: str
+    summary: str
+    ok: bool = True
+    received: int = 0
+    dropped: int = 0
+
+    @property
+    def key(self) -> str:
+        return self.name
+
+
+class Processes(Kept):
+    pids: dict[str, int]
+
+
+class ServerAddress(KeptWhileAlive):
+    port: int
+
+
+class Access(Kept):
+    host: str
+    port: int | None  # None is the one that the show had last time, or the next free one.
+    token: str  # Needed for everything, if there is one.
+    stop_port: int
+    stop_path: str
+
+
+class SetInput(Message, tag="set_input"):
+    """Starts or ends the process that reads an input. A show never does this by itself."""
+
+    spec: str
+    on: bool
+
+
+class Power(Kept):
+    on: bool = False
+    stopped: bool = False  # The STOP latch.
+
+
+class SetPower(Message):
+    on: bool
+    clear_stop: bool = False
+
+
+class Stop(Message):
+    pass
+
+
+class Notice(Message):
+    text: str
+    is_error: bool = False
+
+
+class Fatal(Message):
+    """The show cannot run as it was asked to."""
+
+    text: str

@@ -1,0 +1,90 @@
+"""Wakes the engine on time, and keeps count of how well that goes."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from marotte.ipc.messages import Lateness
+
+CLOCK_JUMP_S = 2.0  # Waking this late means that the machine slept.
+_SPIN_NS = 300_000  # Sleep ends this early, since it overshoots.
+_PRIORITY = 20  # Below the kernel's interrupt threads and sound servers.
+LINK_PRIORITY = _PRIORITY - 1
+_BIN_EDGES_US = np.geomspace(0.1, 2e6, 400)
+
+
+def ask_for_real_time(priority: int = _PRIORITY) -> bool:
+    """Whether SCHED_FIFO was granted."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            Path("/proc/self/timerslack_ns").write_text("1")
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(priority))
+            return True
+    return False
+
+
+def ask_to_go_first() -> None:
+    """For an input, or a link that poses. Not real time, since too much work could starve the recorder."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.nice(-15)
+
+
+def _slept_s() -> float:
+    """A number that leaps when the machine has slept, which perf_counter may not count."""
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME) - time.perf_counter()
+    else:  # noqa: RET505 (mypy reads a platform test only as if and else)
+        return time.time() - time.perf_counter()
+
+
+class Pacer:
+    """Deadlines are absolute, so errors never add up."""
+
+    def __init__(self, rate_hz: int) -> None:
+        self.ticks = self.missed = 0
+        self._counts = np.zeros(len(_BIN_EDGES_US) + 1, np.int64)
+        self._recent_us: list[float] = []
+        self._worst_us, self._within_40_us = 0.0, 0
+        self.restart(rate_hz)
+
+    def restart(self, rate_hz: int) -> None:
+        self._rate_hz, self._number = rate_hz, 0
+        self._origin_ns = self.due_ns = time.perf_counter_ns()
+        self._slept_s = _slept_s()
+
+    def wait(self) -> int | None:
+        """Until the next tick. Returns how many were missed, or None if the clock has jumped."""
+        self._number += 1
+        due_ns = self._origin_ns + self._number * 10**9 // self._rate_hz
+        if (sleep_ns := due_ns - _SPIN_NS - time.perf_counter_ns()) > 0:
+            time.sleep(sleep_ns / 1e9)
+        while (late_ns := time.perf_counter_ns() - due_ns) < 0:
+            pass
+        slept_s, self._slept_s = self._slept_s, _slept_s()
+        if max(late_ns / 1e9, self._slept_s - slept_s) > CLOCK_JUMP_S:
+            self.restart(self._rate_hz)
+            return None
+        missed = late_ns * self._rate_hz // 10**9
+        self._number += missed
+        self.due_ns = self._origin_ns + self._number * 10**9 // self._rate_hz
+        self.ticks += 1 + missed
+        self.missed += missed
+        self._recent_us.append(late_ns / 1000)
+        return missed
+
+    def lateness(self) -> tuple[Lateness, float]:
+        """Since the start, to within 5%; and the share of wakes within 40 µs."""
+        recent_us, self._recent_us = np.array(self._recent_us), []
+        np.add.at(self._counts, np.searchsorted(_BIN_EDGES_US, recent_us), 1)
+        self._worst_us = float(recent_us.max(initial=self._worst_us))
+        self._within_40_us += int((recent_us <= 40).sum())
+        below = self._counts.cumsum()
+        bins = np.searchsorted(below, below[-1] * np.array([0.5, 0.99]))
+        p50, p99 = np.minimum(_BIN_EDGES_US.take(bins, mode="clip"), self._worst_us).round(1).tolist()
+        return Lateness(p50, p99, round(self._worst_us, 1)), self._within_40_us / max(int(below[-1]), 1)

@@ -1,0 +1,1 @@
+"""The limits that everything on a board passes through."""

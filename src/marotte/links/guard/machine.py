@@ -1,0 +1,184 @@
+"""A guard and its board: opens it while there is reason to, and meets it afresh when it comes back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from marotte.document.links.link import Link
+from marotte.document.links.patching import Outlet
+from marotte.links.boards.base import Board, BoardChanged, BoardLost, Outputs
+from marotte.links.boards.kinds import open_board
+from marotte.links.guard.guard import JOG_SPEED_US_S, Guard
+
+# "leave" only turns switches off, on a board that was out of reach when it should have been parked.
+Order = Literal["off", "follow", "hold", "park", "leave", "limp"]
+
+_RETRY_S = 0.5
+_SETTLE_S = 0.3  # For the shafts to get where the last pulses asked, before they go limp.
+_STALL_S = 0.25
+
+
+class Machine:
+    def __init__(self, link: Link, outlets: Sequence[Outlet]) -> None:
+        self.link = link
+        self.guard = Guard(outlets, JOG_SPEED_US_S * link.board.scale.per_us, link.board.is_dmx)
+        self.order: Order = "off"
+        self.board: Board | None = None
+        self.has_driven = False  # This process or a killed one.
+        self.lost = ""  # Why there is no board.
+        self.writes = self._losses = self._past_errors = 0
+        self.written_s = self._retry_s = self._parked_s = 0.0
+        self._outlets: Sequence[Outlet] = outlets
+        self._laid_out: list[Outlet] = []  # Until the board is safe, even if it is lost meanwhile.
+        self._opened_as = link
+
+    @property
+    def errors(self) -> int:
+        return self._losses + self._past_errors + (self.board.errors if self.board else 0)
+
+    def lay_out(self, link: Link, outlets: Sequence[Outlet]) -> None:
+        if (link.stay_parked, outlets) != (self.link.stay_parked, self._outlets):
+            self.guard.ramp()
+        self.link, self._outlets = link, outlets
+        self.guard.lay_out(outlets)
+
+    def power(self, is_on: bool, is_stopped: bool) -> None:
+        """Nothing but Power ends the hold that STOP began."""
+        if is_on and not is_stopped:
+            if self.order != "follow":
+                self.order, self._retry_s = "follow", 0.0
+                self.guard.admit()
+                self.guard.ramp()
+        elif is_stopped and self.order in ("follow", "park"):
+            self.order = "hold" if self.board else self._order_without_board()
+        elif self.order == "follow":
+            self.order, self._parked_s = "park" if self.board else self._order_without_board(), 0.0
+
+    def go_limp(self) -> None:
+        """Where it stands, for a machine that STOP caught straining."""
+        if self.order == "hold":
+            self.order = "limp"
+
+    def resume(self, positions: Mapping[int, float], was_engaged: bool, is_stopped: bool) -> None:
+        """Where an earlier process left off."""
+        self.guard.remember(positions, was_engaged)
+        if was_engaged:
+            self.has_driven = True
+            self.order = "hold" if is_stopped else "leave"
+
+    def connect(self, now_s: float) -> bool:
+        """Returns whether it tried, which may have taken seconds."""
+        if self.board or self.order == "off" or now_s < self._retry_s:
+            return False
+        try:
+            self.board, self._opened_as = open_board(self.link), self.link
+            reach = self._reach()
+            lit = [] if self.board.is_guarded else [o for o in self._gone(reach) if o.kind != "servo"]
+            self._laid_out = lit + [o for o in reach if all(o.number != other.number for other in lit)]
+            self.board.lay_out(self._laid_out)
+            self.guard.meet(self.board.positions())
+            self.lost, self.written_s = "", 0.0
+        except (BoardLost, OSError) as error:
+            self._lose(error, now_s)
+        return True
+
+    def tend(self, now_s: float, is_due: bool, targets: Sequence[float] | None, is_rolling: bool) -> bool:
+        """Returns whether a frame was written. There are no `targets` while the engine is lost."""
+        if self.board is None:
+            return False
+        try:
+            self.board.listen()
+            if not is_due or self.board.is_busy():
+                return False
+            self._write(self.board, now_s, targets, is_rolling)
+        except (BoardLost, OSError) as error:
+            self._losses += not isinstance(error, BoardChanged)
+            self._lose(error, now_s)
+            return False
+        return True
+
+    def close(self) -> None:
+        self._close()
+        self.order, self._laid_out = "off", []
+
+    def _write(self, board: Board, now_s: float, targets: Sequence[float] | None, is_rolling: bool) -> None:
+        """Ports that have gone are turned off in a frame of their own, before the board forgets them."""
+        if self.order != "follow":
+            self.guard.darken()
+        gone = self._gone(reach := self._reach())
+        is_reopening = _line_settings(self.link) != _line_settings(self._opened_as)
+        if not gone and reach != self._laid_out:
+            self._laid_out = reach
+            board.lay_out(reach)
+        if is_reopening:
+            stepped, is_done = self.guard.interrupt(), False
+        else:
+            stepped, is_done = self._step(board, now_s, targets, is_rolling)
+        outputs = {o.number: o.off if o in gone else stepped[o.number] for o in self._laid_out}
+        self.has_driven = True
+        board.write(outputs, self.order in ("hold", "leave", "limp"))
+        self.guard.note_sent(outputs)
+        self.written_s, self.writes = now_s, self.writes + 1
+        if gone:
+            self._laid_out = reach
+            board.lay_out(reach)
+        if is_reopening:
+            self._close()
+        elif is_done and not gone:
+            self.close()
+
+    def _step(
+        self, board: Board, now_s: float, targets: Sequence[float] | None, is_rolling: bool
+    ) -> tuple[Outputs, bool]:
+        """Also returns whether this is the last frame."""
+        guard, elapsed_s = self.guard, now_s - self.written_s if self.written_s else 1e-3
+        guard.notice(board.measured)
+        if elapsed_s > _STALL_S:
+            guard.ramp()
+        if self.order == "follow" and targets is not None:
+            parks = [outlet.park for outlet in self._outlets]
+            return guard.follow(parks if self.link.stay_parked else targets, elapsed_s, is_rolling), False
+        if self.order == "limp":
+            return guard.let_go(), True
+        if self.order != "park":
+            return guard.hold(elapsed_s, is_dark=self.order != "follow"), self.order == "leave"
+        outputs = guard.park(elapsed_s)
+        self._parked_s += elapsed_s * guard.is_parked
+        is_done = self._parked_s > _SETTLE_S
+        return guard.let_go() if is_done and not self.link.hold_parked else outputs, is_done
+
+    def _gone(self, reach: Sequence[Outlet]) -> list[Outlet]:
+        kept = {outlet.wiring for outlet in reach}
+        return [outlet for outlet in self._laid_out if outlet.wiring not in kept]
+
+    def _reach(self) -> list[Outlet]:
+        """A board with limits of its own must let a servo be jogged past its ends, and come back."""
+        scale, reach = self.link.board.scale, self.guard.outlets
+        for place, outlet in enumerate(reach):
+            servo = self.guard.servos.get(outlet.number)
+            if servo and (servo.jog is not None or not outlet.low <= servo.position <= outlet.high):
+                reach[place] = replace(outlet, low=scale.lowest, high=scale.highest)
+        return reach
+
+    def _lose(self, error: BoardLost | OSError, now_s: float) -> None:
+        self.lost = str(error) if isinstance(error, BoardLost) else f"the board has gone ({error})"
+        self._retry_s = now_s if isinstance(error, BoardChanged) else now_s + _RETRY_S
+        self._close()
+        self.guard.interrupt()
+        if self.order == "park":
+            self.order = self._order_without_board()
+
+    def _order_without_board(self) -> Order:
+        is_lit = self.has_driven and any(o.kind != "servo" for o in (*self._outlets, *self._laid_out))
+        return "leave" if is_lit else "off"
+
+    def _close(self) -> None:
+        if self.board:
+            self._past_errors += self.board.errors
+            self.board.close()
+        self.board = None
+
+
+def _line_settings(link: Link) -> object:
+    """What a board reads only when it is opened."""
+    return link.baud, link.clock_hz, link.inputs

@@ -1,1 +1,0 @@
-"""The processes of a running show, and the messages between them."""

@@ -1,1 +1,0 @@
-"""Puppets of other engines on this stage, and this show's on another's."""

@@ -1,1 +1,0 @@
-"""The recorder's sound, kept in step with the engine."""

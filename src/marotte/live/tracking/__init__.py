@@ -1,1 +1,0 @@
-"""Face trackers as input processes."""

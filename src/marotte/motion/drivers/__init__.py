@@ -1,0 +1,1 @@
+"""What drives channels, and which of them wins."""

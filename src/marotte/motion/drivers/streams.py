@@ -1,0 +1,74 @@
+"""Channels that a tracker, the microphone or speech has, for as long as it keeps sending them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+
+from marotte.motion.drivers.arbiter import Arbiter
+from marotte.motion.drivers.controllers import HOLD_S
+from marotte.motion.easing import smoothstep
+from marotte.motion.rigs.rig import Rig
+
+_EASE_S = 0.25
+
+
+class Streamer(IntEnum):
+    """Where two send one channel, the higher has it."""
+
+    TRACKER = 0
+    MICROPHONE = 1
+    SPEECH = 2  # It was asked for, so it needs no arming and never gives way to the timeline.
+
+
+@dataclass(slots=True)
+class _Stream:
+    value: float
+    hold_s: float  # What is left of it. Below 0 the channel eases to rest.
+
+
+class Streams:
+    def __init__(self, arbiter: Arbiter) -> None:
+        self._arbiter = arbiter
+        self._streams: dict[str, dict[Streamer, _Stream]] = {}
+        self.touched: set[str] = set()
+
+    def hear(self, streamer: Streamer, values: Mapping[str, float], is_last: bool) -> None:
+        for name, value in values.items():
+            self._streams.setdefault(name, {})[streamer] = _Stream(value, 0 if is_last else HOLD_S)
+
+    def channels_of(self, streamer: Streamer) -> list[str]:
+        return [name for name in self.touched if max(self._streams.get(name) or [-1]) == streamer]
+
+    def advance(self, rig: Rig) -> None:
+        """Call this before the arbiter advances."""
+        if not (self._streams or self.touched):
+            return
+        arbiter, touched, choices = self._arbiter, set(), rig.choice_mask().tolist()
+        for name, streams in list(self._streams.items()):
+            if (channel := rig.find(name)) is None or not streams:
+                del self._streams[name]
+                continue
+            streamer, value = _strongest(streams, rig.rest.item(channel), 1 / rig.rate_hz, choices[channel])
+            if streamer == Streamer.SPEECH or arbiter.takes_restless(channel):
+                arbiter.touch_channel(channel, value)
+                touched.add(name)
+        for name in self.touched - touched:
+            if (channel := rig.find(name)) is not None:
+                arbiter.touch_channel(channel, rig.rest.item(channel))
+                arbiter.let_go(channel)
+        self.touched = touched
+
+
+def _strongest(
+    streams: dict[Streamer, _Stream], rest: float, tick_s: float, is_choice: bool
+) -> tuple[Streamer, float]:
+    """One that is ending fades to the one below it, or to rest."""
+    value = rest
+    for streamer in sorted(streams):
+        stream = streams[streamer]
+        stream.hold_s -= tick_s
+        part = smoothstep(1 + stream.hold_s / _EASE_S)
+        value += (stream.value - value) * (part > 0 if is_choice else part)
+        if not part:
+            del streams[streamer]
+    return streamer, value

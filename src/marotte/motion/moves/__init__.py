@@ -1,0 +1,1 @@
+"""Moves and scripts: compiled, fired and performed."""

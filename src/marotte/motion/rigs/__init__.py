@@ -1,0 +1,1 @@
+"""A rig as people edit it, and compiled into arrays."""

@@ -1,0 +1,85 @@
+"""Bindings, compiled: calibration, dead zone, inversion and curve become one curve of the raw signal."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import copysign
+
+import numpy as np
+
+from marotte.motion.channel import Channel, Floats, Indices, Mask
+from marotte.motion.rigs.ramps import Ramps, RampsBuilder, curve_at
+from marotte.motion.rigs.rigging import Binding, Curve
+
+# These return to centre by themselves, so one that is off centre is being held. A knob is merely left.
+_SPRUNG_INPUTS = ("key:", "gamepad", "joystick")
+RESTLESS_INPUTS = ("face:", "mic:")
+
+
+@dataclass(slots=True)
+class Bindings:
+    """Each array has one entry a binding."""
+
+    inputs: tuple[str, ...]
+    channels: Indices
+    centres: Floats
+    offsets: Ramps  # From each binding's signal to its offset from the channel's rest.
+    full_offsets: Floats  # What a toggle or a trigger gives.
+    positions: Mask
+    rates: Mask
+    toggles: Mask
+    triggers: Mask
+    sprung: Mask
+    restless: Mask | None
+    on_choices: Mask
+
+
+def compile_bindings(bound: Sequence[tuple[Binding, Channel]], index: Mapping[str, int]) -> Bindings:
+    offsets = RampsBuilder()
+    curves = [_signal_curve(binding, channel) for binding, channel in bound]
+    for number, ((binding, _), curve) in enumerate(zip(bound, curves, strict=True)):
+        offsets.add(number, binding.calibration[1], curve, number)
+
+    def in_mode(mode: str) -> Mask:
+        return np.array([binding.mode == mode for binding, _ in bound], bool)
+
+    restless = np.array([binding.input.startswith(RESTLESS_INPUTS) for binding, _ in bound], bool)
+    return Bindings(
+        inputs=tuple(binding.input for binding, _ in bound),
+        channels=np.array([index[channel.name] for _, channel in bound], np.intp),
+        centres=np.array([binding.calibration[1] for binding, _ in bound], float),
+        offsets=offsets.build(len(bound)),
+        full_offsets=np.array([curve[-1][1] or curve[0][1] for curve in curves], float),
+        positions=in_mode("position"),
+        rates=in_mode("rate"),
+        toggles=in_mode("toggle"),
+        triggers=in_mode("trigger"),
+        sprung=np.array([binding.input.startswith(_SPRUNG_INPUTS) for binding, _ in bound], bool),
+        restless=restless if restless.any() else None,
+        on_choices=np.array([bool(channel.choices) for _, channel in bound], bool),
+    )
+
+
+def _signal_curve(binding: Binding, channel: Channel) -> Curve:
+    low, centre, high = binding.calibration
+    sign = -1 if binding.invert else 1
+    shape = binding.curve or ((-1, -1), (1, 1))
+
+    def signal(deflection: float) -> float:
+        part = copysign(binding.dead_zone, deflection) + deflection * (1 - binding.dead_zone)
+        return centre + part * (high - centre if part > 0 else centre - low)
+
+    def offset(deflection: float) -> float:
+        part = binding.amount * curve_at(shape, sign * deflection)
+        if binding.mode == "rate":  # As fast in both directions, wherever the channel rests.
+            return part * max(channel.reach(1), -channel.reach(-1))
+        return channel.reach(part)
+
+    # A channel may reach further one way than the other, so there is a corner wherever the curve crosses 0.
+    crossings = [x0 - y0 * (x1 - x0) / (y1 - y0) for (x0, y0), (x1, y1) in pairwise(shape) if y0 * y1 < 0]
+    corners = {sign * x for x in (*dict(shape), *crossings) if 0 < abs(x) < 1}
+    # Both zeros come first: they are the edges of the dead zone, and win where a side has no travel.
+    points: dict[float, float] = {}
+    for deflection in (-0.0, 0.0, *corners, -1.0, 1.0):
+        points.setdefault(signal(deflection), offset(deflection))
+    return tuple(sorted(points.items()))

@@ -1,0 +1,94 @@
+"""What the shaders of film/gl/shaders are told of each mesh, on film and in the browser alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from marotte.picture.outlines import ink_of
+from marotte.picture.scene import Mesh, Model, Scene, Texture, Tint, Vertices
+from marotte.picture.view_geometry import model_size_m
+
+Uniforms = dict[str, list[float]]
+
+
+class ShaderInputs(NamedTuple):
+    defined: dict[str, list[str]]  # The words defined for each pass that it is in: surface, ink and cast.
+    uniforms: Uniforms
+    textures: dict[str, Texture]  # By the names of their samplers.
+    repeats: tuple[bool, bool]  # Otherwise a sampler clamps, and the shader does any mirroring.
+    is_culled: bool
+    is_blended: bool
+    writes_depth: bool
+
+
+def look_of(mesh: Mesh, model: Model) -> ShaderInputs:
+    material, toon, ink = mesh.material, mesh.material.toon, ink_of(mesh, model_size_m(model))
+    is_blended, textures = material.clearness == "blend", _textures(mesh)
+    own = _words(CUT=material.clearness == "cut", BLENDED=is_blended)
+    coating = _words(MAPPED=bool(textures), TEXTURED="image" in textures, TINGED=mesh.colors is not None)
+    shading = _words(
+        OWN_TOON=bool(toon),
+        SHADE_TEXTURED="shadeImage" in textures,
+        SHADE_ALIKE=bool(toon and toon.shade_texture is material.texture),
+        GLOW_TEXTURED="glowImage" in textures,
+    )
+    defined = {"surface": own + coating + shading}
+    if ink.width_m:
+        is_coated = bool(own or (toon and toon.is_ink_lit))
+        defined["ink"] = own + coating * is_coated + _words(OWN_TOON=bool(toon))
+    if mesh.is_solid and not is_blended:
+        defined["cast"] = own + coating * bool(own)
+    uniforms: dict[str, Sequence[float]] = {
+        **_tint_uniforms(material.tint()),
+        "finish": [material.gloss, material.is_unlit and not toon, material.cutoff],
+        "mirrors": [wrap == "mirror" for wrap in material.wraps],
+        "outline": [*ink],
+    }
+    if toon:
+        uniforms["shade"], uniforms["ramp"] = [*toon.shade], [toon.shift, toon.toony]
+        uniforms["ink"] = [*toon.ink, toon.is_ink_lit]
+    return ShaderInputs(
+        defined,
+        {name: [*map(float, numbers)] for name, numbers in uniforms.items()},
+        textures,
+        (material.wraps[0] == "repeat", material.wraps[1] == "repeat"),
+        mesh.is_solid and not material.is_two_sided,
+        is_blended,
+        material.writes_depth or not is_blended,
+    )
+
+
+def attributes_of(mesh: Mesh) -> dict[str, Vertices]:
+    """All but its nodes and its swelling."""
+    arrays = {"position": mesh.positions, "normal": mesh.normals, "weights": mesh.weights}
+    optional = {"uv": mesh.uvs if _textures(mesh) else None, "tinge": mesh.colors}
+    return arrays | {name: array for name, array in optional.items() if array is not None}
+
+
+def tinted_uniforms(scene: Scene) -> dict[int, Uniforms]:
+    """For each mesh that is tinted in this frame, those that replace its ShaderInputs's."""
+    meshes = enumerate(scene.model.meshes if scene.tints else ())
+    return {n: _tint_uniforms(scene.tints[m.material]) for n, m in meshes if m.material in scene.tints}
+
+
+def _tint_uniforms(tint: Tint) -> Uniforms:
+    a, b, c, d, e, f = map(float, tint.uv_transform)
+    return {
+        "color": [*map(float, tint.color), float(tint.opacity)],
+        "glow": [*map(float, tint.glow)],
+        "mapping": [a, b, 0.0, c, d, 0.0, e, f, 1.0],
+    }
+
+
+def _textures(mesh: Mesh) -> dict[str, Texture]:
+    material = mesh.material
+    shade = material.toon.shade_texture if material.toon else None
+    textures = {
+        "image": material.texture,
+        "shadeImage": None if shade is material.texture else shade,
+        "glowImage": material.glow_texture,
+    }
+    return {name: each for name, each in textures.items() if each is not None and mesh.uvs is not None}
+
+
+def _words(**are_defined: bool) -> list[str]:
+    return [word for word, is_defined in are_defined.items() if is_defined]

@@ -1,0 +1,213 @@
+"""The timeline as motion to mix down. A clip that cannot be read is left out; problems.py reports it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import ceil, floor, inf
+from zlib import crc32
+
+import numpy as np
+
+from marotte.document.folder import OpenShow, Snapshot
+from marotte.document.library import Library
+from marotte.document.scripts import timed_script
+from marotte.document.show import Show
+from marotte.document.takes import Take
+from marotte.document.timeline import Clip, Layer
+from marotte.errors import MarotteError
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ
+from marotte.motion.channel import Floats, Mask, Samples
+from marotte.motion.keyframes import Keyframes
+from marotte.motion.mixdown import Mixdown, Motion, Placement
+from marotte.motion.moves.compiled import ALTERATION, Firing
+from marotte.motion.punched_moves import PunchedFiring
+from marotte.motion.rigs.rig import Rig
+from marotte.playback.lip_sync_motion import LipSyncMotion
+
+MAX_PASSES = 500_000  # Of moves, for one clip.
+_AFTER_LAST_KEY_S = 0.02  # So that a tick falls on or after it.
+_CLOSING_SHOT_S = 2.0  # For one that is cut to when all else is over.
+_SHUT_S = 0.06  # Lip sync that is cut off in a word must not leave the mouth open.
+_PUNCH_OUT_S = 0.1  # A punch hands back within its range, since nothing outside that may change.
+_ROUNDING_S = 2e-6  # Times are stored to a microsecond.
+
+
+@dataclass(frozen=True)
+class _PlayedTake:
+    take: Take
+    names: Sequence[str]
+    smooth_s: float
+
+    @property
+    def printed(self) -> bool:
+        return self.take.printed
+
+    def sample(self, times_s: Floats) -> tuple[Samples, Mask]:
+        return self.take.sample(times_s, self.smooth_s)
+
+
+class _SnapshotMixdown(Mixdown):
+    """It drives nothing, and has a snapshot's alterations at every time."""
+
+    def __init__(self, snapshot: Snapshot, rig: Rig) -> None:
+        super().__init__((), rig)
+        numbers = {name: number for number, name in enumerate(rig.alterations)}
+        self._log = np.array([numbers[n] for n in snapshot.alterations if n in numbers], ALTERATION).tobytes()
+
+    def altered(self, time_s: float) -> bytes:
+        return self._log
+
+
+def whole_s(show: Show, library: Library, clip: Clip) -> float:
+    """The length of what the clip plays."""
+    match clip.kind:
+        case "take":
+            return library.take(clip.take).duration_s
+        case "sound":
+            return len(library.sound(clip.sound)) / SAMPLE_RATE_HZ
+        case "script":
+            return timed_script(show, library, clip.script).length_s
+        case "keys":
+            return max(keys[-1].time_s for keys in clip.keys.values()) + _AFTER_LAST_KEY_S
+
+
+def duration_s(show: Show, library: Library) -> float:
+    """To the end of the last clip, heard or not, of the last title, or of a video in the closing shot."""
+    end_s = max((title.start_s + title.length_s for title in show.timeline.titles), default=0.0)
+    if (plate := show.shot_at(inf).plate) and plate.video and not plate.loop:
+        with suppress(MarotteError):
+            end_s = max(end_s, plate.start_s + library.video(plate.video).length_s)
+    for _, clip in show.timeline.clips():
+        with suppress(MarotteError):
+            if not clip.is_trimmed_away:
+                end_s = max(end_s, clip.start_s + clip.span_s(whole_s(show, library, clip)))
+    last_cut_s = max((cut.time_s for cut in show.timeline.cuts), default=0.0)
+    return last_cut_s + _CLOSING_SHOT_S if last_cut_s and last_cut_s >= end_s - _ROUNDING_S else end_s
+
+
+def ticks_covering(span_s: float, rate_hz: float) -> int:
+    return max(0, ceil((span_s - _ROUNDING_S) * rate_hz))
+
+
+def motion_of(show: Show, library: Library, clip: Clip) -> Motion | None:
+    if clip.keys:
+        switched = {port.channel for link in show.links for port in link.ports if port.kind == "switch"}
+        return Keyframes(clip.keys, show.choice_channels(), clip.lead_s * clip.speed, switched)
+    if not clip.take:
+        return None
+    if (take := library.take(clip.take)).speaker:
+        return LipSyncMotion(show, take, clip)
+    return _PlayedTake(take, track_channels(show, take, clip), clip.smooth_s)
+
+
+def track_channels(show: Show, take: Take, clip: Clip) -> list[str]:
+    """The name of the channel that each track drives, or "" for one that the clip leaves out."""
+    aliases = show.timeline.renamed_tracks.get(clip.take, {})
+    return ["" if name.partition(".")[0] in clip.without else aliases.get(name, name) for name in take.names]
+
+
+def take_firings(take: Take, clip: Clip) -> list[Firing]:
+    return [firing for firing in take.firings if firing.move.partition(".")[0] not in clip.without]
+
+
+def played_clips(show: Show, library: Library) -> Iterator[tuple[Layer, Clip]]:
+    """Those that are heard, and after a script, one for each thing that it says."""
+    for layer, clip in show.timeline.heard_clips():
+        yield layer, clip
+        with suppress(MarotteError, ValueError):
+            yield from ((layer, speech) for speech in script_speeches(show, library, clip))
+
+
+def script_speeches(show: Show, library: Library, clip: Clip) -> Iterator[Clip]:
+    """Like a move, one that begins within the clip is played to its end."""
+    if not clip.script:
+        return
+    timed = timed_script(show, library, clip.script)
+    from_s, to_s = clip.offset_s, clip.offset_s + clip.span_s(timed.length_s) * clip.speed
+    for speech in timed.speeches:
+        for later_s in _laps_s(clip, speech.start_s, from_s, to_s):
+            start_s = clip.start_s + max(speech.start_s + later_s - from_s, 0) / clip.speed
+            yield replace(speech, start_s=start_s, speed=clip.speed)
+
+
+def mixdown(opened: OpenShow, revision: int = 0) -> Mixdown:
+    if opened.snapshot:
+        return _SnapshotMixdown(opened.snapshot, opened.rig)
+    show, library, rate_hz = opened.show, opened.library, opened.show.rate_hz
+    placements: list[Placement] = []
+    firings: list[Firing] = []
+    punched: list[PunchedFiring] = []
+    ranks = {layer.name: rank for rank, layer in enumerate(show.timeline.layers)}
+    for layer, clip in played_clips(show, library):
+        with suppress(MarotteError):
+            start_tick, rank = round(clip.start_s * rate_hz), ranks[layer.name]
+            length_s = whole_s(show, library, clip)
+            end_tick = start_tick + ticks_covering(clip.span_s(length_s), rate_hz)
+            own = clip_passes(opened, clip, start_tick / rate_hz, rank) if layer.weight else []
+            firings += () if clip.punch else own
+            punched += (PunchedFiring(start_tick, end_tick, firing) for firing in own if clip.punch)
+            if (motion := motion_of(show, library, clip)) is None:
+                continue
+            # The halves of a split clip share an identity, so that nothing happens at the cut.
+            origin_tick = round(clip.origin_s * rate_hz)
+            is_punch_out = clip.punch and clip.played_s(length_s)[1] > length_s - _PUNCH_OUT_S
+            least_fade_s = _SHUT_S if isinstance(motion, LipSyncMotion) else _PUNCH_OUT_S * is_punch_out
+            placement = Placement(
+                motion,
+                identity=crc32(f"{clip.take or layer.name} {origin_tick} {clip.speed}".encode()),
+                start_tick=start_tick,
+                end_tick=end_tick,
+                timing=clip.timing,
+                fade_in_ticks=round(clip.fade_in_s * rate_hz),
+                fade_out_ticks=round(max(clip.fade_out_s, least_fade_s) * rate_hz),
+                weight=layer.weight,
+                adds=layer.mode == "add",
+                rank=rank,
+                is_punch=clip.punch,
+                fills_gaps=bool(clip.keys),
+            )
+            placements.append(placement)
+    return Mixdown(placements, opened.rig, revision, firings, punched)
+
+
+def clip_firings(opened: OpenShow, clip: Clip) -> Sequence[Firing]:
+    if clip.script:
+        return timed_script(opened.show, opened.library, clip.script).firings
+    return take_firings(opened.library.take(clip.take), clip) if clip.take else ()
+
+
+def clip_passes(opened: OpenShow, clip: Clip, start_s: float, rank: int = 0) -> list[Firing]:
+    """On the timeline, each pass of a move that begins within the clip. It is played to its end."""
+    if not (firings := clip_firings(opened, clip)):
+        return []
+    length_s = whole_s(opened.show, opened.library, clip)
+    from_s, to_s = clip.offset_s, clip.offset_s + clip.span_s(length_s) * clip.speed
+    passes: list[Firing] = []
+    for firing in firings:
+        move = opened.rig.moves.get(firing.move)
+        for one in firing.passes(move, min(to_s, length_s)) if move else ():
+            # One that was under way when the take began counts as beginning with it.
+            is_over = move and one.time_s + move.length_s(one.first_step) / one.speed <= 0
+            for later_s in () if is_over else _laps_s(clip, max(one.time_s, 0), from_s, to_s):
+                time_s, fired_s = (
+                    start_s + (t + later_s - from_s) / clip.speed for t in (one.time_s, one.fired_s)
+                )
+                passes.append(
+                    replace(one, time_s=time_s, fired_s=fired_s, speed=one.speed * clip.speed, rank=rank)
+                )
+                if len(passes) > MAX_PASSES:
+                    raise MarotteError(
+                        f"'{clip.take or clip.script}' has over {MAX_PASSES:,} moves. Trim its clip."
+                    )
+    return passes
+
+
+def _laps_s(clip: Clip, time_s: float, from_s: float, to_s: float) -> Iterator[float]:
+    """How much later than its own time a moment comes, each time that the clip plays it."""
+    time_s += 10 * _ROUNDING_S
+    if not clip.loop_s or time_s < clip.loop_s[0]:
+        yield from [0.0] if from_s <= time_s < to_s else []
+    elif time_s < clip.loop_s[1]:
+        lap_s = clip.loop_s[1] - clip.loop_s[0]
+        first, last = max(0, ceil((from_s - time_s) / lap_s)), floor((to_s - time_s) / lap_s)
+        yield from (lap * lap_s for lap in range(first, last + 1))

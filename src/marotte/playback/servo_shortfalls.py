@@ -1,0 +1,160 @@
+"""Where a show asks more of a servo than its limits give."""
+
+from collections import deque
+from dataclasses import dataclass
+from itertools import islice
+from math import inf
+from typing import NamedTuple
+
+from marotte.document.folder import OpenShow
+from marotte.document.links.link import Link, links_by_target
+from marotte.document.links.patching import Outlet, Patch
+from marotte.motion.limiter import toward
+from marotte.playback.bake import bake
+from marotte.playback.clips import duration_s, ticks_covering
+
+_LAG_S = 0.08  # A servo that only follows this late is keeping up, and the link's offset can make that good.
+_TOLERANCE = 0.1  # Of its travel.
+_LOSS_TOLERANCE = 0.25  # Of a swing, which is a move of over that much travel between two turns.
+_JOIN_S = 0.5
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    to: str
+    number: int
+    channel: str
+    start_s: float
+    end_s: float
+    text: str
+
+
+class _Span(NamedTuple):
+    first_tick: int
+    last_tick: int
+    behind: float = 0.0  # At worst, of the servo's travel.
+    lost: float = 0.0  # At worst, of a swing.
+
+
+@dataclass
+class _Turn:
+    """Where the channel turned back."""
+
+    tick: int
+    position: float
+    way: int  # 1 at the top of a swing, and -1 at the bottom.
+    missed: float  # How far short of it the servo has stayed.
+
+    def approach(self, position: float) -> None:
+        self.missed = min(self.missed, max((self.position - position) * self.way, 0))
+
+
+class _Follower:
+    """A servo that is only late arrives in the end. One that is turned back on its way loses travel."""
+
+    def __init__(self, outlet: Outlet, rate_hz: int) -> None:
+        self.outlet, self._rate_hz = outlet, rate_hz
+        self._travel = outlet.high - outlet.low
+        self._found: list[_Span] = []
+        self._recent: deque[float] = deque(maxlen=round(_LAG_S * rate_hz) + 1)
+        self._position = self._velocity = 0.0
+        self._tick = 0
+        self._turns: deque[_Turn] = deque(maxlen=3)  # The last is only the farthest so far.
+
+    def follow(self, targets: list[float]) -> None:
+        outlet, recent, step_s = self.outlet, self._recent, 1 / self._rate_hz
+        position, velocity = self._position if recent else targets[0], self._velocity
+        for tick, target in enumerate(targets, self._tick):
+            recent.append(target)
+            position, velocity = toward(position, velocity, target, outlet.speed, outlet.acceleration, step_s)
+            if (gap := max(min(recent) - position, position - max(recent)) / self._travel) > _TOLERANCE:
+                self._note(_Span(max(tick - len(recent) + 1, 0), tick, behind=gap))
+            self._follow_swing(tick, target, position)
+        self._position, self._velocity, self._tick = position, velocity, self._tick + len(targets)
+
+    def finish(self) -> list[_Span]:
+        """In order, with those that are close together joined."""
+        if len(self._turns) == 3:
+            self._judge_swing(self._turns[0], self._turns[1])
+        found, self._found = sorted(self._found), []
+        for span in found:
+            self._note(span)
+        return self._found
+
+    def _follow_swing(self, tick: int, target: float, position: float) -> None:
+        turns = self._turns
+        if not turns:
+            turns.append(_Turn(tick, target, 0, 0))
+        onward = target - turns[-1].position
+        if onward * turns[-1].way > 0:
+            turns[-1] = _Turn(tick, target, turns[-1].way, inf)
+        elif abs(onward) > _TOLERANCE * self._travel:
+            if len(turns) == 3:
+                self._judge_swing(turns[0], turns[1])
+            turns.append(_Turn(tick, target, 1 if onward > 0 else -1, inf))
+        for turn in islice(reversed(turns), 2):
+            turn.approach(position)
+
+    def _judge_swing(self, start: _Turn, end: _Turn) -> None:
+        lost = (start.missed + end.missed) / abs(end.position - start.position)
+        if lost > _LOSS_TOLERANCE:
+            first_tick = max(start.tick, end.tick - round(_JOIN_S * self._rate_hz))
+            self._note(_Span(first_tick, end.tick, lost=min(lost, 1)))
+
+    def _note(self, span: _Span) -> None:
+        if self._found and span.first_tick - self._found[-1].last_tick < _JOIN_S * self._rate_hz:
+            before = self._found.pop()
+            first_tick, last_tick = (
+                min(before.first_tick, span.first_tick),
+                max(before.last_tick, span.last_tick),
+            )
+            span = _Span(first_tick, last_tick, max(before.behind, span.behind), max(before.lost, span.lost))
+        self._found.append(span)
+
+
+def shortfalls(opened: OpenShow) -> list[Shortfall]:
+    """It bakes the whole show, if that has a patched servo. Raises MarotteError."""
+    rate_hz, patches = opened.show.rate_hz, []
+    for link in links_by_target(opened.show.links).values():
+        if columns := [n for n, port in enumerate(link.ports) if port.kind == "servo" and port.channel]:
+            patch = Patch(link, opened.rig)
+            patches.append((link, patch, {n: _Follower(patch.outlets[n], rate_hz) for n in columns}))
+    if not patches:
+        return []
+    for frames in bake(opened, ticks_covering(duration_s(opened.show, opened.library), rate_hz)):
+        for _, patch, followers in patches:
+            targets = patch.targets(frames)
+            for column, follower in followers.items():
+                follower.follow(targets[:, column].tolist())
+    return [
+        _shortfall(link, column, follower.outlet, span, rate_hz)
+        for link, _, followers in patches
+        for column, follower in followers.items()
+        for span in follower.finish()
+    ]
+
+
+def _shortfall(link: Link, column: int, outlet: Outlet, span: _Span, rate_hz: int) -> Shortfall:
+    channel = link.ports[column].channel
+    faults = [f"falls {span.behind:.0%} of its travel behind {channel}"] * bool(span.behind)
+    faults += [f"loses up to {span.lost:.0%} of a swing{f' of {channel}' * (not faults)}"] * bool(span.lost)
+    text = (
+        f"{link.board.port_word} {outlet.number} {', and '.join(faults)}. "
+        f"Slow the motion, or raise the port's speed ({outlet.speed:g} {link.board.scale.unit}/s) "
+        "or its acceleration if the servo can take it."
+    )
+    start_s, end_s = span.first_tick / rate_hz, (span.last_tick + 1) / rate_hz
+    return Shortfall(link.target, outlet.number, channel, start_s, end_s, text)
+
+
+def shortfall_problems(opened: OpenShow) -> list[str]:
+    """One for each port."""
+    by_port: dict[tuple[str, int], list[Shortfall]] = {}
+    for shortfall in shortfalls(opened):
+        by_port.setdefault((shortfall.to, shortfall.number), []).append(shortfall)
+    problems = []
+    for first, *others in by_port.values():
+        times = ", ".join(f"{other.start_s:.1f}" for other in others[:10]) + (", …" if others[10:] else "")
+        again = f" It does so again at {times} s." if others else ""
+        problems.append(f"the link to {first.to}: at {first.start_s:.1f} s, {first.text}{again}")
+    return problems

@@ -1,0 +1,1 @@
+"""Performers with engines of their own, on one stage."""

@@ -1,0 +1,112 @@
+"""Guests' puppets in the host's show: each is a body and no more, marked with whose it is."""
+
+import shutil
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from marotte.bodies.camera import CameraBody
+from marotte.bodies.cartoon.body import CartoonBody
+from marotte.document.folder import OpenShow
+from marotte.document.library import Library
+from marotte.document.names import MAX_NAME_CHARS, require_puppet_name, unused_name
+from marotte.document.new_files import new_file
+from marotte.document.show import FORMAT_VERSION, Puppet, Show
+from marotte.document.toml.reading import read_document
+from marotte.edits.cast import RemovePuppet, with_puppet
+from marotte.edits.editor import Editor
+from marotte.errors import MarotteError, as_sentence
+from marotte.files import replacing
+from marotte.playback.problems import asset_problems
+from marotte.runtime.guests.guest_assets import MAX_ALTERATIONS, MAX_CHANNELS, TRAVELLING_NAME, require_within
+
+MAX_GUEST_PUPPETS = 32  # In one show, here or not.
+
+
+def puppets_of(show: Show, guest: str) -> dict[str, str]:
+    """By the guest's name for each, its name here."""
+    owners = {name: puppet.guest.partition("/") for name, puppet in show.puppets.items()}
+    return {own: name for name, (owner, _, own) in owners.items() if owner == guest}
+
+
+def unpacked(guest: str, texts: Mapping[str, str], spool: Library) -> dict[str, Puppet]:
+    """Checked in `spool`, which holds only what this guest has sent, so that they can show nothing else."""
+    puppets = {}
+    for name, text in texts.items():
+        try:
+            require_puppet_name(name)
+        except ValueError as error:
+            raise MarotteError(as_sentence(error)) from None
+        path = Path(f"{name}.toml")
+        body = read_document(path, text, Puppet).body
+        if isinstance(body, CameraBody) or (isinstance(body, CartoonBody) and body.trace):
+            raise MarotteError(f"{path}: a guest can bring no camera and no image to trace. Leave it out.")
+        puppets[name] = Puppet(body=body, guest=f"{guest}/{name}")
+    require_within("channels", sum(len(puppet.channels()) for puppet in puppets.values()), MAX_CHANNELS)
+    require_within("alterations", sum(len(p.alterations()) for p in puppets.values()), MAX_ALTERATIONS)
+    alone = Show(FORMAT_VERSION, puppets=puppets)
+    for problem in asset_problems(OpenShow(alone, alone.compile(), spool)):
+        raise MarotteError(problem)
+    return puppets
+
+
+def seat(
+    editor: Editor, guest: str, puppets: Mapping[str, Puppet], spool: Library, patched: Collection[str] = ()
+) -> None:
+    """Make these the guest's puppets. Its others go, unless the timeline, a take or a link has them.
+
+    `patched` are the puppets of links that the show does not list.
+    """
+    editor.follow_disk()
+    before, library = editor.opened.show, editor.library
+    names, mentioned = puppets_of(before, guest), {*_mentioned(before, library), *patched}
+    leaving = [name for own, name in names.items() if own not in puppets and name not in mentioned]
+    for own in (own for own in puppets if own not in names):
+        # Under a name that a link or a take still has, it would take over from the puppet that had it.
+        names[own] = unused_name(own[: MAX_NAME_CHARS - 4], {*before.puppets, *mentioned, *names.values()})
+    if len({*before.guests(), *names.values()}) - len(leaving) > MAX_GUEST_PUPPETS:
+        raise MarotteError(f"The stage has room for {MAX_GUEST_PUPPETS} guests' puppets. Ask for room.")
+
+    def seated(show: Show) -> Show:
+        for name in leaving:
+            if name in puppets_of(show, guest).values():
+                show = RemovePuppet(name).apply(show, library)
+        for own, puppet in puppets.items():
+            there = show.puppets.get(names[own])
+            if there is None or (there.guest == puppet.guest and there != puppet):
+                show = with_puppet(show, names[own], puppet)
+        return show
+
+    with ExitStack() as copies:
+        for asset in {asset for puppet in puppets.values() for asset in puppet.assets()}:
+            if not (path := library.asset_path(asset)).exists():
+                copies.enter_context(new_file(path))
+                with replacing(path) as partial:
+                    shutil.copyfile(spool.asset_path(asset), partial)
+        editor.amend(seated)
+    for name in leaving:  # Kept for Undo, which cannot bring a guest back.
+        (library.folder / "puppets" / f"{name}.toml.removed").unlink(missing_ok=True)
+    for asset in filter(TRAVELLING_NAME.fullmatch, _assets(before) - _assets(editor.opened.show)):
+        with suppress(OSError):
+            library.asset_path(asset).unlink()
+
+
+def clear_guests(editor: Editor) -> None:
+    """For when the show ends."""
+    for guest in {owner.partition("/")[0] for owner in editor.opened.show.guests().values()}:
+        seat(editor, guest, {}, editor.library)
+
+
+def _assets(show: Show) -> set[str]:
+    return {asset for puppet in show.puppets.values() for asset in puppet.assets()}
+
+
+def _mentioned(show: Show, library: Library) -> set[str]:
+    names = [name for _, clip in show.timeline.clips() for name in clip.keys]
+    for link in show.links:
+        names += *link.puppets, *(name for message in link.messages for name in message.channels)
+        names += (port.channel for port in link.ports)
+    for name in library.take_names():
+        with suppress(MarotteError, ValueError):
+            names += *library.take(name).names, *(firing.move for firing in library.take(name).firings)
+    return {name.partition(".")[0] for name in names}

@@ -1,0 +1,69 @@
+"""What a servo link's process is asked, and what it tells."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from marotte.document.links.patching import Outlet
+from marotte.ipc.message import Message
+from marotte.ipc.messages import Kept, KeptWhileAlive
+
+MachineState = Literal[
+    "off", "seeking", "unanswered", "waking", "on", "parked", "holding", "parking", "stopped"
+]
+
+
+class Jog(Message, tag="jog"):
+    """Takes one port away from its channel, while Power is on. A servo creeps there, even past its ends."""
+
+    to: str  # The show's link.
+    number: int
+    value: float | None  # None gives it back.
+
+
+class GoLimp(Message, tag="go_limp"):
+    """After STOP, lets a link's servos go where they stand."""
+
+    to: str
+
+
+class PortReport(Struct):
+    """In the numbers and the unit of the show's link, wherever that is redirected to."""
+
+    number: int
+    sent: float | None  # None is limp.
+    measured: float | None = None
+    is_jogged: bool = False
+    is_new: bool = False  # It was added with Power on, and waits for a jog or for the next Power.
+
+
+class MachineReport(KeptWhileAlive):
+    to: str  # The show's link.
+    leads_to: str  # The same, unless the command line has redirected it.
+    state: MachineState
+    board: str = ""  # What was found.
+    problem: str = ""
+    warning: str = ""  # That it would stay on without this computer.
+    rate_hz: float = 0.0
+    errors: int = 0
+    ports: list[PortReport] = []  # noqa: RUF012 (msgspec copies it)
+    inputs: dict[int, float] = {}  # noqa: RUF012
+
+    @property
+    def key(self) -> str:
+        return self.to
+
+
+class ServoPositions(Kept):
+    """What a link's next process needs, to go on with no jump."""
+
+    target: str
+    positions: dict[int, float]
+    is_engaged: bool  # The board was being written to.
+    asked: list[int] = []  # noqa: RUF012 (the ports that Power or a jog was given to)
+    jogged: list[int] = []  # noqa: RUF012
+    held: list[Outlet] = []  # noqa: RUF012 (DMX servos that have positions, each as its park)
+
+    @property
+    def key(self) -> str:
+        return self.target

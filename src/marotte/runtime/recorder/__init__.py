@@ -1,0 +1,1 @@
+"""The process that has the transport, saves takes and plays the soundtrack."""

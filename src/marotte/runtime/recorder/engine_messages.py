@@ -1,0 +1,91 @@
+"""What the recorder and the engine tell each other, over a connection of their own. Positions are ticks."""
+
+from msgspec import Struct
+
+from marotte.ipc.message import Message
+from marotte.motion.channel import Floats, Samples
+from marotte.motion.mixdown import Stretch
+from marotte.motion.moves.compiled import Firing
+
+
+def block_ticks(rate_hz: int) -> int:
+    """The timeline is fed in stretches of this length, each beginning at a multiple of it."""
+    return max(1, rate_hz // 2)
+
+
+class RecordingSpan(Struct, frozen=True):
+    """What to record."""
+
+    take: str
+    first: int
+    end: int | None = None
+    is_punch: bool = False
+
+
+class Cue(Message):
+    """All that the transport is to do from now on."""
+
+    number: int = 0  # 0 in an engine that has had no cue.
+    position: int | None = None  # None goes on from where it is.
+    rolling: bool = False
+    loop: tuple[int, int] | None = None
+    ticks_left: int | None = None  # It pauses after this many,
+    end: int | None = None  # or on getting here.
+    capture: RecordingSpan | None = None
+    wait_ticks: int = 0  # Before it moves, so that the sound can set off first.
+    keep_touches: bool = False
+    speed: float = 1.0  # At most 1, so that no position is passed over.
+
+
+class Feed(Message):
+    rate_hz: int
+    stretches: list[Stretch]
+    keep: list[int]  # The first ticks of the stretches that are still wanted.
+
+
+class Saved(Message):
+    """The rows up to this serial number are on disk."""
+
+    serial: int
+
+
+class Progress(Message):
+    cue_number: int
+    position: int
+    lap: int
+    rolling: bool
+    at_ns: int  # When that position is due, on perf_counter_ns, which all processes share.
+    ticks_left: int | None = None
+
+
+class EngineStatus(Message):
+    """The engine's first word to a recorder, after the rows that are not yet saved."""
+
+    cue: Cue
+    progress: Progress
+
+
+class RowOpening(Struct):
+    rig_version: int
+    drives: Samples
+    numbers: Floats
+
+
+class TakeRow(Message):
+    """One recorded tick: the channels that were touched."""
+
+    serial: int
+    capture: RecordingSpan
+    rate_hz: int
+    lap: int
+    first: int  # The position at which this lap's take begins.
+    position: int
+    names: list[str]
+    values: Samples
+    firings: list[Firing]  # In the take's own time.
+    opening: RowOpening | None = None
+    from_microphone: tuple[str, ...] = ()  # Channels that it moves.
+
+
+ToEngine = Cue | Feed | Saved
+ToRecorder = Progress | EngineStatus | TakeRow

@@ -1,0 +1,208 @@
+"""The recorder process: the transport, the takes and the sound."""
+
+import signal
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import get_args
+
+from marotte.document.folder import OpenShow
+from marotte.document.library import Library
+from marotte.document.links.link import lead_s
+from marotte.errors import MarotteError
+from marotte.ipc.bus import UNSAVED_STATUS, Bus, Ticket, run_child
+from marotte.ipc.connection import Connection, wait_for
+from marotte.ipc.message import Message, decoder, encode
+from marotte.ipc.messages import EngineAddress, Notice
+from marotte.ipc.show_message import ShowChanged
+from marotte.playback.clips import duration_s
+from marotte.playback.soundtrack import Soundtrack
+from marotte.runtime.recorder.engine_messages import Cue, EngineStatus, Progress, Saved, TakeRow, ToRecorder
+from marotte.runtime.recorder.messages import RecordTake, Seek, Transport, TransportCommand
+from marotte.runtime.recorder.take_saver import SAVE_EVERY_S, TakeSaver
+from marotte.runtime.recorder.timeline_feeder import Feeder
+from marotte.runtime.recorder.transport import TransportControl
+from marotte.runtime.sound.messages import SoundCommand, SoundState
+from marotte.runtime.sound.sound_system import SoundSystem
+from marotte.runtime.sound.speaker import PlayheadClock
+from marotte.runtime.speech.messages import SaidSound
+
+_LAST_WORDS_S = 1.0
+_COMMANDS = (*get_args(TransportCommand), *get_args(SoundCommand))
+
+
+class Recorder:
+    def __init__(self, ticket: Ticket) -> None:
+        self._bus = Bus(ticket, ShowChanged, EngineAddress, Transport, SoundState, SaidSound, *_COMMANDS)
+        kept = self._bus.poll()
+        earlier = {type(message): message for message in kept}  # From the recorder before this one.
+        transport, sound = earlier.get(Transport), earlier.get(SoundState)
+        self._library = Library(Path(ticket.folder))
+        self._takes = TakeSaver(self._library, self._bus.publish)
+        self._transport_control = TransportControl(
+            transport if isinstance(transport, Transport) else Transport(), self._takes.new_name
+        )
+        self._sound = SoundSystem(sound if isinstance(sound, SoundState) else SoundState())
+        self._decode = decoder(ToRecorder).decode
+        self._engine: Connection | None = None
+        self._is_joined = False  # The engine has said where it stands.
+        self._feeder: Feeder | None = None
+        self._commands: list[TransportCommand] = []
+        self._heard_s = time.monotonic()
+        self._is_ending = False
+        self._obey_all(kept)
+
+    def run(self) -> None:
+        signal.signal(signal.SIGTERM, self._end)
+        try:
+            while self._bus.is_open and not self._is_ending:
+                self._obey_all(self._bus.poll())
+                self._hear_live_sound()
+                self._hear_engine()
+                is_feeding = self._conduct()
+                self._keep_takes()
+                self._publish()
+                wait_for([self._bus.wire, self._engine], 0 if is_feeding else SAVE_EVERY_S / 2)
+        finally:
+            self._wind_up()
+
+    def _end(self, *_: object) -> None:
+        self._is_ending = True
+
+    def _obey_all(self, messages: list[Message]) -> None:
+        shows = [message for message in messages if isinstance(message, ShowChanged)]
+        if shows:  # Only the newest, since a drag in a studio sends many.
+            self._load(OpenShow(shows[-1].show, shows[-1].rig, self._library))
+        for message in messages:
+            if isinstance(message, EngineAddress):
+                self._join(message.recorder_port)
+            elif isinstance(message, TransportCommand):
+                self._commands.append(message)
+            elif isinstance(message, SoundCommand):
+                self._sound.obey(message)
+            elif isinstance(message, SaidSound) and not self._sound.state().record_microphone:
+                self._sound.said.heard.append((message.end_ns, message.sound))  # Or the microphone has it.
+
+    def _join(self, port: int) -> None:
+        self._hear_engine()
+        with suppress(OSError):  # That engine has died already, and the next will announce itself.
+            self._engine, self._is_joined, self._takes.last_serial = Connection.to(port), False, 0
+            self._engine.send(self._bus.ticket.secret)
+
+    def _load(self, opened: OpenShow) -> None:
+        self._feeder = Feeder(opened)
+        self._takes.note_show(opened.show)
+        self._sound.load(Soundtrack(opened.show, self._library))
+        self._sound.speaker.lead_s = lead_s(opened.show.links)
+        self._send(
+            self._transport_control.measure(opened.show.rate_hz, duration_s(opened.show, self._library))
+        )
+
+    def _hear_live_sound(self) -> None:
+        take = self._transport_control.transport.take
+        self._takes.microphone_lag_s = self._sound.live_lips_lag_s
+        for source in (self._sound.microphone, self._sound.said):
+            for lap, first_sample, samples in source.placed(self._sound.speaker.course if take else None):
+                self._takes.add_sound(take, lap, first_sample, samples)
+
+    def _hear_engine(self) -> None:
+        if self._engine is None or self._feeder is None:
+            return
+        transport_control = self._transport_control
+        for data in self._engine.receive():
+            match message := self._decode(data):
+                case TakeRow():
+                    self._takes.add_row(message)
+                case EngineStatus(cue, progress):
+                    self._is_joined = True
+                    self._feeder.start_over()
+                    self._send(transport_control.rejoin(cue, progress, time.monotonic() - self._heard_s))
+                case Progress():
+                    self._heard_s = time.monotonic()
+                    if message.cue_number == transport_control.cue.number:
+                        course = PlayheadClock.of(message, transport_control.cue, transport_control.rate_hz)
+                        if (
+                            transport_control.cue.rolling
+                            and not message.rolling
+                            and not transport_control.cue.loop
+                        ):
+                            self._sound.speaker.play_out(round(course.sample))
+                        self._sound.speaker.course = course if message.rolling else None
+                    self._send(transport_control.hear(message))
+
+    def _conduct(self) -> bool:
+        """Carry out commands and feed the engine. Returns whether there may be more to feed."""
+        transport_control = self._transport_control
+        if not (self._is_joined and self._engine and self._engine.is_open):
+            return False
+        # A command that follows Pause waits until the engine has paused, and the take is closed.
+        while self._commands and (
+            transport_control.cue.rolling or transport_control.transport.mode == "paused"
+        ):
+            command, was_at = self._commands.pop(0), transport_control.position
+            if isinstance(command, Seek) and command.audible and not transport_control.cue.rolling:
+                self._sound.speaker.scrub(command.position_s)
+            if isinstance(command, RecordTake):
+                self._prepare_to_record(command)
+            transport_control.wait_ticks = round(self._sound.lead_s * transport_control.rate_hz)
+            self._send(transport_control.obey(command), was_at)
+        return self._feed()
+
+    def _prepare_to_record(self, command: RecordTake) -> None:
+        if command.count_in_s:
+            self._sound.want_speaker()
+        if self._sound.state().record_microphone and self._transport_control.transport.speed != 1:
+            self._bus.publish(
+                Notice("The microphone is recorded only at full speed, so this take has no sound.")
+            )
+
+    def _send(self, cue: Cue | None, was_at: int | None = None) -> None:
+        if cue and self._is_joined and self._engine:
+            for _ in range(2 if cue.rolling else 1):  # It may start on a stretch's last tick.
+                self._feed(was_at)
+            self._engine.send(encode(cue))
+
+    def _feed(self, also_keep: int | None = None) -> bool:
+        if self._feeder is None or self._engine is None:
+            return False
+        try:
+            feed = self._feeder.feed(
+                self._transport_control.position, self._transport_control.cue.loop, also_keep
+            )
+        except MarotteError as error:
+            self._bus.publish_change(Notice(str(error), is_error=True))
+            return False
+        if feed:
+            self._engine.send(encode(feed))
+        return feed is not None
+
+    def _keep_takes(self) -> None:
+        is_saved = self._takes.is_due and self._takes.save()
+        if self._is_joined and not self._transport_control.transport.take:
+            is_saved |= self._takes.finish()
+        if is_saved and self._engine:
+            self._engine.send(encode(Saved(self._takes.last_serial)))
+
+    def _publish(self) -> None:
+        """After the takes are kept, so that studios hear that a recording is over only once it is whole."""
+        if self._is_joined:
+            for news in (self._transport_control.transport, self._sound.state(), self._sound.health()):
+                self._bus.publish_change(news)
+
+    def _wind_up(self) -> None:
+        self._hear_live_sound()
+        self._sound.close()
+        deadline_s = time.monotonic() + _LAST_WORDS_S
+        self._hear_engine()
+        while not self._is_ending and self._engine and self._engine.is_open and time.monotonic() < deadline_s:
+            wait_for([self._engine], 0.05)
+            self._hear_engine()
+        if not self._takes.save():
+            sys.exit(UNSAVED_STATUS)
+        if not self._bus.is_open:
+            self._takes.finish()
+
+
+if __name__ == "__main__":
+    run_child(lambda ticket: Recorder(ticket).run())

@@ -1,0 +1,79 @@
+"""The microphone as an input: it moves the armed puppets' mouths, and has signals for bindings."""
+
+import time
+from collections import deque
+from pathlib import Path
+
+import numpy as np
+
+from marotte.document.sound_cache import uncached_sound
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ, Mono, mono
+from marotte.formats.audio.speech import REST_NUMBER, SHAPE_NUMBERS, SHAPES
+from marotte.inputs.base import Input, Sink
+from marotte.ipc.bus import Bus, Ticket
+from marotte.ipc.show_message import ShowChanged
+from marotte.motion.drivers.streams import Streamer
+from marotte.runtime.sound.messages import SoundState
+from marotte.runtime.sound.microphone import Microphone
+from marotte.runtime.speech.lips_stream import LipsStream
+from marotte.voice.articulation import REACH_FRAMES, articulate
+from marotte.voice.live_lips import LiveLips
+
+_DEVICE = "microphone"
+_READ_EVERY_S = 0.01
+_RETRY_S = 2.0  # A microphone that is silent for this long has been unplugged, and is opened again.
+_MAX_BLOCKS_BEHIND = 30
+
+
+class VoiceInput(Input):
+    """With a file, it hears that again and again in place of a microphone, to try a rig with."""
+
+    def __init__(self, ticket: Ticket, file: str) -> None:
+        self._rehearsal = uncached_sound(Path(file)) if file else None
+        self._lips, self._stream = LiveLips(), LipsStream(Streamer.MICROPHONE)
+        self._bus, self._microphone = Bus(ticket, ShowChanged, SoundState), Microphone()
+        self._name: str | None = None
+        self._heard_s = time.monotonic()
+        self._rehearsed = 0
+        self._shapes = deque([REST_NUMBER], maxlen=REACH_FRAMES)
+        self._loudness = deque([0.0], maxlen=REACH_FRAMES)
+        self.summary = f"Voice: {Path(file).name}"
+
+    def read(self, sink: Sink, timeout_s: float) -> None:
+        for message in self._bus.poll(min(timeout_s, _READ_EVERY_S)):
+            if isinstance(message, ShowChanged):
+                self._stream.load(message.show)
+            elif isinstance(message, SoundState) and message.microphone != self._name:
+                self._open(message.microphone)
+        frames = self._lips.feed(self._new_sound())
+        if not frames:
+            return
+        self.received += len(frames)
+        self._shapes.extend(SHAPE_NUMBERS[frame.shape] for frame in frames)
+        self._loudness.extend(frame.loudness for frame in frames)
+        recent = articulate(np.array(self._shapes), np.array(self._loudness))
+        now = recent.at(np.array([len(self._shapes) - 1.0]))
+        self._stream.send(sink, dict.fromkeys(self._stream.mouths, now) if now.speaking[0] else {})
+        sink.connect(_DEVICE)
+        for name, value in zip(("loudness", *SHAPES), (now.loudness[0], *now.weights[0]), strict=True):
+            sink.signal(_DEVICE, f"mic:{name}", round(float(value), 2))
+
+    def _open(self, name: str) -> None:
+        self._name, self._heard_s = name, time.monotonic()
+        if self._rehearsal is None:
+            self._microphone.open(name)
+            self.ok = not self._microphone.problem
+            self.summary = f"Voice: {self._microphone.problem or name or 'the usual microphone'}"
+
+    def _new_sound(self) -> Mono:
+        now_s, heard = time.monotonic(), self._microphone.heard
+        if self._rehearsal is not None:
+            first, count = self._rehearsed, round(min(now_s - self._heard_s, 1) * SAMPLE_RATE_HZ)
+            self._rehearsed, self._heard_s = first + count, now_s
+            return mono(self._rehearsal[np.arange(first, first + count) % len(self._rehearsal)])
+        blocks = [heard.popleft()[1] for _ in range(len(heard))][-_MAX_BLOCKS_BEHIND:]
+        if blocks:
+            self._heard_s = now_s
+        elif self._name is not None and now_s - self._heard_s > _RETRY_S:
+            self._open(self._name)
+        return np.concatenate([np.zeros(0, np.int16), *blocks])

@@ -1,0 +1,169 @@
+"""Says sounds one after another, as they arrive, and knows what the mouth is doing as each is heard."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from marotte.formats.audio.sound import SAMPLE_RATE_HZ, Mono
+from marotte.formats.audio.speech import FRAMES_HZ, SHAPE_NUMBERS, Speech
+from marotte.runtime.speech.messages import SayingState, SayingView
+from marotte.voice.articulation import REACH_FRAMES, Articulation, articulate, frame_shapes
+from marotte.voice.live_lips import LiveLips
+
+_FRAME_SAMPLES = SAMPLE_RATE_HZ // FRAMES_HZ
+_GATHER_S = 0.15  # A stream's head start, in which its first shapes are found and a late chunk can catch up.
+_READ_AHEAD_SAMPLES = SAMPLE_RATE_HZ // 2
+_READ_SAMPLES = SAMPLE_RATE_HZ // 25  # At a time, so that the sound device's thread is never kept waiting.
+_FADE_SAMPLES = 240  # An interruption would otherwise click.
+_REMEMBERED = 200
+
+
+@dataclass(eq=False)
+class Utterance:
+    id: str
+    puppet: str
+    state: SayingState = "queued"
+    error: str = ""
+    is_whole: bool = False
+    sound: bytearray = field(default_factory=bytearray)
+    shapes: list[int] = field(default_factory=list)
+    loudness: list[float] = field(default_factory=list)
+    read: int = 0  # Samples whose shapes are known or being found,
+    played: int = 0  # and that have gone to the device.
+    is_read: bool = False
+    waiting_since_ns: int | None = None  # When sound came after it had run dry.
+    is_flowing: bool = False
+
+    @property
+    def samples(self) -> int:
+        return len(self.sound) // 2
+
+    def cut(self, first: int, count: int) -> Mono:
+        return np.frombuffer(self.sound[2 * first : 2 * (first + count)], np.int16)
+
+    def add(self, sound: Mono, speech: Speech | None = None) -> None:
+        """With `speech`, its shapes need not be found."""
+        if speech:
+            frames = -(-len(sound) // _FRAME_SAMPLES)
+            sound = np.pad(sound, (0, frames * _FRAME_SAMPLES - len(sound)))
+            self.shapes += frame_shapes(speech.cues, frames).tolist()
+            self.loudness += speech.loudness_of(frames).tolist()
+            self.read += len(sound)
+        self.sound += sound.tobytes()
+
+
+class Block(NamedTuple):
+    """Sound that has gone to the device."""
+
+    heard_ns: int
+    utterance: Utterance
+    first: int
+    sound: Mono
+
+    @property
+    def end_ns(self) -> int:
+        return self.heard_ns + len(self.sound) * 10**9 // SAMPLE_RATE_HZ
+
+
+class SpeechQueue:
+    """`block` is for the sound device's thread, and the rest for one other."""
+
+    def __init__(self) -> None:
+        self.queue: list[Utterance] = []
+        self._over: deque[SayingView] = deque(maxlen=_REMEMBERED)
+        self._lips: LiveLips | None = None
+        self._reading: Utterance | None = None
+        self._blocks: deque[Block] = deque()
+        self._last_sample = 0
+
+    def prepare(self) -> LiveLips:
+        """Loads the speech model, which takes a moment. Raises MarotteError."""
+        self._lips = self._lips or LiveLips()
+        return self._lips
+
+    def views(self) -> list[SayingView]:
+        return [*self._over, *(SayingView(u.id, u.puppet, u.state) for u in self.queue)]
+
+    def find(self, saying_id: str) -> Utterance | None:
+        return next((utterance for utterance in self.queue if utterance.id == saying_id), None)
+
+    def end(self, utterance: Utterance, state: SayingState, error: str = "") -> None:
+        if utterance in self.queue:
+            utterance.state = state
+            self.queue = [other for other in self.queue if other is not utterance]
+            self._over.append(SayingView(utterance.id, utterance.puppet, state, error))
+
+    def read_lips(self) -> bool:
+        """Find a little more of the shapes that will soon be needed. Returns whether there were any."""
+        utterance = next((utterance for utterance in self.queue if not utterance.is_read), None)
+        if utterance is None or utterance.read - utterance.played > _READ_AHEAD_SAMPLES:
+            return False
+        is_whole, sound = utterance.is_whole, utterance.cut(utterance.read, _READ_SAMPLES)
+        if len(sound) and utterance is not self._reading:
+            self._reading = utterance
+            self.prepare().reset()
+        utterance.read += len(sound)
+        utterance.is_read = is_whole and not len(sound)
+        if utterance is self._reading:
+            for frame in self.prepare().finish() if utterance.is_read else self.prepare().feed(sound):
+                utterance.loudness.append(frame.loudness)
+                utterance.shapes.append(SHAPE_NUMBERS[frame.shape])
+        return bool(len(sound))
+
+    def block(self, count: int, heard_ns: int) -> Mono:
+        """The next samples, whose first will be heard at this time."""
+        block, filled = np.zeros(count, np.int16), 0
+        for utterance in self.queue:
+            is_whole = utterance.is_whole  # Before the sound is cut, since more may come meanwhile.
+            if self._is_ready(utterance, heard_ns):
+                sound = utterance.cut(utterance.played, count - filled)
+                if len(sound):
+                    at_ns = heard_ns + filled * 10**9 // SAMPLE_RATE_HZ
+                    self._blocks.append(Block(at_ns, utterance, utterance.played, sound))
+                block[filled : filled + len(sound)] = sound
+                utterance.played, filled = utterance.played + len(sound), filled + len(sound)
+            if not is_whole or utterance.played < utterance.samples:
+                break
+        if not filled:
+            block[:_FADE_SAMPLES] = np.linspace(self._last_sample, 0, _FADE_SAMPLES)[:count]
+        self._last_sample = int(block[-1]) if filled else 0
+        return block
+
+    @staticmethod
+    def _is_ready(utterance: Utterance, now_ns: int) -> bool:
+        if utterance.played == utterance.samples:
+            utterance.is_flowing, utterance.waiting_since_ns = False, None
+        elif not utterance.is_flowing:
+            utterance.waiting_since_ns = utterance.waiting_since_ns or now_ns
+            is_read_ahead = utterance.read - utterance.played >= _GATHER_S * SAMPLE_RATE_HZ
+            has_waited = now_ns - utterance.waiting_since_ns >= _GATHER_S * 1e9
+            utterance.is_flowing = is_read_ahead or utterance.is_read or has_waited
+        return utterance.is_flowing
+
+    def heard(self, now_ns: int) -> list[Block]:
+        """The blocks that have been heard to their end since the last call. It ends what is over."""
+        blocks = []
+        while self._blocks and self._blocks[0].end_ns <= now_ns:
+            blocks.append(self._blocks.popleft())
+        for utterance in self.queue[:1]:
+            is_played = utterance.is_whole and utterance.played == utterance.samples
+            if is_played and not any(block.utterance is utterance for block in list(self._blocks)):
+                self.end(utterance, "done")
+        return blocks
+
+    def mouth(self, now_ns: int) -> tuple[str, Articulation] | None:
+        """Who is speaking at this moment, and how."""
+        block = self._blocks[0] if self._blocks else None
+        if block is None or block.utterance not in self.queue:
+            return None
+        utterance = block.utterance
+        utterance.state = "speaking"
+        if not (known := len(utterance.shapes)):
+            return None
+        sample = block.first + (now_ns - block.heard_ns) * SAMPLE_RATE_HZ / 1e9
+        frame = min(max(sample / _FRAME_SAMPLES, 0), known - 1)
+        near = slice(max(int(frame) - REACH_FRAMES, 0), int(frame) + REACH_FRAMES)
+        articulation = articulate(np.array(utterance.shapes[near]), np.array(utterance.loudness[near]))
+        return utterance.puppet, articulation.at(np.array([frame - near.start]))

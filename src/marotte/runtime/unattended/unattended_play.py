@@ -1,0 +1,95 @@
+"""What `play` does in the place of a person: waits for the hardware, and runs the playlist."""
+
+import time
+from math import inf
+
+from marotte.document.playlist import Playlist
+from marotte.document.specs import Spec, parse_spec
+from marotte.ipc.message import decoder
+from marotte.ipc.messages import DeviceHealth
+from marotte.runtime.links.machine_messages import MachineReport
+from marotte.runtime.sound.messages import ListSoundDevices
+from marotte.runtime.supervisor.supervisor import Supervisor
+from marotte.runtime.unattended.messages import TriggerLevel, Watched
+from marotte.runtime.unattended.playlist_runner import PlaylistRunner
+from marotte.runtime.unattended.triggers import Triggers
+
+_LOOK_EVERY_S = 2.0
+
+
+def trigger_inputs(playlist: Playlist, named: tuple[Spec, ...]) -> tuple[Spec, ...]:
+    """Those that its triggers need and the command line has not named. They listen only on loopback."""
+    signals = [(*trigger.input.partition(":")[::2], trigger.invert) for trigger in playlist.triggers]
+    pins = ",".join(dict.fromkeys(pin + "up" * inverts for kind, pin, inverts in signals if kind == "gpio"))
+    usual = {
+        "osc": Spec("osc"),
+        "http": parse_spec("http"),
+        "midi": Spec("midi"),
+        "gpio": Spec("gpio", path=pins),
+    }
+    kinds = {kind for kind, _, _ in signals} - {spec.kind for spec in named}
+    return tuple(spec for kind, spec in usual.items() if kind in kinds)
+
+
+class HardwareMonitor:
+    """Says what goes wrong and what mends, and looks for a speaker that is missing."""
+
+    def __init__(self, supervisor: Supervisor) -> None:
+        self._supervisor = supervisor
+        self._troubles: dict[str, str] = {}
+        self._looked_s = -inf
+        self._found: set[str] = set()
+
+    def tend(self) -> None:
+        if time.monotonic() < self._looked_s + _LOOK_EVERY_S:
+            return
+        self._looked_s = time.monotonic()
+        self._found |= {report.leads_to for report in self._supervisor.kept(MachineReport) if report.board}
+        for device in self._supervisor.kept(DeviceHealth):
+            if not device.ok and self._troubles.get(device.name) != device.summary:
+                self._troubles[device.name] = device.summary
+                print(device.summary, flush=True)
+            elif device.ok and self._troubles.pop(device.name, ""):
+                print(device.summary, flush=True)
+        if "sound" in self._troubles and self._supervisor.transport.mode == "paused":
+            self._supervisor.publish(ListSoundDevices())
+
+    def never_found(self) -> list[str]:
+        reports = self._supervisor.kept(MachineReport)
+        return [r.leads_to for r in reports if r.state == "seeking" and r.leads_to not in self._found]
+
+    def wait_for_hardware(self) -> None:
+        supervisor = self._supervisor
+        while not supervisor.power.stopped:
+            has_sound = all(device.ok for device in supervisor.kept(DeviceHealth) if device.name == "sound")
+            if has_sound and all(
+                report.state in ("on", "parked", "off") for report in supervisor.kept(MachineReport)
+            ):
+                return
+            supervisor.tend()
+            self.tend()
+
+
+def run_playlist(
+    supervisor: Supervisor,
+    hardware_monitor: HardwareMonitor,
+    playlist: Playlist,
+    playlist_runner: PlaylistRunner,
+    for_s: float | None,
+) -> None:
+    supervisor.publish(Watched([trigger.input for trigger in playlist.triggers]))
+    triggers, decode = Triggers(playlist.triggers), decoder(TriggerLevel).decode
+    end_s, begun = time.monotonic() + (for_s or inf), 0
+    while not (playlist_runner.is_over or supervisor.power.stopped) and time.monotonic() < end_s:
+        for order in playlist_runner.orders(
+            supervisor.transport, triggers.fired(time.monotonic()), time.monotonic()
+        ):
+            supervisor.publish(order)
+        if playlist_runner.begun != begun:
+            begun = playlist_runner.begun
+            print(f"Playing {playlist_runner.routine}", flush=True)
+        for envelope in supervisor.tend():
+            if envelope.kind == TriggerLevel.__name__:
+                level = decode(envelope.message)
+                triggers.hear(level.signal, level.is_high, time.monotonic())
+        hardware_monitor.tend()

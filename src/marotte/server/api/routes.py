@@ -1,0 +1,176 @@
+"""The HTTP routes that programs may rely on. protocol/ says what each takes and gives."""
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+
+from marotte.document.folder import Snapshot
+from marotte.document.new_files import add_asset
+from marotte.edits.editor import Editor
+from marotte.edits.losses import losses
+from marotte.errors import MarotteError
+from marotte.importers.import_file import import_file
+from marotte.ipc.messages import SetPower, Stop
+from marotte.motion.moves.compiled import ALTERATION
+from marotte.server.access import host_name
+from marotte.server.api.commands import carry_out, prepare, require_heard, status
+from marotte.server.api.machine_routes import add_machine_routes
+from marotte.server.api.speech_routes import add_speech_routes
+from marotte.server.api.uploads import uploaded
+from marotte.server.app import App, answer, body_of, parameters_of
+from marotte.server.jobs.exports import Exports
+from marotte.server.protocol.commands import Command
+from marotte.server.protocol.http import (
+    Asset,
+    EditRequest,
+    ExportRequest,
+    Imported,
+    PowerRequest,
+    ShowSummary,
+)
+from marotte.server.protocol.status import Notification
+from marotte.server.state import ServerState
+from marotte.server.studio.routes import add_studio_routes
+
+_STILLS = "png", "svg", "pdf", "ps", "obj", "stl"
+
+
+class _Upload(Struct):
+    name: str
+    at_s: float = 0.0
+    puppet: str = ""
+    backdrop: bool = False
+    clip: str | None = None
+    unit: str = ""
+    fps: float | None = None
+
+
+class _Export(Struct):
+    number: int
+
+
+def make_app(server_state: ServerState) -> App:
+    app = App()
+    exports = Exports(server_state.revision.opened.library.folder, server_state.tell)
+    _add_live_routes(app, server_state, exports)
+    _add_edit_routes(app, server_state)
+    add_speech_routes(app, server_state)
+    add_machine_routes(app, server_state)
+    _add_export_routes(app, server_state, exports)
+    add_studio_routes(app, server_state, exports)
+    return app
+
+
+def _add_live_routes(app: App, server_state: ServerState, exports: Exports) -> None:
+    @app.get("/api/status")
+    async def get_status(request: Request) -> Response:
+        return answer(status(server_state, exports, host_name(request.headers)))
+
+    @app.post("/api/commands")
+    async def command(request: Request) -> Response:
+        await prepare(server_state, wanted := await body_of(request, Command))
+        require_heard(server_state, wanted)
+        carry_out(server_state, wanted)
+        return answer()
+
+    @app.get("/api/frame")
+    async def get_frame(_: Request) -> Response:
+        return answer(await server_state.fresh_frame())
+
+    @app.post("/api/power")
+    async def power(request: Request) -> Response:
+        wanted: PowerRequest = await body_of(request, PowerRequest)
+        if wanted.on and server_state.power.stopped:
+            raise MarotteError("STOP is on. Clear it first, and then turn Power on.")
+        server_state.bus.publish(SetPower(wanted.on, wanted.clear_stop))
+        return answer()
+
+    @app.post("/api/stop")
+    async def stop(_: Request) -> Response:
+        server_state.bus.publish(Stop())
+        return answer()
+
+
+def _add_edit_routes(app: App, server_state: ServerState) -> None:
+    @app.get("/api/show")
+    async def get_show(_: Request) -> Response:
+        view, channels = server_state.revision.view, [*server_state.revision.opened.rig.index]
+        return answer(
+            ShowSummary(
+                view.name,
+                view.folder,
+                view.duration_s,
+                channels,
+                view.show,
+                view.problems,
+                view.undo,
+                view.redo,
+            )
+        )
+
+    @app.post("/api/edits")
+    async def edit(request: Request) -> Response:
+        wanted: EditRequest = await body_of(request, EditRequest)
+
+        def apply(editor: Editor) -> str:
+            before = editor.opened.show
+            editor.apply(wanted.edit, wanted.gesture)
+            return losses(before, editor.opened.show, editor.library)
+
+        if text := await server_state.work(apply):
+            server_state.tell(Notification(text, is_error=False))
+        return answer()
+
+    @app.post("/api/undo")
+    async def undo(_: Request) -> Response:
+        await server_state.undo_or_redo(Editor.undo)
+        return answer()
+
+    @app.post("/api/redo")
+    async def redo(_: Request) -> Response:
+        await server_state.undo_or_redo(Editor.redo)
+        return answer()
+
+    @app.post("/api/files")
+    async def add_file(request: Request) -> Response:
+        name, at_s, puppet, backdrop, clip, unit, fps = astuple(parameters_of(request, _Upload))
+        async with uploaded(request, name) as path:
+            notes = await server_state.work(
+                lambda editor: import_file(editor, path, puppet or None, at_s, backdrop, clip, unit, fps)
+            )
+        return answer(Imported(notes))
+
+    @app.post("/api/assets")
+    async def keep_asset(request: Request) -> Response:
+        async with uploaded(request, parameters_of(request, _Upload).name) as path:
+            return answer(Asset(await server_state.work(lambda editor: add_asset(editor.library, path))))
+
+
+def _add_export_routes(app: App, server_state: ServerState, exports: Exports) -> None:
+    @app.post("/api/exports")
+    async def export(request: Request) -> Response:
+        wanted: ExportRequest = await body_of(request, ExportRequest)
+        if not wanted.as_on_stage:
+            return answer(exports.start(wanted))
+        if wanted.kind not in _STILLS:
+            raise MarotteError(f"as_on_stage is only for one picture or pose: {', '.join(_STILLS)}.")
+        frame = await server_state.fresh_frame()
+        made = [
+            server_state.altered.names[n]
+            for n in np.frombuffer(server_state.altered.log, ALTERATION).tolist()
+        ]
+        wanted = replace(wanted, start_s=max(frame.position_s, 0), end_s=None)
+        return answer(exports.start(wanted, Snapshot(frame.values, made)))
+
+    @app.delete("/api/exports/{number}")
+    async def cancel(request: Request) -> Response:
+        number = parameters_of(request, _Export).number
+        exports.cancel(number)
+        return answer()
+
+    @app.get("/api/exports/{number}/file")
+    async def download(request: Request) -> Response:
+        number = parameters_of(request, _Export).number
+        return FileResponse(path := exports.file(number), filename=path.name)

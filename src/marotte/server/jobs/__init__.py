@@ -1,0 +1,1 @@
+"""Long work for a studio, each in a process of its own."""

@@ -1,0 +1,51 @@
+"""The process that makes one export for a studio."""
+
+import sys
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+import msgspec
+
+from marotte.document.folder import Snapshot
+from marotte.document.show import Stage
+from marotte.edits.editor import open_show
+from marotte.exporters.export_file import ENDINGS, export_motion
+from marotte.links.onboard.exporting import HEADER_ENDING, export_header
+from marotte.server.jobs.job import Progress, run_job
+from marotte.server.protocol.http import ExportRequest
+
+
+def export(folder: Path, path: Path, request_file: Path, progress: Progress) -> str:
+    request, snapshot = msgspec.json.decode(
+        request_file.read_bytes(), type=tuple[ExportRequest, Snapshot | None]
+    )
+    opened = replace(open_show(folder), snapshot=snapshot)
+    fps = None if request.fps is None else Fraction(request.fps).limit_denominator(1001)
+    if path.suffix == HEADER_ENDING:
+        return " ".join(
+            export_header(opened, path, request.puppet, fps, request.start_s, request.end_s, progress)
+        )
+    if path.suffix in ENDINGS:
+        done = export_motion(opened, path, request.puppet, fps, request.start_s, request.end_s, progress)
+        return " ".join(done.notes)
+    from marotte.film.render import FilmOptions, render
+
+    size_px = _size_px(request, opened.show.stage)
+    render(
+        opened, path, FilmOptions(size_px, fps, request.start_s, request.end_s, request.transparent), progress
+    )
+    return ""
+
+
+def _size_px(request: ExportRequest, stage: Stage) -> tuple[int, int] | None:
+    """One side alone keeps the stage's shape."""
+    width_px, height_px, aspect = request.width_px, request.height_px, stage.width_px / stage.height_px
+    if width_px is None:
+        return None if height_px is None else (2 * round(height_px * aspect / 2), height_px)
+    return width_px, 2 * round(width_px / aspect / 2) if height_px is None else height_px
+
+
+if __name__ == "__main__":
+    folder, path, request_file = map(Path, sys.argv[1:])
+    run_job(lambda progress: export(folder, path, request_file, progress))

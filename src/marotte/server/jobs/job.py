@@ -1,0 +1,79 @@
+"""Long work in a process of its own, which prints JSON lines and gives up when its input closes."""
+
+import _thread
+import asyncio
+import json
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+
+from marotte.errors import MarotteError, explained
+from marotte.ipc.child_processes import module_command
+
+Progress = Callable[[int, int], None]
+
+_NICENESS = 10  # A performance comes first.
+
+
+class Job:
+    def __init__(self, changed: Callable[[], None]) -> None:
+        self.done = self.total = 0
+        self.is_cancelled = False
+        self._changed = changed
+        self._process: asyncio.subprocess.Process | None = None
+
+    async def run(self, module: str, *arguments: object) -> str:
+        """Returns what the work did. Raises MarotteError if it failed, unless it was cancelled."""
+        pipe, command = asyncio.subprocess.PIPE, module_command(module, *map(str, arguments))
+        process = self._process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
+        if self.is_cancelled:
+            self.cancel()
+        assert process.stdout
+        said = ""
+        async for line in process.stdout:
+            with suppress(msgspec.DecodeError):
+                match msgspec.json.decode(line):
+                    case [done, total]:
+                        self.done, self.total = done, total
+                        self._changed()
+                    case str(said):
+                        pass
+        if await process.wait() == 0:
+            self.is_cancelled = False  # It was too late for that.
+        elif not self.is_cancelled:
+            raise MarotteError(said or "The work stopped unexpectedly, perhaps for lack of memory.")
+        return said
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
+        if self._process and self._process.stdin:
+            self._process.stdin.close()
+
+
+def run_job(work: Callable[[Progress], str]) -> None:
+    """The process's own end."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    try:  # It may have been cancelled already.
+        threading.Thread(target=_interrupt_when_input_closes, daemon=True).start()
+        _say(work(lambda done, total: _say([done, total])))
+    except (MarotteError, OSError) as error:
+        _say(explained(error))
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _say(what: object) -> None:
+    print(json.dumps(what), flush=True)
+
+
+def _interrupt_when_input_closes() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    _thread.interrupt_main()

@@ -1,0 +1,57 @@
+"""Lip sync for studios. Each is a process of its own, so the show plays on while it runs."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from marotte.document.folder import OpenShow
+from marotte.edits.editor import Editor
+from marotte.errors import MarotteError, explained
+from marotte.importers.lip_sync import LipSyncRequest, heard_part, place
+from marotte.server.jobs.job import Job
+from marotte.server.protocol.status import LipSyncView, Notification
+
+Work = Callable[[Callable[[Editor], None]], Awaitable[None]]
+
+
+class LipSyncs:
+    def __init__(self, work: Work, tell: Callable[[Notification | None], None]) -> None:
+        self._work, self._tell = work, tell
+        self._jobs: dict[int, tuple[Job, asyncio.Task[None]]] = {}
+
+    def views(self) -> list[LipSyncView]:
+        return [LipSyncView(clip, job.done / max(job.total, 1)) for clip, (job, _) in self._jobs.items()]
+
+    async def start(self, request: LipSyncRequest, opened: OpenShow) -> None:
+        _, start_s, end_s = await asyncio.to_thread(heard_part, opened, request)
+        if request.clip in self._jobs:
+            raise MarotteError("That clip's lip sync is under way. Wait for it, or cancel it.")
+        job = Job(lambda: self._tell(None))
+        task = asyncio.create_task(self._run(job, request, opened.library.folder, (start_s, end_s)))
+        self._jobs[request.clip] = job, task
+        self._tell(None)
+
+    def cancel(self, clip: int) -> None:
+        if clip in self._jobs:
+            self._jobs[clip][0].cancel()
+
+    async def _run(
+        self, job: Job, request: LipSyncRequest, folder: Path, span_s: tuple[float, float]
+    ) -> None:
+        notification = None
+        try:
+            with TemporaryDirectory() as staging:
+                request_file, draft = Path(staging, "request.json"), Path(staging, "draft.take")
+                request_file.write_bytes(msgspec.json.encode(request))
+                notes = await job.run("marotte.server.jobs.lip_sync_process", folder, request_file, draft)
+                if not job.is_cancelled:
+                    await self._work(lambda editor: place(editor, request, draft, span_s))
+                    notification = Notification(notes, is_error=False) if notes else None
+        except (MarotteError, OSError) as error:
+            notification = Notification(f"There is no lip sync. {explained(error)}", is_error=True)
+        finally:
+            del self._jobs[request.clip]
+            self._tell(notification)

@@ -1,0 +1,97 @@
+"""The server's work on the show's files, all of it in one thread so that the event loop never waits."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from marotte.document.folder import OpenShow
+from marotte.document.names import first_pass
+from marotte.document.plates import Footage
+from marotte.edits.editor import Editor
+from marotte.errors import MarotteError
+from marotte.files import stamp
+from marotte.film.art import ShowArt
+from marotte.server.protocol.show import ShowView
+from marotte.server.views.show import show_view
+from marotte.server.views.stage import readable_footage
+from marotte.stage.composition import Composition
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Revision:
+    """The show at one moment, with all that is derived from it."""
+
+    opened: OpenShow
+    view: ShowView
+    staging: Composition
+    footage: dict[str, Footage]  # By shot.
+    files: Sequence[object]  # The stamps of those that it plays or shows.
+    made_from: tuple[object, ...]
+    disk_problem: str
+
+
+class Revisions:
+    def __init__(self, editor: Editor, rate_hz: int | None, recording: str) -> None:
+        self._editor, self._rate_hz = editor, rate_hz
+        self._worker = ThreadPoolExecutor(1)
+        self._adoption_problem = ""
+        self.is_rolling = False  # A new rate waits for a pause, since it would cut a take.
+        self.adopt(recording)
+        self.latest = self._revision_now(None)
+
+    async def work(self, task: Callable[[Editor], Result]) -> Result:
+        def run() -> Result:
+            try:
+                return task(self._editor)
+            finally:
+                self.latest = self._revision_now(self.latest)
+
+        return await asyncio.get_running_loop().run_in_executor(self._worker, run)
+
+    def adopt(self, recording: str) -> None:
+        """Follow the disk, and place every new take but those of this recording."""
+        names = self._editor.library.take_names()
+        try:
+            self._editor.adopt_takes([name for name in names if first_pass(name) == recording])
+            self._adoption_problem = ""
+        except MarotteError as error:
+            self._adoption_problem = str(error)
+
+    def _revision_now(self, before: Revision | None) -> Revision:
+        editor = self._editor
+        opened, library = editor.opened, editor.library
+        files = [stamp(path) for path in library.files_of(opened.show.timeline)]
+        assets = {name for puppet in opened.show.puppets.values() for name in puppet.assets()}
+        files += (stamp(library.folder / "assets" / name) for name in sorted(assets))
+        files += (stamp(library.folder / "assets" / p.file) for p in opened.show.stage.plates() if p.file)
+        labels = editor.undo_label, editor.redo_label, editor.disk_problem, self._adoption_problem
+        rate_hz = self._rate_hz or (before.opened if before and self.is_rolling else opened).show.rate_hz
+        made_from = (opened.show, files, labels, rate_hz)
+        if before and before.made_from == made_from:
+            return before
+        if rate_hz != opened.show.rate_hz:
+            show = replace(opened.show, rate_hz=rate_hz)
+            opened = OpenShow(show, show.compile(), library)
+        view = show_view(editor, opened, time.time_ns() // 1000)
+        view.problems += filter(None, [self._adoption_problem])
+        stage = opened.show.stage
+        return Revision(
+            opened,
+            view,
+            Composition(
+                opened.show,
+                opened.rig,
+                ShowArt(library.folder, is_lenient=True),
+                stage.width_px,
+                stage.height_px,
+            ),
+            readable_footage(opened),
+            files,
+            made_from,
+            editor.disk_problem,
+        )

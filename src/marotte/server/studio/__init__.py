@@ -1,0 +1,1 @@
+"""The routes and the WebSocket that only the studio's pages use."""

@@ -1,0 +1,180 @@
+"""One browser's WebSocket. New state replaces unsent state, so a slow browser holds up nobody."""
+
+import asyncio
+import secrets
+import time
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+
+import msgspec
+import numpy as np
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from marotte.errors import MarotteError
+from marotte.formats.protocols.midi import MidiSignals
+from marotte.inputs.tracking.messages import Landmarks
+from marotte.ipc.datagrams import Frame
+from marotte.ipc.message import encode
+from marotte.runtime.engine.messages import Fire, Release
+from marotte.runtime.links.machine_messages import Jog
+from marotte.server.access import host_name
+from marotte.server.api.commands import carry_out, prepare, status
+from marotte.server.jobs.exports import Exports
+from marotte.server.protocol.commands import CameraOff, Command, Midi, Painted, Signals, ToServer, Touch
+from marotte.server.protocol.machines import Machines, Shortfalls
+from marotte.server.protocol.picture import PictureUpdate
+from marotte.server.protocol.stage import Arranging
+from marotte.server.protocol.status import Notification, Status, ToBrowser
+from marotte.server.revisions import Revision
+from marotte.server.state import ServerState
+from marotte.server.studio.dragging import Dragging
+from marotte.server.views.pictures import PictureDiffer
+from marotte.server.views.stage import StageMoment
+from marotte.stage.composition import Composition
+
+_PICTURES_AHEAD = 2
+_SHORTEST_PICTURE_S = 1 / 90  # No screen needs all of a 240 Hz show.
+_decode = msgspec.json.Decoder(ToServer).decode
+
+
+@lru_cache(maxsize=1)
+def _moment(staging: Composition, frame: bytes, log: bytes, time_s: float) -> StageMoment:
+    """Posed once, however many browsers watch."""
+    return StageMoment(staging, np.frombuffer(frame, np.float32), log, time_s)
+
+
+class Browser:
+    def __init__(self, socket: WebSocket, server_state: ServerState, exports: Exports) -> None:
+        self._socket, self._server_state, self._exports = socket, server_state, exports
+        self._device = f"browser {secrets.token_hex(4)}"
+        self._midi, self._dragging = MidiSignals(), Dragging(server_state)
+        self._held: dict[str, float] = {}
+        self._repeating: set[str] = set()
+        self._jogged: set[tuple[str, int]] = set()
+        self._changed = asyncio.Event()
+        self._notification: deque[Notification] = deque(maxlen=20)
+        self._differ, self._unpainted = PictureDiffer(), 0
+        self._revision: Revision | None = None
+        self._status: Status | None = None
+        self._machines: Machines | None = None
+        self._shortfalls: Shortfalls | None = None
+        self._frame: Frame | None = None
+        self._picture_s, self._is_arranging = 0.0, False
+
+    async def serve(self) -> None:
+        server_state = self._server_state
+        await self._socket.accept()
+        server_state.inputs.connect(self._device)
+        server_state.watchers.add(self._wake)
+        tasks = [asyncio.create_task(self._speak()), asyncio.create_task(self._listen())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            with suppress(WebSocketDisconnect):
+                done.pop().result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            server_state.watchers.discard(self._wake)
+            server_state.inputs.disconnect(self._device)
+            server_state.tracking.end_camera(self._device)
+            server_state.inputs.touch(self._held, self._held.keys())
+            for move in self._repeating:
+                server_state.bus.publish(Release(move))
+            for to, number in self._jogged:
+                server_state.bus.publish(Jog(to, number, None))
+
+    def _wake(self, notification: Notification | None = None) -> None:
+        if notification:
+            self._notification.append(notification)
+        self._changed.set()
+
+    async def _listen(self) -> None:
+        while (event := await self._socket.receive())["type"] == "websocket.receive":
+            try:
+                match message := _decode(event.get("text") or event.get("bytes") or ""):
+                    case Painted():
+                        self._unpainted = max(self._unpainted - 1, 0)
+                        self._wake()
+                    case Signals(values):
+                        self._signal(values.items())
+                        self._dragging.hear(values)
+                    case Arranging(on):
+                        self._is_arranging = on
+                    case Midi(data):
+                        self._signal(self._midi.feed(data))
+                    case Landmarks():
+                        self._server_state.tracking.see(self._device, message)
+                    case CameraOff():
+                        self._server_state.tracking.end_camera(self._device)
+                    case _:
+                        await prepare(self._server_state, message)
+                        carry_out(self._server_state, message)
+                        self._note_held(message)
+            except (MarotteError, msgspec.DecodeError) as error:
+                self._wake(Notification(str(error), is_error=True))
+
+    def _signal(self, signals: Iterable[tuple[str, float]]) -> None:
+        for name, value in signals:
+            self._server_state.inputs.signal(self._device, name, value)
+        self._server_state.inputs.flush()
+
+    def _note_held(self, command: Command) -> None:
+        match command:
+            case Touch(values=values, if_lost=if_lost):
+                self._held = {name: self._held[name] for name in self._held.keys() - values.keys()} | if_lost
+            case Fire(move=move, count=0):
+                self._repeating.add(move)
+            case Release(str(move)):
+                self._repeating.discard(move)
+            case Jog(to, number, None):
+                self._jogged.discard((to, number))
+            case Jog(to, number):
+                self._jogged.add((to, number))
+
+    async def _speak(self) -> None:
+        while True:
+            self._changed.clear()
+            for message in self._news():
+                await self._socket.send_bytes(encode(message))
+            await self._changed.wait()
+
+    def _news(self) -> list[ToBrowser]:
+        server_state, revision = self._server_state, self._server_state.revision
+        news: list[ToBrowser] = [*self._notification]
+        self._notification.clear()
+        if revision is not self._revision:
+            self._revision = revision
+            news.append(revision.view)
+        if (now := status(server_state, self._exports, host_name(self._socket.headers))) != self._status:
+            self._status = now
+            news.append(now)
+        if server_state.machines is not self._machines:
+            self._machines = server_state.machines
+            news.append(server_state.machines)
+        if server_state.shortfalls.latest is not self._shortfalls:
+            self._shortfalls = server_state.shortfalls.latest
+            news.append(server_state.shortfalls.latest)
+        frame, rig = server_state.frame, revision.opened.rig
+        is_due = (
+            self._unpainted < _PICTURES_AHEAD and time.monotonic() - self._picture_s >= _SHORTEST_PICTURE_S
+        )
+        if is_due and frame and frame is not self._frame and frame.rig_version == rig.version:
+            self._frame, self._picture_s, self._unpainted = frame, time.monotonic(), self._unpainted + 1
+            values = frame.values.tobytes()
+            position_s = frame.position / rig.rate_hz
+            moment = _moment(revision.staging, values, server_state.log, max(position_s, 0))
+            news.append(
+                PictureUpdate(
+                    revision.view.revision,
+                    position_s,
+                    values,
+                    moment.drawing.box,
+                    self._differ.root(moment.drawing.root),
+                    moment.shot,
+                    moment.backdrop(revision.footage.get(moment.shot)),
+                    moment.outlines if self._is_arranging else None,
+                )
+            )
+        return news

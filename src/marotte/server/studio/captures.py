@@ -1,0 +1,52 @@
+"""Rigging by example: what the user has shaped by hand becomes a pose, a step or keys."""
+
+from marotte.edits.base import Edit
+from marotte.edits.cast import find_puppet
+from marotte.edits.moves import InsertStep, SetStep
+from marotte.edits.rig import SetPose
+from marotte.edits.timeline.keys import KeyChannels
+from marotte.errors import MarotteError, require_known
+from marotte.motion.rigs.rigging import Step
+from marotte.server.protocol.http import Capture, KeepKeys, KeepPose, KeepStep
+from marotte.server.state import ServerState
+
+
+async def capture(server_state: ServerState, wanted: Capture) -> None:
+    """Afterwards the channels are let go, so that the pose, the move or the keys can have them."""
+    checkpoint, opened = await server_state.fresh_checkpoint(), server_state.revision.opened
+    channels, prefix = opened.show.channels(), f"{wanted.puppet}."
+    puppet = find_puppet(opened.show, wanted.puppet)
+    names = [name for name in checkpoint.touched if name.startswith(prefix) and name in channels]
+    if isinstance(wanted, KeepKeys) and wanted.channels is not None:
+        names = wanted.channels
+    values = {
+        name: round(checkpoint.drives.get(name, require_known("channel", name, channels).rest), 4)
+        for name in names
+    }
+    own = {name.removeprefix(prefix): value for name, value in values.items()}
+    edit: Edit
+    match wanted:
+        case KeepPose(name=name):
+            pose = {
+                channel: value for channel, value in own.items() if value != channels[prefix + channel].rest
+            }
+            if not pose:
+                raise MarotteError(
+                    "The puppet is at rest. Shape it with the sliders, and then keep the pose."
+                )
+            edit, values = SetPose(wanted.puppet, name, pose), {name: channels[name].rest for name in values}
+        case KeepStep(move=move, index=int(index), amend=True):
+            steps = require_known("move", move, puppet.moves).steps
+            step = steps[index] if 0 <= index < len(steps) else Step()
+            edit = SetStep(
+                wanted.puppet,
+                move,
+                index,
+                Step(step.duration_s, step.eased, step.set | own, step.nudge, step.fire, step.alter),
+            )
+        case KeepStep(move=move, index=index, duration_s=duration_s, eased=eased):
+            edit = InsertStep(wanted.puppet, move, Step(duration_s, eased, own), index)
+        case KeepKeys(at_s=at_s, clip=clip):
+            edit = KeyChannels(values, at_s, clip)
+    await server_state.work(lambda editor: editor.apply(edit))
+    server_state.inputs.touch(values, values.keys())

@@ -1,0 +1,172 @@
+"""The studio's pages, and the routes that only they use. These change together, and are no API."""
+
+import asyncio
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import astuple
+from starlette.background import BackgroundTask
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.staticfiles import StaticFiles
+from starlette.websockets import WebSocket
+
+from marotte.edits.timeline.clips import find_clip
+from marotte.errors import MarotteError
+from marotte.ipc.message import encode
+from marotte.server.access import host_name
+from marotte.server.app import App, answer, body_of, parameters_of
+from marotte.server.jobs.exports import Exports
+from marotte.server.protocol.http import (
+    Capture,
+    NewShow,
+    OpenRequest,
+)
+from marotte.server.protocol.sheets import SheetRequest
+from marotte.server.state import ServerState
+from marotte.server.studio import other_shows
+from marotte.server.studio.browser import Browser
+from marotte.server.studio.captures import capture
+from marotte.server.studio.plates import PlateFrames
+from marotte.server.studio.remote import remote
+from marotte.server.views.looks import preset_pictures
+from marotte.server.views.previews import clip_keys, clip_speech, preview
+from marotte.server.views.sheets import sheet
+
+STATIC = Path(__file__).parents[1] / "static"
+PAGES = ("/", "/start", "/stage", "/remote")
+
+
+class _Clip(Struct):
+    clip: int
+
+
+class _Preview(_Clip):
+    start_s: Annotated[float, Meta(ge=-1e6, le=1e6)]
+    end_s: Annotated[float, Meta(ge=-1e6, le=1e6)]
+    points: Annotated[int, Meta(ge=1, le=8192)] = 400
+
+
+class _Speech(_Clip):
+    start_s: float = 0.0
+    end_s: float = 1e6
+
+
+class _PlateFrame(Struct):
+    file: str
+    time_s: Annotated[float, Meta(ge=0, le=1e6)] = 0.0
+
+
+def add_studio_routes(app: App, server_state: ServerState, exports: Exports) -> None:
+    """Last of all, since the pages' files take every other path."""
+    _add_live_routes(app, server_state, exports)
+    _add_editor_routes(app, server_state)
+    _add_show_routes(app, server_state, server_state.revision.opened.library.folder)
+    app.refuse_other_routes()
+
+    async def page(_: Request) -> Response:
+        if not (STATIC / "index.html").is_file():
+            raise MarotteError(
+                "The studio's pages were not built. Install Marotte again, or run scripts/run."
+            )
+        return FileResponse(STATIC / "index.html")
+
+    for path in PAGES:
+        app.get(path)(page)
+    app.mount("/", StaticFiles(directory=STATIC, check_dir=False))
+
+
+def _add_live_routes(app: App, server_state: ServerState, exports: Exports) -> None:
+    @app.websocket("/api/studio/live")
+    async def live(socket: WebSocket) -> None:
+        await Browser(socket, server_state, exports).serve()
+
+    @app.get("/api/studio/show")
+    async def get_show(_: Request) -> Response:
+        return answer(server_state.revision.view)
+
+    plate_frames = PlateFrames()
+
+    @app.get("/api/studio/plates")
+    async def get_plate_frame(request: Request) -> Response:
+        file, time_s = astuple(parameters_of(request, _PlateFrame))
+        is_playing = server_state.transport.mode != "paused"
+        frame = await asyncio.to_thread(
+            plate_frames.frame, server_state.revision.opened, file, time_s, is_playing
+        )
+        return Response(encode(frame), media_type="application/msgpack")
+
+    @app.get("/api/studio/remote")
+    async def get_remote(request: Request) -> Response:
+        return answer(remote(server_state.access, request.scope["server"][1]))
+
+
+def _add_editor_routes(app: App, server_state: ServerState) -> None:
+    @app.get("/api/studio/looks")
+    async def get_looks(_: Request) -> Response:
+        return Response(await asyncio.to_thread(preset_pictures), media_type="application/msgpack")
+
+    @app.post("/api/studio/captures")
+    async def keep(request: Request) -> Response:
+        await capture(server_state, await body_of(request, Capture))
+        return answer()
+
+    @app.get("/api/studio/clips/{clip}/keys")
+    async def get_keys(request: Request) -> Response:
+        clip = parameters_of(request, _Clip).clip
+        return answer(clip_keys(find_clip(server_state.revision.opened.show, clip)))
+
+    @app.post("/api/studio/sheets")
+    async def get_sheet(request: Request) -> Response:
+        drawn = await asyncio.to_thread(
+            sheet, server_state.revision.opened, await body_of(request, SheetRequest)
+        )
+        return Response(encode(drawn), media_type="application/msgpack")
+
+    @app.websocket("/api/studio/modeller")
+    async def modeller(socket: WebSocket) -> None:
+        module = await asyncio.to_thread(import_module, "marotte.server.modeller.session")  # SciPy is slow.
+        await module.Session(server_state).serve(socket)
+
+    @app.get("/api/studio/clips/{clip}/preview")
+    async def get_preview(request: Request) -> Response:
+        clip, start_s, end_s, points = astuple(parameters_of(request, _Preview))
+        opened = server_state.revision.opened
+        return answer(
+            await asyncio.to_thread(preview, opened, find_clip(opened.show, clip), start_s, end_s, points)
+        )
+
+    @app.get("/api/studio/clips/{clip}/speech")
+    async def get_speech(request: Request) -> Response:
+        span, opened = parameters_of(request, _Speech), server_state.revision.opened
+        return answer(clip_speech(opened, find_clip(opened.show, span.clip), span.start_s, span.end_s))
+
+
+def _add_show_routes(app: App, server_state: ServerState, folder: Path) -> None:
+    @app.get("/api/studio/shows")
+    async def list_shows(_: Request) -> Response:
+        return answer(await asyncio.to_thread(other_shows.list_shows, folder))
+
+    @app.post("/api/studio/shows")
+    async def make_show(request: Request) -> Response:
+        return answer(await asyncio.to_thread(other_shows.make_show, await body_of(request, NewShow), folder))
+
+    @app.post("/api/studio/shows/open")
+    async def open_show(request: Request) -> Response:
+        wanted: OpenRequest = await body_of(request, OpenRequest)
+        host = server_state.access.host if server_state.access.token else None
+        name = host_name(request.headers)
+        return answer(await other_shows.open_studio(wanted.folder, host, name, server_state.bus.ticket))
+
+    @app.post("/api/studio/shows/close")
+    async def close_show(request: Request) -> Response:
+        wanted: OpenRequest = await body_of(request, OpenRequest)
+        run, response = await asyncio.to_thread(other_shows.closable_run, wanted.folder), answer()
+        if run and run.ticket == server_state.bus.ticket:  # This server must answer before it ends.
+            response.background = BackgroundTask(other_shows.ask_to_close, run)
+        elif run:
+            await asyncio.to_thread(other_shows.ask_to_close, run)
+            await asyncio.to_thread(other_shows.wait_until_closed, run)
+        return response

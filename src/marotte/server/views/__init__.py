@@ -1,0 +1,1 @@
+"""A show and its pictures, in the forms that a browser paints."""

@@ -1,0 +1,86 @@
+"""Models and Views as a browser's shaders take them."""
+
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import blake2b
+from weakref import finalize
+
+import numpy as np
+
+from marotte.formats.images.textures import encoded_texture
+from marotte.picture.layers import layers_of, mirrored_meshes
+from marotte.picture.outlines import swellings
+from marotte.picture.scene import Mesh, Model, Morph, Texture, Vertices, View
+from marotte.picture.shader_inputs import ShaderInputs, attributes_of, look_of, tinted_uniforms
+from marotte.picture.view_geometry import sight_of, skinning_rows, view_uniforms
+from marotte.server.protocol.picture import ImageNode, MeshView, ModelNode, MorphView, ViewNode
+
+_ENCODERS = 4
+
+# By the identity of their arrays, which outlast a model that is built again at each edit.
+_images: dict[int, ImageNode] = {}
+
+
+def view_node(number: int, view: View, model: ModelNode | int) -> ViewNode:
+    sight = sight_of(view)
+    return ViewNode(
+        number,
+        model,
+        skinning_rows(view).tobytes(),
+        view.scene.weights.astype("<f4").tobytes(),
+        [*tinted_uniforms(view.scene).items()],
+        layers_of(view),
+        mirrored_meshes(view.scene),
+        view_uniforms(view, sight) if sight else {},
+        sight.box if sight else None,
+        view.shading == "toon",
+        bool(sight and sight.ground),
+    )
+
+
+def model_node(number: int, model: Model) -> ModelNode:
+    looks = [look_of(mesh, model) for mesh in model.meshes]
+    textures = {id(each): each for look in looks for each in look.textures.values()}
+    with ThreadPoolExecutor(_ENCODERS) as encoders:  # An avatar has dozens of large ones.
+        [*encoders.map(_encode, (each for key, each in textures.items() if key not in _images))]
+    places = {key: place for place, key in enumerate(textures)}
+    meshes = [_mesh(*each, places) for each in zip(model.meshes, looks, swellings(model), strict=True)]
+    return ModelNode(number, meshes, [_images[key] for key in textures])
+
+
+def _mesh(mesh: Mesh, look: ShaderInputs, swelling: Vertices, places: dict[int, int]) -> MeshView:
+    arrays = attributes_of(mesh)
+    if "ink" in look.defined and (swelling is not mesh.normals or mesh.morphs):
+        arrays["swelling"] = swelling
+    return MeshView(
+        {name: _floats(array) for name, array in arrays.items()},
+        mesh.nodes.astype("<u2").tobytes(),
+        mesh.triangles.astype("<u4").tobytes(),
+        [*map(_morph, mesh.morphs)],
+        look.defined,
+        look.uniforms,
+        {name: places[id(each)] for name, each in look.textures.items()},
+        look.repeats,
+        mesh.material.is_pixelated,
+        look.is_culled,
+        look.is_blended,
+        look.writes_depth,
+    )
+
+
+def _morph(morph: Morph) -> MorphView:
+    offsets = {"position": morph.positions, "normal": morph.normals}
+    return MorphView(
+        int(morph.weight),
+        morph.vertices.astype("<u4").tobytes(),
+        {name: _floats(array) for name, array in offsets.items() if array is not None},
+    )
+
+
+def _floats(array: Vertices) -> bytes:
+    return np.asarray(array, "<f4").tobytes()
+
+
+def _encode(pixels: Texture) -> None:
+    encoded = encoded_texture(pixels)
+    _images[id(pixels)] = ImageNode(0, encoded, blake2b(encoded, digest_size=12).hexdigest(), (0, 0, 1, 1))
+    finalize(pixels, _images.pop, id(pixels), None)

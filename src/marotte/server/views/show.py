@@ -1,0 +1,101 @@
+"""The show as the studio lists it."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from math import inf
+
+from marotte.document.folder import OpenShow
+from marotte.document.links.link import links_by_target
+from marotte.document.links.patching import Patch
+from marotte.document.scripts import script_errors, timed_script
+from marotte.document.show import Shot
+from marotte.document.stock.puppets import stock_names
+from marotte.document.timeline import Clip
+from marotte.edits.editor import Editor
+from marotte.errors import MarotteError
+from marotte.files import stamp
+from marotte.playback.clips import duration_s, whole_s
+from marotte.playback.problems import clip_problem, problems
+from marotte.server.protocol.show import ClipView, LineFault, ScriptView, ShelvedTake, ShotView, ShowView
+from marotte.server.views.boards import board_views
+from marotte.server.views.widgets import puppet_view
+from marotte.stage.placement import places_in
+
+_UNKNOWN_LENGTH_S = 2.0  # So that a clip whose file is missing can still be seen, and removed.
+
+
+def show_view(editor: Editor, opened: OpenShow, revision: int) -> ShowView:
+    show, library = opened.show, opened.library
+    played = show.timeline.placed_takes()
+    heard = {clip.id for _, clip in show.timeline.heard_clips()}
+    shelf, links = [], links_by_target(show.links)
+    for name in library.take_names():
+        if name in show.timeline.takes and name not in played:
+            with suppress(MarotteError):
+                shelf.append(ShelvedTake(name, library.take(name).start_s, library.take(name).duration_s))
+    all_problems = [*editor.disk_problem.splitlines(), *problems(opened)]
+    return ShowView(
+        name=library.folder.name,
+        folder=str(library.folder),
+        revision=revision,
+        show=show,
+        puppets=[puppet_view(name, puppet, opened.rig.index) for name, puppet in show.cameras_last().items()],
+        clips=[
+            _clip_view(opened, clip, clip.id in heard)
+            for _, clip in show.timeline.clips()
+            if not clip.is_trimmed_away
+        ],
+        shelf=shelf,
+        scripts=[ScriptView(name, _faults(opened, name)) for name in show.scripts],
+        shots=[_shot_view(opened, name, shot) for name, shot in show.stage.all_shots().items()],
+        links=links,
+        outlets={to: [*Patch(link, opened.rig).outlets] for to, link in links.items() if link.spec.is_servo},
+        boards=board_views(),
+        duration_s=duration_s(show, library),
+        stock_puppets=stock_names(),
+        undo=editor.undo_label,
+        redo=editor.redo_label,
+        problems=[text.removeprefix(f"{library.folder}{os.sep}") for text in all_problems],
+    )
+
+
+def _shot_view(opened: OpenShow, name: str, shot: Shot) -> ShotView:
+    stage, file = opened.show.stage, shot.plate.file if shot.plate else ""
+    places = places_in(opened.show, shot, stage.width_px / stage.height_px)
+    version = str(stamp(opened.library.folder / "assets" / file)) if file else ""
+    return ShotView(name, replace(shot, places=places), version)
+
+
+def _faults(opened: OpenShow, script: str) -> list[LineFault]:
+    show = opened.show
+    errors = [*script_errors(show, script)]
+    if any(clip.script == script for _, clip in show.timeline.clips()):
+        with suppress(MarotteError):
+            errors += filter(None, [timed_script(show, opened.library, script).unreleased])
+    return [LineFault(error.line, error.problem) for error in errors]
+
+
+def _clip_view(opened: OpenShow, clip: Clip, is_heard: bool) -> ClipView:
+    problem = clip_problem(opened, clip)
+    all_s = clip.offset_s + _UNKNOWN_LENGTH_S
+    label, speaker, has_sound = clip.take or clip.sound or clip.script or "Keys", "", bool(clip.sound)
+    with suppress(MarotteError):
+        all_s = whole_s(opened.show, opened.library, clip)
+        if take := clip.take and opened.library.take(clip.take):
+            speaker, has_sound = take.speaker and (clip.speaker or take.speaker), take.has_sound
+            label = f"{speaker} says" if speaker and has_sound else label
+    return ClipView(
+        id=clip.id,
+        kind=clip.kind,
+        label=label,
+        start_s=clip.start_s,
+        length_s=clip.span_s(all_s),
+        earliest_s=max(clip.origin_s, 0),
+        latest_s=inf if clip.loop_s or clip.keys else clip.origin_s + all_s / clip.speed,
+        is_heard=is_heard,
+        problem=problem,
+        has_sound=has_sound,
+        speaker=speaker,
+        follows=clip.follows,
+    )

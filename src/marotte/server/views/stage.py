@@ -1,0 +1,66 @@
+"""The stage at one moment, for browsers."""
+
+from contextlib import suppress
+from functools import cached_property
+
+from marotte.bodies.cartoon.poser import CartoonPoser
+from marotte.document.folder import OpenShow
+from marotte.document.plates import Footage, footage_of
+from marotte.errors import MarotteError
+from marotte.motion.channel import Samples
+from marotte.picture.drawing import Box, Group
+from marotte.picture.extent import extent
+from marotte.picture.geometry import middle, moved_point
+from marotte.server.protocol.stage import BackdropView, Outlines, PuppetOutline, TitleOutline
+from marotte.stage.composition import Composition, PosedPuppet
+from marotte.stage.placement import plate_box
+
+
+def readable_footage(opened: OpenShow) -> dict[str, Footage]:
+    """By shot. The rest are among the show's problems."""
+    footage = {}
+    for name, shot in opened.show.stage.all_shots().items():
+        with suppress(MarotteError):
+            if shot.plate and shot.plate.file:
+                footage[name] = footage_of(opened.library, shot.plate)
+    return footage
+
+
+def _focus_x(figure: PosedPuppet, box: Box) -> float:
+    """A cartoon may have scenery behind it, so its front picture tells where it is."""
+    if isinstance(figure.poser, CartoonPoser):
+        box = extent(Group(figure.drawing.root.children[-1:], figure.transform)) or box
+    return middle(box).real
+
+
+class StageMoment:
+    def __init__(self, staging: Composition, frame: Samples, log: bytes, time_s: float) -> None:
+        self._staging, self._time_s = staging, time_s
+        self._figures, self._lens = staging.figures(frame, log, time_s), staging.lens(frame, time_s)
+        self.shot = staging.show.timeline.shot_at(time_s)
+        self.drawing = staging.drawing(self._figures, time_s)
+
+    def backdrop(self, footage: Footage | None) -> BackdropView:
+        shot, frame = self._staging.show.shot_at(self._time_s), self._staging.box
+        aspect = footage.aspect if footage else frame[2] / frame[3]
+        return BackdropView(
+            color=shot.backdrop,
+            file=footage.plate.file if footage else "",
+            time_s=footage.own_time_s(self._time_s) if footage else 0,
+            is_live=bool(shot.plate and shot.plate.live),
+            box=plate_box(self._lens, frame, aspect, shot.plate.scale if shot.plate else 1),
+        )
+
+    @cached_property
+    def outlines(self) -> Outlines:
+        puppets = []
+        for name, figure in self._figures.items():
+            if box := extent(Group((figure.drawing.root,), figure.transform)):
+                foot = moved_point(self._lens, complex(figure.place.x, 0.5 - figure.place.y))
+                puppets.append(PuppetOutline(name, box, (foot.real, foot.imag), _focus_x(figure, box)))
+        titles = [
+            TitleOutline(number, box)
+            for number, title in enumerate(self._staging.show.timeline.titles)
+            if title.is_on(self._time_s) and (box := extent(self._staging.title(number)))
+        ]
+        return Outlines(puppets, titles, self._lens[0] / self._staging.box[3])

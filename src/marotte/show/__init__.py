@@ -1,1 +1,0 @@
-"""Shows: documents, edits and takes."""

@@ -1,1 +1,0 @@
-"""The skeletons that come with Marotte. They repeat themselves too much to be written out by hand."""

@@ -1,1 +1,0 @@
-"""Makes a rigged cartoon of an SVG page."""

@@ -1,0 +1,1 @@
+"""What a shot shows at one moment: puppets, camera and titles."""

@@ -1,0 +1,86 @@
+"""Where puppets stand in a shot, and what its camera sees."""
+
+from dataclasses import replace
+
+from marotte.bodies.cartoon.body import CartoonBody
+from marotte.bodies.face.body import look_of
+from marotte.bodies.face.figure import figure_box
+from marotte.bodies.machine.body import MachineBody
+from marotte.bodies.machine.gauges import panel_box
+from marotte.document.show import MIN_SCALE, Framing, Place, SeenBody, Shot, Show, SolidBody
+from marotte.picture.drawing import Box, Transform
+
+
+def places_in(show: Show, shot: Shot, aspect: float) -> dict[str, Place]:
+    """Everyone's, from the back to the front. Without one, a puppet has its share of the width, by name."""
+    bodies = show.seen_bodies()
+    places = dict(
+        sorted(((n, p) for n, p in shot.places.items() if n in bodies), key=lambda e: (e[1].order, e[0]))
+    )
+    unplaced = {name: body for name, body in bodies.items() if name not in places}
+    on_stage = _fitting_scales(unplaced, show.stage.width_px / show.stage.height_px / max(len(bodies), 1))
+    share = aspect / max(len(bodies), 1)
+    # In a frame of another shape they keep their sizes relative to each other.
+    factor = min((fit / on_stage[name] for name, fit in _fitting_scales(unplaced, share).items()), default=1)
+    for number, name in enumerate(bodies):
+        if name in unplaced:
+            x = min(max(share * (number + 0.5) - aspect / 2, -100), 100)
+            places[name] = Place(x, 0.0, min(max(on_stage[name] * factor, MIN_SCALE), 1))
+    return places
+
+
+def _fitting_scales(bodies: dict[str, SeenBody], width: float) -> dict[str, float]:
+    boxes = {name: _box_of(body) for name, body in bodies.items()}
+    return {
+        name: max(min(width * (bottom - top) / (right - left), 1), MIN_SCALE)
+        for name, (left, top, right, bottom) in boxes.items()
+    }
+
+
+def pinned(show: Show, shot: Shot) -> Shot:
+    """With a place for everyone where they now stand, so that a change of cast moves nobody."""
+    places = places_in(show, shot, show.stage.width_px / show.stage.height_px)
+    tidy = {
+        name: replace(place, x=round(place.x, 5), scale=round(place.scale, 5), order=order)
+        for order, (name, place) in enumerate(places.items())
+    }
+    return replace(shot, places=shot.places | tidy)
+
+
+def with_newcomer(before: Show, after: Show, shot: Shot, name: str) -> Shot:
+    """It has its usual share of the frame, and not of the stage, where the camera might miss it."""
+    if (camera := shot.camera) == Framing() or name in shot.places or name not in after.seen_bodies():
+        return shot
+    places = pinned(before, shot).places
+    usual = places_in(after, Shot(), after.stage.width_px / after.stage.height_px)[name]
+    x, y = camera.x + usual.x / camera.zoom, camera.y + 0.5 - 0.5 / camera.zoom
+    x, y = (round(min(max(along, -100), 100), 5) for along in (x, y))
+    place = Place(x, y, round(max(usual.scale / camera.zoom, MIN_SCALE), 5), len(places))
+    return replace(shot, places={**places, name: place})
+
+
+def standing(place: Place, box: Box) -> Transform:
+    """From a puppet's coordinates to the stage's: heights from its middle, with y down."""
+    left, top, right, bottom = box
+    down = place.scale / (bottom - top)
+    across = -down if place.mirrored else down
+    return across, 0, 0, down, place.x - across * (left + right) / 2, 0.5 - place.y - down * bottom
+
+
+def plate_box(lens: Transform, frame: Box, aspect: float, scale: float) -> Box:
+    """It covers the stage and moves with the camera, but stops where an edge would come into the frame."""
+    (zoom_px, *_, middle_x, middle_y), (*_, width, height) = lens, frame
+    least = max(height, width / aspect)
+    high = max(least * scale * zoom_px / height, least)
+    wide = high * aspect
+    left = min(max(middle_x - wide / 2, width - wide), 0)
+    top = min(max(middle_y - high / 2, height - high), 0)
+    return left, top, left + wide, top + high
+
+
+def _box_of(body: SeenBody) -> Box:
+    if isinstance(body, SolidBody):
+        return body.framing[1]
+    if isinstance(body, MachineBody):
+        return panel_box(body)
+    return body.sheet if isinstance(body, CartoonBody) else figure_box(look_of(body))

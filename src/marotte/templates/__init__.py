@@ -1,0 +1,1 @@
+"""The shows that a new one can start from."""

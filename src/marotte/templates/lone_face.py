@@ -1,0 +1,38 @@
+"""A show of one face that has every expression, for the terminal and for applications."""
+
+from dataclasses import replace
+
+from marotte.bodies.expression_rig import with_expressions
+from marotte.bodies.expressions import EXPRESSIONS
+from marotte.bodies.face.body import FaceBody
+from marotte.document.show import Body, Puppet
+from marotte.document.stock.puppets import stock_puppet
+from marotte.errors import MarotteError
+from marotte.motion.channel import Samples
+from marotte.motion.rigs.rig import Rig
+from marotte.picture.drawing import Drawing
+
+LONE_FACE = "face"
+_GLANCE = 0.2  # So small that it does not undo a gaze that was asked for.
+
+
+def lone_face(look: str, sways: bool, voice: str = "") -> Puppet:
+    """A swaying head would have a terminal rewrite every cell all the time."""
+    try:
+        body = FaceBody(look=look) if look else FaceBody()
+        puppet = replace(stock_puppet("face"), body=body, voice=voice, bindings=())
+    except ValueError as error:
+        raise MarotteError(f"The face cannot be made: {error}") from None
+    behaviours = tuple(
+        replace(behaviour, amount=_GLANCE) if behaviour.kind == "glance" else behaviour
+        for behaviour in puppet.behaviours
+        if sways or behaviour.kind != "sway"
+    )
+    channels = [channel.name for channel in puppet.channels()]
+    return with_expressions(replace(puppet, behaviours=behaviours), EXPRESSIONS, channels)
+
+
+def close_up(body: Body, rig: Rig, frame: Samples) -> Drawing:
+    assert isinstance(body, FaceBody)
+    values = frame[[rig.index[f"{LONE_FACE}.{actuator.name}"] for actuator in body.actuators()]]
+    return Drawing(body.draw(values.astype(float)).root, body.close_up())

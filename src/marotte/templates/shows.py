@@ -1,0 +1,114 @@
+"""New shows."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from marotte.document.folder import SHOW_FILE, load, read_texts, save, show_folder
+from marotte.document.library import Library
+from marotte.document.show import FORMAT_VERSION, Puppet
+from marotte.document.stock.puppets import STOCK_FOLDER, stock_text
+from marotte.edits.cast import AddPuppet
+from marotte.edits.editor import Editor
+from marotte.errors import MarotteError, require_known
+from marotte.importers.import_file import import_file
+from marotte.motion.rigs.rig import Rig
+
+TEMPLATES = {
+    "face": "A face, rigged for keys and a gamepad, and an empty timeline",
+    "demo": "A short scene for the face, the little man, the octopus and the skull",
+    "little-man": "Repko's stick figure, who walks across the stage, sits and waves",
+    "person": "A 3D person with fingers, rigged for keys and a gamepad, and an empty timeline",
+    "octopus": "A 3D octopus for one gamepad, with a short performance",
+    "skull": "A talking skull on seven servos, with its twin on screen, speaking a line",
+    "cartoon": "A blank sheet to draw on",
+    "skeleton": "A skeleton with no joints yet, to model a 3D creature",
+    "empty": "A plain backdrop",
+}
+DEMO_FOLDER = Path(__file__).with_name("demo")  # scripts/make_demo.py makes it.
+DEMO_CAST = ("face", "little-man", "octopus", "skull")
+_PERFORMANCES = {
+    "little-man": ("stroll.txt",),
+    "octopus": ("frolic.txt",),
+    "skull": ("haunt.txt", "greeting.ogg", "lip-sync.tsv"),
+}
+
+_SHOW_TEXT = f"""\
+# A Marotte show. Edit freely: the studio follows this file as you save it, and keeps your comments.
+format = {FORMAT_VERSION}
+rate_hz = 60
+
+[stage]
+width_px = 1920
+height_px = 1080
+backdrop = "#23283a"
+"""
+_SKULL_LINK = """
+# The ends are cautious. Choose your board and jog each servo to its own ends in the studio's Wire workspace.
+# Positions are in µs, speeds in µs a second. The neck never relaxes, since the head would drop.
+[[links]]
+to = "simulated"
+ports = [
+    { number = 0, channel = "skull.jaw", minimum = 1400, maximum = 1700, speed = 2400, acceleration = 52000, relax_s = 2 },
+    { number = 1, channel = "skull.eyes.x", minimum = 1300, maximum = 1700, speed = 2000, acceleration = 32000, relax_s = 5 },
+    { number = 2, channel = "skull.eyes.y", minimum = 1350, maximum = 1650, speed = 2000, acceleration = 32000, relax_s = 5 },
+    { number = 3, channel = "skull.lids", minimum = 1360, maximum = 1640, speed = 3200, acceleration = 70000, relax_s = 2 },
+    { number = 4, channel = "skull.neck.x", minimum = 1200, maximum = 1800, speed = 1000, acceleration = 6500 },
+    { number = 5, channel = "skull.neck.y", minimum = 1350, maximum = 1650, speed = 800, acceleration = 6500 },
+    { number = 6, channel = "skull.tilt", minimum = 1350, maximum = 1650, speed = 800, acceleration = 6500 },
+]
+"""  # noqa: E501
+
+
+def new_show(folder: Path, template: str = "empty") -> None:
+    require_known("template", template, TEMPLATES)
+
+    def fill(draft: Path) -> None:
+        (draft / SHOW_FILE).write_text(_SHOW_TEXT + _SKULL_LINK * (template == "skull"), "utf-8")
+        editor = Editor(draft)
+        if template != "empty":
+            editor.apply(AddPuppet(template))
+        for file in _PERFORMANCES.get(template, ()):
+            import_file(editor, STOCK_FOLDER / file)
+
+    _make(folder, _fill_demo if template == "demo" else fill)
+
+
+def _fill_demo(draft: Path) -> None:
+    shutil.copytree(DEMO_FOLDER, draft, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    (draft / "puppets").mkdir()
+    for name in DEMO_CAST:
+        (draft / "puppets" / f"{name}.toml").write_text(stock_text(name), "utf-8")
+
+
+def new_show_of(folder: Path, name: str, puppet: Puppet) -> Rig:
+    new_show(folder)
+    library = Library(folder)
+    empty = load(library, texts := read_texts(folder)).show
+    save(folder, texts, empty, show := replace(empty, puppets={name: puppet}))
+    return show.compile()
+
+
+def copy_show(original: Path, folder: Path) -> None:
+    """All but its exports."""
+
+    def fill(draft: Path) -> None:
+        leave_out = shutil.ignore_patterns("exports", ".*")
+        shutil.copytree(show_folder(original), draft, symlinks=True, ignore=leave_out, dirs_exist_ok=True)
+
+    _make(folder, fill)
+
+
+def _make(folder: Path, fill: Callable[[Path], None]) -> None:
+    """show.toml arrives last, so that half a show is never taken for a whole one."""
+    if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
+        raise MarotteError(
+            f"{folder}: there is something here already. Choose a new name or an empty folder."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=folder) as draft:
+        fill(Path(draft))
+        for part in sorted(Path(draft).iterdir(), key=lambda path: path.name == SHOW_FILE):
+            part.replace(folder / part.name)

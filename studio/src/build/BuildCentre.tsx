@@ -1,8 +1,8 @@
 import "./build.css";
 import { DrawingEditor } from "../drawing/DrawingEditor";
 import { Modeller } from "../modeller/Modeller";
-import type { PanelProps } from "../shell/panelProps";
 import { Stage } from "../stage/Stage";
+import type { PanelProps } from "../state/panelProps";
 import { Presets } from "./Presets";
 
 export function BuildCentre({ view, puppet }: PanelProps) {

@@ -1,7 +1,7 @@
 import { DrawingSections } from "../drawing/DrawingSections";
 import { ModelSections } from "../model/ModelSections";
 import { ModellerSections } from "../modeller/ModellerSections";
-import type { PanelProps } from "../shell/panelProps";
+import type { PanelProps } from "../state/panelProps";
 import { Disclosure } from "../ui/Disclosure";
 import { MachineSections } from "./MachineSections";
 import { SettingRow } from "./SettingRow";

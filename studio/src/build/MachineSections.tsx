@@ -1,11 +1,11 @@
 import { Trash2 } from "lucide-react";
 import type { Control, MachineBody } from "../protocol";
 import { ControlFields } from "../rig/ControlFields";
-import { SLIDER } from "../rig/rigEdits";
 import { sendEdit } from "../server/edits";
-import { TextField } from "../ui/fields";
+import { SLIDER } from "../state/rig/rigEdits";
 import { IconButton } from "../ui/IconButton";
 import { NamePopover } from "../ui/NamePopover";
+import { TextField } from "../widgets/fields";
 
 export function MachineSections({ puppet, body }: { puppet: string; body: MachineBody }) {
   const setting = (name: string, channel: Control | null) =>

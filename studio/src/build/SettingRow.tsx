@@ -3,10 +3,10 @@ import { type CSSProperties, type KeyboardEvent, useRef } from "react";
 import type { LookSetting, NumberLook } from "../protocol";
 import { newGesture } from "../server/edits";
 import { useDraft } from "../server/useDraft";
-import { ColorField } from "../ui/ColorField";
 import { IconButton } from "../ui/IconButton";
-import { NumberField } from "../ui/NumberField";
 import { Select } from "../ui/Select";
+import { ColorField } from "../widgets/ColorField";
+import { NumberField } from "../widgets/NumberField";
 
 type Change = (value: LookSetting["value"], gesture?: string) => void;
 

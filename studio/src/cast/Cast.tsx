@@ -1,10 +1,11 @@
 import "./cast.css";
 import { FileUp, Gauge, Plus, Skull, Smile, Trash2, Video } from "lucide-react";
 import type { ReactNode } from "react";
+import { chooseFilesToImport } from "../importing/importFiles";
 import type { PuppetView, ShowView } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { useServer } from "../server/state";
-import { chooseFilesToImport } from "../shell/importFiles";
+import { selectPuppet } from "../state/selection";
 import { PhoneTrackerSwitch } from "../tracking/PhoneTrackerSwitch";
 import { VmcSwitch } from "../tracking/VmcSwitch";
 import { WebcamSwitch } from "../tracking/WebcamSwitch";
@@ -14,7 +15,6 @@ import { MenuItem, Popover } from "../ui/Popover";
 import { DeviceList } from "./DeviceList";
 import { MidiSwitch } from "./MidiSwitch";
 import { PhoneItem } from "./PhoneItem";
-import { selectPuppet } from "./selection";
 import { VoiceSwitch } from "./VoiceSwitch";
 
 const STOCK_ICONS: Record<string, ReactNode> = { camera: <Video />, machine: <Gauge />, skull: <Skull /> };

@@ -1,7 +1,7 @@
 import type { DeviceView } from "../protocol";
 import { useServer } from "../server/state";
 import { counted } from "../ui/words";
-import { isOfKind, SWITCHED_KINDS } from "./useInputSwitch";
+import { isOfKind, SWITCHED_KINDS } from "../widgets/useInputSwitch";
 
 const isListed = ({ name }: DeviceView) => !SWITCHED_KINDS.some((kind) => isOfKind(name, kind));
 

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import { send } from "../server/connection";
-import { DeviceSwitch } from "./DeviceSwitch";
+import { DeviceSwitch } from "../widgets/DeviceSwitch";
 
 const FIRST_SYSTEM_STATUS = 0xf0; // The clock and the like, which say nothing of a hand.
 

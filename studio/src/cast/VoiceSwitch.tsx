@@ -1,5 +1,5 @@
-import { DeviceSwitch } from "./DeviceSwitch";
-import { useInputSwitch } from "./useInputSwitch";
+import { DeviceSwitch } from "../widgets/DeviceSwitch";
+import { useInputSwitch } from "../widgets/useInputSwitch";
 
 export function VoiceSwitch() {
   const { isOn, problem, turnOn, turnOff } = useInputSwitch(["mic"]);

@@ -1,10 +1,10 @@
 import { Notices } from "../ui/Notices";
 import "./drawing.css";
 import { useEffect, useLayoutEffect, useRef } from "react";
-import { PictureCanvas } from "../picture/PictureCanvas";
 import type { PuppetView, ShowView } from "../protocol";
 import { IconButton } from "../ui/IconButton";
 import { Segments } from "../ui/Segments";
+import { PictureCanvas } from "../widgets/PictureCanvas";
 import { useEditorKeys } from "./editorKeys";
 import {
   chooseTool,

@@ -1,7 +1,7 @@
 import type { CartoonBody } from "../protocol";
 import { Disclosure } from "../ui/Disclosure";
-import { Check, NumberRow, Row } from "../ui/fields";
 import { Select } from "../ui/Select";
+import { Check, NumberRow, Row } from "../widgets/fields";
 import { PEN_ON_STAGE, setEditor, setPen, USUAL_FILL, useEditor } from "./editorState";
 import { ColorRow } from "./fields";
 

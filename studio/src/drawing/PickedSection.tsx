@@ -1,10 +1,10 @@
 import { ArrowDownToLine, ArrowUpToLine, ChevronLeft, ChevronRight, Trash2 } from "lucide-react";
 import type { CartoonBody, ChangeElements, Element, Sheet } from "../protocol";
 import { Disclosure } from "../ui/Disclosure";
-import { Check, NumberRow, Row, TextField } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
 import { NamePopover } from "../ui/NamePopover";
 import { Select } from "../ui/Select";
+import { Check, NumberRow, Row, TextField } from "../widgets/fields";
 import { erasePicked } from "./editorKeys";
 import {
   drawIn,

@@ -1,11 +1,11 @@
 import { ArrowDown, ArrowUp, Eye, EyeOff, Stamp, Trash2 } from "lucide-react";
 import type { CartoonBody, ChangePicture, Sheet } from "../protocol";
 import { Disclosure } from "../ui/Disclosure";
-import { Row, TextField } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
-import { ImageChooser } from "../ui/ImageChooser";
 import { NamePopover } from "../ui/NamePopover";
 import { Select } from "../ui/Select";
+import { Row, TextField } from "../widgets/fields";
+import { ImageChooser } from "../widgets/ImageChooser";
 import { drawIn, editCartoon, editor, setPen } from "./editorState";
 import { Offers } from "./fields";
 

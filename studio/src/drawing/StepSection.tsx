@@ -1,8 +1,8 @@
 import type { Step } from "../protocol";
 import { Disclosure } from "../ui/Disclosure";
-import { Check, NumberRow, Row } from "../ui/fields";
 import { Segments } from "../ui/Segments";
 import { counted } from "../ui/words";
+import { Check, NumberRow, Row } from "../widgets/fields";
 import { editCartoon, setEditor, useEditor } from "./editorState";
 import { act } from "./gestures";
 import { changeStep, replacePicked } from "./stepping";

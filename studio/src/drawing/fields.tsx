@@ -1,8 +1,8 @@
 /** Rows that the drawing editor's sections share. */
 
 import type { Element } from "../protocol";
-import { ColorField } from "../ui/ColorField";
-import { Check } from "../ui/fields";
+import { ColorField } from "../widgets/ColorField";
+import { Check } from "../widgets/fields";
 
 type Offer = Element["offers"][number];
 

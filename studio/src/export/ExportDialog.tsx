@@ -8,11 +8,11 @@ import type { ExportRequest, ShowView } from "../protocol";
 import { http, messageOf } from "../server/http";
 import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
-import { StudioDialog } from "../shell/StudioDialog";
 import { LATEST_S } from "../timeline/timeScale";
 import { ErrorText } from "../ui/ErrorText";
-import { NumberField } from "../ui/NumberField";
 import { Segments } from "../ui/Segments";
+import { NumberField } from "../widgets/NumberField";
+import { StudioDialog } from "../widgets/StudioDialog";
 import { ExportList } from "./ExportList";
 import { KINDS, type Kind } from "./kinds";
 

@@ -1,5 +1,5 @@
-import { splitName } from "../inspector/fullNames";
 import type { ExportRequest, PuppetView, ShowView } from "../protocol";
+import { splitName } from "../state/fullNames";
 
 export type Kind = {
   label: string;

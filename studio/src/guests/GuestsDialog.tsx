@@ -2,8 +2,8 @@ import "./guests.css";
 import { Users } from "lucide-react";
 import type { ShowView } from "../protocol";
 import { useServer } from "../server/state";
-import { StudioDialog } from "../shell/StudioDialog";
-import { openDialog } from "../shell/shellState";
+import { openDialog } from "../state/shellState";
+import { StudioDialog } from "../widgets/StudioDialog";
 import { HostSection } from "./HostSection";
 import { VisitSection } from "./VisitSection";
 

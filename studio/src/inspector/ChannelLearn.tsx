@@ -1,7 +1,7 @@
+import { LearnButton } from "../learn/LearnButton";
 import type { ChannelView } from "../protocol";
-import { LearnButton } from "../rig/LearnButton";
-import { isTwoWay } from "./channelScale";
-import { splitName } from "./fullNames";
+import { isTwoWay } from "../state/channelScale";
+import { splitName } from "../state/fullNames";
 
 export function ChannelLearn({ channel }: { channel: ChannelView }) {
   const { puppet, own } = splitName(channel.name);

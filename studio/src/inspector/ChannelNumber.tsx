@@ -1,7 +1,7 @@
 import { useRef } from "react";
 import type { ChannelView } from "../protocol";
-import { NumberField, type NumberFieldHandle } from "../ui/NumberField";
-import { shownUnit } from "./channelScale";
+import { shownUnit } from "../state/channelScale";
+import { NumberField, type NumberFieldHandle } from "../widgets/NumberField";
 import { useChannel } from "./useChannel";
 
 const DRAG_PX = 200; // For the whole range.

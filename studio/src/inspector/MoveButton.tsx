@@ -1,10 +1,10 @@
 import { Keycaps } from "../keys/Keycaps";
+import { LearnButton } from "../learn/LearnButton";
 import type { MoveButton as MoveView } from "../protocol";
-import { LearnButton } from "../rig/LearnButton";
 import { send } from "../server/connection";
 import { useServer } from "../server/state";
-import { splitName } from "./fullNames";
-import { useHold } from "./useHold";
+import { splitName } from "../state/fullNames";
+import { useHold } from "../state/useHold";
 
 /** Fires a move, and is lit for as long as that is being performed. */
 export function MoveButton({ button: { label, move, repeats, inputs } }: { button: MoveView }) {

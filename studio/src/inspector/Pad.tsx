@@ -1,11 +1,11 @@
 import { type KeyboardEvent, type PointerEvent, useRef } from "react";
 import { Keycaps } from "../keys/Keycaps";
 import type { ChannelView, Pad as PadView } from "../protocol";
+import { channelScale } from "../state/channelScale";
 import { followDrag } from "../ui/drag";
 import { clamp, formatNumber } from "../ui/numbers";
 import { ChannelLabel } from "./ChannelLabel";
 import { ChannelNumber } from "./ChannelNumber";
-import { channelScale } from "./channelScale";
 import { useChannel } from "./useChannel";
 
 export function Pad({ pad }: { pad: PadView }) {

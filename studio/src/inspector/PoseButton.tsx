@@ -1,12 +1,12 @@
 import { useRef } from "react";
 import { Keycaps } from "../keys/Keycaps";
+import { PoseLearn } from "../learn/PoseLearn";
 import type { PoseButton as PoseView } from "../protocol";
-import { PoseLearn } from "../rig/PoseLearn";
 import { send } from "../server/connection";
+import { useHold } from "../state/useHold";
 import { ChannelLearn } from "./ChannelLearn";
 import { TouchMark } from "./Touches";
 import { useLiveValue } from "./useChannel";
-import { useHold } from "./useHold";
 
 /** Holds a pose for as long as it is pressed. It fills with the pose's live weight. */
 export function PoseButton({

@@ -1,5 +1,5 @@
 import type { Section } from "../protocol";
-import type { PanelProps } from "../shell/panelProps";
+import type { PanelProps } from "../state/panelProps";
 import { Disclosure } from "../ui/Disclosure";
 import { Choice } from "./Choice";
 import { Groups } from "./Groups";

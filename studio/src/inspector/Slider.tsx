@@ -1,11 +1,11 @@
 import { type CSSProperties, type KeyboardEvent, type PointerEvent, useRef } from "react";
 import { Keycaps } from "../keys/Keycaps";
 import type { ChannelView } from "../protocol";
+import { channelScale, isBounded } from "../state/channelScale";
 import { followDrag } from "../ui/drag";
 import { formatNumber } from "../ui/numbers";
 import { ChannelLabel } from "./ChannelLabel";
 import { ChannelNumber } from "./ChannelNumber";
-import { channelScale, isBounded } from "./channelScale";
 import { useChannel } from "./useChannel";
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };

@@ -2,9 +2,9 @@ import { type KeyboardEvent, useState } from "react";
 import { sendCommand, sendEdit } from "../server/edits";
 import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
-import type { PanelProps } from "../shell/panelProps";
+import type { PanelProps } from "../state/panelProps";
 import { Disclosure } from "../ui/Disclosure";
-import { TextField } from "../ui/fields";
+import { TextField } from "../widgets/fields";
 
 export function SpeechSection({ view, puppet }: PanelProps) {
   const [text, setText] = useState("");

@@ -2,8 +2,8 @@ import { Hand, RotateCcw } from "lucide-react";
 import type { ChannelView, PuppetView } from "../protocol";
 import { send } from "../server/connection";
 import { useServer } from "../server/state";
+import { splitName } from "../state/fullNames";
 import { IconButton } from "../ui/IconButton";
-import { splitName } from "./fullNames";
 
 const WHY = "A touch outranks moves and the timeline until the transport starts or seeks.";
 

@@ -3,8 +3,8 @@ import type { ChannelView } from "../protocol";
 import { send } from "../server/connection";
 import { useFrames } from "../server/frames";
 import { useServer } from "../server/state";
+import { channelScale } from "../state/channelScale";
 import { clamp } from "../ui/numbers";
-import { channelScale } from "./channelScale";
 
 const SETTLING_MS = 500;
 const ARROW_PART = 0.05;

@@ -1,5 +1,5 @@
 import type { PuppetView, Section } from "../protocol";
-import { isKey } from "./inputNames";
+import { isKey } from "../ui/inputNames";
 import { Keycaps } from "./Keycaps";
 
 export type KeyRow = { label: string; keys: string[]; kind: Widget["type"] };

@@ -1,6 +1,6 @@
 import { Gamepad2 } from "lucide-react";
 import { create } from "zustand";
-import { inputName, isGamepad, type KeyboardLayout } from "./inputNames";
+import { inputName, isGamepad, type KeyboardLayout } from "../ui/inputNames";
 import { useHeldKeys } from "./puppetKeys";
 
 type WithKeyboard = Navigator & { keyboard?: { getLayoutMap?: () => Promise<KeyboardLayout> } };

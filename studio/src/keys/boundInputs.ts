@@ -1,5 +1,5 @@
-import { isLearningHere } from "../rig/learning";
 import { useServer } from "../server/state";
+import { isLearningHere } from "../state/learning";
 
 /** Whether the show wants to hear this input of the browser's. */
 export function isWanted(input: string): boolean {

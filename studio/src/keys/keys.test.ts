@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { inputName } from "../ui/inputNames";
 import { chordOf } from "./chords";
-import { inputName } from "./inputNames";
 
 const press = (key: string, code: string, held = {}) =>
   chordOf({ key, code, ctrlKey: false, metaKey: false, shiftKey: false, altKey: false, ...held });

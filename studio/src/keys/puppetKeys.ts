@@ -1,9 +1,9 @@
 /** Sends the keys that the show binds, or that Learn waits for, as signals. */
 
 import { create } from "zustand";
-import { endLearning, isLearningHere } from "../rig/learning";
 import { send } from "../server/connection";
 import { useServer } from "../server/state";
+import { endLearning, isLearningHere } from "../state/learning";
 import { isWanted } from "./boundInputs";
 import { isKeyboardTaken } from "./focus";
 

@@ -5,11 +5,11 @@ import type { AnyEdit, ChangeModel, MappingView, ModelBody, ShowView } from "../
 import { sendEdit } from "../server/edits";
 import { playheadSeconds } from "../server/playhead";
 import { Disclosure } from "../ui/Disclosure";
-import { Check, Row } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
 import { Segments } from "../ui/Segments";
 import { Select } from "../ui/Select";
-import { ShadingField } from "../ui/ShadingField";
+import { Check, Row } from "../widgets/fields";
+import { ShadingField } from "../widgets/ShadingField";
 
 const FRAMES = { full: "Full", bust: "Bust" };
 

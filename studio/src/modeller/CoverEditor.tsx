@@ -1,9 +1,9 @@
 import { Minus, Plus, Waypoints } from "lucide-react";
 import type { Cover, CoverAction, SkeletonBody } from "../protocol";
-import { NumberInput, TextField } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
 import { NamePopover } from "../ui/NamePopover";
 import { counted } from "../ui/words";
+import { NumberInput, TextField } from "../widgets/fields";
 import { tell } from "./line";
 import { editBothSides, setModeller, useModeller } from "./modellerState";
 import { PaneView } from "./PaneView";

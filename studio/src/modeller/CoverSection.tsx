@@ -1,11 +1,11 @@
 import { PenLine, X } from "lucide-react";
 import type { Swatch } from "../protocol";
-import { ColorField } from "../ui/ColorField";
 import { Disclosure } from "../ui/Disclosure";
-import { Check, NumberInput, Row } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
-import { ImageChooser } from "../ui/ImageChooser";
 import { Segments } from "../ui/Segments";
+import { ColorField } from "../widgets/ColorField";
+import { Check, NumberInput, Row } from "../widgets/fields";
+import { ImageChooser } from "../widgets/ImageChooser";
 import { changeJoint, type JointProps } from "./joints";
 import { editSkeleton, setModeller, useModeller } from "./modellerState";
 

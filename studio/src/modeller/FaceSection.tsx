@@ -1,10 +1,10 @@
 import { Trash2 } from "lucide-react";
 import type { Feature } from "../protocol";
-import { ColorField } from "../ui/ColorField";
 import { Disclosure } from "../ui/Disclosure";
-import { Check, NumberInput, Row } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
 import { Select } from "../ui/Select";
+import { ColorField } from "../widgets/ColorField";
+import { Check, NumberInput, Row } from "../widgets/fields";
 import type { JointProps } from "./joints";
 import { tell } from "./line";
 import { editBothSides } from "./modellerState";

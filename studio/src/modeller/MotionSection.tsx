@@ -1,6 +1,6 @@
 import type { Picked } from "../protocol";
 import { Disclosure } from "../ui/Disclosure";
-import { Check, NumberInput, Row } from "../ui/fields";
+import { Check, NumberInput, Row } from "../widgets/fields";
 import { changeJoint, type JointProps } from "./joints";
 
 const FREEDOMS: Record<string, string> = {

@@ -1,9 +1,9 @@
 import { Layers, Maximize2, Minimize2 } from "lucide-react";
 import type { Show } from "../protocol";
-import { Check } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
 import { Popover } from "../ui/Popover";
 import { Segments } from "../ui/Segments";
+import { Check } from "../widgets/fields";
 import { choose, type PaneName, setModeller, useModeller } from "./modellerState";
 import { skeletonsOf } from "./skeletons";
 

@@ -1,9 +1,9 @@
 import { Play, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { LearnButton } from "../learn/LearnButton";
 import type { Move } from "../protocol";
-import { LearnButton } from "../rig/LearnButton";
 import { sendEdit } from "../server/edits";
-import type { PanelProps } from "../shell/panelProps";
+import type { PanelProps } from "../state/panelProps";
 import { IconButton } from "../ui/IconButton";
 import { NamePopover } from "../ui/NamePopover";
 import { Notices } from "../ui/Notices";

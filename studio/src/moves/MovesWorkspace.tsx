@@ -1,9 +1,9 @@
 import "./moves.css";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { Scripts } from "../scripts/Scripts";
-import { Problems } from "../shell/Problems";
-import type { PanelProps } from "../shell/panelProps";
 import { Stage } from "../stage/Stage";
+import type { PanelProps } from "../state/panelProps";
+import { Problems } from "../widgets/Problems";
 import { Moves } from "./Moves";
 
 export function MovesWorkspace({ view, puppet }: PanelProps) {

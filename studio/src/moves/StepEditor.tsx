@@ -1,12 +1,12 @@
 import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { channelScale, shownUnit } from "../inspector/channelScale";
 import type { ChannelView, PuppetView, Step } from "../protocol";
 import { sendCapture, sendEdit } from "../server/edits";
+import { channelScale, shownUnit } from "../state/channelScale";
 import { IconButton } from "../ui/IconButton";
-import { NumberField } from "../ui/NumberField";
 import { MenuItem, Popover } from "../ui/Popover";
 import { Segments } from "../ui/Segments";
+import { NumberField } from "../widgets/NumberField";
 
 const USUAL_DURATION_S = 0.25;
 const VERBS = { set: "Set", nudge: "Nudge" };

@@ -1,7 +1,6 @@
 import "./remote.css";
 import { Circle, Pause, Play, SkipBack } from "lucide-react";
 import { useEffect, useState } from "react";
-import { armAlso } from "../cast/selection";
 import { Groups } from "../inspector/Groups";
 import { widgetElement } from "../inspector/PuppetSections";
 import { LetGoButtons } from "../inspector/Touches";
@@ -9,10 +8,11 @@ import { dropFocusAfterPointer } from "../keys/focus";
 import type { PuppetView } from "../protocol";
 import { useServer, useTransportMode } from "../server/state";
 import { Banners } from "../shell/Banners";
-import { StopButton } from "../shell/StopButton";
-import { goToStart, isTaking, togglePlay, toggleRecord } from "../timeline/transport";
+import { armAlso } from "../state/selection";
+import { goToStart, isTaking, togglePlay, toggleRecord } from "../timeline/transport/transport";
 import { IconButton } from "../ui/IconButton";
 import { Notices } from "../ui/Notices";
+import { StopButton } from "../widgets/StopButton";
 
 /** A touch controller for a phone. Choosing a puppet arms it, and leaves other performers' armed too. */
 export function RemotePage() {

@@ -1,9 +1,9 @@
 import { Plus } from "lucide-react";
 import { type FormEvent, useRef, useState } from "react";
-import { Options } from "../ui/fields";
+import { addControls, SLIDER } from "../state/rig/rigEdits";
+import type { Rig } from "../state/rig/rigState";
 import { Popover } from "../ui/Popover";
-import { addControls, SLIDER } from "./rigEdits";
-import type { Rig } from "./rigState";
+import { Options } from "../widgets/fields";
 
 const KINDS = {
   slider: "From 0 to 1",

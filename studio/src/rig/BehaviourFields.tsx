@@ -1,9 +1,9 @@
 import type { Behaviour } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { useDraft } from "../server/useDraft";
-import { NumberRow, Options, Row } from "../ui/fields";
-import { padOf } from "./rigEdits";
-import type { Rig } from "./rigState";
+import { padOf } from "../state/rig/rigEdits";
+import type { Rig } from "../state/rig/rigState";
+import { NumberRow, Options, Row } from "../widgets/fields";
 
 const KINDS = {
   none: "It keeps still unless it is driven",

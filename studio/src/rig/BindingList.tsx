@@ -4,13 +4,13 @@ import { Keycaps } from "../keys/Keycaps";
 import type { Binding, ChannelView } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { type Change, useDraft } from "../server/useDraft";
-import { Check, NumberInput, NumberRow, Options, Row, TextField } from "../ui/fields";
+import { learn } from "../state/learning";
+import { type Curve, type Span, xNearest } from "../state/rig/curves";
+import { spanOf } from "../state/rig/mixes";
+import type { Rig } from "../state/rig/rigState";
 import { IconButton } from "../ui/IconButton";
-import { CurveEditor } from "./CurveEditor";
-import { type Curve, type Span, xNearest } from "./curves";
-import { learn } from "./learning";
-import { spanOf } from "./mixes";
-import type { Rig } from "./rigState";
+import { Check, NumberInput, NumberRow, Options, Row, TextField } from "../widgets/fields";
+import { CurveEditor } from "./curves/CurveEditor";
 
 const MODES = {
   position: "The channel follows the input",

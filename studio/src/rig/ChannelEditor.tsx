@@ -1,17 +1,17 @@
 import { ChannelLearn } from "../inspector/ChannelLearn";
 import { widgetElement } from "../inspector/PuppetSections";
 import type { ChannelView } from "../protocol";
+import { mixToChannel, mixToPose, padOf, placePose, removeControl, rename } from "../state/rig/rigEdits";
+import type { Rig } from "../state/rig/rigState";
 import { Disclosure } from "../ui/Disclosure";
-import { TextField } from "../ui/fields";
+import { TextField } from "../widgets/fields";
+import { channelGroups, NameChooser, poseGroup } from "../widgets/NameChooser";
 import { BehaviourFields } from "./BehaviourFields";
 import { BindingList } from "./BindingList";
 import { ControlFields } from "./ControlFields";
 import { EditorHead } from "./EditorHead";
 import { MixList } from "./MixList";
-import { channelGroups, NameChooser, poseGroup } from "./NameChooser";
 import { PhysicsFields } from "./PhysicsFields";
-import { mixToChannel, mixToPose, padOf, placePose, removeControl, rename } from "./rigEdits";
-import type { Rig } from "./rigState";
 
 export function ChannelEditor({ rig, name, channel }: { rig: Rig; name: string; channel: ChannelView }) {
   const control = rig.parts.controls[name];

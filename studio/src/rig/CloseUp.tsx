@@ -1,9 +1,9 @@
 import { type CSSProperties, useEffect, useState } from "react";
 import { send } from "../server/connection";
 import { useFrames } from "../server/frames";
-import type { PanelProps } from "../shell/panelProps";
 import { Stage } from "../stage/Stage";
-import { useShot } from "../stage/shots";
+import type { PanelProps } from "../state/panelProps";
+import { useShot } from "../state/shots";
 
 const LOOK_EVERY_MS = 1500;
 const STRAYED = 0.08; // Of the stage's width. Less is only the puppet's gestures.

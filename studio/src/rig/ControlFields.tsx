@@ -1,7 +1,7 @@
 import type { AnyEdit, Control } from "../protocol";
 import { useDraft } from "../server/useDraft";
-import { Check, NumberInput, NumberRow, Row, TextField } from "../ui/fields";
-import { SLIDER } from "./rigEdits";
+import { SLIDER } from "../state/rig/rigEdits";
+import { Check, NumberInput, NumberRow, Row, TextField } from "../widgets/fields";
 
 const ENDS = [
   { key: "min", label: "Minimum", sign: -1 },

@@ -1,7 +1,7 @@
 import { ArrowLeft, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { deselect } from "../state/rig/rigState";
 import { IconButton } from "../ui/IconButton";
-import { deselect } from "./rigState";
 
 type Props = { kind: string; onRemove?: () => void; children: ReactNode };
 

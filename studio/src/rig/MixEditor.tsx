@@ -4,15 +4,15 @@ import { widgetElement } from "../inspector/PuppetSections";
 import type { Mix } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { type Change, useDraft } from "../server/useDraft";
+import { flipped, type Span } from "../state/rig/curves";
+import { mixCurve, mixTitle, offsetSpan, rise, scaleCurve, spanOf } from "../state/rig/mixes";
+import { deselect, type Rig } from "../state/rig/rigState";
 import { Disclosure } from "../ui/Disclosure";
 import { IconButton } from "../ui/IconButton";
-import { CurveEditor } from "./CurveEditor";
-import { flipped, type Span } from "./curves";
+import { channelGroups, NameChooser } from "../widgets/NameChooser";
+import { CurveEditor } from "./curves/CurveEditor";
 import { EditorHead } from "./EditorHead";
-import { mixCurve, mixTitle, offsetSpan, rise, scaleCurve, spanOf } from "./mixes";
-import { channelGroups, NameChooser } from "./NameChooser";
 import { PosePlaces } from "./PosePlaces";
-import { deselect, type Rig } from "./rigState";
 
 const WHOLE: Span = [0, 1];
 

@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import type { Mix } from "../protocol";
-import { mixKey, mixTitle } from "./mixes";
-import { select } from "./rigState";
+import { mixKey, mixTitle } from "../state/rig/mixes";
+import { select } from "../state/rig/rigState";
 
 export function MixList({ mixes }: { mixes: Mix[] }) {
   return [...new Map(mixes.map((mix) => [mixKey(mix), mix]))].map(([key, mix]) => (

@@ -1,9 +1,9 @@
-import { channelScale, shownUnit } from "../inspector/channelScale";
 import type { ChannelView, Physics } from "../protocol";
 import { useDraft } from "../server/useDraft";
-import { NumberRow } from "../ui/fields";
-import { NO_PHYSICS } from "./rigEdits";
-import type { Rig } from "./rigState";
+import { channelScale, shownUnit } from "../state/channelScale";
+import { NO_PHYSICS } from "../state/rig/rigEdits";
+import type { Rig } from "../state/rig/rigState";
+import { NumberRow } from "../widgets/fields";
 
 export function PhysicsFields({ rig, name, channel }: { rig: Rig; name: string; channel: ChannelView }) {
   const [physics, change] = useDraft(rig.parts.physics[name] ?? NO_PHYSICS, (physics) => ({

@@ -1,19 +1,19 @@
 import { X } from "lucide-react";
-import { channelScale, shownUnit } from "../inspector/channelScale";
 import { PoseButton } from "../inspector/PoseButton";
 import type { ChannelView } from "../protocol";
 import { send } from "../server/connection";
 import { sendEdit } from "../server/edits";
 import { useDraft } from "../server/useDraft";
+import { channelScale, shownUnit } from "../state/channelScale";
+import { spanOf } from "../state/rig/mixes";
+import { isButton, makeButton, placePose, rename } from "../state/rig/rigEdits";
+import { deselect, type Rig } from "../state/rig/rigState";
 import { Disclosure } from "../ui/Disclosure";
-import { NumberInput, TextField } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
+import { NumberInput, TextField } from "../widgets/fields";
+import { channelGroups, NameChooser } from "../widgets/NameChooser";
 import { EditorHead } from "./EditorHead";
 import { MixList } from "./MixList";
-import { spanOf } from "./mixes";
-import { channelGroups, NameChooser } from "./NameChooser";
-import { isButton, makeButton, placePose, rename } from "./rigEdits";
-import { deselect, type Rig } from "./rigState";
 import { useShaping } from "./Shaping";
 
 type Values = Record<string, number>;

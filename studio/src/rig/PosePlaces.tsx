@@ -2,11 +2,11 @@ import { useRef } from "react";
 import { useLiveValue } from "../inspector/useChannel";
 import type { ChannelView, Mix } from "../protocol";
 import type { Change } from "../server/useDraft";
-import { type Point, widened } from "./curves";
-import { freePlace, spanOf } from "./mixes";
-import { NameChooser, poseGroup } from "./NameChooser";
-import { Plot, paintLevel } from "./Plot";
-import type { Rig } from "./rigState";
+import { type Point, widened } from "../state/rig/curves";
+import { freePlace, spanOf } from "../state/rig/mixes";
+import type { Rig } from "../state/rig/rigState";
+import { NameChooser, poseGroup } from "../widgets/NameChooser";
+import { Plot, paintLevel } from "./curves/Plot";
 
 type Props = { rig: Rig; mix: Mix; x: ChannelView; y: ChannelView | undefined; change: Change<Mix> };
 

@@ -1,19 +1,19 @@
 import "./rig.css";
-import "./graph.css";
-import "./plot.css";
+import "./graph/graph.css";
+import "./curves/plot.css";
 import { Drama } from "lucide-react";
 import { useEffect } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
-import { keepSelected } from "../cast/selection";
-import type { PanelProps } from "../shell/panelProps";
 import { Stage } from "../stage/Stage";
+import type { PanelProps } from "../state/panelProps";
+import { deselect, type Rig, rigOf, select } from "../state/rig/rigState";
+import { keepSelected } from "../state/selection";
 import { Notices } from "../ui/Notices";
+import { channelGroups, NameChooser, poseGroup } from "../widgets/NameChooser";
 import { AddControl } from "./AddControl";
 import { AddExpression } from "./AddExpression";
 import { CloseUp } from "./CloseUp";
-import { MixGraph } from "./MixGraph";
-import { channelGroups, NameChooser, poseGroup } from "./NameChooser";
-import { deselect, type Rig, rigOf, select } from "./rigState";
+import { MixGraph } from "./graph/MixGraph";
 
 // Two columns fit a small window, and a larger one gives the graph over half of what it adds.
 const GRAPH_PX = 432 + 0.55 * Math.max(innerWidth - 1280, 0);

@@ -1,13 +1,13 @@
 import { useEffect, useRef } from "react";
-import { armAlso } from "../cast/selection";
 import { useServer } from "../server/state";
-import type { PanelProps } from "../shell/panelProps";
+import type { PanelProps } from "../state/panelProps";
+import { mixKey } from "../state/rig/mixes";
+import { type Rig, rigOf, type Selection, useRigSelection } from "../state/rig/rigState";
+import { armAlso } from "../state/selection";
 import { clearErrors } from "../ui/noticeBoard";
 import { ChannelEditor } from "./ChannelEditor";
 import { MixEditor } from "./MixEditor";
-import { mixKey } from "./mixes";
 import { PoseEditor } from "./PoseEditor";
-import { type Rig, rigOf, type Selection, useRigSelection } from "./rigState";
 import { Shaping } from "./Shaping";
 
 export function RigInspector(props: PanelProps) {

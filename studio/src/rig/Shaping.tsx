@@ -1,15 +1,15 @@
 import type { FormEvent } from "react";
 import { create } from "zustand";
-import { splitName } from "../inspector/fullNames";
 import { Groups } from "../inspector/Groups";
 import { widgetElement } from "../inspector/PuppetSections";
+import { LearnButton } from "../learn/LearnButton";
 import type { Section } from "../protocol";
 import { http, messageOf } from "../server/http";
+import { splitName } from "../state/fullNames";
+import { type Rig, select } from "../state/rig/rigState";
 import { Disclosure } from "../ui/Disclosure";
 import { clearErrors, notify } from "../ui/noticeBoard";
 import { BindingList } from "./BindingList";
-import { LearnButton } from "./LearnButton";
-import { type Rig, select } from "./rigState";
 
 export const useShaping = create<{ poseName: string }>(() => ({ poseName: "" }));
 

@@ -4,7 +4,7 @@ import { send } from "../server/connection";
 import { sendCommand, sendEdit } from "../server/edits";
 import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
-import { NumberSetting } from "../ui/NumberSetting";
+import { NumberSetting } from "../widgets/NumberSetting";
 
 export function Prompter({ script: { name, faults } }: { script: ScriptView }) {
   const isPerforming = useServer((server) => Boolean(server.status?.prompting?.line));

@@ -1,6 +1,6 @@
 import { OctagonX, Unplug } from "lucide-react";
 import { useServer } from "../server/state";
-import { clearStop } from "./stop";
+import { clearStop } from "../widgets/stop";
 
 /** States of the whole studio that nobody should miss. */
 export function Banners() {

@@ -1,14 +1,14 @@
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
 import { Cast } from "../cast/Cast";
-import { useSelectedPuppet } from "../cast/selection";
-import { Inspector } from "../inspector/Inspector";
+import { LearnBanner } from "../learn/LearnBanner";
 import type { ShowView } from "../protocol";
-import { LearnBanner } from "../rig/LearnBanner";
+import { useSelectedPuppet } from "../state/selection";
+import { useShell } from "../state/shellState";
 import { useFolding } from "../timeline/folding";
 import { Timeline } from "../timeline/Timeline";
 import { Notices } from "../ui/Notices";
-import { Problems } from "./Problems";
-import { useShell } from "./shellState";
+import { Problems } from "../widgets/Problems";
+import { Inspector } from "./Inspector";
 import { WORKSPACES } from "./workspaces";
 
 const TIMELINE_PX = Math.max(210, innerHeight / 4);

@@ -1,8 +1,8 @@
-import { useSelectedPuppet } from "../cast/selection";
 import { shownChord } from "../keys/chords";
 import { KeyList, keyRows } from "../keys/KeyList";
 import type { ShowView } from "../protocol";
-import { StudioDialog } from "./StudioDialog";
+import { useSelectedPuppet } from "../state/selection";
+import { StudioDialog } from "../widgets/StudioDialog";
 import { SHORTCUTS } from "./shortcuts";
 
 type Row = { label: string; chords: string[] };

@@ -4,13 +4,13 @@ import { shownChord } from "../keys/chords";
 import type { ShowView } from "../protocol";
 import { redo, undo } from "../server/edits";
 import { useServer, useTransportMode } from "../server/state";
-import { isTaking } from "../timeline/transport";
+import { openDialog, useShell } from "../state/shellState";
+import { isTaking } from "../timeline/transport/transport";
 import { IconButton } from "../ui/IconButton";
 import mark from "../ui/mark.svg";
+import { StopButton } from "../widgets/StopButton";
+import { setPower } from "../widgets/stop";
 import { Health } from "./Health";
-import { StopButton } from "./StopButton";
-import { openDialog, useShell } from "./shellState";
-import { setPower } from "./stop";
 import { WORKSPACES } from "./workspaces";
 
 const POWER_HINT =

@@ -2,10 +2,17 @@ import { chordOf } from "../keys/chords";
 import { isKeyboardTaken, isTypingText } from "../keys/focus";
 import { redo, undo } from "../server/edits";
 import { useServer } from "../server/state";
+import { openDialog } from "../state/shellState";
 import { addMarker, keyChannels, removeSelected, splitAtPlayhead } from "../timeline/editing";
-import { goToEnd, goToStart, isTaking, toggleLoop, togglePlay, toggleRecord } from "../timeline/transport";
-import { openDialog } from "./shellState";
-import { stop } from "./stop";
+import {
+  goToEnd,
+  goToStart,
+  isTaking,
+  toggleLoop,
+  togglePlay,
+  toggleRecord,
+} from "../timeline/transport/transport";
+import { stop } from "../widgets/stop";
 
 let isInTimeline = false;
 

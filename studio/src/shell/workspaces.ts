@@ -8,9 +8,9 @@ import { RigInspector } from "../rig/RigInspector";
 import { ArrangeCentre } from "../stage/ArrangeCentre";
 import { ArrangeSections } from "../stage/ArrangeSections";
 import { PerformCentre } from "../stage/Stage";
+import type { PanelProps } from "../state/panelProps";
 import { WireCentre } from "../wire/WireCentre";
 import { WireSections } from "../wire/WireSections";
-import type { PanelProps } from "./panelProps";
 
 /** The cast and the timeline are common to all. A workspace fills the centre and the inspector. */
 export type Workspace = {

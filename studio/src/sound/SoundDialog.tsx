@@ -3,11 +3,11 @@ import { useEffect, useState } from "react";
 import type { ChooseSound } from "../protocol";
 import { send } from "../server/connection";
 import { useServer } from "../server/state";
-import { StudioDialog } from "../shell/StudioDialog";
 import { IconButton } from "../ui/IconButton";
-import { NumberSetting } from "../ui/NumberSetting";
 import { Select } from "../ui/Select";
 import { counted } from "../ui/words";
+import { NumberSetting } from "../widgets/NumberSetting";
+import { StudioDialog } from "../widgets/StudioDialog";
 import { MicrophoneSwitch } from "./MicrophoneSwitch";
 
 const choose = (choice: Omit<ChooseSound, "type">) => send({ type: "choose_sound", ...choice });

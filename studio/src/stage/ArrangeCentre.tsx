@@ -1,18 +1,18 @@
 import "./arrange.css";
 import { type PointerEvent as ReactPointerEvent, useEffect, useRef, type WheelEvent } from "react";
-import { keepSelected } from "../cast/selection";
 import type { AnyEdit, Outlines, ShotView, ShowView, Title } from "../protocol";
 import { send } from "../server/connection";
 import { newGesture, sendEdit } from "../server/edits";
 import { useFrames } from "../server/frames";
 import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
-import type { PanelProps } from "../shell/panelProps";
+import type { PanelProps } from "../state/panelProps";
+import { keepSelected } from "../state/selection";
+import { lastCut, useEditedShot } from "../state/shots";
 import { select, useSelection } from "../timeline/timelineState";
 import { clamp } from "../ui/numbers";
 import { followOnStage, OutlineBox } from "./OutlineBox";
 import { Stage } from "./Stage";
-import { lastCut, useEditedShot } from "./shots";
 
 const WHEEL_PX_TO_DOUBLE = 800;
 const WHEEL_PAUSE_MS = 500; // Turns that are closer together are one step to undo.

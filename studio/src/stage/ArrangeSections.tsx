@@ -3,15 +3,15 @@ import { Fragment } from "react";
 import type { AnyEdit, FrameShot, Place, PlacePuppet, ShotView, ShowView } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { playheadSeconds } from "../server/playhead";
-import type { PanelProps } from "../shell/panelProps";
+import type { PanelProps } from "../state/panelProps";
+import { lastCut, MAIN_SHOT, useEditedShot } from "../state/shots";
 import { addCut, addShot } from "../timeline/stage/editing";
 import { Disclosure } from "../ui/Disclosure";
-import { Check } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
-import { NumberField } from "../ui/NumberField";
+import { Check } from "../widgets/fields";
+import { NumberField } from "../widgets/NumberField";
+import { FactorField, PositionField } from "../widgets/placeFields";
 import { BackdropFields } from "./BackdropFields";
-import { FactorField, PositionField } from "./fields";
-import { lastCut, MAIN_SHOT, useEditedShot } from "./shots";
 
 const SIDES = [
   { key: "width_px", label: "Stage width", rest: 1920 },

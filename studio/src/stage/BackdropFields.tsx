@@ -3,16 +3,16 @@ import type { Plate, ShotView, ShowView } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { http, messageOf } from "../server/http";
 import { playheadSeconds } from "../server/playhead";
+import { lastCut } from "../state/shots";
 import { LATEST_S } from "../timeline/timeScale";
-import { ColorField } from "../ui/ColorField";
-import { Check } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
-import { NumberField } from "../ui/NumberField";
 import { clearErrors, dismiss, notify } from "../ui/noticeBoard";
 import { Select } from "../ui/Select";
-import { FactorField } from "./fields";
+import { ColorField } from "../widgets/ColorField";
+import { Check } from "../widgets/fields";
+import { NumberField } from "../widgets/NumberField";
+import { FactorField } from "../widgets/placeFields";
 import { startLiveCamera, useLiveCamera } from "./liveCamera";
-import { lastCut } from "./shots";
 
 const LIVE: Plate = { image: "", video: "", live: true, scale: 1, start_s: 0, loop: false };
 

@@ -1,15 +1,15 @@
 import type { ShowView } from "../protocol";
 import "./stage.css";
 import { type CSSProperties, type ReactNode, useRef } from "react";
-import { PictureCanvas } from "../picture/PictureCanvas";
 import { useFrames } from "../server/frames";
 import { useServer, useTransportMode } from "../server/state";
-import type { PanelProps } from "../shell/panelProps";
+import type { PanelProps } from "../state/panelProps";
+import { useShot } from "../state/shots";
 import { setText } from "../ui/setText";
+import { PictureCanvas } from "../widgets/PictureCanvas";
 import { Backdrop, LiveCameraButton } from "./Backdrop";
 import { FirstRunHint } from "./FirstRunHint";
 import { performWithPointer } from "./pointerSignals";
-import { useShot } from "./shots";
 
 export function PerformCentre({ view, puppet }: PanelProps) {
   return (

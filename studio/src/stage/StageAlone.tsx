@@ -1,9 +1,9 @@
 import "./stage.css";
-import { PictureCanvas } from "../picture/PictureCanvas";
 import type { ShowView } from "../protocol";
 import { useServer } from "../server/state";
+import { useShot } from "../state/shots";
+import { PictureCanvas } from "../widgets/PictureCanvas";
 import { Backdrop, LiveCameraButton } from "./Backdrop";
-import { useShot } from "./shots";
 
 /** The picture alone, for OBS or a projector. The ground is transparent, unless the address has ?backdrop. */
 export function StageAlone() {

@@ -5,7 +5,7 @@ import { useFolding } from "./folding";
 import { dragEdges, nudge, type Shift } from "./shifting";
 import { select, useScale, useSelection } from "./timelineState";
 import { xOf } from "./timeScale";
-import { seek } from "./transport";
+import { seek } from "./transport/transport";
 
 export function Markers({ view }: { view: ShowView }) {
   // By name, so that a marker's element keeps the pointer and the focus as it passes another.

@@ -9,7 +9,7 @@ import { landmarks } from "./lanes";
 import { noSnap, SNAP_PX, snapTo } from "./snapping";
 import { useScale, useTimeline } from "./timelineState";
 import { LATEST_S, rulerMarks, spanOnScreen, timeAt, xOf } from "./timeScale";
-import { scrub, setRange } from "./transport";
+import { scrub, setRange } from "./transport/transport";
 
 const SHORTEST_RANGE_S = 0.25;
 

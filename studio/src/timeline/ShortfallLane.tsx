@@ -1,13 +1,13 @@
 import { TriangleAlert } from "lucide-react";
 import type { Shortfall } from "../protocol";
 import { useServer } from "../server/state";
+import { choosePort } from "../state/wireState";
 import { notify } from "../ui/noticeBoard";
 import { formatClock } from "../ui/numbers";
 import { capitalised } from "../ui/words";
-import { choosePort } from "../wire/wireState";
 import { useScale } from "./timelineState";
 import { spanOnScreen, xOf } from "./timeScale";
-import { seek } from "./transport";
+import { seek } from "./transport/transport";
 
 const NARROWEST_PX = 6;
 const LABELLED_PX = 56;

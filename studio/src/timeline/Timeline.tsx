@@ -1,13 +1,13 @@
 import { useFolding } from "./folding";
 import "./timeline.css";
-import "./transport.css";
-import "./clips.css";
+import "./transport/transport.css";
+import "./clips/clips.css";
 import { ChevronDown, ChevronLeft, ChevronRight } from "lucide-react";
 import { type CSSProperties, useRef } from "react";
 import type { ShowView } from "../protocol";
 import { useServer } from "../server/state";
 import { Notices } from "../ui/Notices";
-import { Clips } from "./Clips";
+import { Clips } from "./clips/Clips";
 import { KeyEditor } from "./keys/KeyEditor";
 import { LayerHeader } from "./LayerHeader";
 import { canOpen, layersTopFirst, placedClips } from "./lanes";
@@ -21,9 +21,9 @@ import { Settings } from "./settings/Settings";
 import { MouthEditor } from "./speech/MouthEditor";
 import { StageLanes } from "./stage/StageLanes";
 import { Tools } from "./Tools";
-import { TransportBar } from "./TransportBar";
 import { LANE_PX, select, useSelection } from "./timelineState";
-import { isTaking } from "./transport";
+import { TransportBar } from "./transport/TransportBar";
+import { isTaking } from "./transport/transport";
 import { useFitting, useWheelScaling } from "./useScaling";
 
 export function Timeline({ view }: { view: ShowView }) {

@@ -1,9 +1,9 @@
 import { ChevronDown, Diamond, Flag, MoveHorizontal, Scissors, Stamp, ZoomIn, ZoomOut } from "lucide-react";
-import { useSelectedPuppet } from "../cast/selection";
 import type { ShowView } from "../protocol";
 import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import { SoundButton } from "../sound/SoundDialog";
+import { useSelectedPuppet } from "../state/selection";
 import { IconButton } from "../ui/IconButton";
 import { dismiss, notify } from "../ui/noticeBoard";
 import { clamp } from "../ui/numbers";

@@ -1,10 +1,10 @@
 /** What the timeline's buttons and shortcuts do. */
 
-import { selectedPuppetName } from "../cast/selection";
 import type { AnyEdit, ChangeLayer } from "../protocol";
 import { newGesture, sendCapture, sendEdit } from "../server/edits";
 import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
+import { selectedPuppetName } from "../state/selection";
 import { notify } from "../ui/noticeBoard";
 import { removeSelectedKey } from "./keys/keyState";
 import { canOpen } from "./lanes";

@@ -1,7 +1,7 @@
 /** Folded, the timeline keeps its transport and ruler, and gives the rest of its height to the workspace. */
 
 import { create } from "zustand";
-import { useShell } from "../shell/shellState";
+import { useShell } from "../state/shellState";
 
 const SHORT_WINDOW_PX = 800;
 const isShort = innerHeight < SHORT_WINDOW_PX;

@@ -1,5 +1,5 @@
 import type { Clip, ClipView, Layer, ShowView } from "../protocol";
-import type { Placement } from "./clipGestures";
+import type { Placement } from "./clips/clipGestures";
 
 export type PlacedClip = { clip: ClipView; source: Clip; placement: Placement };
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { curvePath, previewWindow, waveformPath } from "./previewShapes";
+import { curvePath, previewWindow, waveformPath } from "./clips/previewShapes";
 import { fitted, isInSight, rulerMarks, spanOnScreen, timeAt, turnedTo, xOf, zoomedAt } from "./timeScale";
 
 const scale = { left_s: 20, px_per_s: 100, width_px: 810 };

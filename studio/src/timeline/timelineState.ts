@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { useServer } from "../server/state";
-import type { Placement } from "./clipGestures";
+import type { Placement } from "./clips/clipGestures";
 import { fitted, type TimeScale } from "./timeScale";
 
 export const LANE_PX = 40;

@@ -1,8 +1,8 @@
 import { useRef } from "react";
-import { DeviceSwitch } from "../cast/DeviceSwitch";
-import { PHONE_KINDS, useInputSwitch } from "../cast/useInputSwitch";
 import { ErrorText } from "../ui/ErrorText";
 import { counted } from "../ui/words";
+import { DeviceSwitch } from "../widgets/DeviceSwitch";
+import { PHONE_KINDS, useInputSwitch } from "../widgets/useInputSwitch";
 import { reachOf } from "./ListenFields";
 import { LiveLinkTargets, PhoneSetup } from "./PhoneSetup";
 import { useSight } from "./sight";

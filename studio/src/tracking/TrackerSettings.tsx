@@ -1,10 +1,10 @@
-import { Check } from "../ui/fields";
+import { Check } from "../widgets/fields";
 import "./tracking.css";
 import { useEffect, useState } from "react";
 import type { TrackerSettings as Settings } from "../protocol";
 import { send } from "../server/connection";
 import { useServer } from "../server/state";
-import { NumberSetting } from "../ui/NumberSetting";
+import { NumberSetting } from "../widgets/NumberSetting";
 
 type Part = Settings["parts"][number];
 

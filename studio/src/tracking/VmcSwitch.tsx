@@ -1,9 +1,9 @@
 import { useRef, useState } from "react";
-import { DeviceSwitch } from "../cast/DeviceSwitch";
-import { useInputSwitch } from "../cast/useInputSwitch";
+import { KINDS } from "../state/linkKinds";
 import { ErrorText } from "../ui/ErrorText";
 import { counted } from "../ui/words";
-import { KINDS } from "../wire/kinds";
+import { DeviceSwitch } from "../widgets/DeviceSwitch";
+import { useInputSwitch } from "../widgets/useInputSwitch";
 import { EVERY_NETWORK, ListenFields, LOOPBACK, reachOf } from "./ListenFields";
 
 const VMC = ["vmc"];

@@ -1,6 +1,6 @@
-import { DeviceSwitch } from "../cast/DeviceSwitch";
 import { useServer } from "../server/state";
 import { Select } from "../ui/Select";
+import { DeviceSwitch } from "../widgets/DeviceSwitch";
 import { CameraPreview } from "./CameraPreview";
 import { chooseCamera, startCamera, stopCamera, useCamera } from "./camera";
 import { useSight } from "./sight";

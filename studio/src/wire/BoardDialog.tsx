@@ -4,12 +4,12 @@ import type { SerialDevice, ShowView } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { http } from "../server/http";
 import { useServer } from "../server/state";
-import { StudioDialog } from "../shell/StudioDialog";
-import { Check, Row } from "../ui/fields";
+import { addressHint } from "../state/linkKinds";
+import { chooseLink, portsOf, type Wired } from "../state/wireState";
 import { Notices } from "../ui/Notices";
 import { clearErrors } from "../ui/noticeBoard";
-import { addressHint } from "./kinds";
-import { chooseLink, portsOf, type Wired } from "./wireState";
+import { Check, Row } from "../widgets/fields";
+import { StudioDialog } from "../widgets/StudioDialog";
 
 const LOOK_EVERY_MS = 1500;
 const LISTED_NUMBERS = 6;

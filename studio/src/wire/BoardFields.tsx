@@ -2,11 +2,11 @@ import { useRef } from "react";
 import type { ChangeLink } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { useEachReport } from "../server/machines";
-import { Check, NumberRow, Row, TextField } from "../ui/fields";
+import type { Wired } from "../state/wireState";
 import { notify } from "../ui/noticeBoard";
 import { setText } from "../ui/setText";
+import { Check, NumberRow, Row, TextField } from "../widgets/fields";
 import { parseInputs, spellInputs } from "./inputLists";
-import type { Wired } from "./wireState";
 
 export function OffsetRow({ to, offset_s }: { to: string; offset_s: number }) {
   return (

@@ -2,13 +2,13 @@ import { Trash2 } from "lucide-react";
 import type { ChangeLink, Link } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { useServer } from "../server/state";
-import { Check, Row, TextField } from "../ui/fields";
+import { kindOf } from "../state/linkKinds";
 import { IconButton } from "../ui/IconButton";
 import { Segments } from "../ui/Segments";
 import { Select } from "../ui/Select";
 import { counted } from "../ui/words";
+import { Check, Row, TextField } from "../widgets/fields";
 import { OffsetRow } from "./BoardFields";
-import { kindOf } from "./kinds";
 
 const SHAPES = { both: "Both", arkit: "ARKit", presets: "Presets" };
 

@@ -5,10 +5,10 @@ import { send } from "../server/connection";
 import { sendEdit } from "../server/edits";
 import { useEachReport, useReported } from "../server/machines";
 import { useServer } from "../server/state";
+import type { Wired } from "../state/wireState";
 import { ErrorText } from "../ui/ErrorText";
 import { setText } from "../ui/setText";
 import { capitalised, counted } from "../ui/words";
-import type { Wired } from "./wireState";
 
 const STATES: Record<MachineReport["state"], string> = {
   off: "Waiting for Power",

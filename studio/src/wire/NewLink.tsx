@@ -1,8 +1,8 @@
 import { type SubmitEvent, useState } from "react";
 import { sendEdit } from "../server/edits";
-import { Row } from "../ui/fields";
+import { KINDS, type Kind } from "../state/linkKinds";
 import { Segments } from "../ui/Segments";
-import { KINDS, type Kind } from "./kinds";
+import { Row } from "../widgets/fields";
 
 const TITLES = Object.fromEntries(Object.entries(KINDS).map(([kind, { title }]) => [kind, title])) as Record<
   Kind,

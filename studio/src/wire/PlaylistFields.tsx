@@ -2,10 +2,10 @@ import { Plus, Trash2 } from "lucide-react";
 import type { Playlist, ShowView, Trigger } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { type Change, useDraft } from "../server/useDraft";
-import { Check, NumberInput, NumberRow, Row, TextField } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
 import { notify } from "../ui/noticeBoard";
 import { Select } from "../ui/Select";
+import { Check, NumberInput, NumberRow, Row, TextField } from "../widgets/fields";
 
 const PLAIN: Playlist = { routines: [], idle: "", shuffle: false, gap_s: null, triggers: [] };
 const NEW_TRIGGER: Trigger = {

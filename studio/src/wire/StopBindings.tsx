@@ -1,8 +1,8 @@
 import { X } from "lucide-react";
 import { Keycaps } from "../keys/Keycaps";
-import { LearnButton } from "../rig/LearnButton";
+import { LearnButton } from "../learn/LearnButton";
 import { sendEdit } from "../server/edits";
-import type { PanelProps } from "../shell/panelProps";
+import type { PanelProps } from "../state/panelProps";
 import { IconButton } from "../ui/IconButton";
 
 const STOP = "stop";

@@ -1,16 +1,16 @@
 import "./wire.css";
-import "./ports.css";
+import "./ports/ports.css";
 import { Plug, Plus } from "lucide-react";
 import { useState } from "react";
 import { useReported } from "../server/machines";
-import type { PanelProps } from "../shell/panelProps";
 import { Stage } from "../stage/Stage";
+import type { PanelProps } from "../state/panelProps";
+import { chooseLink, servoLinks, useChosen, type Wired } from "../state/wireState";
 import { IconButton } from "../ui/IconButton";
 import { Notices } from "../ui/Notices";
 import { BoardDialog } from "./BoardDialog";
 import { LinkHealth, lampOf } from "./LinkHealth";
-import { PortTable } from "./PortTable";
-import { chooseLink, servoLinks, useChosen, type Wired } from "./wireState";
+import { PortTable } from "./ports/PortTable";
 
 export function WireCentre({ view }: PanelProps) {
   const { wired, chosen } = useChosen(view);

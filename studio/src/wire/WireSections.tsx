@@ -1,12 +1,12 @@
-import type { PanelProps } from "../shell/panelProps";
+import type { PanelProps } from "../state/panelProps";
+import { useChosen } from "../state/wireState";
 import { Disclosure } from "../ui/Disclosure";
 import { BoardFields } from "./BoardFields";
 import { LinkFields } from "./LinkFields";
 import { NewLink } from "./NewLink";
 import { PlaylistFields } from "./PlaylistFields";
-import { PortPanel } from "./PortPanel";
+import { PortPanel } from "./ports/PortPanel";
 import { StopBindings } from "./StopBindings";
-import { useChosen } from "./wireState";
 
 export function WireSections({ view, puppet }: PanelProps) {
   const { wired, chosen } = useChosen(view);

@@ -1,9 +1,9 @@
 import { Trash2 } from "lucide-react";
-import { channelScale, shownUnit } from "../../inspector/channelScale";
 import type { ShowView } from "../../protocol";
+import { channelScale, shownUnit } from "../../state/channelScale";
 import { IconButton } from "../../ui/IconButton";
-import { NumberSetting } from "../../ui/NumberSetting";
 import { Segments } from "../../ui/Segments";
+import { NumberSetting } from "../../widgets/NumberSetting";
 import { changeKey, removeSelectedKey, trackChannel, useKeys } from "../keys/keyState";
 import { SettingsGroup } from "./SettingsGroup";
 

@@ -1,8 +1,8 @@
 import { ArrowDown, ArrowUp, Trash2 } from "lucide-react";
 import type { Layer } from "../../protocol";
 import { IconButton } from "../../ui/IconButton";
-import { NumberSetting } from "../../ui/NumberSetting";
 import { Select } from "../../ui/Select";
+import { NumberSetting } from "../../widgets/NumberSetting";
 import { changeLayer, editTimeline, moveLayer } from "../editing";
 import { SettingsGroup } from "./SettingsGroup";
 

@@ -1,15 +1,15 @@
 import { Speech, X } from "lucide-react";
 import { type FormEvent, useEffect, useState } from "react";
-import { useSelectedPuppet } from "../../cast/selection";
 import type { LipSyncRequest, ShowView } from "../../protocol";
 import { http, messageOf } from "../../server/http";
 import { useServer } from "../../server/state";
+import { useSelectedPuppet } from "../../state/selection";
 import { ErrorText } from "../../ui/ErrorText";
 import { IconButton } from "../../ui/IconButton";
-import { NumberSetting } from "../../ui/NumberSetting";
 import { Popover } from "../../ui/Popover";
 import { Segments } from "../../ui/Segments";
 import { Select } from "../../ui/Select";
+import { NumberSetting } from "../../widgets/NumberSetting";
 import { placedClips } from "../lanes";
 import { type SpokenPart, spokenParts } from "./spokenParts";
 

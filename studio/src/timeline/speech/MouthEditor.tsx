@@ -3,11 +3,11 @@ import type { PointerEvent } from "react";
 import type { ShowView, Spoken } from "../../protocol";
 import { followDrag } from "../../ui/drag";
 import { formatClock } from "../../ui/numbers";
-import { ClipPreview } from "../ClipPreview";
+import { ClipPreview } from "../clips/ClipPreview";
 import { type PlacedClip, placedClips } from "../lanes";
 import { useScale } from "../timelineState";
 import { spanOnScreen, timeAt } from "../timeScale";
-import { scrub } from "../transport";
+import { scrub } from "../transport/transport";
 import { useFraming } from "../useScaling";
 import { fixMouth, type Span, selectSpan, useMouthsOf } from "./mouthState";
 

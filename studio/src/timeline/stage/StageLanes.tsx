@@ -3,13 +3,13 @@ import "./lanes.css";
 import { Plus } from "lucide-react";
 import { type PointerEvent, type ReactNode, useEffect, useRef } from "react";
 import type { Cut, ShowView, Title } from "../../protocol";
-import { MAIN_SHOT } from "../../stage/shots";
+import { MAIN_SHOT } from "../../state/shots";
 import { IconButton } from "../../ui/IconButton";
 import { formatClock } from "../../ui/numbers";
 import { editTimeline } from "../editing";
 import { select, useScale, useSelection } from "../timelineState";
 import { LATEST_S, spanOnScreen } from "../timeScale";
-import { seek } from "../transport";
+import { seek } from "../transport/transport";
 import { addShot, addTitle } from "./editing";
 
 const SHORTEST_TITLE_S = 0.05;

@@ -2,12 +2,11 @@ import { Trash2 } from "lucide-react";
 import { useLayoutEffect, useRef } from "react";
 import type { ChangeTitle, Cut, ShowView, Title } from "../../protocol";
 import { newGesture } from "../../server/edits";
-import { PositionField } from "../../stage/fields";
-import { ColorField } from "../../ui/ColorField";
-
 import { IconButton } from "../../ui/IconButton";
-import { NumberSetting } from "../../ui/NumberSetting";
 import { Select } from "../../ui/Select";
+import { ColorField } from "../../widgets/ColorField";
+import { NumberSetting } from "../../widgets/NumberSetting";
+import { PositionField } from "../../widgets/placeFields";
 import { editTimeline, removeSelected } from "../editing";
 import { SettingsGroup } from "../settings/SettingsGroup";
 import { LATEST_S } from "../timeScale";

@@ -1,0 +1,41 @@
+import type { ShowView } from "../protocol";
+import { http, messageOf } from "../server/http";
+import { playheadSeconds } from "../server/playhead";
+import { selectedPuppetName, selectPuppet } from "../state/selection";
+import { select } from "../timeline/timelineState";
+import { dismiss, notify } from "../ui/noticeBoard";
+import { servoOptionsFor } from "./ServoImportDialog";
+
+/** A sound comes first, which brings its Lip sync button into sight. */
+function selectWhatIsNew(before: ShowView, after: ShowView): void {
+  const newcomer = after.puppets.find(({ name }) => !Object.hasOwn(before.show.puppets, name));
+  if (newcomer) selectPuppet(newcomer.name, false);
+  const added = after.clips.filter(({ id }) => !before.clips.some((clip) => clip.id === id));
+  const clip = added.find(({ has_sound }) => has_sound) ?? added[0];
+  if (clip) select({ clip: clip.id });
+}
+
+/** At the playhead, and for the selected puppet. */
+export async function importFiles(files: File[]): Promise<void> {
+  const [at_s, puppet] = [playheadSeconds(), selectedPuppetName()];
+  for (const file of files) {
+    const options = await servoOptionsFor(file);
+    if (!options) continue;
+    const waiting = notify("stage", `Importing ${file.name}…`);
+    try {
+      const before = await http.view(); // This page's own may be behind.
+      const { notes } = await http.importFile(file, at_s, puppet, options);
+      selectWhatIsNew(before, await http.view());
+      notify("stage", notes.join("\n") || `Imported ${file.name}.`);
+    } catch (error) {
+      notify("stage", messageOf(error), true);
+    }
+    dismiss(waiting);
+  }
+}
+
+export function chooseFilesToImport(): void {
+  const chooser = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  chooser.onchange = () => importFiles([...(chooser.files ?? [])]);
+  chooser.click();
+}

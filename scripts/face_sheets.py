@@ -19,7 +19,7 @@ from marotte.picture.drawing import Drawing, hex_color
 from marotte.runtime.face_player import FacePlayer
 from marotte.templates.lone_face import close_up, lone_face
 
-DOCS = Path(__file__).parents[1] / "docs"
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
 BLENDS = (
     {"happy": 0.4},
     {"happy": 0.8, "surprised": 0.5},
@@ -65,10 +65,10 @@ def sheet(columns: list[dict[str, float]], side_px: int) -> Image.Image:
 
 
 if __name__ == "__main__":
-    sheet([*({name: 1.0} for name in EMOTIONS), *BLENDS], 150).save(DOCS / "emotions.webp", quality=80)
+    sheet([*({name: 1.0} for name in EMOTIONS), *BLENDS], 150).save(IMAGES / "emotions.webp", quality=80)
     features = [{name: 1.0} for name in EXPRESSIONS if name not in EMOTIONS]
     thirds = [sheet(features[start : start + 11], 150) for start in range(0, len(features), 11)]
     whole = Image.new("RGB", (thirds[0].width, sum(third.height for third in thirds)), Stage().backdrop)
     for number, third in enumerate(thirds):
         whole.paste(third, (0, number * third.height))
-    whole.save(DOCS / "features.webp", quality=70)
+    whole.save(IMAGES / "features.webp", quality=70)

@@ -1,4 +1,4 @@
-"""Writes docs/reference from the code. A test fails when the two differ."""
+"""Writes four pages of docs/reference from the code. A test fails when the two differ."""
 
 import ast
 import inspect
@@ -44,7 +44,7 @@ def _table(heads: str, rows: Iterable[Iterable[str]]) -> str:
 
 def _commands() -> Iterator[str]:
     yield "# Every command and flag"
-    yield "[Commands](../commands.md) explains them."
+    yield "[The command line](command-line.md) explains them."
     group: Any = typer.main.get_command(app)
     for name, command in group.commands.items():
         context = command.make_context(f"marotte {name}", [], resilient_parsing=True, terminal_width=110)
@@ -53,7 +53,7 @@ def _commands() -> Iterator[str]:
 
 def _python() -> Iterator[str]:
     yield "# Every class and method"
-    yield "[For programmers](../api.md) explains them."
+    yield "[Python and HTTP](api.md) explains them."
     for name in marotte.__all__:
         kind = getattr(marotte, name)
         yield from (f"## marotte.{name}", inspect.getdoc(kind) or "")
@@ -150,7 +150,7 @@ def _record(kind: type) -> Record:
 def _files(records: _Records) -> Iterator[str]:
     yield "# Every key of a show"
     yield (
-        "[A show's files](../show.md) explains them. `puppets` and `scripts` are not in `show.toml`: each "
+        "[A show's files](show.md) explains them. `puppets` and `scripts` are not in `show.toml`: each "
         "has a file of its own. In TOML, leave out a key that is to be null."
     )
     yield from records.section(_record(Show), "## show.toml")
@@ -159,7 +159,7 @@ def _files(records: _Records) -> Iterator[str]:
 
 def _requests(records: _Records) -> Iterator[str]:
     yield "# Every request"
-    yield "[For programmers](../api.md#http) explains them."
+    yield "[Python and HTTP](api.md#http) explains them."
     for title, key, union in (("Commands", "type", Command), ("Edits", "edit", AnyEdit)):
         yield from (f"## {title}", f"Each has its name in `{key}`.")
         for kind in sorted(get_args(union), key=lambda kind: kind.__struct_config__.tag):

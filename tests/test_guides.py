@@ -11,7 +11,7 @@ import pytest
 from running import marotte, running
 from samples import sample
 
-GUIDES = sorted((Path(__file__).parents[1] / "docs").glob("guide-*.md"))
+GUIDES = sorted((Path(__file__).parents[1] / "docs" / "guides" / "start").glob("*.md"))
 SHORTER = {".mp4": ("--end", 0.2, "--size", "160x90"), ".glb": ("--end", 0.2), "play": ("--seconds", 0.2)}
 
 

@@ -1,5 +1,5 @@
 // Marotte's onboard computer, for an Uno, a Nano or a Mega 2560. It needs no library.
-// Your pins and limits are in settings.h. Marotte's docs/onboard.md has the wiring and the protocol.
+// Your pins and limits are in settings.h. Marotte's docs/guides/onboard.md has the wiring.
 
 #include <avr/sleep.h>
 #include <avr/wdt.h>

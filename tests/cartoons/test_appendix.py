@@ -1,4 +1,4 @@
-"""Each command in the appendix of Repko's paper. docs/cartoons.md names these tests."""
+"""Each command in the appendix of Repko's paper. docs/credits.md names these tests."""
 
 import re
 from pathlib import Path
@@ -219,7 +219,7 @@ def test_camera(canvas, tmp_path, rate_hz):
 
 def test_the_manual_names_a_test_for_each_command():
     here = Path(__file__).parent
-    rows = re.findall(r"^\| `.*\| `(\w+)` \|$", (here.parents[1] / "docs/cartoons.md").read_text(), re.M)
+    rows = re.findall(r"^\| `.*\| `(\w+)` \|$", (here.parents[1] / "docs/credits.md").read_text(), re.M)
     tests = "".join(path.read_text() for path in (Path(__file__), here.parent / "browser/test_drawing.py"))
     assert len(rows) == 31
     assert [name for name in rows if f"def test_{name}" not in tests] == []

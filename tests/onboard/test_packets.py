@@ -24,7 +24,7 @@ from marotte.links.boards.base import BoardLost
 from marotte.links.onboard.host_protocol import Conversation
 from marotte.links.onboard.layouts import layout_of
 
-MANUAL = Path(__file__).parents[2] / "docs" / "onboard.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "onboard-protocol.md"
 
 
 def test_the_manuals_examples_are_what_is_sent():

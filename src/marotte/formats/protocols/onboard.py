@@ -1,4 +1,4 @@
-"""The onboard protocol's packets, as docs/onboard.md lays them out."""
+"""The onboard protocol's packets, as docs/reference/onboard-protocol.md lays them out."""
 
 import struct
 from collections.abc import Iterable, Iterator, Sequence

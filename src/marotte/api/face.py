@@ -114,7 +114,7 @@ class Face:
             self._live.repeating -= {name}
 
     def keys(self, keys: str) -> None:
-        """Performs a string of Heise's keys, such as `keys(">__)")`."""
+        """Performs a string of the face's keys, such as `keys(">__)")`."""
         self._live.cue(text=f"keys '{''.join(filter(is_key, keys))}'")
 
     def say(

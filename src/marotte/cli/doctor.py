@@ -4,7 +4,7 @@ from marotte.errors import MarotteError, explained
 
 
 def doctor() -> None:
-    """Say what this machine has, what it lacks, and how to get that."""
+    """Say what this computer has, what it lacks, and how to get that."""
     import platform
     import textwrap
     from importlib.metadata import version

@@ -33,7 +33,7 @@ def face(
     ] = None,
     size: Annotated[str | None, typer.Option(metavar="WxH", help="Of the file, in pixels or cells.")] = None,
 ) -> None:
-    """Show Heise's face in the terminal, or write it to a file."""
+    """Show a face in the terminal, or write it to a file."""
     from dataclasses import replace
 
     from marotte.cli.common.face_screen import OPENING_SHOW, FaceScreen

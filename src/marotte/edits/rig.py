@@ -82,7 +82,7 @@ class SetPose(RigEdit, frozen=True):
 
 
 class AddExpression(RigEdit, frozen=True):
-    """One of Heise's, as a pose with a control for its intensity."""
+    """A stock expression, as a pose with a control for its intensity."""
 
     name: str
 

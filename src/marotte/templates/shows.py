@@ -19,7 +19,7 @@ from marotte.motion.rigs.rig import Rig
 TEMPLATES = {
     "face": "A face, rigged for keys and a gamepad, and an empty timeline",
     "demo": "A short scene for the face, the little man, the octopus and the skull",
-    "little-man": "Repko's stick figure, who walks across the stage, sits and waves",
+    "little-man": "A stick figure, who walks across the stage, sits and waves",
     "person": "A 3D person with fingers, rigged for keys and a gamepad, and an empty timeline",
     "octopus": "A 3D octopus for one gamepad, with a short performance",
     "skull": "A talking skull on seven servos, with its twin on screen, speaking a line",

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from marotte.document.show import Show
     from marotte.runtime.guests.messages import JoinStage, OpenStage
 
-GuestsFlag = Annotated[bool, typer.Option("--guests", help="Open the stage to guests on this machine.")]
+GuestsFlag = Annotated[bool, typer.Option("--guests", help="Open the stage to guests on this computer.")]
 GuestsAt = Annotated[
     str | None, typer.Option(metavar="HOST[:PORT]", help="Open it to guests here, such as 0.0.0.0.")
 ]

@@ -99,7 +99,7 @@ class LengthenJoint(JointEdit, frozen=True):
 
 
 class TurnJoint(JointEdit, frozen=True):
-    """`about` is the paper's rotation, extension or reorientation, or else any axis."""
+    """`about` is the parent's connection, one of the joint's own axes, or any direction."""
 
     about: Literal["parent", "x", "y", "z"] | Vector
     degrees: float

@@ -17,7 +17,7 @@ from stupidArtnet import StupidArtnet
 from marotte.document.links.link import Link
 from marotte.document.links.patching import Outlet
 from marotte.document.specs import parse_link
-from marotte.links.boards import bus_servos, finding, firmata, maestro, pca9685
+from marotte.links.boards import bus_servos, discovery, firmata, maestro, pca9685
 from marotte.links.boards.base import BoardLost
 from marotte.links.boards.kinds import open_board
 
@@ -279,17 +279,17 @@ def test_devices_are_listed_by_name_and_found_again_by_identity(monkeypatch, pat
         usb("/dev/ttyUSB0", 0x1A86, 0x7523, "USB Serial", location="1-2"),
         usb("/dev/ttyUSB1", 0x1A86, 0x7523, "USB Serial", location="1-3"),
     ]
-    monkeypatch.setattr(finding, "comports", lambda: plugged)
-    assert [d.identity for d in finding.serial_devices()] == [
+    monkeypatch.setattr(discovery, "comports", lambda: plugged)
+    assert [d.identity for d in discovery.serial_devices()] == [
         "usb-1ffb-008a-001",
         "/dev/ttyUSB0",
         "/dev/ttyUSB1",
     ]
-    assert {finding.device_of(parse_link(to)) for to in ("maestro", "maestro:usb-1ffb-008a-001")} == {
+    assert {discovery.device_of(parse_link(to)) for to in ("maestro", "maestro:usb-1ffb-008a-001")} == {
         "/dev/ttyACM7"
     }
     with pytest.raises(BoardLost, match=r"say which board: .*firmata:/dev/ttyUSB1 \(USB Serial\)"):
-        finding.device_of(parse_link("firmata"))
+        discovery.device_of(parse_link("firmata"))
     for to in ("maestro:usb-1ffb-008a-002", f"maestro:{path}"):
         with pytest.raises(BoardLost, match="is not plugged in"):
             open_board(Link(to))

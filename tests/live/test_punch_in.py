@@ -120,6 +120,18 @@ def test_a_curve_has_its_first_value_from_the_start_unless_a_lower_layer_drives_
     assert frames["face.cheekPuff"][[30, 60]] == pytest.approx([0.25, 1])
 
 
+def test_a_curve_that_begins_at_rest_leaves_its_channel_to_behaviours_until_then(face_show):
+    show = Show(face_show)
+    show.edit(
+        "set_behaviour", puppet="face", behaviour={"kind": "sway", "channels": ["tongueOut"], "every_s": 1}
+    )
+    show.key(6, {"face.cheekPuff": 0})
+    before = show.bake()["face.tongueOut"][:240]
+    show.key(5, {"face.tongueOut": 0})
+    assert before.any()
+    assert show.bake()["face.tongueOut"][:240] == pytest.approx(before)
+
+
 def test_nothing_is_switched_on_before_its_first_key_or_within_a_wipe(tmp_path):
     link = '[[links]]\nto = "simulated"\nports = [{ number = 0, channel = "p.n", kind = "switch" }]'
     show = Show(plain_show(tmp_path, link))

@@ -52,7 +52,7 @@ class Placement:
     adds: bool = False
     rank: int = 0  # Moves of this rank and below give way to it.
     is_punch: bool = False  # It leaves nothing behind when it ends.
-    fills_gaps: bool = False  # Its undriven values play too, wherever nothing under it drives.
+    fills_gaps: bool = False  # Its undriven values that are off rest play too, where nothing under it drives.
 
 
 @dataclass(slots=True)
@@ -232,7 +232,10 @@ class Mixdown:
             printed: Mask | bool = placement.motion.printed
             leads = driven
             if placement.fills_gaps:
-                driven = driven | (~np.isnan(new) & (placement.adds | (sources[area] == NOBODY)))
+                is_posed = (
+                    np.abs(new - self._rest[columns, None]) > 0
+                )  # At rest, behaviours keep the channel.
+                driven = driven | (is_posed & (placement.adds | (sources[area] == NOBODY)))
             if (weight := _weight(placement, elapsed)) is not None:
                 under, under_sources = values[area], sources[area]
                 if placement.is_punch and unpunched is not None:

@@ -12,10 +12,14 @@ from marotte.playback.clips import take_firings, track_channels
 def losses(before: Show, after: Show, library: Library) -> str:
     """A few sentences for the user, or "" if nothing else went."""
     sentences = []
+    gone: set[str] = set()
     for name, puppet in after.puppets.items():
-        if (old := before.puppets.get(name, puppet)) is not puppet and (parts := stripped_parts(old, puppet)):
+        if (old := before.puppets.get(name, puppet)) is puppet:
+            continue
+        if parts := stripped_parts(old, puppet):
             sentences.append(f"In {name}, that also changed: {', '.join(parts)}.")
-    if layers := _layers_stripped(before, after, library):
+        gone |= {f"{name}.{own}" for own in _channels_lost(old, puppet) | (old.moves.keys() - puppet.moves)}
+    if gone and (layers := _layers_using(gone, after, library)):
         sentences.append(f"It no longer plays in the layer{'s' * (len(layers) > 1)} {', '.join(layers)}.")
     if before.playlist != after.playlist and len(before.timeline.markers) > len(after.timeline.markers):
         sentences.append("It has left the playlist too.")
@@ -27,21 +31,15 @@ def losses(before: Show, after: Show, library: Library) -> str:
     return " ".join([*sentences, "Undo brings it all back."]) if sentences else ""
 
 
-def _layers_stripped(before: Show, after: Show, library: Library) -> list[str]:
-    """Those whose takes or keys use a channel or a move that a puppet has lost."""
-    gone: set[str] = set()
-    for name, puppet in after.puppets.items():
-        if (old := before.puppets.get(name, puppet)) is not puppet:
-            gone |= {
-                f"{name}.{own}" for own in _channels_lost(old, puppet) | (old.moves.keys() - puppet.moves)
-            }
+def _layers_using(gone: set[str], show: Show, library: Library) -> list[str]:
+    """Those whose takes or keys use any of these channels and moves."""
     layers = []
-    for layer, clip in after.timeline.clips() if gone else ():
+    for layer, clip in show.timeline.clips():
         used = set(clip.keys)
         with suppress(MarotteError):
             if clip.take:
                 take = library.take(clip.take)
-                used = {*track_channels(after, take, clip), *(each.move for each in take_firings(take, clip))}
+                used = {*track_channels(show, take, clip), *(each.move for each in take_firings(take, clip))}
         layers += [layer.name] if used & gone else []
     return [*dict.fromkeys(layers)]
 

@@ -98,10 +98,8 @@ class Mixdown:
         self._rig, self._firings = rig, lifetimes(firings, punched, rig)
         self._histories: dict[int, MoveHistory] = {}
         self._punches = [placement for placement in placements if placement.is_punch]
-        self._punch_ends = sorted(
-            {*(punch.end_tick for punch in self._punches), *(each.end_tick for each in punched)}
-        )
         self._firing_ends = sorted({each.end_tick for each in punched})
+        self._punch_ends = sorted({*self._firing_ends, *(punch.end_tick for punch in self._punches)})
         self._history = self._history_at(-1)
         self._revision, self._rate_hz = revision, rig.rate_hz
         shared = [shared_channels(placement.motion.names, rig) for placement in placements]
@@ -232,9 +230,8 @@ class Mixdown:
             printed: Mask | bool = placement.motion.printed
             leads = driven
             if placement.fills_gaps:
-                is_posed = (
-                    np.abs(new - self._rest[columns, None]) > 0
-                )  # At rest, behaviours keep the channel.
+                # At rest, behaviours keep the channel. A NaN, which is no value, also compares false.
+                is_posed = np.abs(new - self._rest[columns, None]) > 0
                 driven = driven | (is_posed & (placement.adds | (sources[area] == NOBODY)))
             if (weight := _weight(placement, elapsed)) is not None:
                 under, under_sources = values[area], sources[area]

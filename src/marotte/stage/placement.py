@@ -17,7 +17,7 @@ def places_in(show: Show, shot: Shot, aspect: float) -> dict[str, Place]:
     places = dict(
         sorted(((n, p) for n, p in shot.places.items() if n in bodies), key=lambda e: (e[1].order, e[0]))
     )
-    unplaced = {name: body for name, body in bodies.items() if name not in places}
+    unplaced = {name: _box_of(body) for name, body in bodies.items() if name not in places}
     on_stage = _fitting_scales(unplaced, show.stage.width_px / show.stage.height_px / max(len(bodies), 1))
     share = aspect / max(len(bodies), 1)
     # In a frame of another shape they keep their sizes relative to each other.
@@ -29,8 +29,7 @@ def places_in(show: Show, shot: Shot, aspect: float) -> dict[str, Place]:
     return places
 
 
-def _fitting_scales(bodies: dict[str, SeenBody], width: float) -> dict[str, float]:
-    boxes = {name: _box_of(body) for name, body in bodies.items()}
+def _fitting_scales(boxes: dict[str, Box], width: float) -> dict[str, float]:
     return {
         name: max(min(width * (bottom - top) / (right - left), 1), MIN_SCALE)
         for name, (left, top, right, bottom) in boxes.items()

@@ -44,9 +44,16 @@ def test_sarcasm_is_made_by_example_and_played_with_one_key(show, rig):
     type_into(rig, "Name", "scorn")
     button(rig, "scorn → scorn").click()
     button(rig, "Scale by").click()
-    type_into(rig, "Search", "blin")
+    search = rig.get_by_role("textbox", name="Search", exact=True)
+    search.fill("blin")
+    # G goes down before another frame is painted, while the closed list still has the focus.
+    search.evaluate(
+        """field => {
+            for (const [key, code] of [["Enter", "Enter"], ["g", "KeyG"]])
+                field.dispatchEvent(new KeyboardEvent("keydown", { key, code, bubbles: true }));
+        }"""
+    )
     expect(rig.get_by_role("group", name="Scale curve")).to_be_visible()
-    rig.keyboard.down("g")
     rig.keyboard.down("b")
     settles(show, "scorn", 1)
     settles(show, "eyeWideRight", 0)

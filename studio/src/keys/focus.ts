@@ -1,13 +1,18 @@
 const FIELDS = "textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=color])";
 
+/** A field in a panel that has just closed keeps the focus until the next frame is painted. */
+function isFocusIn(selector: string): boolean {
+  const focused = document.activeElement;
+  return Boolean(focused?.matches(selector) && focused.getClientRects().length > 0);
+}
+
 /** Shortcuts and puppets' keys rest while a field or a dialog has the keyboard. */
 export function isKeyboardTaken(): boolean {
-  return Boolean(document.activeElement?.matches(FIELDS) || document.querySelector("dialog:modal"));
+  return isFocusIn(FIELDS) || Boolean(document.querySelector("dialog:modal"));
 }
 
 /** A list or a number has no use for a space. */
-export const isTypingText = () =>
-  Boolean(document.activeElement?.matches(`:is(${FIELDS}):not(select, [inputmode=decimal])`));
+export const isTypingText = () => isFocusIn(`:is(${FIELDS}):not(select, [inputmode=decimal])`);
 
 /**
  * Only the keyboard leaves the focus on a control. Otherwise Space would press the last button clicked,

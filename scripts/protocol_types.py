@@ -11,6 +11,8 @@ from marotte.bodies.cartoon.parts import Picture
 from marotte.bodies.machine.body import MachineBody
 from marotte.bodies.model.body import ModelBody
 from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.kinds import forms
+from marotte.kinds.open_record import OpenRecord
 from marotte.runtime.engine.messages import Prompting
 from marotte.runtime.guests.messages import Hosting, Visiting
 from marotte.runtime.links.machine_messages import MachineReport
@@ -42,7 +44,7 @@ _ANSWERS = (
     SkeletonBody,
 )
 TARGET = Path(__file__).resolve().parents[1] / "studio" / "src" / "protocol.ts"
-UNIONS = ("ToBrowser", "ToServer", "Command", "AnyEdit", "Capture", "LookSetting", "ModellerEvent")
+UNIONS = ("ToBrowser", "ToServer", "Command", "AnyEdit", "Capture", "FormField", "ModellerEvent")
 _PLAIN = {
     inspect.BoolType: "boolean", inspect.IntType: "number", inspect.FloatType: "number",
     inspect.StrType: "string", inspect.BytesType: "Uint8Array", inspect.NoneType: "null",
@@ -58,6 +60,10 @@ class Declarations:
         match info:
             case inspect.StructType() | inspect.DataclassType():
                 return self._record(info)
+            case inspect.CustomType(cls=base) if issubclass(base, OpenRecord):
+                return " | ".join(
+                    self.spell(inspect.type_info(kind)) for kind in base.registry.own().values()
+                )
             case inspect.Metadata(type=inner):
                 return self.spell(inner)
             case inspect.UnionType(types=members):
@@ -92,7 +98,7 @@ def main() -> None:
     declarations = Declarations()
     named = {
         name: kind
-        for part in (show, looks, machines, modeller, picture, sheets, stage, status, commands, http)
+        for part in (show, forms, looks, machines, modeller, picture, sheets, stage, status, commands, http)
         for name, kind in vars(part).items()
     }
     unions = [

@@ -17,6 +17,8 @@ from marotte.cli.app import app
 from marotte.document.show import Show
 from marotte.edits.any_edit import AnyEdit
 from marotte.importers.lip_sync import LipSyncRequest
+from marotte.kinds.open_record import OpenRecord
+from marotte.kinds.settings import described_fields, range_text
 from marotte.server.protocol.commands import Command
 from marotte.server.protocol.http import ExportRequest
 
@@ -80,10 +82,14 @@ def _definition(kind: type) -> ast.ClassDef:
 
 
 def _remarks(kind: type) -> dict[str, str]:
-    """The comment above each field, and the one after it."""
+    """Each field's `Setting`, or else the comment above it and the one after it."""
     own = (inspect.getsource(each) for each in reversed(kind.__mro__) if "marotte" in each.__module__)
     found = _FIELD.findall("".join(own))
-    return {name: _in_json_terms(f"{above.replace('# ', '')} {after}") for above, name, after in found}
+    remarks = {name: f"{above.replace('# ', '')} {after}" for above, name, after in found}
+    for name, field in described_fields(kind).items():
+        limits = f"{range_text(field.setting)} {field.setting.unit}".strip()
+        remarks[name] = f"{field.setting.text} {limits and f'({limits})'}"
+    return {name: _in_json_terms(remark) for name, remark in remarks.items()}
 
 
 class _Records:
@@ -114,6 +120,8 @@ class _Records:
                 home = self._elsewhere if self._elsewhere and kind in self._elsewhere.met else self
                 home.met.setdefault(kind, shape)
                 return f"[{kind.__name__}]({home.page * (home is not self)}#{kind.__name__.lower()})"
+            case shapes.CustomType(cls=base) if issubclass(base, OpenRecord):
+                return " or ".join(self._spell(_record(kind)) for kind in base.registry.own().values())
             case shapes.Metadata(type=inner):
                 return self._spell(inner)
             case shapes.UnionType(types=members):

@@ -57,7 +57,8 @@ def random_looks(count):
         colors = ("#000000", "#ffffff", f"#{chance.getrandbits(24):06x}")
         settings = {
             name: chance.choice(
-                s.choices or {float: (s.minimum, s.maximum), bool: (True, False), str: colors}[s.kind]
+                s.choices
+                or {float: (s.setting.minimum, s.setting.maximum), bool: (True, False), str: colors}[s.scalar]
             )
             for name, s in SETTINGS.items()
         }
@@ -105,9 +106,9 @@ def test_any_look_fits_its_box_at_rest():
 
 @pytest.mark.parametrize("name", SETTINGS)
 def test_every_value_of_a_setting_shows(name):
-    setting = SETTINGS[name]
+    field, setting = SETTINGS[name], SETTINGS[name].setting
     others = {float: (setting.minimum, setting.maximum), bool: (True, False), str: ("#2040f0", "#f0e020")}
-    bodies = [FaceBody("child").with_settings({name: v}) for v in setting.choices or others[setting.kind]]
+    bodies = [FaceBody("child").with_settings({name: v}) for v in field.choices or others[field.scalar]]
     images = [pixels(drawn(body, {}).root, (-400, -400, 400, 500), 280, 315) for body in bodies]
     assert min(count_changed(*pair) for pair in combinations(images, 2)) > 5
 

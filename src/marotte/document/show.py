@@ -12,7 +12,6 @@ from marotte.bodies.humanoid.figure import Humanoid
 from marotte.bodies.machine.body import MachineBody
 from marotte.bodies.model.body import ModelBody
 from marotte.bodies.model.shapes import VISEMES, VOWELS
-from marotte.bodies.rules import require_color
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.document.links.link import Link
 from marotte.document.names import require_file_name, require_puppet_name
@@ -20,6 +19,7 @@ from marotte.document.playlist import Playlist
 from marotte.document.timeline import MAIN_SHOT, Timeline, require_position
 from marotte.errors import require, suggest
 from marotte.formats.tracks import MAX_DURATION_S
+from marotte.kinds.settings import require_color
 from marotte.motion.channel import Channel
 from marotte.motion.moves.compiled import altering_move
 from marotte.motion.rigs.rig import Rig, compile_rig, puppet_channels

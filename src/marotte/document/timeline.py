@@ -9,11 +9,11 @@ from typing import Literal
 
 import numpy as np
 
-from marotte.bodies.rules import require_color
 from marotte.document.names import require_file_name
 from marotte.errors import require
 from marotte.formats.audio.speech import SHAPES
 from marotte.formats.tracks import MAX_DURATION_S
+from marotte.kinds.settings import require_color
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.keyframes import Key
 from marotte.motion.step import HAND_OVER_S

@@ -7,12 +7,13 @@ import msgspec
 import msgspec.inspect
 
 from marotte.errors import MarotteError, as_sentence, suggest
+from marotte.kinds.records import decode_open_record
 
 
 def from_plain(plain: object, kind: Any) -> Any:
     """Numbers may come as text, which is how JSON carries infinity."""
     try:
-        return msgspec.convert(plain, kind, strict=False)
+        return msgspec.convert(plain, kind, strict=False, dec_hook=decode_open_record)
     except msgspec.ValidationError as error:
         if isinstance(error.__cause__, ValueError):  # A value broke one of a document's own rules.
             raise MarotteError(f"That is not allowed: {as_sentence(error.__cause__)}") from None

@@ -5,6 +5,8 @@ from typing import Any, ClassVar
 import msgspec
 import numpy as np
 
+from marotte.kinds.open_record import OpenRecord
+
 
 class Message(msgspec.Struct, tag=True, forbid_unknown_fields=True):
     # For late comers, the supervisor keeps the last of a kind "always" or "while alive" (its sender).
@@ -25,7 +27,9 @@ def _pack_array(value: object) -> object:
     raise NotImplementedError(type(value))
 
 
-def _unpack_array(_: type, packed: Any) -> Any:
+def _unpack(kind: type, packed: Any) -> Any:
+    if isinstance(kind, type) and issubclass(kind, OpenRecord):
+        return msgspec.convert(packed, kind.class_for(packed), dec_hook=_unpack)
     dtype, shape, data = packed
     return np.frombuffer(bytearray(data), dtype).reshape(shape)
 
@@ -34,4 +38,4 @@ encode = msgspec.msgpack.Encoder(enc_hook=_pack_array).encode
 
 
 def decoder(kind: Any) -> "msgspec.msgpack.Decoder[Any]":
-    return msgspec.msgpack.Decoder(kind, dec_hook=_unpack_array)
+    return msgspec.msgpack.Decoder(kind, dec_hook=_unpack)

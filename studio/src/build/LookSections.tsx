@@ -3,8 +3,8 @@ import { ModelSections } from "../model/ModelSections";
 import { ModellerSections } from "../modeller/ModellerSections";
 import type { PanelProps } from "../state/panelProps";
 import { Disclosure } from "../ui/Disclosure";
+import { Form } from "../widgets/Form";
 import { MachineSections } from "./MachineSections";
-import { SettingRow } from "./SettingRow";
 
 export function LookSections({ view, puppet }: PanelProps) {
   if (!puppet) return <p className="empty">Select a puppet in the cast to change its look.</p>;
@@ -15,13 +15,13 @@ export function LookSections({ view, puppet }: PanelProps) {
   if (parts?.body.kind === "model" && puppet.mapping)
     return <ModelSections view={view} puppet={puppet.name} body={parts.body} mapping={puppet.mapping} />;
   if (parts?.body.kind === "machine") return <MachineSections puppet={puppet.name} body={parts.body} />;
-  return puppet.look?.sections.map(({ title, settings }) => (
+  return puppet.look?.sections.map(({ title, fields }) => (
     <Disclosure key={title} title={title} isOpenAtFirst>
-      <div>
-        {settings.map((setting) => (
-          <SettingRow key={`${puppet.name} ${setting.name}`} puppet={puppet.name} setting={setting} />
-        ))}
-      </div>
+      <Form
+        key={puppet.name}
+        fields={fields}
+        editFor={(name, value) => ({ edit: "change_look", puppet: puppet.name, settings: { [name]: value } })}
+      />
     </Disclosure>
   ));
 }

@@ -18,7 +18,7 @@ export function Presets({ puppet, look }: { puppet: string; look: LookView }) {
   }, [isConnected]);
 
   const { preset: chosen, sections } = look;
-  const isChanged = sections.some(({ settings }) => settings.some(({ value, preset }) => value !== preset));
+  const isChanged = sections.some(({ fields }) => fields.some((field) => field.value !== field.default));
   return (
     <section className="presets" aria-label="Presets">
       {presets === null && <ErrorText text="The presets did not arrive. Open Build again." />}

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from marotte.bodies.cartoon.paths import read_path
-from marotte.bodies.rules import require_color, require_name
+from marotte.bodies.rules import require_name
 from marotte.errors import require
+from marotte.kinds.settings import require_color
 from marotte.picture.art import Font
 from marotte.picture.drawing import Point
 

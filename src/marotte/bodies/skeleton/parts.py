@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from math import hypot
 from typing import Literal
 
-from marotte.bodies.rules import require_color
 from marotte.errors import require
+from marotte.kinds.settings import require_color
 from marotte.picture.scene import Vector
 
 Freedom = Literal["extend.x", "extend.y", "twist", "rotate", "length"]

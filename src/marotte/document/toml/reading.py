@@ -13,6 +13,7 @@ import msgspec.inspect
 from marotte.document.toml.layout import TomlLayout
 from marotte.errors import InnerFault, MarotteError, as_sentence, suggest
 from marotte.formats.text import MAX_NESTING, TOO_DEEP, is_too_deep
+from marotte.kinds.open_record import OpenRecord
 
 Document = TypeVar("Document")
 Steps = tuple[str | int, ...]
@@ -99,6 +100,8 @@ def _build(value: Any, info: msgspec.inspect.Type, steps: Steps) -> Any:
             if key not in _expect(value, dict, steps):
                 raise InvalidValue(steps, f"the key '{key}' is missing. Add it.")
             return _record(value, by_tag[_choice(value[key], list(by_tag), (*steps, key))], steps)
+        case msgspec.inspect.CustomType(cls=base) if issubclass(base, OpenRecord):
+            return _build(value, _type_info(_class_for(base, _expect(value, dict, steps), steps)), steps)
         case msgspec.inspect.DictType(value_type=inner):
             return {
                 key: _build(item, inner, (*steps, key)) for key, item in _expect(value, dict, steps).items()
@@ -123,6 +126,14 @@ def _build(value: Any, info: msgspec.inspect.Type, steps: Steps) -> Any:
         case msgspec.inspect.StrType():
             return _expect(value, str, steps)
     raise TypeError(f"Documents cannot hold {info}.")
+
+
+def _class_for(base: type[OpenRecord], table: dict[str, Any], steps: Steps) -> type:
+    try:
+        return base.class_for(table)
+    except ValueError as error:
+        place = (*steps, base.kind_key) if base.kind_key in table else steps
+        raise InvalidValue(place, as_sentence(error)) from None
 
 
 def _expect(value: Any, kind: type, steps: Steps) -> Any:

@@ -7,6 +7,8 @@ from typing import Any
 
 import msgspec
 
+from marotte.kinds.records import field_defaults
+
 
 def is_table(value: object) -> bool:
     return isinstance(value, dict | msgspec.Struct) or dataclasses.is_dataclass(value)
@@ -15,17 +17,12 @@ def is_table(value: object) -> bool:
 def entries(value: Any) -> dict[str, Any]:
     if isinstance(value, msgspec.Struct):
         config = value.__struct_config__
-        return {str(config.tag_field): config.tag, **msgspec.structs.asdict(value)}
+        return ({config.tag_field: config.tag} if config.tag_field else {}) | msgspec.structs.asdict(value)
     return value if isinstance(value, dict) else vars(value)
 
 
 def defaults(value: Any) -> dict[str, Any]:
-    if isinstance(value, dict):
-        return {}
-    fields: Any = (
-        msgspec.structs.fields(value) if isinstance(value, msgspec.Struct) else dataclasses.fields(value)
-    )
-    return {f.name: f.default_factory() if callable(f.default_factory) else f.default for f in fields}
+    return {} if isinstance(value, dict) else field_defaults(value)
 
 
 def stated(value: Any) -> dict[str, Any]:

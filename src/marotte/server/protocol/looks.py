@@ -2,49 +2,14 @@
 
 from msgspec import Struct
 
+from marotte.kinds.forms import FormSection
 from marotte.picture.drawing import Box
 from marotte.server.protocol.picture import GroupNode
 
 
-class _Setting(Struct):
-    name: str
-    label: str
-
-
-class NumberLook(_Setting, tag="number"):
-    value: float
-    preset: float
-    minimum: float
-    maximum: float
-
-
-class ColorLook(_Setting, tag="color"):
-    value: str  # #rrggbb
-    preset: str
-
-
-class ChoiceLook(_Setting, tag="choice"):
-    value: str
-    preset: str
-    options: list[tuple[str, str]]  # Each value and its label.
-
-
-class SwitchLook(_Setting, tag="switch"):
-    value: bool
-    preset: bool
-
-
-LookSetting = NumberLook | ColorLook | ChoiceLook | SwitchLook
-
-
-class LookSection(Struct):
-    title: str
-    settings: list[LookSetting]
-
-
 class LookView(Struct):
     preset: str
-    sections: list[LookSection]
+    sections: list[FormSection]
 
 
 class PresetPicture(Struct):

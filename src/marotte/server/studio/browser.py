@@ -17,6 +17,7 @@ from marotte.formats.protocols.midi import MidiSignals
 from marotte.inputs.tracking.messages import Landmarks
 from marotte.ipc.datagrams import Frame
 from marotte.ipc.message import encode
+from marotte.kinds.records import decode_open_record
 from marotte.runtime.engine.messages import Fire, Release
 from marotte.runtime.links.machine_messages import Jog
 from marotte.server.access import host_name
@@ -36,7 +37,7 @@ from marotte.stage.composition import Composition
 
 _PICTURES_AHEAD = 2
 _SHORTEST_PICTURE_S = 1 / 90  # No screen needs all of a 240 Hz show.
-_decode = msgspec.json.Decoder(ToServer).decode
+_decode = msgspec.json.Decoder(ToServer, dec_hook=decode_open_record).decode
 
 
 @lru_cache(maxsize=1)

@@ -1,6 +1,5 @@
 """Describes a face's settings, and draws its presets, for the Build workspace."""
 
-from collections import defaultdict
 from functools import cache
 
 import numpy as np
@@ -8,17 +7,11 @@ from msgspec import msgpack
 
 from marotte.bodies.expressions import MOUTHS
 from marotte.bodies.face.body import FaceBody, look_of
-from marotte.bodies.face.look import SETTINGS, Setting
 from marotte.bodies.face.looks import LOOKS
+from marotte.kinds.forms import form_of, label_of
 from marotte.server.protocol.looks import (
-    ChoiceLook,
-    ColorLook,
-    LookSection,
-    LookSetting,
     LookView,
-    NumberLook,
     PresetPicture,
-    SwitchLook,
 )
 from marotte.server.views.pictures import PictureDiffer
 
@@ -27,24 +20,7 @@ _PORTRAIT_HALF_WIDTH = 350.0
 
 
 def look_view(body: FaceBody) -> LookView:
-    sections = defaultdict(list)
-    for setting in SETTINGS.values():
-        sections[setting.section].append(_setting_view(setting, body))
-    return LookView(body.look, [LookSection(*section) for section in sections.items()])
-
-
-def _setting_view(setting: Setting, body: FaceBody) -> LookSetting:
-    name = setting.name
-    common = name, _label(name), getattr(look_of(body), name), getattr(LOOKS[body.look], name)
-    if setting.kind is float:
-        return NumberLook(*common, setting.minimum, setting.maximum)
-    if setting.choices:
-        return ChoiceLook(*common, [(choice, _label(choice)) for choice in setting.choices])
-    return SwitchLook(*common) if setting.kind is bool else ColorLook(*common)
-
-
-def _label(name: str) -> str:
-    return name.replace("_", " ").replace("color", "colour").capitalize()
+    return LookView(body.look, form_of(look_of(body), LOOKS[body.look]))
 
 
 @cache
@@ -57,5 +33,5 @@ def preset_pictures() -> bytes:
             np.array([MOUTHS["smile"].get(channel.name, 0.0) for channel in body.actuators()])
         )
         box = -_PORTRAIT_HALF_WIDTH, drawing.box[1], _PORTRAIT_HALF_WIDTH, _PORTRAIT_BOTTOM
-        pictures.append(PresetPicture(name, _label(name), box, PictureDiffer().root(drawing.root)))
+        pictures.append(PresetPicture(name, label_of(name), box, PictureDiffer().root(drawing.root)))
     return msgpack.encode(pictures)

@@ -1,0 +1,1 @@
+"""What bodies, solvers, inputs, links, ports, importers and exporters share: a registry, and settings."""

@@ -1,0 +1,50 @@
+"""Records whose class is chosen by a registry, and how they are read from plain values."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import msgspec
+
+from marotte.kinds.open_record import OpenRecord
+from marotte.kinds.settings import check_settings
+
+
+class _Tag:
+    def __get__(self, _: object, owner: type[msgspec.Struct]) -> str:
+        return str(owner.__struct_config__.tag)
+
+
+class Settings(msgspec.Struct, frozen=True, tag_field="kind", forbid_unknown_fields=True):
+    """A kind's settings, as a show stores them. A subclass gives the kind's name as its `tag`."""
+
+    kind: ClassVar[_Tag] = _Tag()
+
+    def __post_init__(self) -> None:
+        """A subclass with rules of its own calls this first. Raises ValueError."""
+        check_settings(self)
+
+
+def field_defaults(record: Any) -> dict[str, Any]:
+    """Of a Struct or a dataclass. A required field is left out."""
+    is_struct = isinstance(record, msgspec.Struct)
+    fields: Any = msgspec.structs.fields(record) if is_struct else dataclasses.fields(record)
+    found = {f.name: f.default_factory() if callable(f.default_factory) else f.default for f in fields}
+    return {
+        name: each for name, each in found.items() if each not in (msgspec.NODEFAULT, dataclasses.MISSING)
+    }
+
+
+def decode_open_record(base: type, plain: object) -> Any:
+    """msgspec's `dec_hook` for a field whose type is a subclass of `OpenRecord`."""
+    if not issubclass(base, OpenRecord):
+        raise NotImplementedError(base)
+    if isinstance(plain, base):
+        return plain
+    if not isinstance(plain, Mapping):
+        raise TypeError(f"Expected `object`, got `{type(plain).__name__}`")
+    try:
+        return msgspec.convert(plain, base.class_for(plain), strict=False, dec_hook=decode_open_record)
+    except msgspec.ValidationError as error:
+        # The outer decoding then has the broken rule as its cause, as it has for any other record.
+        raise error.__cause__ if isinstance(error.__cause__, ValueError) else TypeError(error) from None

@@ -1,0 +1,122 @@
+"""Finds a kind's class by its name, through the entry points of the installed packages."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Generic, TypeVar
+
+from marotte.errors import suggest
+
+Kind = TypeVar("Kind")
+
+OWN_PACKAGE = "marotte"
+_GROUP_PREFIX = "marotte."
+
+
+class UnavailableKind(ValueError):
+    """No installed package gives a kind of this name, or the one that does failed to load."""
+
+    def __init__(self, noun: str, name: str, problem: str, is_installed: bool) -> None:
+        super().__init__(problem)
+        self.noun, self.name, self.is_installed = noun, name, is_installed
+
+
+@dataclass(frozen=True)
+class Registration:
+    """One entry point. `package` is the name that pip installs it by."""
+
+    group: str
+    name: str
+    package: str
+    version: str
+    entry_point: EntryPoint
+
+
+@cache
+def registrations() -> tuple[Registration, ...]:
+    """Every installed kind, Marotte's own first. Nothing is imported."""
+    everything, found = entry_points(), []
+    packages: dict[object, tuple[str, str]] = {}  # Each reading of a name parses the package's metadata.
+    for group in sorted(group for group in everything.groups if group.startswith(_GROUP_PREFIX)):
+        for point in everything.select(group=group):
+            if point.dist and point.dist not in packages:
+                packages[point.dist] = point.dist.name, point.dist.version
+            found.append(Registration(group, point.name, *packages[point.dist], point))
+    return tuple(sorted(found, key=lambda each: (each.package != OWN_PACKAGE, each.package)))
+
+
+class Registry(Generic[Kind]):
+    """The subclasses of `base` in the entry point group `marotte.PLURAL`. Each is imported at its first use.
+
+    Of two packages that give one name, the first counts, so no plug-in can replace a kind of Marotte's.
+    """
+
+    def __init__(self, noun: str, plural: str, base: type[Kind]) -> None:
+        self.noun, self.group, self.base = noun, _GROUP_PREFIX + plural, base
+        self._loaded: dict[str, type[Kind] | str] = {}  # Or why it failed.
+
+    def __iter__(self) -> Iterator[str]:
+        """The names, whether or not they load."""
+        return iter(_by_name(self.group))
+
+    def __contains__(self, name: object) -> bool:
+        return name in _by_name(self.group)
+
+    def __getitem__(self, name: str) -> type[Kind]:
+        """Raises UnavailableKind."""
+        if name not in self:
+            problem = (
+                f"there is no kind of {self.noun} '{name:.60}'. {suggest(name, self)} "
+                "If a plug-in gives it, install that"
+            )
+            raise UnavailableKind(self.noun, name, problem, is_installed=False)
+        if isinstance(kind := self._load(name), str):
+            problem = (
+                f"the {self.noun} '{name}' of the package {self.package_of(name)} failed to load ({kind}). "
+                "Upgrade or reinstall that package"
+            )
+            raise UnavailableKind(self.noun, name, problem, is_installed=True)
+        return kind
+
+    def package_of(self, name: str) -> str:
+        return _by_name(self.group)[name].package
+
+    def available(self) -> dict[str, type[Kind]]:
+        """Imports every kind, and leaves out those that fail."""
+        return {name: kind for name in self if not isinstance(kind := self._load(name), str)}
+
+    def own(self) -> dict[str, type[Kind]]:
+        """Marotte's own kinds, for the reference and the studio's types."""
+        return {name: self[name] for name in self if self.package_of(name) == OWN_PACKAGE}
+
+    def problem_of(self, registration: Registration) -> str:
+        """Why a registration in this group gives no kind, or else nothing."""
+        if (first := _by_name(self.group)[registration.name]) is not registration:
+            return f"the package {first.package} has that name already"
+        return kind if isinstance(kind := self._load(registration.name), str) else ""
+
+    def _load(self, name: str) -> type[Kind] | str:
+        if name not in self._loaded:
+            registration = _by_name(self.group)[name]
+            try:
+                kind = registration.entry_point.load()
+                if not (isinstance(kind, type) and issubclass(kind, self.base)):
+                    raise TypeError(f"it is not a subclass of {self.base.__name__}")
+                if (own_name := getattr(kind, "kind", name)) != name:
+                    raise TypeError(f"its class has the kind {own_name!r}")
+                self._loaded[name] = kind
+            except (Exception, SystemExit) as error:
+                if registration.package == OWN_PACKAGE:
+                    raise
+                self._loaded[name] = f"{type(error).__name__}: {error}"
+        return self._loaded[name]
+
+
+@cache
+def _by_name(group: str) -> dict[str, Registration]:
+    found: dict[str, Registration] = {}
+    for registration in registrations():
+        if registration.group == group:
+            found.setdefault(registration.name, registration)
+    return found

@@ -11,13 +11,13 @@ from marotte.bodies.cartoon.parts import Picture
 from marotte.bodies.machine.body import MachineBody
 from marotte.bodies.model.body import ModelBody
 from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.inputs.sound_devices import SoundState
 from marotte.kinds import forms
 from marotte.kinds.open_record import OpenRecord
 from marotte.runtime.engine.messages import Prompting
 from marotte.runtime.guests.messages import Hosting, Visiting
 from marotte.runtime.links.machine_messages import MachineReport
 from marotte.runtime.recorder.messages import Transport
-from marotte.runtime.sound.messages import SoundState
 from marotte.server.protocol import (
     commands,
     http,

@@ -6,8 +6,8 @@ from hypothesis import settings
 from running import new_show
 from uno import Bench, build_bench, build_sketch
 
+from marotte.inputs.osc import FIRST_OSC_PORT
 from marotte.places import state_folder
-from marotte.runtime.inputs.process import FIRST_OSC_PORT
 from marotte.server.main import FIRST_STUDIO_PORT
 
 PORTS_A_WORKER = 6

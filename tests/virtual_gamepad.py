@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 from running import wait_until
 
-from marotte.inputs.gamepads import Gamepads
+from marotte.inputs.gamepad.reader import Gamepads
 from marotte.ipc.bus import Bus
 from marotte.ipc.messages import EngineAddress, NewRig
 from marotte.ipc.run_state import RunState

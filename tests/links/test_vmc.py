@@ -15,7 +15,7 @@ from marotte.document.show import Show
 from marotte.document.stock.puppets import stock_puppet
 from marotte.edits.editor import open_show
 from marotte.formats.protocols.vmc import APPLY, BONE, ROOT, SHAPE, VmcState
-from marotte.inputs.tracking.vmc_drives import Performer, VmcDrives
+from marotte.inputs.vmc.drives import Performer, VmcDrives
 from marotte.picture.art import BlankArt
 from marotte.playback.vmc_avatars import avatar_of
 from marotte.stage.composition import poser_of

@@ -10,6 +10,7 @@ from show.building import write_wav
 
 from marotte.edits.editor import Editor
 from marotte.importers.import_file import import_file
+from marotte.inputs.sound_devices import SoundState
 from marotte.ipc.datagrams import Streamed
 from marotte.motion.drivers.streams import Streamer
 from marotte.playback.soundtrack import Soundtrack
@@ -17,7 +18,7 @@ from marotte.runtime.recorder.engine_messages import Cue, Progress
 from marotte.runtime.recorder.messages import RecordTake
 from marotte.runtime.recorder.take_saver import TakeSaver
 from marotte.runtime.sound.clock import SoundClock
-from marotte.runtime.sound.messages import MeasureDelay, SoundState, Tap
+from marotte.runtime.sound.messages import MeasureDelay, Tap
 from marotte.runtime.sound.microphone import Microphone
 from marotte.runtime.sound.sound_system import SoundSystem, delay_from_taps
 from marotte.runtime.sound.speaker import LATENCY_S, PlayheadClock, Speaker

@@ -10,7 +10,7 @@ from samples import sample
 
 import marotte
 from marotte.edits.editor import open_show
-from marotte.runtime.sound.devices import SoundChoices
+from marotte.inputs.sound_devices import SoundChoices
 
 
 @pytest.fixture

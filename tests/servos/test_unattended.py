@@ -14,8 +14,8 @@ from msgspec.structs import replace
 from pythonosc.udp_client import SimpleUDPClient
 from running import free_udp_port, marotte, new_show, refusal, running, wait_until
 
+from marotte.document.input_kinds import parse_input
 from marotte.document.playlist import Playlist, Trigger
-from marotte.document.specs import parse_spec
 from marotte.document.timeline import Marker
 from marotte.errors import MarotteError
 from marotte.inputs.gpio import GpioInput
@@ -103,11 +103,11 @@ def test_gpio_pins_are_pulled_as_their_triggers_need(monkeypatch):
     monkeypatch.setattr(Device, "pin_factory", factory := MockFactory())
     playlist = Playlist(triggers=(Trigger("gpio:17"), Trigger("gpio:27", invert=True), BELL))
     specs = trigger_inputs(playlist, ())
-    assert [*map(str, specs)] == ["http:127.0.0.1:9740", "gpio:17,27up"]
-    assert trigger_inputs(playlist, (parse_spec("http:0.0.0.0:80"),)) == specs[1:]
+    assert [*map(str, specs)] == ["gpio:17,27up", "http:127.0.0.1:9740"]
+    assert trigger_inputs(playlist, (parse_input("http:0.0.0.0:80"),)) == specs[:1]
     heard = []
     sink = type("Sink", (), {"connect": lambda *_: None, "signal": lambda *words: heard.append(words[2:])})()
-    pins = GpioInput(specs[1].path)
+    pins = GpioInput(specs[0])
     pins.read(sink, 0)
     factory.pin(27).drive_low()
     pins.read(sink, 0)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from samples import sample
 from tracking.packets import ifacialmocap, livelink, take
 
-from marotte.document.specs import INPUT_KINDS, parse_spec
+from marotte.document.input_kinds import parse_input
 from marotte.formats.faces.ifacialmocap import read_ifacialmocap
 from marotte.formats.faces.livelink_packet import read_livelink
 from marotte.formats.motion_table import read_motion_table
@@ -75,7 +75,7 @@ def test_damage_never_gives_a_value_that_is_not_finite(at, damage):
 
 def test_specs_default_to_loopback():
     texts = "livelink", "livelink:5000", "livelink:localhost", "ifacialmocap"
-    assert [str(parse_spec(text, INPUT_KINDS)).partition(":")[2] for text in texts] == [
+    assert [str(parse_input(text)).partition(":")[2] for text in texts] == [
         f"127.0.0.1:{port}" for port in (11111, 5000, 11111, 49983)
     ]
 
@@ -85,4 +85,4 @@ def test_specs_default_to_loopback():
 )
 def test_a_phone_is_one_device(target):
     with pytest.raises(ValueError, match=r"address|port"):
-        parse_spec(f"ifacialmocap:{target}", INPUT_KINDS)
+        parse_input(f"ifacialmocap:{target}")

@@ -10,7 +10,7 @@ from tracking.packets import ifacialmocap, livelink, take
 
 from marotte.document.specs import Spec
 from marotte.formats.faces.ifacialmocap import GREETING
-from marotte.inputs.tracking import phones
+from marotte.inputs import ifacialmocap as app
 from marotte.ipc.run_state import bind
 
 
@@ -104,8 +104,8 @@ def test_ifacialmocap_is_greeted_until_it_sends_and_again_after_silence(face_sho
 def test_a_mock_sends_to_the_apps_port_unless_it_has_taken_that(has_the_apps_port, monkeypatch):
     with a_phone() as phone, ExitStack() as stack:
         apps_port = phone.port if has_the_apps_port else free_udp_port()
-        monkeypatch.setattr(phones, "IFACIALMOCAP_PORT", apps_port)
-        source = phones.IFacialMocap.listening(
+        monkeypatch.setattr(app, "IFACIALMOCAP_PORT", apps_port)
+        source = app.IFacialMocap.listening(
             Spec("ifacialmocap", "127.0.0.1", phone.port),
             lambda host, port: stack.enter_context(bind(socket.SOCK_DGRAM, host, port)),
         )

@@ -38,7 +38,8 @@ def play(
     """Play a show with no browser, with every puppet armed."""
     from marotte.cli.common.running import run_show, usual_controllers
     from marotte.cli.common.script_reader import flying_read
-    from marotte.document.specs import parse_link, parse_spec
+    from marotte.document.input_kinds import parse_input
+    from marotte.document.specs import parse_link
     from marotte.edits.editor import open_show
     from marotte.formats.systemd import STOPPED_STATUS
     from marotte.formats.tracks import MAX_DURATION_S
@@ -56,7 +57,7 @@ def play(
     opened = open_show(show)
     playlist, named = (
         None if record or script else opened.show.playlist,
-        parse_specs("--input", inputs, parse_spec),
+        parse_specs("--input", inputs, parse_input),
     )
     playlist_runner = playlist and PlaylistRunner(playlist, *playlist_spans(opened, playlist), loop)
     plan = RunOptions(

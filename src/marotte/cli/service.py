@@ -26,7 +26,8 @@ def service(
 
     import platformdirs
 
-    from marotte.document.specs import parse_link, parse_spec
+    from marotte.document.input_kinds import parse_input
+    from marotte.document.specs import parse_link
     from marotte.edits.editor import open_show
     from marotte.files import replacing
     from marotte.formats.systemd import unit_text
@@ -36,7 +37,7 @@ def service(
     opened = open_show(show)
     folder = opened.library.folder.resolve()
     named = {
-        "--input": parse_specs("--input", inputs, parse_spec),
+        "--input": parse_specs("--input", inputs, parse_input),
         "--link": parse_specs("--link", links, parse_link),
     }
     require_puppets(opened.show, *named.values())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from marotte.cli.common.guest_options import GuestsAt, GuestsFlag, Join, guest_orders
-from marotte.cli.common.options import LinkSpecs, parse_specs
+from marotte.cli.common.options import InputSpecs, LinkSpecs, parse_specs
 from marotte.errors import MarotteError
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def studio(
         str | None, typer.Option(metavar="H", help="Listen here, such as 0.0.0.0, behind a token.")
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    inputs: InputSpecs = None,
     links: LinkSpecs = None,
     guests: GuestsFlag = False,
     guests_at: GuestsAt = None,
@@ -39,6 +40,7 @@ def studio(
     """Open the studio."""
     from marotte.cli.common.running import run_show, usual_controllers
     from marotte.document.folder import show_folder
+    from marotte.document.input_kinds import parse_input
     from marotte.document.specs import Spec, parse_link
     from marotte.edits.editor import open_show
     from marotte.ipc.run_state import RunState
@@ -62,10 +64,13 @@ def studio(
     terminal = Terminal() if terminal_port is None else TerminalConnection(terminal_port)
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     named = parse_specs("--link", links, parse_link)
+    named_inputs = parse_specs("--input", inputs, parse_input)
     state = RunState(show_folder(show or _own_demo()))
     with state.claim() as run:
         if run and named:
             raise MarotteError(f"--link: the show is running already, at {run.origin}. Add the link in Wire.")
+        if run and named_inputs:
+            raise MarotteError(f"--input: the show is running already, at {run.origin}. Close that first.")
         if run and (guests or guests_at or join):
             raise MarotteError(f"The show is running already, at {run.origin}. Use its Guests button.")
         if run:
@@ -73,13 +78,13 @@ def studio(
             browse(run)
         else:
             opened = open_show(state.show_folder)  # A fault in the files is told before anything starts.
-            require_puppets(opened.show, (), named)
+            require_puppets(opened.show, named_inputs, named)
             controllers = usual_controllers("gamepad", "midi")
             orders = guest_orders(opened.show, guests, guests_at, join)
             plan = RunOptions(
                 host=host,
                 port=port,
-                inputs=(Spec("osc"),),
+                inputs=(Spec("osc"), *named_inputs),
                 later_inputs=controllers,
                 links=named,
                 guest_orders=orders,

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from marotte.document.specs import LOOPBACK, parse_link, parse_spec
+from marotte.document.specs import LOOPBACK, parse_link, parse_listening_address
 from marotte.errors import require
 
 FIRST_GUEST_PORT = 9970
@@ -42,8 +42,7 @@ def parse_invitation(text: str) -> Invitation:
 def parse_listening(text: str) -> tuple[str, int]:
     """`HOST`, `PORT` or `HOST:PORT`. A port of 0 is the show's usual one. Raises ValueError."""
     try:
-        spec = parse_spec(f"vmc:{text}", ("vmc",))
-        require(not spec.puppet, "")
+        spec = parse_listening_address("", text.strip(), FIRST_GUEST_PORT)
     except ValueError:
         raise ValueError(
             f"give one of this machine's addresses, or 0.0.0.0 for all, as in 0.0.0.0:{FIRST_GUEST_PORT}"

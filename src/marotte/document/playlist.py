@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from marotte.document.input_kinds import sends_events, signal_remedy, signals_of
 from marotte.document.timeline import Marker, require_time
 from marotte.errors import MarotteError, require, suggest
-from marotte.formats.protocols.signals import signal_remedy
 
 WHOLE = "the timeline"  # The only routine of a show with no markers.
 _SHORTEST_S = 0.25
@@ -14,16 +14,19 @@ Span = tuple[float, float]
 
 @dataclass(frozen=True)
 class Trigger:
-    input: str
-    routine: str = ""  # By default, the next.
+    """Starts a routine when a signal goes high."""
+
+    input: str  # A signal, such as `gpio:17`, `board:0` or `osc:/scream`.
+    routine: str = ""  # The marker that it plays from. By default, the next routine.
     invert: bool = False  # It fires when the signal goes low, as a button to ground makes it.
-    debounce_s: float = 0.05
-    cooldown_s: float = 0.0  # From the end of any routine.
-    interrupt: bool = False
+    debounce_s: float = 0.05  # How long the signal must stay active, from 0 to 60.
+    cooldown_s: float = 0.0  # It is ignored for this long after the end of any routine.
+    interrupt: bool = False  # It fires even while a routine plays, and cuts that short.
 
     def __post_init__(self) -> None:
-        remedy = signal_remedy(self.input)
-        require(not remedy, f"input is no signal that a device sends. {remedy.removesuffix('.')}")
+        if ":" not in self.input or signals_of(self.input):  # An unknown device may be a missing plug-in's.
+            remedy = signal_remedy(self.input)
+            require(not remedy, f"input is no signal that a device sends. {remedy.removesuffix('.')}")
         require(
             not self.input.startswith(("key:", "pointer:")), "input cannot be a browser's, as play has none"
         )
@@ -33,18 +36,18 @@ class Trigger:
     @property
     def is_message(self) -> bool:
         """It comes as events, and has no level that could be held."""
-        return self.input.startswith(("osc:", "http:"))
+        return sends_events(self.input.partition(":")[0])
 
 
 @dataclass(frozen=True)
 class Playlist:
     """A routine is named by a marker, and lasts until the next marker or the end."""
 
-    routines: tuple[str, ...] = ()  # By default, all but the idle one.
-    idle: str = ""
-    shuffle: bool = False
+    routines: tuple[str, ...] = ()  # Markers, in playing order. By default, all but the idle one.
+    idle: str = ""  # The marker of a part that loops between routines.
+    shuffle: bool = False  # Routines play in random order, each once before any repeats.
     gap_s: float | None = None  # The next plays by itself after this long. With no triggers, that is at once.
-    triggers: tuple[Trigger, ...] = ()
+    triggers: tuple[Trigger, ...] = ()  # What starts a routine.
 
     def __post_init__(self) -> None:
         require_time("gap_s", self.gap_s or 0)

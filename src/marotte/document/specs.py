@@ -7,28 +7,15 @@ from ipaddress import IPv4Address, ip_address
 
 from marotte.document.links.boards import BOARDS
 from marotte.errors import require, suggest
-from marotte.formats.faces.ifacialmocap import IFACIALMOCAP_PORT
-from marotte.formats.faces.livelink_packet import LIVELINK_PORT
 from marotte.formats.protocols.frame_stream import FRAMES_PORT
+from marotte.formats.protocols.vmc import VMC_PORT
 
 LOOPBACK = "127.0.0.1"
-VMC_PORT = 39539
-HTTP_PORT = 9740
+EVERY_NETWORK = "0.0.0.0"
 ARTNET_PORT = 6454
 ONBOARD_PORT = 9750
 
-_PHONE_PORTS = {"livelink": LIVELINK_PORT, "ifacialmocap": IFACIALMOCAP_PORT}
-_USUAL_PORTS = {
-    **_PHONE_PORTS,
-    "vmc": VMC_PORT,
-    "http": HTTP_PORT,
-    "frames": FRAMES_PORT,
-    "artnet": ARTNET_PORT,
-    "onboard": ONBOARD_PORT,
-}
-TRACKER_KINDS = ("webcam", *_PHONE_PORTS)
-INPUT_KINDS = ("osc", "midi", "gamepad", "mic", "vmc", "gpio", "http", *TRACKER_KINDS)
-SWITCHED_KINDS = ("mic", "vmc", *_PHONE_PORTS)  # Inputs that a studio turns on and off.
+_USUAL_PORTS = {"vmc": VMC_PORT, "frames": FRAMES_PORT, "artnet": ARTNET_PORT, "onboard": ONBOARD_PORT}
 LINK_KINDS = ("osc", "vmc", "frames", *BOARDS)
 
 _HOST = re.compile(r"[A-Za-z0-9][A-Za-z0-9.-]{0,252}")
@@ -36,7 +23,6 @@ _PORT = re.compile(r"[0-9]{1,5}")
 _SERIAL_DEVICE = re.compile(
     r"/[^\x00-\x1f]{1,200}|COM[0-9]{1,3}|usb(-[0-9a-f]{4}){2}(-[A-Za-z0-9]{1,100})?|", re.I
 )
-_PINS = re.compile(r"[12]?[0-9](up)?(,[12]?[0-9](up)?){0,29}")
 _I2C_CHIP = re.compile(r"(?:(?:/dev/i2c-)?([0-9]{1,3}))?(?::0x([4-7][0-9a-f]))?", re.I)
 
 
@@ -85,24 +71,6 @@ def require_one_machine(address: IPv4Address) -> None:
     require(not is_many, "that is a broadcast or multicast address. Give one device's own")
 
 
-def parse_spec(text: str, kinds: Collection[str] = INPUT_KINDS) -> Spec:
-    """An input's. Raises ValueError."""
-    kind, target = _split(text, kinds)
-    if kind in ("midi", "mic"):
-        return Spec(kind, path=target)
-    if kind in ("osc", "http"):
-        return _on_network(kind, target)
-    if kind == "gpio":
-        require(bool(_PINS.fullmatch(target)), "name its pins, such as gpio:17,27up, where 'up' pulls one up")
-        return Spec(kind, path=target)
-    if kind in ("vmc", *_PHONE_PORTS):
-        target, _, puppet = target.partition("/") if kind == "vmc" else (target, "", "")
-        return replace(_tracker(_on_network(kind, target)), puppet=puppet)
-    require(kind != "webcam" or not target, "write just 'webcam', and choose the camera in the studio")
-    require(not target, f"write just '{kind}', which reads every one that is plugged in")
-    return Spec(kind)
-
-
 def parse_link(text: str) -> Spec:
     """Raises ValueError. A host's name is checked again when it is looked up."""
     kind, target = _split(text, LINK_KINDS)
@@ -134,7 +102,7 @@ def _board(kind: str, target: str) -> Spec:
 
 
 def _one_listener(kind: str, target: str) -> Spec:
-    spec = _on_network(kind, target)
+    spec = parse_address(kind, target, _USUAL_PORTS.get(kind, 0))
     if not spec.host.strip("0123456789."):
         address = _in_numbers(spec.host)
         require_one_machine(address)
@@ -151,11 +119,11 @@ def _split(text: str, kinds: Collection[str]) -> tuple[str, str]:
     return kind, target
 
 
-def _on_network(kind: str, target: str) -> Spec:
-    """HOST:PORT, of which the host may be left out, and the port too where the kind has a usual one."""
+def parse_address(kind: str, target: str, default_port: int = 0) -> Spec:
+    """HOST:PORT. The host defaults to loopback, and the port to any `default_port`. Raises ValueError."""
     host, _, port = f":{target}".partition(":") if target.isdecimal() else target.partition(":")
-    host, port = host or LOOPBACK, port or str(_USUAL_PORTS.get(kind, ""))
-    example = f"{kind}:{LOOPBACK}:{_USUAL_PORTS.get(kind, 9000)}"
+    host, port = host or LOOPBACK, port or str(default_port)
+    example = f"{kind}:{LOOPBACK}:{default_port or 9000}"
     require(
         bool(_HOST.fullmatch(host) and _PORT.fullmatch(port)) and 0 < int(port) < 65536,
         f"write {kind}:HOST:PORT with a port from 1 to 65535, such as {example}",
@@ -170,10 +138,8 @@ def _in_numbers(host: str) -> IPv4Address:
         raise ValueError("give an address of four numbers, such as 192.168.1.20") from None
 
 
-def _tracker(spec: Spec) -> Spec:
-    """The host is in numbers, since a name could stand for a whole network."""
-    address = _in_numbers(spec.host)
-    require_one_machine(address)
-    is_listened_on = spec.kind != "ifacialmocap"
-    require(is_listened_on or not address.is_unspecified, "give the address that the phone shows")
+def parse_listening_address(kind: str, target: str, default_port: int = 0) -> Spec:
+    """As `parse_address`, but the host is four numbers, and 0.0.0.0 is every network."""
+    spec = parse_address(kind, target, default_port)
+    require_one_machine(_in_numbers(spec.host))
     return spec

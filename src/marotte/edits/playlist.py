@@ -9,9 +9,9 @@ from marotte.edits.base import Edit
 
 
 class SetPlaylist(Edit, frozen=True):
-    """None removes it."""
+    """Sets what `marotte play` does unattended."""
 
-    playlist: Playlist | None
+    playlist: Playlist | None  # None removes it.
 
     def apply(self, show: Show, library: Library) -> Show:
         return replace(show, playlist=self.playlist)

@@ -1,1 +1,1 @@
-"""Devices and protocols that a performer drives channels with: one file each."""
+"""Devices and protocols that a performer drives channels with: one file or folder a kind."""

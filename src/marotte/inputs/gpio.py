@@ -1,17 +1,35 @@
 """A Raspberry Pi's pins, as `gpio:17`."""
 
+import re
 import time
 import warnings
+from collections.abc import Mapping
 
-from marotte.errors import MarotteError
+from marotte.document.input_kinds import SignalNames
+from marotte.document.specs import Spec
+from marotte.errors import MarotteError, require
 from marotte.inputs.base import Input, Sink
 
 _POLL_S = 0.005
+_PINS = re.compile(r"[12]?[0-9](up)?(,[12]?[0-9](up)?){0,29}")
 
 
 class GpioInput(Input):
-    def __init__(self, pins: str) -> None:
-        """Such as "17,27up". A pin is pulled down, unless it says otherwise."""
+    """A pin is pulled down, unless its number is followed by "up"."""
+
+    kind, title, example = "gpio", "GPIO pins", "17,27up"
+    signals = (SignalNames(kind, ("17", "27"), r"1?\d|2[0-7]"),)
+
+    @classmethod
+    def parse_target(cls, target: str) -> Spec:
+        require(bool(_PINS.fullmatch(target)), "name its pins, such as gpio:17,27up, where 'up' pulls one up")
+        return Spec(cls.kind, path=target)
+
+    @classmethod
+    def spec_for_triggers(cls, rests_high: Mapping[str, bool]) -> Spec:
+        return Spec(cls.kind, path=",".join(pin + "up" * is_high for pin, is_high in rests_high.items()))
+
+    def __init__(self, spec: Spec) -> None:
         try:
             import gpiozero
         except ImportError:
@@ -22,7 +40,7 @@ class GpioInput(Input):
                     pin.removesuffix("up"): gpiozero.InputDevice(
                         int(pin.removesuffix("up")), pull_up="up" in pin
                     )
-                    for pin in pins.split(",")
+                    for pin in spec.path.split(",")
                 }
         except gpiozero.BadPinFactory:
             raise MarotteError("this is no Raspberry Pi, or you are not in the group 'gpio'") from None

@@ -1,21 +1,38 @@
 """Presses by HTTP, for doorbells and home automation: POST /boo is the signal `http:/boo`."""
 
+from collections.abc import Mapping
 from email.message import Message
 from http import HTTPStatus
 from queue import Empty, SimpleQueue
 from urllib.parse import unquote, urlsplit
 
+from marotte.document.input_kinds import SignalNames
+from marotte.document.specs import Spec, parse_address
 from marotte.inputs.base import Input, Sink
 from marotte.inputs.post_server import PostServer
 
+_DEFAULT_PORT = 9740
 _MAX_PATH_CHARS = 100
 _MAX_WAITING = 100
 
 
 class HttpInput(Input):
-    def __init__(self, host: str, port: int) -> None:
+    kind, title = "http", "HTTP"
+    signals = (SignalNames(kind, ("/boo",), r"/.{0,99}", are_events=True),)
+
+    @classmethod
+    def parse_target(cls, target: str) -> Spec:
+        return parse_address(cls.kind, target, _DEFAULT_PORT)
+
+    @classmethod
+    def spec_for_triggers(cls, rests_high: Mapping[str, bool]) -> Spec:
+        return cls.parse_target("")
+
+    def __init__(self, spec: Spec) -> None:
         self._paths = SimpleQueue[str]()
-        self.summary = self._where = f"HTTP on {host}:{PostServer(host, port, self._press).port}"
+        self.summary = self._where = (
+            f"HTTP on {spec.host}:{PostServer(spec.host, spec.port, self._press).port}"
+        )
 
     def read(self, sink: Sink, timeout_s: float) -> None:
         sink.connect(self._where, lasting=True)

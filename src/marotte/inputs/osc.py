@@ -2,19 +2,46 @@
 
 import socket
 import time
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+from marotte.document.input_kinds import SignalNames
+from marotte.document.specs import LOOPBACK, Spec, parse_address
 from marotte.formats.protocols.osc import PREFIX, channel_at
-from marotte.inputs.base import Sink
+from marotte.inputs.base import Input, Sink
 from marotte.inputs.osc_listening import OscListener
+from marotte.ipc.bus import Ticket
+from marotte.ipc.run_state import RunState, bind
 from marotte.motion.rigs.rigging import RELEASE, STOP
 
+FIRST_OSC_PORT = 9770
 _MAX_ADDRESS_CHARS = 120
 _LARGEST = 1e30
 _GATHER_S = 0.0005  # At least, from one read to the next, or a flood would overflow the engine in its turn.
 
 
 class OscInput(OscListener):
+    """With no target, it listens on loopback at the show's usual OSC port."""
+
+    kind, title = "osc", "OSC"
+    signals = (SignalNames(kind, ("/fader/1",), r"/(?!marotte/).*", are_events=True),)
+
+    @classmethod
+    def parse_target(cls, target: str) -> Spec:
+        return parse_address(cls.kind, target) if target else Spec(cls.kind)
+
+    @classmethod
+    def spec_for_triggers(cls, rests_high: Mapping[str, bool]) -> Spec:
+        return Spec(cls.kind)
+
+    @classmethod
+    def open(cls, spec: Spec, ticket: Ticket) -> Input:
+        if spec.port:
+            return cls(bind(socket.SOCK_DGRAM, spec.host, spec.port))
+        state = RunState(Path(ticket.folder))
+        return cls(state.bind_usual_port(cls.kind, socket.SOCK_DGRAM, LOOPBACK, FIRST_OSC_PORT))
+
     def __init__(self, udp: socket.socket) -> None:
         super().__init__(udp)
         host, port = udp.getsockname()[:2]

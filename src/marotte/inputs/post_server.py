@@ -1,4 +1,4 @@
-"""The least of HTTP servers, on threads of its own: it takes a POST, and answers with a status."""
+"""A minimal HTTP server, on threads of its own: it takes a POST, and answers with a status."""
 
 import socket
 import socketserver
@@ -24,7 +24,7 @@ class PostServer(socketserver.ThreadingTCPServer):
         Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """A caller that hangs up is no news."""
+        """Prints nothing when a caller hangs up."""
 
 
 class _Handler(BaseHTTPRequestHandler):

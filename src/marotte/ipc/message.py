@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import msgspec
 import numpy as np
 
-from marotte.kinds.open_record import OpenRecord
+from marotte.kinds.open_record import OpenRecord, UnavailableRecord
 
 
 class Message(msgspec.Struct, tag=True, forbid_unknown_fields=True):
@@ -29,7 +29,9 @@ def _pack_array(value: object) -> object:
 
 def _unpack(kind: type, packed: Any) -> Any:
     if isinstance(kind, type) and issubclass(kind, OpenRecord):
-        return msgspec.convert(packed, kind.class_for(packed), dec_hook=_unpack)
+        if issubclass(record := kind.class_for(packed), UnavailableRecord):
+            return record(packed)
+        return msgspec.convert(packed, record, dec_hook=_unpack)
     dtype, shape, data = packed
     return np.frombuffer(bytearray(data), dtype).reshape(shape)
 

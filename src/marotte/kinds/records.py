@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from marotte.kinds.open_record import OpenRecord
+from marotte.kinds.open_record import OpenRecord, UnavailableRecord
 from marotte.kinds.settings import check_settings
 
 
@@ -43,8 +43,10 @@ def decode_open_record(base: type, plain: object) -> Any:
         return plain
     if not isinstance(plain, Mapping):
         raise TypeError(f"Expected `object`, got `{type(plain).__name__}`")
+    if issubclass(kind := base.class_for(plain), UnavailableRecord):
+        return kind(plain)
     try:
-        return msgspec.convert(plain, base.class_for(plain), strict=False, dec_hook=decode_open_record)
+        return msgspec.convert(kind.own_values(plain), kind, strict=False, dec_hook=decode_open_record)
     except msgspec.ValidationError as error:
         # The outer decoding then has the broken rule as its cause, as it has for any other record.
         raise error.__cause__ if isinstance(error.__cause__, ValueError) else TypeError(error) from None

@@ -8,12 +8,12 @@ from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.model.body import ModelBody
 from marotte.document.assets import cartoon_problems, image_problems, model_problems
 from marotte.document.folder import SHOW_FILE, OpenShow
+from marotte.document.input_kinds import signal_remedy
 from marotte.document.plates import plate_problems
 from marotte.document.playlist import Playlist, Span
 from marotte.document.scripts import script_errors, timed_script
 from marotte.document.timeline import Clip
 from marotte.errors import MarotteError, suggest
-from marotte.formats.protocols.signals import signal_remedy
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.formats.words import folded
 from marotte.playback.clips import clip_passes, duration_s, motion_of, take_firings, track_channels, whole_s
@@ -65,8 +65,10 @@ def _playlist_problems(opened: OpenShow, playlist: Playlist) -> Iterator[str]:
         yield str(error)
     read = {f"board:{number}" for link in opened.show.links for number in link.inputs}
     for trigger in playlist.triggers:
-        if trigger.input.startswith("board:") and trigger.input not in read:
-            place = f"{opened.library.folder / SHOW_FILE}, the playlist"
+        place = f"{opened.library.folder / SHOW_FILE}, the playlist"
+        if remedy := signal_remedy(trigger.input):
+            yield f"{place}: no device sends '{trigger.input}'. {remedy}"
+        elif trigger.input.startswith("board:") and trigger.input not in read:
             yield f"{place}: no link reads '{trigger.input}'. Put its number among the link's inputs."
 
 

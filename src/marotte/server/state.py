@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from marotte.edits.editor import Editor
 from marotte.errors import MarotteError
+from marotte.inputs.sound_devices import SoundState
 from marotte.inputs.tracking.control import Tracking
 from marotte.inputs.tracking.messages import TrackerSight
 from marotte.ipc.bus import Bus, Gone, Ticket
@@ -37,7 +38,6 @@ from marotte.runtime.links.machine_messages import Jog, MachineReport
 from marotte.runtime.links.messages import WantedLinks
 from marotte.runtime.recorder.messages import Transport
 from marotte.runtime.script_feed import ScriptFeed
-from marotte.runtime.sound.messages import SoundState
 from marotte.runtime.speech.messages import Sayings
 from marotte.server.api.speech import SpeechRelay
 from marotte.server.guests import Guests

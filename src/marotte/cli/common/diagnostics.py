@@ -52,7 +52,7 @@ def _encoders() -> str:
 
 
 def _sound(is_output: bool) -> str:
-    from marotte.runtime.sound.devices import devices
+    from marotte.inputs.sound_devices import devices
 
     names = [name for name in devices(is_output) if not name.startswith(("NULL ", "Discard all"))]
     _require(os.environ.get("MAROTTE_SOUND") != "off", "MAROTTE_SOUND is off.")

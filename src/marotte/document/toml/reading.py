@@ -13,7 +13,7 @@ import msgspec.inspect
 from marotte.document.toml.layout import TomlLayout
 from marotte.errors import InnerFault, MarotteError, as_sentence, suggest
 from marotte.formats.text import MAX_NESTING, TOO_DEEP, is_too_deep
-from marotte.kinds.open_record import OpenRecord
+from marotte.kinds.open_record import OpenRecord, UnavailableRecord
 
 Document = TypeVar("Document")
 Steps = tuple[str | int, ...]
@@ -101,7 +101,7 @@ def _build(value: Any, info: msgspec.inspect.Type, steps: Steps) -> Any:
                 raise InvalidValue(steps, f"the key '{key}' is missing. Add it.")
             return _record(value, by_tag[_choice(value[key], list(by_tag), (*steps, key))], steps)
         case msgspec.inspect.CustomType(cls=base) if issubclass(base, OpenRecord):
-            return _build(value, _type_info(_class_for(base, _expect(value, dict, steps), steps)), steps)
+            return _open_record(base, _expect(value, dict, steps), steps)
         case msgspec.inspect.DictType(value_type=inner):
             return {
                 key: _build(item, inner, (*steps, key)) for key, item in _expect(value, dict, steps).items()
@@ -128,12 +128,17 @@ def _build(value: Any, info: msgspec.inspect.Type, steps: Steps) -> Any:
     raise TypeError(f"Documents cannot hold {info}.")
 
 
-def _class_for(base: type[OpenRecord], table: dict[str, Any], steps: Steps) -> type:
+def _open_record(base: type[OpenRecord], table: dict[str, Any], steps: Steps) -> Any:
     try:
-        return base.class_for(table)
+        if issubclass(kind := base.class_for(table), UnavailableRecord):
+            return kind(table)
+        values = dict(kind.own_values(table))
+    except InnerFault as error:
+        raise InvalidValue((*steps, *error.keys), as_sentence(error)) from None
     except ValueError as error:
         place = (*steps, base.kind_key) if base.kind_key in table else steps
         raise InvalidValue(place, as_sentence(error)) from None
+    return build(values, kind, steps)
 
 
 def _expect(value: Any, kind: type, steps: Steps) -> Any:

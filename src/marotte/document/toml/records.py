@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from marotte.kinds.open_record import OpenRecord
 from marotte.kinds.records import field_defaults
 
 
@@ -22,7 +23,10 @@ def entries(value: Any) -> dict[str, Any]:
 
 
 def defaults(value: Any) -> dict[str, Any]:
-    return {} if isinstance(value, dict) else field_defaults(value)
+    if isinstance(value, dict):
+        return {}
+    implied = {value.kind_key: value.implied_kind} if isinstance(value, OpenRecord) else {}
+    return field_defaults(value) | implied
 
 
 def stated(value: Any) -> dict[str, Any]:

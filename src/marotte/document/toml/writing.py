@@ -27,9 +27,9 @@ def _merge_table(sections: list[TomlSection], table: TomlTable, old: dict[str, A
     wanted, usual = entries(new), defaults(new)
     for key, value in wanted.items():
         node = table.children.get(key)
-        if node is not None and old[key] != value:
+        if node is not None and old.get(key) != value:
             is_usual = value == usual.get(key) and (value is None or not _has_comment(node))
-            if is_usual or not _merge(sections, node, old[key], value):
+            if is_usual or not _merge(sections, node, old.get(key), value):
                 if value != usual.get(key):
                     _add(sections, table, key, new)
                 _remove(node)

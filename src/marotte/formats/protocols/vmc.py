@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+VMC_PORT = 39539
 ROOT, BONE = "/VMC/Ext/Root/Pos", "/VMC/Ext/Bone/Pos"
 SHAPE, APPLY = "/VMC/Ext/Blend/Val", "/VMC/Ext/Blend/Apply"
 OK, CLOCK = "/VMC/Ext/OK", "/VMC/Ext/T"

@@ -21,18 +21,18 @@ class Landmarks(Message, tag="landmarks"):
 
 
 class ChooseTracking(Message, tag="choose_tracking"):
-    """What is None stays as it is."""
+    """Sets how every face tracker follows. What is None stays as it is."""
 
-    mirror: bool | None = None
-    smoothing: Smoothing | None = None
-    strength: Strength | None = None
-    parts: Annotated[tuple[Part, ...], Meta(max_length=5)] | None = None
+    mirror: bool | None = None  # Whether the puppet moves as the performer's reflection would.
+    smoothing: Smoothing | None = None  # 0 follows at once, and 1 is steadiest.
+    strength: Strength | None = None  # Multiplies every movement.
+    parts: Annotated[tuple[Part, ...], Meta(max_length=5)] | None = None  # The parts of the face that follow.
 
 
 class SetNeutral(Message, tag="set_neutral"):
     """Every running tracker takes the next second of the face as its rest, or forgets the one it has."""
 
-    forget: bool = False
+    forget: bool = False  # True drops the remembered rest, and takes no new one.
 
 
 class NewTrackerSettings(Kept):

@@ -1,4 +1,4 @@
-"""How trackers follow a face. This belongs to the machine and its performer, never to a show."""
+"""How trackers follow a face. This belongs to the computer and its performer, never to a show."""
 
 from typing import Annotated, Literal, get_args
 

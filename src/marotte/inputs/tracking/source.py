@@ -6,7 +6,9 @@ from marotte.formats.faces.arkit import Reading
 
 
 class FaceSource:
-    kind = ""  # As in a spec. Each kind has its own neutral.
+    """Gives readings of a face: ARKit's weights from 0 to 1, and the head's angles in degrees."""
+
+    kind = ""  # The input's, set by `TrackerInput`. Each kind remembers its own neutral.
     summary = ""
     dropped = 0
     finds_neutral = False  # Its readings mean nothing without one, so it takes one unasked.

@@ -1,55 +1,21 @@
 """A face tracker as an input: it moves the armed puppets' faces, and has signals for bindings."""
 
-import socket
 import time
-from collections import deque
-from functools import partial
-
-import numpy as np
 
 from marotte.document.show import Show
 from marotte.document.specs import Spec
 from marotte.formats.faces.arkit import FACE_VALUES, HEAD_ANGLES, Reading
 from marotte.inputs.base import Input, Sink
-from marotte.inputs.tracking import face_mesh
 from marotte.inputs.tracking.follower import FULL_TURN_DEGREES, Follower
-from marotte.inputs.tracking.messages import Landmarks, NewTrackerSettings, SetNeutral, TrackerSight
-from marotte.inputs.tracking.phones import IFacialMocap, LiveLinkFace
+from marotte.inputs.tracking.messages import NewTrackerSettings, SetNeutral, TrackerSight
 from marotte.inputs.tracking.settings import part_of
 from marotte.inputs.tracking.source import FaceSource
 from marotte.ipc.bus import Bus, Gone, Ticket
-from marotte.ipc.run_state import bind
 from marotte.ipc.show_message import ShowChanged
 from marotte.motion.drivers.streams import Streamer
 
 _SEND_EVERY_S = 1 / 120  # The engine ticks by a clock of its own, and should always find something new.
 _PARTS = {name: part_of(name) for name in FACE_VALUES}
-
-
-class Webcam(FaceSource):
-    kind, summary = "webcam", "Webcam"
-    finds_neutral, unbounded = True, face_mesh.UNBOUNDED
-
-    def __init__(self, ticket: Ticket) -> None:
-        self._bus = Bus(ticket, Landmarks)
-
-    def readings(self, timeout_s: float) -> list[Reading | None]:
-        newest = deque((seen for seen in self._bus.poll(timeout_s) if isinstance(seen, Landmarks)), maxlen=1)
-        return [
-            face_mesh.solve(np.reshape(seen.points, (-1, 3)), seen.aspect) if seen.points else None
-            for seen in newest
-        ]
-
-    def untangled(self, reading: Reading) -> Reading:
-        return face_mesh.untangle(reading)
-
-
-def _open_source(spec: Spec, ticket: Ticket) -> FaceSource:
-    if spec.kind == LiveLinkFace.kind:
-        return LiveLinkFace(bind(socket.SOCK_DGRAM, spec.host, spec.port))
-    if spec.kind == IFacialMocap.kind:
-        return IFacialMocap.listening(spec, partial(bind, socket.SOCK_DGRAM))
-    return Webcam(ticket)
 
 
 def _followed_channels(show: Show) -> dict[str, str]:
@@ -63,26 +29,28 @@ def _followed_channels(show: Show) -> dict[str, str]:
 
 
 class TrackerInput(Input):
-    def __init__(self, spec: Spec, ticket: Ticket) -> None:
-        """Raises OSError."""
-        self._spec, self._source = str(spec), _open_source(spec, ticket)
-        self._follower = Follower(self._source)
+    """Reads any `FaceSource`. A tracker's kind returns one of these from `open`."""
+
+    def __init__(self, spec: Spec, ticket: Ticket, source: FaceSource) -> None:
+        self._spec, self._source = str(spec), source
+        source.kind = spec.kind
+        self._follower = Follower(source)
         self._bus = Bus(ticket, ShowChanged, NewTrackerSettings, SetNeutral, TrackerSight)
         self._followed: dict[str, str] = {}
         self._streamed: dict[str, float] = {}
         self._signals: Reading = {}
         # Trackers that have a face and come first by name, which puts phones before the webcam.
-        self._betters: set[str] = set()
+        self._preferred: set[str] = set()
 
     def read(self, sink: Sink, timeout_s: float) -> None:
         source, follower = self._source, self._follower
         readings = source.readings(min(timeout_s, _SEND_EVERY_S) if self._signals else timeout_s)
-        self._obey()
+        self._poll_messages()
         now_s = time.monotonic()
         if readings:
             follower.hear(readings[-1], now_s)
         pose = follower.pose(now_s)
-        if self._betters:
+        if self._preferred:
             pose, self._streamed = {}, {}
         self._stream(sink, pose)
         self._signal(sink, pose)
@@ -90,7 +58,7 @@ class TrackerInput(Input):
         self.received += len(readings)
         self.summary, self.dropped = source.summary, source.dropped
 
-    def _obey(self) -> None:
+    def _poll_messages(self) -> None:
         for message in self._bus.poll():
             match message:
                 case ShowChanged(show):
@@ -102,9 +70,9 @@ class TrackerInput(Input):
                 case SetNeutral():
                     self._follower.neutral.ask()
                 case TrackerSight(spec, sight) if spec < self._spec and sight != "none":
-                    self._betters.add(spec)
+                    self._preferred.add(spec)
                 case TrackerSight(spec) | Gone("TrackerSight", spec):
-                    self._betters.discard(spec)
+                    self._preferred.discard(spec)
 
     def _stream(self, sink: Sink, pose: Reading) -> None:
         parts = self._follower.settings.parts

@@ -2,6 +2,7 @@
 
 import time
 
+from marotte.document.input_kinds import sends_events
 from marotte.ipc.bus import Bus, Gone
 from marotte.ipc.message import Message
 from marotte.ipc.messages import EngineAddress, Listening
@@ -34,7 +35,7 @@ class InputRelay(InputSender):
 
     def signal(self, device: str, name: str, value: float) -> bool:
         has_room, is_high = super().signal(device, name, value), value > pressed_above(name)
-        if name.startswith(("osc:", "http:")):
+        if sends_events(name.partition(":")[0]):
             if name in self.watched:
                 self._bus.publish(TriggerLevel(name, is_high))
         elif has_room and is_high != self._levels.get(name):

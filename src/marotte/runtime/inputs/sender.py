@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from marotte.document.input_kinds import sends_events
 from marotte.ipc.datagrams import (
     MAX_DATAGRAM_BYTES,
     DeviceSignals,
@@ -87,10 +88,9 @@ class InputSender:
             part = parts[-1]
             part.size_bytes += _cost_bytes(name)
         if self.listening and not name.startswith("move:"):
-            # A knob's first word says only where it is, but a key's says that it was pressed.
-            was = part.values.get(
-                name, value if "/cc/" in name or name.startswith(("osc:", "pointer:", "board:")) else 0
-            )
+            # A knob's first value says only where it is, but a key's says that it was pressed.
+            is_knob = _is_message(name) or name.startswith(("pointer:", "board:"))
+            was = part.values.get(name, value if is_knob else 0)
             old = self._travels.get(name, Travel(self.listening, name, was, was, was))
             self._travels[name] = Travel(old.number, name, min(old.low, value), max(old.high, value), value)
             self._unreported.add(name)
@@ -120,12 +120,15 @@ class InputSender:
             send_datagram(self._udp, self._secret + encode(message), self.port)
 
 
+def _is_message(name: str) -> bool:
+    return "/cc/" in name or sends_events(name.partition(":")[0])
+
+
 def _is_pressed_again(part: _Part, name: str, value: float) -> bool:
     """Some OSC and MIDI buttons send the same value at each press, and nothing in between."""
     before_s, now_s = part.high_s.pop(name, None), time.monotonic()
-    is_message = name.startswith("osc:") or "/cc/" in name
     is_unchanged = name not in part.values or (before_s is not None and value == part.values[name])
-    if not (is_message and is_unchanged and value > pressed_above(name)):
+    if not (is_unchanged and value > pressed_above(name) and _is_message(name)):
         return False
     part.high_s[name] = now_s
     return before_s is not None and now_s - before_s >= _REPEAT_PRESS_S

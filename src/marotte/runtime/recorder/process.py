@@ -11,6 +11,7 @@ from marotte.document.folder import OpenShow
 from marotte.document.library import Library
 from marotte.document.links.link import lead_s
 from marotte.errors import MarotteError
+from marotte.inputs.sound_devices import SoundState
 from marotte.ipc.bus import UNSAVED_STATUS, Bus, Ticket, run_child
 from marotte.ipc.connection import Connection, wait_for
 from marotte.ipc.message import Message, decoder, encode
@@ -23,7 +24,7 @@ from marotte.runtime.recorder.messages import RecordTake, Seek, Transport, Trans
 from marotte.runtime.recorder.take_saver import SAVE_EVERY_S, TakeSaver
 from marotte.runtime.recorder.timeline_feeder import Feeder
 from marotte.runtime.recorder.transport import TransportControl
-from marotte.runtime.sound.messages import SoundCommand, SoundState
+from marotte.runtime.sound.messages import SoundCommand
 from marotte.runtime.sound.sound_system import SoundSystem
 from marotte.runtime.sound.speaker import PlayheadClock
 from marotte.runtime.speech.messages import SaidSound

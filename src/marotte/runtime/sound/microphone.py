@@ -10,8 +10,8 @@ import numpy as np
 
 from marotte.errors import MarotteError
 from marotte.formats.audio.sound import SAMPLE_RATE_HZ, Mono
+from marotte.inputs.sound_devices import start_device
 from marotte.runtime.sound.clock import SoundClock
-from marotte.runtime.sound.devices import start_device
 from marotte.runtime.sound.speaker import LATENCY_S, PlayheadClock
 
 USUAL_DELAY_S = LATENCY_S  # Until it is measured, a microphone is taken to buffer as much as a speaker.

@@ -5,15 +5,14 @@ import time
 
 from msgspec.structs import replace
 
+from marotte.inputs.sound_devices import SoundChoices, SoundState, devices
 from marotte.ipc.messages import DeviceHealth
 from marotte.playback.soundtrack import Soundtrack
-from marotte.runtime.sound.devices import SoundChoices, devices
 from marotte.runtime.sound.messages import (
     ChooseSound,
     ListSoundDevices,
     MeasureDelay,
     SoundCommand,
-    SoundState,
     Tap,
 )
 from marotte.runtime.sound.microphone import USUAL_DELAY_S, LiveSound, Microphone

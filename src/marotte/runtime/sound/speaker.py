@@ -9,10 +9,10 @@ import numpy as np
 from marotte.document.sound_cache import Pcm
 from marotte.errors import MarotteError
 from marotte.formats.audio.sound import SAMPLE_RATE_HZ
+from marotte.inputs.sound_devices import PERIOD_MS, PERIODS, is_missing, start_device
 from marotte.playback.soundtrack import Soundtrack
 from marotte.runtime.recorder.engine_messages import Cue, Progress
 from marotte.runtime.sound.clock import SoundClock
-from marotte.runtime.sound.devices import PERIOD_MS, PERIODS, is_missing, start_device
 
 LATENCY_S = PERIOD_MS * (PERIODS - 1) / 1000  # What is queued ahead of each new block.
 _GRAIN_SAMPLES = SAMPLE_RATE_HZ // 12  # What is heard of each place that is scrubbed over.

@@ -10,6 +10,8 @@ from typing import Any, get_args
 from marotte.document.library import Library
 from marotte.errors import MarotteError, explained
 from marotte.formats.audio.sound import mono
+from marotte.inputs.lips_stream import LipsStream
+from marotte.inputs.sound_devices import SoundState, is_missing, start_device
 from marotte.ipc.bus import Bus, Gone, Ticket, run_child
 from marotte.ipc.message import Message
 from marotte.ipc.messages import EngineAddress, Notice, Power, ServerAddress
@@ -18,10 +20,7 @@ from marotte.motion.drivers.streams import Streamer
 from marotte.motion.moves.script import SpokenLine
 from marotte.runtime.inputs.sender import InputSender
 from marotte.runtime.recorder.messages import Transport
-from marotte.runtime.sound.devices import is_missing, start_device
-from marotte.runtime.sound.messages import SoundState
 from marotte.runtime.sound.speaker import LATENCY_S
-from marotte.runtime.speech.lips_stream import LipsStream
 from marotte.runtime.speech.messages import (
     BeginSaying,
     Hush,

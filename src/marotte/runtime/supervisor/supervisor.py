@@ -9,9 +9,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
+from marotte.document.input_kinds import parse_input
 from marotte.document.links.link import Link
 from marotte.document.links.redirecting import redirections
-from marotte.document.specs import INPUT_KINDS, Spec, parse_spec
+from marotte.document.specs import Spec
 from marotte.errors import MarotteError, explained
 from marotte.ipc.bus import UNSAVED_STATUS, Envelope, Ticket
 from marotte.ipc.child_processes import ChildProcesses
@@ -243,7 +244,7 @@ class Supervisor:
             case WantedLinks(links):
                 self._follow_links(links)
             case SetInput(spec_text, True):
-                self._add_inputs((parse_spec(spec_text, INPUT_KINDS),), "--keep-trying")
+                self._add_inputs((parse_input(spec_text),), "--keep-trying")
             case SetInput(spec_text, False) if f"input {spec_text}" in self._children:
                 self._children.remove(f"input {spec_text}")
             case OpenStage(on=True):

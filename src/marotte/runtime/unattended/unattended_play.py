@@ -3,8 +3,9 @@
 import time
 from math import inf
 
+from marotte.document.input_kinds import input_kinds, signals_of
 from marotte.document.playlist import Playlist
-from marotte.document.specs import Spec, parse_spec
+from marotte.document.specs import Spec
 from marotte.ipc.message import decoder
 from marotte.ipc.messages import DeviceHealth
 from marotte.runtime.links.machine_messages import MachineReport
@@ -19,16 +20,12 @@ _LOOK_EVERY_S = 2.0
 
 def trigger_inputs(playlist: Playlist, named: tuple[Spec, ...]) -> tuple[Spec, ...]:
     """Those that its triggers need and the command line has not named. They listen only on loopback."""
-    signals = [(*trigger.input.partition(":")[::2], trigger.invert) for trigger in playlist.triggers]
-    pins = ",".join(dict.fromkeys(pin + "up" * inverts for kind, pin, inverts in signals if kind == "gpio"))
-    usual = {
-        "osc": Spec("osc"),
-        "http": parse_spec("http"),
-        "midi": Spec("midi"),
-        "gpio": Spec("gpio", path=pins),
-    }
-    kinds = {kind for kind, _, _ in signals} - {spec.kind for spec in named}
-    return tuple(spec for kind, spec in usual.items() if kind in kinds)
+    by_kind: dict[str, dict[str, bool]] = {}
+    for trigger in playlist.triggers:
+        device, _, signal = trigger.input.partition(":")
+        if device in input_kinds and signals_of(trigger.input) and all(spec.kind != device for spec in named):
+            by_kind.setdefault(device, {})[signal] = trigger.invert
+    return tuple(filter(None, (input_kinds[kind].spec_for_triggers(own) for kind, own in by_kind.items())))
 
 
 class HardwareMonitor:

@@ -4,9 +4,10 @@ import asyncio
 import time
 
 from marotte.document.folder import OpenShow
+from marotte.document.input_kinds import input_kinds, parse_input
 from marotte.document.links.link import links_by_target
 from marotte.document.scripts import script_source, spoken_lines
-from marotte.document.specs import SWITCHED_KINDS, parse_link, parse_spec
+from marotte.document.specs import parse_link
 from marotte.edits.cast import find_puppet
 from marotte.errors import MarotteError, as_sentence, require, require_known
 from marotte.formats.script import ScriptReader
@@ -141,7 +142,8 @@ def _allowed_jog(server_state: ServerState, jog: Jog) -> Jog:
 def _switchable(text: str) -> str:
     """A request never names a file or a device of this machine."""
     try:
-        spec = parse_spec(text, SWITCHED_KINDS)
+        spec = parse_input(text)
+        require(input_kinds[spec.kind].is_switchable, "give it to the command line's --input")
         require(not spec.path, f"write just '{spec.kind}'")
     except ValueError as error:
         raise MarotteError(f"The input '{text[:80]}' cannot be turned on or off: {error}") from None

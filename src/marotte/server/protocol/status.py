@@ -4,11 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from marotte.inputs.sound_devices import SoundState
 from marotte.inputs.tracking.control import TrackingView
 from marotte.runtime.engine.messages import Prompting
 from marotte.runtime.guests.messages import Hosting, Visiting
 from marotte.runtime.recorder.messages import Transport
-from marotte.runtime.sound.messages import SoundState
 from marotte.runtime.speech.messages import SayingView
 from marotte.server.protocol.commands import Learn
 from marotte.server.protocol.machines import Machines, Shortfalls

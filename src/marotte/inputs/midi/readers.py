@@ -31,7 +31,7 @@ class MidiPorts(Input):
         self._ports: dict[str, tuple[Any, MidiSignals]] = {}
         self._look_s, self._devices_stamp = 0.0, -1
 
-    def look_again(self) -> None:
+    def rescan(self) -> None:
         self._look_s, self._devices_stamp = 0.0, -1
 
     def read(self, sink: Sink, timeout_s: float) -> None:
@@ -46,7 +46,7 @@ class MidiPorts(Input):
             except Exception:  # pygame raises no narrower kind.
                 del self._ports[name]
                 sink.disconnect(name)
-                self.look_again()
+                self.rescan()
                 continue
             for (status, *data), _ in events:
                 size = 1 if 0xC0 <= status < 0xE0 else 2

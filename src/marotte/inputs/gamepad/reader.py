@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import pygame
 from pygame._sdl2 import controller
 
-from marotte.formats.protocols.signals import GAMEPAD_AXES, GAMEPAD_BUTTONS
 from marotte.inputs.base import Input, Sink
+from marotte.inputs.gamepad.kind import GAMEPAD_AXES, GAMEPAD_BUTTONS
 from marotte.places import state_folder
 
 _POLL_S = 0.002
@@ -50,12 +50,12 @@ class Gamepads(Input):
                 for name, value in _signals(event, pad.label.startswith("gamepad")):
                     self.received += sink.signal(pad.label, f"{pad.label}:{name}", value)
         if any(event.type in (pygame.JOYDEVICEADDED, pygame.JOYDEVICEREMOVED) for event in events):
-            with suppress(pygame.error):  # Pulled out again already, of which there will be news.
+            with suppress(pygame.error):  # Unplugged again already. Another event will say so.
                 self._open_new(sink)
             self._describe()
 
     def _open_new(self, sink: Sink) -> None:
-        """Pads that arrive together are numbered in the order in which this machine first met them."""
+        """Pads that arrive together are numbered in the order in which this computer first saw them."""
         sticks = [pygame.joystick.Joystick(index) for index in range(pygame.joystick.get_count())]
         met = self._order_memo.read_text().split() if self._order_memo.exists() else []
         met = list(dict.fromkeys((*met, *(stick.get_guid() for stick in sticks))))

@@ -1,4 +1,4 @@
-"""This machine's sound devices, and which of them the user chose. They are remembered by name."""
+"""This computer's sound devices, and which of them the user chose. They are remembered by name."""
 
 import os
 from contextlib import suppress
@@ -8,10 +8,22 @@ import msgspec
 
 from marotte.errors import MarotteError
 from marotte.formats.audio.sound import SAMPLE_RATE_HZ
+from marotte.ipc.messages import Kept
 from marotte.memos import recall, remember
 
 PERIOD_MS = 15
 PERIODS = 3
+
+
+class SoundState(Kept):
+    outputs: tuple[str, ...] = ()  # Empty until they are asked for.
+    microphones: tuple[str, ...] = ()
+    output: str = ""
+    microphone: str = ""
+    record_microphone: bool = False
+    delay_s: float = 0.0
+    taps_wanted: int = 0  # While measuring.
+    level: float = 0.0  # The microphone's, from 0 to 1.
 
 
 class SoundChoices(msgspec.Struct):

@@ -8,7 +8,7 @@ from marotte.document.specs import Spec
 from marotte.formats.protocols.vmc import VmcState
 from marotte.inputs.base import Sink
 from marotte.inputs.osc_listening import OscListener
-from marotte.inputs.tracking.vmc_drives import Performer, VmcDrives
+from marotte.inputs.vmc.drives import Performer, VmcDrives
 from marotte.ipc.bus import Bus, Ticket
 from marotte.ipc.run_state import bind
 from marotte.ipc.show_message import ShowChanged
@@ -20,7 +20,7 @@ _LEAST_REST_S = 0.004
 _FORGET_AFTER_S = 2.0  # The next sender may have other bones and shapes.
 
 
-class VmcInput(OscListener):
+class VmcReader(OscListener):
     def __init__(self, spec: Spec, ticket: Ticket) -> None:
         """Raises OSError."""
         super().__init__(bind(socket.SOCK_DGRAM, spec.host, spec.port))
@@ -31,16 +31,16 @@ class VmcInput(OscListener):
         self._rests: dict[str, float] = {}
         self._streamed: dict[str, float] = {}
         self._heard_s = self._due_s = -_FORGET_AFTER_S
-        self._has_news = False
+        self._has_new_frame = False
 
     def read(self, sink: Sink, timeout_s: float) -> None:
-        self._receive(_LEAST_REST_S if self._has_news else timeout_s)
+        self._receive(_LEAST_REST_S if self._has_new_frame else timeout_s)
         for message in self._bus.poll():
             if isinstance(message, ShowChanged):
                 self._take_show(message.show)
         now_s = time.monotonic()
-        if self._has_news and now_s >= self._due_s:
-            self._has_news, began_s = False, time.thread_time()
+        if self._has_new_frame and now_s >= self._due_s:
+            self._has_new_frame, began_s = False, time.thread_time()
             self._stream(sink)
             # An input goes before the recorder, so it leaves at least half of a core.
             self._due_s = now_s + max(2 * (time.thread_time() - began_s), _LEAST_REST_S)
@@ -55,7 +55,7 @@ class VmcInput(OscListener):
             try:
                 if self._heard.hear(address, arguments):
                     self.received += 1
-                    self._has_news, self._heard_s = True, time.monotonic()
+                    self._has_new_frame, self._heard_s = True, time.monotonic()
             except ValueError as error:
                 self.drop(str(error))
 

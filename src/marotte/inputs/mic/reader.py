@@ -2,20 +2,22 @@
 
 import time
 from collections import deque
+from collections.abc import Generator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from marotte.document.sound_cache import uncached_sound
+from marotte.errors import MarotteError
 from marotte.formats.audio.sound import SAMPLE_RATE_HZ, Mono, mono
 from marotte.formats.audio.speech import REST_NUMBER, SHAPE_NUMBERS, SHAPES
 from marotte.inputs.base import Input, Sink
+from marotte.inputs.lips_stream import LipsStream
+from marotte.inputs.sound_devices import SoundState, start_device
 from marotte.ipc.bus import Bus, Ticket
 from marotte.ipc.show_message import ShowChanged
 from marotte.motion.drivers.streams import Streamer
-from marotte.runtime.sound.messages import SoundState
-from marotte.runtime.sound.microphone import Microphone
-from marotte.runtime.speech.lips_stream import LipsStream
 from marotte.voice.articulation import REACH_FRAMES, articulate
 from marotte.voice.live_lips import LiveLips
 
@@ -26,15 +28,15 @@ _MAX_BLOCKS_BEHIND = 30
 
 
 class VoiceInput(Input):
-    """With a file, it hears that again and again in place of a microphone, to try a rig with."""
-
     def __init__(self, ticket: Ticket, file: str) -> None:
-        self._rehearsal = uncached_sound(Path(file)) if file else None
+        self._file_sound = uncached_sound(Path(file)) if file else None
         self._lips, self._stream = LiveLips(), LipsStream(Streamer.MICROPHONE)
-        self._bus, self._microphone = Bus(ticket, ShowChanged, SoundState), Microphone()
+        self._bus = Bus(ticket, ShowChanged, SoundState)
+        self._device: Any = None
+        self._blocks: deque[Mono] = deque(maxlen=_MAX_BLOCKS_BEHIND)
         self._name: str | None = None
         self._heard_s = time.monotonic()
-        self._rehearsed = 0
+        self._next_sample = 0
         self._shapes = deque([REST_NUMBER], maxlen=REACH_FRAMES)
         self._loudness = deque([0.0], maxlen=REACH_FRAMES)
         self.summary = f"Voice: {Path(file).name}"
@@ -60,18 +62,27 @@ class VoiceInput(Input):
 
     def _open(self, name: str) -> None:
         self._name, self._heard_s = name, time.monotonic()
-        if self._rehearsal is None:
-            self._microphone.open(name)
-            self.ok = not self._microphone.problem
-            self.summary = f"Voice: {self._microphone.problem or name or 'the usual microphone'}"
+        if self._file_sound is not None:
+            return
+        if self._device is not None:
+            self._device.close()
+        try:
+            self._device = start_device(False, name, self._receive_blocks())
+            self.ok, self.summary = True, f"Voice: {name or 'the usual microphone'}"
+        except MarotteError as error:
+            self._device, self.ok, self.summary = None, False, f"Voice: {error}"
+
+    def _receive_blocks(self) -> Generator[None, bytes, None]:
+        while True:
+            self._blocks.append(np.frombuffer(bytes((yield)), np.int16))
 
     def _new_sound(self) -> Mono:
-        now_s, heard = time.monotonic(), self._microphone.heard
-        if self._rehearsal is not None:
-            first, count = self._rehearsed, round(min(now_s - self._heard_s, 1) * SAMPLE_RATE_HZ)
-            self._rehearsed, self._heard_s = first + count, now_s
-            return mono(self._rehearsal[np.arange(first, first + count) % len(self._rehearsal)])
-        blocks = [heard.popleft()[1] for _ in range(len(heard))][-_MAX_BLOCKS_BEHIND:]
+        now_s = time.monotonic()
+        if self._file_sound is not None:
+            first, count = self._next_sample, round(min(now_s - self._heard_s, 1) * SAMPLE_RATE_HZ)
+            self._next_sample, self._heard_s = first + count, now_s
+            return mono(self._file_sound[np.arange(first, first + count) % len(self._file_sound)])
+        blocks = [self._blocks.popleft() for _ in range(len(self._blocks))]
         if blocks:
             self._heard_s = now_s
         elif self._name is not None and now_s - self._heard_s > _RETRY_S:

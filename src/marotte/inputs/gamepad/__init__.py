@@ -1,0 +1,1 @@
+"""Gamepads and joysticks."""

@@ -1,0 +1,1 @@
+"""The microphone as an input."""

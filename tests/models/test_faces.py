@@ -15,7 +15,9 @@ from marotte.bodies.model.dragging import joint_at
 from marotte.bodies.model.shapes import find_shapes
 from marotte.errors import MarotteError
 from marotte.formats.faces.arkit import ARKIT_SHAPES
+from marotte.motion.armature import padded
 from marotte.motion.rotations import unit
+from marotte.motion.solving.solver_pose import SolverPose
 
 
 def holding(show, values):
@@ -227,5 +229,8 @@ def test_a_dragged_hand_follows_the_pointer():
     values, grip = poser.rest.copy(), joint_at(poser, poser.rest, complex(*start[:2]), 0.01)
     for name, value in grip.reach(complex(*start[:2]) + 0.1 - 0.25j).items():
         values[poser.index[name]] = value
-    end = lens.projected(poser.scene(poser.body.solvers.posed(values).values[:-2]).transforms[hand, :3, 3])
+    own = poser.body.solvers
+    pose = SolverPose(own.armature, padded(values), own.lowest, own.highest)
+    own.by_name["reach"].solve(pose, np.zeros(0), None)
+    end = lens.projected(poser.scene(pose.values[:-2]).transforms[hand, :3, 3])
     assert end[:2] - start[:2] == pytest.approx([0.1, -0.25], abs=0.02)

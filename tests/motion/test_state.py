@@ -31,7 +31,8 @@ def test_a_copy_has_the_same_future_and_shares_nothing():
 def test_kept_numbers_give_the_same_future():
     bench = swinging()
     state = State(np.zeros_like(bench.state.numbers), bench.state.sources.copy(), bench.state.tick)
-    state.take_up(bench.state.numbers)
+    drives = bench.drives.values
+    assert state.restore(bench.state.opening(bench.rig, drives), bench.rig, drives)
     twin = Bench(bench.rig, state, bench.tick)
     assert future(bench) == future(twin)
 

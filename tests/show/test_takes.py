@@ -7,8 +7,9 @@ import pytest
 from numpy.testing import assert_array_equal
 from show.building import write_take
 
-from marotte.document.takes import Opening, Take, TakeWriter
+from marotte.document.takes import Take, TakeWriter
 from marotte.errors import MarotteError
+from marotte.motion.state import Opening
 
 
 def test_values_come_back_bit_for_bit_across_chunks(tmp_path):
@@ -24,13 +25,14 @@ def test_tracks_may_join_late_even_after_reopening(tmp_path):
         with closing(TakeWriter(tmp_path / "t", 60)) as writer:
             writer.add_track(name)
             writer.append(np.array([row], np.float32), np.array([driven]))
-            writer.note_opening(Opening(7, np.ones(2), np.eye(2)))
+            writer.note_opening(Opening(7, np.ones(2), np.eye(2), {"p.tail": np.array([[0.1, 2]])}))
             writer.commit()
     take = Take(tmp_path / "t")
     values, driven = take.rows(0, 2)
     assert_array_equal(values, [[1, np.nan], [1, 2]])
     assert_array_equal(driven, [[True, False], [False, True]])
     assert_array_equal(take.opening.numbers, np.eye(2))
+    assert take.opening.solvers["p.tail"].tolist() == [0.1, 2]
 
 
 def test_between_ticks_numbers_blend_and_choices_step(tmp_path):
@@ -65,7 +67,7 @@ def test_a_damaged_file_is_refused(tmp_path, damage):
     ("statement", "said"),
     [
         ("PRAGMA application_id = 7", "not a take"),
-        ("PRAGMA user_version = 2", "Upgrade"),
+        ("PRAGMA user_version = 3", "Upgrade"),
         ("DELETE FROM facts", "could not be read"),
         ("UPDATE facts SET value = -1 WHERE name = 'start_s'", "out of range"),
         ("UPDATE chunks SET ticks = 1e15", "out of range"),

@@ -24,7 +24,7 @@ from marotte.motion.channel import Channel
 from marotte.motion.moves.compiled import altering_move
 from marotte.motion.rigs.rig import Rig, compile_rig, puppet_channels
 from marotte.motion.rigs.rigging import KEYS, SAY, Mix, Move, Rigging, Step
-from marotte.motion.solving.solvers import Solvers
+from marotte.motion.solving.solvers import Solvers, solvers_in_use
 from marotte.voice.mouths import MouthChannels, find_mouth
 
 FORMAT_VERSION = 1
@@ -71,8 +71,7 @@ class Puppet(Rigging):
         return self.body.assets() if isinstance(self.body, CartoonBody | SolidBody) else set()
 
     def solvers(self) -> Solvers | None:
-        solvers = self.body.solvers if isinstance(self.body, SolidBody) else None
-        return solvers if solvers and solvers.has_work and not self.guest else None
+        return self.body.solvers if isinstance(self.body, SolidBody) and not self.guest else None
 
     def humanoid(self) -> Humanoid | None:
         return self.body.humanoid if isinstance(self.body, SolidBody) else None
@@ -247,8 +246,10 @@ class Show:
             n: (p.body.actuators(), replace(p, guest="", moves=p.all_moves(), mixes=p.all_mixes()))
             for n, p in self.puppets.items()
         }
-        solvers = {name: own for name, puppet in self.puppets.items() if (own := puppet.solvers())}
-        return replace(compile_rig(puppets, self.rate_hz, solvers), guests=self.guests())
+        return replace(compile_rig(puppets, self.rate_hz, self.solvers()), guests=self.guests())
+
+    def solvers(self) -> dict[str, Solvers]:
+        return solvers_in_use({name: puppet.solvers() for name, puppet in self.puppets.items()})
 
     def script_words(self) -> dict[str, float]:
         """What a script may name, as `PUPPET.WORD`, and for a move, how many seconds it takes."""

@@ -10,15 +10,14 @@ Sound is mono, little-endian int16 at 48 kHz, with silence wherever there is no 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from marotte.document.migrations.takes import TAKE_VERSION, CompiledShow, upgraded_facts
 from marotte.errors import MarotteError
 from marotte.formats.audio.sound import SAMPLE_RATE_HZ
 from marotte.formats.audio.speech import SHAPES, MouthCue, Speech, Word
@@ -26,10 +25,10 @@ from marotte.formats.tracks import MAX_DURATION_S, MAX_FPS
 from marotte.motion.channel import Floats, Indices, Mask, Samples
 from marotte.motion.moves.compiled import Firing
 from marotte.motion.smoothing import margin_ticks, smoothed
+from marotte.motion.state import Opening
 from marotte.motion.swing_twist import Degrees, degrees_of, groups_in, unbroken
 
 TAKE_ENDING = ".take"
-TAKE_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"MRTT")
 _ON_A_TICK = 1e-3  # Times are stored to a microsecond, so one this near a tick means that tick.
 _LONGEST_LAG_S = 2.0
@@ -57,15 +56,6 @@ CREATE TABLE firings (
 );
 CREATE TABLE sound (first_sample INTEGER PRIMARY KEY, samples BLOB NOT NULL);
 """
-
-
-@dataclass(frozen=True)
-class Opening:
-    """The state after a take's first tick, and what it depended on."""
-
-    rig_version: int
-    drives: Samples
-    numbers: Floats
 
 
 @contextmanager
@@ -101,10 +91,12 @@ class TakeWriter:
             self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", facts.items())
 
     def note_opening(self, opening: Opening) -> None:
+        solvers = {name: state.ravel().tolist() for name, state in opening.solvers.items()}
         self.note(
             rig_version=opening.rig_version,
             opening_drives=opening.drives.astype("<f4").tobytes(),
             opening_state=opening.numbers.astype("<f8").tobytes(),
+            opening_solvers=msgspec.json.encode(solvers).decode(),
         )
 
     def note_punch(self, rests: Mapping[str, float]) -> None:
@@ -146,9 +138,12 @@ class TakeWriter:
 
 
 class Take:
-    """Reads only the chunks that are asked for, and holds no file open between reads."""
+    """Reads only the chunks that are asked for, and holds no file open between reads.
 
-    def __init__(self, path: Path) -> None:
+    A take of an earlier version is upgraded in memory. It may have no `opening` unless `played_in` is given.
+    """
+
+    def __init__(self, path: Path, played_in: CompiledShow | None = None) -> None:
         self.path = path
         with self._reading() as db:
             application, version, pages, page_bytes = (
@@ -161,7 +156,9 @@ class Take:
                 raise ValueError("it is cut short")
             if version > TAKE_VERSION:
                 raise MarotteError(f"{path}: a newer Marotte recorded this take. Upgrade Marotte to open it.")
-            self._facts: dict[str, Any] = dict(db.execute("SELECT name, value FROM facts"))
+            self._facts = upgraded_facts(
+                dict(db.execute("SELECT name, value FROM facts")), version, played_in
+            )
             tracks = db.execute("SELECT name, stepped FROM tracks ORDER BY number").fetchall()
             self.names: Sequence[str] = tuple(str(name) for name, _ in tracks)
             self.stepped = np.array([bool(stepped) for _, stepped in tracks], bool)
@@ -198,7 +195,9 @@ class Take:
         with _explained(self.path, _UNREAD):
             drives = np.frombuffer(self._facts["opening_drives"], "<f4")
             numbers = np.frombuffer(self._facts["opening_state"], "<f8").reshape(-1, len(drives))
-            return Opening(self._facts["rig_version"], drives, numbers)
+            stored = msgspec.json.decode(self._facts["opening_solvers"], type=dict[str, list[float]])
+            solvers = {name: np.array(state) for name, state in stored.items()}
+            return Opening(self._facts["rig_version"], drives, numbers, solvers)
 
     def speech(self) -> Speech:
         with _explained(self.path, _UNREAD):

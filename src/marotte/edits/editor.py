@@ -50,10 +50,11 @@ def _with_new_takes(show: Show, library: Library, leave: Collection[str]) -> Sho
 def _rig_source(show: Show) -> object:
     """All that a rig is compiled from. Of a body, that is what moves and alters it, not its look."""
     bodies = {
-        name: (p.body.actuators(), p.all_mixes(), [*numbers_in(p.solvers())], p.guest and [*p.alterations()])
+        name: (p.body.actuators(), p.all_mixes(), p.guest and [*p.alterations()])
         for name, p in show.puppets.items()
     }
-    return show.rate_hz, {name: vars(p) | {"body": bodies[name]} for name, p in show.puppets.items()}
+    puppets = {name: vars(p) | {"body": bodies[name]} for name, p in show.puppets.items()}
+    return show.rate_hz, puppets, [*numbers_in(show.solvers())]
 
 
 class Editor:

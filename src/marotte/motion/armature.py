@@ -30,6 +30,12 @@ class Armature:
     freedoms: Indices
     whole: Indices  # The object's x, y, z and heading.
 
+    @classmethod
+    def empty(cls) -> "Armature":
+        """No bones, standing at the stage's origin."""
+        none, freedoms = np.zeros(0, np.intp), np.zeros((0, SHIFT.stop), np.intp)
+        return cls(none, np.zeros((0, 3, 3)), np.zeros((0, 3)), np.zeros(0), freedoms, np.full(4, ZERO))
+
     def reaches_m(self, values: Floats) -> Floats:
         """Each bone's length, and last, none for the object."""
         return np.append(self.lengths_m * values[self.freedoms[:, LENGTH]], 0)

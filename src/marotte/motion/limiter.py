@@ -1,6 +1,38 @@
-"""Motion within a speed and an acceleration. Each step is exact for any length, so steps may be uneven."""
+"""Following a target within a top speed and a top acceleration, without overshooting it.
 
+`SpeedLimits` is for channels, whose ticks are equal: the speed changes between ticks. `toward` and `braked`
+are for motors, whose steps are uneven: the speed changes within a step, so they are exact for any length.
+"""
+
+from dataclasses import dataclass
 from math import copysign, sqrt
+
+import numpy as np
+
+from marotte.motion.channel import Floats, Indices
+
+
+@dataclass(slots=True)
+class SpeedLimits:
+    channels: Indices  # Within the level.
+    speed: Floats  # Units a tick.
+    acceleration: Floats  # Units a tick, each tick.
+
+    def follow(self, targets: Floats, values: Floats, travel: Floats) -> Floats:
+        """Where the limited channels get to, from their last `values` and last tick's `travel`."""
+        value = values.take(self.channels)
+        # Printed motion, or an earlier rig, may have left a channel going faster than it now may.
+        last = np.minimum(np.maximum(travel.take(self.channels), -self.speed), self.speed)
+        distance = targets.take(self.channels) - value
+        # Never faster than can be braked in whole ticks; clamping the acceleration alone would overshoot.
+        steps = np.abs(distance) / self.acceleration
+        ticks = np.floor(np.sqrt(0.25 + 2 * steps) - 0.5)
+        stoppable = self.acceleration * (steps / (ticks + 1) + ticks / 2)
+        wanted = np.copysign(np.minimum(stoppable, self.speed), distance)
+        reached: Floats = value + np.minimum(
+            np.maximum(wanted, last - self.acceleration), last + self.acceleration
+        )
+        return reached
 
 
 def toward(

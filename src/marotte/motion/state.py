@@ -1,19 +1,28 @@
 """All that `step` remembers between ticks, as one copyable value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 
 import numpy as np
 
 from marotte.motion.channel import Floats, Indices, Samples, Sources
 from marotte.motion.rigs.rig import Rig
-from marotte.motion.solving.follow_through import MEMORY_ROWS
+from marotte.motion.solving.cast import SolverStates
 
-# The rows of `State.numbers`. Takes store them, so rows may be added but never reordered.
+# The rows of `State.numbers`. Takes store them, so a change needs a migration.
 VALUE, TRAVEL, SMOOTHED, POSITION, VELOCITY, TARGET, RESIDUE, FADE_TICKS, SOLVED = range(9)
-ROW_COUNT = SOLVED + 1 + MEMORY_ROWS
-MEMORY = slice(SOLVED + 1, ROW_COUNT)  # The solvers' own. SOLVED is what they have added to VALUE.
+ROW_COUNT = SOLVED + 1  # SOLVED is what the solvers have added to VALUE.
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The state after a take's first tick, and the rig and drives that it is valid for."""
+
+    rig_version: int
+    drives: Samples
+    numbers: Floats
+    solvers: SolverStates  # The shapes of the arrays do not count.
 
 
 @dataclass(slots=True)
@@ -22,6 +31,7 @@ class State:
     sources: Sources  # Who drove each channel last tick, behaviours included.
     tick: int | None = None  # None before the first step, which starts settled.
     hand_over_all: bool = False
+    solvers: SolverStates = field(default_factory=dict)
     # Derived from the above, and kept because most ticks leave them as they are.
     asked: bytes | None = None
     running_behaviours: Indices | None = None
@@ -32,7 +42,10 @@ class State:
     def at_rest(cls, rig: Rig) -> "State":
         numbers = np.zeros((ROW_COUNT, len(rig.rest)))
         numbers[[VALUE, SMOOTHED, POSITION]] = rig.rest
-        return cls(numbers, np.zeros(len(rig.rest), np.int32))
+        state = cls(numbers, np.zeros(len(rig.rest), np.int32))
+        for puppet, placed in rig.solvers.items():
+            state.solvers |= placed.initial_states(puppet)
+        return state
 
     @classmethod
     def holding(cls, rig: Rig, names: Sequence[str], values: Samples) -> "State":
@@ -42,21 +55,43 @@ class State:
         return cls(numbers, np.zeros(len(names), np.int32), tick=0).carried(names, rig)
 
     def copy(self) -> "State":
-        return replace(self, numbers=self.numbers.copy(), sources=self.sources.copy())
+        solvers = {name: own.copy() for name, own in self.solvers.items()}
+        return replace(self, numbers=self.numbers.copy(), sources=self.sources.copy(), solvers=solvers)
 
     def carried(self, names: Sequence[str], rig: Rig) -> "State":
-        """This state, whose channels are `names`, for another rig. Whatever differs is cross-faded."""
+        """This state, whose channels are `names`, for another rig. Whatever differs is cross-faded.
+
+        A solver keeps its state if that has the same name and shape in both.
+        """
         old, new = shared_channels(names, rig)
         state = State.at_rest(rig)
         state.numbers[:, new], state.sources[new] = self.numbers[:, old], self.sources[old]
         state.numbers[SOLVED] = 0
+        for name, own in self.solvers.items():
+            now = state.solvers.get(name, state.solvers.get(rig.aliases.get(name, "")))
+            if now is not None and now.shape == own.shape:
+                now[...] = own
         state.tick, state.hand_over_all = self.tick, True
         return state
 
-    def take_up(self, numbers: Floats) -> None:
-        """Go on from numbers that were kept from the same rig."""
-        self.numbers[:] = numbers
-        self.fade_ticks = int(numbers[FADE_TICKS].max(initial=0))
+    def opening(self, rig: Rig, drives: Samples) -> Opening:
+        """A copy for a take, after a first tick on these drives."""
+        own = self.copy()
+        return Opening(
+            rig.version, drives.copy(), own.numbers, {n: a for n, a in own.solvers.items() if a.size}
+        )
+
+    def restore(self, opening: Opening, rig: Rig, drives: Samples) -> bool:
+        """Goes on from a take's opening, if that was made with this rig and these drives. Says whether."""
+        sizes, stored = ({n: a.size for n, a in each.solvers.items() if a.size} for each in (self, opening))
+        is_same = opening.rig_version == rig.version and np.array_equal(opening.drives, drives)
+        if not (is_same and opening.numbers.shape == self.numbers.shape and sizes == stored):
+            return False
+        self.numbers[:] = opening.numbers
+        self.fade_ticks = int(opening.numbers[FADE_TICKS].max(initial=0))
+        for name in sizes:
+            self.solvers[name].flat[:] = opening.solvers[name]
+        return True
 
     @property
     def frame(self) -> Samples:

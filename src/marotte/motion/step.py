@@ -5,9 +5,9 @@ import numpy as np
 from marotte.motion.channel import Floats, Mask, Samples
 from marotte.motion.drives import BEHAVIOUR, MOVE, NOBODY, Drives
 from marotte.motion.rigs.rig import Level, Rig
+from marotte.motion.solving.cast import solve_cast
 from marotte.motion.state import (
     FADE_TICKS,
-    MEMORY,
     POSITION,
     RESIDUE,
     SMOOTHED,
@@ -29,7 +29,7 @@ def step(rig: Rig, state: State, drives: Drives, tick: int, altered: bytes = b""
     come last, and `altered`, the log of alterations, is for them.
     `drives` must be finite. `tick` is the behaviours' clock: if it jumps, every channel is handed over.
     """
-    is_afresh = state.hand_over_all or state.tick != tick - 1
+    is_jump = state.hand_over_all or state.tick != tick - 1
     handed = _hand_overs(rig, state, drives, tick)
     values: Floats = drives.values.astype(np.float64)
     if rig.behaviours and (running := state.running_behaviours) is not None:
@@ -52,10 +52,10 @@ def step(rig: Rig, state: State, drives: Drives, tick: int, altered: bytes = b""
     state.tick = tick
     if not rig.solvers:
         return values.astype(np.float32)
-    for placed in rig.solvers:
-        solved = placed.solve(values, numbers[MEMORY], altered, 1 / rig.rate_hz, is_afresh)
-        is_live = state.sources[placed.channels] >= 0
-        numbers[SOLVED, placed.channels] = (solved - values[placed.channels]) * is_live
+    solved = solve_cast(
+        rig.solvers, rig.solver_batches, values, state.solvers, altered, 1 / rig.rate_hz, is_jump
+    )
+    numbers[SOLVED] = (solved - values) * (state.sources >= 0)  # Printed channels bypass the solvers.
     return state.frame
 
 
@@ -64,7 +64,7 @@ def _hand_over_ticks(rig: Rig) -> int:
 
 
 def _hand_overs(rig: Rig, state: State, drives: Drives, tick: int) -> Mask | None:
-    """Note who drives now, and start a cross-fade on each channel that has changed hands."""
+    """Note who drives now, and start a cross-fade on each channel that has a new driver."""
     handed = None
     asked = drives.sources.tobytes()
     if asked != state.asked:

@@ -7,13 +7,14 @@ from fractions import Fraction
 import numpy as np
 
 from marotte.document.folder import OpenShow, Snapshot
+from marotte.document.takes import Take
 from marotte.errors import MarotteError
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.motion.channel import Floats, Samples
 from marotte.motion.drivers.arbiter import Arbiter
 from marotte.motion.moves.compiled import NEARLY_S
 from marotte.motion.rigs.rig import Rig
-from marotte.motion.state import ROW_COUNT, State
+from marotte.motion.state import Opening, State
 from marotte.motion.step import step
 from marotte.playback.clips import duration_s, mixdown, ticks_covering
 from marotte.playback.problems import require_playable
@@ -67,8 +68,7 @@ def bake(opened: OpenShow, ticks: int, snaps: dict[int, float] | None = None) ->
             frames[row] = step(rig, state, drives, tick, arbiter.mover.altered)
             if snaps is not None and arbiter.mover.snap_s is not None:
                 snaps[tick], arbiter.mover.snap_s = arbiter.mover.snap_s, None
-            if tick == 0 and (numbers := _opening(opened, drives.values)) is not None:
-                state.take_up(numbers)
+            if tick == 0 and any(state.restore(each, rig, drives.values) for each in _openings(opened)):
                 frames[0] = state.frame
         yield frames
 
@@ -79,14 +79,12 @@ def _held(snapshot: Snapshot, rig: Rig, ticks: int) -> Iterator[Samples]:
         yield np.tile(frame, (min(_BLOCK_TICKS, ticks - first_tick), 1))
 
 
-def _opening(opened: OpenShow, drives: Samples) -> Floats | None:
-    """The state that the top take began from, unless the rig or the first drives have changed since."""
+def _openings(opened: OpenShow) -> Iterator[Opening]:
+    """The states that the takes at time 0 began from, the top layer's first."""
     for _, clip in reversed([*opened.show.timeline.heard_clips()]):
         take = opened.library.take(clip.take) if clip.take and clip.start_s == 0 else None
-        opening = take.opening if take and take.start_s == 0 else None
-        if opening and opening.rig_version == opened.rig.version and np.array_equal(opening.drives, drives):
-            return opening.numbers if len(opening.numbers) == ROW_COUNT else None
-    return None
+        if take and take.start_s == 0 and (opening := Take(take.path, (opened.show, opened.rig)).opening):
+            yield opening
 
 
 def bake_at(opened: OpenShow, sampling: Sampling) -> Iterator[tuple[Floats, Samples]]:

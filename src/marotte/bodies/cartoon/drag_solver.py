@@ -11,14 +11,12 @@ from marotte.bodies.cartoon.parts import Element
 from marotte.bodies.cartoon.picking import pick
 from marotte.bodies.cartoon.poser import CartoonPoser, ancestors
 from marotte.motion.channel import Floats, ranges_of
+from marotte.motion.solving.least_squares import Effort, angles_reaching
 from marotte.picture.geometry import inverted, moved_point
 
 _LIMB_BONES = 3
-_STEPS = 40
+_EFFORT = Effort(rounds=24, far_damping=0.5, least_step=2e-3)
 _WAYPOINTS = 4
-_NUDGE = 0.01  # In a channel's own units, to measure its effect.
-_LARGEST_TURN_DEGREES = 20
-_NEAR_PX = 0.05
 _KINK_DEGREES = 8
 
 
@@ -104,33 +102,28 @@ def _reach(
     lowest, highest = ranges_of([poser.channels[n] for n in channels])
     is_angle = np.array([name.endswith(".angle") for name in names])
 
-    def miss(tried: Floats) -> complex:
+    def placed(tried: Floats) -> complex:
         (whole := values.copy())[channels] = tried
-        return target - place(whole)
+        return place(whole)
 
-    def solved(tried: Floats) -> Floats:
-        for _ in range(_STEPS):
-            if abs(error := miss(tried)) < _NEAR_PX:
-                break
-            slopes = np.array([(error - miss(tried + step)) / _NUDGE for step in np.eye(len(tried)) * _NUDGE])
-            jacobian = np.array([slopes.real, slopes.imag])
-            damping = 1e-3 * (jacobian**2).sum() + 1e-12  # Levenberg's, which keeps a stretched limb calm.
-            damping += np.radians(abs(error)) * np.abs(slopes * is_angle).max() / 2  # More so, when far off.
-            step = jacobian.T @ np.linalg.solve(
-                jacobian @ jacobian.T + damping * np.eye(2), [error.real, error.imag]
-            )
-            step /= max(np.abs(step * is_angle).max() / _LARGEST_TURN_DEGREES, 1)
-            for _ in range(6):
-                if abs(miss(shorter := np.clip(tried + step, lowest, highest))) < abs(error):
-                    tried = shorter
-                    break
-                step /= 2
-            else:
-                break
-        return tried
+    # The solver works in radians and in lengths of the limb, and takes a shift of that length as a radian.
+    start = values[channels]
+    origin = placed(start)
+    slopes_px = np.array([abs(placed(start + step) - origin) for step in np.eye(len(start))])
+    size_px = max(np.degrees(slopes_px * is_angle).max() or abs(target - origin), 1)
+    units = np.where(is_angle, np.degrees(1), size_px / np.maximum(slopes_px, 1e-9))
+
+    def ends(tried: Floats) -> Floats:
+        points = np.apply_along_axis(placed, -1, tried * units) / size_px
+        return np.stack([points.real, points.imag], axis=-1)
 
     # A straight limb has no slope towards its own root, so it is also tried with a kink either way.
-    start, kink = values[channels], _KINK_DEGREES * is_angle * (-1.0) ** np.arange(len(names))
-    ends = [solved(np.clip(start + way * kink, lowest, highest)) for way in (0, 1, -1)]
-    best = min(ends, key=lambda end: (round(abs(miss(end))), np.abs(end - start).sum()))
+    kink = _KINK_DEGREES * is_angle * (-1.0) ** np.arange(len(names))
+    goal, low, high = np.array([[target.real, target.imag]]) / size_px, lowest / units, highest / units
+    mobility, group = np.ones(1), np.zeros(1, np.intp)
+    solutions = (
+        units * angles_reaching(goal, ends, guess[None], low, high, mobility, group, _EFFORT)[0]
+        for guess in np.clip(start + np.outer((0, 1, -1), kink), lowest, highest) / units
+    )
+    best = min(solutions, key=lambda end: (round(abs(target - placed(end))), np.abs(end - start).sum()))
     return dict(zip(names, best.round(2).tolist(), strict=True))

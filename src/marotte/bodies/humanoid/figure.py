@@ -35,7 +35,7 @@ class Humanoid:
         self.parents = parents_among(numbers)  # The hips' is "".
         self.bones = tuple(self.parents)
         self._armature, self._actuators, self._numbers = solvers.armature, actuators, numbers
-        self._pins = [actuators[pin].name for reaches in solvers.reaches for pin in reaches.pins]
+        self._pins = [actuators[pin].name for pin in solvers.pin_channels()]
         self._limits = np.array([*map(padded, ranges_of(actuators))])
         self._rest = self._armature.posed(padded(rests_of(actuators)))
         self.rest_m = {bone: self._rest[numbers[bone], :3, 3] for bone in self.bones}

@@ -1,4 +1,4 @@
-"""A hand's hold on a limb: it moves a reach target, or else bends the limb."""
+"""Dragging a 3D limb with the pointer, which moves its reach target if it has one, and else bends it."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from marotte.bodies.jointed.picking import under
 from marotte.motion.armature import Armature, padded
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import lengths
-from marotte.motion.solving.inverse_kinematics import reach
+from marotte.motion.solving.inverse_kinematics import ChainGoals, bend_chains
 from marotte.motion.solving.solver_pose import SolverPose
 from marotte.motion.solving.solvers import Solvers
 from marotte.picture.scene import Lens
@@ -26,7 +26,7 @@ class Limb(NamedTuple):
 
 
 class LimbGrip:
-    """It works from the pose in which it was taken, so a drag that comes back leaves no bend."""
+    """One drag. Each position is solved from the pose at its start, so dragging back restores that pose."""
 
     def __init__(
         self,
@@ -51,14 +51,13 @@ class LimbGrip:
         lowest, highest = self._solvers.lowest.copy(), self._solvers.highest.copy()
         twists = self._armature.freedoms[self._bones, _TWIST]
         lowest[twists] = highest[twists] = self._values[twists]
-        work = SolverPose(self._armature, self._values.copy(), lowest, highest)
+        pose = SolverPose(self._armature, self._values.copy(), lowest, highest)
         if self._target:
-            work.set(numbers, work.values[numbers] + shift_m @ work.pose[-1, :3, :3])
+            pose.set(numbers, pose.values[numbers] + shift_m @ pose.transforms[-1, :3, :3])
         else:
-            end_m = self._armature.ends(work.pose, work.values)[self._bones[:, -1]]
+            end_m = pose.ends_m[self._bones[:, -1]]
             # The limb's end must go further than a point part of the way along it.
-            spans_m = lengths(np.vstack([end_m, self._held_at]) - work.pose[self._bones[0, 0], :3, 3])
-            reach(
-                work, self._bones, end_m + shift_m * np.clip(spans_m[0] / max(spans_m[1], 1e-9), 1, _LEVERAGE)
-            )
-        return dict(zip(self.channels, work.values[numbers].tolist(), strict=True))
+            spans_m = lengths(np.vstack([end_m, self._held_at]) - pose.transforms[self._bones[0, 0], :3, 3])
+            leverage = np.clip(spans_m[0] / max(spans_m[1], 1e-9), 1, _LEVERAGE)
+            bend_chains([ChainGoals(pose, self._bones, end_m + shift_m * leverage)])
+        return dict(zip(self.channels, pose.values[numbers].tolist(), strict=True))

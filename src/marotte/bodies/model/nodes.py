@@ -108,8 +108,8 @@ class Nodes:
                 for n, v in zip(channels, np.hstack([angles, shift, scale]).T, strict=True)
                 if n >= 0
             )
-        for reaches in self._body.solvers.reaches if moved else ():
-            yield from ((int(pin), np.zeros(len(times_s))) for pin in reaches.pins)
+        for pin in self._body.solvers.pin_channels() if moved else ():
+            yield pin, np.zeros(len(times_s))
 
 
 def _is_a_tree(parents: Indices) -> bool:

@@ -1,6 +1,6 @@
-"""A model as the arrays that the engine's solvers work on."""
+"""Builds a model's armature and solvers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from marotte.bodies.jointed.channels import WHOLE, Index, channels_named, freedo
 from marotte.bodies.model.channels import limbs_of
 from marotte.bodies.model.layout import ModelLayout
 from marotte.bodies.model.parts import Collider
-from marotte.motion.armature import ANGLES, Armature, padded
-from marotte.motion.channel import Channel, index_of, ranges_of
+from marotte.motion.armature import ANGLES, Armature
+from marotte.motion.channel import Channel, index_of
 from marotte.motion.rotations import applied
 from marotte.motion.solving.inverse_kinematics import InverseKinematics
 from marotte.motion.solving.solvers import Solvers
@@ -29,24 +29,25 @@ def solvers_of(layout: ModelLayout, actuators: Sequence[Channel], colliders: Seq
     origins_m[:, 2] -= np.append(layout.lengths_m, 0)[layout.parents]
     freedoms, whole = freedoms_of(layout.stems, index), channels_named(index, WHOLE)
     armature = Armature(layout.parents, back @ layout.axes[:-1], origins_m, layout.lengths_m, freedoms, whole)
-    lowest, highest = map(padded, ranges_of(actuators))
+    in_order = {"reach": _inverse_kinematics(layout, index), "spring_bones": _spring_bones(layout, colliders)}
+    solvers = Solvers.of(actuators, {n: each for n, each in in_order.items() if each}, armature, layout.stems)
     for stem, chain in limbs_of(layout).items():
         channels = freedoms[chain, ANGLES]
-        lowest[channels], highest[channels] = np.moveaxis(np.array(_REACHING_LIMITS[stem[-3:]]), -1, 0)
-    swings = _swings(layout, armature, colliders)
-    return Solvers(armature, lowest, highest, tuple(_reaches(layout, index)), (), None, (), swings)
+        limits = np.moveaxis(np.array(_REACHING_LIMITS[stem[-3:]]), -1, 0)
+        solvers.lowest[channels], solvers.highest[channels] = limits
+    return solvers
 
 
-def _reaches(layout: ModelLayout, index: Index) -> Iterator[InverseKinematics]:
+def _inverse_kinematics(layout: ModelLayout, index: Index) -> InverseKinematics | None:
     if not (limbs := limbs_of(layout)):
-        return
+        return None
     chains, feet = np.array([*limbs.values()], np.intp), []
     for place, stem in enumerate(limbs):
         if (foot := layout.bones.get(stem.replace("LowerLeg", "Foot"))) not in (None, chains[place, 1]):
             feet.append((foot, place))
     bones, places = np.array(feet, np.intp).reshape(-1, 2).T
     tips = chains[:, 1]
-    yield InverseKinematics(
+    return InverseKinematics(
         bones=chains,
         offsets=np.array([channels_named(index, "xyz", f"{stem}.reach") for stem in limbs]),
         pins=channels_named(index, (f"{stem}.pin" for stem in limbs)),
@@ -57,7 +58,7 @@ def _reaches(layout: ModelLayout, index: Index) -> Iterator[InverseKinematics]:
     )
 
 
-def _swings(layout: ModelLayout, armature: Armature, colliders: Sequence[Collider]) -> SpringBones | None:
+def _spring_bones(layout: ModelLayout, colliders: Sequence[Collider]) -> SpringBones | None:
     nearest, ranks, springs = {-1: -1}, {-1: -1}, {}
     for number, (joint, parent) in enumerate(zip(layout.joints, layout.parents.tolist(), strict=True)):
         nearest[number] = nearest[parent]
@@ -89,5 +90,4 @@ def _swings(layout: ModelLayout, armature: Armature, colliders: Sequence[Collide
         radii_m=np.array([spring.radius_m for spring in ordered]),
         colliders=Colliders(owners, starts_m, ends_m, np.array([each.radius_m for each in colliders])),
         meets=meets,
-        hosts=armature.freedoms[bones, 0],
     )

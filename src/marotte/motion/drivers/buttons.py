@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from marotte.motion.drivers.controllers import HOLD_S
+from marotte.motion.presses import PRESSED_ABOVE
 from marotte.motion.rigs.rig import MoveBinding, Rig
 from marotte.motion.rigs.rigging import RELEASE, STOP
 
@@ -36,7 +37,7 @@ class Buttons:
             and input_name not in self._by_input
             and (move in self._moves or move in (RELEASE, STOP))
         ):
-            self._by_input[input_name] = [MoveBinding(input_name, move, False, 0, 0.5)]
+            self._by_input[input_name] = [MoveBinding(input_name, move, False, 0, PRESSED_ABOVE)]
 
     def hear(
         self,

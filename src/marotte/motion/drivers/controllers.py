@@ -9,6 +9,7 @@ import numpy as np
 
 from marotte.motion.channel import Floats, Indices, Mask, Samples
 from marotte.motion.easing import smoothstep
+from marotte.motion.presses import PRESSED_ABOVE
 from marotte.motion.rigs.bindings import Bindings
 from marotte.motion.rigs.rig import Rig
 
@@ -169,7 +170,7 @@ class Controllers:
 
     def _is_down(self, offsets: Floats) -> Mask:
         full = self._rig.bindings.full_offsets
-        return offsets * full > full * full / 2
+        return offsets * full > full * full * PRESSED_ABOVE
 
     def _by_channel(self, parts: Floats) -> Floats:
         return np.bincount(self._rig.bindings.channels, parts, len(self._rig.rest)).astype(float, copy=False)

@@ -6,7 +6,8 @@ from math import exp, tau
 
 import numpy as np
 
-from marotte.motion.channel import Floats, Indices
+from marotte.motion.channel import Floats
+from marotte.motion.limiter import SpeedLimits
 from marotte.motion.rigs.rigging import Physics
 
 _UNLIMITED = 1e30
@@ -57,34 +58,11 @@ def _exponential(matrix: Floats) -> Floats:
     return np.linalg.matrix_power(np.eye(len(m)) + m + m @ m / 2 + m @ m @ m / 6, parts)
 
 
-@dataclass(slots=True)
-class Limits:
-    channels: Indices  # Within the level.
-    speed: Floats  # Units a tick.
-    acceleration: Floats  # Units a tick, each tick.
-
-    def follow(self, targets: Floats, values: Floats, travel: Floats) -> Floats:
-        """Where the limited channels get to, from their last `values` and last tick's `travel`."""
-        value = values.take(self.channels)
-        # Printed motion, or an earlier rig, may have left a channel going faster than it now may.
-        last = np.minimum(np.maximum(travel.take(self.channels), -self.speed), self.speed)
-        distance = targets.take(self.channels) - value
-        # Never faster than can be braked in whole ticks; clamping the acceleration alone would overshoot.
-        steps = np.abs(distance) / self.acceleration
-        ticks = np.floor(np.sqrt(0.25 + 2 * steps) - 0.5)
-        stoppable = self.acceleration * (steps / (ticks + 1) + ticks / 2)
-        wanted = np.copysign(np.minimum(stoppable, self.speed), distance)
-        reached: Floats = value + np.minimum(
-            np.maximum(wanted, last - self.acceleration), last + self.acceleration
-        )
-        return reached
-
-
-def compile_limits(physics: Sequence[Physics], rate_hz: int) -> Limits | None:
+def compile_limits(physics: Sequence[Physics], rate_hz: int) -> SpeedLimits | None:
     limited = {n: p for n, p in enumerate(physics) if p.max_speed or p.max_acceleration}
     if not limited:
         return None
-    return Limits(
+    return SpeedLimits(
         np.array(list(limited), np.intp),
         np.array([p.max_speed / rate_hz or _UNLIMITED for p in limited.values()]),
         np.array([p.max_acceleration / rate_hz**2 or _UNLIMITED for p in limited.values()]),

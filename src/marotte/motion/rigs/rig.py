@@ -10,14 +10,17 @@ from itertools import groupby
 import numpy as np
 
 from marotte.motion.channel import Channel, Floats, Indices, Mask, index_of, ranges_of, rests_of
+from marotte.motion.limiter import SpeedLimits
 from marotte.motion.moves.compiled import CompiledMove, compile_moves
+from marotte.motion.presses import pressed_above
 from marotte.motion.rigs.behaviours import Behaviours, PlacedBehaviour, compile_behaviours
 from marotte.motion.rigs.bindings import Bindings, compile_bindings
 from marotte.motion.rigs.checks import RigError, check_rigging
 from marotte.motion.rigs.mixing import Mixer, Term, compile_mixer, expand
-from marotte.motion.rigs.physics import Limits, Springs, compile_limits, compile_springs
+from marotte.motion.rigs.physics import Springs, compile_limits, compile_springs
 from marotte.motion.rigs.rigging import Binding, Physics, Rigging
-from marotte.motion.solving.solvers import PlacedSolvers, Solvers
+from marotte.motion.solving.cast import PlacedSolvers, SolverBatch, solver_batches
+from marotte.motion.solving.solvers import Solvers
 from marotte.motion.swing_twist import RotationGroups, groups_in
 
 _SPATIAL_UNITS = {"°", "deg", "degrees", "rad", "m", "cm", "mm", "in", "µs", "us"}
@@ -34,7 +37,7 @@ class Level:
     choices: Indices  # Within the level.
     mixer: Mixer | None
     springs: Springs | None
-    limits: Limits | None
+    limits: SpeedLimits | None
     groups: RotationGroups | None
 
 
@@ -49,8 +52,7 @@ class MoveBinding:
     @classmethod
     def of(cls, puppet: str, binding: Binding) -> "MoveBinding":
         low, centre, high = binding.calibration
-        # A note is down however softly it is played.
-        part = binding.dead_zone or (0.001 if "/note/" in binding.input else 0.5)
+        part = binding.dead_zone or pressed_above(binding.input)
         threshold = centre + part * ((low if binding.invert else high) - centre)
         return cls(binding.input, f"{puppet}.{binding.move}", binding.repeat, centre, threshold)
 
@@ -79,7 +81,8 @@ class Rig:
     moves: dict[str, CompiledMove]
     move_bindings: tuple[MoveBinding, ...]
     alterations: tuple[str, ...]  # PUPPET.ALTERATION, by number.
-    solvers: tuple[PlacedSolvers, ...]
+    solvers: dict[str, PlacedSolvers]  # By puppet.
+    solver_batches: tuple[SolverBatch, ...]  # Every solver of the cast, in the order in which they run.
     guests: dict[str, str] = field(default_factory=dict)  # Puppets that other engines perform: GUEST/PUPPET.
 
     def find(self, name: str) -> int | None:
@@ -162,26 +165,17 @@ def compile_rig(
             RotationGroups.among(names, minimum[start:stop], maximum[start:stop]),
         )
         levels.append(level)
-    placed = tuple(
-        PlacedSolvers(
+    placed = {
+        puppet: PlacedSolvers(
             own,
             np.array([index[f"{puppet}.{actuator.name}"] for actuator in puppets[puppet][0]], np.intp),
             tuple(name.partition(".")[2] * name.startswith(f"{puppet}.") for name in alterations),
         )
         for puppet, own in (solvers or {}).items()
-    )
+    }
     puppet_places = {puppet: place for place, puppet in enumerate(puppets)}
-    what_counts = (
-        rate_hz,
-        [*numbers_in(placed)],
-        [(c.name, c.minimum + 0.0, c.maximum + 0.0, c.rest + 0.0, bool(c.choices)) for c in channels],
-        [
-            (rigging.physics, rigging.poses, rigging.mixes, rigging.behaviours)
-            for _, rigging in puppets.values()
-        ],
-    )
     return Rig(
-        version=int.from_bytes(blake2b(repr(what_counts).encode(), digest_size=6).digest()),
+        version=rig_version(rate_hz, placed, channels, (rigging for _, rigging in puppets.values())),
         rate_hz=rate_hz,
         index=index,
         aliases=aliases,
@@ -199,13 +193,29 @@ def compile_rig(
         move_bindings=tuple(move_bindings),
         alterations=tuple(alterations),
         solvers=placed,
+        solver_batches=tuple(solver_batches(solvers or {})),
     )
 
 
+def rig_version(
+    rate_hz: int, solvers: object, channels: Iterable[Channel], riggings: Iterable[Rigging]
+) -> int:
+    """A hash of all that decides a rig's frames. Takes store it, so a change to it needs a migration."""
+    what_counts = (
+        rate_hz,
+        [*numbers_in(solvers)],
+        [(c.name, c.minimum + 0.0, c.maximum + 0.0, c.rest + 0.0, bool(c.choices)) for c in channels],
+        [(rigging.physics, rigging.poses, rigging.mixes, rigging.behaviours) for rigging in riggings],
+    )
+    return int.from_bytes(blake2b(repr(what_counts).encode(), digest_size=6).digest())
+
+
 def numbers_in(part: object) -> Iterator[object]:
-    """An array's repr leaves most of it out."""
+    """The leaves of nested tuples, dicts and dataclasses, to compare or hash. An array gives its digest."""
     if isinstance(part, np.ndarray):
         yield blake2b(((part + 0).round(9) + 0).tobytes()).digest()
+    elif isinstance(part, dict):
+        yield from numbers_in(tuple(part.items()))
     elif isinstance(part, tuple) or is_dataclass(part):
         for inner in part if isinstance(part, tuple) else (getattr(part, f.name) for f in fields(part)):
             yield from numbers_in(inner)

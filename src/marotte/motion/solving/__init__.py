@@ -1,1 +1,1 @@
-"""What works on an armature's channels after the mixes: reaching, looking, following through and swinging."""
+"""Solvers, which adjust a puppet's actuators after its mixes and physics: the protocol, and a file a kind."""

@@ -19,7 +19,7 @@ from marotte.motion.step import step
 from marotte.runtime.engine.live_moves import LiveMoves
 from marotte.runtime.engine.playhead import Playhead
 from marotte.runtime.guests.guest_drives import GuestDrives
-from marotte.runtime.recorder.engine_messages import Cue, Feed, RowOpening, TakeRow, block_ticks
+from marotte.runtime.recorder.engine_messages import Cue, Feed, TakeRow, block_ticks
 
 
 class Performance:
@@ -133,7 +133,7 @@ class Performance:
             row = TakeRow(serial, capture, rate_hz, playhead.lap, first, position, names, values, firings)
             row.from_microphone = self._microphone_channels()
             if position == self._take_first:
-                row.opening = RowOpening(self.rig.version, drives.values.copy(), self._state.numbers.copy())
+                row.opening = self._state.opening(self.rig, drives.values)
         elif not playhead.cue.capture:
             self.moves.prompter.news.clear()
         if self._letting_go and (row or not playhead.cue.capture or not playhead.rolling):

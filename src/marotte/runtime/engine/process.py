@@ -35,6 +35,7 @@ from marotte.ipc.messages import (
 from marotte.ipc.pacing import Pacer, ask_for_real_time
 from marotte.motion.moves.compiled import CompiledMove
 from marotte.motion.rigs.rig import Rig
+from marotte.motion.solving.solver import Solver
 from marotte.runtime.engine.live_moves import MoveOrder
 from marotte.runtime.engine.messages import Altered
 from marotte.runtime.engine.performance import Performance
@@ -79,6 +80,7 @@ class Engine:
         self._dropped = self._next_report_tick = self._asked = 0
 
     def run(self) -> None:
+        Solver.registry.available()  # Imports every kind now, so that no tick has to read the disk.
         early: list[Message] = []
         rig = None
         while rig is None:

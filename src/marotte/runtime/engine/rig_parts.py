@@ -13,7 +13,7 @@ from marotte.ipc.messages import Kept
 from marotte.motion.channel import Floats
 from marotte.motion.moves.compiled import CompiledMove
 from marotte.motion.rigs.rig import Level, MoveBinding, Rig
-from marotte.motion.solving.solvers import PlacedSolvers
+from marotte.motion.solving.cast import PlacedSolvers
 
 Item = TypeVar("Item")
 
@@ -32,7 +32,7 @@ class RigPart(Kept, omit_defaults=True, kw_only=True):
     moves: dict[str, CompiledMove] = field(default_factory=dict)
     move_bindings: tuple[MoveBinding, ...] = ()
     levels: tuple[Level, ...] = ()
-    solvers: tuple[PlacedSolvers, ...] = ()
+    solvers: dict[str, PlacedSolvers] = field(default_factory=dict)
 
     @property
     def key(self) -> str:
@@ -43,7 +43,7 @@ def rig_parts(rig: Rig) -> list[RigPart]:
     behaviours, nothing = rig.behaviours, np.zeros(0)
     ticks, values = (behaviours.key_ticks, behaviours.key_values) if behaviours else (nothing, nothing)
     behaviours = behaviours and replace(behaviours, key_ticks=nothing, key_values=nothing)
-    outline = replace(rig, behaviours=behaviours, index={}, moves={}, move_bindings=(), levels=(), solvers=())
+    outline = replace(rig, behaviours=behaviours, index={}, moves={}, move_bindings=(), levels=(), solvers={})
     parts = [
         RigPart(outline=outline, key_count=len(ticks)),
         *(
@@ -54,7 +54,7 @@ def rig_parts(rig: Rig) -> list[RigPart]:
         *(RigPart(moves=dict(some)) for some in _batches(rig.moves.items(), _MOVES)),
         *(RigPart(move_bindings=some) for some in _batches(rig.move_bindings, _BINDINGS)),
         *(RigPart(levels=(level,)) for level in rig.levels),
-        *(RigPart(solvers=(placed,)) for placed in rig.solvers),
+        *(RigPart(solvers={puppet: placed}) for puppet, placed in rig.solvers.items()),
     ]
     serial = secrets.randbits(63)
     for number, part in enumerate(parts):
@@ -85,7 +85,7 @@ class RigAssembler:
         rig.moves |= part.moves
         rig.move_bindings += part.move_bindings
         rig.levels += part.levels
-        rig.solvers += part.solvers
+        rig.solvers |= part.solvers
         self._rig = None if part.is_last else rig
         return rig if part.is_last else None
 

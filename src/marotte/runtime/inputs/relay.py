@@ -6,7 +6,8 @@ from marotte.document.input_kinds import sends_events
 from marotte.ipc.bus import Bus, Gone
 from marotte.ipc.message import Message
 from marotte.ipc.messages import EngineAddress, Listening
-from marotte.runtime.inputs.sender import InputSender, pressed_above
+from marotte.motion.presses import pressed_above
+from marotte.runtime.inputs.sender import InputSender
 from marotte.runtime.unattended.messages import TriggerLevel, Watched
 
 RELAY_HEARS = (EngineAddress, Listening, Watched)

@@ -17,16 +17,12 @@ from marotte.ipc.datagrams import (
 from marotte.ipc.message import encode
 from marotte.ipc.messages import Travel
 from marotte.motion.drivers.streams import Streamer
+from marotte.motion.presses import pressed_above
 
 HEARTBEAT_S = 0.1
 _REPEAT_PRESS_S = 0.25  # Closer together, they are a level that is being repeated.
 MAX_SIGNALS = 1024  # For each device.
 _ROOM_BYTES = MAX_DATAGRAM_BYTES - 150  # The rest is the secret, the device's name and the framing.
-
-
-def pressed_above(signal: str) -> float:
-    """A note is pressed however softly it is played."""
-    return 0 if "/note/" in signal else 0.5
 
 
 @dataclass

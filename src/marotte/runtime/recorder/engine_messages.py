@@ -3,9 +3,10 @@
 from msgspec import Struct
 
 from marotte.ipc.message import Message
-from marotte.motion.channel import Floats, Samples
+from marotte.motion.channel import Samples
 from marotte.motion.mixdown import Stretch
 from marotte.motion.moves.compiled import Firing
+from marotte.motion.state import Opening
 
 
 def block_ticks(rate_hz: int) -> int:
@@ -65,12 +66,6 @@ class EngineStatus(Message):
     progress: Progress
 
 
-class RowOpening(Struct):
-    rig_version: int
-    drives: Samples
-    numbers: Floats
-
-
 class TakeRow(Message):
     """One recorded tick: the channels that were touched."""
 
@@ -83,7 +78,7 @@ class TakeRow(Message):
     names: list[str]
     values: Samples
     firings: list[Firing]  # In the take's own time.
-    opening: RowOpening | None = None
+    opening: Opening | None = None
     from_microphone: tuple[str, ...] = ()  # Channels that it moves.
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from marotte.document.takes import Opening, Take, TakeWriter
+from marotte.document.takes import Take, TakeWriter
 from marotte.errors import MarotteError
 from marotte.motion.channel import Channel
 from marotte.runtime.recorder.engine_messages import TakeRow
@@ -96,9 +96,7 @@ class Recording:
                 columns = [tracks[name] for name in row.names]
                 last[columns], driven[:], driven[columns] = row.values, False, True
                 if row.opening:
-                    writer.note_opening(
-                        Opening(row.opening.rig_version, row.opening.drives, row.opening.numbers)
-                    )
+                    writer.note_opening(row.opening)
             values[tick], drivens[tick] = last, driven
         writer.append(values, drivens)
         self._last, self._last_driven = last, driven

@@ -1,0 +1,1 @@
+"""What a plug-in may import. These names are kept from release to release."""

@@ -7,11 +7,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from marotte.bodies.model.body import ModelBody
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.document.library import Library, files_in, inside
+from marotte.document.migrations.shows import (
+    NewerFormat,
+    Plain,
+    back_up,
+    format_of,
+    newest_format,
+    upgraded,
+    upgraded_text,
+)
 from marotte.document.names import require_file_name, require_puppet_name
 from marotte.document.scripts import script_source
 from marotte.document.show import FORMAT_VERSION, Puppet, Show
@@ -30,10 +38,6 @@ SHOW_FILE = "show.toml"
 MAX_TEXT_BYTES = 16_000_000
 
 Texts = dict[Path, str]
-
-
-class _NewerFormat(MarotteError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -74,22 +78,24 @@ def read_texts(folder: Path) -> Texts:
 
 
 def load(library: Library, texts: Texts) -> OpenShow:
-    """The error has a line for each file that is at fault."""
+    """An earlier format is upgraded in memory only. The error has a line for each file that is at fault."""
     folder = library.folder
-    show = Show(FORMAT_VERSION)
+    show, version = Show(FORMAT_VERSION), newest_format()
     puppets: dict[str, Puppet] = {}
     scripts: dict[str, str] = {}
     errors: list[str] = []
     for path, text in texts.items():
         try:
             if path == folder / SHOW_FILE:
-                show = _read_show(path, text)
+                version = format_of(path, plain := parse_toml(path, text))
+                show = _read_show(path, text, upgraded(path, plain, "show", version))
             elif path.parent.name == "scripts":
                 scripts[_name_of(path, scripts, partial(require_file_name, "a script's name"))] = text
             else:
                 name = _name_of(path, puppets, require_puppet_name)
-                puppets[name] = read_document(path, text, Puppet)
-        except _NewerFormat:
+                plain = upgraded(path, parse_toml(path, text), "puppet", version)
+                puppets[name] = read_document(path, text, Puppet, plain)
+        except NewerFormat:
             raise  # Its puppets' unknown keys would only confuse.
         except MarotteError as error:
             errors.append(str(error))
@@ -104,8 +110,12 @@ def load(library: Library, texts: Texts) -> OpenShow:
 
 
 def save(folder: Path, texts: Texts, old: Show, new: Show) -> Texts:
-    """`texts` are the files as they were read, which gave `old`. Returns them as they are now."""
-    changes: Texts = {}
+    """`texts` are the files as they were read, which gave `old`. Returns them as they are now.
+
+    A show of an earlier format is backed up, and then all its files are upgraded.
+    """
+    on_disk, (version, changes) = texts, _upgrades(folder, texts)
+    texts = texts | changes
     if (wanted := replace(new, puppets={}, scripts={})) != replace(old, puppets={}, scripts={}):
         path = folder / SHOW_FILE
         written = read_document(path, texts[path], Show)
@@ -124,11 +134,13 @@ def save(folder: Path, texts: Texts, old: Show, new: Show) -> Texts:
         _script_path(folder, texts, n): text for n, text in new.scripts.items() if text != old.scripts.get(n)
     }
     removed += [_script_path(folder, texts, name) for name in old.scripts.keys() - new.scripts.keys()]
-    encoded = {path: _encoded(path, text) for path, text in changes.items()}
+    encoded = {path: _encoded(path, text) for path, text in changes.items() if path not in removed}
     for path in (*changes, *removed):
-        if (read_text(path, MAX_TEXT_BYTES) if path.exists() else None) != texts.get(path):
+        if (read_text(path, MAX_TEXT_BYTES) if path.exists() else None) != on_disk.get(path):
             raise MarotteError(f"{path}: another program has just changed this file. Try again.")
     try:
+        if version < newest_format():
+            back_up(path := folder, on_disk, version)
         with ExitStack() as drafts:  # No file is replaced until all are written.
             for path, data in encoded.items():
                 path.parent.mkdir(exist_ok=True)
@@ -141,6 +153,19 @@ def save(folder: Path, texts: Texts, old: Show, new: Show) -> Texts:
             "Check that the disk has room and that you may write there."
         ) from error
     return {path: text for path, text in (texts | changes).items() if path not in removed}
+
+
+def _upgrades(folder: Path, texts: Texts) -> tuple[int, Texts]:
+    """The show's format on disk, and the files that differ in the newest."""
+    show_path, version = folder / SHOW_FILE, newest_format()
+    if version > 1:  # Else nothing is older, and a long show.toml need not be parsed.
+        version = format_of(show_path, parse_toml(show_path, texts[show_path]))
+    upgrades = (
+        (path, upgraded_text(path, text, "show" if path == show_path else "puppet", version))
+        for path, text in texts.items()
+        if version < newest_format() and path.parent != folder / "scripts"
+    )
+    return version, {path: text for path, text in upgrades if text != texts[path]}
 
 
 def _inside(folder: Path, path: Path) -> Path:
@@ -178,13 +203,7 @@ def _removed_path(path: Path) -> Path:
     return path.with_name(f"{path.name}.removed")
 
 
-def _read_show(path: Path, text: str) -> Show:
-    plain: dict[str, Any] = parse_toml(path, text)
-    if isinstance(version := plain.get("format"), int | float) and version > FORMAT_VERSION:
-        raise _NewerFormat(
-            f"{path}: this show has format {version}, and this Marotte reads up to format {FORMAT_VERSION}. "
-            "Upgrade Marotte to open it."
-        )
+def _read_show(path: Path, text: str, plain: Plain) -> Show:
     for key in plain.keys() & {"puppets", "scripts"}:
         raise fault(path, text, (key,), f"{key} have a file each, in the folder '{key}'.")
     show = read_document(path, text, Show, plain)

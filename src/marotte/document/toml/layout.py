@@ -6,6 +6,7 @@ tomlkit keeps them, but corrupts tables that are dotted or out of order as it ch
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,6 +20,11 @@ _BETWEEN_VALUES = re.compile(r"(?:[ \t\n,]|#.*)*")
 _ABOVE = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
 _SPACES = re.compile(r"[ \t]*")
 BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+
+
+def comments_in(text: str) -> Counter[str]:
+    """Each comment, from its # to the end of its line."""
+    return Counter(filter(None, re.findall(rf"(#[^\r\n]*)|{_STRING}", text, re.DOTALL)))
 
 
 @dataclass(eq=False)

@@ -33,7 +33,6 @@ from marotte.ipc.datagrams import FrameAssembler, udp_socket, waiting_datagrams
 from marotte.ipc.messages import FrameListener
 from marotte.ipc.run_state import RunState
 from marotte.motion.channel import Samples
-from marotte.stage.composition import poser_of
 
 MAROTTE = [sys.executable, "-m", "marotte"]
 DURATION_S = 120
@@ -82,7 +81,7 @@ def engine_frames(folder: Path, port: int, blender: "subprocess.Popen[str]") -> 
 def compare(folder: Path, frames: dict[int, Samples], seen: dict[str, dict[float, Any]]) -> bool:
     opened = open_show(folder)
     ((name, body),) = opened.show.seen_bodies().items()
-    poser: Any = poser_of(body, LibraryArt(opened.library))
+    poser: Any = body.poser(LibraryArt(opened.library))
     columns = [opened.rig.index[f"{name}.{actuator.name}"] for actuator in body.actuators()]
     to_file: Any = np.eye(4)
     morphs: dict[str, list[int]] = {}

@@ -19,7 +19,7 @@ from lossy_relay import LossyRelay
 import marotte
 from marotte.document.invitations import parse_invitation
 from marotte.document.show import Puppet, Show
-from marotte.document.stock.puppets import stock_puppet
+from marotte.document.stock import stock_puppet
 from marotte.ipc.bus import Bus
 from marotte.ipc.connection import wait_for
 from marotte.ipc.datagrams import FrameAssembler, udp_socket, waiting_datagrams

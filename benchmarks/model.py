@@ -19,7 +19,6 @@ from marotte import Show
 from marotte.document.assets import LibraryArt
 from marotte.edits.editor import open_show
 from marotte.playback.bake import bake
-from marotte.stage.composition import poser_of
 
 TICK_S = 1 / 60
 TICKS = 300
@@ -74,7 +73,7 @@ def refusal(show: Path, file: Path) -> tuple[float, float]:
 def ticking(folder: Path, model: Path) -> None:
     Show.new(folder).add(model, puppet="it")
     opened = open_show(folder)
-    poser = poser_of(opened.show.seen_bodies()["it"], LibraryArt(opened.library))
+    poser = opened.show.puppets["it"].body.poser(LibraryArt(opened.library))
     columns = [opened.rig.index[f"it.{each.name}"] for each in opened.show.puppets["it"].body.actuators()]
     steps_s, poses_s = [], []
     for _ in range(5):

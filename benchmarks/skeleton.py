@@ -15,12 +15,12 @@ import msgspec
 import numpy as np
 
 from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.bodies.skeleton.edits.joints import MoveJoint, skeleton_of
 from marotte.bodies.skeleton.parts import Joint
 from marotte.bodies.skeleton.poser import SkeletonPoser
 from marotte.document.show import FORMAT_VERSION, Puppet, Show
-from marotte.document.stock.puppets import stock_puppet
+from marotte.document.stock import stock_puppet
 from marotte.edits.editor import Editor
-from marotte.edits.skeleton.joints import MoveJoint, skeleton_of
 from marotte.motion.drives import TOUCH, Drives
 from marotte.motion.state import State
 from marotte.motion.step import step

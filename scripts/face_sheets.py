@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from marotte.bodies.expressions import EMOTIONS, EXPRESSIONS
 from marotte.bodies.face.looks import LOOKS
+from marotte.bodies.facial.expressions import EMOTIONS, EXPRESSIONS
 from marotte.document.show import Stage
 from marotte.film.skia_painter import paint
 from marotte.film.terminal.painter import BLOCKS, paint_cells

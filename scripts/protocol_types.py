@@ -6,11 +6,12 @@ from pathlib import Path
 import msgspec
 from msgspec import inspect
 
-from marotte.bodies.cartoon.body import CartoonBody
+from marotte.bodies.base import BODIES
+from marotte.bodies.cartoon.editor import protocol as sheets
 from marotte.bodies.cartoon.parts import Picture
-from marotte.bodies.machine.body import MachineBody
-from marotte.bodies.model.body import ModelBody
-from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.bodies.face import presets_view
+from marotte.bodies.model import mapping_view
+from marotte.bodies.skeleton.modeller import protocol as modeller
 from marotte.inputs.sound_devices import SoundState
 from marotte.kinds import forms
 from marotte.kinds.open_record import OpenRecord
@@ -21,11 +22,8 @@ from marotte.runtime.recorder.messages import Transport
 from marotte.server.protocol import (
     commands,
     http,
-    looks,
     machines,
-    modeller,
     picture,
-    sheets,
     show,
     stage,
     status,
@@ -38,10 +36,7 @@ _ANSWERS = (
     Hosting,
     Visiting,
     MachineReport,
-    CartoonBody,
-    MachineBody,
-    ModelBody,
-    SkeletonBody,
+    *BODIES.own().values(),
 )
 TARGET = Path(__file__).resolve().parents[1] / "studio" / "src" / "protocol.ts"
 UNIONS = ("ToBrowser", "ToServer", "Command", "AnyEdit", "Capture", "FormField", "ModellerEvent")
@@ -98,7 +93,20 @@ def main() -> None:
     declarations = Declarations()
     named = {
         name: kind
-        for part in (show, forms, looks, machines, modeller, picture, sheets, stage, status, commands, http)
+        for part in (
+            show,
+            forms,
+            presets_view,
+            mapping_view,
+            machines,
+            modeller,
+            picture,
+            sheets,
+            stage,
+            status,
+            commands,
+            http,
+        )
         for name, kind in vars(part).items()
     }
     unions = [

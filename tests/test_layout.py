@@ -16,11 +16,11 @@ STUDIO_LAYERS = """
     widgets
     keys
     learn
-    tracking sound scripts model
+    tracking sound scripts
     timeline
     inspector stage importing guests
     cast moves wire rig export
-    drawing modeller
+    kinds
     build
     shell
     remote start

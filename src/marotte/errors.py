@@ -23,6 +23,10 @@ class MarotteError(Exception):
     """Bad input or a refused request. The message names the cause, the place and the remedy."""
 
 
+class MarotteWarning(UserWarning):
+    """The work goes on, but its result lacks something. The message says what, and the remedy."""
+
+
 class InnerFault(ValueError):
     """A rule of a document that is broken further in. `keys` lead there."""
 

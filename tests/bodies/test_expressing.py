@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from motion.bench import seeded
 
-from marotte.bodies.expressions import EMOTIONS, EXPRESSIONS, expression_name
+from marotte.bodies.facial.expressions import EMOTIONS, EXPRESSIONS, expression_name
 from marotte.errors import MarotteError
 from marotte.formats.faces.arkit import ARKIT_SHAPES, HEAD_ANGLES
 from marotte.formats.faces.keyboard import KEY_MOVES, Sequencer

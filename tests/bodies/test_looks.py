@@ -7,20 +7,21 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from marotte.bodies.expressions import EMOTIONS, EXPRESSIONS
 from marotte.bodies.face.body import FaceBody, look_of
-from marotte.bodies.face.expression import SIDES, read_cheek, read_eye, read_mouth
 from marotte.bodies.face.eyes import lids, on_head
 from marotte.bodies.face.head import head_outline
 from marotte.bodies.face.head_projection import HeadProjection
-from marotte.bodies.face.lips import shape_lips
-from marotte.bodies.face.look import SETTINGS
 from marotte.bodies.face.looks import LOOKS
-from marotte.bodies.face.mouth import draw_mouth
+from marotte.bodies.face.mouth import draw_mouth, lips_of
 from marotte.bodies.face.robot_features import draw_beard_plate
+from marotte.bodies.facial.expressions import EMOTIONS, EXPRESSIONS
+from marotte.bodies.facial.readings import SIDES, read_cheek, read_eye, read_mouth
 from marotte.film.skia_painter import paint
+from marotte.kinds.settings import described_fields
 from marotte.picture.curves import between
 from marotte.picture.drawing import Drawing, Group, Shape
+
+SETTINGS = {name: field for name, field in described_fields(FaceBody).items() if name != "look"}
 
 NAMES = [channel.name for channel in FaceBody().actuators()]
 BLACK = (0, 0, 0, 1)
@@ -67,7 +68,7 @@ def random_looks(count):
 
 
 def test_a_body_has_a_field_for_each_setting_and_the_presets_are_in_range():
-    assert FaceBody.__struct_fields__ == ("look", *SETTINGS)
+    assert FaceBody.__struct_fields__ == ("look", *vars(LOOKS["girl"]))
     for look in LOOKS.values():
         assert vars(look_of(FaceBody(**vars(look)))) == vars(look)
 
@@ -138,7 +139,7 @@ def test_raised_cheeks_push_the_lower_lids_up():
 @pytest.mark.parametrize("seal", [{"mouthPress": 0.6, "jawOpen": 0}, {"jawOpen": 0.15, "mouthClose": 0.15}])
 def test_speech_seals_the_lips_over_any_emotion(look, seal):
     for emotion in EMOTIONS.values():
-        lips = shape_lips(read_mouth(shapes_of(emotion | seal)), LOOKS[look])
+        lips = lips_of(read_mouth(shapes_of(emotion | seal)), LOOKS[look])
         assert np.abs(lips.lower_edge - lips.upper_edge).max() < 0.01
 
 
@@ -148,7 +149,7 @@ def mouth_colours(look, **pose):
     shapes, view, resolved = shapes_of(pose), HeadProjection.turned(0, 0), LOOKS[look]
     mouth = read_mouth(shapes)
     outline = head_outline(mouth.jaw, *(read_cheek(shapes, side) for side in SIDES), view, resolved)
-    lips = shape_lips(mouth, resolved)
+    lips = lips_of(mouth, resolved)
     inside = Group(
         (draw_mouth(mouth, outline, view, resolved),), clip=between(lips.upper_edge, lips.lower_edge)
     )

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from running import wait_until
 
 from marotte.bodies.skeleton.layout import SkeletonLayout
-from marotte.server.modeller.panes import fitted
-from marotte.server.protocol.modeller import Pane
+from marotte.bodies.skeleton.modeller.panes import fitted
+from marotte.bodies.skeleton.modeller.protocol import Pane
 
 
 class Sculptor:

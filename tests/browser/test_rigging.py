@@ -7,7 +7,7 @@ from browser.rigging import add_control, choose, learn, option, point_at, rig_of
 from playwright.sync_api import expect
 from running import wait_until
 
-from marotte.bodies.expressions import EMOTIONS
+from marotte.bodies.facial.expressions import EMOTIONS
 from marotte.document.takes import Take
 
 

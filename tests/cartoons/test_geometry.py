@@ -14,12 +14,12 @@ from marotte import MarotteError
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.chain import ChainPoints
 from marotte.bodies.cartoon.drag_solver import Grip
+from marotte.bodies.cartoon.edits.drawing import ChangeElements, EraseElements, ReorderElements
+from marotte.bodies.cartoon.edits.pictures import MakePart, MakeSymbol
 from marotte.bodies.cartoon.parts import Element, Insertion, Picture
 from marotte.bodies.cartoon.poser import CartoonPoser
 from marotte.document.show import Puppet
 from marotte.document.toml.reading import read_document
-from marotte.edits.cartoon.drawing import ChangeElements, EraseElements, ReorderElements
-from marotte.edits.cartoon.pictures import MakePart, MakeSymbol
 from marotte.picture.geometry import bounds, outlines
 
 steps = st.tuples(st.integers(-99, 99).map(float), st.integers(-99, 99).map(float))

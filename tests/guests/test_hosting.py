@@ -15,7 +15,7 @@ from marotte import Show
 from marotte.document.invitations import parse_invitation, parse_listening
 from marotte.document.library import Library
 from marotte.document.links.link import Link
-from marotte.document.stock.puppets import stock_puppet, stock_text
+from marotte.document.stock import stock_puppet, stock_text
 from marotte.edits.cast import AddPuppet, ChangeStage, RemovePuppet
 from marotte.edits.editor import Editor
 from marotte.edits.links import AddLink

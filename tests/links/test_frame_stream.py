@@ -7,10 +7,9 @@ from senders import datagrams, moment, posing_sender, to
 from marotte.document.assets import LibraryArt
 from marotte.document.links.link import Link
 from marotte.document.show import Show
-from marotte.document.stock.puppets import stock_puppet
+from marotte.document.stock import stock_puppet
 from marotte.formats.protocols.frame_stream import FrameHeader, StreamLayout, StreamTable
 from marotte.picture.art import BlankArt
-from marotte.stage.composition import poser_of
 
 
 def gathered(parts, key):
@@ -42,9 +41,7 @@ def test_a_late_joiner_learns_every_channel_and_node_in_half_a_second(receiver):
     assert len(last) == last[0]["parts"]
     channels = gathered(last, "channels")
     assert [*channels] == [channel.name for channel in person.channels()]
-    scene = poser_of(person.body, BlankArt()).scene(
-        np.array([channels[a.name] for a in person.body.actuators()])
-    )
+    scene = person.body.poser(BlankArt()).scene(np.array([channels[a.name] for a in person.body.actuators()]))
     nodes, rest = gathered(last, "nodes"), gathered(parts, "rest")
     for node, posed, at_rest in zip(scene.model.nodes, scene.transforms, scene.model.rest, strict=True):
         np.testing.assert_allclose(nodes[node.name], posed[:3].ravel(), atol=1e-5)

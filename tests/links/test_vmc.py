@@ -12,16 +12,15 @@ from senders import datagrams, moment, posing_sender, to
 
 from marotte.document.links.link import Link
 from marotte.document.show import Show
-from marotte.document.stock.puppets import stock_puppet
+from marotte.document.stock import stock_puppet
 from marotte.edits.editor import open_show
 from marotte.formats.protocols.vmc import APPLY, BONE, ROOT, SHAPE, VmcState
 from marotte.inputs.vmc.drives import Performer, VmcDrives
 from marotte.picture.art import BlankArt
 from marotte.playback.vmc_avatars import avatar_of
-from marotte.stage.composition import poser_of
 
 PERSON, FACE = stock_puppet("person"), stock_puppet("face")
-POSER = poser_of(PERSON.body, BlankArt())
+POSER = PERSON.body.poser(BlankArt())
 LIMBS = [
     (side + start, side + end)
     for side in ("left", "right")
@@ -161,7 +160,7 @@ def test_a_vrm_gives_and_takes_its_own_expressions_and_the_persons_pose(receiver
     asked = drives(puppet, named(messages, BONE), shapes)
     assert asked["expression.aa"] == pytest.approx(0.5)
     assert "jawOpen" not in asked  # It would open the same mouth again.
-    humanoid = puppet.humanoid()
+    humanoid = puppet.body.humanoid
     pose = humanoid.pose(np.array([asked.get(a.name, a.rest) for a in puppet.body.actuators()]))
     at = {bone: places[0] for bone, places in humanoid.places_m(pose).items()}
     assert min(way(at, *limb) @ way(joints(values), *limb) for limb in LIMBS) > math.cos(math.radians(1))

@@ -15,7 +15,6 @@ from marotte.document.assets import LibraryArt
 from marotte.edits.editor import open_show
 from marotte.formats.gltf.reading import read_gltf
 from marotte.playback.bake import bake
-from marotte.stage.composition import poser_of
 
 
 def show_of(folder, file, **options):
@@ -27,7 +26,7 @@ def show_of(folder, file, **options):
 def performed(show, ticks, puppet="it"):
     """Its poser, and its actuators at each tick."""
     opened = open_show(show.folder)
-    poser = poser_of(opened.show.puppets[puppet].body, LibraryArt(opened.library))
+    poser = opened.show.puppets[puppet].body.poser(LibraryArt(opened.library))
     columns = [opened.rig.index[f"{puppet}.{name}"] for name in poser.index]
     return poser, np.concatenate([*bake(opened, ticks)])[:, columns].astype(float)
 

@@ -11,8 +11,8 @@ from running import new_show, refusal
 from samples import sample
 
 import marotte
+from marotte.bodies.facial.shapes import find_shapes
 from marotte.bodies.model.dragging import joint_at
-from marotte.bodies.model.shapes import find_shapes
 from marotte.errors import MarotteError
 from marotte.formats.faces.arkit import ARKIT_SHAPES
 from marotte.motion.armature import padded

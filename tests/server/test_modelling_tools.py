@@ -7,16 +7,16 @@ import pytest
 
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.dragging import limb_at
+from marotte.bodies.skeleton.modeller import protocol as said
+from marotte.bodies.skeleton.modeller.gizmos import gizmos_of
+from marotte.bodies.skeleton.modeller.pane_plans import Planner
+from marotte.bodies.skeleton.modeller.pointer import PointerTracker
+from marotte.bodies.skeleton.modeller.rest_shapes import RestShapeCache
 from marotte.bodies.skeleton.parts import Joint
 from marotte.bodies.skeleton.poser import SkeletonPoser
 from marotte.document.show import Puppet, Show
 from marotte.ipc.message import encode
 from marotte.picture.art import BlankArt
-from marotte.server.modeller.gizmos import gizmos_of
-from marotte.server.modeller.pane_plans import Planner
-from marotte.server.modeller.pointer import PointerTracker
-from marotte.server.modeller.rest_shapes import RestShapeCache
-from marotte.server.protocol import modeller as said
 from marotte.server.views.widgets import puppet_view
 
 JOINTS = {

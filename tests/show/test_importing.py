@@ -8,7 +8,7 @@ from show.building import plain_show, write_wav
 
 from marotte.edits.editor import Editor
 from marotte.errors import MarotteError
-from marotte.exporters.export_file import export_motion
+from marotte.exporters.export_file import export_file
 from marotte.importers.import_file import import_file
 
 
@@ -76,9 +76,9 @@ def test_a_second_file_of_one_name_does_not_replace_the_first(show, tmp_path):
 def test_an_export_does_not_pass_through_physics_twice(show, tmp_path):
     (show / "puppets/p.toml").write_text('body.kind = "face"\nphysics.jawOpen.smooth_s = 0.2')
     imported(show, "time,jawOpen\n0,0\n0.1,1\n0.5,1")
-    export_motion(Editor(show).opened, tmp_path / "first.csv")
+    export_file(Editor(show).opened, tmp_path / "first.csv")
     imported(show, (tmp_path / "first.csv").read_text())
-    export_motion(Editor(show).opened, tmp_path / "second.csv")
+    export_file(Editor(show).opened, tmp_path / "second.csv")
     assert (tmp_path / "second.csv").read_text() == (tmp_path / "first.csv").read_text()
 
 

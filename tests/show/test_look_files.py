@@ -5,8 +5,8 @@ from math import nan
 import pytest
 
 from marotte.bodies.face.body import FaceBody
+from marotte.bodies.face.edits import ChangeLook
 from marotte.edits.editor import Editor, open_show
-from marotte.edits.looks import ChangeLook
 from marotte.errors import MarotteError
 
 
@@ -18,7 +18,7 @@ def with_body(show, text):
 def test_only_what_differs_from_the_preset_is_written(face_show):
     path, editor = with_body(face_show, 'body = { kind = "face" }\n'), Editor(face_show)
     editor.apply(ChangeLook("face", "fox", {"whiskers": False, "blush": 0, "ears": "pointed"}))
-    assert path.read_text() == 'body = { kind = "face", look = "fox", blush = 0, whiskers = false }\n'
+    assert path.read_text() == 'body = { kind = "face", look = "fox", blush = 0.0, whiskers = false }\n'
     assert open_show(face_show).show.puppets["face"].body == FaceBody("fox", blush=0, whiskers=False)
     editor.apply(ChangeLook("face", "girl"))
     assert path.read_text() == 'body = { kind = "face" }\n'

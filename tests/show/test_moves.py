@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from show.building import PLAIN_PUPPET, layer, plain_show, write_take
 
 from marotte import MarotteError, Show
-from marotte.document.stock.puppets import stock_puppet
+from marotte.document.stock import stock_puppet
 from marotte.edits.editor import open_show
 from marotte.motion.drivers.arbiter import Arbiter
 from marotte.playback.bake import bake

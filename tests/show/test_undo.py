@@ -11,17 +11,17 @@ from PIL import Image
 from running import contents
 from show.building import PLAIN_PUPPET, layer, plain_show, speech, write_take, write_wav
 
+from marotte.bodies.cartoon.edits.drawing import Draw
+from marotte.bodies.skeleton.edits.limbs import AddJoint
 from marotte.document.speech_takes import write_speech
 from marotte.document.timeline import Clip
 from marotte.document.toml.records import entries
 from marotte.edits.any_edit import AnyEdit
-from marotte.edits.cartoon.drawing import Draw
 from marotte.edits.cast import AddPuppet
 from marotte.edits.decoding import from_plain
 from marotte.edits.editor import Editor, open_show
 from marotte.edits.links import AddLink
 from marotte.edits.shots import AddShot
-from marotte.edits.skeleton.limbs import AddJoint
 from marotte.edits.timeline.speech import PlaceLipSync, PlaceSaying
 from marotte.edits.titles import AddTitle
 from marotte.errors import MarotteError

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from marotte.document.links.link import Link
 from marotte.document.show import Place, Puppet, Show
-from marotte.document.stock.puppets import stock_text
+from marotte.document.stock import stock_text
 from marotte.document.timeline import Clip, Layer
 from marotte.document.toml.reading import build
 from marotte.document.toml.writing import rewritten

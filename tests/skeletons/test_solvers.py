@@ -7,7 +7,7 @@ from motion.bench import Bench
 from trees import SEEDS, chain, ends_in, rig_with, scene_of
 
 from marotte.bodies.skeleton.parts import Feature, Joint
-from marotte.document.stock.rigs import free
+from marotte.bodies.skeleton.stock.rigs import free
 
 LEG = chain((0, 1, 0), (0, 0.55, 0), (0, 0.1, 0), (0, 0.1, 0.2))
 LEG["b"] = replace(LEG["b"], limits=free((-100, 100), (-60, 60), (-40, 40)))

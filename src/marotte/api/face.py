@@ -18,7 +18,7 @@ import numpy as np
 from marotte.api.arguments import checking_arguments
 from marotte.api.live import Live
 from marotte.api.saying import Saying, Utterance
-from marotte.bodies.expressions import EXPRESSIONS, expression_name
+from marotte.bodies.facial.expressions import EXPRESSIONS, expression_name
 from marotte.document.show import Puppet, Stage
 from marotte.errors import MarotteError, require_known
 from marotte.film.terminal.signals import ENDING, STOPPING, act_by_default, handling

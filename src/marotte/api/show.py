@@ -1,5 +1,6 @@
 """Builds, bakes and renders a show."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import isfinite
@@ -21,15 +22,14 @@ from marotte.edits.any_edit import AnyEdit
 from marotte.edits.decoding import from_plain
 from marotte.edits.editor import Editor, open_show
 from marotte.errors import MarotteError
-from marotte.exporters.export_file import export_motion
-from marotte.formats.audio.mouth_cues import read_cues
+from marotte.exporters.export_file import export_file
 from marotte.formats.audio.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS
 from marotte.formats.audio.speech import Speech
+from marotte.formats.model_files import as_one_file
 from marotte.formats.video import VIDEO_ENDINGS
-from marotte.importers.import_file import as_one_file, import_file, is_cue_file, require_start
+from marotte.importers.import_file import import_file, require_start
 from marotte.ipc.http_client import Client, plain
 from marotte.ipc.run_state import RunState
-from marotte.links.onboard.exporting import HEADER_ENDING, export_header
 from marotte.playback.bake import Sampling, bake_at
 from marotte.playback.clips import duration_s
 from marotte.playback.lip_sync_motion import chosen_speaker
@@ -78,23 +78,24 @@ class Show:
         backdrop: bool = False,
         clip: str | None = None,
         unit: str = "",
+        options: Mapping[str, float | str | bool] | None = None,
     ) -> list[str]:
         """Put a file on the timeline, or make a puppet of a drawing or a model. Returns notes for the user.
 
         `fps` is the rate of a DAT file of mouth cues or a .bin of servo positions, and `unit` is what
         blender-servo-animation's positions are in. A video, or with `backdrop` an image, becomes the
         backdrop of the shot at `at_s`. `clip` is one of a model's or of Bottango's animations.
+        `options` are those of a plug-in's importer.
         """
         path = Path(file)
-        if fps is not None and path.is_file() and is_cue_file(path):
-            speaker = chosen_speaker(open_show(self.folder).show, puppet)
-            return self._add_lip_sync(path.stem, read_cues(path, fps), speaker, at_s)
+        named = {"clip": clip, "unit": unit or None, "fps": fps}
+        given = {**(options or {}), **{name: value for name, value in named.items() if value is not None}}
         with RunState(self.folder).claim() as run:
             if run is None or not path.is_file():
-                return import_file(Editor(self.folder), path, puppet, at_s, backdrop, clip, unit, fps)
+                return import_file(Editor(self.folder), path, puppet, at_s, backdrop, given)
             with as_one_file(path) as whole, whole.open("rb") as body:
                 query = {"name": whole.name, "at_s": at_s, "puppet": puppet or "", "backdrop": int(backdrop)}
-                query |= {k: v for k, v in (("clip", clip), ("unit", unit), ("fps", fps)) if v is not None}
+                query["options"] = json.dumps(plain(given))
                 return list(Client(run.url).send("files", body, **query)["notes"])
 
     def add_speech(
@@ -208,11 +209,11 @@ class Show:
         fps: float | None = None,
         start_s: float = 0.0,
         end_s: float | None = None,
+        options: Mapping[str, float | str | bool] | None = None,
     ) -> list[str]:
         """Motion, a 3D puppet or the firmware's header, by the file's ending. Returns notes for the user."""
-        if Path(file).suffix.casefold() == HEADER_ENDING:
-            return export_header(open_show(self.folder), Path(file), puppet, _fraction(fps), start_s, end_s)
-        return export_motion(open_show(self.folder), Path(file), puppet, _fraction(fps), start_s, end_s).notes
+        opened, rate = open_show(self.folder), _fraction(fps)
+        return export_file(opened, Path(file), puppet, rate, start_s, end_s, options=options).notes
 
     def render(
         self,

@@ -1,1 +1,1 @@
-"""What is seen of a puppet."""
+"""What is seen of a puppet: the protocol in base.py, and a folder for each kind of body."""

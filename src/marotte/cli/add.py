@@ -17,7 +17,7 @@ from marotte.cli.common.lipsync_options import (
     ThresholdOption,
     listening_jobs,
 )
-from marotte.cli.common.options import ShowPath, parse_fps
+from marotte.cli.common.options import SetOptions, ShowPath, parse_fps, parse_options
 from marotte.cli.common.progress import frame_progress
 from marotte.errors import MarotteError
 
@@ -54,6 +54,7 @@ def add(
             "--unit", metavar="UNIT", help="Blender's servos: us, degrees, pca9685-50hz, pca9685-60hz."
         ),
     ] = "",
+    options: SetOptions = None,
 ) -> None:
     """Put a file on a show's timeline, make a puppet of a drawing or a model, or set a backdrop."""
     from marotte.api.show import Show
@@ -63,7 +64,14 @@ def add(
     if not (lipsync or text or guide or speakers or is_steered):
         rate = None if fps is None else float(parse_fps(fps) or 0)
         notes = Show(show).add(
-            file, puppet=puppet, at_s=at, fps=rate, backdrop=backdrop, clip=clip, unit=unit
+            file,
+            puppet=puppet,
+            at_s=at,
+            fps=rate,
+            backdrop=backdrop,
+            clip=clip,
+            unit=unit,
+            options=parse_options(options),
         )
     else:
         with frame_progress("Listening") as progress:

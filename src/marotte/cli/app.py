@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -24,7 +25,7 @@ from marotte.cli import (
     stop,
     studio,
 )
-from marotte.errors import MarotteError, explained
+from marotte.errors import MarotteError, MarotteWarning, explained
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -64,6 +65,10 @@ def main() -> None:
             signal.signal(number, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
+    usual = warnings.formatwarning
+    warnings.formatwarning = lambda text, kind, *place: (
+        f"{text}\n" if kind is MarotteWarning else usual(text, kind, *place)
+    )
     try:
         app(prog_name="marotte")
     except (MarotteError, OSError) as error:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from marotte.cli.common.options import ShowPath, parse_fps
+from marotte.cli.common.options import SetOptions, ShowPath, parse_fps, parse_options
 from marotte.cli.common.progress import frame_progress
 
 _OUTPUT_HELP = (
@@ -22,21 +22,22 @@ def export(
     fps: Annotated[str | None, typer.Option(metavar="N", help="By default, the show's rate.")] = None,
     start: Annotated[float, typer.Option(metavar="S", help="In seconds. Also the time of a pose.")] = 0.0,
     end: Annotated[float | None, typer.Option(metavar="S", help="By default, the timeline's end.")] = None,
+    options: SetOptions = None,
 ) -> None:
     """Write motion or a 3D puppet, for other programs."""
     from marotte.edits.editor import open_show
-    from marotte.exporters.export_file import POSE_ENDINGS, export_motion
-    from marotte.links.onboard.exporting import HEADER_ENDING, export_header
+    from marotte.exporters.export_file import export_file
 
-    if output.suffix.casefold() == HEADER_ENDING:
-        with frame_progress("Baking") as progress:
-            notes = export_header(open_show(show), output, puppet, parse_fps(fps), start, end, progress)
-        print(f"Wrote {output}.", *notes, sep="\n")
-        return
     with frame_progress("Baking") as progress:
-        sampling, notes = export_motion(
-            open_show(show), output, puppet, parse_fps(fps), start, end, progress, print
+        contents, notes = export_file(
+            open_show(show),
+            output,
+            puppet,
+            parse_fps(fps),
+            start,
+            end,
+            progress,
+            print,
+            parse_options(options),
         )
-    frames = f"{sampling.count} frames at {float(sampling.fps):g} a second"
-    held = f"the pose at {start:g} s" if output.suffix.casefold() in POSE_ENDINGS else frames
-    print(f"Wrote {output}: {held}.", *notes, sep="\n")
+    print(f"Wrote {output}{contents and f': {contents}'}.", *notes, sep="\n")

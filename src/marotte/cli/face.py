@@ -77,7 +77,7 @@ def face(
 
 
 def _weighted(text: str) -> tuple[str, float]:
-    from marotte.bodies.expressions import expression_name
+    from marotte.bodies.facial.expressions import expression_name
 
     name, has_weight, number = text.partition("=")
     try:

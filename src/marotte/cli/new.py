@@ -15,7 +15,7 @@ def new(
         typer.Option(
             "--from",
             metavar="TEMPLATE",
-            help="empty, face, person, cartoon, skeleton, demo, little-man, octopus or skull",
+            help="empty, face, person, cartoon, skeleton, demo, little-man, octopus, skull, or a plug-in's",
         ),
     ] = "empty",
 ) -> None:

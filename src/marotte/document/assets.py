@@ -1,25 +1,25 @@
 """The pictures and models in a show's assets/, each read once for as long as its file stays the same."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from marotte.bodies.cartoon.body import CartoonBody
-from marotte.bodies.model.body import ModelBody
+from marotte.bodies.base import Body
 from marotte.document.library import Library
-from marotte.errors import MarotteError
+from marotte.errors import MarotteError, as_sentence
 from marotte.files import stamp
 from marotte.formats.images.image import read_image
-from marotte.formats.typesetting import Typesetter, as_block
+from marotte.formats.typesetting import Typesetter
 from marotte.picture.art import BlankArt
 from marotte.picture.drawing import Image, Node
 
-if TYPE_CHECKING:  # Each reader is loaded by the first show that needs it.
-    from marotte.formats.gltf.reading import Gltf
+if TYPE_CHECKING:  # The reader is loaded by the first show that needs it.
     from marotte.formats.svg.page import Page
 
 Read = TypeVar("Read")
+
+_PUT_BACK = "Put the earlier file back, or add this one as a new puppet."
 
 
 class LibraryArt(BlankArt):
@@ -39,65 +39,27 @@ def asset_image(library: Library, name: str) -> Image:
     return read_asset(library, name, _image)
 
 
-def asset_page(library: Library, name: str, typeset: Typesetter = as_block) -> "Page":
+def asset_page(library: Library, name: str, typeset: Typesetter) -> "Page":
     from marotte.formats.svg.page import read_page
 
     return read_asset(library, name, read_page, typeset)
 
 
-def asset_gltf(library: Library, name: str) -> "Gltf":
-    from marotte.formats.gltf.reading import read_gltf
-
-    return read_asset(library, name, read_gltf)
-
-
 def piece_of(page: "Page", number: int, place: Path) -> Node:
     if number not in page.pieces:
-        raise MarotteError(
-            f"{place}: its shapes are not those that the puppet was made of. "
-            "Put the earlier file back, or add this one as a new puppet."
-        )
+        raise MarotteError(f"{place}: its shapes are not those that the puppet was made of. {_PUT_BACK}")
     return page.pieces[number]
 
 
-def image_problems(library: Library, names: Iterable[str]) -> Iterator[str]:
-    for name in sorted(names):
+def body_problems(library: Library, body: Body) -> Iterator[str]:
+    """A message for each of its files that cannot be read, or that no longer fits it."""
+    for name in sorted(body.assets()):
         try:
-            asset_image(library, name)
+            body.check_asset(name, LibraryArt(library))
         except MarotteError as error:
             yield str(error)
-
-
-def model_problems(library: Library, body: ModelBody) -> Iterator[str]:
-    try:
-        gltf = asset_gltf(library, body.file)
-    except MarotteError as error:
-        yield str(error)
-        return
-    has = {*gltf.tree.names, *gltf.morphs.names, *gltf.avatar.expressions}
-    if lost := [name for name in (*body.joints, *body.morphs, *body.expressions) if name not in has]:
-        yield (
-            f"{library.asset_path(body.file)}: it no longer has {', '.join(lost[:6])}. "
-            "Put the earlier file back, or add this one as a new puppet."
-        )
-
-
-def cartoon_problems(library: Library, body: CartoonBody) -> Iterator[str]:
-    wanted: dict[tuple[str, str], list[int]] = {}
-    for element in (*body.elements(), *(insertion.element for insertion in body.alterations.values())):
-        if element.kind in ("piece", "image"):
-            wanted.setdefault((element.kind, element.shows), []).append(element.piece)
-    for (kind, name), numbers in wanted.items():
-        try:
-            if kind == "image":
-                asset_image(library, name)
-            else:
-                page, place = asset_page(library, name), library.asset_path(name)
-                is_same = body.piece_counts.get(name, len(page.pieces)) == len(page.pieces)
-                for number in numbers:
-                    piece_of(page, number if is_same else -1, place)
-        except MarotteError as error:
-            yield str(error)
+        except ValueError as error:
+            yield f"{library.asset_path(name)}: {as_sentence(error)} {_PUT_BACK}"
 
 
 def _image(path: Path) -> Image:

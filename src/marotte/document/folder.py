@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from marotte.bodies.model.body import ModelBody
-from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.bodies.base import Body
 from marotte.document.library import Library, files_in, inside
 from marotte.document.migrations.shows import (
     NewerFormat,
@@ -21,15 +20,17 @@ from marotte.document.migrations.shows import (
     upgraded_text,
 )
 from marotte.document.names import require_file_name, require_puppet_name
+from marotte.document.plugins import is_misspelt, remedy_for
 from marotte.document.scripts import script_source
 from marotte.document.show import FORMAT_VERSION, Puppet, Show
-from marotte.document.stock.puppets import CREATURES, stock_names, stock_text
+from marotte.document.stock import stock_text
 from marotte.document.toml.reading import fault, parse_toml, read_document
 from marotte.document.toml.writing import rewritten
 from marotte.errors import MarotteError, require
 from marotte.files import replacing
 from marotte.formats.text import read_text
 from marotte.formats.words import composed
+from marotte.kinds.registry import UnavailableKind
 from marotte.motion.rigs.checks import RigError
 from marotte.motion.rigs.rig import Rig
 from marotte.places import shows_folder
@@ -56,6 +57,8 @@ class OpenShow:
     rig: Rig
     library: Library
     snapshot: Snapshot | None = None  # Given, it is baked in place of the timeline's motion.
+    # By puppet, why it is left out: its body's plug-in is missing. Its file is never written.
+    absent: dict[str, str] = field(default_factory=dict)
 
 
 def show_folder(named: Path) -> Path:
@@ -83,6 +86,7 @@ def load(library: Library, texts: Texts) -> OpenShow:
     show, version = Show(FORMAT_VERSION), newest_format()
     puppets: dict[str, Puppet] = {}
     scripts: dict[str, str] = {}
+    absent: dict[str, str] = {}
     errors: list[str] = []
     for path, text in texts.items():
         try:
@@ -92,9 +96,12 @@ def load(library: Library, texts: Texts) -> OpenShow:
             elif path.parent.name == "scripts":
                 scripts[_name_of(path, scripts, partial(require_file_name, "a script's name"))] = text
             else:
-                name = _name_of(path, puppets, require_puppet_name)
+                name = _name_of(path, [*puppets, *absent], require_puppet_name)
                 plain = upgraded(path, parse_toml(path, text), "puppet", version)
-                puppets[name] = read_document(path, text, Puppet, plain)
+                if remedy := _missing_plugin(plain, show):
+                    absent[name] = f"{path}: the puppet '{name}' is left out, and its data is kept. {remedy}"
+                else:
+                    puppets[name] = read_document(path, text, Puppet, plain)
         except NewerFormat:
             raise  # Its puppets' unknown keys would only confuse.
         except MarotteError as error:
@@ -103,7 +110,7 @@ def load(library: Library, texts: Texts) -> OpenShow:
         raise MarotteError("\n".join(errors))
     show = replace(show, puppets=puppets, scripts=scripts)
     try:
-        return OpenShow(show, show.compile(), library)
+        return OpenShow(show, show.compile(), library, absent=absent)
     except RigError as error:
         path = _puppet_path(folder, texts, error.puppet)
         raise fault(path, texts[path], error.place, error.problem) from None
@@ -126,6 +133,10 @@ def save(folder: Path, texts: Texts, old: Show, new: Show) -> Texts:
             path = _puppet_path(folder, texts, name)
             if name in old.puppets:
                 changes[path] = rewritten(texts[path], old.puppets[name], puppet)
+            elif path in texts:
+                raise MarotteError(
+                    f"{path}: a puppet whose plug-in is missing has that name. Choose another."
+                )
             else:
                 changes[path] = _text_that_reads_as(path, puppet) or _new_text(puppet)
             _confirm(path, changes[path], puppet)
@@ -210,6 +221,17 @@ def _read_show(path: Path, text: str, plain: Plain) -> Show:
     return replace(show, timeline=show.timeline.numbered())
 
 
+def _missing_plugin(puppet: Plain, show: Show) -> str:
+    """What to install, if that is why its body cannot be read."""
+    try:
+        Body.class_for(puppet["body"])
+    except UnavailableKind as error:
+        return "" if is_misspelt(error, show) else remedy_for(error, show)
+    except (KeyError, AttributeError, ValueError):  # Reading it says what is wrong, and where.
+        pass
+    return ""
+
+
 def _name_of(path: Path, taken: Collection[str], require_name: Callable[[str], None]) -> str:
     try:
         require_name(name := composed(path.stem))
@@ -221,17 +243,14 @@ def _name_of(path: Path, taken: Collection[str], require_name: Callable[[str], N
 
 def _text_that_reads_as(path: Path, puppet: Puppet) -> str:
     """A stock puppet comes with its comments, and so does one whose removal is undone."""
-    is_3d = isinstance(puppet.body, SkeletonBody)  # The creatures take a while to build.
-    stock = (stock_text(name) for name in stock_names() if is_3d or name not in CREATURES)
+    stock = (stock_text(each.name) for each in puppet.body.stock())
     was_removed = _removed_path(path).is_file() and not _removed_path(path).is_symlink()
     candidates = chain([read_text(_removed_path(path), MAX_TEXT_BYTES)] if was_removed else [], stock)
     return next((text for text in candidates if _reads_as(path, text, puppet)), "")
 
 
 def _new_text(puppet: Puppet) -> str:
-    """A model's mapping is what people come to correct, so it goes above its long rig."""
-    if not isinstance(puppet.body, ModelBody):
-        return rewritten("", None, puppet)
+    """The body is what people come to correct, so it goes above the rig."""
     bare = Puppet(body=puppet.body)
     return rewritten(rewritten("", None, bare), bare, puppet)
 

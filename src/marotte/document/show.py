@@ -1,18 +1,11 @@
 """A show as a value. show.toml holds all but the puppets and scripts, which have a file each."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from marotte.bodies.camera import CameraBody
-from marotte.bodies.cartoon.body import CartoonBody
-from marotte.bodies.expression_rig import keyboard_moves
-from marotte.bodies.face.body import FaceBody
-from marotte.bodies.humanoid.figure import Humanoid
-from marotte.bodies.machine.body import MachineBody
-from marotte.bodies.model.body import ModelBody
-from marotte.bodies.model.shapes import VISEMES, VOWELS
-from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.bodies.base import Body
+from marotte.bodies.facial.expression_rig import keyboard_moves
+from marotte.bodies.facial.shapes import VISEMES, VOWELS
 from marotte.document.links.link import Link
 from marotte.document.names import require_file_name, require_puppet_name
 from marotte.document.playlist import Playlist
@@ -32,15 +25,12 @@ MAX_RATE_HZ = 240
 MIN_SCALE = 0.01
 
 _BACKDROP = "#23283a"
-
-SolidBody = SkeletonBody | ModelBody
-SeenBody = FaceBody | CartoonBody | MachineBody | SolidBody
-Body = SeenBody | CameraBody
+_PACKAGE = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Puppet(Rigging):
-    body: Body
+    body: Body  # What is seen of it.
     voice: str = ""  # One of Piper's, by name.
     guest: str = ""  # GUEST/PUPPET, if another engine performs it. Its values come finished.
 
@@ -53,52 +43,39 @@ class Puppet(Rigging):
             bool(re.fullmatch(r"[\w-]{0,80}", self.voice)),
             'voice is the name of a Piper voice, such as "en_US-john-medium"',
         )
-        known = self.alterations()
+        known = self.body.alterations
         for name in (name for move in self.moves.values() for step in move.steps for name in step.alter):
             if name not in known:
                 raise ValueError(
                     f"moves name an alteration '{name}' that the body lacks. {suggest(name, known)}"
                 )
-        trace = self.body.trace if isinstance(self.body, CartoonBody) else ""
-        for asset in filter(None, (*self.assets(), trace)):
+        for asset in self.body.assets():
             require_file_name("a picture's file", asset)
 
-    def alterations(self) -> Collection[str]:
-        return self.body.alterations if isinstance(self.body, CartoonBody | SkeletonBody) else ()
-
-    def assets(self) -> set[str]:
-        """The files in assets/ that it shows."""
-        return self.body.assets() if isinstance(self.body, CartoonBody | SolidBody) else set()
-
     def solvers(self) -> Solvers | None:
-        return self.body.solvers if isinstance(self.body, SolidBody) and not self.guest else None
-
-    def humanoid(self) -> Humanoid | None:
-        return self.body.humanoid if isinstance(self.body, SolidBody) else None
+        return None if self.guest else self.body.solvers
 
     def channels(self) -> list[Channel]:
         """Its controls and then its actuators, under its own names."""
         return puppet_channels(self.body.actuators(), self)
 
     def built_in_moves(self) -> dict[str, Move]:
-        """Those of Heise's keyboard, but for any whose name one of its own moves has."""
+        """Those of the face's keyboard, but for any whose name one of its own moves has."""
         moves = keyboard_moves({channel.name for channel in self.channels()}, self.poses)
         return {name: move for name, move in moves.items() if name not in self.moves and not self.guest}
 
     def all_moves(self) -> dict[str, Move]:
         if self.guest:
-            return {altering_move(n): Move((Step(0.004, False, alter=(n,)),)) for n in self.alterations()}
+            return {altering_move(n): Move((Step(0.004, False, alter=(n,)),)) for n in self.body.alterations}
         return self.moves | self.built_in_moves()
 
     def all_mixes(self) -> tuple[Mix, ...]:
-        if isinstance(self.body, ModelBody) and not self.guest:
-            return *self.mixes, *self.body.mixes
-        return self.mixes
+        return self.mixes if self.guest else (*self.mixes, *self.body.mixes)
 
     def mouth(self) -> MouthChannels:
         controls = [control.channel(name) for name, control in self.controls.items()]
         feeding = {mix.source for mix in self.mixes}
-        shapes = self.body.shapes if isinstance(self.body, ModelBody) else {}
+        shapes = self.body.shapes
         whole = {shape: shapes[shape] for shape in (*VOWELS, *VISEMES) if shape in shapes}
         if len(whole) < 3:
             return find_mouth(controls, self.body.actuators(), feeding)
@@ -201,7 +178,9 @@ class Stage:
 @dataclass(frozen=True)
 class Show:
     format: int
-    rate_hz: int = 60
+    rate_hz: int = 60  # Ticks a second.
+    # By a kind that the show uses, the package that gave it. Marotte fills this in, to say what to install.
+    plugins: dict[str, str] = field(default_factory=dict)
     stage: Stage = Stage()
     links: tuple[Link, ...] = ()
     playlist: Playlist | None = None
@@ -212,6 +191,8 @@ class Show:
     def __post_init__(self) -> None:
         require(self.format >= 1, "format must be 1 or more")
         require(1 <= self.rate_hz <= MAX_RATE_HZ, f"rate_hz must be from 1 to {MAX_RATE_HZ}")
+        for package in self.plugins.values():
+            require(bool(_PACKAGE.fullmatch(package)), "plugins must have the names of Python packages")
         for name in self.puppets:
             require_puppet_name(name)
         for name in self.scripts:
@@ -222,15 +203,15 @@ class Show:
                 remedy = suggest(cut.shot, shots)
                 raise ValueError(f"timeline has a cut to '{cut.shot:.60}', which is not a shot. {remedy}")
 
-    def seen_bodies(self) -> dict[str, SeenBody]:
+    def seen_bodies(self) -> dict[str, Body]:
         """By puppet: all but cameras, which take no room and do not count against "the only puppet"."""
-        return {name: p.body for name, p in self.puppets.items() if not isinstance(p.body, CameraBody)}
+        return {name: p.body for name, p in self.puppets.items() if not p.body.is_camera}
 
     def guests(self) -> dict[str, str]:
         return {name: puppet.guest for name, puppet in self.puppets.items() if puppet.guest}
 
     def cameras_last(self) -> dict[str, Puppet]:
-        return dict(sorted(self.puppets.items(), key=lambda entry: isinstance(entry[1].body, CameraBody)))
+        return dict(sorted(self.puppets.items(), key=lambda entry: entry[1].body.is_camera))
 
     def having_met(self, *takes: str) -> "Show":
         """A take that the show has met is never placed again by itself."""
@@ -258,7 +239,7 @@ class Show:
             built_in = puppet.built_in_moves()
             for move, steps in (puppet.moves | built_in).items():
                 words[f"{name}.{move}"] = sum(step.duration_s for step in steps.steps)
-            if not (puppet.guest or isinstance(puppet.body, CameraBody)):
+            if not (puppet.guest or puppet.body.is_camera):
                 words |= {f"{name}.{verb}": 0.0 for verb in ((SAY, KEYS) if built_in else (SAY,))}
         return words
 

@@ -1,21 +1,15 @@
 """Every edit that a studio or a program may send."""
 
-from marotte.edits.cartoon.actions import Act
-from marotte.edits.cartoon.cutting import CutPart
-from marotte.edits.cartoon.drawing import ChangeElements, Draw, EraseElements, MoveElements, ReorderElements
-from marotte.edits.cartoon.pictures import (
-    AddPicture,
-    ChangePicture,
-    ChangeSheet,
-    MakePart,
-    MakeSymbol,
-    RemovePicture,
-)
+from functools import reduce
+from itertools import chain
+from operator import or_
+from typing import TYPE_CHECKING, get_args
+
+from marotte.bodies.base import BODIES
+from marotte.edits.base import Edit
+from marotte.edits.bodies import ChangeBody
 from marotte.edits.cast import AddPuppet, ChangeStage, RemovePuppet
 from marotte.edits.links import AddLink, ChangeLink, MoveLink, RemoveLink, RemovePort, SetPort
-from marotte.edits.looks import ChangeLook
-from marotte.edits.machines import RenameMachineChannel, SetMachineChannel
-from marotte.edits.models import ChangeModel, MapBone, MapShape, PlaceAnimation
 from marotte.edits.moves import InsertStep, PlaceScript, SetMove, SetScript, SetStep, TimeSteps
 from marotte.edits.playlist import SetPlaylist
 from marotte.edits.rig import (
@@ -40,17 +34,6 @@ from marotte.edits.shots import (
     RemoveShot,
     SetPlate,
 )
-from marotte.edits.skeleton.covers import SetCover
-from marotte.edits.skeleton.joints import (
-    ChangeJoint,
-    ChangeSkeleton,
-    LengthenJoint,
-    MoveJoint,
-    RenameJoint,
-    SetFeature,
-    TurnJoint,
-)
-from marotte.edits.skeleton.limbs import AddJoint, AlterSkeleton, AttachSkeleton, RemoveJoint, SeverLimb
 from marotte.edits.timeline.clip_playing import ChangeClip, ChoosePass, LoopClip, RetimeClip, SplitClip
 from marotte.edits.timeline.clips import MoveClip, PlaceSound, PlaceTake, RemoveClip, TrimClip
 from marotte.edits.timeline.keys import KeyChannels, MakeKeys, SetKey
@@ -61,8 +44,8 @@ from marotte.edits.timeline.speech import FixMouth, PlaceSaying, SetSpeaker, Set
 from marotte.edits.timeline.wiping import Wipe
 from marotte.edits.titles import AddTitle, ChangeTitle, RemoveTitle
 
-AnyEdit = (
-    AddPuppet | RemovePuppet | PlacePuppet | ChangeStage | ChangeLook
+_COMMON = (
+    AddPuppet | RemovePuppet | PlacePuppet | ChangeStage | ChangeBody
     | OrderPuppet | FrameShot | SetPlate | AddShot | ChangeShot | RemoveShot
     | AddCut | ChangeCut | RemoveCut | AddTitle | ChangeTitle | RemoveTitle
     | SetControl | SetPhysics | SetPose | SetMix | SetBinding | SetBehaviour | Rename
@@ -70,13 +53,20 @@ AnyEdit = (
     | PlaceTake | PlaceSound | PlaceScript | MoveClip | TrimClip | RemoveClip
     | SplitClip | ChangeClip | RetimeClip | LoopClip | ChoosePass
     | AddExpression | PlaceSaying | SetVoice | SetSpeaker | FixMouth | UntieLipSync
-    | Draw | MoveElements | ChangeElements | EraseElements | ReorderElements | Act
-    | AddPicture | ChangePicture | RemovePicture | MakeSymbol | MakePart | CutPart | ChangeSheet
-    | AddJoint | MoveJoint | LengthenJoint | TurnJoint | ChangeJoint | RenameJoint | RemoveJoint
-    | AttachSkeleton | SeverLimb | AlterSkeleton | SetCover | SetFeature | ChangeSkeleton
-    | ChangeModel | MapBone | MapShape | PlaceAnimation
-    | SetMachineChannel | RenameMachineChannel
     | KeyChannels | SetKey | MakeKeys | Print | Wipe
     | ChangeLayer | MoveLayer | RemoveLayer | AddMarker | ChangeMarker | RemoveMarker
     | AddLink | ChangeLink | RemoveLink | MoveLink | SetPort | RemovePort | SetPlaylist
 )  # fmt: skip
+
+
+def _of_every_body() -> list[type[Edit]]:
+    """Of two edits with one name, the first counts."""
+    own = BODIES.gather(lambda kind: [(each.__struct_config__.tag, each) for each in kind.edits()])
+    common = [(each.__struct_config__.tag, each) for each in get_args(_COMMON)]
+    return [*dict(reversed([*common, *chain(*own)])).values()]
+
+
+if TYPE_CHECKING:
+    AnyEdit = Edit
+else:
+    AnyEdit = reduce(or_, _of_every_body())

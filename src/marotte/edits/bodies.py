@@ -1,20 +1,20 @@
-"""Gives a puppet a changed cartoon or skeleton, and keeps its rig and moves in step with it."""
+"""Gives a puppet a changed body, and keeps its rig and moves in step with it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from marotte.bodies.cartoon.body import CartoonBody
-from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.bodies.base import Body
 from marotte.document.references import with_channel_as
 from marotte.document.show import Puppet
-from marotte.document.stock.puppets import with_face_rig
+from marotte.document.stock import with_face_rig
+from marotte.edits.rig import RigEdit
+from marotte.kinds.forms import SettingValue
 from marotte.motion.rigs.rigging import Move
 
 
-def with_body(puppet: Puppet, body: CartoonBody | SkeletonBody, renamed: Mapping[str, str]) -> Puppet:
+def with_body(puppet: Puppet, body: Body, renamed: Mapping[str, str]) -> Puppet:
     """`renamed` has parts' former names. A first part of a face brings the face's rig."""
     old, kept = puppet.body, {channel.name for channel in body.actuators()}
-    assert isinstance(old, CartoonBody | SkeletonBody)
     for name in [channel.name for channel in old.actuators() if channel.name not in kept]:
         label, _, ending = name.partition(".")
         now = f"{renamed.get(label)}.{ending}"
@@ -32,3 +32,12 @@ def with_body(puppet: Puppet, body: CartoonBody | SkeletonBody, renamed: Mapping
     aliases = {former: name for former, name in puppet.aliases.items() if former not in kept}
     puppet = replace(puppet, body=body, moves=moves, aliases=aliases)
     return with_face_rig(puppet) if body.has_face and not old.has_face else puppet
+
+
+class ChangeBody(RigEdit, frozen=True):
+    """Changes settings of a body of any kind."""
+
+    settings: dict[str, SettingValue]  # By the keys of the puppet's [body] table.
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        return with_body(puppet, puppet.body.with_settings(self.settings), {})

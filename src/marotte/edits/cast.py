@@ -5,7 +5,7 @@ from dataclasses import replace
 from marotte.document.library import Library
 from marotte.document.names import unused_name
 from marotte.document.show import Puppet, Show
-from marotte.document.stock.puppets import stock_puppet
+from marotte.document.stock import stock_puppet
 from marotte.edits.base import Edit, changed
 from marotte.edits.puppet_parts import without_part_of
 from marotte.edits.shots import with_shot

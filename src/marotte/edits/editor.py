@@ -10,6 +10,7 @@ from typing import NamedTuple
 from marotte.document.folder import OpenShow, load, read_texts, save, show_folder, text_paths
 from marotte.document.library import Library
 from marotte.document.names import first_pass
+from marotte.document.plugins import with_plugins_noted
 from marotte.document.show import Show
 from marotte.edits.base import Edit
 from marotte.edits.former_names import with_renamed_channels_followed
@@ -50,7 +51,7 @@ def _with_new_takes(show: Show, library: Library, leave: Collection[str]) -> Sho
 def _rig_source(show: Show) -> object:
     """All that a rig is compiled from. Of a body, that is what moves and alters it, not its look."""
     bodies = {
-        name: (p.body.actuators(), p.all_mixes(), p.guest and [*p.alterations()])
+        name: (p.body.actuators(), p.all_mixes(), p.guest and [*p.body.alterations])
         for name, p in show.puppets.items()
     }
     puppets = {name: vars(p) | {"body": bodies[name]} for name, p in show.puppets.items()}
@@ -151,7 +152,7 @@ class Editor:
             other.append(_Step(now, step.label))
 
     def _commit(self, show: Show) -> None:
-        old = self.opened
+        old, show = self.opened, with_plugins_noted(show)
         rig = old.rig if _rig_source(show) == _rig_source(old.show) else show.compile()
         self._texts = save(self.library.folder, self._texts, old.show, show)
-        self.opened = OpenShow(show, rig, self.library)
+        self.opened = replace(old, show=show, rig=rig)

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.document.library import Library
 from marotte.document.show import Puppet, Show
 from marotte.errors import MarotteError
@@ -60,7 +59,8 @@ def _clips_lost(before: Show, after: Show) -> int:
 def stripped_parts(before: Puppet, after: Puppet) -> list[str]:
     """The moves and poses that used a channel, a pose or a move which has gone, and how much else did."""
     channels = _channels_lost(before, after)
-    alterations, moves = _alterations(before) - _alterations(after), before.moves.keys() - after.moves.keys()
+    alterations = before.body.alterations.keys() - after.body.alterations.keys()
+    moves = before.moves.keys() - after.moves.keys()
     is_renaming = len(before.poses) == len(after.poses)
     poses = set() if is_renaming else before.poses.keys() - after.poses.keys()
     names = [
@@ -84,7 +84,3 @@ def stripped_parts(before: Puppet, after: Puppet) -> list[str]:
         ),
     }
     return [*dict.fromkeys(names), *(f"{count} {kind[count > 1]}" for kind, count in counts.items() if count)]
-
-
-def _alterations(puppet: Puppet) -> set[str]:
-    return set(puppet.body.alterations) if isinstance(puppet.body, SkeletonBody) else set()

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Literal, TypeVar
 
-from marotte.bodies.expression_rig import has_face, with_expressions
-from marotte.bodies.expressions import expression_name
+from marotte.bodies.facial.expression_rig import has_face, with_expressions
+from marotte.bodies.facial.expressions import expression_name
 from marotte.document import references
 from marotte.document.library import Library
 from marotte.document.show import Puppet, Show

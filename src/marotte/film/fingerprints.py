@@ -11,8 +11,19 @@ import msgspec
 
 from marotte.document.folder import OpenShow
 from marotte.files import stamp
+from marotte.kinds.registry import registrations
 
-_PAINTING_PACKAGES = ("bodies", "document", "film", "formats", "motion", "picture", "playback", "stage")
+_PAINTING_PACKAGES = (
+    "bodies",
+    "document",
+    "film",
+    "formats",
+    "kinds",
+    "motion",
+    "picture",
+    "playback",
+    "stage",
+)
 
 
 @cache
@@ -29,6 +40,11 @@ def painter_version() -> str:
     return f"Marotte {version('marotte')} ({code.hexdigest()}), {python}, {libraries}"
 
 
+def _plugin_versions(opened: OpenShow) -> list[tuple[str, str]]:
+    used = opened.show.plugins.values()
+    return sorted({(each.package, each.version) for each in registrations() if each.package in used})
+
+
 def fingerprint(opened: OpenShow, *settings: object) -> str:
     """Of a show, its files and the code that paints it. Settings count by their repr."""
     library, assets = opened.library, []
@@ -37,5 +53,5 @@ def fingerprint(opened: OpenShow, *settings: object) -> str:
             assets.append((file.name, stamp(file), file.stat().st_ctime_ns))
     takes = [*map(stamp, library.files_of(opened.show.timeline))]
     digest = blake2b(msgspec.msgpack.encode(opened.show), digest_size=12)  # Unsorted: order may be depth.
-    digest.update(ascii((painter_version(), assets, takes, settings)).encode())
+    digest.update(ascii((painter_version(), _plugin_versions(opened), assets, takes, settings)).encode())
     return digest.hexdigest()

@@ -61,13 +61,12 @@ class FormSection(Struct):
 def form_of(record: object, reset_to: object = None) -> list[FormSection]:
     """A field is reset to its value in `reset_to`, or else to its default."""
     sections = defaultdict(list)
-    usual = field_defaults(record) if reset_to is None else vars(reset_to)
+    usual = field_defaults(record)
     for name, field in described_fields(cast(type, type(record))).items():
         if field.scalar and field.setting.in_form:
             value = getattr(record, name)
-            sections[field.setting.section or "Settings"].append(
-                _form_field(field, value, usual.get(name, value))
-            )
+            default = usual.get(name, value) if reset_to is None else getattr(reset_to, name)
+            sections[field.setting.section or "Settings"].append(_form_field(field, value, default))
     return [FormSection(*section) for section in sections.items()]
 
 
@@ -85,5 +84,6 @@ def _form_field(field: DescribedField, value: Any, default: Any) -> FormField:
     if field.scalar is bool:
         return SwitchField(*head, bool(value), bool(default))
     if field.choices:
-        return ChoiceField(*head, value or "", default or "", [(c, label_of(c)) for c in field.choices])
+        options = [(choice, setting.options.get(choice) or label_of(choice)) for choice in field.choices]
+        return ChoiceField(*head, value or "", default or "", options)
     return (ColorField if setting.is_color else TextField)(*head, value or "", default or "")

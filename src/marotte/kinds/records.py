@@ -2,12 +2,14 @@
 
 import dataclasses
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from contextlib import suppress
+from typing import Any, ClassVar, TypeVar, cast
 
 import msgspec
 
+from marotte.errors import require, suggest
 from marotte.kinds.open_record import OpenRecord, UnavailableRecord
-from marotte.kinds.settings import check_settings
+from marotte.kinds.settings import check_settings, described_fields
 
 
 class _Tag:
@@ -23,6 +25,20 @@ class Settings(msgspec.Struct, frozen=True, tag_field="kind", forbid_unknown_fie
     def __post_init__(self) -> None:
         """A subclass with rules of its own calls this first. Raises ValueError."""
         check_settings(self)
+
+
+Record = TypeVar("Record", bound=Settings)
+
+
+def with_options(kind: type[Record], options: Mapping[str, object]) -> Record:
+    """Numbers and switches may come as text, as from a command line. Raises ValueError."""
+    fields, values = described_fields(cast(type, kind)), {}
+    for name, value in options.items():
+        require(name in fields, f"'{kind.kind}' has no option '{name:.60}'. {suggest(name, fields)}")
+        with suppress(msgspec.ValidationError):  # The field's own check then says what it must be.
+            value = msgspec.convert(value, fields[name].scalar, strict=False)
+        values[name] = fields[name].checked(value)
+    return kind(**values)
 
 
 def field_defaults(record: Any) -> dict[str, Any]:

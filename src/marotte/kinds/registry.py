@@ -1,6 +1,7 @@
 """Finds a kind's class by its name, through the entry points of the installed packages."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -9,6 +10,7 @@ from typing import Generic, TypeVar
 from marotte.errors import suggest
 
 Kind = TypeVar("Kind")
+Answer = TypeVar("Answer")
 
 OWN_PACKAGE = "marotte"
 _GROUP_PREFIX = "marotte."
@@ -86,6 +88,17 @@ class Registry(Generic[Kind]):
         """Imports every kind, and leaves out those that fail."""
         return {name: kind for name in self if not isinstance(kind := self._load(name), str)}
 
+    def failed(self) -> list[str]:
+        return [name for name in self if isinstance(self._load(name), str)]
+
+    def gather(self, ask: Callable[[type[Kind]], Answer]) -> list[Answer]:
+        """Asks every available kind. A plug-in's kind that raises counts from then on as failed."""
+        answers = []
+        for name, kind in self.available().items():
+            with self._blaming(name):
+                answers.append(ask(kind))
+        return answers
+
     def own(self) -> dict[str, type[Kind]]:
         """Marotte's own kinds, for the reference and the studio's types."""
         return {name: self[name] for name in self if self.package_of(name) == OWN_PACKAGE}
@@ -98,19 +111,23 @@ class Registry(Generic[Kind]):
 
     def _load(self, name: str) -> type[Kind] | str:
         if name not in self._loaded:
-            registration = _by_name(self.group)[name]
-            try:
-                kind = registration.entry_point.load()
+            with self._blaming(name):
+                kind = _by_name(self.group)[name].entry_point.load()
                 if not (isinstance(kind, type) and issubclass(kind, self.base)):
                     raise TypeError(f"it is not a subclass of {self.base.__name__}")
                 if (own_name := getattr(kind, "kind", name)) != name:
                     raise TypeError(f"its class has the kind {own_name!r}")
                 self._loaded[name] = kind
-            except (Exception, SystemExit) as error:
-                if registration.package == OWN_PACKAGE:
-                    raise
-                self._loaded[name] = f"{type(error).__name__}: {error}"
         return self._loaded[name]
+
+    @contextmanager
+    def _blaming(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            if self.package_of(name) == OWN_PACKAGE:
+                raise
+            self._loaded[name] = f"{type(error).__name__}: {error}"
 
 
 @cache

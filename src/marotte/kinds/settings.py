@@ -1,7 +1,8 @@
 """Describes the fields of a kind's record. Its checks, its reference and its form all come from that."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from math import inf, isfinite
 from types import NoneType, UnionType
@@ -20,6 +21,7 @@ class Setting:
     unit: str = ""
     label: str = ""  # In a form. By default, made from the field's name.
     section: str = ""  # The heading in a form.
+    options: Mapping[str, str] = field(default_factory=dict, hash=False)  # Text's values, and their labels.
     is_color: bool = False  # The text is #rrggbb.
     in_form: bool = True  # A field that is not a number, a switch, a choice or text is never in one.
 
@@ -50,6 +52,13 @@ class DescribedField:
             noun = "a whole number" if self.scalar is int else "a number"
             raise ValueError(f"{self.name} must be {noun} {range_text(self.setting)}".strip())
 
+    def checked(self, value: object) -> object:
+        """A value from a form or from JSON, where 2 and 2.0 are alike, as the field's own type."""
+        if self.scalar is int and isinstance(value, float) and value.is_integer():
+            value = int(value)
+        self.check(value)
+        return float(value) if self.scalar is float and isinstance(value, int) else value
+
     def _is_in_range(self, value: object) -> bool:
         if isinstance(value, bool) or not isinstance(value, int | float):
             return False
@@ -77,7 +86,7 @@ def described_fields(record_class: type) -> dict[str, DescribedField]:
         if setting := next((note for note in notes if isinstance(note, Setting)), None):
             members = get_args(held) if get_origin(held) in (Union, UnionType) else (held,)
             first, *others = (member for member in members if member is not NoneType)
-            choices = get_args(first) if get_origin(first) is Literal else ()
+            choices = get_args(first) if get_origin(first) is Literal else (*setting.options,)
             scalar = str if choices else first if first in (float, int, bool, str) and not others else None
             found[name] = DescribedField(name, setting, scalar, choices, NoneType in members)
     return found
@@ -85,5 +94,5 @@ def described_fields(record_class: type) -> dict[str, DescribedField]:
 
 def check_settings(record: object) -> None:
     """Raises ValueError for the first described field whose value is of the wrong type or out of range."""
-    for name, field in described_fields(cast(type, type(record))).items():
-        field.check(getattr(record, name))
+    for name, described in described_fields(cast(type, type(record))).items():
+        described.check(getattr(record, name))

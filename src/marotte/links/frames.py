@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from marotte.bodies.model.body import ModelBody
-from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.document.links.link import Link
 from marotte.document.specs import Spec
 from marotte.formats.protocols.frame_stream import FrameHeader, StreamLayout, StreamTable, rest_datagrams
@@ -47,7 +45,7 @@ class FrameSender(PosingSender):
         self.has_dropped = bool(self._dropped)
         kept, self._figures = self._figures, {}
         for name, body in self.show.seen_bodies().items():
-            if link.nodes and name in puppets and isinstance(body, SkeletonBody | ModelBody):
+            if link.nodes and name in puppets and body.is_3d:
                 from marotte.links.figures import StreamedFigure  # SciPy is slow to load.
 
                 is_same = name in kept and kept[name].body == body

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from marotte.bodies.facial.presets import presets_of
 from marotte.bodies.humanoid.figure import Humanoid
-from marotte.bodies.presets import presets_of
 from marotte.document.links.link import Link
 from marotte.document.specs import Spec
 from marotte.formats.faces.arkit import HEAD_ANGLES

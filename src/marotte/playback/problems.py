@@ -1,19 +1,18 @@
 """What is wrong with a show that nevertheless opens."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from marotte.bodies.cartoon.body import CartoonBody
-from marotte.bodies.model.body import ModelBody
-from marotte.document.assets import cartoon_problems, image_problems, model_problems
+from marotte.document.assets import body_problems
 from marotte.document.folder import SHOW_FILE, OpenShow
 from marotte.document.input_kinds import signal_remedy
 from marotte.document.plates import plate_problems
 from marotte.document.playlist import Playlist, Span
 from marotte.document.scripts import script_errors, timed_script
 from marotte.document.timeline import Clip
-from marotte.errors import MarotteError, suggest
+from marotte.errors import MarotteError, MarotteWarning, suggest
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.formats.words import folded
 from marotte.playback.clips import clip_passes, duration_s, motion_of, take_firings, track_channels, whole_s
@@ -35,20 +34,17 @@ def clip_problem(opened: OpenShow, clip: Clip) -> str:
 
 
 def require_playable(opened: OpenShow) -> None:
-    """A film or an export must not silently lack a clip."""
+    """A film or an export must not silently lack a clip. It may lack an absent puppet, with a warning."""
+    for message in opened.absent.values():
+        warnings.warn(message, MarotteWarning, stacklevel=1)
     for _, clip in opened.show.timeline.heard_clips():
         if problem := clip_problem(opened, clip):
-            raise MarotteError(problem)
+            raise MarotteError("\n".join([problem, *opened.absent.values()]))
 
 
 def asset_problems(opened: OpenShow) -> Iterator[str]:
     for puppet in opened.show.puppets.values():
-        if isinstance(puppet.body, CartoonBody):
-            yield from cartoon_problems(opened.library, puppet.body)
-        elif isinstance(puppet.body, ModelBody):
-            yield from model_problems(opened.library, puppet.body)
-        else:
-            yield from image_problems(opened.library, puppet.assets())
+        yield from body_problems(opened.library, puppet.body)
 
 
 def playlist_spans(opened: OpenShow, playlist: Playlist) -> tuple[list[str], dict[str, Span]]:
@@ -78,12 +74,13 @@ def problems(opened: OpenShow, read_every_tick: bool = False) -> list[str]:
 
 def _problems(opened: OpenShow, read_every_tick: bool) -> Iterator[str]:
     show, library = opened.show, opened.library
+    yield from opened.absent.values()
     shots, seen = show.stage.all_shots(), show.seen_bodies()
     for shot_name, shot in shots.items():
         whose = f"{library.folder / SHOW_FILE}: " + (
             f"the shot '{shot_name}'" if show.stage.shots else "the stage"
         )
-        for name in sorted(shot.places.keys() - seen.keys()):
+        for name in sorted(shot.places.keys() - seen.keys() - opened.absent.keys()):
             yield f"{whose} has a place for '{name}', who is not here. {suggest(name, seen)}"
     yield from plate_problems(library, shots.values())
     yield from (clip_problem(opened, clip) for _, clip in show.timeline.clips())
@@ -101,7 +98,7 @@ def _problems(opened: OpenShow, read_every_tick: bool) -> Iterator[str]:
             yield f"{place}: '{binding.input}' pushes '{binding.channel}' only against its end. {_REVERSED}"
     yield from (str(error) for name in show.scripts for error in script_errors(show, name))
     for layer, clip in show.timeline.clips():
-        if lost := [name for name in clip.keys if opened.rig.find(name) is None]:
+        if lost := _unexplained(opened, [name for name in clip.keys if opened.rig.find(name) is None]):
             yield f"{library.folder / SHOW_FILE}, keys in the layer '{layer.name}': {no_channel_for(lost)}"
     if duration_s(show, library) > MAX_DURATION_S:
         yield f"{library.folder / SHOW_FILE}: the timeline passes 24 hours. Move or trim its last clip."
@@ -123,10 +120,19 @@ def _unplayed_parts(opened: OpenShow) -> Iterator[str]:
     for clip in {(c.take, c.without): c for _, c in show.timeline.clips() if c.take}.values():
         with suppress(MarotteError):  # That is the clip's own problem.
             take = opened.library.take(clip.take)
-            if lost := [name for name in track_channels(show, take, clip) if name and rig.find(name) is None]:
+            if lost := _unexplained(
+                opened, [n for n in track_channels(show, take, clip) if n and rig.find(n) is None]
+            ):
                 yield f"{take.path}: {no_channel_for(lost)}"
-            if gone := sorted({firing.move for firing in take_firings(take, clip)} - rig.moves.keys()):
+            if gone := _unexplained(
+                opened, sorted({f.move for f in take_firings(take, clip)} - rig.moves.keys())
+            ):
                 yield f"{take.path}: it fires {', '.join(gone)}, which no puppet has. The firings are kept."
+
+
+def _unexplained(opened: OpenShow, names: list[str]) -> list[str]:
+    """Without the channels and moves of absent puppets, which are reported once."""
+    return [name for name in names if name.partition(".")[0] not in opened.absent]
 
 
 def _namesakes(folder: Path) -> Iterator[str]:

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
+from marotte.bodies.base import Body
 from marotte.bodies.humanoid.figure import Humanoid
-from marotte.bodies.model.body import ModelBody
-from marotte.bodies.model.shapes import EXPRESSION
 from marotte.document.show import Puppet, Show
 from marotte.errors import MarotteError, require_known
 from marotte.formats.faces.arkit import ARKIT_SHAPES, HEAD_ANGLES
@@ -22,9 +21,9 @@ class Avatar(NamedTuple):
 def avatar_of(puppet: Puppet) -> Avatar | None:
     """None for one with neither a human figure nor a face."""
     channels = dict.fromkeys(channel.name for channel in puppet.channels())
-    own_shapes, expressions = _of_model(puppet.body) if isinstance(puppet.body, ModelBody) else ({}, {})
+    own_shapes, expressions = _sculpted(puppet.body)
     avatar = Avatar(
-        puppet.humanoid(),
+        puppet.body.humanoid,
         tuple(name for name in ARKIT_SHAPES if name in channels),
         own_shapes,
         expressions,
@@ -33,10 +32,8 @@ def avatar_of(puppet: Puppet) -> Avatar | None:
     return avatar if any(avatar) else None
 
 
-def _of_model(body: ModelBody) -> tuple[dict[str, str], dict[str, str]]:
-    others = {
-        name: EXPRESSION + name for name in body.expressions if EXPRESSION + name not in body.shapes.values()
-    }
+def _sculpted(body: Body) -> tuple[dict[str, str], dict[str, str]]:
+    others = {name: each for name, each in body.own_expressions().items() if each not in body.shapes.values()}
     shapes, presets = (
         {name: body.shapes[name] for name in kind if name in body.shapes} for kind in (ARKIT_SHAPES, PRESETS)
     )

@@ -31,6 +31,10 @@ async def body_of(request: Request, kind: Any) -> Any:
         data += chunk
         if len(data) > MAX_JSON_BYTES:
             raise MarotteError(f"The request is larger than {MAX_JSON_BYTES // 10**6} MB.")
+    return from_json(bytes(data), kind)
+
+
+def from_json(data: bytes | str, kind: Any) -> Any:
     try:
         return from_plain(msgspec.json.decode(data), kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -66,7 +66,7 @@ class Revisions:
         editor = self._editor
         opened, library = editor.opened, editor.library
         files = [stamp(path) for path in library.files_of(opened.show.timeline)]
-        assets = {name for puppet in opened.show.puppets.values() for name in puppet.assets()}
+        assets = {name for puppet in opened.show.puppets.values() for name in puppet.body.assets()}
         files += (stamp(library.folder / "assets" / name) for name in sorted(assets))
         files += (stamp(library.folder / "assets" / p.file) for p in opened.show.stage.plates() if p.file)
         labels = editor.undo_label, editor.redo_label, editor.disk_problem, self._adoption_problem
@@ -76,7 +76,7 @@ class Revisions:
             return before
         if rate_hz != opened.show.rate_hz:
             show = replace(opened.show, rate_hz=rate_hz)
-            opened = OpenShow(show, show.compile(), library)
+            opened = replace(opened, show=show, rig=show.compile())
         view = show_view(editor, opened, time.time_ns() // 1000)
         view.problems += filter(None, [self._adoption_problem])
         stage = opened.show.stage

@@ -3,18 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple, Union
+from typing import NamedTuple
 
 import numpy as np
 
-from marotte.bodies.cartoon.body import CartoonBody
-from marotte.bodies.cartoon.poser import CartoonPoser
-from marotte.bodies.face.body import FaceBody
-from marotte.bodies.machine.body import MachineBody
-from marotte.bodies.machine.gauges import Gauges
-from marotte.bodies.model.body import ModelBody
-from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.document.show import Place, SeenBody, Shot, Show
+from marotte.bodies.posers import Poser
+from marotte.document.show import Place, Shot, Show
 from marotte.motion.channel import Floats, Indices, Samples
 from marotte.motion.moves.compiled import ALTERATION
 from marotte.motion.rigs.rig import Rig
@@ -23,27 +17,6 @@ from marotte.picture.drawing import Box, Drawing, Group, Transform
 from marotte.picture.geometry import combined
 from marotte.stage.placement import places_in, standing
 from marotte.stage.titles import lettered
-
-if TYPE_CHECKING:  # SciPy and the glTF reader are slow to load.
-    from marotte.bodies.model.poser import ModelPoser
-    from marotte.bodies.skeleton.poser import SkeletonPoser
-
-Poser = Union[FaceBody, CartoonPoser, Gauges, "ModelPoser", "SkeletonPoser"]
-
-
-def poser_of(body: SeenBody, art: Art) -> Poser:
-    if isinstance(body, SkeletonBody):
-        from marotte.bodies.skeleton.poser import SkeletonPoser
-
-        return SkeletonPoser(body, art)
-    if isinstance(body, ModelBody):
-        from marotte.bodies.model.poser import ModelPoser
-        from marotte.formats.gltf.reading import NO_GLTF, read_gltf
-
-        return ModelPoser(body, art.read(body.file, read_gltf) or NO_GLTF)
-    if isinstance(body, MachineBody):
-        return Gauges(body, art)
-    return CartoonPoser(body, art) if isinstance(body, CartoonBody) else body
 
 
 class _Actor(NamedTuple):
@@ -138,7 +111,7 @@ class Composition:
         """Made where it is first used, which for a film is in each worker."""
         return {
             name: _Actor(
-                poser_of(body, self._art),
+                body.poser(self._art),
                 np.array([self._index[f"{name}.{a.name}"] for a in body.actuators()], np.intp),
             )
             for name, body in self.show.seen_bodies().items()

@@ -2,12 +2,7 @@
 
 from dataclasses import replace
 
-from marotte.bodies.cartoon.body import CartoonBody
-from marotte.bodies.face.body import look_of
-from marotte.bodies.face.figure import figure_box
-from marotte.bodies.machine.body import MachineBody
-from marotte.bodies.machine.gauges import panel_box
-from marotte.document.show import MIN_SCALE, Framing, Place, SeenBody, Shot, Show, SolidBody
+from marotte.document.show import MIN_SCALE, Framing, Place, Shot, Show
 from marotte.picture.drawing import Box, Transform
 
 
@@ -17,7 +12,7 @@ def places_in(show: Show, shot: Shot, aspect: float) -> dict[str, Place]:
     places = dict(
         sorted(((n, p) for n, p in shot.places.items() if n in bodies), key=lambda e: (e[1].order, e[0]))
     )
-    unplaced = {name: _box_of(body) for name, body in bodies.items() if name not in places}
+    unplaced = {name: body.box() for name, body in bodies.items() if name not in places}
     on_stage = _fitting_scales(unplaced, show.stage.width_px / show.stage.height_px / max(len(bodies), 1))
     share = aspect / max(len(bodies), 1)
     # In a frame of another shape they keep their sizes relative to each other.
@@ -75,11 +70,3 @@ def plate_box(lens: Transform, frame: Box, aspect: float, scale: float) -> Box:
     left = min(max(middle_x - wide / 2, width - wide), 0)
     top = min(max(middle_y - high / 2, height - high), 0)
     return left, top, left + wide, top + high
-
-
-def _box_of(body: SeenBody) -> Box:
-    if isinstance(body, SolidBody):
-        return body.framing[1]
-    if isinstance(body, MachineBody):
-        return panel_box(body)
-    return body.sheet if isinstance(body, CartoonBody) else figure_box(look_of(body))

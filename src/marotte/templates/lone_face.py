@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from marotte.bodies.expression_rig import with_expressions
-from marotte.bodies.expressions import EXPRESSIONS
-from marotte.bodies.face.body import FaceBody
-from marotte.document.show import Body, Puppet
-from marotte.document.stock.puppets import stock_puppet
+from marotte.bodies.base import Body
+from marotte.bodies.facial.expression_rig import with_expressions
+from marotte.bodies.facial.expressions import EXPRESSIONS
+from marotte.document.show import Puppet
+from marotte.document.stock import stock_puppet
 from marotte.errors import MarotteError
 from marotte.motion.channel import Samples
 from marotte.motion.rigs.rig import Rig
@@ -18,9 +18,10 @@ _GLANCE = 0.2  # So small that it does not undo a gaze that was asked for.
 
 def lone_face(look: str, sways: bool, voice: str = "") -> Puppet:
     """A swaying head would have a terminal rewrite every cell all the time."""
+    stock = stock_puppet("face")
     try:
-        body = FaceBody(look=look) if look else FaceBody()
-        puppet = replace(stock_puppet("face"), body=body, voice=voice, bindings=())
+        body = stock.body.with_settings({"look": look} if look else {})
+        puppet = replace(stock, body=body, voice=voice, bindings=())
     except ValueError as error:
         raise MarotteError(f"The face cannot be made: {error}") from None
     behaviours = tuple(
@@ -33,6 +34,5 @@ def lone_face(look: str, sways: bool, voice: str = "") -> Puppet:
 
 
 def close_up(body: Body, rig: Rig, frame: Samples) -> Drawing:
-    assert isinstance(body, FaceBody)
     values = frame[[rig.index[f"{LONE_FACE}.{actuator.name}"] for actuator in body.actuators()]]
     return Drawing(body.draw(values.astype(float)).root, body.close_up())

@@ -6,17 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from marotte.bodies.base import BODIES
 from marotte.document.folder import SHOW_FILE, load, read_texts, save, show_folder
 from marotte.document.library import Library
 from marotte.document.show import FORMAT_VERSION, Puppet
-from marotte.document.stock.puppets import STOCK_FOLDER, stock_text
+from marotte.document.stock import stock_of_every_kind, stock_puppet, stock_text
 from marotte.edits.cast import AddPuppet
 from marotte.edits.editor import Editor
 from marotte.errors import MarotteError, require_known
 from marotte.importers.import_file import import_file
+from marotte.kinds.registry import OWN_PACKAGE
 from marotte.motion.rigs.rig import Rig
 
-TEMPLATES = {
+_TEMPLATES = {
     "face": "A face, rigged for keys and a gamepad, and an empty timeline",
     "demo": "A short scene for the face, the little man, the octopus and the skull",
     "little-man": "A stick figure, who walks across the stage, sits and waves",
@@ -62,8 +64,23 @@ ports = [
 """  # noqa: E501
 
 
+def templates() -> dict[str, str]:
+    """By name, a summary. After Marotte's own come the stock puppets of plug-ins."""
+    own = {stock.name for kind in BODIES.own().values() for stock in kind.stock()}
+    others = {name: stock for name, stock in stock_of_every_kind().items() if name not in own}
+    return _TEMPLATES | {name: _summary(each.text) for name, each in others.items() if name not in _TEMPLATES}
+
+
+def _summary(text: str) -> str:
+    heading = text.partition("\n")[0]
+    return heading.strip("# .") if heading.startswith("#") else "A puppet from a plug-in"
+
+
 def new_show(folder: Path, template: str = "empty") -> None:
-    require_known("template", template, TEMPLATES)
+    if template in BODIES and BODIES.package_of(template) != OWN_PACKAGE:
+        stock_puppet(template)  # Which says why, if its plug-in fails to load.
+    if template not in _TEMPLATES:
+        require_known("template", template, templates())
 
     def fill(draft: Path) -> None:
         (draft / SHOW_FILE).write_text(_SHOW_TEXT + _SKULL_LINK * (template == "skull"), "utf-8")
@@ -71,7 +88,7 @@ def new_show(folder: Path, template: str = "empty") -> None:
         if template != "empty":
             editor.apply(AddPuppet(template))
         for file in _PERFORMANCES.get(template, ()):
-            import_file(editor, STOCK_FOLDER / file)
+            import_file(editor, Path(__file__).with_name("performances") / file)
 
     _make(folder, _fill_demo if template == "demo" else fill)
 

@@ -1,9 +1,5 @@
-import { Fragment } from "react";
-import { Select } from "../ui/Select";
-import { FAMILIES } from "./kinds";
 import "./export.css";
-import { type SubmitEvent, useState } from "react";
-import { Terms } from "../model/ModelSections";
+import { Fragment, type SubmitEvent, useState } from "react";
 import type { ExportRequest, ShowView } from "../protocol";
 import { http, messageOf } from "../server/http";
 import { playheadSeconds } from "../server/playhead";
@@ -11,10 +7,13 @@ import { useServer } from "../server/state";
 import { LATEST_S } from "../timeline/timeScale";
 import { ErrorText } from "../ui/ErrorText";
 import { Segments } from "../ui/Segments";
+import { Select } from "../ui/Select";
+import { type Answers, OptionsForm } from "../widgets/Form";
 import { NumberField } from "../widgets/NumberField";
 import { StudioDialog } from "../widgets/StudioDialog";
+import { Terms } from "../widgets/Terms";
 import { ExportList } from "./ExportList";
-import { KINDS, type Kind } from "./kinds";
+import { FILMS, type Kind, offeredKinds } from "./kinds";
 
 const SIDE = { unit: "px", minimum: 16, maximum: 8192, step: 2, decimals: 0 };
 const TIME = { unit: "s", minimum: 0, maximum: LATEST_S, step: 0.05, decimals: 2 };
@@ -42,33 +41,33 @@ export function ExportDialog({ view }: { view: ShowView }) {
   const [pose, setPose] = useState<keyof typeof POSES>("stage");
   const [chosenModel, chooseModel] = useState("");
   const [error, setError] = useState("");
+  const [options, setOptions] = useState<Answers>({});
 
+  const { kinds, families } = offeredKinds(view);
+  const chosen: Kind = kinds[kind] ?? FILMS.mp4;
   const { width_px, height_px } = view.show.stage;
   const usual: Numbers = { width_px, height_px, fps: 30, start_s: 0, end_s: view.duration_s, still_s };
   if (kind === "gif") Object.assign(usual, { width_px: Math.min(width_px, GIF_WIDTH_PX), fps: 25 });
-  if (kind === "h") usual.fps = 60;
+  usual.fps = chosen.usualFps ?? usual.fps;
   // A new side keeps the stage's shape, unless the other is given too.
   if (changed.height_px) usual.width_px = 2 * Math.round((changed.height_px * width_px) / height_px / 2);
   const wide_px = changed.width_px ?? usual.width_px;
   if (wide_px !== width_px) usual.height_px = 2 * Math.round((wide_px * height_px) / width_px / 2);
   const numbers = { ...usual, ...changed };
-  const has = (part: Kind["has"][number]) => KINDS[kind].has.includes(part);
-  const suited = (name: ExportRequest["kind"]) =>
-    view.puppets.filter((puppet) => KINDS[name].suits?.(puppet, view)).map((puppet) => puppet.name);
-  const models = suited(kind);
+  const has = (part: Kind["has"][number]) => chosen.has.includes(part);
+  const models = chosen.puppets ?? [];
   const model = models.includes(chosenModel) ? chosenModel : models[0];
-  const isOffered = (name: ExportRequest["kind"]) => !KINDS[name].suits || suited(name).length > 0;
-  const body = view.show.puppets[model ?? ""]?.body;
-  const terms = has("terms") && body?.kind === "model" ? body.terms : [];
+  const terms = (has("terms") && view.puppets.find(({ name }) => name === model)?.terms) || [];
 
   function change(key: keyof Numbers, value?: number) {
     setChanged(({ [key]: _, ...others }) => (value === undefined ? others : { ...others, [key]: value }));
     setError("");
   }
 
-  function chooseKind(chosen: ExportRequest["kind"]) {
-    setKind(chosen);
-    setTransparent(KINDS[chosen].isTransparentAtFirst ?? false);
+  function chooseKind(name: string) {
+    setKind(name);
+    setOptions({});
+    setTransparent(kinds[name]?.isTransparentAtFirst ?? false);
     setError("");
   }
 
@@ -77,6 +76,7 @@ export function ExportDialog({ view }: { view: ShowView }) {
     setError("");
     const wanted = {
       kind,
+      options,
       ...(model && { puppet: model }),
       ...(has("size") && { width_px: numbers.width_px, height_px: numbers.height_px }),
       ...(has("fps") && { fps: numbers.fps }),
@@ -101,28 +101,26 @@ export function ExportDialog({ view }: { view: ShowView }) {
     <StudioDialog title="Export" className="export">
       <form onSubmit={submit}>
         <fieldset className="fields export-kinds" aria-label="Kind">
-          {Object.entries(FAMILIES)
-            .filter(([, kinds]) => kinds.some(isOffered))
-            .map(([family, kinds]) => (
-              <Fragment key={family}>
-                <span>{family}</span>
-                <div className="segments">
-                  {kinds.filter(isOffered).map((name) => (
-                    <label key={name}>
-                      <input
-                        type="radio"
-                        name="kind"
-                        checked={name === kind}
-                        onChange={() => chooseKind(name)}
-                      />
-                      {KINDS[name].label}
-                    </label>
-                  ))}
-                </div>
-              </Fragment>
-            ))}
+          {Object.entries(families).map(([family, names]) => (
+            <Fragment key={family}>
+              <span>{family}</span>
+              <div className="segments">
+                {names.map((name) => (
+                  <label key={name}>
+                    <input
+                      type="radio"
+                      name="kind"
+                      checked={name === kind}
+                      onChange={() => chooseKind(name)}
+                    />
+                    {kinds[name]?.label}
+                  </label>
+                ))}
+              </div>
+            </Fragment>
+          ))}
         </fieldset>
-        <p className="quiet">{KINDS[kind].summary}</p>
+        <p className="quiet">{chosen.summary}</p>
         <div className="fields">
           {model && (
             <>
@@ -185,6 +183,9 @@ export function ExportDialog({ view }: { view: ShowView }) {
             </>
           )}
         </div>
+        {chosen.options?.length ? (
+          <OptionsForm fields={chosen.options} answers={options} onChange={setOptions} />
+        ) : null}
         {terms.length > 0 && (
           <>
             <p>The file will hold this model, whose own terms are:</p>
@@ -195,7 +196,7 @@ export function ExportDialog({ view }: { view: ShowView }) {
         <footer>
           <small>Saved in the show's exports folder.</small>
           <button type="submit" className="button primary">
-            Export {KINDS[kind].label}
+            Export {chosen.label}
           </button>
         </footer>
       </form>

@@ -1,21 +1,17 @@
-import type { ExportRequest, PuppetView, ShowView } from "../protocol";
-import { splitName } from "../state/fullNames";
+import type { ExporterView, FormField, ShowView } from "../protocol";
 
 export type Kind = {
   label: string;
   summary: string;
   has: ("size" | "fps" | "end" | "transparent" | "terms")[];
-  /** The file holds one puppet, of those that this accepts. */
-  suits?: (puppet: PuppetView, view: ShowView) => boolean;
+  /** The file holds one of these puppets. */
+  puppets?: string[] | null;
+  usualFps?: number | null;
+  options?: FormField[];
   isTransparentAtFirst?: boolean;
 };
 
-const isSolid = ({ body }: PuppetView) => body === "skeleton" || body === "model";
-
-const isPatched = ({ name }: PuppetView, { links }: ShowView) =>
-  Object.values(links).some(({ ports }) => ports.some(({ channel }) => splitName(channel).puppet === name));
-
-export const KINDS: Record<ExportRequest["kind"], Kind> = {
+export const FILMS = {
   mp4: { label: "MP4", summary: "A film with sound that plays anywhere.", has: ["size", "fps", "end"] },
   webm: {
     label: "WebM",
@@ -48,43 +44,26 @@ export const KINDS: Record<ExportRequest["kind"], Kind> = {
     has: ["size", "fps", "end", "transparent"],
   },
   ps: { label: "PS", summary: "One picture, in PostScript.", has: ["size", "transparent"] },
-  csv: { label: "CSV", summary: "Motion: one column for each channel.", has: ["fps", "end"] },
-  "livelink.csv": {
-    label: "Live Link",
-    summary: "One face's motion, as a take of the Live Link Face app, for Unreal and others.",
-    has: ["fps", "end"],
-    suits: ({ has_face }) => has_face,
-  },
-  glb: {
-    label: "GLB",
-    summary: "A 3D puppet and its performance, for Blender or a game engine.",
-    has: ["terms", "fps", "end"],
-    suits: isSolid,
-  },
-  bvh: { label: "BVH", summary: "The motion of a 3D puppet's joints.", has: ["fps", "end"], suits: isSolid },
-  obj: {
-    label: "OBJ",
-    summary: "A 3D puppet in one pose. Its colours are in an MTL file beside it.",
-    has: ["terms"],
-    suits: isSolid,
-  },
-  stl: {
-    label: "STL",
-    summary: "A 3D puppet in one pose, for a 3D printer.",
-    has: ["terms"],
-    suits: isSolid,
-  },
-  h: {
-    label: "Firmware",
-    summary: "The servos' motion as a header, for an Arduino to play with no computer.",
-    has: ["fps", "end"],
-    suits: isPatched,
-  },
-};
+} satisfies Record<string, Kind>;
 
-export const FAMILIES: Record<string, ExportRequest["kind"][]> = {
+const FILM_FAMILIES = {
   Film: ["mp4", "webm", "mov", "gif", "png-sequence"],
   Picture: ["png", "svg", "pdf", "ps", "pdf-pages"],
-  Motion: ["csv", "livelink.csv", "bvh", "h"],
-  "3D": ["glb", "obj", "stl"],
 };
+
+function exporterKind({ label, summary, puppets, options, ...traits }: ExporterView): Kind {
+  const has: Kind["has"] = traits.is_one_pose ? [] : ["fps", "end"];
+  if (traits.holds_surface) has.push("terms");
+  return { label, summary, has, puppets, options, usualFps: traits.usual_fps };
+}
+
+/** Films and pictures, and the exporters that this show has a puppet for. `families` are rows of their names. */
+export function offeredKinds(view: ShowView) {
+  const kinds: Record<string, Kind> = { ...FILMS };
+  const families: Record<string, string[]> = { ...FILM_FAMILIES, Motion: [] };
+  for (const exporter of view.exporters.filter(({ puppets }) => puppets?.length !== 0)) {
+    kinds[exporter.kind] = exporterKind(exporter);
+    families[exporter.family] = [...(families[exporter.family] ?? []), exporter.kind];
+  }
+  return { kinds, families };
+}

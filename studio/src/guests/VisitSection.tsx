@@ -9,7 +9,7 @@ export function VisitSection({ visiting, view }: { visiting: Visiting; view: Sho
   const [invitation, setInvitation] = useState("");
   const [puppet, setPuppet] = useState("");
   const [name, setName] = useState(view.name);
-  const own = view.puppets.filter(({ name, body }) => body !== "camera" && !view.show.puppets[name]?.guest);
+  const own = view.puppets.filter(({ name, is_camera }) => !is_camera && !view.show.puppets[name]?.guest);
   const isAtHome = visiting.state === "home" || visiting.state === "refused";
 
   function join(event: FormEvent) {

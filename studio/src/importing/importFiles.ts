@@ -4,7 +4,7 @@ import { playheadSeconds } from "../server/playhead";
 import { selectedPuppetName, selectPuppet } from "../state/selection";
 import { select } from "../timeline/timelineState";
 import { dismiss, notify } from "../ui/noticeBoard";
-import { servoOptionsFor } from "./ServoImportDialog";
+import { importOptionsFor } from "./ImportDialog";
 
 /** A sound comes first, which brings its Lip sync button into sight. */
 function selectWhatIsNew(before: ShowView, after: ShowView): void {
@@ -19,7 +19,8 @@ function selectWhatIsNew(before: ShowView, after: ShowView): void {
 export async function importFiles(files: File[]): Promise<void> {
   const [at_s, puppet] = [playheadSeconds(), selectedPuppetName()];
   for (const file of files) {
-    const options = await servoOptionsFor(file);
+    // If the server is away, the import says so.
+    const options = await importOptionsFor(file).catch(() => ({}));
     if (!options) continue;
     const waiting = notify("stage", `Importing ${file.name}…`);
     try {

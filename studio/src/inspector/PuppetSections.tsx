@@ -10,7 +10,7 @@ import { Slider } from "./Slider";
 import { SpeechSection } from "./SpeechSection";
 
 export function SpeechIfSeen(props: PanelProps) {
-  return props.puppet?.body === "camera" ? null : <SpeechSection {...props} />;
+  return props.puppet?.is_camera ? null : <SpeechSection {...props} />;
 }
 
 export function PuppetSections({ puppet }: PanelProps) {

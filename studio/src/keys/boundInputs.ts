@@ -3,10 +3,10 @@ import { isLearningHere } from "../state/learning";
 
 /** Whether the show wants to hear this input of the browser's. */
 export function isWanted(input: string): boolean {
-  const puppets = Object.values(useServer.getState().view?.show.puppets ?? {});
+  const { view } = useServer.getState();
+  const puppets = Object.values(view?.show.puppets ?? {});
   const isDragging =
-    /^pointer:(x|y|button)$/.test(input) &&
-    puppets.some(({ body }) => ["cartoon", "skeleton", "model"].includes(body.kind));
+    /^pointer:(x|y|button)$/.test(input) && view?.puppets.some(({ is_draggable }) => is_draggable);
   return (
     isDragging ||
     isLearningHere() ||

@@ -9,6 +9,7 @@ import type {
   ExportRequest,
   ExportView,
   Imported,
+  ImportQuestions,
   KnownShow,
   LipSyncRequest,
   NewShow,
@@ -54,8 +55,6 @@ function query(values: Record<string, string | number | undefined>): URLSearchPa
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
-export type ServoOptions = { unit?: string; fps?: number };
-
 export const http = {
   view: () => request<ShowView>("GET", "studio/show"),
   edit: (edit: EditRequest) => request("POST", "edits", edit),
@@ -64,8 +63,14 @@ export const http = {
   redo: () => request("POST", "redo"),
   stop: () => request("POST", "stop"),
   power: (power: PowerRequest) => request("POST", "power", power),
-  importFile: (file: File, at_s: number, puppet: string | undefined, options: ServoOptions) =>
-    request<Imported>("POST", `files?${query({ name: file.name, at_s, puppet, ...options })}`, file),
+  importFile: (file: File, at_s: number, puppet: string | undefined, options: object) =>
+    request<Imported>(
+      "POST",
+      `files?${query({ name: file.name, at_s, puppet, options: JSON.stringify(options) })}`,
+      file,
+    ),
+  importQuestions: (opening: File) =>
+    request<ImportQuestions>("POST", `studio/import-questions?${query({ name: opening.name })}`, opening),
   importPlate: (file: File, at_s: number) =>
     request<Imported>("POST", `files?${query({ name: file.name, at_s, backdrop: "true" })}`, file),
   plateFrame: (file: string, time_s: number) =>

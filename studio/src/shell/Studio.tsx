@@ -4,7 +4,7 @@ import { listenForMidi } from "../cast/MidiSwitch";
 import { ExportDialog } from "../export/ExportDialog";
 import { GuestsDialog } from "../guests/GuestsDialog";
 import { FileDrop } from "../importing/FileDrop";
-import { ServoImportDialog } from "../importing/ServoImportDialog";
+import { ImportDialog } from "../importing/ImportDialog";
 import { dropFocusAfterPointer } from "../keys/focus";
 import { listenForPuppetKeys } from "../keys/puppetKeys";
 import { useServer } from "../server/state";
@@ -44,7 +44,7 @@ export function Studio() {
       {view && dialog === "export" && <ExportDialog view={view} />}
       {view && dialog === "guests" && <GuestsDialog view={view} />}
       {view && dialog === "shortcuts" && <ShortcutsDialog view={view} />}
-      <ServoImportDialog />
+      <ImportDialog />
       <FileDrop />
     </div>
   );

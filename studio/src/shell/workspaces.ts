@@ -1,6 +1,6 @@
 import type { ComponentType } from "react";
+import { BodySections } from "../build/BodySections";
 import { BuildCentre } from "../build/BuildCentre";
-import { LookSections } from "../build/LookSections";
 import { PuppetSections, SpeechIfSeen } from "../inspector/PuppetSections";
 import { MovesWorkspace } from "../moves/MovesWorkspace";
 import { RigCentre } from "../rig/RigCentre";
@@ -23,7 +23,7 @@ export const WORKSPACES: [Workspace, ...Workspace[]] = [
   { name: "Perform", Centre: PerformCentre, inspectorPanels: { SpeechIfSeen, PuppetSections } },
   { name: "Rig", Centre: RigCentre, inspectorPanels: { RigInspector } },
   { name: "Moves", Centre: MovesWorkspace, inspectorPanels: { PuppetSections } },
-  { name: "Build", Centre: BuildCentre, inspectorPanels: { LookSections } },
+  { name: "Build", Centre: BuildCentre, inspectorPanels: { BodySections } },
   { name: "Arrange", Centre: ArrangeCentre, inspectorPanels: { ArrangeSections } },
   { name: "Wire", Centre: WireCentre, inspectorPanels: { WireSections } },
 ];

@@ -38,15 +38,43 @@ export function Form({ fields, editFor }: FormProps) {
   return (
     <div>
       {fields.map((field) => (
-        <FormRow key={field.name} field={field} editFor={editFor} />
+        <EditingRow key={field.name} field={field} editFor={editFor} />
       ))}
     </div>
   );
 }
 
-function FormRow({ field, editFor }: { field: FormField; editFor: FormProps["editFor"] }) {
+export type Answers = Record<string, FormField["value"]>;
+type OptionsProps = { fields: FormField[]; answers: Answers; onChange: (answers: Answers) => void };
+
+/** The options of an import or an export, which are no part of the show. */
+export function OptionsForm({ fields, answers, onChange }: OptionsProps) {
+  return (
+    <div>
+      {fields.map((field) => (
+        <FormRow
+          key={field.name}
+          setting={
+            { ...field, value: field.name in answers ? answers[field.name] : field.value } as FormField
+          }
+          change={(value) => onChange({ ...answers, [field.name]: value })}
+        />
+      ))}
+    </div>
+  );
+}
+
+function EditingRow({ field, editFor }: { field: FormField; editFor: FormProps["editFor"] }) {
   const [setting, changeDraft] = useDraft(field, ({ name, value }) => editFor(name, value));
-  const change: Change = (value, gesture) => changeDraft({ value } as Partial<FormField>, gesture);
+  return (
+    <FormRow
+      setting={setting}
+      change={(value, gesture) => changeDraft({ value } as Partial<FormField>, gesture)}
+    />
+  );
+}
+
+function FormRow({ setting, change }: { setting: FormField; change: Change }) {
   const reset = () => change(setting.default);
   return (
     <fieldset className="form-row" title={setting.help} onDoubleClick={reset} onKeyDown={keepOwnKeys}>

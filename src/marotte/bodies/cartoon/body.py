@@ -1,35 +1,56 @@
-"""The cartoon body, after Repko's CARTOON DESIGN."""
+"""The cartoon body."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Annotated, Any, Self
 
 import msgspec
 from msgspec.structs import force_setattr
 
+from marotte.bodies.base import Body, StockPuppet
 from marotte.bodies.cartoon.channels import offered
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Insertion, Picture, require_point
-from marotte.bodies.face.body import FaceBody
+from marotte.bodies.facial.actuators import FACE_ACTUATORS
+from marotte.bodies.posers import Poser
 from marotte.bodies.rules import require_name
+from marotte.document.names import require_file_name
 from marotte.errors import require, suggest
+from marotte.kinds.records import Settings
+from marotte.kinds.settings import Setting
 from marotte.motion.channel import Channel
+from marotte.picture.art import Art
 from marotte.picture.drawing import Box
 
 MAX_ELEMENTS = 200_000  # With every use of a symbol counted out.
 MAX_NESTING = 32
 
 
-class CartoonBody(msgspec.Struct, frozen=True, tag="cartoon", tag_field="kind", forbid_unknown_fields=True):
-    sheet: Box = (0.0, 0.0, 1600.0, 900.0)  # What the stage frames.
-    trace: str = ""  # An image in assets/, which only the editor shows.
-    order: tuple[str, ...] = ()  # Of pictures, from the back. Any that are not listed are in front.
-    last_id: int = 0  # Of an erased element. Its id is not used again, since takes may name its channels.
-    piece_counts: dict[str, int] = {}  # By SVG file: how many it had when it was added.
-    pictures: dict[str, Picture] = {}
-    symbols: dict[str, tuple[Element, ...]] = {}
-    alterations: dict[str, Insertion] = {}
+class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
+    """Drawn, traced or imported art, in the sheet's pixels with y down."""
+
+    sheet: Annotated[Box, Setting("What the stage frames: left, top, right, bottom.")] = (
+        0.0,
+        0.0,
+        1600.0,
+        900.0,
+    )
+    trace: Annotated[str, Setting("An image in assets/ that only the editor shows.", in_form=False)] = ""
+    order: Annotated[tuple[str, ...], Setting("Pictures from the back. Any not listed are in front.")] = ()
+    # Takes may name an erased element's channels.
+    last_id: Annotated[int, Setting("The highest erased id, which is not used again.", in_form=False)] = 0
+    piece_counts: Annotated[dict[str, int], Setting("How many shapes each SVG file had when added.")] = {}
+    pictures: Annotated[dict[str, Picture], Setting("Its parts, by name.")] = {}
+    symbols: Annotated[dict[str, tuple[Element, ...]], Setting("Drawings that elements show, by name.")] = {}
+    alterations: Annotated[dict[str, Insertion], Setting("Elements that moves insert, by name.")] = {}
+
+    is_draggable = True
 
     def __post_init__(self) -> None:
+        if self.trace:
+            require_file_name("a picture's file", self.trace)
         require_point("sheet", self.sheet)
         left, top, right, bottom = self.sheet
         require(right - left >= 0.01 and bottom - top >= 0.01, "sheet is its left, top, right and bottom")
@@ -79,10 +100,79 @@ class CartoonBody(msgspec.Struct, frozen=True, tag="cartoon", tag_field="kind", 
             own += (
                 c for element in elements if element.offers for c in offered(element.label, element, name)
             )
-        return *own, *(FaceBody().actuators() if self.has_face else ())
+        return *own, *(FACE_ACTUATORS if self.has_face else ())
 
     def assets(self) -> set[str]:
         return {element.shows for element in self._with_insertions() if element.kind in ("piece", "image")}
+
+    def poser(self, art: Art) -> Poser:
+        from marotte.bodies.cartoon.poser import CartoonPoser
+
+        return CartoonPoser(self, art)
+
+    def box(self) -> Box:
+        return self.sheet
+
+    def check_asset(self, name: str, art: Art) -> None:
+        pieces = {
+            each.piece for each in self._with_insertions() if (each.kind, each.shows) == ("piece", name)
+        }
+        if not pieces:
+            art.image(name)
+            return
+        from marotte.formats.svg.page import read_page  # Slow to load.
+
+        if page := art.read(name, read_page):
+            is_same = self.piece_counts.get(name, len(page.pieces)) == len(page.pieces)
+            require(
+                is_same and pieces <= page.pieces.keys(),
+                "its shapes are not those that the puppet was made of",
+            )
+
+    def with_assets(self, names: Mapping[str, str]) -> Self:
+        def renamed(each: Element) -> Element:
+            return replace(each, shows=names[each.shows]) if each.kind in ("piece", "image") else each
+
+        return msgspec.structs.replace(
+            self,
+            trace="",
+            piece_counts={names[file]: count for file, count in self.piece_counts.items() if file in names},
+            pictures={
+                n: replace(p, elements=tuple(map(renamed, p.elements))) for n, p in self.pictures.items()
+            },
+            symbols={name: tuple(map(renamed, elements)) for name, elements in self.symbols.items()},
+            alterations={
+                n: replace(each, element=renamed(each.element)) for n, each in self.alterations.items()
+            },
+        )
+
+    def typeset(self, art: Art) -> None:
+        for each in self._with_insertions():
+            if each.kind == "piece":
+                art.piece(each.shows, each.piece)  # Which sets all the text of that SVG file.
+            letters = {*each.all_shown} - self.symbols.keys() if each.kind == "symbol" else ()
+            for text in each.all_shown if each.kind == "text" else letters:
+                art.lettering(text, each.font, (0, 0, 0, 1))
+
+    @classmethod
+    def stock(cls) -> Sequence[StockPuppet]:
+        return [*map(StockPuppet.read, Path(__file__).with_name("stock").glob("*.toml"))]
+
+    @classmethod
+    def edits(cls) -> Sequence[type[Any]]:
+        from marotte.bodies.cartoon.edits import actions, cutting, drawing, pictures
+
+        return (
+            drawing.Draw, drawing.MoveElements, drawing.ChangeElements, drawing.EraseElements,
+            drawing.ReorderElements, pictures.AddPicture, pictures.ChangePicture, pictures.RemovePicture,
+            pictures.MakeSymbol, pictures.MakePart, pictures.ChangeSheet, cutting.CutPart, actions.Act,
+        )  # fmt: skip
+
+    @classmethod
+    def add_editor_routes(cls, app: Any, server_state: Any) -> None:
+        from marotte.bodies.cartoon.editor.routes import add_routes
+
+        add_routes(app, server_state)
 
     def _with_insertions(self) -> tuple[Element, ...]:
         return *self.elements(), *(insertion.element for insertion in self.alterations.values())

@@ -7,8 +7,8 @@ import numpy as np
 
 from marotte.bodies.cartoon.lids import Lids
 from marotte.bodies.cartoon.parts import Element, Role
-from marotte.bodies.face.expression import SIDES
-from marotte.bodies.face.lips import MIDDLE, unit_opening
+from marotte.bodies.facial.lips import MIDDLE, unit_opening
+from marotte.bodies.facial.readings import SIDES
 from marotte.picture.curves import between, ellipse, path
 from marotte.picture.drawing import IDENTITY, Box, Group, Node, Path, Shape, Stroke, Transform, hex_color
 from marotte.picture.geometry import combined, middle, placed, size_of

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from itertools import count, takewhile
 
 import numpy as np
@@ -13,7 +14,8 @@ from marotte.bodies.cartoon.lids import Lids, find_lids
 from marotte.bodies.cartoon.marks import Pose, mark_drawer
 from marotte.bodies.cartoon.mouth_bending import Smile, smile_of
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Picture
-from marotte.bodies.face.expression import side_of
+from marotte.bodies.facial.readings import side_of
+from marotte.bodies.posers import Grip, Poser
 from marotte.motion.channel import Floats, index_of, ranges_of, rests_of
 from marotte.picture.art import Art
 from marotte.picture.drawing import IDENTITY, Box, Drawing, Group, Node, Transform
@@ -22,7 +24,7 @@ from marotte.picture.geometry import bounds, combined, middle, placed, size_of, 
 _TURN_SHARE = 0.09  # Of a head's size, that its features shift as it turns.
 
 
-class CartoonPoser:
+class CartoonPoser(Poser):
     def __init__(self, body: CartoonBody, art: Art) -> None:
         self.body, self.art = body, art
         self.channels = body.actuators()
@@ -64,6 +66,16 @@ class CartoonPoser:
                     Group(lids, self.transform(eye, pose, transforms), None, self.opacity(eye, pose))
                 )
         return Drawing(Group(tuple(filter(None, figures))), self.body.sheet)
+
+    def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:
+        from marotte.bodies.cartoon.drag_solver import grip_at
+
+        held = grip_at(self, self.pose(values, altered), point, near)
+        return partial(held.reach, self) if held else None
+
+    def subject(self, drawing: Drawing) -> Node:
+        """The front picture."""
+        return Group(drawing.root.children[-1:])
 
     def chain(self, name: str) -> Chain:
         """Of a picture, with what has been inserted in it, or of a symbol."""

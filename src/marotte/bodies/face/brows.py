@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from marotte.bodies.face.expression import Brow
 from marotte.bodies.face.eyes import EYE_CENTRE, eye_centre
 from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import palette_of
+from marotte.bodies.facial.readings import Brow
 from marotte.picture.curves import Curve, curve, loop, normals
 from marotte.picture.drawing import Group, Shape
 from marotte.picture.paints import faded, linear

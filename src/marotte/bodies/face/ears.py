@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 
 from marotte.bodies.face import palette
-from marotte.bodies.face.expression import Brow
 from marotte.bodies.face.hair import STYLES
 from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
+from marotte.bodies.facial.readings import Brow
 from marotte.picture.curves import axes, crescents, curve, ellipse, joined, loop, ribbon, slab
 from marotte.picture.drawing import Group, Shape, Stroke
 from marotte.picture.paints import faded, glow, linear, radial

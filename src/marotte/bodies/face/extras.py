@@ -5,13 +5,13 @@ from functools import lru_cache
 import numpy as np
 
 from marotte.bodies.face import palette
-from marotte.bodies.face.expression import Cheek
 from marotte.bodies.face.eyes import eye_centre
 from marotte.bodies.face.head import knots
 from marotte.bodies.face.head_projection import HeadProjection, mirrored
-from marotte.bodies.face.lips import MIDDLE, Lips
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import palette_of
+from marotte.bodies.facial.lips import MIDDLE, Lips
+from marotte.bodies.facial.readings import Cheek
 from marotte.picture.curves import crescents, curve, ellipse, joined, loop, path, points_of, resampled, slab
 from marotte.picture.drawing import Group, Path, Shape, Stroke
 from marotte.picture.paints import faded, linear

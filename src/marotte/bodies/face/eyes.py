@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from marotte.bodies.face import palette
-from marotte.bodies.face.expression import Eye
 from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
+from marotte.bodies.facial.readings import Eye
 from marotte.motion.easing import smoothstep
 from marotte.picture.curves import Curve, axes, between, crescents, curve, ellipse, joined, normals, path
 from marotte.picture.drawing import Group, Shape, Transform

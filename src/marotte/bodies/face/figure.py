@@ -8,29 +8,22 @@ from functools import lru_cache
 from marotte.bodies.face import ears, extras, fur, robot_features
 from marotte.bodies.face.brows import draw_brow, draw_forehead
 from marotte.bodies.face.clothes import draw_clothes
-from marotte.bodies.face.expression import (
+from marotte.bodies.face.eyes import draw_eye
+from marotte.bodies.face.hair import STYLES, crown, crown_height, draw_hair
+from marotte.bodies.face.head import CHIN, draw_cheek, draw_chin, draw_freckles, draw_skin, head_outline
+from marotte.bodies.face.head_projection import HeadProjection
+from marotte.bodies.face.look import Look
+from marotte.bodies.face.mouth import draw_mouth
+from marotte.bodies.face.neck import NECK_PIVOT, draw_neck
+from marotte.bodies.face.nose import draw_nose
+from marotte.bodies.facial.lips import JAW_DROP
+from marotte.bodies.facial.readings import (
     SIDES,
     read_brow,
     read_cheek,
     read_eye,
     read_mouth,
 )
-from marotte.bodies.face.eyes import draw_eye
-from marotte.bodies.face.hair import STYLES, crown, crown_height, draw_hair
-from marotte.bodies.face.head import (
-    CHIN,
-    JAW_DROP,
-    draw_cheek,
-    draw_chin,
-    draw_freckles,
-    draw_skin,
-    head_outline,
-)
-from marotte.bodies.face.head_projection import HeadProjection
-from marotte.bodies.face.look import Look
-from marotte.bodies.face.mouth import draw_mouth
-from marotte.bodies.face.neck import NECK_PIVOT, draw_neck
-from marotte.bodies.face.nose import draw_nose
 from marotte.picture.curves import axes
 from marotte.picture.drawing import Box, Group, Shape
 

@@ -4,12 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from marotte.bodies.face.expression import Cheek, Jaw
-from marotte.bodies.face.head import jaw_travel, knots
+from marotte.bodies.face.head import knots
 from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.nose import SNOUT_JUT
 from marotte.bodies.face.palette import palette_of
+from marotte.bodies.facial.lips import jaw_travel
+from marotte.bodies.facial.readings import Cheek, Jaw
 from marotte.picture.curves import curve, joined, loop
 from marotte.picture.drawing import Group, Path, Shape
 from marotte.picture.paints import faded, glow, radial

@@ -4,17 +4,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from marotte.bodies.face.expression import Cheek, Jaw
 from marotte.bodies.face.head_projection import HeadProjection, both_sides, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
+from marotte.bodies.facial.lips import jaw_travel
+from marotte.bodies.facial.readings import Cheek, Jaw
 from marotte.picture.curves import Curve, curve, ellipse, joined, loop, points_of
 from marotte.picture.drawing import Group, Path, Shape, Stroke
 from marotte.picture.paints import faded, glow, radial
 
 CHIN = 246j
-JAW_DROP = 56.0
-JAW_SWING = 30.0
 # As shares of the way from the middle of the face to its edge.
 SQUEEZE_START, SQUEEZE_END = 0.78, 0.94
 
@@ -50,11 +49,6 @@ _FRECKLES = joined(
         (-28, 13, 1.6), (32, 8, 1.6),
     )
 )  # fmt: skip
-
-
-def jaw_travel(jaw: Jaw) -> complex:
-    """How far the chin has moved on the front view."""
-    return complex(JAW_SWING * jaw.sideways, JAW_DROP * jaw.open + 10 * jaw.forward)
 
 
 @lru_cache(maxsize=16)

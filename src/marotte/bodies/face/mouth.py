@@ -5,15 +5,15 @@ from functools import lru_cache
 import numpy as np
 
 from marotte.bodies.face import palette
-from marotte.bodies.face.expression import Corner, Mouth
 from marotte.bodies.face.extras import draw_moustache
-from marotte.bodies.face.head import jaw_travel, kept_inside
+from marotte.bodies.face.head import kept_inside
 from marotte.bodies.face.head_projection import HeadProjection, mirrored
-from marotte.bodies.face.lips import MIDDLE, MOUTH_CENTRE, Lips, shape_lips
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.nose import NOSE_TIP, SNOUT_JUT
 from marotte.bodies.face.palette import Palette, palette_of
 from marotte.bodies.face.robot_features import draw_lip_joints
+from marotte.bodies.facial.lips import MIDDLE, MOUTH_CENTRE, Lips, jaw_travel, shape_lips
+from marotte.bodies.facial.readings import Corner, Mouth
 from marotte.motion.easing import smoothstep
 from marotte.picture.curves import axes, between, crescents, curve, ellipse, joined, loop, path
 from marotte.picture.drawing import Group, Path, Shape, Stroke
@@ -69,7 +69,7 @@ def _teeth(look: Look) -> tuple[tuple[Shape | Group, ...], ...]:
 
 @lru_cache(maxsize=16)
 def draw_mouth(mouth: Mouth, head: Path, view: HeadProjection, look: Look) -> Group:
-    colors, flat, is_metal = palette_of(look), shape_lips(mouth, look), look.surface == "metal"
+    colors, flat, is_metal = palette_of(look), lips_of(mouth, look), look.surface == "metal"
     jut = SNOUT_JUT if look.nose == "snout" else 0
     lift = 4 + jut + 12 * max(mouth.pucker, mouth.funnel) + 8 * mouth.jaw.forward
     turned = view.on_face(np.stack(flat), lift)
@@ -181,3 +181,7 @@ def _folds(
         ),
         Shape(view.lines(dimple, side=side), faded(colors.skin_deep, 0.8 * corner.dimple**1.5)),
     )
+
+
+def lips_of(mouth: Mouth, look: Look) -> Lips:
+    return shape_lips(mouth, look.mouth_width, look.lip_fullness, is_cleft=look.nose == "snout")

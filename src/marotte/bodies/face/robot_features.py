@@ -8,13 +8,13 @@ import numpy as np
 
 from marotte.bodies.face import palette
 from marotte.bodies.face.brows import brow_spine
-from marotte.bodies.face.expression import Brow, Cheek, Eye, Jaw
 from marotte.bodies.face.eyes import eye_centre, iris_places, lids, on_head
-from marotte.bodies.face.head import jaw_travel, knots
+from marotte.bodies.face.head import knots
 from marotte.bodies.face.head_projection import HeadProjection, both_sides, mirrored
-from marotte.bodies.face.lips import Lips
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
+from marotte.bodies.facial.lips import Lips, jaw_travel
+from marotte.bodies.facial.readings import Brow, Cheek, Eye, Jaw
 from marotte.picture.curves import (
     axes,
     between,

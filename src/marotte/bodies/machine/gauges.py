@@ -7,7 +7,7 @@ from math import ceil, floor, log10, sqrt
 
 import numpy as np
 
-from marotte.bodies.machine.body import MachineBody
+from marotte.bodies.posers import Poser
 from marotte.motion.channel import Channel, Floats
 from marotte.picture.art import Art
 from marotte.picture.curves import Curve, ellipse, joined, path, slab
@@ -34,16 +34,16 @@ def _grid(count: int) -> tuple[int, int]:
     return max(1, ceil(count / rows)), rows
 
 
-def panel_box(body: MachineBody) -> Box:
-    columns, rows = _grid(len(body.channels))
+def panel_box(count: int) -> Box:
+    columns, rows = _grid(count)
     across = max(columns, _FEWEST_CELLS.real) * _CELL.real / 2 + 2 * _MARGIN
     down = max(rows, _FEWEST_CELLS.imag) * _CELL.imag / 2 + 2 * _MARGIN
     return -across, -down, across, down
 
 
-class Gauges:
-    def __init__(self, body: MachineBody, art: Art) -> None:
-        self._box, channels = panel_box(body), body.actuators()
+class Gauges(Poser):
+    def __init__(self, channels: Sequence[Channel], art: Art) -> None:
+        self._box = panel_box(len(channels))
         columns, rows = _grid(len(channels))
         self._dials = []
         for number, channel in enumerate(channels):

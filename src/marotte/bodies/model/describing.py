@@ -7,11 +7,11 @@ from math import ceil, floor
 import numpy as np
 from numpy.typing import ArrayLike
 
+from marotte.bodies.facial.shapes import EXPRESSION, MORPH, find_shapes
 from marotte.bodies.humanoid.bones import PARENTS
 from marotte.bodies.humanoid.naming import find_bones
 from marotte.bodies.model.body import MAX_JOINTS, ModelBody
 from marotte.bodies.model.parts import Collider, Gaze, ModelJoint, Spring
-from marotte.bodies.model.shapes import EXPRESSION, MORPH, find_shapes
 from marotte.errors import require
 from marotte.formats.gltf.reading import Gltf
 from marotte.formats.gltf.vrm_schema import LookAt

@@ -1,14 +1,18 @@
 """A hand's hold on a posed model."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from marotte.bodies.jointed.limb_dragging import Limb, LimbGrip
 from marotte.bodies.jointed.picking import hit_near
-from marotte.bodies.model.poser import ModelPoser
 from marotte.motion.channel import Floats
 
+if TYPE_CHECKING:  # The poser imports this.
+    from marotte.bodies.model.poser import ModelPoser
 
-def joint_at(poser: ModelPoser, values: Floats, point: complex, near_m: float) -> LimbGrip | None:
+
+def joint_at(poser: "ModelPoser", values: Floats, point: complex, near_m: float) -> LimbGrip | None:
     """A hand or a foot reaches, and any other joint bends by itself."""
     layout, tree, lens = poser.body.layout, poser.gltf.tree, poser.body.framing[0]
     if not (hit := hit_near(poser.scene(values), lens, point, near_m)):

@@ -1,16 +1,19 @@
 """A model's joints and its performance, as other formats take them."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from marotte.bodies.model.body import ModelBody
-from marotte.bodies.model.poser import ModelPoser
 from marotte.formats.gltf.performing import NodeMotion
 from marotte.formats.gltf.writing import packed
 from marotte.motion.channel import Floats
 from marotte.motion.rotations import parted, rigid
 from marotte.picture.scene import Model, SceneNode
+
+if TYPE_CHECKING:  # The poser imports this.
+    from marotte.bodies.model.poser import ModelPoser
 
 
 def joints_of(body: ModelBody) -> Model:
@@ -26,7 +29,7 @@ def joints_of(body: ModelBody) -> Model:
     )
 
 
-def performance_of(poser: ModelPoser, rows: Iterable[Floats]) -> NodeMotion:
+def performance_of(poser: "ModelPoser", rows: Iterable[Floats]) -> NodeMotion:
     nodes, to_file, wholes, places, weights = poser.nodes, np.linalg.inv(poser.to_stage), [], [], []
     for values in rows:
         wholes.append(to_file @ nodes.whole(values))

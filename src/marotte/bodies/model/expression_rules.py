@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from marotte.bodies.model.shapes import BLINKS, LOOKS, VOWELS
+from marotte.bodies.facial.shapes import BLINKS, LOOKS, VOWELS
 from marotte.formats.gltf.materials import to_linear, to_srgb, vector_of
 from marotte.formats.gltf.reading import Gltf
 from marotte.motion.channel import Floats

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from marotte.bodies.facial.shapes import FEELINGS, LOOKS
 from marotte.bodies.humanoid.bones import ACROSS, AHEAD, SIDES, UP
 from marotte.bodies.model.channels import GAZE
 from marotte.bodies.model.layout import ModelLayout
 from marotte.bodies.model.parts import Gaze, Range
-from marotte.bodies.model.shapes import FEELINGS, LOOKS
 from marotte.formats.faces.arkit import ARKIT_SHAPES, HEAD_ANGLES
 from marotte.motion.channel import Floats
 from marotte.motion.rigs.rigging import Curve, Mix

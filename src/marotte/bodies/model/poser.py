@@ -1,25 +1,33 @@
 """Poses a model, and frames it for the stage."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
+from marotte.bodies.facial.shapes import EXPRESSION, MORPH
 from marotte.bodies.jointed.channels import channels_named
 from marotte.bodies.model.body import ModelBody
+from marotte.bodies.model.dragging import joint_at
+from marotte.bodies.model.exporting import joints_of, performance_of
 from marotte.bodies.model.expression_rules import ExpressionRules
 from marotte.bodies.model.nodes import Nodes
-from marotte.bodies.model.shapes import EXPRESSION, MORPH
+from marotte.bodies.posers import Grip, ScenePoser
 from marotte.formats.gltf.animations import AnimationClip
+from marotte.formats.gltf.performing import write_performed
 from marotte.formats.gltf.reading import Gltf
+from marotte.formats.gltf.source import Source
 from marotte.motion.armature import padded
 from marotte.motion.channel import Floats, index_of, rests_of
+from marotte.picture.art import Art
 from marotte.picture.drawing import Drawing, Group
-from marotte.picture.scene import Scene, View
+from marotte.picture.scene import Matrices, Model, Scene, SceneNode, View
 
 
-class ModelPoser:
-    def __init__(self, body: ModelBody, gltf: Gltf) -> None:
-        self.body, self.gltf = body, gltf
+class ModelPoser(ScenePoser):
+    def __init__(self, body: ModelBody, gltf: Gltf, art: Art | None = None) -> None:
+        """Only `write_glb` needs `art`."""
+        self.body, self.gltf, self._art = body, gltf, art
         self.index = index_of(body.actuators())
         self.rest = rests_of(body.actuators())
         self.to_stage, self.morph_names = body.layout.to_stage, gltf.morphs.labels
@@ -42,6 +50,46 @@ class ModelPoser:
         lens, box = self.body.framing
         has_shadow = self.body.shadow and not (self.body.frame == "bust" and self.body.layout.is_humanoid)
         return Drawing(Group((View(self.scene(values), lens, self.body.shading, has_shadow),)), box)
+
+    def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:
+        held = joint_at(self, values, point, near)
+        return (lambda _values, _altered, to: held.reach(to)) if held else None
+
+    def joints(self, rest: Floats, altered: Sequence[str]) -> Model:
+        return joints_of(self.body)
+
+    def joint_transforms(self, values: Floats, altered: Sequence[str]) -> Matrices:
+        return self.body.solvers.armature.posed(padded(values))[:-1]
+
+    def write_glb(
+        self,
+        path: Path,
+        name: str,
+        rest: Floats,
+        frames: Iterable[Floats],
+        altered: Sequence[str],
+        fps: float,
+    ) -> None:
+        """A copy of its own file, with the animation added."""
+        source = self._art and self._art.read(self.body.file, Path)
+        assert source
+        write_performed(path, Source(source), self.gltf, name, performance_of(self, frames), fps)
+
+    def file_nodes(self, model: Model) -> Sequence[SceneNode]:
+        return [node for node in model.nodes if not node.is_helper]
+
+    def file_morphs(self) -> Mapping[str, int]:
+        """By name, and again by place, since Blender for one finds no names where VRM 0.x keeps them."""
+        morphs: dict[str, int] = {}
+        for number, label in enumerate(self.gltf.morphs.labels):
+            morphs.setdefault(label, number)
+        for node, numbers in self.gltf.morphs.of_nodes.items():
+            for place, number in enumerate(numbers):
+                morphs.setdefault(f"{self.gltf.tree.labels[node]}[{place}]", number)
+        return morphs
+
+    def stage_to_file(self) -> Floats:
+        return np.asarray(np.linalg.inv(self.to_stage))
 
     def drives(self, clip: AnimationClip, times_s: Floats) -> dict[str, Floats]:
         """By channel, for one of its file's own clips."""

@@ -1,23 +1,31 @@
 """The skeleton body."""
 
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Annotated, Any, Self
 
 import msgspec
 
-from marotte.bodies.face.body import FaceBody
+from marotte.bodies.base import Body, ChannelLayout, StockPuppet
+from marotte.bodies.facial.actuators import FACE_ACTUATORS
 from marotte.bodies.humanoid.bones import lacking
 from marotte.bodies.humanoid.figure import Humanoid
 from marotte.bodies.humanoid.naming import find_bones
+from marotte.bodies.posers import ScenePoser
 from marotte.bodies.rules import require_name
-from marotte.bodies.skeleton.channels import channels_of
+from marotte.bodies.skeleton.channels import ANCHOR, channels_of, size_m
 from marotte.bodies.skeleton.covers import COVERS
 from marotte.bodies.skeleton.framing import framing_of
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Alteration, Cover, Joint
 from marotte.bodies.skeleton.rigging import solvers_of
 from marotte.errors import InnerFault, require, suggest
+from marotte.kinds.records import Settings
+from marotte.kinds.settings import Setting
 from marotte.motion.channel import Channel
 from marotte.motion.solving.solvers import Solvers
+from marotte.picture.art import Art
 from marotte.picture.drawing import Box
 from marotte.picture.scene import Lens, Shading
 
@@ -25,18 +33,23 @@ MAX_JOINTS = 5000
 MAX_FACES = 2_000_000
 
 
-class SkeletonBody(
-    msgspec.Struct, frozen=True, tag="skeleton", tag_field="kind", forbid_unknown_fields=True, dict=True
-):
-    smoothing: int = 1  # How often the surface is subdivided.
-    shading: Shading = "smooth"
-    shadow: bool = True
-    joints: dict[str, Joint] = {}
-    covers: dict[str, Cover] = {}  # Besides those that come with Marotte.
-    alterations: dict[str, Alteration] = {}
+_whole = partial(Setting, section="Whole body")
+
+
+class SkeletonBody(Settings, Body, frozen=True, tag="skeleton", dict=True):
+    """A 3D creature: a tree of joints, with a surface made from the covers on their connections."""
+
+    smoothing: Annotated[int, _whole("How often the surface is subdivided.", 0, 3)] = 1
+    shading: Annotated[Shading, _whole("How the surface is lit.")] = "smooth"
+    shadow: Annotated[bool, _whole("It casts a shadow on the floor.")] = True
+    joints: Annotated[dict[str, Joint], Setting("Its joints, by name.")] = {}
+    covers: Annotated[dict[str, Cover], Setting("Its own covers, besides those that come with Marotte.")] = {}
+    alterations: Annotated[dict[str, Alteration], Setting("Changes that moves make to it, by name.")] = {}
+
+    is_3d = is_draggable = True
 
     def __post_init__(self) -> None:
-        require(0 <= self.smoothing <= 3, "smoothing must be from 0 to 3")
+        super().__post_init__()
         require(len(self.joints) <= MAX_JOINTS, f"joints must be at most {MAX_JOINTS:,}")
         for name in (*self.joints, *self.covers):
             require_name("the name of a joint or a cover", name)
@@ -91,10 +104,48 @@ class SkeletonBody(
             return None
         return Humanoid(self.solvers, self.actuators(), bones, float(layout.ends[:, 1].max()))
 
+    def poser(self, art: Art) -> ScenePoser:
+        from marotte.bodies.skeleton.poser import SkeletonPoser  # SciPy is slow to load.
+
+        return SkeletonPoser(self, art)
+
+    def box(self) -> Box:
+        return self.framing[1]
+
+    def with_assets(self, names: Mapping[str, str]) -> Self:
+        joints = {n: replace(joint, texture=names.get(joint.texture, "")) for n, joint in self.joints.items()}
+        return msgspec.structs.replace(self, joints=joints)
+
+    @classmethod
+    def stock(cls) -> Sequence[StockPuppet]:
+        from marotte.bodies.skeleton.stock.puppets import STOCK
+
+        return STOCK
+
+    def channel_layout(self) -> ChannelLayout:
+        anchors = {channel.name for channel in self.actuators() if channel.name.partition(".")[2] in ANCHOR}
+        return ChannelLayout(self.joints, size_m(self.layout), hidden=anchors)
+
+    @classmethod
+    def edits(cls) -> Sequence[type[Any]]:
+        from marotte.bodies.skeleton.edits import covers, joints, limbs
+
+        return (
+            joints.MoveJoint, joints.LengthenJoint, joints.TurnJoint, joints.ChangeJoint, joints.RenameJoint,
+            joints.SetFeature, joints.ChangeSkeleton, limbs.AddJoint, limbs.RemoveJoint, limbs.AttachSkeleton,
+            limbs.SeverLimb, limbs.AlterSkeleton, covers.SetCover,
+        )  # fmt: skip
+
+    @classmethod
+    def add_editor_routes(cls, app: Any, server_state: Any) -> None:
+        from marotte.bodies.skeleton.modeller.routes import add_routes
+
+        add_routes(app, server_state)
+
     @cached_property
     def _actuators(self) -> tuple[Channel, ...]:
         severable = {each.joint for each in self.alterations.values() if each.action == "sever"}
-        return *channels_of(self.layout, severable), *(FaceBody().actuators() if self.has_face else ())
+        return *channels_of(self.layout, severable), *(FACE_ACTUATORS if self.has_face else ())
 
     def _require_known(
         self, owner: tuple[str, str], joint: str, cover: str, covers: dict[str, Cover]

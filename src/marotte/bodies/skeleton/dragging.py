@@ -10,7 +10,7 @@ from marotte.bodies.jointed.picking import hit_near
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.motion.channel import Floats
 
-if TYPE_CHECKING:  # SciPy is slow to load.
+if TYPE_CHECKING:  # The poser imports this.
     from marotte.bodies.skeleton.poser import SkeletonPoser
 
 _LONGEST_LIMB = 4  # Connections.

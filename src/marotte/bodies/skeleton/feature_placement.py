@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from marotte.bodies.face.expression import side_of
+from marotte.bodies.facial.readings import side_of
 from marotte.bodies.skeleton.features import FeatureGrid, SolidEye, SolidMouth
 from marotte.bodies.skeleton.height_field import HeightField
 from marotte.bodies.skeleton.layout import SkeletonLayout

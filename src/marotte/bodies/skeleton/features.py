@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.bodies.face.expression import read_brow, read_eye
-from marotte.bodies.face.lips import POINT_COUNT, unit_opening
+from marotte.bodies.facial.lips import POINT_COUNT, unit_opening
+from marotte.bodies.facial.readings import read_brow, read_eye
 from marotte.bodies.skeleton.height_field import HeightField
 from marotte.bodies.skeleton.parts import Feature
 from marotte.motion.channel import Floats, Indices

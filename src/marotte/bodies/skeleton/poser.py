@@ -5,7 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from marotte.bodies.posers import Grip, ScenePoser
 from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.bodies.skeleton.dragging import limb_at
 from marotte.bodies.skeleton.figure import SkeletonMesh
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Joints
@@ -18,7 +20,7 @@ from marotte.picture.scene import Scene, View
 _STRUCTURES_KEPT = 8
 
 
-class SkeletonPoser:
+class SkeletonPoser(ScenePoser):
     def __init__(self, body: SkeletonBody, art: Art) -> None:
         self.body, self._art = body, art
         self.index = index_of(body.actuators())
@@ -39,6 +41,10 @@ class SkeletonPoser:
         return Drawing(
             Group((View(self.scene(values, altered), lens, self.body.shading, self.body.shadow),)), box
         )
+
+    def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:
+        held = limb_at(self, values, altered, point, near)
+        return (lambda _values, _altered, to: held.reach(to)) if held else None
 
     def _figure_after(self, altered: tuple[str, ...]) -> SkeletonMesh:
         body = self.body

@@ -53,3 +53,17 @@ def parse_specs(flag: str, texts: list[str] | None, parse: "Callable[[str], Spec
         except ValueError as error:
             raise MarotteError(f"{flag} {text}: {error}") from None
     return tuple(specs)
+
+
+SetOptions = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="NAME=VALUE", help="An option of a plug-in's file format. Repeat it for more."
+    ),
+]
+
+
+def parse_options(texts: list[str] | None) -> dict[str, str]:
+    for text in (text for text in texts or () if "=" not in text):
+        raise MarotteError(f"--set {text}: give a name and a value, such as --set speed=2.")
+    return dict(text.split("=", 1) for text in texts or ())

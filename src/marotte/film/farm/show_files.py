@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from marotte.bodies.model.body import ModelBody
 from marotte.document.folder import OpenShow
 from marotte.document.library import Library
 from marotte.film.farm.worker import asset_path
-from marotte.formats.gltf.source import Source
+from marotte.formats.model_files import as_one_file
 
 _CHUNK_BYTES = 8_000_000
 
@@ -18,9 +17,8 @@ class ShowFiles:
     def __init__(self, opened: OpenShow, shots: Collection[str], key: str) -> None:
         show, self._library, self.key = opened.show, opened.library, key
         plates = [shot.plate for name, shot in show.stage.all_shots().items() if name in shots and shot.plate]
-        shown = {name for puppet in show.puppets.values() for name in puppet.assets()}
+        shown = {name for puppet in show.puppets.values() for name in puppet.body.assets()}
         self._names = sorted(shown | {plate.file for plate in plates if plate.file})
-        self._models = {body.file for body in show.seen_bodies().values() if isinstance(body, ModelBody)}
 
     def library(self) -> Library:
         """It can be read only in a worker."""
@@ -35,12 +33,8 @@ class ShowFiles:
                 offset += len(chunk)
 
     def _contents(self, name: str) -> Iterator[bytes]:
-        path = self._library.asset_path(name)
-        if name in self._models and not (source := Source(path)).is_whole:
-            yield b"".join(source.packed().chunks())
-        else:
-            with path.open("rb") as file:
-                yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
+        with as_one_file(self._library.asset_path(name)) as path, path.open("rb") as file:
+            yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
 
 
 class _WorkerFilesLibrary(Library):

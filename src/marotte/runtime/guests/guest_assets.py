@@ -3,18 +3,13 @@
 import hashlib
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec import structs
-
-from marotte.bodies.cartoon.body import CartoonBody
-from marotte.bodies.cartoon.parts import Element
-from marotte.bodies.model.body import ModelBody
-from marotte.bodies.skeleton.body import SkeletonBody
+from marotte.bodies.base import Body
 from marotte.document.assets import read_asset
 from marotte.document.library import Library
-from marotte.document.show import Puppet, SeenBody, Show
+from marotte.document.show import Puppet, Show
 from marotte.document.toml.writing import rewritten
 from marotte.errors import MarotteError, require_known
 from marotte.motion.drivers.jitter import sending_order
@@ -37,7 +32,7 @@ class GuestAssets:
     alterations: list[str]
 
 
-def travelling_bodies(show: Show, names: Collection[str]) -> dict[str, SeenBody]:
+def travelling_bodies(show: Show, names: Collection[str]) -> dict[str, Body]:
     """Cameras stay at home, and so do this show's own guests."""
     own = {name: body for name, body in show.seen_bodies().items() if not show.puppets[name].guest}
     if bodies := {name: require_known("puppet", name, own) for name in names} or own:
@@ -45,15 +40,15 @@ def travelling_bodies(show: Show, names: Collection[str]) -> dict[str, SeenBody]
     raise MarotteError("The show has no puppet to take to another stage. Add one.")
 
 
-def packed(bodies: Mapping[str, SeenBody], library: Library) -> GuestAssets:
+def packed(bodies: Mapping[str, Body], library: Library) -> GuestAssets:
     puppets = {name: Puppet(body=body) for name, body in bodies.items()}
-    assets = {asset for puppet in puppets.values() for asset in puppet.assets()}
+    assets = {asset for puppet in puppets.values() for asset in puppet.body.assets()}
     names = {asset: read_asset(library, asset, travelling_name) for asset in assets}
     return GuestAssets(
-        {name: rewritten("", None, Puppet(body=_showing(body, names))) for name, body in bodies.items()},
+        {name: rewritten("", None, Puppet(body=body.with_assets(names))) for name, body in bodies.items()},
         {name: library.asset_path(asset) for asset, name in names.items()},
         sending_order([f"{name}.{a.name}" for name, body in bodies.items() for a in body.actuators()]),
-        [f"{name}.{each}" for name, puppet in puppets.items() for each in puppet.alterations()],
+        [f"{name}.{each}" for name, puppet in puppets.items() for each in puppet.body.alterations],
     )
 
 
@@ -68,26 +63,3 @@ def require_within(what: str, count: int, most: int) -> None:
         raise MarotteError(
             f"A guest may bring at most {most:,} {what}, and this has {count:,}. Bring smaller puppets."
         )
-
-
-def _showing(body: SeenBody, names: Mapping[str, str]) -> SeenBody:
-    """The body with its files under these names."""
-    if isinstance(body, ModelBody):
-        return structs.replace(body, file=names[body.file])
-    if isinstance(body, SkeletonBody):
-        joints = {n: replace(joint, texture=names.get(joint.texture, "")) for n, joint in body.joints.items()}
-        return structs.replace(body, joints=joints)
-    if not isinstance(body, CartoonBody):
-        return body
-
-    def renamed(element: Element) -> Element:
-        return replace(element, shows=names[element.shows]) if element.kind in ("piece", "image") else element
-
-    return structs.replace(
-        body,
-        trace="",
-        piece_counts={names[file]: count for file, count in body.piece_counts.items() if file in names},
-        pictures={n: replace(p, elements=tuple(map(renamed, p.elements))) for n, p in body.pictures.items()},
-        symbols={name: tuple(map(renamed, elements)) for name, elements in body.symbols.items()},
-        alterations={n: replace(each, element=renamed(each.element)) for n, each in body.alterations.items()},
-    )

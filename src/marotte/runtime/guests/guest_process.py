@@ -4,9 +4,9 @@ import time
 from pathlib import Path
 from zlib import crc32
 
+from marotte.bodies.base import Body
 from marotte.document.invitations import Invitation, parse_invitation
 from marotte.document.library import Library
-from marotte.document.show import SeenBody
 from marotte.errors import MarotteError, explained
 from marotte.files import stamp
 from marotte.ipc.bus import Bus, Ticket, run_child
@@ -100,7 +100,7 @@ class GuestProcess:
                     summary += f" No motion is arriving. Let UDP port {invitation.port} through to the host."
                 self._tell(Visiting("on stage", summary))
 
-    def _pack(self, bodies: dict[str, SeenBody]) -> None:
+    def _pack(self, bodies: dict[str, Body]) -> None:
         self._pack_s = 0
         stamps = [*map(stamp, self._files.values())]
         if self._offer is None or (bodies, stamps) != self._packed:

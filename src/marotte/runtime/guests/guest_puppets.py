@@ -5,8 +5,6 @@ from collections.abc import Collection, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from marotte.bodies.camera import CameraBody
-from marotte.bodies.cartoon.body import CartoonBody
 from marotte.document.folder import OpenShow
 from marotte.document.library import Library
 from marotte.document.names import MAX_NAME_CHARS, require_puppet_name, unused_name
@@ -39,11 +37,11 @@ def unpacked(guest: str, texts: Mapping[str, str], spool: Library) -> dict[str, 
             raise MarotteError(as_sentence(error)) from None
         path = Path(f"{name}.toml")
         body = read_document(path, text, Puppet).body
-        if isinstance(body, CameraBody) or (isinstance(body, CartoonBody) and body.trace):
+        if body.is_camera or body != body.with_assets({asset: asset for asset in body.assets()}):
             raise MarotteError(f"{path}: a guest can bring no camera and no image to trace. Leave it out.")
         puppets[name] = Puppet(body=body, guest=f"{guest}/{name}")
     require_within("channels", sum(len(puppet.channels()) for puppet in puppets.values()), MAX_CHANNELS)
-    require_within("alterations", sum(len(p.alterations()) for p in puppets.values()), MAX_ALTERATIONS)
+    require_within("alterations", sum(len(p.body.alterations) for p in puppets.values()), MAX_ALTERATIONS)
     alone = Show(FORMAT_VERSION, puppets=puppets)
     for problem in asset_problems(OpenShow(alone, alone.compile(), spool)):
         raise MarotteError(problem)
@@ -78,7 +76,7 @@ def seat(
         return show
 
     with ExitStack() as copies:
-        for asset in {asset for puppet in puppets.values() for asset in puppet.assets()}:
+        for asset in {asset for puppet in puppets.values() for asset in puppet.body.assets()}:
             if not (path := library.asset_path(asset)).exists():
                 copies.enter_context(new_file(path))
                 with replacing(path) as partial:
@@ -98,7 +96,7 @@ def clear_guests(editor: Editor) -> None:
 
 
 def _assets(show: Show) -> set[str]:
-    return {asset for puppet in show.puppets.values() for asset in puppet.assets()}
+    return {asset for puppet in show.puppets.values() for asset in puppet.body.assets()}
 
 
 def _mentioned(show: Show, library: Library) -> set[str]:

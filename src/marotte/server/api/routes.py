@@ -11,15 +11,17 @@ from marotte.document.new_files import add_asset
 from marotte.edits.editor import Editor
 from marotte.edits.losses import losses
 from marotte.errors import MarotteError
+from marotte.exporters.base import EXPORTERS
 from marotte.importers.import_file import import_file
 from marotte.ipc.messages import SetPower, Stop
+from marotte.kinds.forms import SettingValue
 from marotte.motion.moves.compiled import ALTERATION
 from marotte.server.access import host_name
 from marotte.server.api.commands import carry_out, prepare, require_heard, status
 from marotte.server.api.machine_routes import add_machine_routes
 from marotte.server.api.speech_routes import add_speech_routes
 from marotte.server.api.uploads import uploaded
-from marotte.server.app import App, answer, body_of, parameters_of
+from marotte.server.app import App, answer, body_of, from_json, parameters_of
 from marotte.server.jobs.exports import Exports
 from marotte.server.protocol.commands import Command
 from marotte.server.protocol.http import (
@@ -34,7 +36,7 @@ from marotte.server.protocol.status import Notification
 from marotte.server.state import ServerState
 from marotte.server.studio.routes import add_studio_routes
 
-_STILLS = "png", "svg", "pdf", "ps", "obj", "stl"
+_STILLS = "png", "svg", "pdf", "ps"
 
 
 class _Upload(Struct):
@@ -45,6 +47,7 @@ class _Upload(Struct):
     clip: str | None = None
     unit: str = ""
     fps: float | None = None
+    options: str = "{}"  # A JSON object.
 
 
 class _Export(Struct):
@@ -135,10 +138,12 @@ def _add_edit_routes(app: App, server_state: ServerState) -> None:
 
     @app.post("/api/files")
     async def add_file(request: Request) -> Response:
-        name, at_s, puppet, backdrop, clip, unit, fps = astuple(parameters_of(request, _Upload))
+        name, at_s, puppet, backdrop, clip, unit, fps, text = astuple(parameters_of(request, _Upload))
+        named = {"clip": clip, "unit": unit or None, "fps": fps}
+        options = from_json(text, dict[str, SettingValue]) | {k: v for k, v in named.items() if v is not None}
         async with uploaded(request, name) as path:
             notes = await server_state.work(
-                lambda editor: import_file(editor, path, puppet or None, at_s, backdrop, clip, unit, fps)
+                lambda editor: import_file(editor, path, puppet or None, at_s, backdrop, options)
             )
         return answer(Imported(notes))
 
@@ -154,8 +159,9 @@ def _add_export_routes(app: App, server_state: ServerState, exports: Exports) ->
         wanted: ExportRequest = await body_of(request, ExportRequest)
         if not wanted.as_on_stage:
             return answer(exports.start(wanted))
-        if wanted.kind not in _STILLS:
-            raise MarotteError(f"as_on_stage is only for one picture or pose: {', '.join(_STILLS)}.")
+        stills = [*_STILLS, *(name for name, kind in EXPORTERS.available().items() if kind.is_one_pose)]
+        if wanted.kind not in stills:
+            raise MarotteError(f"as_on_stage is only for one picture or pose: {', '.join(stills)}.")
         frame = await server_state.fresh_frame()
         made = [
             server_state.altered.names[n]

@@ -10,8 +10,8 @@ import msgspec
 from marotte.document.folder import Snapshot
 from marotte.document.show import Stage
 from marotte.edits.editor import open_show
-from marotte.exporters.export_file import ENDINGS, export_motion
-from marotte.links.onboard.exporting import HEADER_ENDING, export_header
+from marotte.exporters.base import EXPORTERS
+from marotte.exporters.export_file import export_file
 from marotte.server.jobs.job import Progress, run_job
 from marotte.server.protocol.http import ExportRequest
 
@@ -22,13 +22,11 @@ def export(folder: Path, path: Path, request_file: Path, progress: Progress) -> 
     )
     opened = replace(open_show(folder), snapshot=snapshot)
     fps = None if request.fps is None else Fraction(request.fps).limit_denominator(1001)
-    if path.suffix == HEADER_ENDING:
+    if request.kind in EXPORTERS:
+        span = request.start_s, request.end_s
         return " ".join(
-            export_header(opened, path, request.puppet, fps, request.start_s, request.end_s, progress)
+            export_file(opened, path, request.puppet, fps, *span, progress, None, request.options).notes
         )
-    if path.suffix in ENDINGS:
-        done = export_motion(opened, path, request.puppet, fps, request.start_s, request.end_s, progress)
-        return " ".join(done.notes)
     from marotte.film.render import FilmOptions, render
 
     size_px = _size_px(request, opened.show.stage)

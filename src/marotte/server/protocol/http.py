@@ -1,14 +1,19 @@
 """What the other HTTP routes take and give. GET /api/status gives a Status."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from marotte.document.show import Show
 from marotte.edits.any_edit import AnyEdit
+from marotte.errors import require, suggest
+from marotte.exporters.base import EXPORTERS
 from marotte.importers.lip_sync import LipSyncRequest as LipSyncRequest
+from marotte.kinds.forms import FormField, SettingValue
 from marotte.runtime.engine.messages import Name
 from marotte.runtime.recorder.messages import Seconds
+
+_FILM_KINDS = "mp4", "webm", "mov", "gif", "png", "png-sequence", "svg", "pdf", "pdf-pages", "ps"
 
 
 class Refusal(Struct):
@@ -113,6 +118,12 @@ class Imported(Struct):
     notes: list[str]
 
 
+class ImportQuestions(Struct):
+    """From POST /api/studio/import-questions?name=FILE, whose body is the file's first 64 kB."""
+
+    fields: list[FormField]
+
+
 class Asset(Struct):
     """From POST /api/assets?name=FILE, whose body is an image or a video."""
 
@@ -159,10 +170,8 @@ class ClipSpeech(Struct):
 class ExportRequest(Struct, forbid_unknown_fields=True):
     """POST /api/exports gives an ExportView. DELETE /api/exports/ID cancels one."""
 
-    kind: Literal[
-        "mp4", "webm", "mov", "gif", "png", "png-sequence", "svg", "pdf", "pdf-pages", "ps",
-        "csv", "livelink.csv", "glb", "bvh", "obj", "stl", "h",
-    ]  # fmt: skip
+    # Film: mp4, webm, mov, gif, png, png-sequence, svg, pdf, pdf-pages or ps. Or an exporter's file ending:
+    kind: Name  # csv, livelink.csv, glb, bvh, obj, stl, h, or a plug-in's.
     width_px: int | None = None  # By default the stage's. One side alone keeps the stage's shape.
     height_px: int | None = None
     fps: float | None = None
@@ -171,6 +180,11 @@ class ExportRequest(Struct, forbid_unknown_fields=True):
     transparent: bool | None = None  # By default only WebM and MOV are.
     puppet: str | None = None  # Not for film. By default all for CSV, and otherwise the only 3D one.
     as_on_stage: bool = False  # For a still or a pose: the live stage now, and not the timeline at `start_s`.
+    options: dict[str, SettingValue] = {}  # Those of a plug-in's exporter.
+
+    def __post_init__(self) -> None:
+        kinds = *_FILM_KINDS, *EXPORTERS
+        require(self.kind in kinds, f"kind cannot be '{self.kind:.60}'. {suggest(self.kind, kinds)}")
 
 
 class KnownShow(Struct):

@@ -1,13 +1,13 @@
 """The show, as the studio lists it."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from marotte.document.links.link import Link
 from marotte.document.links.patching import Outlet
 from marotte.document.show import Shot, Show
-from marotte.server.protocol.looks import LookView, MappingView
+from marotte.kinds.forms import FormField, FormSection
 from marotte.server.protocol.machines import BoardView
 
 
@@ -82,11 +82,13 @@ class PuppetView(Struct):
     sections: list[Section]
     channels: dict[str, ChannelView]  # By the puppet's own names, which its document uses.
     graph: Graph
-    look: LookView | None  # Of a face.
+    form: list[FormSection]  # Its body's settings.
     expressions: list[str]  # Those that add_expression could give it.
-    mapping: MappingView | None  # Of an imported model.
+    editor: Any  # Its body's `editor_view`.
     is_humanoid: bool
-    has_face: bool
+    is_camera: bool
+    is_draggable: bool
+    terms: list[str]  # Its maker's terms of use.
 
 
 class ClipView(Struct):
@@ -128,6 +130,20 @@ class ShotView(Struct):
     plate_version: str  # Changes with the plate's file.
 
 
+class ExporterView(Struct):
+    """The fields that it shares with Exporter mean the same."""
+
+    kind: str
+    label: str
+    summary: str
+    family: str
+    usual_fps: int | None
+    is_one_pose: bool
+    holds_surface: bool
+    puppets: list[str] | None
+    options: list[FormField]
+
+
 class ShowView(Struct, tag="show"):
     name: str
     folder: str
@@ -143,6 +159,7 @@ class ShowView(Struct, tag="show"):
     boards: dict[str, BoardView]  # By kind.
     duration_s: float
     stock_puppets: list[str]
+    exporters: list[ExporterView]
     undo: str  # What Undo would undo, or "".
     redo: str
     problems: list[str]

@@ -2,15 +2,10 @@
 
 import numpy as np
 
-from marotte.bodies.cartoon.drag_solver import Grip, grip_at
-from marotte.bodies.cartoon.poser import CartoonPoser
-from marotte.bodies.face.body import FaceBody
-from marotte.bodies.jointed.limb_dragging import LimbGrip
-from marotte.bodies.machine.gauges import Gauges
-from marotte.bodies.skeleton.dragging import limb_at
+from marotte.bodies.base import Body
+from marotte.bodies.posers import Grip
 from marotte.picture.geometry import inverted, moved_point
 from marotte.server.state import ServerState
-from marotte.stage.composition import PosedPuppet
 
 _NEAR_SHARE = 0.03  # Of the stage's height.
 
@@ -21,7 +16,7 @@ class Dragging:
     def __init__(self, server_state: ServerState) -> None:
         self._server_state = server_state
         self._pointer = {"pointer:x": 0.0, "pointer:y": 0.0, "pointer:button": 0.0}
-        self._held: tuple[str, Grip | LimbGrip] | None = None
+        self._held: tuple[str, Body, Grip] | None = None
 
     def hear(self, signals: dict[str, float]) -> None:
         was_down = self._pointer["pointer:button"]
@@ -43,33 +38,12 @@ class Dragging:
             if armed is not None and name not in armed:
                 continue
             point = moved_point(undo := inverted(figure.transform), on_stage)
+            body = revision.opened.show.puppets[name].body
             if not was_down:
-                if grip := _grip(figure, point, _NEAR_SHARE * stage.height_px * float(np.hypot(*undo[:2]))):
-                    self._held = name, grip
+                near = _NEAR_SHARE * stage.height_px * float(np.hypot(*undo[:2]))
+                if grip := figure.poser.grip(figure.values, figure.altered, point, near):
+                    self._held = name, body, grip
                     return
-            elif self._held and self._held[0] == name:
-                values = _reached(figure, self._held[1], point)
+            elif self._held and self._held[:2] == (name, body):  # An edit may have removed what was held.
+                values = self._held[2](figure.values, figure.altered, point)
                 server_state.inputs.touch({f"{name}.{channel}": value for channel, value in values.items()})
-
-
-def _grip(figure: PosedPuppet, point: complex, near: float) -> Grip | LimbGrip | None:
-    from marotte.bodies.model.dragging import joint_at  # These two bring the glTF reader.
-    from marotte.bodies.model.poser import ModelPoser
-
-    """`point` and `near` are in the figure's own coordinates."""
-    if isinstance(poser := figure.poser, CartoonPoser):
-        return grip_at(poser, poser.pose(figure.values, figure.altered), point, near)
-    if isinstance(poser, ModelPoser):
-        return joint_at(poser, figure.values, point, near)
-    if isinstance(poser, FaceBody | Gauges):
-        return None
-    return limb_at(poser, figure.values, figure.altered, point, near)
-
-
-def _reached(figure: PosedPuppet, grip: Grip | LimbGrip, point: complex) -> dict[str, float]:
-    """Nothing, if an edit has taken away what was held."""
-    if isinstance(poser := figure.poser, FaceBody | Gauges) or not set(grip.channels) <= poser.index.keys():
-        return {}
-    if isinstance(grip, LimbGrip):
-        return grip.reach(point)
-    return grip.reach(poser, figure.values, figure.altered, point) if isinstance(poser, CartoonPoser) else {}

@@ -16,7 +16,7 @@ from marotte.ipc.run_state import Run, RunState, recent_shows
 from marotte.places import shows_folder
 from marotte.runtime.supervisor.closing import Closable, CloseStudio
 from marotte.server.protocol.http import KnownShow, NewShow, Opened, Shows, Template
-from marotte.templates.shows import TEMPLATES, copy_show, new_show
+from marotte.templates.shows import copy_show, new_show, templates
 
 _CLOSING_PATIENCE_S = 60
 
@@ -31,7 +31,7 @@ def list_shows(this_one: Path) -> Shows:
     return Shows(
         str(shows_folder()),
         [_known(folder, this_one) for folder in folders if (folder / SHOW_FILE).is_file()],
-        [Template(name, summary) for name, summary in TEMPLATES.items()],
+        [Template(name, summary) for name, summary in templates().items()],
     )
 
 

@@ -1,7 +1,7 @@
 """The studio's pages, and the routes that only they use. These change together, and are no API."""
 
 import asyncio
-from importlib import import_module
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -13,30 +13,35 @@ from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket
 
+from marotte.bodies.base import BODIES
 from marotte.edits.timeline.clips import find_clip
 from marotte.errors import MarotteError
+from marotte.importers.import_file import importer_of
 from marotte.ipc.message import encode
 from marotte.server.access import host_name
+from marotte.server.api.uploads import uploaded
 from marotte.server.app import App, answer, body_of, parameters_of
 from marotte.server.jobs.exports import Exports
 from marotte.server.protocol.http import (
     Capture,
+    ImportQuestions,
     NewShow,
     OpenRequest,
 )
-from marotte.server.protocol.sheets import SheetRequest
 from marotte.server.state import ServerState
 from marotte.server.studio import other_shows
 from marotte.server.studio.browser import Browser
 from marotte.server.studio.captures import capture
 from marotte.server.studio.plates import PlateFrames
 from marotte.server.studio.remote import remote
-from marotte.server.views.looks import preset_pictures
 from marotte.server.views.previews import clip_keys, clip_speech, preview
-from marotte.server.views.sheets import sheet
 
 STATIC = Path(__file__).parents[1] / "static"
 PAGES = ("/", "/start", "/stage", "/remote")
+
+
+class _File(Struct):
+    name: str
 
 
 class _Clip(Struct):
@@ -63,6 +68,7 @@ def add_studio_routes(app: App, server_state: ServerState, exports: Exports) -> 
     """Last of all, since the pages' files take every other path."""
     _add_live_routes(app, server_state, exports)
     _add_editor_routes(app, server_state)
+    BODIES.gather(lambda kind: kind.add_editor_routes(app, server_state))
     _add_show_routes(app, server_state, server_state.revision.opened.library.folder)
     app.refuse_other_routes()
 
@@ -104,9 +110,14 @@ def _add_live_routes(app: App, server_state: ServerState, exports: Exports) -> N
 
 
 def _add_editor_routes(app: App, server_state: ServerState) -> None:
-    @app.get("/api/studio/looks")
-    async def get_looks(_: Request) -> Response:
-        return Response(await asyncio.to_thread(preset_pictures), media_type="application/msgpack")
+    @app.post("/api/studio/import-questions")
+    async def get_import_questions(request: Request) -> Response:
+        async with uploaded(request, parameters_of(request, _File).name) as path:
+            with suppress(MarotteError):  # Importing the whole file will say what is wrong with it.
+                return answer(
+                    ImportQuestions(await asyncio.to_thread(lambda: importer_of(path).questions(path)))
+                )
+        return answer(ImportQuestions([]))
 
     @app.post("/api/studio/captures")
     async def keep(request: Request) -> Response:
@@ -117,18 +128,6 @@ def _add_editor_routes(app: App, server_state: ServerState) -> None:
     async def get_keys(request: Request) -> Response:
         clip = parameters_of(request, _Clip).clip
         return answer(clip_keys(find_clip(server_state.revision.opened.show, clip)))
-
-    @app.post("/api/studio/sheets")
-    async def get_sheet(request: Request) -> Response:
-        drawn = await asyncio.to_thread(
-            sheet, server_state.revision.opened, await body_of(request, SheetRequest)
-        )
-        return Response(encode(drawn), media_type="application/msgpack")
-
-    @app.websocket("/api/studio/modeller")
-    async def modeller(socket: WebSocket) -> None:
-        module = await asyncio.to_thread(import_module, "marotte.server.modeller.session")  # SciPy is slow.
-        await module.Session(server_state).serve(socket)
 
     @app.get("/api/studio/clips/{clip}/preview")
     async def get_preview(request: Request) -> Response:

@@ -9,15 +9,25 @@ from marotte.document.folder import OpenShow
 from marotte.document.links.link import links_by_target
 from marotte.document.links.patching import Patch
 from marotte.document.scripts import script_errors, timed_script
-from marotte.document.show import Shot
-from marotte.document.stock.puppets import stock_names
+from marotte.document.show import Shot, Show
+from marotte.document.stock import stock_of_every_kind
 from marotte.document.timeline import Clip
 from marotte.edits.editor import Editor
 from marotte.errors import MarotteError
+from marotte.exporters.base import EXPORTERS, Exporter
 from marotte.files import stamp
+from marotte.kinds.forms import form_of
 from marotte.playback.clips import duration_s, whole_s
 from marotte.playback.problems import clip_problem, problems
-from marotte.server.protocol.show import ClipView, LineFault, ScriptView, ShelvedTake, ShotView, ShowView
+from marotte.server.protocol.show import (
+    ClipView,
+    ExporterView,
+    LineFault,
+    ScriptView,
+    ShelvedTake,
+    ShotView,
+    ShowView,
+)
 from marotte.server.views.boards import board_views
 from marotte.server.views.widgets import puppet_view
 from marotte.stage.placement import places_in
@@ -53,10 +63,19 @@ def show_view(editor: Editor, opened: OpenShow, revision: int) -> ShowView:
         outlets={to: [*Patch(link, opened.rig).outlets] for to, link in links.items() if link.spec.is_servo},
         boards=board_views(),
         duration_s=duration_s(show, library),
-        stock_puppets=stock_names(),
+        stock_puppets=[*stock_of_every_kind()],
+        exporters=EXPORTERS.gather(lambda kind: _exporter_view(kind, show)),
         undo=editor.undo_label,
         redo=editor.redo_label,
         problems=[text.removeprefix(f"{library.folder}{os.sep}") for text in all_problems],
+    )
+
+
+def _exporter_view(kind: type[Exporter], show: Show) -> ExporterView:
+    options = [field for section in form_of(kind()) for field in section.fields]
+    traits = kind.usual_fps, kind.is_one_pose, kind.holds_surface
+    return ExporterView(
+        kind.kind, kind.label, kind.summary, kind.family, *traits, kind.puppets(show), options
     )
 
 

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import cached_property
 
-from marotte.bodies.cartoon.poser import CartoonPoser
 from marotte.document.folder import OpenShow
 from marotte.document.plates import Footage, footage_of
 from marotte.errors import MarotteError
@@ -27,10 +26,7 @@ def readable_footage(opened: OpenShow) -> dict[str, Footage]:
 
 
 def _focus_x(figure: PosedPuppet, box: Box) -> float:
-    """A cartoon may have scenery behind it, so its front picture tells where it is."""
-    if isinstance(figure.poser, CartoonPoser):
-        box = extent(Group(figure.drawing.root.children[-1:], figure.transform)) or box
-    return middle(box).real
+    return middle(extent(Group((figure.poser.subject(figure.drawing),), figure.transform)) or box).real
 
 
 class StageMoment:

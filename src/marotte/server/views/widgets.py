@@ -2,27 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from math import isinf
 
 from msgspec import structs
 
-from marotte.bodies.camera import CameraBody
-from marotte.bodies.expression_rig import has_face
-from marotte.bodies.expressions import EXPRESSIONS
-from marotte.bodies.face.body import FaceBody
+from marotte.bodies.base import ChannelLayout
+from marotte.bodies.facial.expressions import EXPRESSIONS
 from marotte.bodies.jointed.channels import WHOLE
-from marotte.bodies.machine.body import MachineBody
-from marotte.bodies.model.body import ModelBody
-from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.bodies.skeleton.channels import ANCHOR, size_m
 from marotte.document.show import Puppet
 from marotte.formats.audio.speech import LOUDNESS, SPEAKING
 from marotte.motion.channel import Channel
 from marotte.server.protocol.show import ChannelView, MoveButton, Pad, PoseButton, PuppetView, Section, Slider
 from marotte.server.views.graph import rig_graph
-from marotte.server.views.looks import look_view
-from marotte.server.views.mappings import mapping_view
 
 
 def puppet_view(name: str, puppet: Puppet, index: Mapping[str, int]) -> PuppetView:
@@ -67,47 +59,54 @@ def puppet_view(name: str, puppet: Puppet, index: Mapping[str, int]) -> PuppetVi
             "Behaviours", False, list(_sliders_and_pads({c: views[c] for c in puppet.controls if c in idle}))
         ),
     ]
-    by_section, actuators = defaultdict(list), puppet.body.actuators()
-    if isinstance(puppet.body, SkeletonBody):
-        # Ahead of the controls, most of which are the face's.
-        sections[2:2] = _joint_sections(actuators, puppet.body.joints, size_m(puppet.body.layout), views)
-        actuators = FaceBody().actuators() if puppet.body.has_face else ()
-    elif isinstance(puppet.body, ModelBody):
-        layout = puppet.body.layout
-        sections[2:2] = _joint_sections(actuators, {*layout.stems}, float(f"{layout.size_m:.1g}"), views)
-        actuators = (*puppet.body.shape_channels(), *puppet.body.face_channels())
-        for channel in puppet.body.shape_channels():
-            views[channel.name].label = _label(channel.name.partition(".")[2])
+    body, by_section = puppet.body, defaultdict[str, dict[str, ChannelView]](dict)
+    layout = body.channel_layout()
+    actuators = [actuator for actuator in body.actuators() if actuator.name not in layout.hidden]
+    if layout.size_m:  # Ahead of the controls, most of which are the face's.
+        sections[2:2] = _joint_sections(actuators, layout, views)
+        actuators = [each for each in actuators if each.name not in WHOLE and not _joint_of(each, layout)]
+    for own, label in layout.labels.items():
+        views[own].label = _label(label)
     for actuator in actuators:
-        by_section[actuator.section or "Actuators"].append(actuator.name)
-    is_open = not puppet.controls or isinstance(puppet.body, MachineBody)
+        by_section[actuator.section or "Actuators"][actuator.name] = views[actuator.name]
     sections += [
-        Section(title, is_open, list(_sliders_and_pads({c: views[c] for c in names})))
-        for title, names in by_section.items()
+        Section(title, layout.is_open or not puppet.controls, [*_sliders_and_pads(own, layout.pads)])
+        for title, own in by_section.items()
     ]
-    if isinstance(puppet.body, CameraBody):
-        sections[-1] = Section("Camera", True, [Pad("Pan", views["x"], views["y"]), Slider(views["zoom"])])
-    body = str(puppet.body.__struct_config__.tag)
-    lacking = [expression for expression in EXPRESSIONS if built_in and expression not in puppet.controls]
-    look = look_view(puppet.body) if isinstance(puppet.body, FaceBody) else None
-    filled = [section for section in sections if section.widgets or section.groups]
-    mapping = mapping_view(puppet.body) if isinstance(puppet.body, ModelBody) else None
-    graph, is_humanoid = rig_graph(puppet), bool(puppet.humanoid())
-    return PuppetView(name, body, filled, views, graph, look, lacking, mapping, is_humanoid, has_face(views))
+    return PuppetView(
+        name=name,
+        body=body.kind,
+        sections=[section for section in sections if section.widgets or section.groups],
+        channels=views,
+        graph=rig_graph(puppet),
+        form=body.form(),
+        expressions=[each for each in EXPRESSIONS if built_in and each not in puppet.controls],
+        editor=body.editor_view(),
+        is_humanoid=bool(body.humanoid),
+        is_camera=body.is_camera,
+        is_draggable=body.is_draggable,
+        terms=[*body.terms],
+    )
+
+
+def _joint_of(channel: Channel, layout: ChannelLayout) -> str:
+    joint, _, own = channel.name.partition(".")
+    return joint if own and joint in layout.joints and channel.name not in layout.labels else ""
 
 
 def _joint_sections(
-    actuators: Iterable[Channel], names: Collection[str], span_m: float, views: Mapping[str, ChannelView]
+    actuators: Iterable[Channel], layout: ChannelLayout, views: Mapping[str, ChannelView]
 ) -> list[Section]:
     """Each joint has several channels, so they are shown a joint at a time."""
     for axis in "xyz":
-        views[axis].reach = 2 * span_m
+        views[axis].reach = 2 * layout.size_m
     joints, targets = (defaultdict[str, dict[str, ChannelView]](dict) for _ in range(2))
     for channel in actuators:
-        joint, _, own = channel.name.partition(".")
-        if own and joint in names and own not in ANCHOR:  # Anchors are the solver's own notes.
+        if joint := _joint_of(channel, layout):
+            own = channel.name.partition(".")[2]
             if isinf(channel.maximum):
-                views[channel.name].reach = span_m if channel.unit == "m" else 2 * (abs(channel.rest) or 1)
+                is_length = channel.unit == "m"
+                views[channel.name].reach = layout.size_m if is_length else 2 * (abs(channel.rest) or 1)
             group = targets if own.startswith(("reach", "pin", "aim")) else joints
             group[joint][own] = structs.replace(views[channel.name], label=_label(own.replace(".", " ")))
     return [
@@ -129,13 +128,18 @@ def _move_button(name: str, move: str, puppet: Puppet) -> MoveButton:
     )
 
 
-def _sliders_and_pads(views: Mapping[str, ChannelView]) -> Iterator[Slider | Pad]:
+def _sliders_and_pads(
+    views: Mapping[str, ChannelView], pads: Mapping[str, tuple[str, str]] | None = None
+) -> Iterator[Slider | Pad]:
+    """NAME.x and NAME.y make a pad, as does each pair in `pads`."""
+    pairs = {name[:-2]: (name, f"{name[:-2]}.y") for name in views if name.endswith(".x")} | dict(pads or {})
+    by_x = {x: (label, y) for label, (x, y) in pairs.items() if x in views and y in views}
+    upright = {y for _, y in by_x.values()}
     for name, view in views.items():
-        stem = name[:-2]
-        if name[-2:] not in (".x", ".y") or not {f"{stem}.x", f"{stem}.y"} <= views.keys():
+        if name in by_x:
+            yield Pad(_label(by_x[name][0]), view, views[by_x[name][1]])
+        elif name not in upright:
             yield Slider(view)
-        elif name.endswith(".x"):
-            yield Pad(_label(stem), view, views[f"{stem}.y"])
 
 
 def _label(name: str) -> str:

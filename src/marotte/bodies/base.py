@@ -1,0 +1,180 @@
+"""All that the rest of Marotte may ask of a body."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Self, cast
+
+import msgspec
+
+from marotte.bodies.humanoid.figure import Humanoid
+from marotte.bodies.posers import Poser
+from marotte.errors import require_known
+from marotte.kinds.forms import FormSection, SettingValue, form_of
+from marotte.kinds.open_record import OpenRecord
+from marotte.kinds.registry import Registry
+from marotte.kinds.settings import described_fields
+from marotte.motion.channel import Channel, Floats, rests_of
+from marotte.motion.rigs.rigging import Mix, Rigging
+from marotte.motion.solving.solvers import Solvers
+from marotte.picture.art import Art, BlankArt
+from marotte.picture.drawing import Box, Drawing
+
+
+class StockPuppet(NamedTuple):
+    """A puppet that `marotte new --from` and the studio's cast offer."""
+
+    name: str
+    text: str  # A puppet's TOML file. A comment on its first line is its summary.
+    build: Callable[[], Rigging] | None = None  # Makes the whole Puppet, if the text is only its heading.
+
+    @classmethod
+    def read(cls, path: Path) -> "StockPuppet":
+        return cls(path.stem, path.read_text("utf-8"))
+
+
+@dataclass(frozen=True)
+class ChannelLayout:
+    """How the studio arranges a body's actuators, beyond listing them under their sections."""
+
+    joints: Collection[str] = ()  # Channels named JOINT.… are shown one joint at a time.
+    size_m: float = 0.0  # Given, it has joints, and x, y, z and heading move the whole. Sliders go this far.
+    hidden: Collection[str] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)  # By channel, in place of its name.
+    pads: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # By label: its x and y channels.
+    is_open: bool = False  # Its sections start unfolded, even if the rig has controls.
+
+
+class Body(OpenRecord):
+    """A kind is `class NAME(Settings, Body, tag="KIND")`, with `actuators`, and `draw` or `poser`.
+
+    A body is an immutable value. Its picture depends only on it, its alterations so far and one frame.
+    """
+
+    __slots__ = ()
+    is_camera: ClassVar[bool] = False  # It is not drawn. Its actuators x, y and zoom move the shot.
+    is_3d: ClassVar[bool] = False  # Its poser is a ScenePoser.
+    is_draggable: ClassVar[bool] = False  # Its poser has `grip`.
+
+    def actuators(self) -> Sequence[Channel]:
+        """Its channels. Every array of its values is in this order."""
+        raise NotImplementedError
+
+    def draw(self, values: Floats) -> Drawing:
+        """Its picture. The drawing's box is what the stage places, so it must not depend on the values."""
+        raise NotImplementedError
+
+    def poser(self, art: Art) -> Poser:
+        """In place of `draw`, for a body that reads files, keeps caches, is altered or is dragged."""
+        return _DirectPoser(self)
+
+    def box(self) -> Box:
+        """The box of its drawings. It reads no file."""
+        return self.poser(BlankArt()).draw(rests_of(self.actuators())).box
+
+    def close_up(self) -> Box:
+        """What a small picture shows, such as the head alone."""
+        return self.box()
+
+    # What it adds to the rig.
+
+    @property
+    def alterations(self) -> Mapping[str, object]:
+        """The changes of structure that moves may make, by name."""
+        return {}
+
+    @property
+    def solvers(self) -> Solvers | None:
+        return None
+
+    @property
+    def mixes(self) -> tuple[Mix, ...]:
+        """Those between its own actuators. They join the rig's."""
+        return ()
+
+    @property
+    def humanoid(self) -> Humanoid | None:
+        """With this it can follow motion capture."""
+        return None
+
+    @property
+    def has_face(self) -> bool:
+        """Its actuators include FACE_ACTUATORS."""
+        return False
+
+    @property
+    def shapes(self) -> Mapping[str, str]:
+        """Its sculpted shapes: by a name in facial/shapes.py, the actuator that makes it."""
+        return {}
+
+    def own_expressions(self) -> Mapping[str, str]:
+        """By its maker's name for a sculpted expression, the actuator that makes it."""
+        return {}
+
+    # Its files.
+
+    def assets(self) -> set[str]:
+        """The names of the files in the show's assets/ that it shows."""
+        return set()
+
+    def check_asset(self, name: str, art: Art) -> None:
+        """Raises MarotteError if the file cannot be read, or ValueError if it no longer fits this body."""
+        art.image(name)
+
+    def with_assets(self, names: Mapping[str, str]) -> Self:
+        """With its assets under new names, and naming no other file. A body that has assets needs this."""
+        return self
+
+    def typeset(self, art: Art) -> None:
+        """Asks `art` for every text that it may show, so that a film's workers need no fonts."""
+
+    @property
+    def terms(self) -> Sequence[str]:
+        """Its maker's terms of use, which an export of its surface shows first."""
+        return ()
+
+    # The studio.
+
+    @classmethod
+    def stock(cls) -> Sequence[StockPuppet]:
+        """By default one, with the kind's name, its default settings and no rig."""
+        return [StockPuppet(cls.kind, f'[body]\nkind = "{cls.kind}"\n')]
+
+    def channel_layout(self) -> ChannelLayout:
+        return ChannelLayout()
+
+    def form(self) -> list[FormSection]:
+        """Its settings, for the Build workspace."""
+        return form_of(self)
+
+    def with_settings(self, settings: Mapping[str, SettingValue]) -> Self:
+        """Raises MarotteError or ValueError."""
+        fields = {
+            name: each for name, each in described_fields(cast(type, type(self))).items() if each.scalar
+        }
+        values = {name: require_known("setting", name, fields).checked(v) for name, v in settings.items()}
+        return type(self)(**msgspec.structs.asdict(cast(msgspec.Struct, self)) | values)
+
+    @classmethod
+    def edits(cls) -> Sequence[type[Any]]:
+        """Its own subclasses of Edit, which the studio and `Show.edit` then accept."""
+        return ()
+
+    @classmethod
+    def add_editor_routes(cls, app: Any, server_state: Any) -> None:
+        """For an editor in studio/src/kinds/bodies. They are the server's App and ServerState."""
+
+    def editor_view(self) -> object:
+        """What that editor is sent with each change of the show."""
+        return None
+
+
+class _DirectPoser(Poser):
+    def __init__(self, body: Body) -> None:
+        self._body = body
+
+    def draw(self, values: Floats, altered: Sequence[str] = ()) -> Drawing:
+        return self._body.draw(values)
+
+
+BODIES = Body.registry = Registry("body", "bodies", Body)

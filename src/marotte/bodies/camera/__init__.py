@@ -1,0 +1,1 @@
+"""The camera body, which pans and zooms the shot."""

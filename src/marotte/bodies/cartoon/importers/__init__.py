@@ -1,0 +1,1 @@
+"""Makes cartoons of SVG files, photographs and layers."""

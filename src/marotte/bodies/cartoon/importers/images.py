@@ -1,0 +1,97 @@
+"""Makes a cartoon of a photographed drawing, or of layers that were saved one by one."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from marotte.bodies.cartoon.body import CartoonBody
+from marotte.bodies.cartoon.chain_order import as_point
+from marotte.bodies.cartoon.edits.common import changed_body, next_id, rebodied, role_of, with_role
+from marotte.bodies.cartoon.parts import Element, Picture, Role
+from marotte.document.names import plain_name, unused_name
+from marotte.document.new_files import new_asset, puppet_name_for
+from marotte.document.show import Puppet, Show
+from marotte.edits.cast import AddDrawing
+from marotte.edits.editor import Editor
+from marotte.errors import MarotteError
+from marotte.formats.images.cutouts import cropped
+from marotte.formats.images.image import Rgba, png_bytes, read_image
+from marotte.formats.images.paper import without_paper
+from marotte.motion.channel import Mask
+from marotte.picture.geometry import middle, size_of
+
+_FEATURES = ("eye", "pupil", "brow", "mouth", "lip", "jaw")
+_LEAST_OPAQUE = 240
+_EDGE_SHARE = 0.02  # Of each side, where a screenshot or a straightened scan has clear corners or a fringe.
+_STRAY_SHARE = 0.001  # Of the rest, which may be clear by accident.
+_MARGIN_SHARE = 0.12  # Round a drawing off paper, so that a lifted arm stays in the picture.
+
+
+def import_image(editor: Editor, path: Path, wanted: str | None) -> list[str]:
+    show, pixels, stem = editor.opened.show, read_image(path), plain_name(path.stem, "drawing")
+    is_clear = pixels[..., 3] < _LEAST_OPAQUE
+    drawing = None if _is_cut_out(is_clear) else without_paper(np.where(is_clear[..., None], 255, pixels))
+    is_layer = drawing is None and bool(is_clear.any())
+    canvas = 0.0, 0.0, float(pixels.shape[1]), float(pixels.shape[0])
+    try:
+        seen, at = cropped(pixels if drawing is None else drawing)
+    except ValueError:
+        raise MarotteError(f"{path}: the image is wholly transparent. Choose another.") from None
+    if drawing is not None:
+        half = complex(*seen.shape[1::-1]) / 2 + (1 + 1j) * _MARGIN_SHARE * max(seen.shape)
+        canvas = *as_point(at - half), *as_point(at + half)
+
+    name = _owner(show, wanted, CartoonBody(canvas)) if is_layer else ""
+    puppet = show.puppets[name] if name else Puppet(body=CartoonBody(canvas))
+    body = puppet.body
+    assert isinstance(body, CartoonBody)
+    notes = [f"Added the part '{stem}' to '{name}'."]
+    if not name:
+        name = puppet_name_for(path, wanted, show.puppets, "drawing")
+        notes = [f"Added the puppet '{name}'. In Build, lasso its parts, and give it eyes and a mouth."]
+    if drawing is None and not is_layer:
+        notes.append("No drawing on paper was found in it, so the whole picture is kept.")
+    with new_asset(editor.library, path.with_suffix(".png"), png_bytes(seen)) as asset:
+        part = unused_name(stem if is_layer else "figure", body.chains())
+        role = role_of(part) if drawing is None else "figure"
+        room, size = size_of(body.sheet), size_of(canvas)
+        shrink = min(room.real / size.real, room.imag / size.imag, 1)
+        at = middle(body.sheet) + (at - middle(canvas)) * shrink
+        editor.apply(
+            AddDrawing(name, rebodied(puppet, _with_layer(body, part, role, asset, seen, at, shrink)))
+        )
+    return notes
+
+
+def _is_cut_out(is_clear: Mask) -> bool:
+    """Whether its transparency is meant, so that it is not on paper."""
+    down, across = (round(_EDGE_SHARE * side) for side in is_clear.shape)
+    return bool(is_clear[down : -down or None, across : -across or None].mean() > _STRAY_SHARE)
+
+
+def _owner(show: Show, wanted: str | None, canvas: CartoonBody) -> str:
+    """The cartoon that was asked for, or else one that was made from a layer of the same size."""
+    cartoons = {name: p.body for name, p in show.puppets.items() if isinstance(p.body, CartoonBody)}
+    if wanted and (wanted in cartoons or wanted not in show.puppets):
+        return wanted if wanted in cartoons else ""
+    return next((name for name, body in cartoons.items() if body.sheet == canvas.sheet and body.assets()), "")
+
+
+def _with_layer(
+    body: CartoonBody, name: str, role: Role, asset: str, pixels: Rgba, at: complex, size: float
+) -> CartoonBody:
+    """In front, but a head goes behind its features, and they hang from it."""
+    points = np.argwhere(pixels[..., 3] > 0) @ np.array([1j, 1]) - complex(*pixels.shape[1::-1]) / 2
+    towards = {"arm": middle(body.sheet) - at, "head": 1j * len(pixels)}.get(role)
+    pivot = 0j if towards is None else 0.85 * size * complex(points[np.abs(points - towards).argmin()])
+    part = Picture(
+        as_point(at), as_point(pivot), elements=(Element(next_id(body), "image", shows=asset, size=size),)
+    )
+    pictures = body.pictures | {name: with_role(part, role)}
+    if head := next((other for other, picture in pictures.items() if picture.role == "head"), ""):
+        loose = {
+            n: replace(p, parent=head) for n, p in pictures.items() if p.role in _FEATURES and not p.parent
+        }
+        pictures = {n: p for n, p in pictures.items() if n not in loose} | loose
+    return changed_body(body, pictures=pictures)

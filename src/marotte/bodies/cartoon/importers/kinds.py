@@ -1,0 +1,36 @@
+"""The importers that make cartoons. Their readers are slow to load, so each waits until it is needed."""
+
+from marotte.document.new_files import new_asset, puppet_name_for
+from marotte.edits.cast import AddDrawing
+from marotte.errors import MarotteError
+from marotte.formats.images.image import IMAGE_ENDINGS
+from marotte.importers.base import Importer, ImportJob
+
+
+class SvgImporter(Importer, frozen=True, tag="svg"):
+    summary, endings = "drawings", (".svg", ".svgz")
+
+    def run(self, job: ImportJob) -> list[str]:
+        from marotte.bodies.cartoon.importers.svg_puppet import puppet_of
+        from marotte.formats.svg.page import read_page
+
+        path = job.path
+        page, name = read_page(path), puppet_name_for(path, job.puppet, job.show.puppets, "drawing")
+        with new_asset(job.editor.library, path) as asset:
+            try:
+                puppet, notes = puppet_of(page, asset, path)
+            except ValueError as error:
+                raise MarotteError(
+                    f"{path}: it makes no puppet, since {error}. Simplify its layers."
+                ) from None
+            job.editor.apply(AddDrawing(name, puppet))
+        return [f"Added the puppet '{name}', drawn from '{asset}'.", *notes]
+
+
+class ImageImporter(Importer, frozen=True, tag="image"):
+    summary, endings = "pictures", IMAGE_ENDINGS
+
+    def run(self, job: ImportJob) -> list[str]:
+        from marotte.bodies.cartoon.importers.images import import_image
+
+        return import_image(job.editor, job.path, job.puppet)

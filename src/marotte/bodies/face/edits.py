@@ -1,0 +1,25 @@
+"""Edits to how a face looks."""
+
+from dataclasses import replace
+
+from marotte.bodies.face.body import FaceBody
+from marotte.document.library import Library
+from marotte.document.show import Show
+from marotte.edits.base import Edit
+from marotte.edits.cast import find_puppet, with_puppet
+from marotte.kinds.forms import SettingValue
+
+
+class ChangeLook(Edit, frozen=True):
+    """Changes a face's preset, its settings or both."""
+
+    puppet: str
+    look: str | None = None  # Starts afresh from this preset.
+    settings: dict[str, SettingValue] | None = None  # None returns a setting to its preset's.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        puppet = find_puppet(show, self.puppet)
+        if not isinstance(puppet.body, FaceBody):
+            raise ValueError(f"'{self.puppet}' is not a face")
+        body = puppet.body if self.look is None else FaceBody(self.look)
+        return with_puppet(show, self.puppet, replace(puppet, body=body.with_settings(self.settings or {})))

@@ -1,0 +1,1 @@
+"""What every body with a face shares: its channels, its expressions, and how they are read."""

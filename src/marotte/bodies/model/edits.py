@@ -1,0 +1,97 @@
+"""Edits to an imported model."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from msgspec import structs
+
+from marotte.bodies.model.body import ModelBody
+from marotte.bodies.model.stock_rig import rigged, with_model
+from marotte.document.assets import read_asset
+from marotte.document.library import Library
+from marotte.document.resampling import tracks_take
+from marotte.document.show import Puppet, Show
+from marotte.document.timeline import require_time
+from marotte.edits.base import Edit
+from marotte.edits.cast import find_puppet
+from marotte.edits.rig import RigEdit
+from marotte.edits.timeline.speech import PlaceMotion
+from marotte.picture.scene import Shading
+
+
+def _model_of(puppet: Puppet) -> ModelBody:
+    if not isinstance(puppet.body, ModelBody):
+        raise ValueError("the puppet is not an imported model")
+    return puppet.body
+
+
+def _changed(body: ModelBody, **changes: Any) -> ModelBody:
+    return ModelBody(**structs.asdict(body) | {key: v for key, v in changes.items() if v is not None})
+
+
+def _remapped(puppet: Puppet, body: ModelBody) -> Puppet:
+    """A rig that has not been edited is made afresh, so a model that becomes a humanoid gains that rig."""
+    if replace(puppet, voice="") == rigged(_model_of(puppet)):
+        return replace(rigged(body), voice=puppet.voice)
+    return with_model(puppet, body)
+
+
+class ChangeModel(RigEdit, frozen=True):
+    frame: Literal["full", "bust"] | None = None
+    shading: Shading | None = None
+    shadow: bool | None = None
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        body = _changed(_model_of(puppet), frame=self.frame, shading=self.shading, shadow=self.shadow)
+        return replace(puppet, body=body)
+
+
+class MapBone(RigEdit, frozen=True):
+    """If the joint was another bone, it is that no longer."""
+
+    bone: str
+    joint: str | None
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        body = _model_of(puppet)
+        bones = {bone: joint for bone, joint in body.bones.items() if joint != self.joint} | {
+            self.bone: self.joint
+        }
+        return _remapped(
+            puppet, _changed(body, bones={bone: joint for bone, joint in bones.items() if joint})
+        )
+
+
+class MapShape(RigEdit, frozen=True):
+    shape: str
+    channel: str | None
+
+    def rigged(self, puppet: Puppet) -> Puppet:
+        shapes = _model_of(puppet).shapes | {self.shape: self.channel}
+        return _remapped(puppet, _changed(_model_of(puppet), shapes={s: c for s, c in shapes.items() if c}))
+
+
+class PlaceAnimation(Edit, frozen=True):
+    """Makes a take of one of a model's clips, for that puppet or for another humanoid."""
+
+    puppet: str
+    clip: str
+    start_s: float = 0.0
+    performer: str | None = None
+
+    def apply(self, show: Show, library: Library) -> Show:
+        from marotte.bodies.model.clips import borrowed_tracks, clip_named, own_tracks
+        from marotte.bodies.model.poser import ModelPoser
+        from marotte.formats.gltf.reading import read_gltf
+        from marotte.importers.retargeting import chosen_humanoid
+
+        require_time("start_s", self.start_s)
+        body = _model_of(find_puppet(show, self.puppet))
+        gltf = read_asset(library, body.file, read_gltf)
+        name = clip_named(gltf, self.clip, library.asset_path(body.file))
+        if self.performer in (None, self.puppet):
+            tracks = own_tracks(show, self.puppet, ModelPoser(body, gltf), name)
+        else:
+            tracks = borrowed_tracks(show, chosen_humanoid(show, self.performer, name), gltf, name)
+        with tracks_take(show, library, name, tracks, self.start_s) as take:
+            return PlaceMotion(take).apply(show, library)

@@ -1,0 +1,84 @@
+"""Brings a glTF, GLB or VRM file into a show: as a puppet, or for its motion."""
+
+from dataclasses import replace
+
+from marotte.bodies.model.body import ModelBody
+from marotte.bodies.model.clips import borrowed_tracks, clip_named, own_tracks
+from marotte.bodies.model.describing import described
+from marotte.bodies.model.poser import ModelPoser
+from marotte.bodies.model.stock_rig import rigged
+from marotte.bodies.model.summary import summary_of
+from marotte.document.assets import keep_asset
+from marotte.document.library import Library
+from marotte.document.new_files import added, asset_holding, new_asset, puppet_name_for
+from marotte.document.resampling import tracks_take
+from marotte.document.show import Puppet, Show
+from marotte.edits.base import Edit
+from marotte.edits.cast import with_puppet
+from marotte.edits.editor import Editor
+from marotte.edits.timeline.speech import PlaceMotion
+from marotte.formats.gltf.reading import Gltf, gltf_of, read_gltf
+from marotte.formats.gltf.source import Source
+from marotte.importers.base import ImportJob
+from marotte.importers.retargeting import chosen_humanoid
+from marotte.importers.takes import add_tracks
+
+_MOST_CLIPS_AT_ONCE = 20
+
+
+class AddModel(Edit, frozen=True):
+    name: str
+    puppet: Puppet
+    take: str = ""
+
+    def apply(self, show: Show, library: Library) -> Show:
+        show = with_puppet(show, self.name, self.puppet)
+        return PlaceMotion(self.take).apply(show, library) if self.take else show
+
+
+def import_model(job: ImportJob, clip: str | None) -> list[str]:
+    """With a clip, a puppet that is there already performs it: the one named, or one made of this file."""
+    editor, path, wanted, at_s = job.editor, job.path, job.puppet, job.at_s
+    source, show = Source(path), job.show
+    gltf = gltf_of(source)
+    data, named = source.as_one_file(), path if source.is_whole else path.with_suffix(".glb")
+    asset = asset_holding(editor.library, named, data)
+    twins = {n: p.body for n, p in show.puppets.items() if asset in p.body.assets() and wanted in (None, n)}
+    if gltf.model.meshes and not (clip is not None and (twins or wanted in show.puppets)):
+        clip = None if clip is None else clip_named(gltf, clip, path)
+        with new_asset(editor.library, named, data) as file:
+            keep_asset(editor.library, file, read_gltf, gltf)
+            name = puppet_name_for(path, wanted, show.puppets, "model")
+            return _add_puppet(editor, name, file, gltf, at_s, clip)
+    if not (gltf.model.meshes or gltf.clips):
+        raise ValueError("it has no triangles to show, and no animation. Export it with its meshes.")
+    is_all = clip is None and len(gltf.clips) <= _MOST_CLIPS_AT_ONCE
+    names = [*gltf.clips] if is_all else [clip_named(gltf, clip, path)]
+    puppet, body = next(iter(twins.items()), ("", None))
+    if isinstance(body, ModelBody):
+        takes = [own_tracks(show, puppet, ModelPoser(body, gltf), name) for name in names]
+    else:
+        puppet = chosen_humanoid(show, wanted, path)
+        takes = [borrowed_tracks(show, puppet, gltf, name) for name in names]
+    notes = []
+    for name, tracks in zip(names, takes, strict=True):  # One after another.
+        notes += add_tracks(replace(job, at_s=at_s), tracks, name if clip or names[1:] else "")
+        at_s += float(tracks.times_s[-1]) + 1 / show.rate_hz
+    return [*notes, f"'{puppet}' performs {'them' if names[1:] else 'it'}."]
+
+
+def _add_puppet(
+    editor: Editor, name: str, asset: str, gltf: Gltf, at_s: float, clip: str | None
+) -> list[str]:
+    show, placed, puppet = editor.opened.show, list[str](), rigged(body := described(gltf, asset))
+    if clip is None:
+        editor.apply(AddModel(name, puppet))
+    else:
+        tracks = own_tracks(show, name, ModelPoser(body, gltf), clip)
+        with tracks_take(show, editor.library, clip, tracks, at_s) as take:
+            editor.apply(AddModel(name, puppet, take))
+        placed = [added("the take", take, tracks.times_s[-1], at_s)]
+    notes = [f"Added the puppet '{name}', from '{asset}'.", *placed, *summary_of(body)]
+    if body.clips and not placed:
+        notes.append(f"Its clips, which --clip places: {', '.join(body.clips[:30])}.")
+    return notes + [f"Not kept: {what}." for what in gltf.left_out]

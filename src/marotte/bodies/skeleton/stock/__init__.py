@@ -1,0 +1,1 @@
+"""The skeletons that come with Marotte."""

@@ -1,1 +1,0 @@
-"""The puppets that come with Marotte."""

@@ -1,1 +1,0 @@
-"""Edits to a cartoon body."""

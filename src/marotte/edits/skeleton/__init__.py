@@ -1,1 +1,0 @@
-"""Edits to a skeleton body."""

@@ -1,0 +1,1 @@
+"""One exporter for each file ending."""

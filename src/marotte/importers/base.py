@@ -1,0 +1,74 @@
+"""All that the rest of Marotte may ask of an importer."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+from typing import ClassVar
+
+from marotte.document.names import file_stem
+from marotte.document.show import Show
+from marotte.edits.cast import find_puppet
+from marotte.edits.editor import Editor
+from marotte.kinds.forms import FormField, form_of
+from marotte.kinds.records import Settings
+from marotte.kinds.registry import Registry
+
+
+class Match(IntEnum):
+    """How sure an importer is that a file is its own. The surest gets it, and of equals, Marotte's own."""
+
+    NO = 0
+    BY_ENDING = 1
+    BY_CONTENT = 2
+
+
+@dataclass(frozen=True)
+class ImportJob:
+    editor: Editor  # Each change to the show is an edit that is given to its `apply`.
+    path: Path  # It may be a temporary copy. What the show is to keep goes into assets/ or takes/.
+    puppet: str | None  # Whom the file is for, or the name for a new puppet.
+    at_s: float  # Where on the timeline it starts.
+
+    @property
+    def show(self) -> Show:
+        return self.editor.opened.show
+
+    @property
+    def stem(self) -> str:
+        """The file's name, without its ending, and fit to name a take."""
+        return file_stem(self.path.stem)
+
+    def known_puppet(self) -> str | None:
+        """`puppet`. Raises MarotteError if that is not in the show."""
+        if self.puppet is not None:
+            find_puppet(self.show, self.puppet)
+        return self.puppet
+
+
+class Importer(Settings, frozen=True):
+    """Its fields are its options, which `marotte add --set` gives and the studio asks for."""
+
+    summary: ClassVar[str]  # What it adds, in a list of such: "motion capture".
+    endings: ClassVar[Collection[str]]  # In small letters, each with its dot.
+    makes_backdrops: ClassVar[bool] = False  # Only such an importer gets a file with --backdrop.
+
+    @classmethod
+    def match(cls, path: Path) -> Match:
+        """The file may be only the first 64 kB of itself."""
+        return Match.BY_ENDING if path.name.casefold().endswith(tuple(cls.endings)) else Match.NO
+
+    @classmethod
+    def questions(cls, path: Path) -> list[FormField]:
+        """What the studio asks before it imports this file."""
+        return [field for section in form_of(cls()) for field in section.fields]
+
+    def run(self, job: ImportJob) -> list[str]:
+        """Returns sentences for the user: what was added, and then anything to know about it.
+
+        A bad file raises MarotteError or ValueError, before any edit is applied.
+        """
+        raise NotImplementedError
+
+
+IMPORTERS = Registry("importer", "importers", Importer)

@@ -1,0 +1,1 @@
+"""The importers that belong to no one kind of body."""

@@ -1,0 +1,23 @@
+"""Makes a take for a humanoid of BVH motion capture."""
+
+import numpy as np
+
+from marotte.bodies.humanoid.capture import captured
+from marotte.bodies.humanoid.naming import find_captured_bones
+from marotte.formats.bvh.reading import read_bvh
+from marotte.importers.base import Importer, ImportJob
+from marotte.importers.retargeting import chosen_humanoid, require_humanoid, retargeted_tracks
+from marotte.importers.takes import add_tracks
+
+
+class BvhImporter(Importer, frozen=True, tag="bvh"):
+    summary, endings = "motion capture", (".bvh",)
+
+    def run(self, job: ImportJob) -> list[str]:
+        puppet, bvh = chosen_humanoid(job.show, job.known_puppet(), job.path), read_bvh(job.path)
+        require_humanoid(bones := find_captured_bones(bvh.names, bvh.parents))
+        stances = [dict(zip(bones, stance, strict=True)) for stance in bvh.stances(bones.values())]
+        capture = captured(dict(zip(bones, bvh.moving(bones.values()), strict=True)), stances)
+        times_s = np.arange(bvh.frames, dtype=float) * bvh.frame_s
+        tracks = retargeted_tracks(job.show, puppet, capture, times_s, bvh.notes)
+        return [*add_tracks(job, tracks), f"'{puppet}' performs it."]

@@ -1,1 +1,0 @@
-"""A glTF or VRM file as a model."""

@@ -1,1 +1,0 @@
-"""An SVG file as a cartoon."""

@@ -1,0 +1,16 @@
+import type { Puppet } from "../protocol";
+import type { BodyEditor, BodyProps } from "../state/bodyEditor";
+import type { PanelProps } from "../state/panelProps";
+
+const EDITORS = import.meta.glob<BodyEditor<Puppet["body"]>>("../kinds/bodies/*/index.tsx", {
+  import: "editor",
+  eager: true,
+});
+
+/** The selected puppet's own editor, which may have no parts, and what those are given. */
+export function editorOf({ view, puppet }: PanelProps) {
+  const parts = puppet && view.show.puppets[puppet.name];
+  if (!puppet || !parts) return undefined;
+  const props: BodyProps<Puppet["body"]> = { view, puppet, body: parts.body, moves: parts.moves };
+  return { ...EDITORS[`../kinds/bodies/${puppet.body}/index.tsx`], props };
+}

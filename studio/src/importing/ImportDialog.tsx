@@ -1,0 +1,53 @@
+import "./import.css";
+import { type SubmitEvent, useState } from "react";
+import { create } from "zustand";
+import type { FormField } from "../protocol";
+import { http } from "../server/http";
+import { type Answers, OptionsForm } from "../widgets/Form";
+import { StudioDialog } from "../widgets/StudioDialog";
+
+const OPENING_BYTES = 65_536;
+
+type Question = { name: string; fields: FormField[]; answer: (options: Answers | null) => void };
+
+const useQuestion = create<{ question: Question | null }>(() => ({ question: null }));
+
+/** Asks the user whatever the file's importer needs to know. Null if they give up. */
+export async function importOptionsFor(file: File): Promise<Answers | null> {
+  const { fields } = await http.importQuestions(new File([file.slice(0, OPENING_BYTES)], file.name));
+  if (fields.length === 0) return {};
+  return new Promise((answer) => useQuestion.setState({ question: { name: file.name, fields, answer } }));
+}
+
+export function ImportDialog() {
+  const { question } = useQuestion();
+  const [answers, setAnswers] = useState<Answers>({});
+  if (!question) return null;
+  const { name, fields, answer } = question;
+
+  function close(options: Answers | null) {
+    useQuestion.setState({ question: null });
+    setAnswers({});
+    answer(options);
+  }
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    close({ ...Object.fromEntries(fields.map((field) => [field.name, field.value])), ...answers });
+  }
+
+  return (
+    <StudioDialog title={`Import ${name}`} className="import-dialog" onClose={() => close(null)}>
+      <form onSubmit={submit}>
+        <p className="quiet">{fields.map(({ help }) => help).join(" ")}</p>
+        <OptionsForm fields={fields} answers={answers} onChange={setAnswers} />
+        <footer>
+          <span />
+          <button type="submit" className="button primary">
+            Import
+          </button>
+        </footer>
+      </form>
+    </StudioDialog>
+  );
+}

@@ -1,0 +1,25 @@
+import type { CartoonBody, Puppet } from "../../../protocol";
+import { useEditor } from "./editorState";
+import { PenSection } from "./PenSection";
+import { PickedSection } from "./PickedSection";
+import { PicturesSection } from "./PicturesSection";
+import { StepSection } from "./StepSection";
+import { pickedElement } from "./stepping";
+
+const PICKING_TOOLS = ["pick", "lasso", "pivot", "origin"];
+
+export function DrawingSections({ body, moves }: { body: CartoonBody; moves: Puppet["moves"] }) {
+  const { sheet, isAnimating, move, tool } = useEditor();
+  const element = pickedElement();
+  if (!sheet) return null;
+  return (
+    <>
+      {isAnimating && moves[move] && <StepSection steps={moves[move].steps} />}
+      {(isAnimating || !PICKING_TOOLS.includes(tool)) && <PenSection body={body} />}
+      {!isAnimating && element && sheet.picked.length > 0 && (
+        <PickedSection body={body} sheet={sheet} element={element} />
+      )}
+      <PicturesSection body={body} sheet={sheet} />
+    </>
+  );
+}

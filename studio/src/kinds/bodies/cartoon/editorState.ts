@@ -1,0 +1,161 @@
+/** What the drawing editor is set to, and the sheet that the server last drew for that. */
+
+import { create } from "zustand";
+import type { AnyEdit, Draw, Sheet, SheetRequest } from "../../../protocol";
+import { sendEdit } from "../../../server/edits";
+import { http } from "../../../server/http";
+
+export type Point = [number, number];
+export type Tool = Draw["tool"] | "pick" | "lasso" | "fill" | "pivot" | "origin" | "bend";
+export type Pen = { color: string; fill: string; width: number; text: string; symbol: string };
+
+type EditorState = {
+  puppet: string;
+  isAnimating: boolean;
+  tool: Tool;
+  pen: Pen;
+  within: string;
+  /** The artist has asked for `within`. Otherwise a new shape goes to the part that it is drawn on. */
+  isWithinChosen: boolean;
+  picked: number[];
+  insertsAfter: boolean;
+  /** The path that the next stroke is a second version of. */
+  secondOf: number | null;
+  move: string;
+  step: number;
+  onion: boolean;
+  /** What a drag would do if it ended now. */
+  trial: AnyEdit | null;
+  /** The lasso that made the pick, which also cuts a part out of an image. */
+  lasso: Point[];
+  sheet: Sheet | null;
+  /** A gesture is being saved, or the sheet is on its way. */
+  isBusy: boolean;
+};
+
+export const PEN_ON_STAGE = { color: "#f4f1ea", width: 8 };
+export const USUAL_FILL = "#d9483f";
+/** It shows on white paper and on the dark stage round it. */
+export const PEN_ON_ART = { color: "#2a7fde", width: 4 };
+const FEATURES_ON_ART = "#1c1a22";
+
+export const useEditor = create<EditorState>(() => ({
+  puppet: "",
+  isAnimating: false,
+  tool: "line",
+  pen: { ...PEN_ON_STAGE, fill: "", text: "A", symbol: "" },
+  within: "",
+  isWithinChosen: false,
+  picked: [],
+  insertsAfter: false,
+  secondOf: null,
+  move: "",
+  step: 0,
+  onion: true,
+  trial: null,
+  lasso: [],
+  sheet: null,
+  isBusy: false,
+}));
+
+export const editor = useEditor.getState;
+export const setEditor = useEditor.setState;
+export const setPen = (changes: Partial<Pen>) => setEditor({ pen: { ...editor().pen, ...changes } });
+export const dropPick = () => setEditor({ picked: [], lasso: [], secondOf: null });
+export const drawIn = (within: string, isWithinChosen = within !== "") =>
+  setEditor({ within, isWithinChosen, picked: [], lasso: [] });
+
+/** The image that the lasso holds a piece of, if that is what is picked. */
+export function lassoedImage(): number | undefined {
+  const { picked, lasso, sheet } = editor();
+  const isPiece = picked.length === 1 && lasso.length > 0;
+  return isPiece
+    ? sheet?.handles.find(({ id, kind }) => id === picked[0] && kind === "image")?.id
+    : undefined;
+}
+
+/** Until the artist chooses a colour, eyes and mouths on an image are dark. */
+function penFor(tool: Tool, pen: Pen): Pen {
+  if (pen.color !== PEN_ON_ART.color && pen.color !== FEATURES_ON_ART) return pen;
+  return { ...pen, color: tool === "eye" || tool === "mouth" ? FEATURES_ON_ART : PEN_ON_ART.color };
+}
+
+/** A piece of an image is dropped with its lasso, or Erase would take the whole image. */
+export function chooseTool(tool: Tool): void {
+  if (lassoedImage() !== undefined) dropPick();
+  setEditor({ tool, pen: penFor(tool, editor().pen), lasso: [], secondOf: null });
+}
+
+type Own<Edit> = Edit extends { puppet: string } ? Omit<Edit, "puppet"> : never;
+export type CartoonEdit = Own<AnyEdit>;
+
+export const forPuppet = (edit: CartoonEdit) => ({ ...edit, puppet: editor().puppet }) as AnyEdit;
+export const editCartoon = (edit: CartoonEdit, gesture = "") => sendEdit("sheet", forPuppet(edit), gesture);
+
+function request(): SheetRequest {
+  const { puppet, within, picked, isAnimating, move, step, onion, trial } = editor();
+  return { puppet, within, picked, move: isAnimating ? move : "", step, onion, trial };
+}
+
+let fetching: Promise<void> | null = null;
+let isStale = false;
+let holds = 0;
+
+/** One request at a time. Whatever changes meanwhile is asked for next. */
+export function refreshSheet(): Promise<void> {
+  if (holds > 0) return Promise.resolve();
+  isStale = true;
+  setEditor({ isBusy: true });
+  fetching ??= (async () => {
+    while (isStale) {
+      isStale = false;
+      const wanted = request();
+      const sheet = await http.sheet(wanted).catch(() => null); // The puppet, or the server, has just gone.
+      if (sheet && wanted.puppet === editor().puppet) setEditor({ sheet });
+    }
+    fetching = null;
+    setEditor({ isBusy: holds > 0 });
+  })();
+  return fetching;
+}
+
+export const sheetArrived = () => fetching ?? Promise.resolve();
+
+/** The last trial stays in sight until the edit that it stood for has been saved. */
+export async function withSheetHeld<Result>(work: () => Promise<Result>): Promise<Result> {
+  holds++;
+  setEditor({ isBusy: true });
+  try {
+    return await work();
+  } finally {
+    holds--;
+    await refreshSheet();
+  }
+}
+
+/** A click is one point, and a lasso many. Resolves to whether anything is picked. */
+export async function pickAt(pick: Point[], near_px: number, adds = false): Promise<boolean> {
+  const { tool } = editor();
+  const sheet = await http
+    .sheet({ ...request(), pick, near_px, adds, is_filling: tool === "fill" })
+    .catch(() => null);
+  if (!sheet || editor().tool !== tool) return false;
+  if (sheet.within !== editor().within) setEditor({ isWithinChosen: false });
+  setEditor({ sheet, within: sheet.within, picked: sheet.picked, lasso: pick.length > 2 ? pick : [] });
+  return sheet.picked.length > 0;
+}
+
+/** Goes to the part that is under a new shape. */
+export async function drawOn(point: Point): Promise<void> {
+  const sheet = await http.sheet({ ...request(), drawn_on: point }).catch(() => null);
+  if (sheet && sheet.within !== editor().sheet?.within)
+    setEditor({ sheet, within: sheet.within, picked: [] });
+}
+
+export function stepThroughElements(stride: 1 | -1): void {
+  const { sheet, picked } = editor();
+  const ids = sheet?.handles.map(({ id }) => id) ?? [];
+  const at = ids.indexOf(picked.at(-1) ?? 0);
+  const id = ids.at(at < 0 ? Math.min(stride, 0) : (at + stride) % ids.length);
+  if (id) setEditor({ picked: [id], lasso: [] });
+}

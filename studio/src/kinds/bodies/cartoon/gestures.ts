@@ -1,0 +1,180 @@
+/** What a press, a drag and a release do with each tool, whether by a pointer, a joystick or keys. */
+
+import type { Act } from "../../../protocol";
+import { notify } from "../../../ui/noticeBoard";
+import {
+  type CartoonEdit,
+  drawOn,
+  editCartoon,
+  editor,
+  forPuppet,
+  type Point,
+  pickAt,
+  setEditor,
+  sheetArrived,
+  USUAL_FILL,
+  withSheetHeld,
+} from "./editorState";
+
+export type Stroke = { points: Point[]; pressures: number[]; near_px: number; adds: boolean };
+
+/** What the stroke so far comes to. */
+type Intent = (stroke: Stroke) => CartoonEdit | null;
+
+const first = ({ points }: Stroke) => points[0] as Point;
+const last = ({ points }: Stroke) => points.at(-1) as Point;
+const distance = (a: Point, b: Point) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+const isDrag = (stroke: Stroke) =>
+  stroke.points.some((point) => distance(point, first(stroke)) > stroke.near_px / 3);
+const travel = (stroke: Stroke): Point => [
+  last(stroke)[0] - first(stroke)[0],
+  last(stroke)[1] - first(stroke)[1],
+];
+const carried = (point: Point, stroke: Stroke): Point => [
+  point[0] + travel(stroke)[0],
+  point[1] + travel(stroke)[1],
+];
+
+export function act(action: Act["action"], fields: Partial<Act> = {}): CartoonEdit {
+  const { move, step, sheet, picked, pen } = editor();
+  const element = picked.at(-1) ?? 0;
+  const own = { move, step, action, picture: sheet?.within, element, color: pen.color, width: pen.width };
+  return { edit: "act", ...own, ...fields };
+}
+
+/** A vector's end under the press, or else whatever the server finds there. What is picked already stays so. */
+async function pickFor(stroke: Stroke): Promise<boolean> {
+  const { sheet, picked } = editor();
+  const near = (sheet?.handles ?? [])
+    .filter(
+      ({ kind, point }) => ["line", "gap"].includes(kind) && distance(point, first(stroke)) < stroke.near_px,
+    )
+    .sort(
+      (a, b) => Number(picked.includes(b.id)) - Number(picked.includes(a.id)) || b.kind.localeCompare(a.kind),
+    );
+  if (near[0] && !stroke.adds && editor().tool !== "fill") setEditor({ picked: [near[0].id], lasso: [] });
+  else if (!(await pickAt([first(stroke)], stroke.near_px, stroke.adds))) return false;
+  const isAmongThem = !stroke.adds && editor().picked.every((id) => picked.includes(id));
+  if (isAmongThem && !editor().isAnimating) setEditor({ picked }); // So that they are dragged together.
+  return true;
+}
+
+async function pickingIntent(start: Stroke): Promise<Intent | null> {
+  if (!(await pickFor(start))) return null;
+  const { tool, isAnimating, picked, sheet, pen } = editor();
+  if (tool === "fill")
+    return () => ({ edit: "change_elements", elements: picked, fill: pen.fill || USUAL_FILL });
+  const handle = sheet?.handles.find(({ id }) => id === picked.at(-1));
+  const isVector = handle?.kind === "line" || handle?.kind === "gap";
+  return (stroke) => {
+    if (!isDrag(stroke) || !handle) return null;
+    if (!isAnimating) return { edit: "move_elements", elements: picked, by: travel(stroke) };
+    if (tool !== "bend") return act("reshape", { to: carried(handle.point, stroke) });
+    return isVector
+      ? act("bend", { to: carried(handle.point, stroke) })
+      : act("bend", { element: 0, grab: first(stroke), to: last(stroke) });
+  };
+}
+
+function drawingIntent(): Intent | null {
+  const { tool, isAnimating, sheet, pen, picked, insertsAfter, secondOf } = editor();
+  const [name, origin] = [sheet?.within ?? "", sheet?.origin ?? [0, 0]];
+  const shows = tool === "symbol" ? pen.symbol : tool === "text" ? pen.text : "";
+  if ((tool === "symbol" || tool === "text") && !shows) {
+    notify(
+      "stage",
+      tool === "text" ? "Type the text in the inspector first." : "Make a symbol first, and choose it.",
+    );
+    return null;
+  }
+  switch (tool) {
+    case "pivot":
+      return (stroke) => ({ edit: "change_picture", name, pivot: last(stroke) });
+    case "origin":
+      return (stroke) =>
+        isAnimating
+          ? act("origin", { element: 0, grab: first(stroke), to: last(stroke) })
+          : { edit: "change_picture", name, origin: carried(origin as Point, stroke) };
+    case "pick":
+    case "lasso":
+    case "fill":
+    case "bend":
+      return null;
+  }
+  if (isAnimating) {
+    const element = picked.at(-1) ?? sheet?.handles.at(-1)?.id ?? 0;
+    return (stroke) => act(tool as Act["action"], { element, shows, to: last(stroke) });
+  }
+  const { color, width, fill } = pen;
+  const own = { tool, within: name, after: insertsAfter ? picked.at(-1) : null, second_of: secondOf };
+  return (stroke) => {
+    const isClick = !isDrag(stroke);
+    if (isClick && (tool === "ellipse" || tool === "rectangle")) return null;
+    const points = isClick ? [last(stroke)] : stroke.points;
+    return {
+      edit: "draw",
+      ...own,
+      points,
+      pressures: stroke.pressures,
+      color,
+      width,
+      fill,
+      shows,
+      snap_px: stroke.near_px,
+    };
+  };
+}
+
+const SHAPE_TOOLS = ["freehand", "ellipse", "rectangle", "text", "symbol", "eye", "mouth"];
+
+/** The sheet on its way may be of another picture than the one in sight. */
+async function settlePicture(stroke: Stroke): Promise<void> {
+  await sheetArrived();
+  const { tool, isAnimating, isWithinChosen, insertsAfter, secondOf, sheet } = editor();
+  const isPlaced = isAnimating || isWithinChosen || insertsAfter || secondOf !== null;
+  if (SHAPE_TOOLS.includes(tool) && !isPlaced && sheet && sheet.pictures.length > 1)
+    await drawOn(first(stroke));
+}
+
+export type Gesture = {
+  extend: (point: Point, pressure: number) => void;
+  end: (isKept: boolean) => Promise<void>;
+};
+
+/** `showTrail` paints a freehand stroke or a lasso at once, without waiting for the server. */
+export function beginGesture(stroke: Stroke, showTrail: (points: Point[]) => void): Gesture {
+  const { tool } = editor();
+  const isTrailed = tool === "freehand" || tool === "lasso";
+  const picks = tool === "pick" || tool === "bend" || tool === "fill";
+  const intent = picks ? pickingIntent(stroke) : settlePicture(stroke).then(drawingIntent);
+  let isOver = false;
+
+  return {
+    async extend(point, pressure) {
+      stroke.points.push(point);
+      stroke.pressures.push(pressure);
+      if (isTrailed) return showTrail([...stroke.points]);
+      const edit = (await intent)?.(stroke);
+      if (edit && !isOver) setEditor({ trial: forPuppet(edit) });
+    },
+    async end(isKept) {
+      isOver = true;
+      const edit = isKept ? (await intent)?.(stroke) : null;
+      if (isKept && tool === "lasso") await pickAt(stroke.points, stroke.near_px, stroke.adds);
+      const hasCounted = await withSheetHeld(async () => {
+        setEditor({ trial: null, secondOf: null });
+        return edit ? await editCartoon(edit) : false;
+      });
+      showTrail([]);
+      if (!hasCounted || edit?.edit !== "draw" || edit.second_of) return;
+      // A picture's first click with Line draws an invisible one.
+      pickNewest(tool === "gap" || ((tool === "line" || tool === "curve") && edit.points.length === 1));
+    },
+  };
+}
+
+function pickNewest(mayBeGap: boolean): void {
+  const { handles = [], within = "" } = editor().sheet ?? {};
+  const drawn = handles.filter(({ kind }) => kind !== "gap" || mayBeGap);
+  setEditor({ within, picked: drawn.length > 0 ? [Math.max(...drawn.map(({ id }) => id))] : [] });
+}

@@ -1,0 +1,9 @@
+import type { CartoonBody } from "../../../protocol";
+import type { BodyEditor } from "../../../state/bodyEditor";
+import { DrawingEditor } from "./DrawingEditor";
+import { DrawingSections } from "./DrawingSections";
+
+export const editor: BodyEditor<CartoonBody> = {
+  Centre: DrawingEditor,
+  Sections: DrawingSections,
+};

@@ -1,0 +1,7 @@
+import type { MachineBody } from "../../../protocol";
+import type { BodyEditor } from "../../../state/bodyEditor";
+import { MachineSections } from "./MachineSections";
+
+export const editor: BodyEditor<MachineBody> = {
+  Sections: ({ puppet, body }) => <MachineSections puppet={puppet.name} body={body} />,
+};

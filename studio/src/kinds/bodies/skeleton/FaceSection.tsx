@@ -1,0 +1,73 @@
+import { Trash2 } from "lucide-react";
+import type { Feature } from "../../../protocol";
+import { Disclosure } from "../../../ui/Disclosure";
+import { IconButton } from "../../../ui/IconButton";
+import { Select } from "../../../ui/Select";
+import { ColorField } from "../../../widgets/ColorField";
+import { Check, NumberInput, Row } from "../../../widgets/fields";
+import type { JointProps } from "./joints";
+import { tell } from "./line";
+import { editBothSides } from "./modellerState";
+
+export function FaceSection({ name, joint, picked }: JointProps & { picked: number | null }) {
+  const index = picked ?? 0;
+  const feature = joint.features[index];
+  if (!feature) return null;
+
+  const change = (changes: Partial<Feature> | null, gesture?: string) =>
+    editBothSides(
+      { edit: "set_feature", joint: name, index, feature: changes && { ...feature, ...changes } },
+      gesture,
+    );
+
+  return (
+    <Disclosure title="Eyes and mouth" isOpenAtFirst>
+      <div className="fields">
+        <Row title="Which">
+          <Select
+            label="Eye or mouth"
+            options={joint.features.map(({ kind }, each) => [String(each), `${each + 1}: ${kind}`])}
+            value={String(index)}
+            onChange={(chosen) => tell({ type: "pick", joint: name, feature: Number(chosen) })}
+          />
+          <IconButton icon={Trash2} label={`Remove the ${feature.kind}`} onClick={() => change(null)} />
+        </Row>
+        <Row title="Look">
+          <NumberInput
+            label={`Size of the ${feature.kind}`}
+            value={feature.size}
+            unit="m"
+            rest={0.08}
+            minimum={0.002}
+            maximum={100}
+            decimals={3}
+            onChange={(size, gesture) => change({ size }, gesture)}
+          />
+          <ColorField
+            label={`Colour of the ${feature.kind}`}
+            value={feature.color}
+            onChange={(color, gesture) => change({ color }, gesture)}
+          />
+          {feature.kind === "eye" && (
+            <Check label="Brow" isOn={feature.brow} onChange={(brow) => change({ brow })} />
+          )}
+        </Row>
+        <Row title="X, Y, Z">
+          {["X", "Y", "Z"].map((axis, each) => (
+            <NumberInput
+              key={axis}
+              label={`${axis} of the ${feature.kind}`}
+              value={feature.at[each] ?? 0}
+              unit="m"
+              rest={joint.at[each] ?? 0}
+              decimals={3}
+              onChange={(value, gesture) =>
+                change({ at: feature.at.with(each, value) as Feature["at"] }, gesture)
+              }
+            />
+          ))}
+        </Row>
+      </div>
+    </Disclosure>
+  );
+}

@@ -12,6 +12,7 @@ from marotte.bodies.posers import Poser
 from marotte.errors import require_known
 from marotte.kinds.forms import FormSection, SettingValue, form_of
 from marotte.kinds.open_record import OpenRecord
+from marotte.kinds.records import Settings
 from marotte.kinds.registry import Registry
 from marotte.kinds.settings import described_fields
 from marotte.motion.channel import Channel, Floats, rests_of
@@ -55,6 +56,10 @@ class Body(OpenRecord):
     is_camera: ClassVar[bool] = False  # It is not drawn. Its actuators x, y and zoom move the shot.
     is_3d: ClassVar[bool] = False  # Its poser is a ScenePoser.
     is_draggable: ClassVar[bool] = False  # Its poser has `grip`.
+
+    def __init_subclass__(cls) -> None:
+        if not issubclass(cls, Settings):
+            raise TypeError(f"{cls.__name__} must be a subclass of Settings too")
 
     def actuators(self) -> Sequence[Channel]:
         """Its channels. Every array of its values is in this order."""

@@ -1,30 +1,29 @@
 """`marotte doctor`"""
 
+from textwrap import TextWrapper
+
 from marotte.errors import MarotteError, explained
 
 
 def doctor() -> None:
     """Say what this computer has, what it lacks, and how to get that."""
     import platform
-    import textwrap
     from importlib.metadata import version
 
     from marotte.cli.common.diagnostics import EXAMINATIONS
+    from marotte.cli.common.plugin_report import plugin_findings
 
     print(f"Marotte {version('marotte')}, on Python {platform.python_version()} and {platform.platform()}\n")
     for subject, examine in EXAMINATIONS.items():
         try:
-            mark, finding = "ok", examine()
+            _report(True, subject, examine())
         except (MarotteError, OSError) as error:
-            mark, finding = "LACKS", explained(error)
-        heading = f"{mark:6}{subject:14}"
-        print(
-            textwrap.fill(
-                finding,
-                100,
-                initial_indent=heading,
-                subsequent_indent=" " * len(heading),
-                break_on_hyphens=False,
-                break_long_words=False,
-            )
-        )
+            _report(False, subject, explained(error))
+    for is_ok, finding in plugin_findings():
+        _report(is_ok, "Plug-in", finding)
+
+
+def _report(is_ok: bool, subject: str, finding: str) -> None:
+    heading = f"{'ok' if is_ok else 'LACKS':6}{subject:14}"
+    wrapper = TextWrapper(100, heading, " " * len(heading), break_long_words=False, break_on_hyphens=False)
+    print(wrapper.fill(finding))

@@ -49,13 +49,14 @@ def import_file(
 
 def importer_of(path: Path, backdrop: bool = False) -> type[Importer]:
     """Raises MarotteError if none matches."""
-    kinds = [kind for kind in IMPORTERS.available().values() if kind.makes_backdrops or not backdrop]
-    match, kind = max(((kind.match(path), kind) for kind in kinds), key=lambda pair: pair[0])
+    matches = IMPORTERS.gather(lambda kind: (kind.match(path), kind))
+    matches = [(match, kind) for match, kind in matches if kind.makes_backdrops or not backdrop]
+    match, kind = max(matches, key=lambda pair: pair[0])
     if match or backdrop:
         return kind
     if remedy := _CONVERSIONS.get(path.suffix.casefold()):
         raise MarotteError(f"{path}: Marotte cannot read this kind of file. {remedy}")
-    known = "; ".join(f"{kind.summary} ({', '.join(sorted(kind.endings))})" for kind in kinds)
+    known = "; ".join(f"{kind.summary} ({', '.join(sorted(kind.endings))})" for _, kind in matches)
     failed = "".join(
         f" The importer '{name}' failed to load: see 'marotte doctor'." for name in IMPORTERS.failed()
     )

@@ -10,7 +10,7 @@ class OpenRecord:
     """A field of such a type holds any registered kind. The protocol itself must not be a record."""
 
     __slots__ = ()
-    kind: ClassVar[Any]  # Its name in the registry. `Settings` supplies it.
+    kind: Any  # Its name in the registry. `Settings` supplies it.
     registry: ClassVar[Registry[Any]]
     kind_key: ClassVar[str] = "kind"  # The key that names the kind.
     implied_kind: ClassVar[str] = ""  # Of a table without that key, where the file format allows one.

@@ -142,7 +142,7 @@ def test_a_machine_is_imported_and_its_channels_are_rebuilt(tmp_path, page):
     with running(new_show(tmp_path / "show", "empty")) as show:
         visit(page, show.url)
         drop_file(page, "arm.bin", sample("servo/blender_ik.bin").read_bytes())
-        page.get_by_label("Unit of the positions").select_option("pca9685-60hz")
+        page.get_by_label("Unit of the positions", exact=True).select_option("pca9685-60hz")
         type_into(page, "Rate", "50")
         button(page, "Import").click()
         assert show.wait_clips(1)[0]["length_s"] == pytest.approx(2, abs=0.02)

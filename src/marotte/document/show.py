@@ -88,12 +88,12 @@ class Puppet(Rigging):
 class Place:
     """Where the middle of a puppet's bottom edge is, in heights of the stage from the middle of its own."""
 
-    x: float = 0.0
+    x: float = 0.0  # To the right.
     y: float = 0.0  # Up.
     scale: float = 1.0  # At 1 it is as high as the stage.
     order: int = 0  # A higher one is in front.
-    mirrored: bool = False
-    hidden: bool = False
+    mirrored: bool = False  # Left for right.
+    hidden: bool = False  # It is left out of this shot.
 
     def __post_init__(self) -> None:
         require_position(self.x, self.y)
@@ -105,9 +105,9 @@ class Place:
 class Framing:
     """The point in the middle of the frame, in heights of the stage from the middle of that."""
 
-    x: float = 0.0
+    x: float = 0.0  # To the right.
     y: float = 0.0  # Up.
-    zoom: float = 1.0
+    zoom: float = 1.0  # At 2, the frame shows half the stage's height.
 
     def __post_init__(self) -> None:
         require_position(self.x, self.y)
@@ -123,7 +123,7 @@ class Plate:
     live: bool = False  # The camera of a browser whose user has turned that on.
     scale: float = 1.0  # At 1 it just covers the stage. More leaves the camera room to move.
     start_s: float = 0.0  # Where on the timeline a video's first frame falls, which may be before 0.
-    loop: bool = False
+    loop: bool = False  # A video repeats, where it would hold its last frame.
 
     def __post_init__(self) -> None:
         kinds = [key for key in ("image", "video", "live") if getattr(self, key)]
@@ -140,9 +140,10 @@ class Plate:
 
 @dataclass(frozen=True)
 class Shot:
-    backdrop: str = _BACKDROP
-    plate: Plate | None = None
-    camera: Framing = Framing()
+    backdrop: str = _BACKDROP  # A colour, as #rrggbb.
+    plate: Plate | None = None  # A picture behind the puppets.
+    camera: Framing = Framing()  # What the frame shows of the stage.
+    # By puppet. One with none gets a share of the width.
     places: dict[str, Place] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -153,13 +154,14 @@ class Shot:
 class Stage:
     """It has the keys of a shot too. They are the main shot, which shows until the first cut."""
 
-    width_px: int = 1920
-    height_px: int = 1080
-    backdrop: str = _BACKDROP
-    plate: Plate | None = None
-    camera: Framing = Framing()
+    width_px: int = 1920  # Of the film.
+    height_px: int = 1080  # Of the film.
+    backdrop: str = _BACKDROP  # A colour, as #rrggbb.
+    plate: Plate | None = None  # A picture behind the puppets.
+    camera: Framing = Framing()  # What the frame shows of the stage.
+    # By puppet. One with none gets a share of the width.
     places: dict[str, Place] = field(default_factory=dict)
-    shots: dict[str, Shot] = field(default_factory=dict)
+    shots: dict[str, Shot] = field(default_factory=dict)  # The other shots, by name.
 
     def __post_init__(self) -> None:
         for key in ("width_px", "height_px"):
@@ -177,16 +179,16 @@ class Stage:
 
 @dataclass(frozen=True)
 class Show:
-    format: int
+    format: int  # The version of these files.
     rate_hz: int = 60  # Ticks a second.
     # By a kind that the show uses, the package that gave it. Marotte fills this in, to say what to install.
     plugins: dict[str, str] = field(default_factory=dict)
-    stage: Stage = Stage()
-    links: tuple[Link, ...] = ()
-    playlist: Playlist | None = None
-    timeline: Timeline = field(default_factory=Timeline)
-    puppets: dict[str, Puppet] = field(default_factory=dict)
-    scripts: dict[str, str] = field(default_factory=dict)
+    stage: Stage = Stage()  # The film's size, and where everyone stands.
+    links: tuple[Link, ...] = ()  # Where frames are sent.
+    playlist: Playlist | None = None  # What `marotte play` plays, and when.
+    timeline: Timeline = field(default_factory=Timeline)  # The takes, sounds, scripts and keys, in layers.
+    puppets: dict[str, Puppet] = field(default_factory=dict)  # By name, from puppets/.
+    scripts: dict[str, str] = field(default_factory=dict)  # By name, from scripts/.
 
     def __post_init__(self) -> None:
         require(self.format >= 1, "format must be 1 or more")

@@ -32,7 +32,7 @@ def with_puppet(show: Show, name: str, puppet: Puppet) -> Show:
 
 
 class AddPuppet(Edit, frozen=True):
-    stock: str = "face"
+    stock: str = "face"  # The name of a stock puppet.
     name: str = ""  # By default the stock puppet's, with a number if that is taken.
 
     def apply(self, show: Show, library: Library) -> Show:
@@ -63,9 +63,9 @@ class RemovePuppet(Edit, frozen=True):
 
 
 class ChangeStage(Edit, frozen=True):
-    width_px: int | None = None
-    height_px: int | None = None
-    backdrop: str | None = None
+    width_px: int | None = None  # Of the film.
+    height_px: int | None = None  # Of the film.
+    backdrop: str | None = None  # The main shot's colour, as #rrggbb.
 
     def apply(self, show: Show, library: Library) -> Show:
         stage = changed(show.stage, width_px=self.width_px, height_px=self.height_px, backdrop=self.backdrop)

@@ -28,9 +28,10 @@ class LipSyncRequest(Struct, forbid_unknown_fields=True):
     clip: int  # A sound, or a take that has one.
     puppet: str = ""  # By default, the only one.
     range_s: tuple[float, float] | None = None  # On the timeline. By default, all that the clip plays.
-    transcript: Annotated[str, Meta(max_length=1_000_000)] = ""
-    method: Literal["words", "phones", "loudness"] = "words"
-    side: Literal["both", "left", "right"] = "both"
+    transcript: Annotated[str, Meta(max_length=1_000_000)] = ""  # The words, if you have them.
+    method: Literal["words", "phones", "loudness"] = "words"  # What it listens for.
+    side: Literal["both", "left", "right"] = "both"  # Which of a stereo sound's channels to hear.
+    # Quieter than this is silence. By default, it is measured.
     threshold_db: Annotated[float, Meta(ge=-100, le=0)] | None = None
     is_guide: bool = False  # Its layer is muted, so that it is followed but not heard.
     replaces_others: bool = False  # Other puppets stop speaking this part of the sound.

@@ -42,32 +42,32 @@ def require_point(key: str, point: tuple[float, ...]) -> None:
 
 @dataclass(frozen=True)
 class Element:
-    """It lies `by` from the spot, where the last vector ended, or from the point that it is pinned to.
+    """One thing in a picture. It lies `by` from the spot, where the last vector ended, or from its pin.
 
-    A vector runs from the spot to there, and moves the spot. Anything else only stands there.
+    A vector (a line or a gap) runs from the spot to there, and moves the spot. Anything else only stands there.
     """
 
     is_inline: ClassVar[bool] = True
 
-    id: int
-    kind: Kind = "line"
-    by: Point = (0.0, 0.0)
-    pin: int | None = None  # An earlier element's id, or ORIGIN.
+    id: int  # Unique in the cartoon.
+    kind: Kind = "line"  # A gap is an invisible line, and a piece is one shape of an SVG file.
+    by: Point = (0.0, 0.0)  # Its point, in pixels from the spot or the pin.
+    pin: int | None = None  # An earlier element's id, or 0 for the picture's origin.
     color: str = INK  # Of its line, its letters or its outline. "" is none.
-    width: float = 6.0
-    fill: str = ""  # On a line, of the run of lines that it ends.
+    width: float = 6.0  # Of its line, in pixels.
+    fill: str = ""  # A colour. On a line, it fills the run of lines that it ends.
     bend: float = 0.0  # How far a line bows, in its own lengths.
-    path: str = ""
+    path: str = ""  # For the kind "path": SVG path data, about its point.
     pressures: tuple[float, ...] = ()  # One for each point that the path goes through.
     second: str = ""  # Another path, to blend to.
     shows: str = ""  # The symbol, the text or the file in assets/.
-    piece: int = 0
-    font: Font = "pen"
+    piece: int = 0  # Which shape of the SVG file, in document order.
+    font: Font = "pen"  # For text and letters.
     size: float = 1.0  # A factor. For text, eyes and mouths it is in pixels.
-    angle: float = 0.0
+    angle: float = 0.0  # Degrees clockwise, about its point.
     depth: int = 0  # A higher one is painted later, wherever it is in its chain.
-    name: str = ""
-    offers: tuple[Offer, ...] = ()
+    name: str = ""  # What its channels are named after. By default, its kind and id.
+    offers: tuple[Offer, ...] = ()  # Which of its properties are channels.
     choices: tuple[str, ...] = ()  # What it can show besides `shows`.
 
     def __post_init__(self) -> None:
@@ -121,14 +121,14 @@ class Element:
 
 @dataclass(frozen=True)
 class Picture:
-    origin: Point = (0.0, 0.0)
-    pivot: Point = (0.0, 0.0)  # From the origin.
+    origin: Point = (0.0, 0.0)  # Where its chain begins, on the sheet.
+    pivot: Point = (0.0, 0.0)  # What it turns about, from the origin.
     parent: str = ""  # A picture that it moves with.
     pin: int | None = None  # An element of that, whose point it rides on.
-    role: Role = ""
-    hidden: bool = False
-    offers: tuple[Offer, ...] = ()
-    elements: tuple[Element, ...] = ()
+    role: Role = ""  # The part of a face or figure that it is, which rigs it.
+    hidden: bool = False  # At rest. A move can show it.
+    offers: tuple[Offer, ...] = ()  # Which of its properties are channels.
+    elements: tuple[Element, ...] = ()  # Its chain, in the order drawn.
 
     def __post_init__(self) -> None:
         require_point("origin", self.origin)
@@ -140,9 +140,9 @@ class Picture:
 class Insertion:
     """An alteration: each time, one more of `element` goes after `after` and its earlier insertions."""
 
-    picture: str
-    after: int  # An element's id, or ORIGIN.
-    element: Element
+    picture: str  # The picture that it goes into.
+    after: int  # An element's id, or 0 for the picture's origin.
+    element: Element  # What is inserted.
 
     def __post_init__(self) -> None:
         require(not self.element.offers and self.element.pin is None, "element can have no offers and no pin")

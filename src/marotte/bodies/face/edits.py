@@ -13,7 +13,7 @@ from marotte.kinds.forms import SettingValue
 class ChangeLook(Edit, frozen=True):
     """Changes a face's preset, its settings or both."""
 
-    puppet: str
+    puppet: str  # The face's name.
     look: str | None = None  # Starts afresh from this preset.
     settings: dict[str, SettingValue] | None = None  # None returns a setting to its preset's.
 

@@ -37,9 +37,9 @@ def _remapped(puppet: Puppet, body: ModelBody) -> Puppet:
 
 
 class ChangeModel(RigEdit, frozen=True):
-    frame: Literal["full", "bust"] | None = None
-    shading: Shading | None = None
-    shadow: bool | None = None
+    frame: Literal["full", "bust"] | None = None  # How much of a humanoid the stage shows.
+    shading: Shading | None = None  # How materials that are not toon already are lit.
+    shadow: bool | None = None  # It casts a shadow on the floor.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         body = _changed(_model_of(puppet), frame=self.frame, shading=self.shading, shadow=self.shadow)
@@ -49,8 +49,8 @@ class ChangeModel(RigEdit, frozen=True):
 class MapBone(RigEdit, frozen=True):
     """If the joint was another bone, it is that no longer."""
 
-    bone: str
-    joint: str | None
+    bone: str  # A humanoid's, such as "leftHand".
+    joint: str | None  # The model's joint that it is. None unmaps it.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         body = _model_of(puppet)
@@ -63,8 +63,8 @@ class MapBone(RigEdit, frozen=True):
 
 
 class MapShape(RigEdit, frozen=True):
-    shape: str
-    channel: str | None
+    shape: str  # A face's, such as "blink" or "jawOpen".
+    channel: str | None  # The morph's or expression's channel that makes it. None unmaps it.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         shapes = _model_of(puppet).shapes | {self.shape: self.channel}
@@ -74,10 +74,10 @@ class MapShape(RigEdit, frozen=True):
 class PlaceAnimation(Edit, frozen=True):
     """Makes a take of one of a model's clips, for that puppet or for another humanoid."""
 
-    puppet: str
-    clip: str
-    start_s: float = 0.0
-    performer: str | None = None
+    puppet: str  # The model that has the clip.
+    clip: str  # Its name, or its number from 1.
+    start_s: float = 0.0  # Where on the timeline.
+    performer: str | None = None  # Another humanoid, to perform it instead.
 
     def apply(self, show: Show, library: Library) -> Show:
         from marotte.bodies.model.clips import borrowed_tracks, clip_named, own_tracks

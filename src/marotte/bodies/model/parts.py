@@ -17,10 +17,10 @@ def require_places(*places: Vector | None) -> None:
 @dataclass(frozen=True)
 class Spring:
     to: Vector  # Where the bone ends.
-    stiffness: float = 1.0
-    drag: float = 0.4
-    gravity: Vector = (0.0, 0.0, 0.0)
-    radius_m: float = 0.0
+    stiffness: float = 1.0  # How strongly it returns to rest.
+    drag: float = 0.4  # The part of its speed that it loses at each step, from 0 to 1.
+    gravity: Vector = (0.0, 0.0, 0.0)  # A steady pull, as a direction and a strength.
+    radius_m: float = 0.0  # How near its end may come to a collider.
     avoids: tuple[int, ...] = ()  # Colliders, counted from 0.
     centre: str = ""  # A joint whose own motion does not swing it.
 
@@ -35,11 +35,11 @@ class Spring:
 
 @dataclass(frozen=True)
 class ModelJoint:
-    at: Vector
-    parent: str = ""
+    at: Vector  # Where it is.
+    parent: str = ""  # The joint that it hangs from.
     slides: bool = False  # It has x, y and z as well as its turn.
     scale: Vector | None = None  # Its scale at rest, if that is to have channels.
-    spring: Spring | None = None
+    spring: Spring | None = None  # Given, it swings by itself.
     turn: Vector | None = None  # From the file's pose to rest: an axis, times degrees.
 
     def __post_init__(self) -> None:
@@ -48,9 +48,9 @@ class ModelJoint:
 
 @dataclass(frozen=True)
 class Collider:
-    joint: str
-    at: Vector
-    radius_m: float
+    joint: str  # The joint that it moves with.
+    at: Vector  # The centre of a sphere, or one end of a capsule.
+    radius_m: float  # Its radius.
     to: Vector | None = None  # A capsule's other end.
 
     def __post_init__(self) -> None:
@@ -62,11 +62,12 @@ class Collider:
 class Gaze:
     """By default, eye bones are turned only if no shape looks about."""
 
-    by: Literal["either", "bone", "expression"] = "either"
+    by: Literal["either", "bone", "expression"] = "either"  # Whether eye bones or expressions do the looking.
+    # Towards the nose: the angle at which it stops, and the degrees or weight there.
     inner: Range = (30.0, 22.0)
-    outer: Range = (30.0, 22.0)
-    down: Range = (30.0, 16.0)
-    up: Range = (30.0, 14.0)
+    outer: Range = (30.0, 22.0)  # Likewise, away from the nose.
+    down: Range = (30.0, 16.0)  # Likewise, down.
+    up: Range = (30.0, 14.0)  # Likewise, up.
 
     def __post_init__(self) -> None:
         ranges = self.inner, self.outer, self.down, self.up

@@ -37,7 +37,7 @@ class Ring:
     """Points round a connection, in its X and Y, with its girth as 1."""
 
     at: float  # From 0 at the parent to 1 at the child.
-    points: tuple[tuple[float, float], ...]
+    points: tuple[tuple[float, float], ...]  # In order round it.
 
     def __post_init__(self) -> None:
         require(0 <= self.at <= 1, "at must be from 0 to 1")
@@ -70,12 +70,12 @@ class Cover:
 class Feature:
     """An eye or a mouth. It slides along `facing` until it lies on the surface."""
 
-    kind: Literal["eye", "mouth"]
-    at: Vector
-    facing: Vector = FORWARD
-    size: float = 0.08  # Across.
+    kind: Literal["eye", "mouth"]  # Which it is.
+    at: Vector  # In metres, at rest.
+    facing: Vector = FORWARD  # The direction that it looks in.
+    size: float = 0.08  # Its width, in metres.
     color: str = "#3b2a24"  # Of the iris and the brow, or of the lips.
-    brow: bool = True
+    brow: bool = True  # An eye has a brow.
 
     def __post_init__(self) -> None:
         require_vector("at and facing", (*self.at, *self.facing))
@@ -88,19 +88,20 @@ class Feature:
 class Joint:
     """A point, and its connection to its parent. It is the connection that turns, and that has a cover."""
 
-    at: Vector
-    parent: str = ""
+    at: Vector  # In metres, at rest.
+    parent: str = ""  # With none, it is a root.
     y_axis: Vector = FORWARD  # Squared up to the connection, which is Z.
     spinal: bool = False  # It bends little, and its cover goes on over the next connection.
+    # The least and most of each freedom: degrees, or for length a factor.
     limits: dict[Freedom, Limits] = field(default_factory=dict)
-    cover: str = "tube"
+    cover: str = "tube"  # The name of the surface round its connection. Empty for none.
     girths: tuple[float, float] = (0.06, 0.06)  # Radii, at the parent and here.
     flipped: bool = False  # The cover is mirrored in X.
     apart: bool = False  # The cover does not meet its parent's.
     siblings: Siblings = "pipes"  # How its children's covers join.
-    color: str = SKIN
+    color: str = SKIN  # Of its cover.
     texture: str = ""  # An image in assets/.
-    features: tuple[Feature, ...] = ()
+    features: tuple[Feature, ...] = ()  # Its eyes and mouths.
     reach: int = 0  # How many connections bend to put it at a target.
     pinned: bool = False  # That target rests where the joint does, whatever the body does.
     aim: float | None = None  # How much it faces a target, at rest.
@@ -135,6 +136,7 @@ Joints = dict[str, Joint]
 class Alteration:
     """`grow` brings in an absent joint and all beyond it, and also undoes `prune`, `splice` and `sever`."""
 
+    # Prune removes a limb, splice one joint, and sever sets a limb free.
     action: Literal["grow", "prune", "splice", "sever", "cover"]
-    joint: str
-    cover: str = ""
+    joint: str  # The joint that it acts on.
+    cover: str = ""  # The new cover, for the action "cover".

@@ -33,8 +33,8 @@ class Signals(Struct, tag="signals", forbid_unknown_fields=True):
 class Touch(Struct, tag="touch", forbid_unknown_fields=True):
     """Sets channels, which then hold. With `let_go`, the timeline and behaviours may have them back."""
 
-    values: Annotated[dict[Name, Number], Meta(max_length=10_000)]
-    let_go: bool = False
+    values: Annotated[dict[Name, Number], Meta(max_length=10_000)]  # By PUPPET.CHANNEL.
+    let_go: bool = False  # Set them, and let go at once.
     if_lost: dict[Name, Number] = {}  # For a button that is held: what to touch should the connection end.
 
 
@@ -52,21 +52,21 @@ class Midi(Struct, tag="midi", forbid_unknown_fields=True):
 class CueScript(Struct, tag="cue_script", forbid_unknown_fields=True):
     """Performs a script of the show now, or else this text, in place of any other."""
 
-    name: Name = ""
-    text: str | None = None
+    name: Name = ""  # One of the show's scripts.
+    text: str | None = None  # A script's lines.
 
 
 class Say(Struct, tag="say", forbid_unknown_fields=True):
     """Has Piper say it now, after all that is waiting, or with `interrupt`, in their place."""
 
-    text: Text
+    text: Text  # The words.
     puppet: Name = ""  # By default, the only one.
-    interrupt: bool = False
+    interrupt: bool = False  # Drop what is being said, and what is waiting.
     id: Name = ""  # By default, one is made up.
 
 
 class ArmPuppets(Struct, tag="arm", forbid_unknown_fields=True):
-    puppets: list[Name]
+    puppets: list[Name]  # Only these hear inputs, and are recorded.
 
 
 class CameraOff(Struct, tag="camera_off"):
@@ -84,15 +84,15 @@ class Learn(Struct, tag="learn", forbid_unknown_fields=True):
     While `Status.learning` is set, a browser sends every key and pointer signal, bound or not.
     """
 
-    puppet: Name
-    channel: Name = ""
-    move: Name = ""
-    calibrate: Binding | None = None
+    puppet: Name  # Whose channel or move it is.
+    channel: Name = ""  # The channel to bind.
+    move: Name = ""  # Or the move to bind.
+    calibrate: Binding | None = None  # Or a binding to measure afresh.
     downwards: bool = False  # Towards the channel's minimum.
 
 
 class EndLearning(Struct, tag="end_learning", forbid_unknown_fields=True):
-    keep: bool = False
+    keep: bool = False  # Save what has been learnt so far.
 
 
 Command = (

@@ -173,10 +173,10 @@ class ExportRequest(Struct, forbid_unknown_fields=True):
     # Film: mp4, webm, mov, gif, png, png-sequence, svg, pdf, pdf-pages or ps. Or an exporter's file ending:
     kind: Name  # csv, livelink.csv, glb, bvh, obj, stl, h, or a plug-in's.
     width_px: int | None = None  # By default the stage's. One side alone keeps the stage's shape.
-    height_px: int | None = None
-    fps: float | None = None
+    height_px: int | None = None  # Likewise.
+    fps: float | None = None  # Frames a second. By default 30 for film, and otherwise the show's rate.
     start_s: Seconds = 0.0  # Also the time of a still.
-    end_s: Seconds | None = None
+    end_s: Seconds | None = None  # By default, the timeline's end.
     transparent: bool | None = None  # By default only WebM and MOV are.
     puppet: str | None = None  # Not for film. By default all for CSV, and otherwise the only 3D one.
     as_on_stage: bool = False  # For a still or a pose: the live stage now, and not the timeline at `start_s`.

@@ -1,4 +1,4 @@
-"""Repko's actions, defined by dragging. Points are on the sheet, as it is seen at the end of the step."""
+"""A move's actions, defined by dragging. Points are on the sheet, as it is seen at the end of the step."""
 
 import cmath
 from dataclasses import replace
@@ -37,16 +37,16 @@ def _offering(part: Part, *offers: Offer) -> Part:
 class Act(RigEdit, frozen=True):
     """Adds an action to a step. A move or a last step that is not there yet is made."""
 
-    move: str
-    step: int
-    action: Action
+    move: str  # The move's name.
+    step: int  # Counted from 0.
+    action: Action  # Reshape drags a point, bend a limb and origin a picture. Line to text insert one.
     picture: str = ""  # For an action on a whole picture, or an insertion at its origin.
-    element: int = ORIGIN
+    element: int = ORIGIN  # The id of the element that it acts on, or inserts after.
     grab: Point = (0.0, 0.0)  # Where the drag began, for a whole picture.
-    to: Point = (0.0, 0.0)
-    shows: str = ""
-    color: str = INK
-    width: float = 6.0
+    to: Point = (0.0, 0.0)  # Where the drag ended.
+    shows: str = ""  # The symbol or the text to insert, or to replace with.
+    color: str = INK  # Of an inserted line or text.
+    width: float = 6.0  # Of an inserted line, in pixels.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         require_point("to", (*self.to, *self.grab))

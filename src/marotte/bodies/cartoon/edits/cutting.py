@@ -41,8 +41,8 @@ class CutPart(Edit, frozen=True):
     """
 
     puppet: str
-    name: str
-    element: int
+    name: str  # The new part's.
+    element: int  # The id of the image to cut.
     lasso: Annotated[list[Point], Meta(min_length=3, max_length=20_000)]  # On the sheet.
 
     def apply(self, show: Show, library: Library) -> Show:

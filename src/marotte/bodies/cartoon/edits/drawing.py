@@ -49,17 +49,17 @@ class Draw(CartoonEdit, frozen=True):
     In a picture that has marks or an image but no vector yet, it is invisible: the start for the next line.
     """
 
-    tool: Tool
-    points: Annotated[list[Point], Meta(min_length=1, max_length=20_000)]
+    tool: Tool  # What is drawn.
+    points: Annotated[list[Point], Meta(min_length=1, max_length=20_000)]  # On the sheet.
     within: str = ""  # A picture or a symbol. By default the front picture, which is made if need be.
-    after: int | None = None  # By default, at the end.
-    pressures: tuple[float, ...] = ()
-    color: str = INK
-    width: float = 6.0
-    fill: str = ""
-    shows: str = ""
-    font: Font = "pen"
-    snap_px: Annotated[float, Meta(ge=0, le=1000)] = 8.0
+    after: int | None = None  # The id of the element to follow. By default, the last.
+    pressures: tuple[float, ...] = ()  # A pen's, from 0 to 1, for each point.
+    color: str = INK  # Of the line or the letters.
+    width: float = 6.0  # Of the line, in pixels.
+    fill: str = ""  # A colour, or empty for none.
+    shows: str = ""  # The symbol, the text or the image in assets/.
+    font: Font = "pen"  # For text.
+    snap_px: Annotated[float, Meta(ge=0, le=1000)] = 8.0  # An end this near to a vector's end joins it.
     second_of: int | None = None  # It becomes this path's second version.
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
@@ -190,8 +190,8 @@ def _carrier(body: CartoonBody, name: str, layout: ChainLayout, joints: list[int
 class MoveElements(CartoonEdit, frozen=True):
     """Moves their points by a difference. A vector's end carries all that follows it."""
 
-    elements: tuple[int, ...]
-    by: Point
+    elements: tuple[int, ...]  # Their ids, all in one picture or symbol.
+    by: Point  # In pixels.
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
         name, chosen = one_chain(body, self.elements), set(self.elements)
@@ -210,18 +210,18 @@ class MoveElements(CartoonEdit, frozen=True):
 class ChangeElements(CartoonEdit, frozen=True):
     """What is None stays as it is. A pinned point stays where it is when the vectors before it change."""
 
-    elements: tuple[int, ...]
-    color: str | None = None
-    width: float | None = None
-    fill: str | None = None
-    shows: str | None = None
-    font: Font | None = None
-    size: float | None = None
-    angle: float | None = None
-    name: str | None = None
-    offers: tuple[Offer, ...] | None = None
-    choices: tuple[str, ...] | None = None
-    pinned: bool | None = None
+    elements: tuple[int, ...]  # Their ids, all in one picture or symbol.
+    color: str | None = None  # Of the line or the letters.
+    width: float | None = None  # Of the line, in pixels.
+    fill: str | None = None  # A colour, or empty for none.
+    shows: str | None = None  # The symbol, the text or the file in assets/.
+    font: Font | None = None  # For text.
+    size: float | None = None  # A factor, or pixels for text, eyes and mouths.
+    angle: float | None = None  # Degrees clockwise.
+    name: str | None = None  # What its channels are named after.
+    offers: tuple[Offer, ...] | None = None  # Which of its properties are channels.
+    choices: tuple[str, ...] | None = None  # What it can show besides `shows`.
+    pinned: bool | None = None  # It is placed from the picture's origin.
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
         name, chosen = one_chain(body, self.elements), set(self.elements)
@@ -258,7 +258,7 @@ class ChangeElements(CartoonEdit, frozen=True):
 class EraseElements(CartoonEdit, frozen=True):
     """The rest stays in place, but an invisible vector that is erased alone closes its gap."""
 
-    elements: tuple[int, ...]
+    elements: tuple[int, ...]  # Their ids, all in one picture or symbol.
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
         name, chosen = one_chain(body, self.elements), set(self.elements)
@@ -276,8 +276,8 @@ class EraseElements(CartoonEdit, frozen=True):
 class ReorderElements(CartoonEdit, frozen=True):
     """Paints them at the front or the back of their picture. They keep their places in its chain."""
 
-    elements: tuple[int, ...]
-    to: Literal["front", "back"]
+    elements: tuple[int, ...]  # Their ids, all in one picture or symbol.
+    to: Literal["front", "back"]  # Which way.
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
         name, chosen = one_chain(body, self.elements), set(self.elements)

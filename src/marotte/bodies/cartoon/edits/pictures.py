@@ -40,7 +40,7 @@ def with_picture_after(
 
 
 class AddPicture(CartoonEdit, frozen=True):
-    name: str
+    name: str  # It may give the picture a role, as "left eye" does.
     origin: Point | None = None  # By default, the middle of the sheet.
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
@@ -54,15 +54,15 @@ class AddPicture(CartoonEdit, frozen=True):
 class ChangePicture(CartoonEdit, frozen=True):
     """`to` renames it, or a symbol. A new origin takes the picture along, and those that hang from it."""
 
-    name: str
-    to: str | None = None
-    origin: Point | None = None
-    pivot: Point | None = None
-    parent: str | None = None
-    role: Role | None = None
-    hidden: bool | None = None
-    offers: tuple[Offer, ...] | None = None
-    index: int | None = None  # From the back.
+    name: str  # The picture or the symbol.
+    to: str | None = None  # Its new name.
+    origin: Point | None = None  # Where its chain begins.
+    pivot: Point | None = None  # What it turns about.
+    parent: str | None = None  # The picture that it moves with, or empty for none.
+    role: Role | None = None  # The part of a face or figure that it is.
+    hidden: bool | None = None  # At rest.
+    offers: tuple[Offer, ...] | None = None  # Which of its properties are channels.
+    index: int | None = None  # Its place in the painting order, from the back.
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
         chain_of(body, self.name)
@@ -119,7 +119,7 @@ def _renamed(body: CartoonBody, old: str, new: str) -> CartoonBody:
 class RemovePicture(CartoonEdit, frozen=True):
     """Or a symbol that nothing uses. What hung from a picture then hangs from its parent."""
 
-    name: str
+    name: str  # The picture or the symbol.
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
         chain_of(body, self.name)
@@ -142,8 +142,8 @@ class RemovePicture(CartoonEdit, frozen=True):
 class MakeSymbol(CartoonEdit, frozen=True):
     """Of these elements, which a use of it replaces. With none it is empty, to be drawn in."""
 
-    name: str
-    elements: tuple[int, ...] = ()
+    name: str  # The new symbol's.
+    elements: tuple[int, ...] = ()  # Their ids, all in one picture or symbol.
     at: Point | None = None  # Its own origin. By default, where the first of them starts.
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
@@ -166,9 +166,9 @@ class MakeSymbol(CartoonEdit, frozen=True):
 class MakePart(CartoonEdit, frozen=True):
     """These elements become a picture of their own, which hangs from theirs. Its name may give it a role."""
 
-    name: str
-    elements: tuple[int, ...]
-    pivot: Point
+    name: str  # The new picture's.
+    elements: tuple[int, ...]  # Their ids, all in one picture or symbol.
+    pivot: Point  # What it turns about, unless it is joined at a line's end.
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:
         require_new(body, self.name)
@@ -195,7 +195,7 @@ class MakePart(CartoonEdit, frozen=True):
 
 
 class ChangeSheet(CartoonEdit, frozen=True):
-    sheet: Box | None = None
+    sheet: Box | None = None  # What the stage frames: left, top, right and bottom.
     trace: str | None = None  # An image in assets/, or "" for none.
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:

@@ -15,10 +15,10 @@ from marotte.errors import require_known
 class SetCover(RigEdit, frozen=True):
     """One with the name of a cover that comes with Marotte takes its place. None removes it."""
 
-    name: str
-    cover: Cover | None
-    joint: str = ""  # Which is to wear it.
-    mirror: bool = False
+    name: str  # The cover's.
+    cover: Cover | None  # Its shape.
+    joint: str = ""  # A joint that is to have it.
+    mirror: bool = False  # That joint's twin gets it too.
     was: str | None = None  # Its former name, or "" if it is new. Either way, `name` must be free.
 
     def rigged(self, puppet: Puppet) -> Puppet:

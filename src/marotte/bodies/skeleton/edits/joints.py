@@ -52,8 +52,8 @@ def has_reflection(joints: Joints, name: str) -> bool:
 class JointEdit(RigEdit, frozen=True, kw_only=True):
     """With `mirror`, the twins of what it changes become reflections, if their parents are."""
 
-    joint: str
-    mirror: bool = False
+    joint: str  # The joint's name.
+    mirror: bool = False  # Do the same to its twin on the other side.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         body = skeleton_of(puppet)
@@ -76,8 +76,8 @@ class JointEdit(RigEdit, frozen=True, kw_only=True):
 class MoveJoint(JointEdit, frozen=True):
     """A root takes its whole object along. With `mirror`, any other joint on the mirror stays on it."""
 
-    to: Vector
-    with_children: bool = True
+    to: Vector  # Its new place.
+    with_children: bool = True  # The joints beyond it go along.
 
     def reshaped(self, body: SkeletonBody) -> Joints:
         require_vector("to", self.to)
@@ -91,7 +91,7 @@ class MoveJoint(JointEdit, frozen=True):
 
 
 class LengthenJoint(JointEdit, frozen=True):
-    factor: float
+    factor: float  # Multiplies the length of its connection.
 
     def reshaped(self, body: SkeletonBody) -> Joints:
         require_vector("factor", (self.factor,))
@@ -101,9 +101,9 @@ class LengthenJoint(JointEdit, frozen=True):
 class TurnJoint(JointEdit, frozen=True):
     """`about` is the parent's connection, one of the joint's own axes, or any direction."""
 
-    about: Literal["parent", "x", "y", "z"] | Vector
-    degrees: float
-    with_children: bool = True  # For z.
+    about: Literal["parent", "x", "y", "z"] | Vector  # The axis.
+    degrees: float  # How far.
+    with_children: bool = True  # About z, the joints beyond it turn too.
 
     def reshaped(self, body: SkeletonBody) -> Joints:
         joints, name, degrees = body.joints, self.joint, self.degrees
@@ -127,20 +127,20 @@ class ChangeJoint(JointEdit, frozen=True):
 
     onward: bool = False  # Also all the joints beyond it.
     plump: bool = False  # Its girths become half its length, which makes a ball round.
-    spinal: bool | None = None
-    limits: dict[Freedom, Limits] = field(default_factory=dict)
-    cover: str | None = None
-    girths: tuple[float, float] | None = None
-    flipped: bool | None = None
-    apart: bool | None = None
-    siblings: Siblings | None = None
-    color: str | None = None
-    texture: str | None = None
-    reach: int | None = None
-    pinned: bool | None = None
-    aim: float | None = None
-    follow: float | None = None
-    absent: bool | None = None
+    spinal: bool | None = None  # It bends little, and one cover spans it.
+    limits: dict[Freedom, Limits] = field(default_factory=dict)  # The least and most of each freedom.
+    cover: str | None = None  # A cover's name, or empty for none.
+    girths: tuple[float, float] | None = None  # Radii in metres, at the parent and here.
+    flipped: bool | None = None  # The cover is mirrored in X.
+    apart: bool | None = None  # The cover does not meet its parent's.
+    siblings: Siblings | None = None  # How its children's covers join.
+    color: str | None = None  # Of its cover.
+    texture: str | None = None  # An image in assets/, or empty for none.
+    reach: int | None = None  # How many connections bend to put it at a target.
+    pinned: bool | None = None  # That target stays where it is as the body moves.
+    aim: float | None = None  # How much it faces a target, from 0 to 1.
+    follow: float | None = None  # How loosely it trails, from 0 to 1.
+    absent: bool | None = None  # Until an alteration grows it.
 
     def reshaped(self, body: SkeletonBody) -> Joints:
         skipped = ("puppet", "joint", "mirror", "onward", "plump", "limits", "aim")
@@ -167,8 +167,8 @@ class ChangeJoint(JointEdit, frozen=True):
 class SetFeature(JointEdit, frozen=True):
     """Adds an eye or a mouth, or changes or removes the one at `index`. With `mirror`, eyes come in pairs."""
 
-    feature: Feature | None
-    index: int | None = None
+    feature: Feature | None  # None removes it.
+    index: int | None = None  # Counted from 0 among the joint's. By default, a new one.
 
     def reshaped(self, body: SkeletonBody) -> Joints:
         features: list[Feature | None] = [*body.joints[self.joint].features]
@@ -202,8 +202,8 @@ def _reflected(feature: Feature | None, middle: float) -> Feature | None:
 class RenameJoint(RigEdit, frozen=True):
     """A twin is renamed too, if the new name has a side."""
 
-    joint: str
-    name: str
+    joint: str  # The joint's name.
+    name: str  # Its new name.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         body, name = skeleton_of(puppet), self.name.strip()
@@ -222,9 +222,9 @@ class RenameJoint(RigEdit, frozen=True):
 
 
 class ChangeSkeleton(RigEdit, frozen=True):
-    smoothing: int | None = None
-    shading: Shading | None = None
-    shadow: bool | None = None
+    smoothing: int | None = None  # How often the surface is subdivided, from 0 to 3.
+    shading: Shading | None = None  # How the surface is lit.
+    shadow: bool | None = None  # It casts a shadow on the floor.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         values = {

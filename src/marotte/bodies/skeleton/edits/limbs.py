@@ -46,9 +46,9 @@ class AddJoint(RigEdit, frozen=True):
     """With no parent it is a root. With `mirror`, one that is off the middle gets a side and a twin."""
 
     at: Vector | None = None  # By default, straight on from its parent, or clear of the other objects.
-    parent: str = ""
-    name: str = ""
-    mirror: bool = False
+    parent: str = ""  # The joint that it hangs from.
+    name: str = ""  # By default, one is made up.
+    mirror: bool = False  # Do the same to its twin on the other side.
     move: str = ""  # It is absent until this grows it.
 
     def rigged(self, puppet: Puppet) -> Puppet:
@@ -104,9 +104,9 @@ def _grown(puppet: Puppet, old: SkeletonBody, move: str) -> Puppet:
 class RemoveJoint(RigEdit, frozen=True):
     """With all beyond it, unless its children are to hang from its parent."""
 
-    joint: str
-    keep_children: bool = False
-    mirror: bool = False
+    joint: str  # The joint's name.
+    keep_children: bool = False  # They hang from its parent instead.
+    mirror: bool = False  # Do the same to its twin on the other side.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         joints = (body := skeleton_of(puppet)).joints
@@ -121,10 +121,10 @@ class AttachSkeleton(Edit, frozen=True):
     """Copies all that hangs from `top` in the puppet `source`, by default its first root, onto `joint`."""
 
     puppet: str
-    joint: str
-    source: str
-    top: str = ""
-    mirror: bool = False
+    joint: str  # Where the copy goes.
+    source: str  # The skeleton puppet to copy from.
+    top: str = ""  # The joint whose children are copied.
+    mirror: bool = False  # Do the same to its twin on the other side.
     move: str = ""  # The copy is absent until this grows it.
 
     def apply(self, show: Show, library: Library) -> Show:
@@ -165,8 +165,8 @@ class SeverLimb(Edit, frozen=True):
     """It becomes an object with a root of its own: in this puppet, or in a new one named `as_puppet`."""
 
     puppet: str
-    joint: str
-    as_puppet: str = ""
+    joint: str  # The limb's first joint.
+    as_puppet: str = ""  # A name for a new puppet.
 
     def apply(self, show: Show, library: Library) -> Show:
         body = skeleton_of(puppet := find_puppet(show, self.puppet))
@@ -187,10 +187,10 @@ class AlterSkeleton(RigEdit, frozen=True):
     A joint that is to grow becomes absent, unless another alteration takes it away.
     """
 
-    move: str
-    alteration: Alteration
-    step: int = 0
-    mirror: bool = False
+    move: str  # The move's name.
+    alteration: Alteration  # What happens.
+    step: int = 0  # Counted from 0.
+    mirror: bool = False  # Do the same to its twin on the other side.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         body, steps = skeleton_of(puppet), puppet.moves.get(self.move, Move()).steps

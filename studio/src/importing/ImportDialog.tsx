@@ -42,7 +42,6 @@ export function ImportDialog() {
         <p className="quiet">{fields.map(({ help }) => help).join(" ")}</p>
         <OptionsForm fields={fields} answers={answers} onChange={setAnswers} />
         <footer>
-          <span />
           <button type="submit" className="button primary">
             Import
           </button>

@@ -132,7 +132,7 @@ function Amount({ setting, change }: { setting: NumberSetting; change: Change })
     );
   }
   const span = maximum - minimum;
-  const decimals = isWhole ? 0 : span < 1e3 ? 2 : 1;
+  const decimals = isWhole ? 0 : span < 20 ? 2 : 1;
   const levelOf = (number: number) => (number - minimum) / span;
   const levels = { "--rest": levelOf(setting.default ?? minimum), "--level": levelOf(setting.value) };
   return (

@@ -44,7 +44,7 @@ def require_point(key: str, point: tuple[float, ...]) -> None:
 class Element:
     """One thing in a picture. It lies `by` from the spot, where the last vector ended, or from its pin.
 
-    A vector (a line or a gap) runs from the spot to there, and moves the spot. Anything else only stands there.
+    A vector (a line or a gap) runs from the spot to there, and moves the spot. Nothing else does.
     """
 
     is_inline: ClassVar[bool] = True

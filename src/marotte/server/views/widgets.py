@@ -70,7 +70,7 @@ def puppet_view(name: str, puppet: Puppet, index: Mapping[str, int]) -> PuppetVi
     for actuator in actuators:
         by_section[actuator.section or "Actuators"][actuator.name] = views[actuator.name]
     sections += [
-        Section(title, layout.is_open or not puppet.controls, [*_sliders_and_pads(own, layout.pads)])
+        Section(title, layout.is_open or not (by_hand or weighted), [*_sliders_and_pads(own, layout.pads)])
         for title, own in by_section.items()
     ]
     return PuppetView(

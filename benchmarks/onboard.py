@@ -14,21 +14,20 @@ from pathlib import Path
 import numpy as np
 from uno import PINS, Bench, Host, build_bench, build_sketch, sizes
 
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Outlet
-from marotte.document.links.ports import Motor
+from marotte.document.links.port_config import Motor, PortConfig
 from marotte.formats.protocols.onboard import Subject
-from marotte.links.onboard.host_protocol import Conversation
+from marotte.links.boards.onboard.host_protocol import Conversation
+from marotte.links.boards.onboard.link import OnboardLink
 from marotte.templates.shows import new_show
 
 SECONDS = 20
 BYTES_A_SECOND = 11_520
-SERVOS = [Outlet(number, "servo", 400, 2600, 1500, 12_000, 30_000) for number in range(12)]
+SERVOS = [PortConfig(number, "servo", 400, 2600, 1500, 12_000, 30_000) for number in range(12)]
 
 
-def connected(bench: Bench, outlets: list[Outlet], inputs: int = 0) -> Host:
-    host = Host(bench, Conversation(Link("onboard", inputs=tuple(range(inputs)))))
-    host.talk.lay_out(outlets)
+def connected(bench: Bench, configs: list[PortConfig], inputs: int = 0) -> Host:
+    host = Host(bench, Conversation(OnboardLink("onboard", inputs=tuple(range(inputs)))))
+    host.talk.configure(configs)
     host.connect()
     return host
 
@@ -92,7 +91,9 @@ def watchdog(bench: Bench) -> str:
 
 def settling(bench: Bench) -> str:
     bench.order("motor 0 0.3 1")
-    host = connected(bench, [Outlet(0, "servo", 600, 2400, 1500, 3000, 30_000, motor=Motor(0, 20, 40, 0.4))])
+    host = connected(
+        bench, [PortConfig(0, "servo", 600, 2400, 1500, 3000, 30_000, motor=Motor(0, 20, 40, 0.4))]
+    )
     host.hold({0: 1200}, 2)
     since_us = bench.now_us
     host.hold({0: 1900}, 3)

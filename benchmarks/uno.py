@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from marotte.document.links.board import Outputs
 from marotte.formats.protocols.onboard import Packet, PacketReader
-from marotte.links.boards.base import Outputs
-from marotte.links.onboard.host_protocol import Conversation
+from marotte.links.boards.onboard.host_protocol import Conversation
 
 SKETCH = Path(__file__).parents[1] / "firmware" / "marotte"
 PINS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 19)  # Of the outputs, as the sketch comes.

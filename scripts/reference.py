@@ -112,6 +112,8 @@ class _Records:
             yield heading
             if isinstance(record, shapes.StructType) and record.tag:
                 yield f'Its `{record.tag_field}` is `"{record.tag}"`.'
+            elif issubclass(record.cls, OpenRecord):
+                yield f"It is the {record.cls.registry.noun} of the kind `{vars(record.cls)['kind']}`."
             yield from rest
 
     def _spell(self, shape: shapes.Type) -> str:

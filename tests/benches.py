@@ -8,7 +8,8 @@ from types import SimpleNamespace
 from devices import Dynamixels, Feetechs, Firmata, Maestro
 from uno import PINS
 
-from marotte.links.boards import artnet, bus_servos, firmata, maestro, onboard, pca9685, serial_line
+from marotte.links.boards import artnet, bus_servos, firmata, maestro, pca9685, serial_line
+from marotte.links.boards.onboard import driver as onboard
 
 
 class Bench:

@@ -3,10 +3,10 @@
 import numpy as np
 from uno import Host
 
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Outlet
-from marotte.document.links.ports import Port
-from marotte.links.onboard.host_protocol import Conversation
+from marotte.document.links.link import make_link
+from marotte.document.links.port import make_port
+from marotte.document.links.port_config import PortConfig
+from marotte.links.boards.onboard.host_protocol import Conversation
 
 JITTER_US = 1.5  # Between two pulses of one asked width.
 WORKSHOP = {
@@ -22,21 +22,21 @@ WORKSHOP = {
 
 
 def servo(number, low=1000, high=2000, park=1500, speed=3000, **more):
-    return Outlet(number, "servo", low, high, park, speed, 30_000, **more)
+    return PortConfig(number, "servo", low, high, park, speed, 30_000, **more)
 
 
 def switch(number, longest_on_s=10):
-    return Outlet(number, "switch", 0, 1, 0, 1, 1, longest_on_s=longest_on_s)
+    return PortConfig(number, "switch", 0, 1, 0, 1, 1, longest_on_s=longest_on_s)
 
 
 def dimmer(number, high=1):
-    return Outlet(number, "dimmer", 0, high, 0, 1, 1)
+    return PortConfig(number, "dimmer", 0, high, 0, 1, 1)
 
 
-def host_of(bench, outlets, **keys):
-    ports = tuple(Port(outlet.number, kind="switch") for outlet in outlets)
-    talk = Conversation(Link("onboard:/dev/uno", ports=ports, **keys))
-    talk.lay_out(outlets)
+def host_of(bench, configs, **keys):
+    ports = tuple(make_port(config.number, kind="switch") for config in configs)
+    talk = Conversation(make_link("onboard:/dev/uno", ports=ports, **keys))
+    talk.configure(configs)
     host = Host(bench, talk)
     host.connect()
     return host

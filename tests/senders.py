@@ -5,8 +5,7 @@ from contextlib import contextmanager, suppress
 
 import numpy as np
 
-from marotte.links.base import Moment
-from marotte.links.kinds import open_sender
+from marotte.document.links.sender import LinkFrame
 from marotte.picture.art import BlankArt
 
 
@@ -35,12 +34,12 @@ def moment(rig, values, tick=1):
     frame = rig.rest.astype(np.float32)
     for name, value in values.items():
         frame[rig.index[name]] = value
-    return Moment(tick, tick / rig.rate_hz, True, frame, {})
+    return LinkFrame(tick, tick / rig.rate_hz, True, frame, {})
 
 
 def posing_sender(link, show, art=None):
     """And the show's rig."""
-    rig, sender = show.compile(), open_sender(link.spec)
+    rig, sender = show.compile(), link.open()
     sender.show, sender.art = show, art or BlankArt()
-    sender.lay_out(link, rig)
+    sender.configure(link, rig)
     return sender, rig

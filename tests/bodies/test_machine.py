@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from marotte import MarotteError, Show
-from marotte.document.links.patching import Patch
+from marotte.document.links.port_mapping import PortMapping
 from marotte.edits.editor import open_show
 from marotte.formats.audio.sound import SAMPLE_RATE_HZ
 from marotte.playback.bake import bake
@@ -55,11 +55,11 @@ def test_the_skull_speaks_within_its_servos_limits_and_its_twin_follows_each(tmp
     assert not show.check()
     [link] = opened.show.links
     assert [(port.number, port.channel) for port in link.ports] == [*enumerate(f"skull.{n}" for n in SERVOS)]
-    patch = Patch(link, opened.rig)
-    pulses_us = patch.targets(np.concatenate([*bake(opened, 1200)]))
-    for outlet, own in zip(patch.outlets, pulses_us.T, strict=True):
-        assert np.ptp(own) > 0.15 * (outlet.high - outlet.low)
-        assert np.abs(np.diff(own)).max() * 60 <= outlet.speed
+    mapping = PortMapping(link, opened.rig)
+    pulses_us = mapping.targets(np.concatenate([*bake(opened, 1200)]))
+    for config, own in zip(mapping.configs, pulses_us.T, strict=True):
+        assert np.ptp(own) > 0.15 * (config.high - config.low)
+        assert np.abs(np.diff(own)).max() * 60 <= config.speed
 
     sound = np.abs(opened.library.sound("greeting.ogg").astype(float))
     loudness = [part.mean() for part in np.array_split(sound[: 8 * SAMPLE_RATE_HZ], 80)]

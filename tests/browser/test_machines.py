@@ -6,8 +6,12 @@ from running import new_show, running, wait_until
 from samples import sample
 
 
+def link(show, to):
+    return show.get("studio/show")["links"]["boards"][to]["link"]
+
+
 def ports(show, to):
-    return {port["number"]: port for port in show.get("studio/show")["links"][to]["ports"]}
+    return {port["number"]: port for port in link(show, to)["ports"]}
 
 
 def reported(show, number, to="simulated"):
@@ -117,7 +121,7 @@ def test_a_skull_is_calibrated_stopped_and_moved_to_a_real_board(tmp_path, page)
         expect(board).to_contain_text("a switch would stay on")
         type_into(page, "Inputs to read", "0-1")
         type_into(page, "Offset", "40")
-        wait_until(lambda: show.get("studio/show")["links"][f"firmata:{uno.path}"]["offset_s"] == 0.04)
+        wait_until(lambda: link(show, f"firmata:{uno.path}")["offset_s"] == 0.04)
         assert not uno.heard
         button(page, "Power").click()
         expect(page.get_by_label("Input 1", exact=True)).to_have_text("0.50")

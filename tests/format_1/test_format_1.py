@@ -9,7 +9,7 @@ from PIL import Image
 from running import contents
 
 import marotte
-from marotte.document.links.patching import Patch
+from marotte.document.links.port_mapping import PortMapping
 from marotte.edits.editor import open_show
 
 HERE = Path(__file__).parent
@@ -30,7 +30,7 @@ def test_it_opens_whole_and_plays_as_it_did_also_after_a_save(tmp_path):
             type(puppet.body).__name__.removesuffix("Body").lower() for puppet in opened.show.puppets.values()
         }
         assert kinds == {"face", "cartoon", "skeleton", "model", "machine", "camera"}
-        servo, switch = Patch(opened.show.links[1], opened.rig).outlets
+        servo, switch = PortMapping(opened.show.links[1], opened.rig).configs
         assert (servo.low, servo.park, servo.high, servo.relax_s, switch.longest_on_s) == (
             1000,
             1450,

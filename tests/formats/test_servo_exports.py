@@ -8,7 +8,7 @@ from running import contents, marotte
 from samples import sample
 
 from marotte import MarotteError, Show
-from marotte.document.links.patching import Patch
+from marotte.document.links.port_mapping import PortMapping
 from marotte.edits.editor import open_show
 from marotte.playback.bake import bake
 from marotte.playback.servo_shortfalls import shortfalls
@@ -21,7 +21,7 @@ def pulses_us(show, seconds):
     return {
         (link.to, port.number): column
         for link in opened.show.links
-        for port, column in zip(link.ports, Patch(link, opened.rig).targets(frames).T, strict=True)
+        for port, column in zip(link.ports, PortMapping(link, opened.rig).targets(frames).T, strict=True)
     }
 
 

@@ -14,7 +14,7 @@ from svgs import show_of, still, svg
 from marotte import Show
 from marotte.document.invitations import parse_invitation, parse_listening
 from marotte.document.library import Library
-from marotte.document.links.link import Link
+from marotte.document.links.link import make_link
 from marotte.document.stock import stock_puppet, stock_text
 from marotte.edits.cast import AddPuppet, ChangeStage, RemovePuppet
 from marotte.edits.editor import Editor
@@ -88,8 +88,8 @@ def test_a_guest_reaches_only_a_link_that_names_it(host, spool):
     def carried(link):
         return {name.partition(".")[0] for _, name in link.patterned(rig)}
 
-    assert carried(show.links[0]) == set() and carried(Link("osc:9")) == {"face"}
-    assert carried(Link("osc:9", ("dog-2",))) == {"dog-2"}
+    assert carried(show.links[0]) == set() and carried(make_link("osc:9")) == {"face"}
+    assert carried(make_link("osc:9", puppets=("dog-2",))) == {"dog-2"}
     assert chosen_avatar(show, ())[0] == "face"
 
 

@@ -17,7 +17,7 @@ def receiver():
 def godette(tmp_path_factory):
     """A show of a VRM 0.x, opened."""
     folder = new_show(tmp_path_factory.mktemp("godette") / "show", "empty")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("MAROTTE_HOME", str(folder.parent))
+    with pytest.MonkeyPatch.context() as mapping:
+        mapping.setenv("MAROTTE_HOME", str(folder.parent))
         Show(folder).add(sample("vrm/Godette_vrm_v4.vrm"))
     return open_show(folder)

@@ -5,7 +5,7 @@ from samples import sample
 from senders import datagrams, moment, posing_sender, to
 
 from marotte.document.assets import LibraryArt
-from marotte.document.links.link import Link
+from marotte.document.links.link import make_link
 from marotte.document.show import Show
 from marotte.document.stock import stock_puppet
 from marotte.formats.protocols.frame_stream import FrameHeader, StreamLayout, StreamTable
@@ -30,7 +30,7 @@ def test_every_datagram_stands_alone_whatever_the_names_and_numbers():
 def test_a_late_joiner_learns_every_channel_and_node_in_half_a_second(receiver):
     person = stock_puppet("person")
     show = Show(1, puppets={"face": stock_puppet("face"), "person": person})
-    sender, rig = posing_sender(Link(to("frames", receiver), ("person",)), show)
+    sender, rig = posing_sender(make_link(to("frames", receiver), puppets=("person",)), show)
     values, parts = {"person.heading": 90, "person.x": 2, "person.leftLowerArm.extend.x": -45}, []
     for tick in range(7, 44):
         sender.send(moment(rig, values, tick))
@@ -52,7 +52,7 @@ def test_a_late_joiner_learns_every_channel_and_node_in_half_a_second(receiver):
 
 def test_a_models_nodes_and_morphs_are_as_its_file_has_them(receiver, godette):
     (name,) = godette.show.puppets
-    sender, rig = posing_sender(Link(to("frames", receiver)), godette.show, LibraryArt(godette.library))
+    sender, rig = posing_sender(make_link(to("frames", receiver)), godette.show, LibraryArt(godette.library))
     sender.send(moment(rig, {f"{name}.x": 2, f"{name}.expression.aa": 0.5}))
     parts = [*map(json.loads, datagrams(receiver))]
     glb = sample("vrm/Godette_vrm_v4.vrm").read_bytes()
@@ -70,7 +70,9 @@ def test_a_models_nodes_and_morphs_are_as_its_file_has_them(receiver, godette):
 
 
 def test_the_run_rises_when_ticks_begin_again(receiver):
-    sender, rig = posing_sender(Link(to("frames", receiver)), Show(1, puppets={"face": stock_puppet("face")}))
+    sender, rig = posing_sender(
+        make_link(to("frames", receiver)), Show(1, puppets={"face": stock_puppet("face")})
+    )
     runs = []
     for tick in (500, 501, 0):
         sender.send(moment(rig, {}, tick))

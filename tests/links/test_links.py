@@ -11,7 +11,7 @@ import pytest
 from running import free_udp_port, new_show, refusal, running, wait_until
 from senders import datagrams, listening, to
 
-from marotte.document.specs import parse_link
+from marotte.document.links.link import parse_link
 from marotte.edits.editor import open_show
 from marotte.errors import MarotteError
 from marotte.links.udp import Destination

@@ -5,10 +5,10 @@ from senders import datagrams, moment, to
 
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.face.body import FaceBody
-from marotte.document.links.link import Link, OscMessage
+from marotte.document.links.link import make_link
 from marotte.document.show import Puppet, Show
 from marotte.formats.faces.arkit import FACE_VALUES
-from marotte.links.osc import OscSender
+from marotte.links.osc import OscMessage, OscSender
 from marotte.motion.rigs.rigging import Control
 
 
@@ -19,13 +19,15 @@ def heard(udp, at_most=200):
 
 def sent(link, show, **values):
     rig, sender = show.compile(), OscSender(link.spec)
-    sender.lay_out(link, rig)
+    sender.configure(link, rig)
     sender.send(moment(rig, values))
 
 
 def test_every_channel_goes_out_with_one_float(receiver):
     controls = {f"look.{number}": Control(max=99.0, rest=number / 4) for number in range(256)}
-    sent(Link(to("osc", receiver)), Show(1, puppets={"pé": Puppet(body=CartoonBody(), controls=controls)}))
+    sent(
+        make_link(to("osc", receiver)), Show(1, puppets={"pé": Puppet(body=CartoonBody(), controls=controls)})
+    )
     assert heard(receiver) == {f"/marotte/pé/look.{number}": [number / 4] for number in range(256)}
 
 
@@ -38,9 +40,13 @@ def test_addresses_are_the_users_own(receiver):
     )
     values = {"bob.headYaw": 20, "bob.headPitch": -5, "ann.jawOpen": 0.5}
     wanted = {"/head": [20, -5, 0.5], "/dmx/1": [105, 255]}
-    sent(Link(to("osc", receiver), messages=messages), show, **values)
+    sent(make_link(to("osc", receiver), messages=messages), show, **values)
     assert heard(receiver) == wanted
-    sent(Link(to("osc", receiver), ("ann",), "/avatar/{channel}", messages), show, **values)
+    sent(
+        make_link(to("osc", receiver), puppets=("ann",), pattern="/avatar/{channel}", messages=messages),
+        show,
+        **values,
+    )
     shapes = {f"/avatar/{name}": [0] for name in FACE_VALUES}
     assert heard(receiver) == wanted | shapes | {"/avatar/jawOpen": [0.5]}
 

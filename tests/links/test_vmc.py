@@ -10,7 +10,7 @@ from running import free_udp_port, new_show, running, wait_until
 from scipy.spatial.transform import Rotation
 from senders import datagrams, moment, posing_sender, to
 
-from marotte.document.links.link import Link
+from marotte.document.links.link import make_link
 from marotte.document.show import Show
 from marotte.document.stock import stock_puppet
 from marotte.edits.editor import open_show
@@ -36,7 +36,7 @@ def turn(axis, degrees):
 
 
 def sent(receiver, puppet, values, **settings):
-    sender, rig = posing_sender(Link(to("vmc", receiver), **settings), Show(1, puppets={"p": puppet}))
+    sender, rig = posing_sender(make_link(to("vmc", receiver), **settings), Show(1, puppets={"p": puppet}))
     sender.send(moment(rig, {f"p.{name}": value for name, value in values.items()}))
     return [
         (timed.message.address, timed.message.params)

@@ -10,10 +10,10 @@ from devices import Device, Maestro
 from onboards import dimmer, host_of, longest_step, servo, switch
 from running import MAROTTE, PATIENCE_S, free_udp_port, refusal, wait_until
 
-from marotte.document.links.link import Link
-from marotte.document.links.ports import Port
+from marotte.document.links.board import Board, BoardLost
+from marotte.document.links.link import make_link
+from marotte.document.links.port import make_port
 from marotte.formats.protocols.onboard import HostHello, Packet, PacketReader, Subject
-from marotte.links.boards.base import Board, BoardLost
 from marotte.links.guard.machine import Machine
 from marotte.links.onboard import local_board
 from marotte.links.onboard.board_protocol import FarEnd
@@ -28,7 +28,7 @@ class Pi:
         pi = self
 
         class Noting(Board):
-            def lay_out(self, outlets):
+            def configure(self, configs):
                 self.listen()
 
             def listen(self):
@@ -40,7 +40,7 @@ class Pi:
                     pi.history[number].append(value)
 
         monkeypatch.setattr(local_board, "open_board", lambda link: Noting())
-        self.far_end = FarEnd(Link(to), 0, self.told.append)
+        self.far_end = FarEnd(make_link(to), 0, self.told.append)
 
     def send(self, *packets):
         for packet in PacketReader().read(b"".join(packets)):
@@ -63,8 +63,8 @@ class Pi:
 
 
 def test_it_keeps_the_limits_parks_and_leaves_a_limp_servo_limp(monkeypatch):
-    pi, outlets = Pi(monkeypatch, "pca9685"), [servo(0, speed=1200), servo(1), switch(2, 0.5), dimmer(3, 0.5)]
-    host = host_of(pi, outlets)
+    pi, configs = Pi(monkeypatch, "pca9685"), [servo(0, speed=1200), servo(1), switch(2, 0.5), dimmer(3, 0.5)]
+    host = host_of(pi, configs)
     assert not pi.history
     host.hold({0: 1600, 1: 1700, 2: 1, 3: 1}, 0.2)
     assert [pi.history[number][-1] for number in range(4)] == pytest.approx([1600, 1700, 1, 0.5], abs=1e-3)
@@ -84,7 +84,7 @@ def test_it_keeps_the_limits_parks_and_leaves_a_limp_servo_limp(monkeypatch):
     assert pi.path(0)[-1] == 1500 and pi.history[0][-1] is None and not any(pi.history[1][limp_from:])
     assert longest_step(pi.path(0)) < 1200 * 0.026 and pi.far_end.outputs.is_safe
 
-    host = host_of(pi, outlets)
+    host = host_of(pi, configs)
     assert host.talk.positions() == {0: 1500, 1: 1700}
     host.hold({0: 1600}, 0.2)
     host.hold({0: 1600, 1: 1700, 2: 1}, 0.1, is_stopped=True)
@@ -93,8 +93,8 @@ def test_it_keeps_the_limits_parks_and_leaves_a_limp_servo_limp(monkeypatch):
 
 
 def test_it_speaks_a_bus_servos_units_and_waits_for_a_board_that_is_unplugged(monkeypatch):
-    pi, outlets = Pi(monkeypatch, "dynamixel:/dev/bus"), [servo(0), switch(1)]
-    host = host_of(pi, outlets)
+    pi, configs = Pi(monkeypatch, "dynamixel:/dev/bus"), [servo(0), switch(1)]
+    host = host_of(pi, configs)
     host.hold({0: 2000}, 0.1)
     assert pi.history.keys() == {1} and pi.history[1][-1] == 2048 + 512
     assert "port 1 is on an output that cannot be of its kind" in host.talk.problem
@@ -105,7 +105,7 @@ def test_it_speaks_a_bus_servos_units_and_waits_for_a_board_that_is_unplugged(mo
     assert "Waiting for dynamixel:/dev/bus: it is unplugged." in pi.told
     pi.is_plugged_in = True
     pi.run(0.6)
-    assert 1500 <= host_of(pi, outlets).talk.positions()[0] <= 2000 and longest_step(pi.path(1)) < 40
+    assert 1500 <= host_of(pi, configs).talk.positions()[0] <= 2000 and longest_step(pi.path(1)) < 40
 
 
 class Cable(Device):
@@ -135,7 +135,7 @@ def test_the_command_carries_a_host_to_a_maestro_and_parks_as_it_ends(line, tmp_
         stack.callback(process.kill)
         assert ("127.0.0.1" if line == "udp" else str(far.path)) in process.stdout.readline()
 
-        link = Link(f"onboard:{place}", ports=(Port(300, kind="switch"),), inputs=(305,))
+        link = make_link(f"onboard:{place}", ports=(make_port(300, kind="switch"),), inputs=(305,))
         machine = Machine(link, [servo(300, speed=1200), switch(301)])
         stack.callback(machine.close)
         machine.power(True, False)

@@ -10,9 +10,9 @@ import pytest
 from onboards import JITTER_US, WORKSHOP, dimmer, host_of, level, longest_step, servo, switch
 from uno import PINS, build_sketch, sizes
 
-from marotte.document.links.ports import Motor
+from marotte.document.links.board import BoardLost
+from marotte.document.links.port_config import Motor
 from marotte.formats.protocols.onboard import Kind, OrdersFrame, Packet, Subject
-from marotte.links.boards.base import BoardLost
 
 
 @pytest.fixture(scope="session")
@@ -57,13 +57,13 @@ def test_twelve_servos_get_every_frame_within_4_us_while_the_line_is_full_of_ans
 
 def test_the_board_keeps_travel_speed_and_on_time_whatever_it_is_asked(unos, workshop):
     bench = unos(workshop)
-    outlets = [
+    configs = [
         servo(1, 1200, 1800, speed=1200),
         servo(2, 450, 2550, speed=9000),
         dimmer(3, 0.5),
         switch(4, 0.5),
     ]
-    host = host_of(bench, outlets)
+    host = host_of(bench, configs)
     assert level(bench, 12) == 1
     host.hold({1: 1500, 2: 1500, 3: 0.25, 4: 0}, 1)  # A long rest earns no longer step.
     assert bench.events["duty", 0, 5][-1][1] == 64
@@ -83,7 +83,7 @@ def test_the_board_keeps_travel_speed_and_on_time_whatever_it_is_asked(unos, wor
 
     # A jog past an end, though the first packet that widens the limits is lost.
     since_us = bench.now_us
-    host.talk.lay_out([servo(1, 400, 2600, speed=1200), dimmer(2), servo(7)])
+    host.talk.configure([servo(1, 400, 2600, speed=1200), dimmer(2), servo(7)])
     host.spoil = lambda packets: packets[1:]
     host.frame({1: 1000})
     host.spoil = list
@@ -92,12 +92,12 @@ def test_the_board_keeps_travel_speed_and_on_time_whatever_it_is_asked(unos, wor
     assert pulses[-1].width_us == pytest.approx(1000, abs=1)
     assert np.diff([pulse.start_us for pulse in pulses]).max() < 16.7e3
     assert level(bench, 4) == 0 and "port 2 is on an output that cannot" in host.talk.problem
-    host.talk.lay_out([outlets[0], servo(7)])
+    host.talk.configure([configs[0], servo(7)])
     host.hold({1: 1000}, 0.4)
     assert bench.widths(2)[-1] == pytest.approx(1200, abs=1)
     assert longest_step(bench.widths(2)) < 20 + JITTER_US
     assert host.talk.problem == "there is no port 7: that board has 6"
-    host.talk.lay_out([servo(0), servo(5)])  # The motor's two pins.
+    host.talk.configure([servo(0), servo(5)])  # The motor's two pins.
     host.hold({0: 2000, 5: 2000}, 0.1)
     assert not bench.pulses(3) and not bench.pulses(11)
 
@@ -115,8 +115,8 @@ def test_a_relay_that_is_on_when_low_is_off_from_a_reset_on_and_when_its_host_di
 
 
 def test_the_watchdog_eases_to_the_safe_pose_and_a_new_host_goes_on_from_there(unos, stock):
-    bench, outlets = unos(stock), [servo(0, park=1200), dimmer(1), servo(2), switch(5)]
-    host = host_of(bench, outlets)
+    bench, configs = unos(stock), [servo(0, park=1200), dimmer(1), servo(2), switch(5)]
+    host = host_of(bench, configs)
     host.hold({0: 1900, 1: 0.5, 2: 1700, 5: 1}, 0.1)
     host.hold({0: 1900, 1: 0.5, 2: None, 5: 1}, 0.1)
     last_us = bench.packets()[-1][0]
@@ -128,7 +128,7 @@ def test_the_watchdog_eases_to_the_safe_pose_and_a_new_host_goes_on_from_there(u
     with pytest.raises(BoardLost, match="has made itself safe"):  # The old host's frames are now stale.
         host.frame({0: 1900, 5: 1})
 
-    host = host_of(bench, outlets)
+    host = host_of(bench, configs)
     positions = host.talk.positions()
     assert positions == {0: pytest.approx(bench.widths(2)[-1], abs=1), 2: 1700}
     assert 1300 < positions[0] < 1800
@@ -141,8 +141,8 @@ def test_the_watchdog_eases_to_the_safe_pose_and_a_new_host_goes_on_from_there(u
 
 
 def test_after_stop_the_watchdog_moves_nothing_and_a_reset_loses_no_place(unos, stock):
-    bench, outlets = unos(stock), [servo(0), servo(1), switch(5)]
-    host = host_of(bench, outlets)
+    bench, configs = unos(stock), [servo(0), servo(1), switch(5)]
+    host = host_of(bench, configs)
     assert host.talk.positions() == {}
     host.hold({0: 1900, 5: 1}, 0.1)
     host.hold({0: 1900, 1: 1500, 5: 1}, 0.05, is_stopped=True)
@@ -151,14 +151,14 @@ def test_after_stop_the_watchdog_moves_nothing_and_a_reset_loses_no_place(unos, 
     assert bench.widths(2) == pytest.approx([1900] * len(bench.widths(2)), abs=1)
     assert bench.pulses(2)[-1].start_us > bench.now_us - 20e3 and not bench.pulses(3)
 
-    host = host_of(bench, outlets)
+    host = host_of(bench, configs)
     while level(bench, 2):
         bench.run(0.001)
     bench.order("reset 0")
     since_us = bench.now_us
     with pytest.raises(BoardLost, match="board 0 has restarted"):
         host.hold({0: 1900}, 0.1)
-    host = host_of(bench, outlets)
+    host = host_of(bench, configs)
     assert host.talk.positions() == {0: 1900} and not bench.pulses(2, since_us)
     host.hold({0: 1100}, 0.4)
     assert (
@@ -221,8 +221,8 @@ def test_pid_settles_a_motor_is_tuned_live_and_gives_up_on_a_fault(unos, worksho
     bench = unos(workshop)
     bench.order("multiplexers 0 4")
     bench.order("motor 37 0.3 1")
-    outlet = servo(0, 600, 2400, motor=Motor(37, p=2))
-    host = host_of(bench, [outlet])
+    config = servo(0, 600, 2400, motor=Motor(37, p=2))
+    host = host_of(bench, [config])
     assert host.talk.positions() == {0: pytest.approx(400 + 0.3 * 2200, abs=5)}
     assert not bench.events["duty", 0, 3] and not bench.events["duty", 0, 11]
 
@@ -236,7 +236,7 @@ def test_pid_settles_a_motor_is_tuned_live_and_gives_up_on_a_fault(unos, worksho
 
     host.hold({0: 1900}, 1.5)
     assert 1900 - shaft_us(0.1).max() > 80  # Friction and the load are too much for so little gain.
-    host.talk.lay_out([replace(outlet, motor=Motor(37, p=20, i=40, d=0.4))])
+    host.talk.configure([replace(config, motor=Motor(37, p=20, i=40, d=0.4))])
     for goal in (1900, 1200):
         host.hold({0: goal}, 1.6)
         assert np.abs(shaft_us(0.3) - goal).max() < 8

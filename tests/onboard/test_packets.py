@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from onboards import servo
 
-from marotte.document.links.boards import BOARDS
-from marotte.document.links.link import Link
+from marotte.document.links.board import BoardLost
+from marotte.document.links.link import make_link
 from marotte.formats.protocols.onboard import (
     HostHello,
     Kind,
@@ -20,8 +20,8 @@ from marotte.formats.protocols.onboard import (
     Subject,
     layout_sum,
 )
-from marotte.links.boards.base import BoardLost
-from marotte.links.onboard.host_protocol import Conversation
+from marotte.links.boards.onboard.host_protocol import Conversation
+from marotte.links.boards.onboard.link import OnboardLink
 from marotte.links.onboard.layouts import layout_of
 
 MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "onboard-protocol.md"
@@ -39,7 +39,7 @@ def test_the_manuals_examples_are_what_is_sent():
     ]
     examples = re.findall(r"`(00 [0-9A-F ]+ 00)`", MANUAL.read_text())
     assert examples == [packet.encoded().hex(" ").upper() for packet in packets]
-    once, each = BOARDS["onboard"].frame_bytes
+    once, each = OnboardLink.frame_bytes
     assert len(packets[3].encoded()) == once + each
 
 
@@ -54,7 +54,7 @@ def test_packets_are_found_among_noise_however_the_bytes_are_cut(bodies, noise, 
 
 
 def test_a_host_refuses_another_version_and_survives_nonsense():
-    talk = Conversation(Link("onboard:/dev/uno"))
+    talk = Conversation(make_link("onboard:/dev/uno"))
     for subject in range(8):
         talk.hear(Packet(0, subject, 1, b"x", is_from_host=False).encoded(), 0)
     assert talk.errors == 1 and not talk.is_greeted

@@ -13,7 +13,7 @@ from onboards import JITTER_US, WORKSHOP, host_of, level, longest_step
 from running import is_alive, marotte, new_show, refusal, running, wait_until
 from uno import PINS, build_sketch, sizes
 
-from marotte.document.links.patching import Patch
+from marotte.document.links.port_mapping import PortMapping
 from marotte.document.takes import Take
 from marotte.edits.editor import Editor, open_show
 from marotte.errors import MarotteError
@@ -177,8 +177,8 @@ def test_a_trigger_plays_it_again_and_a_host_takes_over_with_no_jump(unos, short
     while bench.now_us < 12e6 and not level(bench, 7):
         bench.run(0.02)
 
-    outlets = Patch(opened.show.links[0], opened.rig).outlets
-    positions = (host := host_of(bench, outlets)).talk.positions()
+    configs = PortMapping(opened.show.links[0], opened.rig).configs
+    positions = (host := host_of(bench, configs)).talk.positions()
     assert 1450 < positions[0] < 1800 and level(bench, 7) == 0
     press(0.1)
     host.hold(positions, 0.5)

@@ -14,12 +14,10 @@ from senders import datagrams, listening
 from serial.tools.list_ports_common import ListPortInfo
 from stupidArtnet import StupidArtnet
 
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Outlet
-from marotte.document.specs import parse_link
+from marotte.document.links.board import BoardLost
+from marotte.document.links.link import make_link, parse_link
+from marotte.document.links.port_config import PortConfig
 from marotte.links.boards import bus_servos, discovery, firmata, maestro, pca9685
-from marotte.links.boards.base import BoardLost
-from marotte.links.boards.kinds import open_board
 
 HEX = bytes.fromhex
 
@@ -37,14 +35,14 @@ def path(tmp_path):
     return tmp_path / "tty"
 
 
-def outlet(number, kind="servo", fine=False):
-    return Outlet(number, kind, 0, 4095, 0, 1, 1, fine=fine)
+def config(number, kind="servo", fine=False):
+    return PortConfig(number, kind, 0, 4095, 0, 1, 1, fine=fine)
 
 
 @contextmanager
-def opened(to, *outlets, **settings):
-    with closing(open_board(Link(to, **settings))) as board:
-        board.lay_out(outlets)
+def opened(to, *configs, **settings):
+    with closing(make_link(to, **settings).open()) as board:
+        board.configure(configs)
         board.found = board.positions()
         yield board
 
@@ -65,7 +63,7 @@ def keep_writing(board, outputs, until=lambda: False):
 
 
 def test_maestro(path):
-    ports = outlet(2), outlet(3), outlet(5, "switch"), outlet(8, "dimmer")
+    ports = config(2), config(3), config(5, "switch"), config(8, "dimmer")
     with Maestro(path, ends=(992, 2000)) as device:
         device.targets.update({3: 4801, 11: 512})
         with opened(f"maestro:{path}", *ports, inputs=(11,)) as board:
@@ -81,7 +79,7 @@ def test_maestro(path):
 
 
 def test_a_micro_maestro_is_never_sent_a_channel_that_it_lacks(path):
-    with Maestro(path, channels=6) as device, opened(f"maestro:{path}", outlet(0), outlet(6)) as board:
+    with Maestro(path, channels=6) as device, opened(f"maestro:{path}", config(0), config(6)) as board:
         keep_writing(board, {0: 1500, 6: 1500}, lambda: len(device.values(0)) > 10)
         assert (board.problem, device.errors_ever) == ("this Maestro has no channel 6", 1)
 
@@ -89,7 +87,7 @@ def test_a_micro_maestro_is_never_sent_a_channel_that_it_lacks(path):
 def test_a_maestro_in_factory_mode_has_its_setting_named_and_is_met_afresh_once_it_listens(path):
     with Maestro(path) as device:
         device.is_deaf = True
-        with opened(f"maestro:{path}", outlet(0)) as board:
+        with opened(f"maestro:{path}", config(0)) as board:
             assert "USB Dual Port" in board.problem
             assert device.heard.startswith(HEX("AA 0C"))
             device.is_deaf = False
@@ -98,7 +96,7 @@ def test_a_maestro_in_factory_mode_has_its_setting_named_and_is_met_afresh_once_
 
 
 def test_firmata(path):
-    ports = outlet(9), outlet(17), outlet(4, "switch"), outlet(5, "dimmer"), outlet(7, "dimmer")
+    ports = config(9), config(17), config(4, "switch"), config(5, "dimmer"), config(7, "dimmer")
     others = {17: None, 4: 0, 5: 0, 7: 0}
     with Firmata(path) as device:
         with opened(f"firmata:{path}", *ports, inputs=(0,)) as board:
@@ -148,7 +146,7 @@ def test_dynamixel(path):
         assert device.reply(1, 0, HEX("A6 00 00 00")) == HEX("FF FF FD 00 01 08 00 55 00 A6 00 00 00 8C C0")
         assert sdk_sync_write(dynamixel_sdk, device, 116, 4, {1: 150, 2: 170}) == (166, HEX(read + goals))
         device.heard.clear()
-        with opened(f"dynamixel:{path}", outlet(1), outlet(2)) as board:
+        with opened(f"dynamixel:{path}", config(1), config(2)) as board:
             assert (board.found, device.heard[:14]) == ({1: 166, 2: 170}, HEX(read))
             writes(
                 board,
@@ -166,7 +164,7 @@ def test_feetech(path):
         position, sent = sdk_sync_write(scservo_sdk, device, 42, 2, {1: 2048, 2: 1024})
         assert (position, sent[8:]) == (2000, HEX(goals))
         device.heard.clear()
-        with opened(f"feetech:{path}", outlet(1), outlet(2)) as board:
+        with opened(f"feetech:{path}", config(1), config(2)) as board:
             assert (board.found, device.heard[:8]) == ({1: 2000, 2: 1000}, sent[:8])
             writes(board, device, {1: 2048, 2: 1024}, goals)
             wait_until(lambda: device.is_stiff(1) and device.is_stiff(2))
@@ -179,7 +177,7 @@ def test_feetech(path):
 def test_bus_servos_that_are_missing_faulty_pushed_or_restarted(path, kind, bus, fault):
     with bus(path, {1: 700, 2: 900}) as device:
         device.echoes = True
-        with opened(f"{kind}:{path}", outlet(1), outlet(2)) as board:
+        with opened(f"{kind}:{path}", config(1), config(2)) as board:
             assert board.found == {1: 700, 2: 900}
             device.say(b"\xff\xff\xfd\x00\x01\x04\x00noise")
             device.push(2, 950)
@@ -190,7 +188,7 @@ def test_bus_servos_that_are_missing_faulty_pushed_or_restarted(path, kind, bus,
             device.tables[1][device.TORQUE] = 0
             with pytest.raises(BoardLost, match="id 1 has restarted"):
                 keep_writing(board, {1: 700, 2: None})
-        with opened(f"{kind}:{path}", outlet(1), outlet(3)) as board:
+        with opened(f"{kind}:{path}", config(1), config(3)) as board:
             assert (board.found, board.problem) == ({1: 700}, "id 3 does not answer")
             device.add(3, 100)
             with pytest.raises(BoardLost, match="id 3 has come back"):
@@ -201,7 +199,7 @@ def test_bus_servos_that_are_missing_faulty_pushed_or_restarted(path, kind, bus,
 def test_artnet():
     with listening() as node:
         to = f"artnet:127.0.0.1:{node.getsockname()[1]}/1"
-        with opened(to, outlet(1, "switch"), outlet(2), outlet(3, "dimmer")) as board:
+        with opened(to, config(1, "switch"), config(2), config(3, "dimmer")) as board:
             for number in range(1, 257):
                 board.write({1: 1, 2: 128, 3: number % 256 / 255}, False)
                 packet = wait_until(lambda: datagrams(node, 1))[0]
@@ -210,7 +208,7 @@ def test_artnet():
                     assert packet == HEX(f"{heading} FF 80 {number:02X} 00")
             assert packet[12] == 1
         assert len(datagrams(node)) == 2
-        with opened(to[:-1] + "4660", outlet(5, fine=True)) as board:
+        with opened(to[:-1] + "4660", config(5, fine=True)) as board:
             board.write({5: 127.5}, False)
             ours = wait_until(lambda: datagrams(node, 1))[0]
         datagrams(node)
@@ -242,7 +240,7 @@ def test_pca9685(monkeypatch):
         return near.detach()
 
     monkeypatch.setattr(pca9685, "open_chip", open_chip)
-    ports = outlet(0), outlet(15), outlet(1, "switch"), outlet(2, "dimmer")
+    ports = config(0), config(15), config(1, "switch"), config(2, "dimmer")
     with opened("pca9685", *ports) as board:
         for _ in range(2):
             board.write({0: 1500, 15: None, 1: 1, 2: 0.5}, False)
@@ -254,12 +252,12 @@ def test_pca9685(monkeypatch):
         registers[0] = 0x11
         with pytest.raises(BoardLost, match="restarted"):
             board.listen()
-    with opened("pca9685", outlet(0), clock_hz=27_000_000):
+    with opened("pca9685", config(0), clock_hz=27_000_000):
         wait_until(lambda: "FE 83" in transfers)
 
 
 def test_a_slow_line_is_busy_for_as_long_as_its_bytes_take(path):
-    with Maestro(path), opened(f"maestro:{path}", *map(outlet, range(12)), baud=1200) as board:
+    with Maestro(path), opened(f"maestro:{path}", *map(config, range(12)), baud=1200) as board:
         began_s = time.monotonic()
         board.write(dict.fromkeys(range(12), 1500), False)
         wait_until(lambda: not board.is_busy())
@@ -292,11 +290,11 @@ def test_devices_are_listed_by_name_and_found_again_by_identity(monkeypatch, pat
         discovery.device_of(parse_link("firmata"))
     for to in ("maestro:usb-1ffb-008a-002", f"maestro:{path}"):
         with pytest.raises(BoardLost, match="is not plugged in"):
-            open_board(Link(to))
+            make_link(to).open()
     path.write_text("a user's file")
     with pytest.raises(BoardLost, match="cannot be opened as a serial port"):
-        open_board(Link(f"maestro:{path}"))
+        make_link(f"maestro:{path}").open()
     assert path.read_text() == "a user's file"
     path.unlink()
     with Maestro(path), opened(f"maestro:{path}"), pytest.raises(BoardLost, match="is in use"):
-        open_board(Link(f"maestro:{path}"))
+        make_link(f"maestro:{path}").open()

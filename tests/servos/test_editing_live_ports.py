@@ -7,9 +7,11 @@ import benches
 import pytest
 from senders import listening
 
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Patch
-from marotte.document.links.ports import Port
+from marotte.document.links.board_facts import LEVEL, ON_OFF, POSITION
+from marotte.document.links.link import make_link
+from marotte.document.links.port import make_port
+from marotte.document.links.port_mapping import PortMapping
+from marotte.links.boards.dmx import DmxLink
 from marotte.links.guard.machine import Machine
 from marotte.motion.channel import Channel
 from marotte.motion.rigs.rig import compile_rig
@@ -17,15 +19,24 @@ from marotte.motion.rigs.rigging import Rigging
 
 RIG = compile_rig({"p": ([Channel("a", 0, 1, 0)], Rigging())}, 60)
 FRAME_S = 1 / 40
+KINDS = {POSITION: "servo", LEVEL: "dimmer", ON_OFF: "switch"}
+
+
+def is_fine(port):
+    return len(port.numbers) == 2
+
+
+def is_active_low(port):
+    return getattr(port, "active_low", False)
 
 
 class Studio:
     """Works a link as its user does, and checks the rules after every frame."""
 
     def __init__(self, bench, *ports):
-        self.bench, self.link = bench, Link(bench.to, ports=ports)
-        self.scale, self.is_dmx = self.link.board.scale, self.link.board.is_dmx
-        self.machine = Machine(self.link, Patch(self.link, RIG).outlets)
+        self.bench, self.link = bench, make_link(bench.to, ports=ports)
+        self.scale, self.is_dmx = self.link.board.scale, isinstance(self.link, DmxLink)
+        self.machine = Machine(self.link, PortMapping(self.link, RIG).configs)
         self.level, self.is_on, self.jogged = 0.0, False, None
         self.asked = set()
         self.wired = {port.number: port for port in ports}  # The last port that each number had.
@@ -43,7 +54,7 @@ class Studio:
     def edit(self, *ports):
         old, self.link = {port.number: port for port in self.link.ports}, replace(self.link, ports=ports)
         self.asked &= {
-            p.number for p in ports if is_same(old.get(p.number), p) and old[p.number].fine >= p.fine
+            p.number for p in ports if is_same(old.get(p.number), p) and is_fine(old[p.number]) >= is_fine(p)
         }
         self.jogged = self.jogged if self.jogged in self.asked else None
         for port in ports:
@@ -53,9 +64,9 @@ class Studio:
                 self.positions.pop(port.number, None)
                 self.driven.discard(port.number)
             self.wired[port.number] = port
-            if port.fine:
+            if is_fine(port):
                 self.wired.pop(port.number + 1, None)
-        self.machine.lay_out(self.link, Patch(self.link, RIG).outlets)
+        self.machine.configure(self.link, PortMapping(self.link, RIG).configs)
 
     def jog(self, number, value):
         self.machine.guard.jog(number, value)
@@ -63,16 +74,16 @@ class Studio:
         self.asked |= {self.jogged}
 
     def output(self, number):
-        port = self.wired.get(number, Port(number, kind="dimmer"))
+        port = self.wired.get(number, make_port(number, kind="dimmer"))
         value = self.bench.output(number, port.kind)
-        return 1 - value if port.active_low else value
+        return 1 - value if is_active_low(port) else value
 
     def run(self, seconds=0.5):
         """What has been ordered may take the first 0.3 s to settle."""
-        outlets = Patch(self.link, RIG).outlets
+        configs = PortMapping(self.link, RIG).configs
         for frame in range(round(seconds / FRAME_S)):
             self.machine.connect(self.bench.now_s)
-            targets = [o.low + (o.high - o.low) * self.level for o in outlets]
+            targets = [o.low + (o.high - o.low) * self.level for o in configs]
             self.machine.tend(self.bench.now_s, True, targets, True)
             self.bench.sleep(FRAME_S)
             for number in (*self.bench.numbers, max(self.bench.numbers) + 1)[: 5 + self.is_dmx]:
@@ -87,10 +98,10 @@ class Studio:
         is_open = self.machine.board and self.machine.written_s
         self.driven |= {number} if is_open and number in ports else set()
         first = self.wired.get(number - 1)
-        is_servos = wired.kind == "servo" if wired else first and first.fine and first.kind == "servo"
+        is_servos = wired.kind == "servo" if wired else first and is_fine(first) and first.kind == "servo"
         if self.is_dmx and (is_servos or not now):
             (self.servo_slots.add if is_servos else self.servo_slots.discard)(number)
-        is_claimed = number in ports or (first and first.fine and first.number in ports)
+        is_claimed = number in ports or (first and is_fine(first) and first.number in ports)
         is_dark, is_second = is_open and not self.is_on, not wired and self.is_second(number)
         is_released = is_asked or (is_claimed and (is_dark or is_second))
         if number in self.servo_slots and not is_servos and not is_released:
@@ -109,12 +120,16 @@ class Studio:
             self.has_lit += now > 0.5
         elif is_settled and ((is_open and number in self.driven) or was == 0):
             assert now == 0, f"{number} is on unasked"
-        elif was == 0 and not wired.active_low:
+        elif was == 0 and not is_active_low(wired):
             assert now == 0, f"{number} came on unasked"
 
     def is_second(self, number):
         first = self.wired.get(number - 1)
-        return first and first.fine and (first.kind == "servo" or (self.is_on and first.number in self.asked))
+        return (
+            first
+            and is_fine(first)
+            and (first.kind == "servo" or (self.is_on and first.number in self.asked))
+        )
 
     def judge_servo(self, number, was, now, is_settled, may_move):
         if not may_move and was is not None and not (was and not is_settled):
@@ -133,26 +148,32 @@ class Studio:
 
 
 def is_same(old, new):
-    return old is not None and (old.kind, old.active_low) == (new.kind, new.active_low)
+    return old is not None and (old.kind, is_active_low(old)) == (new.kind, is_active_low(new))
 
 
 def port_of(bench, number, kind, **keys):
-    scale = Link(bench.to).board.scale
+    scale = make_link(bench.to).board.scale
     if kind == "servo":
         keys = {
             "minimum": scale.middle - 300 * scale.per_us,
             "maximum": scale.middle + 300 * scale.per_us,
             **keys,
         }
-    return Port(number, "p.a", kind, **keys)
+    return make_port(number, "p.a", kind, **keys)
 
 
 def random_port(chance, studio, number):
     bench, board = studio.bench, studio.link.board
-    kind = chance.choice([k for k in ("servo", *board.kinds) if k != "dimmer" or number in bench.dimmable])
+    kind = chance.choice(
+        [
+            k
+            for k in ("servo", *(KINDS[output] for output in board.outputs))
+            if k != "dimmer" or number in bench.dimmable
+        ]
+    )
     keys = {"relax_s": chance.choice([None, 0.2])} if kind == "servo" else {}
-    if board.is_dmx:
-        keys["fine"] = kind != "switch" and chance.random() < 0.3
+    if studio.is_dmx:
+        keys |= {} if kind == "switch" else {"fine": chance.random() < 0.3}
     elif kind != "servo":
         keys["active_low"] = chance.random() < 0.5
     return port_of(bench, number, kind, **keys)
@@ -166,7 +187,7 @@ def random_edit(chance, studio):
             [],
             [replace(old, number=number)],
             [random_port(chance, studio, old.number)],
-            [replace(old, fine=studio.is_dmx and old.kind != "switch" and not old.fine)],
+            [old if old.kind == "switch" else replace(old, fine=studio.is_dmx and not old.fine)],
             *[[old, random_port(chance, studio, number)]] * 2,
         ]
     )
@@ -209,14 +230,14 @@ def test_no_run_of_edits_undos_and_jogs_moves_or_lights_anything_unasked(bench):
             studio.jog(studio.jogged, None)
         elif event < 0.65 and studio.is_on and ports:
             port = chance.choice(ports)
-            studio.jog(port.number, port.maximum or 1)
+            studio.jog(port.number, getattr(port, "maximum", None) or 1)
         elif event < 0.75:
             studio.power(False, is_stopped=chance.random() < 0.5)
         elif event < 0.9:
             studio.power(True)
         studio.run()
     assert studio.has_moved > 100
-    assert studio.has_lit > 50 or studio.link.board.kinds == ("servo",)
+    assert studio.has_lit > 50 or studio.link.board.outputs == (POSITION,)
 
 
 def powered(bench, *ports, level=1):
@@ -236,7 +257,7 @@ def test_a_slot_that_a_port_gives_up_goes_dark(dmx):
 
 
 def test_a_renumbered_servo_and_a_relay_that_is_made_one_get_no_position(dmx):
-    relay, servo = port_of(dmx, 1, "switch"), Port(2, "p.a", minimum=115, maximum=250)
+    relay, servo = port_of(dmx, 1, "switch"), make_port(2, "p.a", minimum=115, maximum=250)
     studio = powered(dmx, relay, servo)
     studio.edit(replace(servo, number=1), replace(servo, number=4))
     studio.run()
@@ -253,7 +274,7 @@ def test_a_renumbered_servo_and_a_relay_that_is_made_one_get_no_position(dmx):
 
 
 def test_a_servo_that_is_made_a_dimmer_stands_until_stop_and_an_undo_finds_it_there(dmx):
-    studio = powered(dmx, servo := Port(1, "p.a", minimum=110, maximum=250))
+    studio = powered(dmx, servo := make_port(1, "p.a", minimum=110, maximum=250))
     for port in (dimmer := port_of(dmx, 1, "dimmer"), servo, dimmer):
         studio.edit(port)
         studio.run()

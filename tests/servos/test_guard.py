@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from marotte.document.links.patching import Outlet
+from marotte.document.links.port_config import PortConfig
 from marotte.links.guard.guard import JOG_SPEED_US_S, LONGEST_STEP_S, WAKE_EVERY_S, Guard
 from marotte.motion.limiter import toward
 
@@ -13,7 +13,7 @@ TICK_S = 1 / 60
 
 
 def servo(number=0, **limits):
-    return Outlet(
+    return PortConfig(
         **{
             "number": number,
             "kind": "servo",
@@ -28,12 +28,12 @@ def servo(number=0, **limits):
 
 
 def switch(number=1, longest_on_s=1.0):
-    return Outlet(number, "switch", 0, 1, 0, 1, 1, longest_on_s=longest_on_s)
+    return PortConfig(number, "switch", 0, 1, 0, 1, 1, longest_on_s=longest_on_s)
 
 
-def met(*outlets, at=None):
-    guard = Guard(outlets)
-    guard.meet({0: 1400} if at is None else at)
+def met(*configs, at=None):
+    guard = Guard(configs)
+    guard.start_from({0: 1400} if at is None else at)
     return guard
 
 
@@ -54,7 +54,7 @@ def test_a_million_random_frames_break_no_limit():
     wild = [math.nan, math.inf, -math.inf, 1e30, -1e30, 0.0]
     while frames < 1_000_000:
         low = chance.uniform(500, 1500)
-        outlet = servo(
+        config = servo(
             low=low,
             high=(high := low + 10 ** chance.uniform(1, 3)),
             park=chance.uniform(low, high),
@@ -62,7 +62,7 @@ def test_a_million_random_frames_break_no_limit():
             acceleration=10 ** chance.uniform(2.5, 6),
             relax_s=chance.choice([None, 0.2]),
         )
-        guard = met(outlet, switch(longest_on_s=0.3), Outlet(2, "dimmer", 0.1, 0.8, 0, 1, 1), at={})
+        guard = met(config, switch(longest_on_s=0.3), PortConfig(2, "dimmer", 0.1, 0.8, 0, 1, 1), at={})
         rows, order, target, asked, is_rolling, on_s = [], "follow", low, 0.0, True, 0.0
         for _ in range(10_000):
             elapsed_s, event, is_new = TICK_S, chance.random(), False
@@ -78,7 +78,7 @@ def test_a_million_random_frames_break_no_limit():
             elif event < 0.24:
                 order = chance.choice(["follow", "follow", "follow", "hold", "park"])
             elif event < 0.241:
-                guard.meet(chance.choice([{}, {0: guard.servos[0].position}]))
+                guard.start_from(chance.choice([{}, {0: guard.motors[0].position}]))
                 is_new = True
             if order == "follow":
                 sent = guard.follow((target, asked, target - low), elapsed_s, is_rolling)
@@ -99,7 +99,7 @@ def test_a_million_random_frames_break_no_limit():
         speeds = np.diff(held) / step_s[1:]
         before = np.where(is_new[2:], 0, speeds[:-1])
         accelerations = (speeds[1:] - before) / ((step_s[1:-1] + step_s[2:]) / 2)
-        parts = np.abs(speeds).max() / outlet.speed, np.abs(accelerations).max() / outlet.acceleration
+        parts = np.abs(speeds).max() / config.speed, np.abs(accelerations).max() / config.acceleration
         assert max(parts) <= 1 + 1e-5
         reached = np.maximum(reached, [*parts, np.ptp(held) / (high - low)])
     assert (reached > 0.999).all()
@@ -147,7 +147,7 @@ def test_an_idle_servo_relaxes_and_takes_up_from_where_it_has_sagged_to():
     guard = met(servo(relax_s=1))
     path = run(following(guard, 1400), 2)
     assert path.index(None) == pytest.approx(60, abs=1)
-    guard.notice({0: 1100})
+    guard.note_measured({0: 1100})
     assert run(following(guard, 1401), 1) == [None] * 60
     path = run(following(guard, 1600), 1)
     assert (path[0], top_speed(path), path[-1]) == pytest.approx((1100, 1000, 1600), abs=5)
@@ -185,8 +185,8 @@ def test_the_others_stand_still_while_one_is_jogged():
 
 def test_a_port_that_is_added_while_power_is_on_does_nothing_unasked():
     guard = met(servo())
-    guard.lay_out([servo(), servo(5), switch(6)])
-    guard.meet({0: 1400, 5: 1800})
+    guard.configure([servo(), servo(5), switch(6)])
+    guard.start_from({0: 1400, 5: 1800})
     assert [guard.follow((1400, 1500, 1), TICK_S) for _ in range(60)] == [{0: 1400, 5: None, 6: 0}] * 60
     guard.admit()
     assert guard.follow((1400, 1500, 1), TICK_S) == {0: 1400, 5: 1800, 6: 1}
@@ -196,7 +196,7 @@ def test_an_end_that_is_brought_in_while_it_moves_is_not_passed():
     guard = met(servo())
     run(following(guard, 1000), 2)
     here = run(following(guard, 2000), 0.15)[-1]
-    guard.lay_out([servo(high=here + 20, park=1000)])
+    guard.configure([servo(high=here + 20, park=1000)])
     assert max(run(following(guard, 2000), 1)) == here + 20
 
 

@@ -6,11 +6,10 @@ import pytest
 from running import refusal
 
 from marotte import Show
-from marotte.document.links.link import Link, delay_s, lead_s
-from marotte.document.links.patching import Patch
-from marotte.document.links.ports import Port
+from marotte.document.links.link import delay_s, lead_s, make_link, parse_link
+from marotte.document.links.port import make_port
+from marotte.document.links.port_mapping import PortMapping
 from marotte.document.links.redirecting import moved, redirected, redirections
-from marotte.document.specs import parse_link
 from marotte.edits.editor import open_show
 from marotte.errors import MarotteError
 from marotte.ipc.datagrams import Frame
@@ -56,12 +55,13 @@ def frame_of(rig, **values):
 )
 def test_a_channel_goes_to_a_port(tmp_path, channel, settings, positions, park):
     rig = show_with(tmp_path).rig
-    patch = Patch(
-        Link("simulated", ports=(Port(0, f"p.{channel}", minimum=1000, maximum=2000, **settings),)), rig
+    mapping = PortMapping(
+        make_link("simulated", ports=(make_port(0, f"p.{channel}", minimum=1000, maximum=2000, **settings),)),
+        rig,
     )
     frames = np.array([frame_of(rig, **{channel: value}) for value in positions])
-    assert patch.targets(frames)[:, 0].tolist() == [*positions.values()]
-    assert patch.outlets[0].park == park
+    assert mapping.targets(frames)[:, 0].tolist() == [*positions.values()]
+    assert mapping.configs[0].park == park
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_patch_that_could_do_harm_is_refused(tmp_path, link, words):
 
 
 def test_a_link_that_moves_to_another_board_keeps_its_angles():
-    link = Link("simulated", ports=(Port(0, minimum=1000, maximum=2000, speed=1000),))
+    link = make_link("simulated", ports=(make_port(0, minimum=1000, maximum=2000, speed=1000),))
     ports = {to: moved(link, parse_link(to)).ports[0] for to in ("firmata", "dynamixel", "artnet")}
     assert {to: (port.number, *port.ends, port.speed) for to, port in ports.items()} == {
         "firmata": (2, 1000, 2000, 1000),
@@ -99,10 +99,15 @@ def test_a_link_that_moves_to_another_board_keeps_its_angles():
         "artnet": (1, 63.75, 191.25, 128),
     }
     assert moved(moved(link, parse_link("artnet")), link.spec).ports[0].ends == (1000, 2000)
-    pin_9 = Link("simulated", ports=(replace(link.ports[0], number=9),))
-    pairs = (link, "firmata"), (pin_9, "firmata"), (replace(pin_9, to="firmata"), "onboard")
+    pin_9 = make_link("simulated", ports=(replace(link.ports[0], number=9),))
+    pairs = (link, "firmata"), (pin_9, "firmata"), (make_link("firmata", ports=pin_9.ports), "onboard")
     assert [redirected(old, parse_link(to)).ports[0].number for old, to in pairs] == [2, 9, 7]
-    links = Link("osc:9000"), Link("simulated"), Link("maestro:COM3"), Link("maestro:COM4")
+    links = (
+        make_link("osc:9000"),
+        make_link("simulated"),
+        make_link("maestro:COM3"),
+        make_link("maestro:COM4"),
+    )
     taken = redirections(links, [parse_link(to) for to in ("firmata", "maestro:COM9", "maestro:com3")])
     assert [taken[to] for to in ("firmata", "maestro:COM3", "maestro:COM9")] == [*links[1:]]
 
@@ -129,7 +134,7 @@ ports = [
 
 
 def test_for_one_link_to_be_early_the_sound_and_the_others_wait():
-    links = [Link(f"osc:{9000 + n}", offset_s=offset_s) for n, offset_s in enumerate((-0.25, 0, 0.5))]
+    links = [make_link(f"osc:{9000 + n}", offset_s=offset_s) for n, offset_s in enumerate((-0.25, 0, 0.5))]
     assert (lead_s(links), [delay_s(link, links) for link in links]) == (0.25, [0, 0.25, 0.75])
     delay = Delay()
     delay.delay_s = 0.25
@@ -140,7 +145,7 @@ def test_for_one_link_to_be_early_the_sound_and_the_others_wait():
 
 def test_a_seek_a_loop_and_a_new_engine_are_leaps_and_slow_or_dropped_frames_are_not(tmp_path):
     rig, feed = show_with(tmp_path).rig, MachineFeed()
-    feed.lay_out(Patch(Link("simulated"), rig), rig)
+    feed.configure(PortMapping(make_link("simulated"), rig), rig)
 
     def leaps(tick, position):
         feed.hear(Frame(rig.version, tick, position, True, frame_of(rig)), 0)
@@ -174,10 +179,10 @@ def test_a_jaw_that_is_never_late_but_loses_its_swings_is_named(tmp_path):
         pytest.approx(2, abs=0.1),
     )
     opened = open_show(tmp_path)
-    patch, path = Patch(opened.show.links[0], opened.rig), []
-    guard = Guard(patch.outlets)
-    guard.meet({0: 1000, 1: 1000})
-    for targets in patch.targets(next(bake(opened, 120))).tolist():
+    mapping, path = PortMapping(opened.show.links[0], opened.rig), []
+    guard = Guard(mapping.configs)
+    guard.start_from({0: 1000, 1: 1000})
+    for targets in mapping.targets(next(bake(opened, 120))).tolist():
         path.append(guard.follow(targets, 1 / 60)[0])
     lost = int(re.search(r"port 0 loses up to (\d+)% of a swing of p.jaw", found.text)[1]) / 100
     assert 0 <= lost - (1 - np.ptp(path[90:105]) / 500) < 0.1  # The worst swing, against a middle one.

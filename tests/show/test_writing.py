@@ -8,7 +8,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from marotte.document.links.link import Link
+from marotte.document.links.link import make_link
 from marotte.document.show import Place, Puppet, Show
 from marotte.document.stock import stock_text
 from marotte.document.timeline import Clip, Layer
@@ -167,7 +167,7 @@ MAKERS = {
     "mixes": mix,
     "bindings": lambda r: Binding(name(r), name(r), invert=r.random() < 0.5, amount=part(r)),
     "behaviours": lambda r: Behaviour("blink", (name(r), *some(r, name)), part(r)),
-    "links": lambda r: Link(f"osc:{r.randrange(1, 9999)}"),
+    "links": lambda r: make_link(f"osc:{r.randrange(1, 9999)}"),
     "places": lambda r: Place(part(r), part(r)),
     "layers": lambda r: Layer(f"{name(r)} {r.random()}", mute=r.random() < 0.5, clips=some(r, clip)),
     "clips": clip,

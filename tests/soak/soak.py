@@ -23,7 +23,7 @@ from browser.pages import visit
 from devices import Maestro
 from running import new_show, running, wait_until, waving
 
-from marotte.document.links.patching import Patch
+from marotte.document.links.port_mapping import PortMapping
 from marotte.edits.editor import open_show
 from marotte.links.guard.guard import LONGEST_STEP_S
 from marotte.playback.problems import problems
@@ -135,12 +135,12 @@ def test_nothing_is_lost_broken_or_left_behind(tmp_path, chromium):  # noqa: F81
     assert performer.takes == {name: digest(folder, name) for name in performer.takes}
     placed = {clip.take for _, clip in opened.show.timeline.clips()}
     assert performer.takes.keys() - performer.removed <= placed
-    for outlet in Patch(opened.show.links[0], opened.rig).outlets:
-        path = np.array([width_us for width_us in maestro.values(outlet.number) if width_us])
-        print(f"Port {outlet.number}: {len(path)} pulses, longest step {np.abs(np.diff(path)).max()} µs")
-        assert outlet.low <= path.min() and path.max() <= outlet.high
-        assert np.abs(np.diff(path)).max() <= outlet.speed * LONGEST_STEP_S + 0.25
-        assert (path[-1], maestro.last(outlet.number)) == (pytest.approx(outlet.park, abs=0.25), 0)
+    for config in PortMapping(opened.show.links[0], opened.rig).configs:
+        path = np.array([width_us for width_us in maestro.values(config.number) if width_us])
+        print(f"Port {config.number}: {len(path)} pulses, longest step {np.abs(np.diff(path)).max()} µs")
+        assert config.low <= path.min() and path.max() <= config.high
+        assert np.abs(np.diff(path)).max() <= config.speed * LONGEST_STEP_S + 0.25
+        assert (path[-1], maestro.last(config.number)) == (pytest.approx(config.park, abs=0.25), 0)
     quarters_mb = {
         name: [max(mb for at_s, mb in sizes if 0 <= at_s / LENGTH_S - start <= 0.25) for start in (0, 0.75)]
         for name, sizes in sizes_mb.items()

@@ -12,7 +12,6 @@ from marotte.errors import MarotteError
 if TYPE_CHECKING:
     from marotte.document.specs import Spec
 
-_EVERY_ADDRESS = "0.0.0.0"
 _LISTEN_HELP = "HOST[:PORT], PORT or a serial port. 0.0.0.0 lets in anyone on the network."
 
 
@@ -25,23 +24,25 @@ def onboard(
     clock_hz: Annotated[int, typer.Option(metavar="N", help="A PCA9685's real clock.")] = 25_000_000,
 ) -> None:
     """Be the far end of an onboard link, and drive a board that is plugged in here."""
-    from marotte.document.links.boards import BOARDS
-    from marotte.document.links.link import Link
-    from marotte.document.specs import parse_link
+    from marotte.document.links.board_link import BoardLink, board_kind
+    from marotte.document.links.link import link_kinds, make_link, parse_link
+    from marotte.links.boards.serial_link import SerialLink
     from marotte.links.onboard.board_protocol import FarEnd
     from marotte.links.onboard.serving import SerialListener, UdpListener, serve
 
     [spec], [place] = parse_specs("--link", [link], parse_link), parse_specs("--listen", [listen], _place)
-    if not spec.is_servo:
-        raise MarotteError(f"--link {link}: name a board. Choose from: {', '.join(BOARDS)}.")
+    if not board_kind(spec):
+        boards = (name for name, kind in link_kinds.available().items() if issubclass(kind, BoardLink))
+        raise MarotteError(f"--link {link}: name a board. Choose from: {', '.join(boards)}.")
     if spec == place:
         raise MarotteError(f"--link {link}: that is where it listens. Name the board that it is to drive.")
     try:
-        local = Link(spec.target, baud=link_baud, clock_hz=clock_hz)
-        line = None if place.port else Link(place.target, baud=baud)
+        local = make_link(spec.target, baud=link_baud, clock_hz=clock_hz)
+        line = None if place.port else make_link(place.target, baud=baud)
     except ValueError as error:
         raise MarotteError(f"--baud, --link-baud or --clock-hz: {error}.") from None
-    listener = SerialListener(line, print) if line else UdpListener(place)
+    assert isinstance(local, BoardLink)
+    listener = SerialListener(line, print) if isinstance(line, SerialLink) else UdpListener(place)
 
     endings: list[int] = []  # An exception could come in the middle of a write, or of parking.
     for number in signal.valid_signals():
@@ -54,10 +55,11 @@ def onboard(
 
 
 def _place(text: str) -> "Spec":
-    from marotte.document.specs import LOOPBACK, parse_link
+    from marotte.document.links.link import parse_link
+    from marotte.document.specs import EVERY_NETWORK, LOOPBACK
     from marotte.errors import require
 
     require(bool(text.strip()), "give HOST[:PORT], or a serial port such as /dev/serial0")
-    if text.partition(":")[0] == _EVERY_ADDRESS:
-        return replace(_place(text.replace(_EVERY_ADDRESS, LOOPBACK)), host=_EVERY_ADDRESS)
+    if text.partition(":")[0] == EVERY_NETWORK:
+        return replace(_place(text.replace(EVERY_NETWORK, LOOPBACK)), host=EVERY_NETWORK)
     return parse_link(f"onboard:{text}")

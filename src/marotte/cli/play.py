@@ -39,13 +39,14 @@ def play(
     from marotte.cli.common.running import run_show, usual_controllers
     from marotte.cli.common.script_reader import flying_read
     from marotte.document.input_kinds import parse_input
-    from marotte.document.specs import parse_link
+    from marotte.document.links.board_link import board_links, needs_power
+    from marotte.document.links.link import parse_link
     from marotte.edits.editor import open_show
     from marotte.formats.systemd import STOPPED_STATUS
     from marotte.formats.tracks import MAX_DURATION_S
     from marotte.ipc.run_state import RunState
     from marotte.playback.clips import duration_s
-    from marotte.playback.link_problems import require_puppets
+    from marotte.playback.link_problems import require_specs_fit
     from marotte.playback.problems import playlist_spans, problems
     from marotte.runtime.recorder.messages import Pause, Play, RecordTake, SetLoop
     from marotte.runtime.supervisor.supervisor import RunOptions
@@ -70,7 +71,7 @@ def play(
         send_only_when_playing=not playlist,
         guest_orders=guest_orders(opened.show, guests, guests_at, join),
     )
-    require_puppets(opened.show, plan.inputs, plan.links)
+    require_specs_fit(opened, plan.inputs, plan.links)
     library = opened.library
     feed, end_s = flying_read(script, opened) if script else None, duration_s(opened.show, library)
     if seconds is None and record and not loop and not feed:
@@ -78,12 +79,12 @@ def play(
     for problem in problems(opened):
         typer.echo(problem, err=True)
     unpowered = {link.target for link in opened.show.links} | {spec.target for spec in plan.links}
-    if not power and unpowered - {spec.target for spec in plan.links if not spec.needs_power}:
+    if not power and unpowered - {spec.target for spec in plan.links if not needs_power(spec)}:
         typer.echo(
             "Power is off, so boards, the show's links and other machines get nothing. Add --power.", err=True
         )
 
-    for link in (link for link in opened.show.links if link.stay_parked and power):
+    for link in (link for link in board_links(opened.show.links) if link.stay_parked and power):
         typer.echo(f"The link to {link.target} stays parked. Press 'Follow the show' in Wire.", err=True)
 
     never_found: list[str] = []

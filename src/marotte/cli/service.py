@@ -27,12 +27,13 @@ def service(
     import platformdirs
 
     from marotte.document.input_kinds import parse_input
-    from marotte.document.specs import parse_link
+    from marotte.document.links.board_link import board_links
+    from marotte.document.links.link import parse_link
     from marotte.edits.editor import open_show
     from marotte.files import replacing
     from marotte.formats.systemd import unit_text
     from marotte.ipc.child_processes import module_command
-    from marotte.playback.link_problems import require_puppets
+    from marotte.playback.link_problems import require_specs_fit
 
     opened = open_show(show)
     folder = opened.library.folder.resolve()
@@ -40,7 +41,7 @@ def service(
         "--input": parse_specs("--input", inputs, parse_input),
         "--link": parse_specs("--link", links, parse_link),
     }
-    require_puppets(opened.show, *named.values())
+    require_specs_fit(opened, *named.values())
     if output is None:
         if sys.platform != "linux":
             raise MarotteError("Only Linux has systemd. Run this on the machine that is to play the show.")
@@ -57,10 +58,10 @@ def service(
     print(f"Wrote {output}. Nothing runs until you start it, for now and for every boot:")
     print(f"  loginctl enable-linger\n  systemctl --user enable --now {shlex.quote(str(output.absolute()))}")
     print(f"What it says is in: journalctl --user-unit {output.name}")
-    boards = [link for link in opened.show.links if link.spec.is_servo]
+    boards = board_links(opened.show.links)
     if opened.show.links and not power:
         print("It will move nothing, as you did not give --power.")
-    elif boards and not named["--link"] and all(link.spec.kind == "simulated" for link in boards):
+    elif boards and not named["--link"] and all(link.board.is_simulated for link in boards):
         print("It will move nothing, as its board is simulated. Choose yours in Wire, or give --link.")
     elif any(link.stay_parked for link in boards):
         print("Its servos stay parked until you press 'Follow the show' in Wire.")

@@ -41,10 +41,11 @@ def studio(
     from marotte.cli.common.running import run_show, usual_controllers
     from marotte.document.folder import show_folder
     from marotte.document.input_kinds import parse_input
-    from marotte.document.specs import Spec, parse_link
+    from marotte.document.links.link import parse_link
+    from marotte.document.specs import Spec
     from marotte.edits.editor import open_show
     from marotte.ipc.run_state import RunState
-    from marotte.playback.link_problems import require_puppets
+    from marotte.playback.link_problems import require_specs_fit
     from marotte.runtime.supervisor.closing import Terminal, TerminalConnection
     from marotte.runtime.supervisor.supervisor import RunOptions
 
@@ -78,7 +79,7 @@ def studio(
             browse(run)
         else:
             opened = open_show(state.show_folder)  # A fault in the files is told before anything starts.
-            require_puppets(opened.show, named_inputs, named)
+            require_specs_fit(opened, named_inputs, named)
             controllers = usual_controllers("gamepad", "midi")
             orders = guest_orders(opened.show, guests, guests_at, join)
             plan = RunOptions(

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from marotte.document.specs import LOOPBACK, parse_link, parse_listening_address
+from marotte.document.specs import LOOPBACK, parse_destination, parse_listening_address
 from marotte.errors import require
 
 FIRST_GUEST_PORT = 9970
@@ -32,11 +32,12 @@ def parse_invitation(text: str) -> Invitation:
     token, _, place = text.strip().partition("@")
     require(bool(_TOKEN.fullmatch(token) and re.fullmatch(r"[^:/]+:\d{1,5}(/.*)?", place)), _FORM)
     require(0 < int(place.partition("/")[0].partition(":")[2]) < 65536, _FORM)
+    address, _, puppets = place.partition("/")
     try:
-        spec = parse_link(f"frames:{place}")
+        spec = parse_destination("", address)
     except ValueError as error:
-        raise ValueError(_FORM if "frames:" in str(error) else str(error)) from None
-    return Invitation(token, spec.host, spec.port, tuple(dict.fromkeys(filter(None, spec.puppet.split(",")))))
+        raise ValueError(_FORM if "HOST:PORT" in str(error) else str(error)) from None
+    return Invitation(token, spec.host, spec.port, tuple(dict.fromkeys(filter(None, puppets.split(",")))))
 
 
 def parse_listening(text: str) -> tuple[str, int]:

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from marotte.document.library import Library
-from marotte.document.links.link import Link
 from marotte.document.show import Show
 from marotte.document.timeline import Clip
 from marotte.edits.timeline.clips import with_clips_as
@@ -32,7 +31,7 @@ def with_renamed_channels_followed(before: Show, show: Show, library: Library) -
 
     show = with_clips_as(show, with_keys)
     timeline = replace(show.timeline, renamed_tracks=_renamed_tracks(show, library, reused))
-    return replace(show, timeline=timeline, links=tuple(_with_names(link, names) for link in show.links))
+    return replace(show, timeline=timeline, links=tuple(link.with_channels(names) for link in show.links))
 
 
 def _renamed_tracks(show: Show, library: Library, reused: dict[str, str]) -> dict[str, dict[str, str]]:
@@ -45,11 +44,3 @@ def _renamed_tracks(show: Show, library: Library, reused: dict[str, str]) -> dic
             if moved := {track: reused[name] for track, name in meant.items() if name in reused}:
                 aliases[take] = own | moved
     return aliases
-
-
-def _with_names(link: Link, names: dict[str, str]) -> Link:
-    ports = (replace(port, channel=names.get(port.channel, port.channel)) for port in link.ports)
-    messages = (
-        replace(m, channels=tuple(names.get(name, name) for name in m.channels)) for m in link.messages
-    )
-    return replace(link, ports=tuple(ports), messages=tuple(messages))

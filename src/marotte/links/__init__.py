@@ -1,1 +1,1 @@
-"""Destinations for frames: one file a protocol."""
+"""The kinds of link, one file or folder each, and the kinds of port, and the guard."""

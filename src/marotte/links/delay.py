@@ -1,4 +1,4 @@
-"""A link's time offset."""
+"""Holds frames back for a link's time offset."""
 
 from collections import deque
 from typing import Generic, TypeVar

@@ -1,18 +1,18 @@
-"""What links that pose bodies have besides."""
+"""The base of senders that pose bodies."""
 
 import numpy as np
 
+from marotte.document.links.sender import Sender
 from marotte.document.show import Show
-from marotte.links.base import Sender
 from marotte.motion.channel import Indices
 from marotte.motion.rigs.rig import Rig
 from marotte.picture.art import Art
 
 
 class PosingSender(Sender):
-    """Posing takes a while, so its process does not ask for real time, and hears the whole show."""
+    """Posing takes a while, so its process does not ask for real time, and is sent the whole show."""
 
-    show: Show  # Both are set from outside, before each `lay_out`.
+    show: Show  # Both are set from outside, before each `configure`.
     art: Art
 
     def actuators_of(self, puppet: str, rig: Rig) -> Indices:

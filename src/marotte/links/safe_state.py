@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from marotte.document.links.link import Link
-from marotte.document.links.patching import followed_channel
+from marotte.document.links.port_mapping import followed_channel
 from marotte.motion.channel import Samples
 from marotte.motion.rigs.rig import Rig
 
@@ -19,8 +19,11 @@ def safe_values(values: Samples, rig: Rig, links: Iterable[Link]) -> Samples:
     is_raised = (rig.minimum >= 0) & ~rig.is_spatial & (values > rig.rest)
     safe = np.where(is_raised | rig.choice_mask(), rig.rest, values).astype(np.float32)
     ports = [port for link in links for port in link.ports]
-    for port in sorted(ports, key=lambda port: port.kind != "servo"):  # Off wins, where a channel has both.
-        if (channel := followed_channel(port, rig)) is not None:
-            dark, lit = port.range or (rig.minimum[channel], rig.maximum[channel])
-            safe[channel] = values[channel] if port.kind == "servo" else lit if port.reverse else dark
+    for port in sorted(
+        ports, key=lambda port: not port.guard_class.moves
+    ):  # Off wins, where a channel has both.
+        for each in port.channel_maps():
+            if (channel := followed_channel(each, rig)) is not None:
+                dark, lit = each.range or (rig.minimum[channel], rig.maximum[channel])
+                safe[channel] = values[channel] if port.guard_class.moves else lit if each.reverse else dark
     return safe

@@ -1,4 +1,4 @@
-"""Datagrams to one machine, which may come and go."""
+"""Sends UDP datagrams to one device, without blocking."""
 
 import socket
 import time
@@ -11,6 +11,8 @@ _RETRY_S = 2.0
 
 
 class Destination:
+    """It refuses a broadcast or multicast address, and after a failure tries again in two seconds."""
+
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
         self._address: tuple[str, int] | None = None

@@ -10,6 +10,7 @@ import numpy as np
 
 from marotte.document.folder import OpenShow, Snapshot
 from marotte.document.library import Library
+from marotte.document.links.board_facts import ON_OFF
 from marotte.document.scripts import timed_script
 from marotte.document.show import Show
 from marotte.document.takes import Take
@@ -91,7 +92,7 @@ def ticks_covering(span_s: float, rate_hz: float) -> int:
 
 def motion_of(show: Show, library: Library, clip: Clip) -> Motion | None:
     if clip.keys:
-        switched = {port.channel for link in show.links for port in link.ports if port.kind == "switch"}
+        switched = {port.channel for link in show.links for port in link.ports if port.output == ON_OFF}
         return Keyframes(clip.keys, show.choice_channels(), clip.lead_s * clip.speed, switched)
     if not clip.take:
         return None

@@ -7,8 +7,9 @@ from math import inf
 from typing import NamedTuple
 
 from marotte.document.folder import OpenShow
-from marotte.document.links.link import Link, links_by_target
-from marotte.document.links.patching import Outlet, Patch
+from marotte.document.links.board_link import BoardLink, board_links
+from marotte.document.links.port_config import PortConfig
+from marotte.document.links.port_mapping import PortMapping
 from marotte.motion.limiter import toward
 from marotte.playback.bake import bake
 from marotte.playback.clips import duration_s, ticks_covering
@@ -52,9 +53,9 @@ class _Turn:
 class _Follower:
     """A servo that is only late arrives in the end. One that is turned back on its way loses travel."""
 
-    def __init__(self, outlet: Outlet, rate_hz: int) -> None:
-        self.outlet, self._rate_hz = outlet, rate_hz
-        self._travel = outlet.high - outlet.low
+    def __init__(self, config: PortConfig, rate_hz: int) -> None:
+        self.config, self._rate_hz = config, rate_hz
+        self._travel = config.high - config.low
         self._found: list[_Span] = []
         self._recent: deque[float] = deque(maxlen=round(_LAG_S * rate_hz) + 1)
         self._position = self._velocity = 0.0
@@ -62,11 +63,11 @@ class _Follower:
         self._turns: deque[_Turn] = deque(maxlen=3)  # The last is only the farthest so far.
 
     def follow(self, targets: list[float]) -> None:
-        outlet, recent, step_s = self.outlet, self._recent, 1 / self._rate_hz
+        config, recent, step_s = self.config, self._recent, 1 / self._rate_hz
         position, velocity = self._position if recent else targets[0], self._velocity
         for tick, target in enumerate(targets, self._tick):
             recent.append(target)
-            position, velocity = toward(position, velocity, target, outlet.speed, outlet.acceleration, step_s)
+            position, velocity = toward(position, velocity, target, config.speed, config.acceleration, step_s)
             if (gap := max(min(recent) - position, position - max(recent)) / self._travel) > _TOLERANCE:
                 self._note(_Span(max(tick - len(recent) + 1, 0), tick, behind=gap))
             self._follow_swing(tick, target, position)
@@ -114,37 +115,41 @@ class _Follower:
 
 def shortfalls(opened: OpenShow) -> list[Shortfall]:
     """It bakes the whole show, if that has a patched servo. Raises MarotteError."""
-    rate_hz, patches = opened.show.rate_hz, []
-    for link in links_by_target(opened.show.links).values():
-        if columns := [n for n, port in enumerate(link.ports) if port.kind == "servo" and port.channel]:
-            patch = Patch(link, opened.rig)
-            patches.append((link, patch, {n: _Follower(patch.outlets[n], rate_hz) for n in columns}))
-    if not patches:
+    rate_hz, mappings = opened.show.rate_hz, []
+    for link in board_links(opened.show.links):
+        mapping, followers, column = PortMapping(link, opened.rig), {}, 0
+        for port, config in zip(link.ports, mapping.configs, strict=True):
+            if port.guard_class.moves and port.channel:
+                followers[column] = _Follower(config, rate_hz)
+            column += len(config.follows)
+        if followers:
+            mappings.append((link, mapping, followers))
+    if not mappings:
         return []
     for frames in bake(opened, ticks_covering(duration_s(opened.show, opened.library), rate_hz)):
-        for _, patch, followers in patches:
-            targets = patch.targets(frames)
+        for _, mapping, followers in mappings:
+            targets = mapping.targets(frames)
             for column, follower in followers.items():
                 follower.follow(targets[:, column].tolist())
     return [
-        _shortfall(link, column, follower.outlet, span, rate_hz)
-        for link, _, followers in patches
-        for column, follower in followers.items()
+        _shortfall(link, follower.config, span, rate_hz)
+        for link, _, followers in mappings
+        for follower in followers.values()
         for span in follower.finish()
     ]
 
 
-def _shortfall(link: Link, column: int, outlet: Outlet, span: _Span, rate_hz: int) -> Shortfall:
-    channel = link.ports[column].channel
+def _shortfall(link: BoardLink, config: PortConfig, span: _Span, rate_hz: int) -> Shortfall:
+    channel = next(port.channel for port in link.ports if port.number == config.number)
     faults = [f"falls {span.behind:.0%} of its travel behind {channel}"] * bool(span.behind)
     faults += [f"loses up to {span.lost:.0%} of a swing{f' of {channel}' * (not faults)}"] * bool(span.lost)
     text = (
-        f"{link.board.port_word} {outlet.number} {', and '.join(faults)}. "
-        f"Slow the motion, or raise the port's speed ({outlet.speed:g} {link.board.scale.unit}/s) "
+        f"{link.board.port_word} {config.number} {', and '.join(faults)}. "
+        f"Slow the motion, or raise the port's speed ({config.speed:g} {link.board.scale.unit}/s) "
         "or its acceleration if the servo can take it."
     )
     start_s, end_s = span.first_tick / rate_hz, (span.last_tick + 1) / rate_hz
-    return Shortfall(link.target, outlet.number, channel, start_s, end_s, text)
+    return Shortfall(link.target, config.number, channel, start_s, end_s, text)
 
 
 def shortfall_problems(opened: OpenShow) -> list[str]:

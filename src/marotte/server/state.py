@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from marotte.document.links.link import runnable_links
 from marotte.edits.editor import Editor
 from marotte.errors import MarotteError
 from marotte.inputs.sound_devices import SoundState
@@ -217,7 +218,7 @@ class ServerState(asyncio.DatagramProtocol):
             for part in rig_parts(rig):
                 self.bus.publish(part)
             self.bus.publish(NewRig(rig))
-        self.bus.publish(WantedLinks(show.links))
+        self.bus.publish(WantedLinks(runnable_links(show.links)))
         self.bus.publish(ShowChanged(show, rig))
         self.shortfalls.note(self.revision)
         if before and (problem := self.revision.disk_problem) not in ("", before.disk_problem):

@@ -6,16 +6,12 @@ import type { PuppetView, ShowView } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { useServer } from "../server/state";
 import { selectPuppet } from "../state/selection";
-import { PhoneTrackerSwitch } from "../tracking/PhoneTrackerSwitch";
-import { VmcSwitch } from "../tracking/VmcSwitch";
-import { WebcamSwitch } from "../tracking/WebcamSwitch";
 import { IconButton } from "../ui/IconButton";
 import { Notices } from "../ui/Notices";
 import { MenuItem, Popover } from "../ui/Popover";
 import { DeviceList } from "./DeviceList";
-import { MidiSwitch } from "./MidiSwitch";
+import { InputSwitches } from "./InputSwitches";
 import { PhoneItem } from "./PhoneItem";
-import { VoiceSwitch } from "./VoiceSwitch";
 
 const STOCK_ICONS: Record<string, ReactNode> = { camera: <Video />, machine: <Gauge />, skull: <Skull /> };
 
@@ -35,11 +31,7 @@ export function Cast({ view, selected }: { view: ShowView; selected: PuppetView 
       <Notices place="cast" />
       <DeviceList />
       <div className="browser-inputs">
-        <WebcamSwitch />
-        <PhoneTrackerSwitch />
-        <VmcSwitch />
-        <VoiceSwitch />
-        <MidiSwitch />
+        <InputSwitches view={view} />
         <PhoneItem />
       </div>
     </section>

@@ -1,9 +1,10 @@
 import type { DeviceView } from "../protocol";
 import { useServer } from "../server/state";
 import { counted } from "../ui/words";
-import { isOfKind, SWITCHED_KINDS } from "../widgets/useInputSwitch";
+import { inputKindOf } from "../widgets/useInputSwitch";
+import { reportsAtSwitch } from "./InputSwitches";
 
-const isListed = ({ name }: DeviceView) => !SWITCHED_KINDS.some((kind) => isOfKind(name, kind));
+const isListed = ({ name }: DeviceView) => !reportsAtSwitch(inputKindOf(name));
 
 export function DeviceList() {
   const devices = (useServer((server) => server.status?.devices) ?? []).filter(isListed);

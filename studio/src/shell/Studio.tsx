@@ -1,6 +1,6 @@
 import "./shell.css";
 import { useEffect } from "react";
-import { listenForMidi } from "../cast/MidiSwitch";
+import { resumeBrowserInputs } from "../cast/InputSwitches";
 import { ExportDialog } from "../export/ExportDialog";
 import { GuestsDialog } from "../guests/GuestsDialog";
 import { FileDrop } from "../importing/FileDrop";
@@ -26,7 +26,7 @@ export function Studio() {
     listenForShortcuts(listening.signal);
     listenForPuppetKeys(listening.signal);
     dropFocusAfterPointer(listening.signal);
-    listenForMidi();
+    resumeBrowserInputs();
     return () => listening.abort();
   }, []);
 

@@ -20,29 +20,8 @@ const KEY_NAMES = new Map(
   }),
 );
 
-const GAMEPAD_NAMES = new Map(
-  Object.entries({
-    leftx: "L ↔",
-    lefty: "L ↕",
-    rightx: "R ↔",
-    righty: "R ↕",
-    lefttrigger: "LT",
-    righttrigger: "RT",
-    leftshoulder: "LB",
-    rightshoulder: "RB",
-    leftstick: "L3",
-    rightstick: "R3",
-    dpleft: "←",
-    dpright: "→",
-    dpup: "↑",
-    dpdown: "↓",
-  }),
-);
-
 export const isKey = (input: string) => input.startsWith("key:");
 export const isGamepad = (input: string) => /^gamepad\d*:/.test(input);
-
-const NOTES = ["C", "C♯", "D", "D♯", "E", "F", "F♯", "G", "G♯", "A", "A♯", "B"];
 
 const POINTER_NAMES = new Map(
   Object.entries({
@@ -55,31 +34,21 @@ const POINTER_NAMES = new Map(
   }),
 );
 
-/** Middle C, note 60, is C4. */
-const noteName = (note: number) => `${NOTES[note % 12]}${Math.floor(note / 12) - 1}`;
+/** The default export of kinds/inputs/KIND/signalNames.ts. For each device: the short name of a signal. */
+export type SignalNamers = Record<string, (signal: string, deviceNumber: string) => string | undefined>;
 
-function midiName(signal: string): string {
-  const [channel, kind, number] = signal.split("/");
-  const note = number === undefined ? "" : noteName(Number(number));
-  const name = kind === "cc" ? `CC ${number}` : kind === "note" ? `♪ ${note}` : `MIDI ${kind} ${note}`.trim();
-  return channel === "1" ? name : `${name} ch ${channel}`;
-}
+const OF_KINDS = import.meta.glob<SignalNamers>("../kinds/inputs/*/signalNames.ts", {
+  import: "default",
+  eager: true,
+});
+const NAMERS = new Map(
+  [{ pointer: (signal: string) => POINTER_NAMES.get(signal) }, ...Object.values(OF_KINDS)].flatMap<
+    [string, SignalNamers[string]]
+  >(Object.entries),
+);
 
-function deviceInputName(device: string, signal: string): string | undefined {
-  const number = device.replace(/^\D+/, "");
-  switch (device.replace(/\d+$/, "")) {
-    case "gamepad":
-      return `${number && `${number}·`}${GAMEPAD_NAMES.get(signal) ?? signal.toUpperCase()}`;
-    case "joystick":
-      return `Joy${number} ${signal.replace(/\d+/, " $& ").trim()}`;
-    case "midi":
-      return midiName(signal);
-    case "osc":
-      return `OSC ${signal}`;
-    case "pointer":
-      return POINTER_NAMES.get(signal);
-  }
-}
+const deviceInputName = (device: string, signal: string) =>
+  NAMERS.get(device.replace(/\d+$/, ""))?.(signal, device.replace(/^\D+/, ""));
 
 /** What is printed on the key or button. Keys bind by position, so that depends on the layout. */
 export function inputName(input: string, layout?: KeyboardLayout): string {

@@ -2,18 +2,16 @@ import { useEffect, useState } from "react";
 import { http, messageOf } from "../server/http";
 import { useServer } from "../server/state";
 
-export const PHONE_KINDS = ["livelink", "ifacialmocap"];
-/** These report beside their switches, and not in the list of devices. */
-export const SWITCHED_KINDS = ["webcam", "mic", "vmc", ...PHONE_KINDS];
-
 const PREFIX = "input ";
 
-export const isOfKind = (name: string, kind: string) => name.split(":")[0] === PREFIX + kind;
+/** Of a device's name, or "" if that is no input. */
+export const inputKindOf = (name: string) =>
+  (name.startsWith(PREFIX) && name.slice(PREFIX.length).split(":")[0]) || "";
 
 /** An input of one of these kinds. The switch moves at once, though its process takes a moment. */
 export function useInputSwitch(kinds: string[]) {
   const devices = useServer((server) => server.status?.devices);
-  const device = devices?.find(({ name }) => kinds.some((kind) => isOfKind(name, kind)));
+  const device = devices?.find(({ name }) => kinds.includes(inputKindOf(name)));
   const [asked, setAsked] = useState<{ spec: string; on: boolean } | null>(null);
   const [refusal, setRefusal] = useState("");
   useEffect(() => {
@@ -34,6 +32,7 @@ export function useInputSwitch(kinds: string[]) {
     device,
     spec,
     isOn: asked?.on ?? Boolean(device),
+    refusal,
     problem: refusal || (device?.ok === false ? device.summary : ""),
     turnOn: (wanted: string) => turn(wanted, true),
     turnOff: () => turn(spec, false),

@@ -1,11 +1,10 @@
 import { Usb } from "lucide-react";
 import { type SubmitEvent, useEffect, useState } from "react";
-import type { SerialDevice, ShowView } from "../protocol";
+import type { BoardKindView, SerialDevice, ShowView } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { http } from "../server/http";
 import { useServer } from "../server/state";
-import { addressHint } from "../state/linkKinds";
-import { chooseLink, portsOf, type Wired } from "../state/wireState";
+import { chooseLink, portsOf, type ShownBoard } from "../state/wireState";
 import { Notices } from "../ui/Notices";
 import { clearErrors } from "../ui/noticeBoard";
 import { Check, Row } from "../widgets/fields";
@@ -31,39 +30,42 @@ function useDevices(): SerialDevice[] | null {
 }
 
 /** The server spells a link's place in full, so the new one is found by being new. */
-function chooseNewcomer(before: ShowView): void {
+function chooseNewLink(before: ShowView): void {
   function look() {
     const { view } = useServer.getState();
     if (!view || view.revision === before.revision) return;
     stop();
-    const newcomer = Object.keys(view.links).find((to) => !(to in before.links));
-    if (newcomer) chooseLink(newcomer);
+    const added = Object.keys(view.links.boards).find((to) => !(to in before.links.boards));
+    if (added) chooseLink(added);
   }
   const stop = useServer.subscribe(look);
   look();
 }
 
-type Props = { view: ShowView; moving: Wired | undefined; onClose: () => void };
+type Props = { view: ShowView; moving: ShownBoard | undefined; onClose: () => void };
 
 export function BoardDialog({ view, moving, onClose }: Props) {
   const devices = useDevices();
-  const [kind, setKind] = useState(moving ? "onboard" : "simulated");
+  const kinds = view.device_kinds.boards;
+  const firstKind = (suits: (board: BoardKindView) => boolean) =>
+    Object.entries(kinds).find(([, board]) => suits(board))?.[0] ?? "";
+  const [kind, setKind] = useState(firstKind((board) => board.is_simulated === !moving));
   const [address, setAddress] = useState("");
   const numbers = moving ? portsOf(moving).map(({ port }) => port.number) : [];
   // Numbers that start higher than they need to were chosen for a real board.
   const [keepsNumbers, setKeepsNumbers] = useState((numbers[0] ?? 0) > (moving?.board.first_number ?? 0));
-  const board = view.boards[kind];
+  const board = kinds[kind];
   const shift = (board?.first_number ?? 0) - (moving?.board.first_number ?? 0);
-  const hint = addressHint(kind);
   useEffect(() => () => clearErrors("board"), []);
 
   function chooseKind(chosen: string) {
-    if (!(board?.baud && view.boards[chosen]?.baud)) setAddress("");
+    if (!(board?.baud && kinds[chosen]?.baud)) setAddress("");
     setKind(chosen);
   }
 
-  function chooseDevice({ identity, kinds }: SerialDevice) {
-    if (!kinds.includes(kind)) setKind(kinds[0] ?? (board?.baud ? kind : "onboard"));
+  function chooseDevice({ identity, kinds: likely }: SerialDevice) {
+    if (!likely.includes(kind))
+      setKind(likely[0] ?? (board?.baud ? kind : firstKind(({ baud }) => baud > 0)));
     setAddress(identity);
   }
 
@@ -74,7 +76,7 @@ export function BoardDialog({ view, moving, onClose }: Props) {
       ? ({ edit: "move_link", to: moving.to, new_to: to, keep_numbers: keepsNumbers } as const)
       : ({ edit: "add_link", to } as const);
     if (!(await sendEdit("board", edit))) return;
-    chooseNewcomer(view);
+    chooseNewLink(view);
     onClose();
   }
 
@@ -104,7 +106,7 @@ export function BoardDialog({ view, moving, onClose }: Props) {
         )}
         <h3 className="caption">Kind</h3>
         <fieldset className="board-kinds" aria-label="Kind of board">
-          {Object.entries(view.boards).map(([each, { title }]) => (
+          {Object.entries(kinds).map(([each, { title }]) => (
             <button
               key={each}
               type="button"
@@ -116,14 +118,14 @@ export function BoardDialog({ view, moving, onClose }: Props) {
             </button>
           ))}
         </fieldset>
-        <p>{hint.about}</p>
+        <p>{board?.about}</p>
         <div className="fields">
-          <Row title={hint.label}>
+          <Row title={board?.target_label ?? ""}>
             <input
               className="entry"
-              aria-label={hint.label}
-              placeholder={hint.example}
-              required={kind === "artnet"}
+              aria-label={board?.target_label}
+              placeholder={board?.target_hint}
+              required={board?.needs_target}
               spellCheck={false}
               value={address}
               onChange={({ target }) => setAddress(target.value)}

@@ -2,33 +2,16 @@ import { useRef } from "react";
 import type { ChangeLink } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { useEachReport } from "../server/machines";
-import type { Wired } from "../state/wireState";
+import type { ShownBoard } from "../state/wireState";
 import { notify } from "../ui/noticeBoard";
 import { setText } from "../ui/setText";
-import { Check, NumberRow, Row, TextField } from "../widgets/fields";
+import { Row, TextField } from "../widgets/fields";
 import { parseInputs, spellInputs } from "./inputLists";
+import { LinkForm, OffsetRow } from "./LinkFields";
 
-export function OffsetRow({ to, offset_s }: { to: string; offset_s: number }) {
-  return (
-    <NumberRow
-      label="Offset"
-      unit="ms"
-      note={offset_s < 0 ? "before the sound" : "after the sound"}
-      value={offset_s * 1000}
-      rest={0}
-      minimum={-500}
-      maximum={2000}
-      decimals={0}
-      onChange={(offset_ms, gesture) =>
-        sendEdit("inspector", { edit: "change_link", to, offset_s: offset_ms / 1000 }, gesture)
-      }
-    />
-  );
-}
-
-export function BoardFields({ wired: { to, link, board } }: { wired: Wired }) {
-  const change = (values: Omit<ChangeLink, "edit" | "to">, gesture?: string) =>
-    sendEdit("inspector", { edit: "change_link", to, ...values }, gesture);
+export function BoardFields({ owner: { to, link, board, form, baud } }: { owner: ShownBoard }) {
+  const change = (values: Omit<ChangeLink, "edit" | "to">) =>
+    sendEdit("inspector", { edit: "change_link", to, ...values });
 
   function chooseInputs(text: string) {
     const inputs = parseInputs(text);
@@ -44,50 +27,16 @@ export function BoardFields({ wired: { to, link, board } }: { wired: Wired }) {
   return (
     <fieldset className="fields link-fields" aria-label={to}>
       <OffsetRow to={to} offset_s={link.offset_s} />
-      <Row title="Setting up">
-        <Check
-          label="Stay parked"
-          isOn={link.stay_parked}
-          onChange={(stay_parked) => change({ stay_parked })}
-        />
-      </Row>
-      <Row title="Parked">
-        <Check
-          label="Keep holding, not limp"
-          isOn={link.hold_parked}
-          onChange={(hold_parked) => change({ hold_parked })}
-        />
-      </Row>
-      {board.has_custom_pins && (
-        <Row title="Board">
-          <Check
-            label="Custom pins"
-            isOn={link.custom_pins}
-            onChange={(custom_pins) => change({ custom_pins })}
-          />
-        </Row>
-      )}
+      <LinkForm to={to} fields={form} />
       {board.baud > 0 && (
         <Row title="Baud">
           <TextField
             label="Baud"
-            value={String(link.baud || "")}
+            value={String(baud || "")}
             placeholder={String(board.baud)}
             onChange={setBaud}
           />
         </Row>
-      )}
-      {to.startsWith("pca9685") && (
-        <NumberRow
-          label="Clock"
-          unit="MHz"
-          note="if pulses measure wrong"
-          value={link.clock_hz / 1e6}
-          rest={25}
-          minimum={20}
-          maximum={30}
-          onChange={(clock_mhz, gesture) => change({ clock_hz: Math.round(clock_mhz * 1e6) }, gesture)}
-        />
       )}
       {board.has_inputs && (
         <Row title="Inputs">

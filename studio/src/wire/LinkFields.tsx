@@ -1,65 +1,96 @@
 import { Trash2 } from "lucide-react";
-import type { ChangeLink, Link } from "../protocol";
+import type { ReactNode } from "react";
+import type { FormField, ShowView, StreamLinkView } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { useServer } from "../server/state";
-import { kindOf } from "../state/linkKinds";
+import { ErrorText } from "../ui/ErrorText";
 import { IconButton } from "../ui/IconButton";
-import { Segments } from "../ui/Segments";
 import { Select } from "../ui/Select";
-import { counted } from "../ui/words";
-import { Check, Row, TextField } from "../widgets/fields";
-import { OffsetRow } from "./BoardFields";
+import { capitalised } from "../ui/words";
+import { Form } from "../widgets/Form";
+import { NumberRow, Row } from "../widgets/fields";
 
-const SHAPES = { both: "Both", arkit: "ARKit", presets: "Presets" };
-
-type Props = { link: Link; target: string; puppets: string[] };
-type Change = (change: Omit<ChangeLink, "edit" | "to">) => void;
-
-export function LinkFields({ link, target, puppets }: Props) {
-  const kind = kindOf(target);
-  const change: Change = (values) => sendEdit("inspector", { edit: "change_link", to: target, ...values });
+export function OffsetRow({ to, offset_s }: { to: string; offset_s: number }) {
   return (
-    <fieldset className="fields link-fields" aria-label={target}>
-      <div className="wide">
-        <Health target={target} />
-        <IconButton
-          icon={Trash2}
-          label={`Remove the link to ${target}`}
-          onClick={() => sendEdit("inspector", { edit: "remove_link", to: target })}
-        />
-      </div>
+    <NumberRow
+      label="Offset"
+      unit="ms"
+      note={offset_s < 0 ? "before the sound" : "after the sound"}
+      value={offset_s * 1000}
+      rest={0}
+      minimum={-500}
+      maximum={2000}
+      decimals={0}
+      onChange={(offset_ms, gesture) =>
+        sendEdit("inspector", { edit: "change_link", to, offset_s: offset_ms / 1000 }, gesture)
+      }
+    />
+  );
+}
+
+/** The settings that a link's kind describes. */
+export function LinkForm({ to, fields }: { to: string; fields: FormField[] }) {
+  if (fields.length === 0) return null;
+  return (
+    <div className="wide link-form">
+      <Form
+        key={to}
+        fields={fields}
+        editFor={(name, value) => ({ edit: "change_link", to, settings: { [name]: value } })}
+      />
+    </div>
+  );
+}
+
+type StreamProps = { view: ShowView; to: string; stream: StreamLinkView };
+
+export function StreamFields({ view, to, stream: { kind, link, form, note } }: StreamProps) {
+  return (
+    <fieldset className="fields link-fields" aria-label={to}>
+      <Heading to={to}>
+        <Health target={to} />
+      </Heading>
       <Row title="Puppet">
         <PuppetChoice
           chosen={link.puppets}
-          puppets={puppets}
-          usual={kind === "vmc" ? "The first that suits" : "All"}
-          onChange={(puppets) => change({ puppets })}
+          puppets={view.puppets.map(({ name }) => name)}
+          usual={view.device_kinds.streams[kind]?.usual_puppets ?? ""}
+          onChange={(puppets) => sendEdit("inspector", { edit: "change_link", to, puppets })}
         />
       </Row>
-      <OffsetRow to={target} offset_s={link.offset_s} />
-      {kind === "osc" && <Addresses link={link} change={change} />}
-      {kind === "vmc" && (
-        <Row title="Face as">
-          <Segments
-            label="Names of the face's shapes"
-            options={SHAPES}
-            value={link.shapes}
-            onChange={(shapes) => change({ shapes })}
-          />
-        </Row>
-      )}
-      {kind === "frames" && (
-        <Row title="3D">
-          <Check label="Bones and morphs" isOn={link.nodes} onChange={(nodes) => change({ nodes })} />
-        </Row>
-      )}
+      <OffsetRow to={to} offset_s={link.offset_s} />
+      <LinkForm to={to} fields={form} />
+      {note && <small className="wide">{note}</small>}
     </fieldset>
+  );
+}
+
+export function UnavailableLinkFields({ to, problem }: { to: string; problem: string }) {
+  return (
+    <fieldset className="fields link-fields" aria-label={to}>
+      <Heading to={to}>
+        <ErrorText text={`It sends nothing. ${capitalised(problem)}.`} />
+      </Heading>
+    </fieldset>
+  );
+}
+
+function Heading({ to, children }: { to: string; children: ReactNode }) {
+  return (
+    <div className="wide">
+      {children}
+      <IconButton
+        icon={Trash2}
+        label={`Remove the link to ${to}`}
+        onClick={() => sendEdit("inspector", { edit: "remove_link", to })}
+      />
+    </div>
   );
 }
 
 function Health({ target }: { target: string }) {
   const devices = useServer((server) => server.status?.devices);
-  const device = devices?.find(({ name }) => name.split("/")[0] === `link ${target}`);
+  const device = devices?.find(({ name }) => `${name}/`.startsWith(`link ${target}/`));
   return <small data-ok={device?.ok}>{device?.summary ?? "Starting…"}</small>;
 }
 
@@ -81,25 +112,5 @@ function PuppetChoice({ chosen, puppets, usual, onChange }: ChoiceProps) {
       value={value}
       onChange={(name) => onChange(name ? [name] : [])}
     />
-  );
-}
-
-function Addresses({ link: { pattern, messages }, change }: { link: Link; change: Change }) {
-  return (
-    <>
-      <Row title="Addresses">
-        <TextField
-          label="Pattern of addresses"
-          value={pattern}
-          placeholder={messages.length ? "Only its messages" : "/marotte/{puppet}/{channel}"}
-          onChange={(pattern) => change({ pattern })}
-        />
-      </Row>
-      <small className="wide">
-        {messages.length
-          ? `show.toml gives it ${counted(messages.length, "message")} besides.`
-          : "For several channels in one message, or another range, add messages in show.toml."}
-      </small>
-    </>
   );
 }

@@ -5,7 +5,7 @@ import { send } from "../server/connection";
 import { sendEdit } from "../server/edits";
 import { useEachReport, useReported } from "../server/machines";
 import { useServer } from "../server/state";
-import type { Wired } from "../state/wireState";
+import type { ShownBoard } from "../state/wireState";
 import { ErrorText } from "../ui/ErrorText";
 import { setText } from "../ui/setText";
 import { capitalised, counted } from "../ui/words";
@@ -27,7 +27,9 @@ export function lampOf(report: MachineReport | undefined): "off" | "well" | "war
   return report.problem || ["seeking", "holding", "stopped"].includes(report.state) ? "warning" : "well";
 }
 
-export function LinkHealth({ wired: { to, link, board }, onMove }: { wired: Wired; onMove: () => void }) {
+export function LinkHealth({ owner, onMove }: { owner: ShownBoard; onMove: () => void }) {
+  const { to, link, board } = owner;
+  const unavailable = Object.entries(owner.unavailable_ports);
   const state = useReported(to, (report) => report?.state);
   const found = useReported(to, (report) => report?.board);
   const leadsTo = useReported(to, (report) => report?.leads_to) ?? to;
@@ -46,7 +48,9 @@ export function LinkHealth({ wired: { to, link, board }, onMove }: { wired: Wire
   return (
     <div className="link-health">
       <header>
-        <h2 role="status">{state ? STATES[state] : "Starting…"}</h2>
+        <h2 role="status">
+          {unavailable.length > 0 ? "Sending nothing" : state ? STATES[state] : "Starting…"}
+        </h2>
         <span ref={figures} className="quiet one-line" />
         <button type="button" className="button" onClick={onMove}>
           <Plug />
@@ -54,6 +58,18 @@ export function LinkHealth({ wired: { to, link, board }, onMove }: { wired: Wire
         </button>
       </header>
       <small>{[found !== board.title && found, place].filter(Boolean).join(" · ")}</small>
+      {unavailable.map(([number, why]) => (
+        <div key={number} className="next-step">
+          <ErrorText text={`${capitalised(board.port_word)} ${number}: ${why}.`} />
+          <button
+            type="button"
+            className="button"
+            onClick={() => sendEdit("ports", { edit: "remove_port", to, number: Number(number) })}
+          >
+            Remove {board.port_word} {number}
+          </button>
+        </div>
+      ))}
       {link.stay_parked && (
         <p className="next-step">
           Only a jog moves it. Set each servo’s ends, and then

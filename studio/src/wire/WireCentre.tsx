@@ -5,7 +5,7 @@ import { useState } from "react";
 import { useReported } from "../server/machines";
 import { Stage } from "../stage/Stage";
 import type { PanelProps } from "../state/panelProps";
-import { chooseLink, servoLinks, useChosen, type Wired } from "../state/wireState";
+import { boardsOf, chooseLink, type ShownBoard, useChosen } from "../state/wireState";
 import { IconButton } from "../ui/IconButton";
 import { Notices } from "../ui/Notices";
 import { BoardDialog } from "./BoardDialog";
@@ -13,23 +13,23 @@ import { LinkHealth, lampOf } from "./LinkHealth";
 import { PortTable } from "./ports/PortTable";
 
 export function WireCentre({ view }: PanelProps) {
-  const { wired, chosen } = useChosen(view);
-  const [finding, setFinding] = useState<{ moving?: Wired } | null>(null);
+  const { owner, chosen } = useChosen(view);
+  const [finding, setFinding] = useState<{ moving?: ShownBoard } | null>(null);
   return (
     <>
-      {wired ? (
+      {owner ? (
         <div className="wire">
           <Stage view={view} />
           <section className="board" aria-label="Board">
             <nav aria-label="Boards">
-              {servoLinks(view).map((each) => (
-                <BoardTab key={each.to} wired={each} isCurrent={each.to === wired.to} />
+              {boardsOf(view).map((each) => (
+                <BoardTab key={each.to} owner={each} isCurrent={each.to === owner.to} />
               ))}
               <IconButton icon={Plus} label="Add a board" onClick={() => setFinding({})} />
             </nav>
-            <LinkHealth wired={wired} onMove={() => setFinding({ moving: wired })} />
+            <LinkHealth owner={owner} onMove={() => setFinding({ moving: owner })} />
           </section>
-          <PortTable view={view} wired={wired} chosen={chosen?.port.number} />
+          <PortTable view={view} owner={owner} chosen={chosen?.port.number} />
           <Notices place="ports" />
         </div>
       ) : (
@@ -49,8 +49,7 @@ export function WireCentre({ view }: PanelProps) {
   );
 }
 
-function BoardTab({ wired: { to, board }, isCurrent }: { wired: Wired; isCurrent: boolean }) {
-  const name = to.startsWith("simulated:") ? to.slice("simulated:".length) : board.title;
+function BoardTab({ owner: { to, name }, isCurrent }: { owner: ShownBoard; isCurrent: boolean }) {
   return (
     <button
       type="button"

@@ -2,38 +2,41 @@ import type { PanelProps } from "../state/panelProps";
 import { useChosen } from "../state/wireState";
 import { Disclosure } from "../ui/Disclosure";
 import { BoardFields } from "./BoardFields";
-import { LinkFields } from "./LinkFields";
+import { StreamFields, UnavailableLinkFields } from "./LinkFields";
 import { NewLink } from "./NewLink";
 import { PlaylistFields } from "./PlaylistFields";
 import { PortPanel } from "./ports/PortPanel";
 import { StopBindings } from "./StopBindings";
 
 export function WireSections({ view, puppet }: PanelProps) {
-  const { wired, chosen } = useChosen(view);
-  const puppets = view.puppets.map(({ name }) => name);
-  const toPrograms = Object.entries(view.links).filter(([target]) => !(target in view.outlets));
+  const { owner, chosen } = useChosen(view);
   return (
     <>
       {chosen && (
-        <PortPanel key={`${chosen.wired.to} ${chosen.port.number} ${chosen.port.kind}`} own={chosen} />
+        <PortPanel key={`${chosen.owner.to} ${chosen.port.number} ${chosen.port.kind}`} own={chosen} />
       )}
-      {wired && (
+      {owner && (
         <>
-          <Disclosure title={wired.board.title} isOpenAtFirst>
-            <BoardFields wired={wired} />
+          <Disclosure title={owner.board.title} isOpenAtFirst>
+            <BoardFields owner={owner} />
           </Disclosure>
           <Disclosure title="STOP buttons" isOpenAtFirst>
             <StopBindings view={view} puppet={puppet} />
           </Disclosure>
         </>
       )}
-      {toPrograms.map(([target, link]) => (
-        <Disclosure key={target} title={target} isOpenAtFirst>
-          <LinkFields link={link} target={target} puppets={puppets} />
+      {Object.entries(view.links.streams).map(([to, stream]) => (
+        <Disclosure key={to} title={to} isOpenAtFirst>
+          <StreamFields view={view} to={to} stream={stream} />
         </Disclosure>
       ))}
-      <Disclosure title="Link to another program" isOpenAtFirst={!wired}>
-        <NewLink />
+      {Object.entries(view.links.unavailable).map(([to, problem]) => (
+        <Disclosure key={to} title={to} isOpenAtFirst>
+          <UnavailableLinkFields to={to} problem={problem} />
+        </Disclosure>
+      ))}
+      <Disclosure title="Link to another program" isOpenAtFirst={!owner}>
+        <NewLink kinds={view.device_kinds.streams} />
       </Disclosure>
       <Disclosure title="Unattended playlist" isOpenAtFirst={view.show.playlist !== null}>
         <PlaylistFields view={view} />

@@ -41,10 +41,7 @@ class RenameMachineChannel(RigEdit, frozen=True):
 
     def apply(self, show: Show, library: Library) -> Show:
         old, new = f"{self.puppet}.{self.name}", f"{self.puppet}.{self.to}"
-        links = (
-            replace(link, ports=tuple(replace(p, channel=new) if p.channel == old else p for p in link.ports))
-            for link in show.links
-        )
+        links = (link.with_channels({old: new}) for link in show.links)
         return replace(super().apply(show, library), links=tuple(links))
 
     def rigged(self, puppet: Puppet) -> Puppet:

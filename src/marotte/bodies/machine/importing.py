@@ -7,8 +7,8 @@ from math import ceil
 
 from marotte.bodies.machine.body import MachineBody
 from marotte.document.library import Library
-from marotte.document.links.link import Link
-from marotte.document.links.ports import Port
+from marotte.document.links.link import Link, make_link
+from marotte.document.links.port import make_port
 from marotte.document.names import unused_name
 from marotte.document.new_files import added, puppet_name_for
 from marotte.document.resampling import tracks_take
@@ -92,14 +92,14 @@ def _links(show: Show, puppet: str, servos: Sequence[ExportedServo]) -> Iterator
         to = unused_name("simulated" if is_plain else f"simulated:{(board or puppet)[:34]}", taken)
         taken.append(to)
         ports = (
-            Port(
+            make_port(
                 s.number, f"{puppet}.{s.name}", minimum=s.low_us, maximum=s.high_us, reverse=s.is_reversed,
                 speed=s.speed_us_s, acceleration=_ANY_ACCELERATION_US_S2,
             )
             for s in servos
             if s.board == board
         )  # fmt: skip
-        yield Link(to, ports=tuple(ports))
+        yield make_link(to, ports=tuple(ports))
 
 
 def _write_takes(

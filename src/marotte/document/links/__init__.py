@@ -1,1 +1,1 @@
-"""A show's links and their ports, as its file has them."""
+"""The protocols of links and ports. Their kinds are in marotte.links."""

@@ -6,6 +6,7 @@ from enum import IntEnum, IntFlag
 from typing import NamedTuple
 from zlib import crc32
 
+PORTS_A_BOARD = 100  # On a shared line, port 203 is output 3 of the board whose address is 2.
 VERSION = 1
 MOST_INPUTS = 64
 QUARTERS_A_US = 4

@@ -1,1 +1,1 @@
-"""One file for each kind of board that a servo link may lead to."""
+"""Links to boards: one file or folder a kind, and what families of them share."""

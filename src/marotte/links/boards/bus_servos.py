@@ -4,10 +4,11 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Outlet
-from marotte.links.boards.base import Board, BoardChanged, BoardLost, Outputs
+from marotte.document.links.board import Board, BoardChanged, BoardLost, Outputs
+from marotte.document.links.board_facts import POSITION, BoardFacts, Scale
+from marotte.document.links.port_config import PortConfig
 from marotte.links.boards.serial_line import SerialLine
+from marotte.links.boards.serial_link import SerialLink
 
 EVERY_ID = 0xFE
 READ, SYNC_WRITE = 0x02, 0x83
@@ -17,6 +18,15 @@ _ASK_EVERY_S = 0.045
 _MISSES_WHEN_GONE = 5
 _REPLY_BYTES = 20  # With the pause before it.
 _IDS_A_PACKET = 40  # Within Feetech's 250 bytes.
+
+BUS_SERVOS = BoardFacts(
+    "id",
+    range(253),
+    Scale("counts", 0, 4095, 2048, 4096 / 4000),
+    (POSITION,),
+    lowest_usual_number=1,  # A new servo's id.
+    unguarded_warning="Its servos keep holding if this computer dies.",
+)
 
 
 class Register(NamedTuple):
@@ -36,7 +46,7 @@ class BusServos(Board):
     torque: ClassVar[Register]
     goal: ClassVar[Register]
     present: ClassVar[Register]
-    cleared: ClassVar[tuple[Register, ...]] = ()  # Set to 0 when the servos are met.
+    cleared: ClassVar[tuple[Register, ...]] = ()  # Set to 0 when the line is opened.
 
     def packet(self, id: int, instruction: int, register: Register, data: bytes = b"") -> bytes:
         raise NotImplementedError
@@ -51,10 +61,10 @@ class BusServos(Board):
     def position_as(self, position: int) -> bytes:
         raise NotImplementedError
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: SerialLink) -> None:
         super().__init__()
-        self._line, self._baud = SerialLine(link), link.baud or link.board.baud
-        self.name = f"{link.board.title} on {self._line.device}"
+        self._line, self._baud = SerialLine(link), link.baud or link.usual_baud
+        self.name = f"{link.title} on {self._line.device}"
         self._unread = bytearray()
         self._is_met = False
         self._stiff: set[int] = set()
@@ -65,8 +75,8 @@ class BusServos(Board):
         self._asked_s, self._turn = 0.0, 0
         self.request = b""
 
-    def lay_out(self, outlets: Sequence[Outlet]) -> None:
-        self._ids = [outlet.number for outlet in outlets]
+    def configure(self, configs: Sequence[PortConfig]) -> None:
+        self._ids = [config.number for config in configs]
         if self._is_met and set(self._ids) - self._misses.keys():
             raise BoardChanged("it has a new servo")
 

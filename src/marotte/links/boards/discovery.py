@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from serial.tools.list_ports import comports
 from serial.tools.list_ports_common import ListPortInfo
 
+from marotte.document.links.board import BoardLost
+from marotte.document.links.link import link_kinds
 from marotte.document.specs import Spec
-from marotte.links.boards.base import BoardLost
-
-_POLOLU = 0x1FFB
-MAESTRO_CHANNELS = {0x0089: 6, 0x008A: 12, 0x008B: 18, 0x008C: 24}  # By USB product.
-_ARDUINO_MAKERS = (0x2341, 0x2A03)
+from marotte.links.boards.serial_link import SerialLink
 
 
 @dataclass(frozen=True)
@@ -20,11 +18,11 @@ class SerialDevice:
     path: str
     identity: str  # What a SPEC remembers it by.
     kinds: tuple[str, ...]  # Of link that it is likely to take, if that can be told.
-    channels: int = 0  # A Maestro's.
+    channels: int = 0  # How many ports it has, if that can be told.
 
 
 def serial_devices() -> list[SerialDevice]:
-    """Listing them opens none. A Maestro shows two ports, of which only the first takes commands."""
+    """Listing them opens none. Of a known model's serial ports, only the first takes commands."""
     found: dict[tuple[str, str], SerialDevice] = {}
     for port in sorted(comports(), key=lambda port: (port.location or "", port)):
         device = _described(port)
@@ -43,9 +41,14 @@ def _described(port: ListPortInfo) -> SerialDevice:
         )
     serial_number = re.sub(r"[^A-Za-z0-9]", "", port.serial_number or "")
     identity = f"usb-{port.vid:04x}-{port.pid:04x}-{serial_number}".removesuffix("-")
-    channels = MAESTRO_CHANNELS.get(port.pid, 0) if port.vid == _POLOLU else 0
-    kinds = ("maestro",) if channels else ("onboard", "firmata") if port.vid in _ARDUINO_MAKERS else ()
-    return SerialDevice(port.product or port.description, port.device, identity, kinds, channels)
+    counts = {
+        name: count
+        for name, kind in link_kinds.available().items()
+        if issubclass(kind, SerialLink) and (count := kind.usb_port_count(port.vid, port.pid)) is not None
+    }
+    kinds = sorted(counts, key=lambda name: not link_kinds[name].is_recommended)
+    name = port.product or port.description
+    return SerialDevice(name, port.device, identity, tuple(kinds), max(counts.values(), default=0))
 
 
 def device_of(spec: Spec) -> str:

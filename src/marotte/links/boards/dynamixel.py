@@ -2,8 +2,11 @@
 
 import struct
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from marotte.links.boards.bus_servos import BusServos, Register, Reply
+from marotte.document.links.board import Board
+from marotte.links.boards.bus_servos import BUS_SERVOS, BusServos, Register, Reply
+from marotte.links.boards.serial_link import SerialLink
 
 _HEADER = b"\xff\xff\xfd\x00"
 _MARK, _STUFFED = _HEADER[:3], _HEADER[:3] + b"\xfd"
@@ -27,6 +30,17 @@ def _crc(data: bytes | bytearray) -> bytes:
     for byte in data:
         crc = (crc << 8 & 0xFFFF) ^ _CRC_TABLE[crc >> 8 ^ byte]
     return crc.to_bytes(2, "little")
+
+
+@dataclass(frozen=True)
+class DynamixelLink(SerialLink):
+    """`dynamixel:DEVICE`"""
+
+    kind, title, about = "dynamixel", "Dynamixel", "X-series servos on Protocol 2.0, through a USB adapter."
+    board, usual_baud, frame_bytes = BUS_SERVOS, 57_600, (14, 5)
+
+    def open(self) -> Board:
+        return DynamixelBoard(self)
 
 
 class DynamixelBoard(BusServos):

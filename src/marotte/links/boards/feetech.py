@@ -1,8 +1,11 @@
 """Feetech's STS and SMS servos."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from marotte.links.boards.bus_servos import BusServos, Register, Reply
+from marotte.document.links.board import Board
+from marotte.links.boards.bus_servos import BUS_SERVOS, BusServos, Register, Reply
+from marotte.links.boards.serial_link import SerialLink
 
 _HEADER = b"\xff\xff"
 _SIGN = 0x8000
@@ -18,6 +21,17 @@ _FAULTS = {
 
 def _checksum(data: bytes | bytearray) -> int:
     return ~sum(data) & 0xFF
+
+
+@dataclass(frozen=True)
+class FeetechLink(SerialLink):
+    """`feetech:DEVICE`"""
+
+    kind, title, about = "feetech", "Feetech STS", "STS bus servos, through a USB adapter."
+    board, usual_baud, frame_bytes = replace(BUS_SERVOS, numbers=range(254)), 1_000_000, (8, 3)
+
+    def open(self) -> Board:
+        return FeetechBoard(self)
 
 
 class FeetechBoard(BusServos):

@@ -2,12 +2,17 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Outlet
-from marotte.links.boards.base import Board, BoardChanged, BoardLost, Outputs
+from marotte.document.links.board import Board, BoardChanged, BoardLost, Outputs
+from marotte.document.links.board_facts import LEVEL, ON_OFF, POSITION, BoardFacts
+from marotte.document.links.port import Port
+from marotte.document.links.port_config import PortConfig
+from marotte.errors import require
 from marotte.links.boards.serial_line import SerialLine, seven_bits
+from marotte.links.boards.serial_link import STAYS_PULSING, SerialLink
 
+_USB_VENDOR, _CHANNELS_BY_USB_PRODUCT = 0x1FFB, {0x0089: 6, 0x008A: 12, 0x008B: 18, 0x008C: 24}
 _SET_TARGET, _SET_PWM, _GET_POSITION, _GET_ERRORS = 0x84, 0x8A, 0x90, 0xA1
 # Get Errors for the usual device number. On the TTL pins its first byte sets the baud rate, and alone
 # that byte would be an error, which sends every servo home.
@@ -27,10 +32,42 @@ FACTORY_MODE = (
 )
 
 
+@dataclass(frozen=True)
+class MaestroLink(SerialLink):
+    """`maestro[:DEVICE]`"""
+
+    kind, title = "maestro", "Pololu Maestro"
+    about = "In Maestro Control Center, first set its serial mode to USB Dual Port."
+    usual_baud, frame_bytes = 115_200, (0, 4)
+    board = BoardFacts(
+        "channel",
+        range(24),
+        inputs=range(24),
+        dimmable=(8, 12),
+        active_low_advice="In Control Center, set this channel to Go to 2000 on startup or error.",
+        unguarded_warning=f"{STAYS_PULSING} A serial timeout in Control Center prevents that.",
+    )
+
+    @classmethod
+    def usb_port_count(cls, vendor: int, product: int) -> int | None:
+        return _CHANNELS_BY_USB_PRODUCT.get(product) if vendor == _USB_VENDOR else None
+
+    def require_port_fit(self, port: Port) -> None:
+        super().require_port_fit(port)
+        require(
+            port.output != LEVEL or {*port.numbers} <= {*self.board.dimmable},
+            "a Mini Maestro 12 dims only channel 8, and an 18 or a 24 only channel 12",
+        )
+        require({*port.numbers}.isdisjoint(self.inputs), "it is among the inputs too")
+
+    def open(self) -> Board:
+        return MaestroBoard(self)
+
+
 class MaestroBoard(Board):
     """One that never answers is still written to, since it may be wired one way only."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: MaestroLink) -> None:
         super().__init__()
         self._line, self._input_numbers = SerialLine(link), link.inputs
         self.name = f"Maestro on {self._line.device}"
@@ -44,11 +81,11 @@ class MaestroBoard(Board):
         self._asked_s: float | None = None
         self._turn, self._heard_s = 0, 0.0
 
-    def lay_out(self, outlets: Sequence[Outlet]) -> None:
-        self._outlets = outlets
-        if self._answers and {outlet.number for outlet in outlets} - self._present - self._lacking:
+    def configure(self, configs: Sequence[PortConfig]) -> None:
+        self._configs = configs
+        if self._answers and {config.number for config in configs} - self._present - self._lacking:
             raise BoardChanged("it has a new channel")
-        if self._answers and any(o.kind == "servo" and o.number in self._high for o in outlets):
+        if self._answers and any(o.output == POSITION and o.number in self._high for o in configs):
             raise BoardChanged("a new servo's channel has a switch's target, from which it must ramp")
 
     def positions(self) -> dict[int, float]:
@@ -59,12 +96,12 @@ class MaestroBoard(Board):
             self.problem, self.is_silent = FACTORY_MODE, True
             return {}
         # A command for a channel that it lacks sends all the others home, so each is tried just once.
-        numbers = {*(outlet.number for outlet in self._outlets), *self._input_numbers}
+        numbers = {*(config.number for config in self._configs), *self._input_numbers}
         self._present = {n for n in sorted(numbers) if self._ask_now(_GET_POSITION, n) is not None}
         if lacking := sorted(numbers - self._present):
             self._lacking, self.problem = set(lacking), f"this Maestro has no channel {lacking[0]}"
             self._ask_now(_GET_ERRORS)
-        servos = (o.number for o in self._outlets if o.kind == "servo" and o.number in self._present)
+        servos = (o.number for o in self._configs if o.output == POSITION and o.number in self._present)
         widths_us = {number: (self._ask_now(_GET_POSITION, number) or 0) / 4 for number in servos}
         found = {number: width for number, width in widths_us.items() if 400 <= width <= 2600}
         # One that is high may be a relay that is on when low, so it is left so until it is given a position.
@@ -76,7 +113,7 @@ class MaestroBoard(Board):
 
     def write(self, outputs: Outputs, is_stopped: bool) -> None:
         commands = (
-            self._command(o, outputs[o.number]) for o in self._outlets if o.number not in self._lacking
+            self._command(o, outputs[o.number]) for o in self._configs if o.number not in self._lacking
         )
         self._line.write(b"".join(commands) + self._questions())
 
@@ -101,18 +138,18 @@ class MaestroBoard(Board):
     def close(self) -> None:
         self._line.close()
 
-    def _command(self, outlet: Outlet, value: float | None) -> bytes:
-        if outlet.kind == "dimmer":
-            high_ticks = round(outlet.pin_level(value or 0) * _PWM_PERIOD)
+    def _command(self, config: PortConfig, value: float | None) -> bytes:
+        if config.output == LEVEL:
+            high_ticks = round(config.pin_level(value or 0) * _PWM_PERIOD)
             return bytes([_SET_PWM, *seven_bits(high_ticks), *seven_bits(_PWM_PERIOD)])
-        if outlet.kind == "switch":
-            value = _HIGH_US * outlet.pin_level(value or 0)
-            (self._high.add if value else self._high.discard)(outlet.number)
+        if config.output == ON_OFF:
+            value = _HIGH_US * config.pin_level(value or 0)
+            (self._high.add if value else self._high.discard)(config.number)
         elif value is not None:
-            self._sent[outlet.number] = value
-        elif self._sent.pop(outlet.number, None) is None:
+            self._sent[config.number] = value
+        elif self._sent.pop(config.number, None) is None:
             return b""
-        return bytes([_SET_TARGET, outlet.number, *seven_bits(round((value or 0) * 4))])
+        return bytes([_SET_TARGET, config.number, *seven_bits(round((value or 0) * 4))])
 
     def _questions(self) -> bytes:
         """Every input, one servo in turn, and the errors."""
@@ -125,7 +162,7 @@ class MaestroBoard(Board):
         return b"".join(bytes([_GET_POSITION, number]) for number, _ in self._asked) + bytes([_GET_ERRORS])
 
     def _learn(self, values: list[int], errors: int) -> None:
-        if errors or len(values) != len(self._asked):  # Its channels have gone home, so it is met afresh.
+        if errors or len(values) != len(self._asked):  # Its channels have gone home, so it is opened again.
             named = [name for bit, name in enumerate(_ERRORS) if errors >> bit & 1]
             raise BoardLost(f"the Maestro reported {' and '.join(named) or 'something unasked'}")
         for (number, target_us), value in zip(self._asked, values, strict=True):

@@ -1,15 +1,22 @@
 """NXP's 16-channel PWM chip, on one of Linux's I²C buses."""
 
 import os
+import re
 import struct
 import sys
 import time
-from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
 
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Outlet
-from marotte.links.boards.base import Board, BoardLost, Outputs
+from marotte.document.links.board import Board, BoardLost, Outputs
+from marotte.document.links.board_facts import POSITION, BoardFacts
+from marotte.document.links.board_link import BoardLink
+from marotte.document.links.port_config import PortConfig
+from marotte.document.specs import Spec
+from marotte.kinds.settings import Setting
+from marotte.links.boards.serial_link import STAYS_PULSING
 
+_BUS_AND_ADDRESS = re.compile(r"(?:(?:/dev/i2c-)?([0-9]{1,3}))?(?::0x([4-7][0-9a-f]))?", re.I)
 _I2C_SLAVE = 0x0703
 _MODE, _FIRST_CHANNEL, _ALL_CHANNELS, _PRESCALE = 0x00, 0x06, 0xFA, 0xFE
 _RESTART, _AUTO_INCREMENT, _SLEEP = 0x80, 0x20, 0x10
@@ -42,8 +49,35 @@ def open_chip(bus: str, address: int) -> int:
         return chip
 
 
+@dataclass(frozen=True)
+class Pca9685Link(BoardLink):
+    """`pca9685[:BUS][:ADDRESS]`"""
+
+    kind, title, about = "pca9685", "PCA9685", "On this computer's own I²C pins."
+    target_label, example = "Bus, chip", "1:0x40"
+    board = BoardFacts(
+        "channel",
+        range(16),
+        active_low_advice="It is on until Power has first been on, so supply its load only after that.",
+        unguarded_warning=STAYS_PULSING,
+    )
+
+    clock_hz: Annotated[
+        int, Setting("The chip's true clock. Correct it if pulses measure wrong.", 20e6, 30e6, "Hz")
+    ] = 25_000_000
+
+    @classmethod
+    def parse_target(cls, target: str) -> Spec:
+        if not (chip := _BUS_AND_ADDRESS.fullmatch(target)):
+            raise ValueError("write pca9685:BUS:ADDRESS, such as pca9685:1:0x40")
+        return Spec(cls.kind, path=f"{int(chip[1] or 1)}:0x{(chip[2] or '40').lower()}")
+
+    def open(self) -> Board:
+        return Pca9685Board(self)
+
+
 class Pca9685Board(Board):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Pca9685Link) -> None:
         super().__init__()
         bus, _, address = link.spec.path.partition(":")
         self.name = f"PCA9685 at {address} on I²C bus {bus}"
@@ -52,9 +86,6 @@ class Pca9685Board(Board):
         self._written: dict[int, bytes] = {}
         self._checked_s = 0.0
         self._chip = open_chip(bus, int(address, 16))
-
-    def lay_out(self, outlets: Sequence[Outlet]) -> None:
-        self._outlets = outlets
 
     def positions(self) -> dict[int, float]:
         """A chip that is pulsing already is left to it, since sleep would drop every servo."""
@@ -66,7 +97,7 @@ class Pca9685Board(Board):
             self._start()
             return {}
         found = {}
-        for number in (outlet.number for outlet in self._outlets if outlet.kind == "servo"):
+        for number in (config.number for config in self.configs if config.output == POSITION):
             self._written[number] = bytes(self._read(_FIRST_CHANNEL + 4 * number, 4))
             on, off = struct.unpack("<HH", self._written[number])
             if max(on, off) < _TICKS and 400 <= (width_us := (off - on) % _TICKS * self._tick_us) <= 2600:
@@ -74,13 +105,13 @@ class Pca9685Board(Board):
         return found
 
     def write(self, outputs: Outputs, is_stopped: bool) -> None:
-        for outlet in self._outlets:
-            value, was = outputs[outlet.number], self._written.get(outlet.number)
+        for config in self.configs:
+            value, was = outputs[config.number], self._written.get(config.number)
             if value is None and was == _ON:  # A relay that is on when low was here, and may still be.
                 continue
-            if (data := self._timing(outlet, value)) != was:
-                self._write(_FIRST_CHANNEL + 4 * outlet.number, data)
-                self._written[outlet.number] = data
+            if (data := self._timing(config, value)) != was:
+                self._write(_FIRST_CHANNEL + 4 * config.number, data)
+                self._written[config.number] = data
 
     def listen(self) -> None:
         if time.monotonic() > self._checked_s + _CHECK_EVERY_S:
@@ -99,9 +130,11 @@ class Pca9685Board(Board):
         time.sleep(0.005)
         self._write(_MODE, bytes([_RESTART | _AUTO_INCREMENT]))
 
-    def _timing(self, outlet: Outlet, value: float | None) -> bytes:
+    def _timing(self, config: PortConfig, value: float | None) -> bytes:
         value = value or 0
-        ticks = round(value / self._tick_us if outlet.kind == "servo" else outlet.pin_level(value) * _TICKS)
+        ticks = round(
+            value / self._tick_us if config.output == POSITION else config.pin_level(value) * _TICKS
+        )
         return _OFF if ticks == 0 else _ON if ticks == _TICKS else struct.pack("<HH", 0, ticks)
 
     def _write(self, register: int, data: bytes) -> None:

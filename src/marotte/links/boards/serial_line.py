@@ -9,9 +9,9 @@ from typing import TypeVar
 
 import serial
 
-from marotte.document.links.link import Link
-from marotte.links.boards.base import BoardLost
+from marotte.document.links.board import BoardLost
 from marotte.links.boards.discovery import device_of
+from marotte.links.boards.serial_link import SerialLink
 
 Found = TypeVar("Found")
 
@@ -27,8 +27,8 @@ def seven_bits(value: int) -> tuple[int, int]:
 
 
 class SerialLine:
-    def __init__(self, link: Link) -> None:
-        self.device, self._baud = device_of(link.spec), link.baud or link.board.baud
+    def __init__(self, link: SerialLink) -> None:
+        self.device, self._baud = device_of(link.spec), link.baud or link.usual_baud
         try:
             self._port = serial.Serial(
                 self.device, self._baud, timeout=0, write_timeout=_STUCK_S, exclusive=True

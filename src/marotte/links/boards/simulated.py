@@ -1,25 +1,49 @@
-"""A board that is not there, with servos that lag as small ones do."""
+"""A board with no hardware, and servos that lag as small ones do."""
 
+import re
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Outlet
-from marotte.links.boards.base import Board, Outputs
+from marotte.document.links.board import Board, Outputs
+from marotte.document.links.board_facts import POSITION, BoardFacts
+from marotte.document.links.board_link import BoardLink
+from marotte.document.links.port_config import PortConfig
+from marotte.document.specs import Spec
+from marotte.errors import require
 
 _SHAFT_SPEED_US_S = 5500.0  # 60° in 0.12 s.
 
 
+@dataclass(frozen=True)
+class SimulatedLink(BoardLink):
+    """`simulated[:NAME]`"""
+
+    kind, title, about = "simulated", "Simulated board", "No hardware: its servos move only here."
+    target_label, target_hint = "Name", "Only for a second one"
+    board = BoardFacts("port", range(512), has_motors=True, is_simulated=True)
+
+    @classmethod
+    def parse_target(cls, target: str) -> Spec:
+        require(
+            bool(re.fullmatch(r"[\w-]{0,40}", target)), "write 'simulated', or simulated:NAME for a second"
+        )
+        return Spec(cls.kind, path=target)
+
+    def open(self) -> Board:
+        return SimulatedBoard()
+
+
 class SimulatedBoard(Board):
-    name = "Simulated board"
+    name = SimulatedLink.title
     is_guarded = True
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self._written_s = time.monotonic()
 
-    def lay_out(self, outlets: Sequence[Outlet]) -> None:
-        self._servos = {outlet.number for outlet in outlets if outlet.kind == "servo"}
+    def configure(self, configs: Sequence[PortConfig]) -> None:
+        self._servos = {config.number for config in configs if config.output == POSITION}
 
     def write(self, outputs: Outputs, is_stopped: bool) -> None:
         was_s, self._written_s = self._written_s, time.monotonic()

@@ -1,13 +1,14 @@
-"""A guard and its board: opens it while there is reason to, and meets it afresh when it comes back."""
+"""A guard and its board: opens it while there is reason to, and again when it comes back after a loss."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Outlet
-from marotte.links.boards.base import Board, BoardChanged, BoardLost, Outputs
-from marotte.links.boards.kinds import open_board
+from marotte.document.links.board import Board, BoardChanged, BoardLost, Outputs
+from marotte.document.links.board_facts import POSITION
+from marotte.document.links.board_link import BoardLink
+from marotte.document.links.port_config import PortConfig
+from marotte.links.boards.dmx import DmxGuard, DmxLink
 from marotte.links.guard.guard import JOG_SPEED_US_S, Guard
 
 # "leave" only turns switches off, on a board that was out of reach when it should have been parked.
@@ -18,29 +19,35 @@ _SETTLE_S = 0.3  # For the shafts to get where the last pulses asked, before the
 _STALL_S = 0.25
 
 
+def guard_for(link: BoardLink, configs: Sequence[PortConfig]) -> Guard:
+    """A plug-in cannot bring a guard of its own."""
+    guard_class = DmxGuard if isinstance(link, DmxLink) else Guard
+    return guard_class(configs, JOG_SPEED_US_S * link.board.scale.per_us)
+
+
 class Machine:
-    def __init__(self, link: Link, outlets: Sequence[Outlet]) -> None:
+    def __init__(self, link: BoardLink, configs: Sequence[PortConfig]) -> None:
         self.link = link
-        self.guard = Guard(outlets, JOG_SPEED_US_S * link.board.scale.per_us, link.board.is_dmx)
+        self.guard = guard_for(link, configs)
         self.order: Order = "off"
         self.board: Board | None = None
         self.has_driven = False  # This process or a killed one.
         self.lost = ""  # Why there is no board.
         self.writes = self._losses = self._past_errors = 0
         self.written_s = self._retry_s = self._parked_s = 0.0
-        self._outlets: Sequence[Outlet] = outlets
-        self._laid_out: list[Outlet] = []  # Until the board is safe, even if it is lost meanwhile.
+        self._configs: Sequence[PortConfig] = configs
+        self._configured: list[PortConfig] = []  # Until the board is safe, even if it is lost meanwhile.
         self._opened_as = link
 
     @property
     def errors(self) -> int:
         return self._losses + self._past_errors + (self.board.errors if self.board else 0)
 
-    def lay_out(self, link: Link, outlets: Sequence[Outlet]) -> None:
-        if (link.stay_parked, outlets) != (self.link.stay_parked, self._outlets):
+    def configure(self, link: BoardLink, configs: Sequence[PortConfig]) -> None:
+        if (link.stay_parked, configs) != (self.link.stay_parked, self._configs):
             self.guard.ramp()
-        self.link, self._outlets = link, outlets
-        self.guard.lay_out(outlets)
+        self.link, self._configs = link, configs
+        self.guard.configure(configs)
 
     def power(self, is_on: bool, is_stopped: bool) -> None:
         """Nothing but Power ends the hold that STOP began."""
@@ -71,12 +78,12 @@ class Machine:
         if self.board or self.order == "off" or now_s < self._retry_s:
             return False
         try:
-            self.board, self._opened_as = open_board(self.link), self.link
+            self.board, self._opened_as = self.link.open(), self.link
             reach = self._reach()
-            lit = [] if self.board.is_guarded else [o for o in self._gone(reach) if o.kind != "servo"]
-            self._laid_out = lit + [o for o in reach if all(o.number != other.number for other in lit)]
-            self.board.lay_out(self._laid_out)
-            self.guard.meet(self.board.positions())
+            lit = [] if self.board.is_guarded else [o for o in self._gone(reach) if o.output != POSITION]
+            self._configured = lit + [o for o in reach if all(o.number != other.number for other in lit)]
+            self.board.configure(self._configured)
+            self.guard.start_from(self.board.positions())
             self.lost, self.written_s = "", 0.0
         except (BoardLost, OSError) as error:
             self._lose(error, now_s)
@@ -99,29 +106,29 @@ class Machine:
 
     def close(self) -> None:
         self._close()
-        self.order, self._laid_out = "off", []
+        self.order, self._configured = "off", []
 
     def _write(self, board: Board, now_s: float, targets: Sequence[float] | None, is_rolling: bool) -> None:
         """Ports that have gone are turned off in a frame of their own, before the board forgets them."""
         if self.order != "follow":
             self.guard.darken()
         gone = self._gone(reach := self._reach())
-        is_reopening = _line_settings(self.link) != _line_settings(self._opened_as)
-        if not gone and reach != self._laid_out:
-            self._laid_out = reach
-            board.lay_out(reach)
+        is_reopening = self.link.opening_settings != self._opened_as.opening_settings
+        if not gone and reach != self._configured:
+            self._configured = reach
+            board.configure(reach)
         if is_reopening:
             stepped, is_done = self.guard.interrupt(), False
         else:
             stepped, is_done = self._step(board, now_s, targets, is_rolling)
-        outputs = {o.number: o.off if o in gone else stepped[o.number] for o in self._laid_out}
+        outputs = {o.number: o.off if o in gone else stepped[o.number] for o in self._configured}
         self.has_driven = True
         board.write(outputs, self.order in ("hold", "leave", "limp"))
-        self.guard.note_sent(outputs)
+        self.guard.on_sent(outputs)
         self.written_s, self.writes = now_s, self.writes + 1
         if gone:
-            self._laid_out = reach
-            board.lay_out(reach)
+            self._configured = reach
+            board.configure(reach)
         if is_reopening:
             self._close()
         elif is_done and not gone:
@@ -132,11 +139,11 @@ class Machine:
     ) -> tuple[Outputs, bool]:
         """Also returns whether this is the last frame."""
         guard, elapsed_s = self.guard, now_s - self.written_s if self.written_s else 1e-3
-        guard.notice(board.measured)
+        guard.note_measured(board.measured)
         if elapsed_s > _STALL_S:
             guard.ramp()
         if self.order == "follow" and targets is not None:
-            parks = [outlet.park for outlet in self._outlets]
+            parks = [config.park for config in self._configs for _ in config.follows]
             return guard.follow(parks if self.link.stay_parked else targets, elapsed_s, is_rolling), False
         if self.order == "limp":
             return guard.let_go(), True
@@ -147,17 +154,19 @@ class Machine:
         is_done = self._parked_s > _SETTLE_S
         return guard.let_go() if is_done and not self.link.hold_parked else outputs, is_done
 
-    def _gone(self, reach: Sequence[Outlet]) -> list[Outlet]:
-        kept = {outlet.wiring for outlet in reach}
-        return [outlet for outlet in self._laid_out if outlet.wiring not in kept]
+    def _gone(self, reach: Sequence[PortConfig]) -> list[PortConfig]:
+        if reach == self._configured:
+            return []
+        kept = {config.wiring for config in reach}
+        return [config for config in self._configured if config.wiring not in kept]
 
-    def _reach(self) -> list[Outlet]:
+    def _reach(self) -> list[PortConfig]:
         """A board with limits of its own must let a servo be jogged past its ends, and come back."""
-        scale, reach = self.link.board.scale, self.guard.outlets
-        for place, outlet in enumerate(reach):
-            servo = self.guard.servos.get(outlet.number)
-            if servo and (servo.jog is not None or not outlet.low <= servo.position <= outlet.high):
-                reach[place] = replace(outlet, low=scale.lowest, high=scale.highest)
+        scale, reach = self.link.board.scale, self.guard.configs
+        for place, config in enumerate(reach):
+            servo = self.guard.motors.get(config.number)
+            if servo and (servo.jog is not None or not config.low <= servo.position <= config.high):
+                reach[place] = replace(config, low=scale.lowest, high=scale.highest)
         return reach
 
     def _lose(self, error: BoardLost | OSError, now_s: float) -> None:
@@ -169,7 +178,7 @@ class Machine:
             self.order = self._order_without_board()
 
     def _order_without_board(self) -> Order:
-        is_lit = self.has_driven and any(o.kind != "servo" for o in (*self._outlets, *self._laid_out))
+        is_lit = self.has_driven and any(o.output != POSITION for o in (*self._configs, *self._configured))
         return "leave" if is_lit else "off"
 
     def _close(self) -> None:
@@ -177,8 +186,3 @@ class Machine:
             self._past_errors += self.board.errors
             self.board.close()
         self.board = None
-
-
-def _line_settings(link: Link) -> object:
-    """What a board reads only when it is opened."""
-    return link.baud, link.clock_hz, link.inputs

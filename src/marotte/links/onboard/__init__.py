@@ -1,1 +1,1 @@
-"""Both ends of the onboard protocol, and the show that the firmware plays alone."""
+"""The far end of the onboard protocol, which `marotte onboard` runs, and shows exported for the firmware."""

@@ -5,10 +5,11 @@ from dataclasses import replace
 from math import nan
 from typing import Literal
 
-from marotte.document.links.boards import PORTS_A_BOARD, PortKind
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Outlet
-from marotte.document.links.redirecting import Conversion
+from marotte.document.links.board import Outputs
+from marotte.document.links.board_facts import LEVEL, POSITION, BoardFacts, Conversion
+from marotte.document.links.board_link import BoardLink
+from marotte.document.links.port import port_kinds
+from marotte.document.links.port_config import PortConfig
 from marotte.formats.protocols.onboard import (
     ACTIVE_LOW,
     FULL_LEVEL,
@@ -16,6 +17,7 @@ from marotte.formats.protocols.onboard import (
     MEASURED,
     MOST_INPUTS,
     MOST_VALUE,
+    PORTS_A_BOARD,
     QUARTERS_A_US,
     BoardHello,
     Fault,
@@ -23,28 +25,31 @@ from marotte.formats.protocols.onboard import (
     OrdersFrame,
     PortLayout,
 )
-from marotte.links.boards.base import Outputs
-from marotte.links.guard.guard import Guard
+from marotte.links.boards.dmx import DmxLink
+from marotte.links.guard.machine import guard_for
 from marotte.links.onboard.layouts import motor_of
 from marotte.links.onboard.local_board import LocalBoard
 
-_KINDS: dict[int, PortKind] = {
+_KINDS: dict[int, str] = {
     Kind.SERVO: "servo", Kind.MOTOR: "servo", Kind.DIMMER: "dimmer", Kind.SWITCH: "switch",
 }  # fmt: skip
+_PROTOCOL = BoardFacts("output", range(PORTS_A_BOARD))  # What a host's numbers and positions are in.
 _UNFED_S = 1 / 40  # Between writes, when no frame comes.
 # Frames have kept their acceleration at the host. To limit it as tightly again would only make them late.
 _LEEWAY = 16
 
 
 class FarOutputs:
-    def __init__(self, link: Link, tell: Callable[[str], None]) -> None:
+    def __init__(self, link: BoardLink, tell: Callable[[str], None]) -> None:
         self.local = LocalBoard(link, tell)
         self.layouts: dict[int, PortLayout] = {}
         self.is_stopped = False
-        self._link, self._conversion = link, Conversion("onboard", link.spec.kind)
-        self._guard = Guard((), is_dmx=link.board.is_dmx)
+        self._link, self._conversion = link, Conversion(_PROTOCOL, link.board)
+        self._guard = guard_for(link, ())
         self._mode: Literal["following", "braking", "parking"] = "braking"
-        self._outlets: dict[int, Outlet] = {}  # By output. All else here goes by the local board's numbers.
+        self._configs: dict[
+            int, PortConfig
+        ] = {}  # By output. All else here goes by the local board's numbers.
         self._faults: dict[int, Fault] = {}
         self._goals: dict[int, float] = {}
         self._placed: set[int] = set()  # Servos whose positions are known.
@@ -57,7 +62,7 @@ class FarOutputs:
         board = self._link.board
         outputs = sum(self._conversion.number(output) in board.numbers for output in range(PORTS_A_BOARD))
         return BoardHello(
-            outputs, min(len(board.inputs), MOST_INPUTS), f"{board.title} through marotte onboard"
+            outputs, min(len(board.inputs), MOST_INPUTS), f"{self._link.title} through marotte onboard"
         )
 
     @property
@@ -73,7 +78,7 @@ class FarOutputs:
         is_settling = self._mode == "parking" and any(
             0 < layout.timeout_ms <= 1000 and not servo.is_limp
             for output, layout in self.layouts.items()
-            if (servo := self._guard.servos.get(self._conversion.number(output)))
+            if (servo := self._guard.motors.get(self._conversion.number(output)))
         )
         return is_there and not is_settling and not self._is_due
 
@@ -81,32 +86,32 @@ class FarOutputs:
         self._inputs = tuple(number for number in inputs if number in self._link.board.inputs)
         self.local.want_inputs(self._inputs, now_s)
 
-    def lay_out(self, layout: PortLayout, now_s: float) -> None:
-        output, old = layout.output, self._outlets.get(layout.output)
+    def configure(self, layout: PortLayout, now_s: float) -> None:
+        output, old = layout.output, self._configs.get(layout.output)
         if output >= self.hello.outputs or layout == self.layouts.get(output, PortLayout(output)):
             return
-        outlet, self._faults[output] = self._outlet(layout)
-        is_another = (old and old.wiring) != (outlet and outlet.wiring)
-        if old and is_another and self._is_driving and not self._link.board.is_dmx:
+        config, self._faults[output] = self._config(layout)
+        is_another = (old and old.wiring) != (config and config.wiring)
+        if old and is_another and self._is_driving and not isinstance(self._link, DmxLink):
             self._write({**self._guard.outputs(), old.number: old.off}, now_s)
         self.layouts = {n: it for n, it in {**self.layouts, output: layout}.items() if it.kind}
-        self._outlets = {n: it for n, it in {**self._outlets, output: outlet}.items() if it}
+        self._configs = {n: it for n, it in {**self._configs, output: config}.items() if it}
         if is_another:
             self._placed.discard(self._conversion.number(output))
             self._goals.pop(self._conversion.number(output), None)
         if is_another and self._mode != "following":
             self.local.meet_afresh(now_s)
         self._limit()
-        held = [servo.outlet for servo in self._guard.removed.values() if servo.is_held]
-        self.local.lay_out([*self._outlets.values(), *held], now_s)
+        held = [servo.config for servo in self._guard.removed.values() if servo.is_held]
+        self.local.configure([*self._configs.values(), *held], now_s)
 
     def follow(self, frame: OrdersFrame) -> None:
         self.is_stopped, self._is_driving = frame.is_stopped, True
         self._change_to("following")
-        for output, outlet in self._outlets.items():
+        for output, config in self._configs.items():
             kind, value = frame.orders[output] if output < len(frame.orders) else (0, 0)
-            if not value or _KINDS.get(kind) == outlet.kind:
-                self._obey(outlet, value)
+            if not value or _KINDS.get(kind) == config.kind:
+                self._obey(config, value)
 
     def brake(self) -> None:
         self._change_to("braking")
@@ -142,21 +147,25 @@ class FarOutputs:
             levels.append(round(min(max(read[number], 0), 1) * FULL_LEVEL))
         return levels
 
-    def _outlet(self, layout: PortLayout) -> tuple[Outlet | None, Fault]:
+    def _config(self, layout: PortLayout) -> tuple[PortConfig | None, Fault]:
         board, kind, number = (
             self._link.board,
             _KINDS.get(layout.kind & ~ACTIVE_LOW),
             self._conversion.number(layout.output),
         )
-        has_motors = self._link.spec.kind in ("onboard", "simulated")
-        if kind is None or kind not in board.kinds or (layout.kind == Kind.MOTOR and not has_motors):
+        output = kind and port_kinds[kind].output
+        if (
+            kind is None
+            or output not in board.outputs
+            or (layout.kind == Kind.MOTOR and not board.has_motors)
+        ):
             return None, Fault.WRONG_PIN if layout.kind else Fault.NONE
-        if (is_low := bool(layout.kind & ACTIVE_LOW)) and (kind == "servo" or board.is_dmx):
+        if (is_low := bool(layout.kind & ACTIVE_LOW)) and (output == POSITION or not board.has_active_low):
             return None, Fault.WRONG_PIN
-        if kind != "servo":
-            high = min(layout.high / MOST_VALUE, 1) if kind == "dimmer" else 1
+        if output != POSITION:
+            high = min(layout.high / MOST_VALUE, 1) if output == LEVEL else 1
             on_s = layout.timeout_ms / 1000
-            return Outlet(number, kind, 0, high, 0, 1, 1, longest_on_s=on_s, active_low=is_low), Fault.NONE
+            return PortConfig(number, kind, high=high, longest_on_s=on_s, active_low=is_low), Fault.NONE
         scale = board.scale
         asked = [self._conversion.position(q / QUARTERS_A_US) for q in (layout.low, layout.high, layout.park)]
         low = min(max(asked[0], scale.lowest), scale.highest)
@@ -164,24 +173,24 @@ class FarOutputs:
         rates = (max(rate, 1) * scale.per_us for rate in (layout.speed_us_s, layout.acceleration_us_s2))
         speed, acceleration = rates
         park = min(max(asked[2], low), high)
-        outlet = Outlet(number, kind, low, high, park, speed, acceleration, motor=motor_of(layout))
-        return outlet, Fault.NONE if [low, high] == asked[:2] else Fault.NARROWED
+        config = PortConfig(number, kind, low, high, park, speed, acceleration, motor=motor_of(layout))
+        return config, Fault.NONE if [low, high] == asked[:2] else Fault.NARROWED
 
-    def _obey(self, outlet: Outlet, value: int) -> None:
-        number, servo = outlet.number, self._guard.servos.get(outlet.number)
+    def _obey(self, config: PortConfig, value: int) -> None:
+        number, servo = config.number, self._guard.motors.get(config.number)
         if servo is None:
-            level = value / MOST_VALUE if outlet.kind == "dimmer" else float(value > 0)
+            level = value / MOST_VALUE if config.output == LEVEL else float(value > 0)
             self._goals[number] = 0.0 if self.is_stopped else level
         elif not value or (self.is_stopped and servo.is_limp):
             servo.is_limp, servo.is_woken, servo.velocity = True, False, 0.0
         else:
-            goal = min(max(self._conversion.position(value / QUARTERS_A_US), outlet.low), outlet.high)
+            goal = min(max(self._conversion.position(value / QUARTERS_A_US), config.low), config.high)
             self._goals[number] = goal
             if number not in self._placed and not servo.is_held:
                 servo.position = goal
             self._placed.add(number)
             servo.is_limp, servo.is_woken = False, True
-            servo.keep_up()
+            servo.end_ramp()
 
     def _change_to(self, mode: Literal["following", "braking", "parking"]) -> None:
         self._is_due = True
@@ -191,21 +200,21 @@ class FarOutputs:
 
     def _limit(self) -> None:
         leeway = _LEEWAY if self._mode == "following" else 1
-        self._guard.lay_out(
-            [replace(o, acceleration=o.acceleration * leeway) for o in self._outlets.values()]
+        self._guard.configure(
+            [replace(o, acceleration=o.acceleration * leeway) for o in self._configs.values()]
         )
         self._guard.admit(is_waking=False)
         if self._mode != "following":
-            self._guard.start_together()
+            self._guard.on_driving()
 
     def _meet(self, positions: dict[int, float]) -> None:
-        for number, servo in self._guard.servos.items():
+        for number, servo in self._guard.motors.items():
             servo.position, servo.velocity = positions.get(number, servo.position), 0.0
         self._placed |= positions.keys()
 
     def _step(self, elapsed_s: float) -> Outputs:
         guard = self._guard
-        guard.notice(self.local.board.measured if self.local.board else {})
+        guard.note_measured(self.local.board.measured if self.local.board else {})
         if self._mode == "following":
             return guard.follow([self._goals.get(number, nan) for number in guard.ports], elapsed_s)
         if self._mode == "braking":
@@ -213,18 +222,18 @@ class FarOutputs:
         guard.park(elapsed_s)
         self._parked_s += elapsed_s * guard.is_parked
         for output, layout in self.layouts.items():
-            servo = guard.servos.get(self._conversion.number(output))
+            servo = guard.motors.get(self._conversion.number(output))
             if servo and 0 < layout.timeout_ms <= self._parked_s * 1000:
                 servo.is_limp, servo.is_woken = True, False
         return guard.outputs()
 
     def _write(self, outputs: Outputs, now_s: float) -> None:
         self.local.write(outputs, self.is_stopped, now_s)
-        self._guard.note_sent(outputs)
+        self._guard.on_sent(outputs)
 
     def _position(self, number: int) -> int:
         servo, measured = (
-            self._guard.servos.get(number),
+            self._guard.motors.get(number),
             self.local.board.measured if self.local.board else {},
         )
         if servo is None or (number not in self._placed and number not in measured):

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Callable
 from contextlib import suppress
 
-from marotte.document.links.link import Link
+from marotte.document.links.board_link import BoardLink
 from marotte.formats.protocols.onboard import (
     VERSION,
     WATCHDOG_S,
@@ -22,7 +22,7 @@ from marotte.links.onboard.board_outputs import FarOutputs
 
 
 class FarEnd:
-    def __init__(self, link: Link, address: int, tell: Callable[[str], None]) -> None:
+    def __init__(self, link: BoardLink, address: int, tell: Callable[[str], None]) -> None:
         self.outputs = FarOutputs(link, tell)
         self._address, self._tell = address, tell
         self._host: int | None = None
@@ -74,7 +74,7 @@ class FarEnd:
             self._is_claimed, self._fed_s = True, now_s
             self.outputs.brake()
         elif packet.subject == Subject.PORT and self._is_claimed:
-            self.outputs.lay_out(PortLayout.decoded(packet.body), now_s)
+            self.outputs.configure(PortLayout.decoded(packet.body), now_s)
         elif packet.subject == Subject.FRAME and self._is_claimed:
             self.outputs.follow(OrdersFrame.decoded(packet.body))
             self._fed_s = now_s

@@ -6,20 +6,20 @@ from itertools import chain
 from pathlib import Path
 
 from marotte.document.folder import OpenShow
-from marotte.document.links.boards import PORTS_A_BOARD
-from marotte.document.links.link import Link, links_by_target
-from marotte.document.links.patching import Patch
+from marotte.document.links.board import Outputs
+from marotte.document.links.board_facts import LEVEL, ON_OFF, POSITION
+from marotte.document.links.board_link import BoardLink, board_links
+from marotte.document.links.port_mapping import PortMapping
 from marotte.document.links.redirecting import moved
 from marotte.document.specs import Spec
 from marotte.edits.cast import find_puppet
 from marotte.errors import MarotteError
 from marotte.files import replacing
+from marotte.formats.protocols.onboard import PORTS_A_BOARD
 from marotte.formats.servos.onboard_show import Track, TrackBits, header_text
-from marotte.links.boards.base import Outputs
 from marotte.links.guard.guard import Guard
 from marotte.links.onboard.layouts import layout_of
 from marotte.playback.bake import Sampling, bake_at
-from marotte.playback.link_problems import pin_problems
 
 HEADER_ENDING = ".h"
 ROOM_BYTES = 16_000  # What the largest sketch leaves of an Uno's or a Nano's flash.
@@ -27,7 +27,7 @@ _MOST_OUTPUTS = 24
 _RATE_HZ = 60
 _FPS = 60, 30, 20, 15, 12, 10
 _LEAD_IN_FRAMES = 20  # At least. The guard goes gently for as long as this after it wakes.
-_STEPS = {"servo": 1, "dimmer": 255, "switch": 1}  # To a unit.
+_STEPS = {POSITION: 1, LEVEL: 255, ON_OFF: 1}  # To a unit.
 
 
 def export_header(
@@ -45,19 +45,18 @@ def export_header(
     if not path.parent.is_dir():
         raise MarotteError(f"{path}: there is no folder {path.parent}. Make it, or choose another.")
     link, rate = _chosen_link(opened, path, puppet), int(fps or _RATE_HZ)
-    patch, sampling = Patch(link, opened.rig), Sampling.of(opened, Fraction(_RATE_HZ), start_s, end_s)
-    tracks = [
-        Track(port.channel, layout_of(outlet, link.hold_parked), TrackBits())
-        for port, outlet in zip(link.ports, patch.outlets, strict=True)
-    ]
+    mapping, sampling = PortMapping(link, opened.rig), Sampling.of(opened, Fraction(_RATE_HZ), start_s, end_s)
+    parts = [part for config in mapping.configs for part in config.parts]
+    channels = {number: port.channel for port in link.ports for number in port.numbers}
+    tracks = [Track(channels[part.number], layout_of(part, link.hold_parked), TrackBits()) for part in parts]
     boards: dict[int, list[Track]] = {}
-    for port, track in zip(link.ports, tracks, strict=True):
-        boards.setdefault(port.number // PORTS_A_BOARD, []).append(track)
+    for part, track in zip(parts, tracks, strict=True):
+        boards.setdefault(part.number // PORTS_A_BOARD, []).append(track)
 
     def targets() -> Iterator[list[float]]:
         done = 0
         for times_s, frames in bake_at(opened, sampling):
-            yield from patch.targets(frames).tolist()
+            yield from mapping.targets(frames).tolist()
             done += len(times_s)
             if progress:
                 progress(done, sampling.count)
@@ -66,9 +65,9 @@ def export_header(
         return max(sum(track.bits.flash_bytes for track in own) for own in boards.values())
 
     count = 0
-    for outputs in _thinned(_guarded(patch, targets()), _RATE_HZ // rate):
-        for outlet, track in zip(patch.outlets, tracks, strict=True):
-            track.bits.add(round((outputs[outlet.number] or 0) * _STEPS[outlet.kind]))
+    for outputs in _thinned(_guarded(mapping, targets()), _RATE_HZ // rate):
+        for config, track in zip(parts, tracks, strict=True):
+            track.bits.add(round((outputs[config.number] or 0) * _STEPS[config.output]))
         count += 1
         if used_bytes() > ROOM_BYTES:
             raise MarotteError(
@@ -81,16 +80,16 @@ def export_header(
         f"It is {count / rate:.1f} s from park to park, with no sound, "
         f"in {used_bytes():,} of an Uno's {ROOM_BYTES:,} bytes.",
         "Put it in the folder that 'marotte firmware' writes, as show.h, and upload the sketch.",
-        *(f"As the sketch comes, {problem}" for problem in (() if link.custom_pins else pin_problems(link))),
+        *(f"As the sketch comes, {problem}" for problem in link.pin_problems()),
     ]
 
 
-def _chosen_link(opened: OpenShow, path: Path, puppet: str | None) -> Link:
-    links = [link for link in links_by_target(opened.show.links).values() if link.ports]
+def _chosen_link(opened: OpenShow, path: Path, puppet: str | None) -> BoardLink:
+    links = [link for link in board_links(opened.show.links) if link.ports]
     if puppet is not None:
         find_puppet(opened.show, puppet)
-        links = [link for link in links if any(p.channel.partition(".")[0] == puppet for p in link.ports)]
-    links = [link for link in links if link.spec.kind == "onboard"] or links
+        links = [link for link in links if any(name.partition(".")[0] == puppet for name in link.channels())]
+    links = [link for link in links if link.board.runs_exported_shows] or links
     if len(links) != 1:
         remedy = (
             "Choose one by its --puppet." if links else "Patch some ports in the studio's Wire workspace."
@@ -102,17 +101,17 @@ def _chosen_link(opened: OpenShow, path: Path, puppet: str | None) -> Link:
         raise MarotteError(
             f"{path}: the link to {links[0].to} does not suit the firmware: {error}."
         ) from None
-    if beyond := [port.number for port in link.ports if port.number % PORTS_A_BOARD >= _MOST_OUTPUTS]:
+    if beyond := [n for port in link.ports for n in port.numbers if n % PORTS_A_BOARD >= _MOST_OUTPUTS]:
         raise MarotteError(
             f"{path}: the firmware has outputs 0 to {_MOST_OUTPUTS - 1} at most. Renumber port {beyond[0]}."
         )
     return link
 
 
-def _guarded(patch: Patch, targets: Iterator[list[float]]) -> Iterator[Outputs]:
+def _guarded(mapping: PortMapping, targets: Iterator[list[float]]) -> Iterator[Outputs]:
     """From park to the first pose, through the show, and back to park."""
-    guard, step_s, first = Guard(patch.outlets), 1 / _RATE_HZ, next(targets)
-    guard.meet({outlet.number: outlet.park for outlet in patch.outlets})
+    guard, step_s, first = Guard(mapping.configs), 1 / _RATE_HZ, next(targets)
+    guard.start_from({config.number: config.park for config in mapping.configs})
     yield guard.outputs()
     for _ in range(_LEAD_IN_FRAMES):
         yield guard.follow(first, step_s, is_rolling=False)

@@ -1,12 +1,12 @@
 """Ports and their values, to and from the onboard protocol's whole numbers."""
 
-from marotte.document.links.boards import PORTS_A_BOARD
-from marotte.document.links.patching import Outlet
-from marotte.document.links.ports import Motor
+from marotte.document.links.board_facts import LEVEL, ON_OFF
+from marotte.document.links.port_config import Motor, PortConfig
 from marotte.formats.protocols.onboard import (
     ACTIVE_LOW,
     GAIN_STEPS,
     MOST_VALUE,
+    PORTS_A_BOARD,
     QUARTERS_A_US,
     Kind,
     PortLayout,
@@ -16,18 +16,18 @@ _SETTLE_S = 1.0  # For a shaft to reach its park before it goes limp.
 _MOST_SPEED_US_S = 0xFFFF
 
 
-def layout_of(outlet: Outlet, hold_parked: bool) -> PortLayout:
-    output, polarity = outlet.number % PORTS_A_BOARD, ACTIVE_LOW * outlet.active_low
-    if outlet.kind == "switch":
-        return PortLayout(output, Kind.SWITCH | polarity, timeout_ms=_milliseconds(outlet.longest_on_s))
-    if outlet.kind == "dimmer":
-        low, high = round(outlet.low * MOST_VALUE), round(outlet.high * MOST_VALUE)
+def layout_of(config: PortConfig, hold_parked: bool) -> PortLayout:
+    output, polarity = config.number % PORTS_A_BOARD, ACTIVE_LOW * config.active_low
+    if config.output == ON_OFF:
+        return PortLayout(output, Kind.SWITCH | polarity, timeout_ms=_milliseconds(config.longest_on_s))
+    if config.output == LEVEL:
+        low, high = round(config.low * MOST_VALUE), round(config.high * MOST_VALUE)
         return PortLayout(output, Kind.DIMMER | polarity, low, high)
-    low, high, park = (round(us * QUARTERS_A_US) for us in (outlet.low, outlet.high, outlet.park))
-    hold_s = outlet.relax_s if hold_parked else _SETTLE_S
-    rates = min(round(outlet.speed), _MOST_SPEED_US_S), round(outlet.acceleration)
+    low, high, park = (round(us * QUARTERS_A_US) for us in (config.low, config.high, config.park))
+    hold_s = config.relax_s if hold_parked else _SETTLE_S
+    rates = min(round(config.speed), _MOST_SPEED_US_S), round(config.acceleration)
     layout = PortLayout(output, Kind.SERVO, low, high, park, *rates, _milliseconds(hold_s) if hold_s else 0)
-    if (motor := outlet.motor) is None:
+    if (motor := config.motor) is None:
         return layout
     p, i, d = (round(gain * GAIN_STEPS) for gain in (motor.p, motor.i, motor.d))
     return layout._replace(kind=Kind.MOTOR, input=motor.input % PORTS_A_BOARD, p=p, i=i, d=d)

@@ -5,21 +5,20 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Outlet
-from marotte.links.boards.base import Board, BoardLost, Outputs
-from marotte.links.boards.kinds import open_board
+from marotte.document.links.board import Board, BoardLost, Outputs
+from marotte.document.links.board_link import BoardLink
+from marotte.document.links.port_config import PortConfig
 
 _RETRY_S = 0.5
 _GATHER_S = 0.1  # Ports come a few at a time, and one opening should do for them all.
 
 
 class LocalBoard:
-    def __init__(self, link: Link, tell: Callable[[str], None]) -> None:
+    def __init__(self, link: BoardLink, tell: Callable[[str], None]) -> None:
         self.board: Board | None = None
         self.is_lost = False
         self._link, self._tell, self._told = link, tell, ""
-        self._outlets: Sequence[Outlet] = ()
+        self._configs: Sequence[PortConfig] = ()
         self._opener = ThreadPoolExecutor(1)
         self._opening: Future[tuple[Board, dict[int, float]]] | None = None
         self._open_s = 0.0
@@ -30,9 +29,9 @@ class LocalBoard:
             self._link = replace(self._link, inputs=inputs)
             self.meet_afresh(now_s)
 
-    def lay_out(self, outlets: Sequence[Outlet], now_s: float) -> None:
-        self._outlets, self._is_stale = outlets, True
-        self._attempt(lambda board: board.lay_out(outlets), now_s)
+    def configure(self, configs: Sequence[PortConfig], now_s: float) -> None:
+        self._configs, self._is_stale = configs, True
+        self._attempt(lambda board: board.configure(configs), now_s)
 
     def meet_afresh(self, now_s: float) -> None:
         """A board tells where its servos are only as it is opened."""
@@ -45,7 +44,7 @@ class LocalBoard:
         if self.board:
             self._say(f"Driving {self.board.name}{self.board.problem and ', but '}{self.board.problem}.")
         elif self._opening is None and now_s >= self._open_s:
-            self._opening, self._is_stale = self._opener.submit(_opened, self._link, self._outlets), False
+            self._opening, self._is_stale = self._opener.submit(_opened, self._link, self._configs), False
         elif self._opening and self._opening.done():
             opening, self._opening = self._opening, None
             try:
@@ -95,10 +94,10 @@ class LocalBoard:
         self._told = text
 
 
-def _opened(link: Link, outlets: Sequence[Outlet]) -> tuple[Board, dict[int, float]]:
-    board = open_board(link)
+def _opened(link: BoardLink, configs: Sequence[PortConfig]) -> tuple[Board, dict[int, float]]:
+    board = link.open()
     try:
-        board.lay_out(outlets)
+        board.configure(configs)
         return board, board.positions()
     except (BoardLost, OSError):
         board.close()

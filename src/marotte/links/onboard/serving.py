@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from marotte.document.links.link import Link
+from marotte.document.links.board import BoardLost
 from marotte.document.specs import Spec
 from marotte.errors import MarotteError
 from marotte.formats.protocols.onboard import PacketReader
-from marotte.links.boards.base import BoardLost
 from marotte.links.boards.serial_line import SerialLine
+from marotte.links.boards.serial_link import SerialLink
 from marotte.links.onboard.board_protocol import FarEnd
 
 _WAIT_S = 0.004
@@ -46,7 +46,7 @@ class UdpListener:
 class SerialListener:
     """A port that is unplugged is waited for."""
 
-    def __init__(self, link: Link, tell: Callable[[str], None]) -> None:
+    def __init__(self, link: SerialLink, tell: Callable[[str], None]) -> None:
         self._link, self._tell, self._reader = link, tell, PacketReader()
         self._line: SerialLine | None = None
         self._retry_s, self._told = 0.0, ""

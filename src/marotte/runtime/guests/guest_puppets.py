@@ -102,8 +102,7 @@ def _assets(show: Show) -> set[str]:
 def _mentioned(show: Show, library: Library) -> set[str]:
     names = [name for _, clip in show.timeline.clips() for name in clip.keys]
     for link in show.links:
-        names += *link.puppets, *(name for message in link.messages for name in message.channels)
-        names += (port.channel for port in link.ports)
+        names += *link.puppets, *link.channels()
     for name in library.take_names():
         with suppress(MarotteError, ValueError):
             names += *library.take(name).names, *(firing.move for firing in library.take(name).firings)

@@ -1,6 +1,6 @@
 """What the engine's frames ask of a machine, at its own time offset."""
 
-from marotte.document.links.patching import Patch
+from marotte.document.links.port_mapping import PortMapping
 from marotte.ipc.datagrams import Frame
 from marotte.links.delay import Delay
 from marotte.motion.rigs.rig import Rig
@@ -13,18 +13,18 @@ class MachineFeed:
     def __init__(self) -> None:
         self.delay = Delay[Frame]()
         self.is_paused = True  # As the transport says, which the frames do only later.
-        self._patch: Patch | None = None
+        self._mapping: PortMapping | None = None
         self._frame: Frame | None = None
         self._targets: list[float] | None = None
         self._heard_s, self._rolled_tick = 0.0, -_SLOWEST_TICKS
 
-    def lay_out(self, patch: Patch, rig: Rig) -> bool:
+    def configure(self, mapping: PortMapping, rig: Rig) -> bool:
         """Returns whether a target has leapt."""
-        is_same = self._patch is not None and self._patch.outlets == patch.outlets
-        self._patch, self._rig, before = patch, rig, self._targets
+        is_same = self._mapping is not None and self._mapping.configs == mapping.configs
+        self._mapping, self._rig, before = mapping, rig, self._targets
         is_current = self._frame and self._frame.rig_version == rig.version
         if self._frame and is_current:
-            self._targets = patch.targets(self._frame.values).tolist()
+            self._targets = mapping.targets(self._frame.values).tolist()
         elif not is_same:  # The old targets would go to other ports.
             self._targets = None
         return not is_current or before != self._targets
@@ -36,9 +36,9 @@ class MachineFeed:
     def advance(self, now_s: float) -> tuple[bool, bool]:
         """Whether there is a new frame, and whether it follows a seek, a loop's end or a new engine."""
         frame, before = self.delay.newest(now_s), self._frame
-        if frame is None or self._patch is None or frame.rig_version != self._rig.version:
+        if frame is None or self._mapping is None or frame.rig_version != self._rig.version:
             return False, False
-        self._frame, self._targets = frame, self._patch.targets(frame.values).tolist()
+        self._frame, self._targets = frame, self._mapping.targets(frame.values).tolist()
         has_leapt = before is None or not 0 <= frame.position - before.position <= frame.tick - before.tick
         if frame.rolling or has_leapt:
             self._rolled_tick = frame.tick if frame.rolling else -_SLOWEST_TICKS
@@ -46,7 +46,7 @@ class MachineFeed:
 
     def targets(self, now_s: float) -> list[float] | None:
         """None while the engine is lost."""
-        is_heard = self._patch and now_s - self._heard_s < max(_LOST_S, 3 / self._rig.rate_hz)
+        is_heard = self._mapping and now_s - self._heard_s < max(_LOST_S, 3 / self._rig.rate_hz)
         return self._targets if is_heard else None
 
     @property

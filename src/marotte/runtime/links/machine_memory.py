@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from marotte.document.links.patching import Outlet
+from marotte.document.links.port_config import PortConfig
 from marotte.files import replacing
 
 
@@ -15,14 +15,14 @@ class MachineMemory:
     def __init__(self, run_folder: Path, target: str) -> None:
         self._path = run_folder / f"servos-{blake2b(target.encode(), digest_size=6).hexdigest()}.json"
 
-    def recall(self, outlets: Sequence[Outlet]) -> dict[int, float]:
+    def recall(self, configs: Sequence[PortConfig]) -> dict[int, float]:
         """A position beyond a port's ends may be another servo's."""
         try:
             positions = msgspec.json.decode(self._path.read_bytes(), type=dict[int, float])
         except (OSError, msgspec.DecodeError):
             return {}
         return {
-            o.number: positions[o.number] for o in outlets if o.low <= positions.get(o.number, -1) <= o.high
+            o.number: positions[o.number] for o in configs if o.low <= positions.get(o.number, -1) <= o.high
         }
 
     def keep(self, positions: dict[int, float]) -> None:

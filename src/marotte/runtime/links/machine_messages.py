@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from marotte.document.links.patching import Outlet
+from marotte.document.links.port_config import PortConfig
 from marotte.ipc.message import Message
 from marotte.ipc.messages import Kept, KeptWhileAlive
 
@@ -17,21 +17,21 @@ class Jog(Message, tag="jog"):
     """Takes one port away from its channel, while Power is on. A servo creeps there, even past its ends."""
 
     to: str  # The show's link.
-    number: int
-    value: float | None  # None gives it back.
+    number: int  # The port's.
+    value: float | None  # A position in the board's unit, or a level from 0 to 1. None gives the port back.
 
 
 class GoLimp(Message, tag="go_limp"):
     """After STOP, lets a link's servos go where they stand."""
 
-    to: str
+    to: str  # The show's link.
 
 
 class PortReport(Struct):
     """In the numbers and the unit of the show's link, wherever that is redirected to."""
 
     number: int
-    sent: float | None  # None is limp.
+    sent: float | None  # Its first value. None is limp.
     measured: float | None = None
     is_jogged: bool = False
     is_new: bool = False  # It was added with Power on, and waits for a jog or for the next Power.
@@ -62,7 +62,7 @@ class ServoPositions(Kept):
     is_engaged: bool  # The board was being written to.
     asked: list[int] = []  # noqa: RUF012 (the ports that Power or a jog was given to)
     jogged: list[int] = []  # noqa: RUF012
-    held: list[Outlet] = []  # noqa: RUF012 (DMX servos that have positions, each as its park)
+    held: list[PortConfig] = []  # noqa: RUF012 (DMX servos that have positions, each as its park)
 
     @property
     def key(self) -> str:

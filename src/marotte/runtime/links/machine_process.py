@@ -5,11 +5,11 @@ import sys
 import time
 from math import isfinite
 
-from marotte.document.links.boards import BOARDS
-from marotte.document.links.link import Link, delay_s, links_by_target
-from marotte.document.links.patching import Patch
+from marotte.document.links.board_link import BoardLink
+from marotte.document.links.link import Link, delay_s, link_kinds, links_by_target, parse_link
+from marotte.document.links.port_mapping import PortMapping
 from marotte.document.links.redirecting import redirected, redirection, redirections
-from marotte.document.specs import Spec, parse_link
+from marotte.document.specs import Spec
 from marotte.ipc.bus import Bus, Ticket, run_child
 from marotte.ipc.connection import wait_for
 from marotte.ipc.datagrams import FrameAssembler, udp_socket
@@ -40,7 +40,7 @@ class MachineProcess:
         self._feed, self._reporter, self._relay = MachineFeed(), MachineReporter(), InputRelay(self._bus)
         self._memory = MachineMemory(RunState.of(ticket).folder, spec.target)
         self._machine: Machine | None = None
-        self._own: Link | None = None  # As the show has it.
+        self._own: BoardLink | None = None  # As the show has it.
         self._links: tuple[Link, ...] | None = None
         self._named: list[Spec] = []
         self._rig: Rig | None = None
@@ -138,7 +138,7 @@ class MachineProcess:
         own = (redirections(links, self._named) if is_named else links_by_target(links)).get(target)
         self._is_ending |= own is None and not is_named
         try:
-            if own is None:
+            if not isinstance(own, BoardLink):
                 raise ValueError("the show has no servo link")
             link, self._fault = redirected(own, self._spec), ""
         except ValueError as error:
@@ -146,29 +146,29 @@ class MachineProcess:
             if self._machine:
                 self._machine.power(False, self._power.stopped)
             return
-        patch, self._own = Patch(link, rig), own
+        mapping, self._own = PortMapping(link, rig), own
         self._feed.delay.delay_s = delay_s(own, links)
         if self._machine is None:
-            self._machine = Machine(link, patch.outlets)
-            earlier = self._earlier or ServoPositions(target, self._memory.recall(patch.outlets), False)
+            self._machine = Machine(link, mapping.configs)
+            earlier = self._earlier or ServoPositions(target, self._memory.recall(mapping.configs), False)
             self._machine.resume(earlier.positions, earlier.is_engaged, self._power.stopped)
             self._machine.power(self._power.on, self._power.stopped)
             if earlier.is_engaged:
                 self._machine.guard.restrict(earlier.asked, earlier.jogged, earlier.held)
-        self._machine.lay_out(link, patch.outlets)
-        if self._feed.lay_out(patch, rig):
+        self._machine.configure(link, mapping.configs)
+        if self._feed.configure(mapping, rig):
             self._machine.guard.ramp()
 
-    def _jog(self, jog: Jog, own: Link) -> None:
+    def _jog(self, jog: Jog, own: BoardLink) -> None:
         machine, conversion, value = self._machine, redirection(own, self._spec), jog.value
         if machine and machine.board and machine.order == "follow" and isfinite(value or 0):
             number, scale = conversion.number(jog.number), machine.link.board.scale
-            if value is not None and number in machine.guard.servos:
+            if value is not None and number in machine.guard.motors:
                 value = min(max(conversion.position(value), scale.lowest), scale.highest)
             machine.guard.jog(number, value)
 
     def _tell(self) -> None:
-        machine, now_s, title = self._machine, time.monotonic(), BOARDS[self._spec.kind].title
+        machine, now_s, title = self._machine, time.monotonic(), link_kinds[self._spec.kind].title
         if machine:
             self._bus.publish_change(servo_positions(machine))
             self._pass_inputs(machine)

@@ -1,10 +1,11 @@
-"""How a servo link stands, for studios and for `marotte status`."""
+"""The state of a link to a board, for studios and for `marotte status`."""
 
 from collections import deque
 from dataclasses import replace
 
-from marotte.document.links.link import Link
-from marotte.document.links.redirecting import Conversion, redirection
+from marotte.document.links.board_facts import Conversion
+from marotte.document.links.board_link import BoardLink
+from marotte.document.links.redirecting import redirection
 from marotte.ipc.messages import DeviceHealth
 from marotte.links.guard.machine import Machine
 from marotte.runtime.links.machine_messages import MachineReport, MachineState, PortReport, ServoPositions
@@ -24,7 +25,7 @@ class MachineReporter:
         self._counts: deque[tuple[float, int]] = deque(maxlen=_RATE_OVER_REPORTS)
 
     def report(
-        self, machine: Machine, own: Link, now_s: float, is_stopped: bool, is_fed: bool
+        self, machine: Machine, own: BoardLink, now_s: float, is_stopped: bool, is_fed: bool
     ) -> MachineReport:
         """`own` is the link as the show has it."""
         board, link = machine.board, machine.link
@@ -33,7 +34,7 @@ class MachineReporter:
         report = MachineReport(
             own.target, link.target, _state(machine, is_stopped, is_fed), errors=machine.errors
         )
-        report.warning = "" if board and board.is_guarded else link.board.alone
+        report.warning = "" if board and board.is_guarded else link.board.unguarded_warning
         if board:
             report.board, report.problem = board.name, board.problem
             report.rate_hz = round((machine.writes - first_writes) / (now_s - first_s or 1))
@@ -63,12 +64,12 @@ def _ports(machine: Machine, back: Conversion) -> list[PortReport]:
     asked = set(guard.asked)
 
     def shown(number: int, value: float | None) -> float | None:
-        return None if value is None else back.position(value) if number in guard.servos else round(value, 3)
+        return None if value is None else back.position(value) if number in guard.motors else round(value, 3)
 
     return [
         PortReport(
             back.number(n),
-            shown(n, port.output),
+            shown(n, port.outputs()[0]),
             shown(n, measured.get(n)),
             port.jog is not None,
             n not in asked,
@@ -89,12 +90,11 @@ def health(report: MachineReport, title: str) -> DeviceHealth:
 
 def servo_positions(machine: Machine) -> ServoPositions:
     guard = machine.guard
-    servos = *guard.servos.values(), *guard.removed.values()
     return ServoPositions(
         machine.link.target,
-        {number: servo.position for number, servo in guard.servos.items()},
+        {number: servo.position for number, servo in guard.motors.items()},
         machine.order != "off" and machine.has_driven,
         guard.asked,
         guard.jogged,
-        [replace(servo.outlet, park=servo.position) for servo in servos if servo.is_held],
+        [replace(servo.config, park=servo.position) for servo in guard.held],
     )

@@ -5,7 +5,7 @@ from marotte.ipc.messages import Kept
 
 
 class WantedLinks(Kept):
-    links: tuple[Link, ...]
+    links: tuple[Link, ...]  # Only those that can run.
 
 
 class LinkEngaged(Kept):

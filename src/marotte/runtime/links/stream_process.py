@@ -10,8 +10,10 @@ import numpy as np
 
 from marotte.document.assets import LibraryArt
 from marotte.document.library import Library
-from marotte.document.links.link import Link, delay_s, links_by_target
-from marotte.document.specs import Spec, parse_link
+from marotte.document.links.link import Link, delay_s, links_by_target, make_link, parse_link
+from marotte.document.links.sender import LinkFrame
+from marotte.document.links.stream_link import StreamLink
+from marotte.document.specs import Spec
 from marotte.errors import MarotteError
 from marotte.ipc.bus import Bus, Ticket, run_child
 from marotte.ipc.connection import wait_for
@@ -19,9 +21,7 @@ from marotte.ipc.datagrams import Frame, FrameAssembler, udp_socket
 from marotte.ipc.messages import DeviceHealth, FrameListener, NewRig, Power
 from marotte.ipc.pacing import LINK_PRIORITY, ask_for_real_time, ask_to_go_first
 from marotte.ipc.show_message import ShowChanged
-from marotte.links.base import Moment
 from marotte.links.delay import Delay
-from marotte.links.kinds import open_sender
 from marotte.links.posing import PosingSender
 from marotte.links.safe_state import safe_values
 from marotte.motion.rigs.rig import Rig
@@ -32,14 +32,15 @@ from marotte.stage.composition import alterations_of
 
 _REPORT_EVERY_S = 0.25
 _ENGINE_LOST_S = 1.0
-_LAST_WORDS, _LAST_WORDS_EVERY_S = 3, 0.01  # The datagram that turns the fog off must not be the one lost.
+_SAFE_REPEATS, _REPEAT_EVERY_S = 3, 0.01  # The datagram that turns the fog off must not be the one lost.
 
 
 class LinkProcess:
     def __init__(self, ticket: Ticket, spec: Spec, flags: Collection[str]) -> None:
-        self._spec, self._sender = spec, open_sender(spec)
+        self._spec = spec
         self._needs_power, self._only_playing = "--needs-power" in flags, "--only-playing" in flags
         self._is_shows_own = "--shows-own" in flags
+        self._sender = self._own(()).open()
         if isinstance(self._sender, PosingSender):
             self._sender.art = LibraryArt(Library(Path(ticket.folder)))
             self._bus = Bus(ticket, Power, WantedLinks, LinkEngaged, ShowChanged, Altered)
@@ -52,8 +53,8 @@ class LinkProcess:
         self._links: tuple[Link, ...] = ()
         self._rig: Rig | None = None
         self._delay = Delay[Frame]()
-        self._is_laid_out = self._is_removed = self._is_engaged = False
-        self._last: tuple[Moment, Rig] | None = None  # The newest frame, in the sender's present layout.
+        self._is_configured = self._is_removed = self._is_engaged = False
+        self._last: tuple[LinkFrame, Rig] | None = None  # The newest frame, in the sender's present layout.
 
     def run(self) -> None:
         bus, report_s, heard_s = self._bus, 0.0, time.monotonic()
@@ -63,11 +64,11 @@ class LinkProcess:
             self._delay.add(newest := assembler.newest(frames), now_s := time.monotonic())
             frame, heard_s = self._delay.newest(now_s), now_s if newest else heard_s
             if self._link and self._rig:
-                if not self._is_laid_out:
-                    self._lay_out(self._link, self._rig)
+                if not self._is_configured:
+                    self._configure(self._link, self._rig)
                     continue  # That may have taken long, and STOP may have come meanwhile.
                 if frame and frame.rig_version == self._rig.version and not self._fault:
-                    self._pass_on(self._moment(frame, self._rig), self._rig)
+                    self._pass_on(self._link_frame(frame, self._rig), self._rig)
                 if self._hindrance or now_s - heard_s > _ENGINE_LOST_S:
                     self._make_safe()
                 if time.monotonic() >= report_s:
@@ -88,31 +89,31 @@ class LinkProcess:
                     self._is_engaged = is_engaged
                 case WantedLinks(links):
                     self._is_removed |= self._is_shows_own and self._spec.target not in links_by_target(links)
-                    self._is_laid_out &= (link := self._own(links)) == self._link
+                    self._is_configured &= (link := self._own(links)) == self._link
                     self._link, self._links, self._delay.delay_s = link, links, delay_s(link, links)
                 case NewRig(rig):
-                    self._rig, self._is_laid_out = rig, False
+                    self._rig, self._is_configured = rig, False
                 case ShowChanged(show, rig) if isinstance(self._sender, PosingSender):
-                    self._sender.show, self._rig, self._is_laid_out = show, rig, False
+                    self._sender.show, self._rig, self._is_configured = show, rig, False
         return self._bus.is_open and not self._is_removed
 
-    def _pass_on(self, moment: Moment, rig: Rig) -> None:
-        self._last = moment, rig
-        if self._hindrance or (self._only_playing and not moment.is_playing):
+    def _pass_on(self, link_frame: LinkFrame, rig: Rig) -> None:
+        self._last = link_frame, rig
+        if self._hindrance or (self._only_playing and not link_frame.is_playing):
             self._make_safe()
         else:
             self._engage(True)
-            self._sender.send(moment)
+            self._sender.send(link_frame)
 
     def _make_safe(self) -> None:
         if self._is_engaged and self._last:
             self._repeat(self._sender.send, *self._last)
             self._engage(False)
 
-    def _repeat(self, send: Callable[[Moment], None], last: Moment, rig: Rig) -> None:
+    def _repeat(self, send: Callable[[LinkFrame], None], last: LinkFrame, rig: Rig) -> None:
         values = safe_values(last.values, rig, self._links)
-        for repeat in range(_LAST_WORDS):
-            time.sleep(_LAST_WORDS_EVERY_S * bool(repeat))
+        for repeat in range(_SAFE_REPEATS):
+            time.sleep(_REPEAT_EVERY_S * bool(repeat))
             send(last._replace(tick=last.tick + 1, is_playing=False, values=values))
 
     def _engage(self, is_engaged: bool) -> None:
@@ -120,16 +121,17 @@ class LinkProcess:
             self._is_engaged = is_engaged
             self._bus.publish(LinkEngaged(str(self._spec), is_engaged))
 
-    def _own(self, links: tuple[Link, ...]) -> Link:
+    def _own(self, links: tuple[Link, ...]) -> StreamLink:
         """One that the command line names has the show's settings for that place, if there are any."""
         target, puppet = self._spec.target, self._spec.puppet
-        link = links_by_target(links).get(target, Link(target))
+        link = links_by_target(links).get(target) or make_link(target)
+        assert isinstance(link, StreamLink)
         return replace(link, puppets=(puppet,)) if puppet else link
 
-    def _lay_out(self, link: Link, rig: Rig) -> None:
-        self._is_laid_out, self._fault = True, ""
+    def _configure(self, link: Link, rig: Rig) -> None:
+        self._is_configured, self._fault = True, ""
         try:
-            self._sender.lay_out(link, rig)
+            self._sender.configure(link, rig)
         except MarotteError as error:
             self._fault = str(error)
             self._make_safe()
@@ -148,16 +150,16 @@ class LinkProcess:
             return "stopped"
         return "waiting for Power" if self._needs_power and not self._power.on else ""
 
-    def _moment(self, frame: Frame, rig: Rig) -> Moment:
+    def _link_frame(self, frame: Frame, rig: Rig) -> LinkFrame:
         log = self._altered.log if self._altered.names == rig.alterations else b""
         puppets = {name.partition(".")[0] for name in rig.alterations} if log else ()
         altered = {puppet: alterations_of(rig.alterations, log, puppet) for puppet in puppets}
-        return Moment(frame.tick, frame.position / rig.rate_hz, frame.rolling, frame.values, altered)
+        return LinkFrame(frame.tick, frame.position / rig.rate_hz, frame.rolling, frame.values, altered)
 
     def _health(self) -> DeviceHealth:
         state = self._fault or self._hindrance or self._sender.problem or "on"
         is_well = not (self._fault or self._sender.problem)
-        return DeviceHealth(f"link {self._spec}", f"{self._sender.summary}: {state}", is_well)
+        return DeviceHealth(f"link {self._spec}", f"{self._sender.summary or self._spec}: {state}", is_well)
 
 
 if __name__ == "__main__":

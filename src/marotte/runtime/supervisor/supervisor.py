@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from marotte.document.input_kinds import parse_input
+from marotte.document.links.board_link import board_kind, needs_power
 from marotte.document.links.link import Link
 from marotte.document.links.redirecting import redirections
 from marotte.document.specs import Spec
@@ -124,7 +125,7 @@ class Supervisor:
             self.publish(Access(host, self._plan.port, self._token, stop.port, stop.path))
             self.publish(self.power)
             self.publish(FrameListener(self._frames.getsockname()[1]))
-            self.publish(Redirects([spec.target for spec in self._plan.links if spec.is_servo]))
+            self.publish(Redirects([spec.target for spec in self._plan.links if board_kind(spec)]))
             self._add_children()
             while (run := self._ready_run()) is None:
                 self.tend()
@@ -181,7 +182,7 @@ class Supervisor:
         self._add_inputs(self._plan.inputs)
         self._add_inputs(self._plan.trigger_inputs, "--keep-trying")
         for spec in self._plan.links:
-            self._add_link(spec, *["--needs-power"] * spec.needs_power)
+            self._add_link(spec, *["--needs-power"] * needs_power(spec))
         for order in self._plan.guest_orders:
             self.publish(order)
             self._obey(order)
@@ -194,13 +195,13 @@ class Supervisor:
         flags += ("--only-playing",) * self._plan.send_only_when_playing
         module = (
             "marotte.runtime.links.machine_process"
-            if spec.is_servo
+            if board_kind(spec)
             else "marotte.runtime.links.stream_process"
         )
         self._children.add(f"link {spec}", module, str(spec), *flags)
 
     def _follow_links(self, links: tuple[Link, ...]) -> None:
-        redirected = redirections(links, [spec for spec in self._plan.links if spec.is_servo]).values()
+        redirected = redirections(links, self._plan.links).values()
         named = {spec.target for spec in self._plan.links} | {link.target for link in redirected}
         wanted = {link.spec for link in links if link.target not in named}
         for spec in self._show_links - wanted:

@@ -5,9 +5,8 @@ import time
 
 from marotte.document.folder import OpenShow
 from marotte.document.input_kinds import input_kinds, parse_input
-from marotte.document.links.link import links_by_target
+from marotte.document.links.link import links_by_target, parse_link
 from marotte.document.scripts import script_source, spoken_lines
-from marotte.document.specs import parse_link
 from marotte.edits.cast import find_puppet
 from marotte.errors import MarotteError, as_sentence, require, require_known
 from marotte.formats.script import ScriptReader

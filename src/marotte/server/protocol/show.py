@@ -4,11 +4,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from marotte.document.links.link import Link
-from marotte.document.links.patching import Outlet
 from marotte.document.show import Shot, Show
 from marotte.kinds.forms import FormField, FormSection
-from marotte.server.protocol.machines import BoardView
+from marotte.server.protocol.machines import DeviceKinds, LinksView
 
 
 class ChannelView(Struct):
@@ -154,9 +152,8 @@ class ShowView(Struct, tag="show"):
     shelf: list[ShelvedTake]
     scripts: list[ScriptView]
     shots: list[ShotView]  # The main one first.
-    links: dict[str, Link]  # By where they lead, spelled in full.
-    outlets: dict[str, list[Outlet]]  # Each servo link's ports, with their defaults filled in.
-    boards: dict[str, BoardView]  # By kind.
+    links: LinksView
+    device_kinds: DeviceKinds
     duration_s: float
     stock_puppets: list[str]
     exporters: list[ExporterView]

@@ -6,8 +6,6 @@ from dataclasses import replace
 from math import inf
 
 from marotte.document.folder import OpenShow
-from marotte.document.links.link import links_by_target
-from marotte.document.links.patching import Patch
 from marotte.document.scripts import script_errors, timed_script
 from marotte.document.show import Shot, Show
 from marotte.document.stock import stock_of_every_kind
@@ -28,7 +26,7 @@ from marotte.server.protocol.show import (
     ShotView,
     ShowView,
 )
-from marotte.server.views.boards import board_views
+from marotte.server.views.links import device_kinds, links_view
 from marotte.server.views.widgets import puppet_view
 from marotte.stage.placement import places_in
 
@@ -39,7 +37,7 @@ def show_view(editor: Editor, opened: OpenShow, revision: int) -> ShowView:
     show, library = opened.show, opened.library
     played = show.timeline.placed_takes()
     heard = {clip.id for _, clip in show.timeline.heard_clips()}
-    shelf, links = [], links_by_target(show.links)
+    shelf = []
     for name in library.take_names():
         if name in show.timeline.takes and name not in played:
             with suppress(MarotteError):
@@ -59,9 +57,8 @@ def show_view(editor: Editor, opened: OpenShow, revision: int) -> ShowView:
         shelf=shelf,
         scripts=[ScriptView(name, _faults(opened, name)) for name in show.scripts],
         shots=[_shot_view(opened, name, shot) for name, shot in show.stage.all_shots().items()],
-        links=links,
-        outlets={to: [*Patch(link, opened.rig).outlets] for to, link in links.items() if link.spec.is_servo},
-        boards=board_views(),
+        links=links_view(show, opened.rig),
+        device_kinds=device_kinds(),
         duration_s=duration_s(show, library),
         stock_puppets=[*stock_of_every_kind()],
         exporters=EXPORTERS.gather(lambda kind: _exporter_view(kind, show)),

@@ -1,15 +1,15 @@
 import { Plus } from "lucide-react";
-import type { NewPort, ShowView } from "../../protocol";
-import { portsOf, type Wired } from "../../state/wireState";
+import type { PortPreset, ShowView } from "../../protocol";
+import { portsOf, type ShownBoard } from "../../state/wireState";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { capitalised } from "../../ui/words";
 import { PortRow } from "./PortRow";
-import { addPort, PORT_KINDS } from "./ports";
+import { addPort } from "./ports";
 
-type Props = { view: ShowView; wired: Wired; chosen: number | undefined };
+type Props = { view: ShowView; owner: ShownBoard; chosen: number | undefined };
 
-export function PortTable({ view, wired, chosen }: Props) {
-  const { port_word, scale, new_ports } = wired.board;
+export function PortTable({ view, owner, chosen }: Props) {
+  const { port_word, scale, presets } = owner.board;
   const headings = {
     Min: `One end of its travel, in ${scale.unit}`,
     Centre: "Where the channel's rest goes, if that is not half way",
@@ -38,9 +38,9 @@ export function PortTable({ view, wired, chosen }: Props) {
           </tr>
         </thead>
         <tbody>
-          {portsOf(wired).map((own) => (
+          {portsOf(owner).map((own) => (
             <PortRow
-              key={`${wired.to} ${own.port.number} ${own.port.kind}`}
+              key={`${owner.to} ${own.port.number} ${own.port.kind}`}
               view={view}
               own={own}
               isChosen={own.port.number === chosen}
@@ -49,11 +49,11 @@ export function PortTable({ view, wired, chosen }: Props) {
         </tbody>
       </table>
       <footer>
-        {Object.entries(new_ports).map(([kind, choices]) => (
-          <AddPort key={kind} wired={wired} choices={choices} />
+        {Object.entries(presets).map(([kind, choices]) => (
+          <AddPort key={kind} owner={owner} choices={choices} />
         ))}
         <small>
-          {wired.link.ports.length
+          {owner.ports.length
             ? "Click a row to jog it. Grey numbers are defaults."
             : "Add what is plugged into the board. A new servo has only a narrow travel."}
         </small>
@@ -62,25 +62,25 @@ export function PortTable({ view, wired, chosen }: Props) {
   );
 }
 
-function AddPort({ wired, choices }: { wired: Wired; choices: NewPort[] }) {
+function AddPort({ owner, choices }: { owner: ShownBoard; choices: PortPreset[] }) {
   const [first] = choices;
   if (!first) return null;
   const button = { className: "button", "aria-label": `Add a ${first.port.kind}` };
   const face = (
     <>
       <Plus />
-      {PORT_KINDS[first.port.kind].title}
+      {owner.portKinds[first.port.kind]?.title}
     </>
   );
   return choices.length === 1 ? (
-    <button type="button" {...button} onClick={() => addPort(wired, first)}>
+    <button type="button" {...button} onClick={() => addPort(owner, first)}>
       {face}
     </button>
   ) : (
     <Popover {...button} face={face}>
       <h3 className="caption">Which kind is it?</h3>
       {choices.map((choice) => (
-        <MenuItem key={choice.title} onChoose={() => addPort(wired, choice)}>
+        <MenuItem key={choice.title} onChoose={() => addPort(owner, choice)}>
           {choice.title}
         </MenuItem>
       ))}

@@ -1,11 +1,10 @@
 import { useEffect, useState } from "react";
 import { useHold } from "../../state/useHold";
-import type { WiredPort } from "../../state/wireState";
+import type { ShownPort } from "../../state/wireState";
 import { PositionBar } from "./PositionBar";
-import { JogFooter } from "./ServoJog";
 import { useJog } from "./useJog";
 
-export function SwitchTrial({ own }: { own: WiredPort }) {
+export function OnOffTrial({ own }: { own: ShownPort }) {
   const { jog, obstacle } = useJog(own);
   const hold = useHold((isHeld) => jog(isHeld && !obstacle ? 1 : null));
   return (
@@ -16,13 +15,13 @@ export function SwitchTrial({ own }: { own: WiredPort }) {
       </button>
       <small>
         {obstacle ||
-          `Otherwise it is on only while the timeline rolls, and never for more than ${own.port.longest_on_s} s.`}
+          `Otherwise it is on only while the timeline rolls, and never for more than ${own.config.longest_on_s} s.`}
       </small>
     </>
   );
 }
 
-export function DimmerTrial({ own }: { own: WiredPort }) {
+export function LevelTrial({ own }: { own: ShownPort }) {
   const { jog, isJogged, obstacle } = useJog(own);
   const [level, setLevel] = useState(0);
   // STOP, Power and edits end a trial too.
@@ -53,5 +52,26 @@ export function DimmerTrial({ own }: { own: WiredPort }) {
         onDone={() => tryLevel(null)}
       />
     </>
+  );
+}
+
+export function JogFooter({
+  text,
+  isJogged,
+  onDone,
+}: {
+  text: string;
+  isJogged: boolean;
+  onDone: () => void;
+}) {
+  return (
+    <div className="jog-footer">
+      <small>{text}</small>
+      {isJogged && (
+        <button type="button" className="button primary" title="Give it back to its channel" onClick={onDone}>
+          Done
+        </button>
+      )}
+    </div>
   );
 }

@@ -1,30 +1,30 @@
-import { Lightbulb, RotateCw, ToggleRight } from "lucide-react";
-import type { NewPort, Port, SetPort } from "../../protocol";
+import type { PortPreset, SetPort } from "../../protocol";
 import { sendEdit } from "../../server/edits";
 import { useDraft } from "../../server/useDraft";
-import { choosePort, type Wired, type WiredPort } from "../../state/wireState";
+import type { Port } from "../../state/wireState";
+import { choosePort, type ShownBoard, type ShownPort } from "../../state/wireState";
 import type { NoticePlace } from "../../ui/noticeBoard";
 
-export const PORT_KINDS = {
-  servo: { title: "Servo", Icon: RotateCw },
-  dimmer: { title: "Dimmer", Icon: Lightbulb },
-  switch: { title: "Switch", Icon: ToggleRight },
-};
+export const portName = ({ owner, port }: ShownPort) => `${owner.board.port_word} ${port.number}`;
 
-export const portName = ({ wired, port }: WiredPort) => `${wired.board.port_word} ${port.number}`;
+/** "position", "level" or "on_off". */
+export const outputOf = ({ owner, port }: ShownPort) => owner.portKinds[port.kind]?.output;
 
-export function settingOf({ wired, port: saved }: WiredPort, port: Port): SetPort {
-  return { edit: "set_port", to: wired.to, port, replacing: saved.number };
+export function settingOf({ owner, port: saved }: ShownPort, port: Port): SetPort {
+  return { edit: "set_port", to: owner.to, port, replacing: saved.number };
 }
 
-export const usePort = (own: WiredPort, place: NoticePlace) =>
+export const usePort = <Settings extends Port>(own: ShownPort<Settings>, place: NoticePlace) =>
   useDraft(own.port, (port) => settingOf(own, port), place);
 
 /** After the highest that there is, or on a free port among those that suit it. */
-export async function addPort({ to, link, board }: Wired, { port: fresh, numbers }: NewPort): Promise<void> {
-  const isFree = (number: number) => link.ports.every((port) => port.number !== number);
+export async function addPort(
+  { to, ports, board }: ShownBoard,
+  { port: fresh, numbers }: PortPreset,
+): Promise<void> {
+  const isFree = (number: number) => ports.every(({ port }) => port.number !== number);
   const number =
     numbers.find(isFree) ??
-    Math.max(board.first_number, ...link.ports.map((port) => port.number + (port.fine ? 2 : 1)));
+    Math.max(board.first_number, ...ports.map(({ port, number_count }) => port.number + number_count));
   if (await sendEdit("ports", { edit: "set_port", to, port: { ...fresh, number } })) choosePort(to, number);
 }

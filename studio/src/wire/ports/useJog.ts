@@ -2,10 +2,10 @@ import { useEffect, useRef } from "react";
 import { send } from "../../server/connection";
 import { portIn, useReported } from "../../server/machines";
 import { useServer } from "../../server/state";
-import type { WiredPort } from "../../state/wireState";
+import type { ShownPort } from "../../state/wireState";
 
 /** Takes a port from its channel. Whatever is left jogged is given back when the component goes. */
-export function useJog({ wired: { to }, port: { number } }: WiredPort) {
+export function useJog({ owner: { to }, port: { number } }: ShownPort) {
   const hasPower = useServer((server) => server.status?.power ?? false);
   const isReached = useReported(to, (report) => portIn(report, number) !== undefined);
   const isJogged = useReported(to, (report) => portIn(report, number)?.is_jogged ?? false);

@@ -1,0 +1,1 @@
+"""The link to Marotte's own onboard computers: the host's end of their protocol."""

@@ -1,0 +1,61 @@
+"""The link `onboard`."""
+
+from dataclasses import dataclass
+
+from marotte.document.links.board import Board
+from marotte.document.links.board_facts import BoardFacts
+from marotte.document.links.port import Port
+from marotte.document.specs import Spec, parse_destination
+from marotte.errors import require
+from marotte.formats.protocols.onboard import PORTS_A_BOARD
+from marotte.links.boards.onboard.driver import OnboardBoard
+from marotte.links.boards.serial_link import SERIAL_DEVICE
+from marotte.links.boards.uno import UnoLink
+
+_NUMBERS = range(16 * PORTS_A_BOARD)
+
+
+@dataclass(frozen=True)
+class OnboardLink(UnoLink):
+    """`onboard[:DEVICE]` or `onboard:HOST[:PORT]`"""
+
+    kind, title, is_recommended = "onboard", "Marotte onboard", True
+    about = "An Arduino with Marotte's firmware, or a Raspberry Pi on the network that runs marotte onboard."
+    target_label, target_hint = "Address", "A device above, COM3, or for UDP 192.168.1.30"
+    default_port, usual_baud, frame_bytes = 9750, 115_200, (13, 2)
+    uno_ports, uno_inputs, custom_pins_case = range(12), range(5), "you have changed settings.h"
+    board = BoardFacts(
+        "port",
+        _NUMBERS,
+        inputs=_NUMBERS,
+        dimmable=(9, 4, 3, 1),
+        pinout="uno",
+        has_motors=True,
+        runs_exported_shows=True,
+        unguarded_warning="",
+    )
+
+    @classmethod
+    def parse_target(cls, target: str) -> Spec:
+        if SERIAL_DEVICE.fullmatch(target):
+            return super().parse_target(target)
+        return parse_destination(cls.kind, target, cls.default_port)
+
+    def open(self) -> Board:
+        return OnboardBoard(self)
+
+    def require_port_fit(self, port: Port) -> None:
+        super().require_port_fit(port)
+        if motor := self.config_of(port).motor:
+            require(
+                motor.input // PORTS_A_BOARD == port.number // PORTS_A_BOARD,
+                "the motor's input must be on the same board as its port",
+            )
+
+    def uno_port_problem(self, port: Port, name: str) -> str:
+        if not (problem := super().uno_port_problem(port, name)) and self.config_of(port).motor:
+            return f"{name} is a motor, which needs MOTOR_PINS in settings.h. {self.remedy}"
+        return problem
+
+    def number_on_board(self, number: int) -> int:
+        return number % PORTS_A_BOARD

@@ -1,0 +1,1 @@
+"""The kinds of port: one file each."""

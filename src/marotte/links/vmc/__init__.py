@@ -1,0 +1,1 @@
+"""VMC as a link."""

@@ -1,0 +1,3 @@
+import type { SignalNamers } from "../../../ui/inputNames";
+
+export default { osc: (signal) => `OSC ${signal}` } satisfies SignalNamers;

@@ -36,7 +36,8 @@ def append(path, text):
 
 
 def test_a_stream_link_and_an_input_work_from_the_command_line_until_stop(face_show):
-    append(face_show / "puppets/face.toml", '[[bindings]]\ninput = "metronome:beat"\nchannel = "cheekPuff"')
+    binding = {"input": "metronome:beat", "channel": "cheekPuff"}
+    Show(face_show).edit("set_binding", puppet="face", binding=binding)
     assert not problems(open_show(face_show))
     with listening() as named, listening() as own:
         append(face_show / "show.toml", f'[[links]]\nto = "{to("jsonl", own)}"\ndecimals = 0')

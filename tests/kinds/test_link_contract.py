@@ -66,7 +66,7 @@ def test_it_survives_a_file_a_message_and_a_pickle(name, tmp_path):
     assert decoder(WantedLinks).decode(encode(wanted)) == wanted == pickle.loads(pickle.dumps(wanted))
     text = rewritten("", None, {"link": wanted.links[0]})
     assert read_document(tmp_path, text, dict[str, Link]) == {"link": wanted.links[0]}
-    with pytest.raises(MarotteError, match="no key 'ofset_s'. Did you mean 'offset_s'"):
+    with pytest.raises(MarotteError, match=r"no key 'ofset_s'\. Did you mean 'offset_s'"):
         read_document(tmp_path, text.replace("offset_s", "ofset_s"), dict[str, Link])
 
 

@@ -15,7 +15,6 @@ from marotte.document.links.link import make_link
 from marotte.document.links.port import make_port
 from marotte.formats.protocols.onboard import HostHello, Packet, PacketReader, Subject
 from marotte.links.guard.machine import Machine
-from marotte.links.onboard import local_board
 from marotte.links.onboard.board_protocol import FarEnd
 
 
@@ -39,7 +38,7 @@ class Pi:
                 for number, value in outputs.items():
                     pi.history[number].append(value)
 
-        monkeypatch.setattr(local_board, "open_board", lambda link: Noting())
+        monkeypatch.setattr(type(make_link(to)), "open", lambda link: Noting())
         self.far_end = FarEnd(make_link(to), 0, self.told.append)
 
     def send(self, *packets):

@@ -29,7 +29,8 @@ def require_specs_fit(opened: OpenShow, inputs: Iterable[Spec], links: Sequence[
             elif spec.target in taken:
                 redirected(taken[spec.target], spec)
             else:
-                causes = (f"the link to {link.target}, {link.problem}" for link in show.links if link.problem)
+                boards = (link for link in show.links if link.ports and link.problem)
+                causes = (f"the link to {link.target} sends nothing: {link.problem}" for link in boards)
                 raise ValueError(next(causes, "the show has no servo link left to redirect. Add one in Wire"))
         except (MarotteError, ValueError) as error:
             raise MarotteError(f"{flag} {spec}: {as_sentence(error)}") from None

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from marotte.document.input_kinds import input_kinds, sends_events
-from marotte.document.links.link import link_kinds
-from marotte.document.links.port import port_kinds
+from marotte.document.input_kinds import INPUTS, sends_events
+from marotte.document.links.link import LINKS
+from marotte.document.links.port import PORTS
 from marotte.kinds import registry
 
 DOCS = Path(__file__).parents[1] / "docs" / "develop"
@@ -49,7 +49,7 @@ def installed(folder, broken=()):
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(folder)
         patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
-        for kinds in (input_kinds, link_kinds, port_kinds):
+        for kinds in (INPUTS, LINKS, PORTS):
             patch.setattr(kinds, "_loaded", {})
         _forget_entry_points()
         try:

@@ -51,9 +51,11 @@ def test_a_stream_link_and_an_input_work_from_the_command_line_until_stop(face_s
             assert {*wait_until(lambda: cheeks(own))} <= {0, 1}
             show.edit("change_link", to=to("jsonl", own), settings={"decimals": 2})
             assert "decimals = 2" in (face_show / "show.toml").read_text()
-            marotte("stop", face_show)
+            for udp in (named, own):  # A full buffer would drop the last frames.
+                cheeks(udp, 200)
+            show.post("stop")
             wait_until(lambda: sum("stopped" in d["summary"] for d in show.get("status")["devices"]) == 2)
-            assert [cheeks(udp, 10_000)[-1] for udp in (named, own)] == [0, 0]
+            assert [cheeks(udp, 10_000)[-3:] for udp in (named, own)] == [[0, 0, 0]] * 2
             show.wait_frames(30)
             assert not cheeks(named) + cheeks(own)
 

@@ -6,15 +6,15 @@ import sys
 import pytest
 from documented_plugins import names_with_examples, plugins  # noqa: F401
 
-from marotte.document.input_kinds import input_kinds, parse_input, signal_remedy, signals_of
+from marotte.document.input_kinds import INPUTS, parse_input, signal_remedy, signals_of
 from marotte.inputs.base import Input
 
-every_kind = pytest.mark.parametrize("name", names_with_examples(input_kinds))
+every_kind = pytest.mark.parametrize("name", names_with_examples(INPUTS))
 
 
 @every_kind
 def test_its_spec_is_spelled_one_way_and_stays_on_this_computer(name):
-    kind = input_kinds[name]
+    kind = INPUTS[name]
     assert issubclass(kind, Input) and kind.title
     spec = parse_input(f"{name.upper()}:{kind.example}")
     assert parse_input(str(spec)) == spec and spec.kind == name
@@ -24,7 +24,7 @@ def test_its_spec_is_spelled_one_way_and_stays_on_this_computer(name):
 
 @every_kind
 def test_its_signals_are_known_and_triggers_open_it_only_on_loopback(name):
-    kind = input_kinds[name]
+    kind = INPUTS[name]
     for signals in kind.signals:
         names = [f"{signals.device}:{example}" for example in signals.examples]
         assert names and not any(map(signal_remedy, names)) and signals_of(names[0]) == signals
@@ -36,8 +36,8 @@ def test_its_signals_are_known_and_triggers_open_it_only_on_loopback(name):
 
 def test_no_kind_loads_a_slow_library_until_it_is_opened():
     code = (
-        "import sys; from marotte.document.input_kinds import input_kinds; input_kinds.own();"
-        "from marotte.document.links.link import link_kinds; link_kinds.own();"
+        "import sys; from marotte.document.input_kinds import INPUTS; INPUTS.own();"
+        "from marotte.document.links.link import LINKS; LINKS.own();"
         "print(*sys.modules.keys() & {'pygame', 'mido', 'miniaudio', 'gpiozero', 'scipy', 'skia'})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []

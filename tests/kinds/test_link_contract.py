@@ -8,8 +8,8 @@ from documented_plugins import names_with_examples, plugins  # noqa: F401
 from senders import datagrams, listening, moment, posing_sender, to
 
 from marotte.document.links.board_link import BoardLink, needs_power
-from marotte.document.links.link import Link, link_kinds, make_link, parse_link
-from marotte.document.links.port import port_kinds
+from marotte.document.links.link import LINKS, Link, make_link, parse_link
+from marotte.document.links.port import PORTS
 from marotte.document.links.port_mapping import PortMapping
 from marotte.document.links.redirecting import moved
 from marotte.document.links.stream_link import StreamLink
@@ -23,17 +23,17 @@ from marotte.kinds.settings import described_fields
 from marotte.links.guard.machine import Machine
 from marotte.runtime.links.messages import WantedLinks
 
-every_kind = pytest.mark.parametrize("name", names_with_examples(link_kinds))
+every_kind = pytest.mark.parametrize("name", names_with_examples(LINKS))
 
 
 def example_of(name):
     """With one port of each kind that it takes."""
-    kind = link_kinds[name]
+    kind = LINKS[name]
     link = make_link(f"{name}:{kind.example}", offset_s=0.25)
     if not isinstance(link, BoardLink):
         return link
     board, ports = link.board, []
-    for port_kind in port_kinds.own().values():
+    for port_kind in PORTS.own().values():
         if port_kind.output in board.outputs:
             preset = port_kind.presets(board)[0]
             number = next(iter(preset.numbers), board.first_number + 4 + len(ports))
@@ -43,9 +43,9 @@ def example_of(name):
 
 @every_kind
 def test_it_is_a_stream_or_a_board_and_describes_every_setting(name):
-    kind, link = link_kinds[name], example_of(name)
+    kind, link = LINKS[name], example_of(name)
     assert issubclass(kind, StreamLink) != issubclass(kind, BoardLink)
-    assert (link.kind, link.registry) == (name, link_kinds) and kind.title and kind.about
+    assert (link.kind, link.registry) == (name, LINKS) and kind.title and kind.about
     described = described_fields(kind)
     assert {field.name for field in fields(kind)} == described.keys()
     assert all(field.setting.text.endswith(".") for field in described.values())
@@ -55,7 +55,7 @@ def test_it_is_a_stream_or_a_board_and_describes_every_setting(name):
 @every_kind
 def test_its_spec_is_spelled_one_way(name):
     spec = example_of(name).spec
-    assert parse_link(str(spec)) == spec == parse_link(f" {name.upper()}:{link_kinds[name].example} ")
+    assert parse_link(str(spec)) == spec == parse_link(f" {name.upper()}:{LINKS[name].example} ")
     with pytest.raises(ValueError, match=name + "|universe"):
         parse_link(f"{name}:\x00:\x00")
 

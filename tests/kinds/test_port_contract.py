@@ -8,8 +8,8 @@ import pytest
 from documented_plugins import names_with_examples, plugins  # noqa: F401
 
 from marotte.document.links.board_facts import POSITION, Conversion
-from marotte.document.links.link import Link, link_kinds, make_link
-from marotte.document.links.port import port_kinds
+from marotte.document.links.link import LINKS, Link, make_link
+from marotte.document.links.port import PORTS
 from marotte.document.links.port_mapping import PortMapping
 from marotte.document.toml.reading import read_document
 from marotte.document.toml.writing import rewritten
@@ -20,14 +20,14 @@ from marotte.motion.channel import Channel
 from marotte.motion.rigs.rig import compile_rig
 from marotte.motion.rigs.rigging import Rigging
 
-every_kind = pytest.mark.parametrize("name", names_with_examples(port_kinds))
+every_kind = pytest.mark.parametrize("name", names_with_examples(PORTS))
 every_guard = pytest.mark.parametrize("to", ["simulated", "artnet"])
 RIG = compile_rig({"p": ([Channel("a", 0, 1, 0)], Rigging())}, 60)
 TICK_S = 1 / 60
 
 
 def link_with(name, to="simulated"):
-    port = port_kinds[name].presets(link_kinds[to].board)[0].port
+    port = PORTS[name].presets(LINKS[to].board)[0].port
     return make_link(to, ports=(replace(port, number=1, **dict.fromkeys(port.channel_keys, "p.a")),))
 
 
@@ -37,9 +37,9 @@ def values(outputs, config):
 
 @every_kind
 def test_it_describes_every_setting_and_survives_a_file(name, tmp_path):
-    kind, link = port_kinds[name], link_with(name)
+    kind, link = PORTS[name], link_with(name)
     [port] = link.ports
-    assert (port.kind, port.registry) == (name, port_kinds) and kind.title
+    assert (port.kind, port.registry) == (name, PORTS) and kind.title
     assert {field.name for field in fields(kind)} == described_fields(kind).keys()
     text = rewritten("", None, {"link": link})
     assert read_document(tmp_path, text, dict[str, Link]) == {"link": link}
@@ -50,7 +50,7 @@ def test_it_describes_every_setting_and_survives_a_file(name, tmp_path):
 def test_it_follows_renamed_channels_and_moves_to_another_board(name):
     link = link_with(name)
     assert {*link.with_channels({"p.a": "p.b"}).channels()} == {"p.b"}
-    converted = link.ports[0].converted(Conversion(link.board, link_kinds["artnet"].board))
+    converted = link.ports[0].converted(Conversion(link.board, LINKS["artnet"].board))
     assert make_link("artnet", ports=(converted,)).ports[0].number == 2
 
 

@@ -25,14 +25,14 @@ def onboard(
 ) -> None:
     """Be the far end of an onboard link, and drive a board that is plugged in here."""
     from marotte.document.links.board_link import BoardLink, board_kind
-    from marotte.document.links.link import link_kinds, make_link, parse_link
+    from marotte.document.links.link import LINKS, make_link, parse_link
     from marotte.links.boards.serial_link import SerialLink
     from marotte.links.onboard.board_protocol import FarEnd
     from marotte.links.onboard.serving import SerialListener, UdpListener, serve
 
     [spec], [place] = parse_specs("--link", [link], parse_link), parse_specs("--listen", [listen], _place)
     if not board_kind(spec):
-        boards = (name for name, kind in link_kinds.available().items() if issubclass(kind, BoardLink))
+        boards = (name for name, kind in LINKS.available().items() if issubclass(kind, BoardLink))
         raise MarotteError(f"--link {link}: name a board. Choose from: {', '.join(boards)}.")
     if spec == place:
         raise MarotteError(f"--link {link}: that is where it listens. Name the board that it is to drive.")

@@ -53,7 +53,7 @@ class InputKind:
         return None
 
 
-input_kinds = Registry("input", "inputs", InputKind)
+INPUTS = Registry("input", "inputs", InputKind)
 
 _POINTER = ("x", "y", "pressure", "button", "tiltx", "tilty")
 _OF_NO_ONE_KIND = (
@@ -69,14 +69,14 @@ _OF_NO_ONE_KIND = (
 def parse_input(text: str) -> Spec:
     """`KIND:TARGET`. Raises ValueError."""
     kind, _, target = text.strip().partition(":")
-    return input_kinds[kind.casefold()].parse_target(target)
+    return INPUTS[kind.casefold()].parse_target(target)
 
 
 def signals_of(name: str) -> SignalNames | None:
     """Those of the device that the signal `name` begins with. None if no available input has that device."""
     device = name.partition(":")[0]
     plain = re.sub(r"(?<=\D)([2-9]|[1-9]\d)$", "", device)
-    known = _all_signals(device if device in input_kinds else plain)
+    known = _all_signals(device if device in INPUTS else plain)
     return next((s for s in known if s.device == device or (s.is_numbered and s.device == plain)), None)
 
 
@@ -100,12 +100,12 @@ def sends_events(device: str) -> bool:
 def _all_signals(likeliest_kind: str) -> Iterator[SignalNames]:
     """Each kind is loaded only when the iteration reaches it."""
     yield from _OF_NO_ONE_KIND
-    for kind in (likeliest_kind, *input_kinds):
+    for kind in (likeliest_kind, *INPUTS):
         yield from _signals_of_kind(kind)
 
 
 def _signals_of_kind(kind: str) -> tuple[SignalNames, ...]:
     try:
-        return input_kinds[kind].signals if kind in input_kinds else ()
+        return INPUTS[kind].signals if kind in INPUTS else ()
     except UnavailableKind:
         return ()

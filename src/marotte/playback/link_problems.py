@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from marotte.document.folder import OpenShow
-from marotte.document.input_kinds import input_kinds
+from marotte.document.input_kinds import INPUTS
 from marotte.document.links.board_link import board_kind
 from marotte.document.links.link import make_link
 from marotte.document.links.redirecting import redirected, redirections
@@ -22,7 +22,7 @@ def require_specs_fit(opened: OpenShow, inputs: Iterable[Spec], links: Sequence[
             for problem in _unknown_puppets(show, puppets):
                 raise MarotteError(problem)
             if flag == "--input":
-                input_kinds[spec.kind].require_fit(spec, show)
+                INPUTS[spec.kind].require_fit(spec, show)
             elif not board_kind(spec):
                 for problem in make_link(spec.target, puppets=puppets).problems(show, opened.rig):
                     raise MarotteError(problem)

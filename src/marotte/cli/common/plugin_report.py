@@ -5,14 +5,16 @@ from itertools import groupby
 from typing import Any
 
 from marotte.bodies.base import BODIES
-from marotte.document.input_kinds import input_kinds
+from marotte.document.input_kinds import INPUTS
+from marotte.document.links.link import LINKS
+from marotte.document.links.port import PORTS
 from marotte.document.stock import stock_puppet
 from marotte.exporters.base import EXPORTERS
 from marotte.importers.base import IMPORTERS
 from marotte.kinds.registry import OWN_PACKAGE, Registration, Registry, registrations
 from marotte.motion.solving.solver import Solver
 
-REGISTRIES: tuple[Registry[Any], ...] = (BODIES, Solver.registry, input_kinds, IMPORTERS, EXPORTERS)
+REGISTRIES: tuple[Registry[Any], ...] = (BODIES, Solver.registry, INPUTS, LINKS, PORTS, IMPORTERS, EXPORTERS)
 
 
 def plugin_findings() -> Iterator[tuple[bool, str]]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
 from marotte.document.links.board import Board
 from marotte.document.links.board_facts import POSITION, BoardFacts
-from marotte.document.links.link import Link, Offset, To, link_kinds, runnable_links
+from marotte.document.links.link import LINKS, Link, Offset, To, runnable_links
 from marotte.document.links.port import Port
 from marotte.document.links.port_config import PortConfig
 from marotte.document.links.port_mapping import followed_channel
@@ -107,7 +107,7 @@ class BoardLink(Link):
 
 def board_kind(spec: Spec) -> type[BoardLink] | None:
     """None if the SPEC leads to another program."""
-    return kind if issubclass(kind := link_kinds[spec.kind], BoardLink) else None
+    return kind if issubclass(kind := LINKS[spec.kind], BoardLink) else None
 
 
 def board_links(links: Iterable[Link]) -> list[BoardLink]:

@@ -23,7 +23,6 @@ class Link(OpenRecord):
     """What Marotte may ask of any link."""
 
     kind_key = "to"
-    kind: ClassVar[str]  # As in its SPEC and its entry point.
     title: ClassVar[str]  # For the studio.
     about: ClassVar[str] = ""  # One sentence, shown where the user chooses a kind.
     example: ClassVar[str] = ""  # A target that it takes. The studio suggests it for a new link.
@@ -41,7 +40,7 @@ class Link(OpenRecord):
     def class_for(cls, table: Mapping[str, object]) -> type[Any]:
         if not isinstance(to := table.get("to"), str):
             raise ValueError("the key 'to' must say where it leads, as in \"osc:127.0.0.1:9000\"")
-        return class_or_stand_in(link_kinds, _split(to)[0], UnavailableLink)
+        return class_or_stand_in(LINKS, _split(to)[0], UnavailableLink)
 
     @classmethod
     def own_values(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -90,8 +89,8 @@ class Link(OpenRecord):
         return iter(())
 
 
-link_kinds = Registry("link", "links", Link)
-Link.registry = link_kinds
+LINKS = Registry("link", "links", Link)
+Link.registry = LINKS
 
 
 class UnavailableLink(UnavailableRecord, Link):
@@ -100,7 +99,7 @@ class UnavailableLink(UnavailableRecord, Link):
     def __init__(self, table: Mapping[str, Any]) -> None:
         super().__init__(table)
         self.to = self["to"]
-        self.kind = _split(self.to)[0]  # type: ignore[misc]
+        self.kind = _split(self.to)[0]
 
     @property
     def spec(self) -> Spec:
@@ -108,25 +107,25 @@ class UnavailableLink(UnavailableRecord, Link):
 
     @property
     def problem(self) -> str:
-        return why_unavailable(link_kinds, self.kind)
+        return why_unavailable(LINKS, self.kind)
 
 
 def _split(text: str) -> tuple[str, str]:
     kind, _, target = text.strip().partition(":")
     kind = kind.casefold()
-    require(kind != "arduino" or kind in link_kinds, "for an Arduino, write 'onboard' or 'firmata'")
+    require(kind != "arduino" or kind in LINKS, "for an Arduino, write 'onboard' or 'firmata'")
     return kind, target
 
 
 def parse_link(text: str) -> Spec:
     """`KIND:TARGET`. Raises ValueError."""
     kind, target = _split(text)
-    return link_kinds[kind].parse_target(target)
+    return LINKS[kind].parse_target(target)
 
 
 def make_link(to: str, **settings: Any) -> Link:
     """Raises ValueError."""
-    record_class: Any = link_kinds[_split(to)[0]]
+    record_class: Any = LINKS[_split(to)[0]]
     link: Link = record_class(to, **record_class.own_values(settings))
     return link
 

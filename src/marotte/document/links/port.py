@@ -44,7 +44,7 @@ class Port(OpenRecord):
     @classmethod
     def class_for(cls, table: Mapping[str, object]) -> type[Any]:
         name = table.get(cls.kind_key, cls.implied_kind)
-        return class_or_stand_in(port_kinds, name if isinstance(name, str) else "", UnavailablePort)
+        return class_or_stand_in(PORTS, name if isinstance(name, str) else "", UnavailablePort)
 
     @classmethod
     def own_values(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -99,8 +99,8 @@ class PortPreset:
     numbers: tuple[int, ...] = ()  # To offer first, if not all will do.
 
 
-port_kinds = Registry("port", "ports", Port)
-Port.registry = port_kinds
+PORTS = Registry("port", "ports", Port)
+Port.registry = PORTS
 
 
 @dataclass(frozen=True)
@@ -149,11 +149,11 @@ class UnavailablePort(UnavailableRecord, Port):
 
     @property
     def problem(self) -> str:
-        return why_unavailable(port_kinds, self.kind)
+        return why_unavailable(PORTS, self.kind)
 
 
 def make_port(number: int, channel: str = "", kind: str = Port.implied_kind, **settings: Any) -> Port:
     """Raises ValueError."""
-    record_class: Any = port_kinds[kind]
+    record_class: Any = PORTS[kind]
     port: Port = record_class(number, channel, **record_class.own_values(settings))
     return port

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from marotte.document.links.board_facts import POSITION
 from marotte.document.links.guarded_port import GuardedPort
-from marotte.document.links.port import Port, port_kinds
+from marotte.document.links.port import PORTS, Port
 from marotte.kinds.settings import Setting, check_settings
 
 
@@ -51,11 +51,11 @@ class PortConfig:
     @cached_property
     def output(self) -> str:
         """POSITION, LEVEL or ON_OFF: all that a driver needs to know of the port's kind."""
-        return port_kinds[self.kind].output
+        return PORTS[self.kind].output
 
     @property
     def guard_class(self) -> type[GuardedPort]:
-        return port_kinds[self.kind].guard_class
+        return PORTS[self.kind].guard_class
 
     @cached_property
     def numbers(self) -> range:

@@ -7,7 +7,7 @@ from serial.tools.list_ports import comports
 from serial.tools.list_ports_common import ListPortInfo
 
 from marotte.document.links.board import BoardLost
-from marotte.document.links.link import link_kinds
+from marotte.document.links.link import LINKS
 from marotte.document.specs import Spec
 from marotte.links.boards.serial_link import SerialLink
 
@@ -43,10 +43,10 @@ def _described(port: ListPortInfo) -> SerialDevice:
     identity = f"usb-{port.vid:04x}-{port.pid:04x}-{serial_number}".removesuffix("-")
     counts = {
         name: count
-        for name, kind in link_kinds.available().items()
+        for name, kind in LINKS.available().items()
         if issubclass(kind, SerialLink) and (count := kind.usb_port_count(port.vid, port.pid)) is not None
     }
-    kinds = sorted(counts, key=lambda name: not link_kinds[name].is_recommended)
+    kinds = sorted(counts, key=lambda name: not LINKS[name].is_recommended)
     name = port.product or port.description
     return SerialDevice(name, port.device, identity, tuple(kinds), max(counts.values(), default=0))
 

@@ -8,7 +8,7 @@ from typing import Literal
 from marotte.document.links.board import Outputs
 from marotte.document.links.board_facts import LEVEL, POSITION, BoardFacts, Conversion
 from marotte.document.links.board_link import BoardLink
-from marotte.document.links.port import port_kinds
+from marotte.document.links.port import PORTS
 from marotte.document.links.port_config import PortConfig
 from marotte.formats.protocols.onboard import (
     ACTIVE_LOW,
@@ -153,7 +153,7 @@ class FarOutputs:
             _KINDS.get(layout.kind & ~ACTIVE_LOW),
             self._conversion.number(layout.output),
         )
-        output = kind and port_kinds[kind].output
+        output = kind and PORTS[kind].output
         if (
             kind is None
             or output not in board.outputs

@@ -1,5 +1,6 @@
 """Exports the servos' motion as a header for Marotte's firmware."""
 
+from marotte.document.links.board_link import board_links
 from marotte.document.show import Show
 from marotte.exporters.base import Exporter, ExportJob
 from marotte.links.onboard.exporting import export_header
@@ -12,7 +13,7 @@ class FirmwareExporter(Exporter, frozen=True, tag="h"):
 
     @classmethod
     def puppets(cls, show: Show) -> list[str]:
-        followed = {port.channel.partition(".")[0] for link in show.links for port in link.ports}
+        followed = {name.partition(".")[0] for link in board_links(show.links) for name in link.channels()}
         return [name for name in show.puppets if name in followed]
 
     def write(self, job: ExportJob) -> list[str]:

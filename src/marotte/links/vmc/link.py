@@ -23,7 +23,11 @@ class VmcLink(StreamLink):
 
     shapes: Annotated[
         Literal["both", "arkit", "presets"],
-        Setting("Whether a face goes under ARKit's names, VRM's presets, or both.", label="Face as"),
+        Setting(
+            "Whether a face goes under ARKit's names, VRM's presets, or both.",
+            label="Face as",
+            options={"arkit": "ARKit"},
+        ),
     ] = "both"
 
     def __post_init__(self) -> None:

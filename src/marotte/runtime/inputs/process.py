@@ -3,7 +3,7 @@
 import sys
 import time
 
-from marotte.document.input_kinds import input_kinds, parse_input
+from marotte.document.input_kinds import INPUTS, parse_input
 from marotte.errors import MarotteError
 from marotte.inputs.base import Input
 from marotte.ipc.bus import Bus, Ticket, run_child
@@ -19,7 +19,7 @@ _RETRY_S = 1.0
 def open_input(spec_text: str, ticket: Ticket) -> Input:
     """Raises OSError or MarotteError."""
     spec = parse_input(spec_text)
-    kind = input_kinds[spec.kind]
+    kind = INPUTS[spec.kind]
     assert issubclass(kind, Input)
     source = kind.open(spec, ticket)
     source.summary = source.summary or kind.title

@@ -6,7 +6,7 @@ import time
 from math import isfinite
 
 from marotte.document.links.board_link import BoardLink
-from marotte.document.links.link import Link, delay_s, link_kinds, links_by_target, parse_link
+from marotte.document.links.link import LINKS, Link, delay_s, links_by_target, parse_link
 from marotte.document.links.port_mapping import PortMapping
 from marotte.document.links.redirecting import redirected, redirection, redirections
 from marotte.document.specs import Spec
@@ -168,7 +168,7 @@ class MachineProcess:
             machine.guard.jog(number, value)
 
     def _tell(self) -> None:
-        machine, now_s, title = self._machine, time.monotonic(), link_kinds[self._spec.kind].title
+        machine, now_s, title = self._machine, time.monotonic(), LINKS[self._spec.kind].title
         if machine:
             self._bus.publish_change(servo_positions(machine))
             self._pass_inputs(machine)

@@ -3,7 +3,7 @@
 import time
 from math import inf
 
-from marotte.document.input_kinds import input_kinds, signals_of
+from marotte.document.input_kinds import INPUTS, signals_of
 from marotte.document.playlist import Playlist
 from marotte.document.specs import Spec
 from marotte.ipc.message import decoder
@@ -23,9 +23,9 @@ def trigger_inputs(playlist: Playlist, named: tuple[Spec, ...]) -> tuple[Spec, .
     by_kind: dict[str, dict[str, bool]] = {}
     for trigger in playlist.triggers:
         device, _, signal = trigger.input.partition(":")
-        if device in input_kinds and signals_of(trigger.input) and all(spec.kind != device for spec in named):
+        if device in INPUTS and signals_of(trigger.input) and all(spec.kind != device for spec in named):
             by_kind.setdefault(device, {})[signal] = trigger.invert
-    return tuple(filter(None, (input_kinds[kind].spec_for_triggers(own) for kind, own in by_kind.items())))
+    return tuple(filter(None, (INPUTS[kind].spec_for_triggers(own) for kind, own in by_kind.items())))
 
 
 class HardwareMonitor:

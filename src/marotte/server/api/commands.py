@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from marotte.document.folder import OpenShow
-from marotte.document.input_kinds import input_kinds, parse_input
+from marotte.document.input_kinds import INPUTS, parse_input
 from marotte.document.links.link import links_by_target, parse_link
 from marotte.document.scripts import script_source, spoken_lines
 from marotte.edits.cast import find_puppet
@@ -142,7 +142,7 @@ def _switchable(text: str) -> str:
     """A request never names a file or a device of this machine."""
     try:
         spec = parse_input(text)
-        require(input_kinds[spec.kind].is_switchable, "give it to the command line's --input")
+        require(INPUTS[spec.kind].is_switchable, "give it to the command line's --input")
         require(not spec.path, f"write just '{spec.kind}'")
     except ValueError as error:
         raise MarotteError(f"The input '{text[:80]}' cannot be turned on or off: {error}") from None

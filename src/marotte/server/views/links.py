@@ -2,10 +2,11 @@
 
 from functools import cache
 
-from marotte.document.input_kinds import input_kinds
+from marotte.document.input_kinds import INPUTS
+from marotte.document.links.board_facts import BoardFacts
 from marotte.document.links.board_link import BoardLink
-from marotte.document.links.link import link_kinds, links_by_target
-from marotte.document.links.port import port_kinds
+from marotte.document.links.link import LINKS, Link, links_by_target
+from marotte.document.links.port import PORTS, Port
 from marotte.document.links.port_mapping import PortMapping
 from marotte.document.links.stream_link import StreamLink
 from marotte.document.show import Show
@@ -57,16 +58,31 @@ def _form(record: object) -> list[FormField]:
 
 @cache
 def device_kinds() -> DeviceKinds:
-    links = sorted(link_kinds.available().values(), key=lambda kind: not kind.is_recommended)
-    boards = sorted(
-        (k for k in links if issubclass(k, BoardLink)), key=lambda kind: not kind.board.is_simulated
-    )
+    """A plug-in's kind that raises as it is described is left out."""
+    ports = dict(PORTS.gather(lambda kind: (kind.kind, _port_kind_view(kind))))
+    links = LINKS.gather(lambda kind: (not kind.is_recommended, kind.kind, _link_kind_view(kind)))
+    views = [(name, view) for _, name, view in sorted(links, key=lambda each: each[0])]
+    boards = [(name, view) for name, view in views if isinstance(view, BoardKindView)]
+    inputs = INPUTS.gather(lambda kind: (kind.kind, kind.title, kind.is_switchable))
     return DeviceKinds(
-        {kind.kind: _stream_kind_view(kind) for kind in links if issubclass(kind, StreamLink)},
-        {kind.kind: _board_kind_view(kind) for kind in boards},
-        {name: PortKindView(kind.title, kind.output) for name, kind in port_kinds.available().items()},
-        {name: kind.title for name, kind in input_kinds.available().items() if kind.is_switchable},
+        {name: view for name, view in views if isinstance(view, StreamKindView)},
+        dict(sorted(boards, key=lambda each: not each[1].is_simulated)),
+        ports,
+        {name: title for name, title, is_switchable in inputs if is_switchable},
     )
+
+
+def _port_kind_view(kind: type[Port]) -> PortKindView:
+    kind.presets(BoardFacts("port", range(1)))  # So that a fault is blamed on the port, and not on a board.
+    return PortKindView(kind.title, kind.output)
+
+
+def _link_kind_view(kind: type[Link]) -> StreamKindView | BoardKindView:
+    if issubclass(kind, BoardLink):
+        return _board_kind_view(kind)
+    if issubclass(kind, StreamLink):
+        return _stream_kind_view(kind)
+    raise TypeError("it is neither a StreamLink nor a BoardLink")
 
 
 def _stream_kind_view(kind: type[StreamLink]) -> StreamKindView:
@@ -77,7 +93,7 @@ def _stream_kind_view(kind: type[StreamLink]) -> StreamKindView:
 def _board_kind_view(kind: type[BoardLink]) -> BoardKindView:
     board = kind.board
     ports = sorted(
-        (port for port in port_kinds.available().values() if port.output in board.outputs),
+        (port for port in PORTS.available().values() if port.output in board.outputs),
         key=lambda port: not port.guard_class.moves,
     )
     return BoardKindView(

@@ -37,7 +37,7 @@ def hot_ticks_us(size: int) -> tuple[float, float]:
     inputs = [signals_at(tick, len(names)) for tick in range(_TICKS)]
 
     def marotte(signals: list[float]) -> object:
-        performance.hear(DeviceSignals("osc", names, signals, {}, True))
+        performance.receive(DeviceSignals("osc", names, signals, {}, True))
         return performance.tick()[0]
 
     def time_us(tick: Callable[[list[float]], object]) -> float:

@@ -109,7 +109,7 @@ def tick_ms(guests: int, sender_hz: int) -> str:
         start_s = time.thread_time()
         for guest in cast:
             if chance.random() > 0.05:
-                performance.hear(GuestSlice(guest, 1, 1, frame))
+                performance.receive(GuestSlice(guest, 1, 1, frame))
         performance.tick()
         costs_s.append(time.thread_time() - start_s)
     return ", ".join(f"{1000 * cost_s:.1f}" for cost_s in np.percentile(costs_s, [50, 99]))

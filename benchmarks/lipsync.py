@@ -155,5 +155,7 @@ if __name__ == "__main__":
     print_long_run()
     print_long_run("--text", str(SHARED / "samples" / "rhubarb" / "threelittlekittens.txt"))
     print_long_run("--live")
-    with patch("marotte.voice.recognisers.Recogniser", return_value=Recogniser()):  # To load it only once.
+    with patch(
+        "marotte.voice.recogniser_pool.Recogniser", return_value=Recogniser()
+    ):  # To load it only once.
         print_scores()

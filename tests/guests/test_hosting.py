@@ -159,7 +159,7 @@ def perform(performance, rig, offer, ticks, values=None, altered=None, loss=0.0)
             datagram = keys.sealed(1, posted)
             assert len(datagram) < 1300
             if random.random() >= loss:
-                performance.hear(GuestSlice("ann", offer.layout, 1, keys.opened(datagram).slice))
+                performance.receive(GuestSlice("ann", offer.layout, 1, keys.opened(datagram).slice))
         shown, _ = performance.tick()
     return dict(zip(performance.rig.index, shown.tolist(), strict=True))
 

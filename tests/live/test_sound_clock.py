@@ -136,7 +136,7 @@ def test_a_mouth_that_the_microphone_moved_plays_with_the_voice_that_was_recorde
     keeper.microphone_lag_s = 0.15
     bench.send(RecordTake(count_in_s=0))
     for tick in range(60):
-        bench.performance.hear(Streamed(Streamer.MICROPHONE, {"face.jawOpen": tick / 100}, False))
+        bench.performance.receive(Streamed(Streamer.MICROPHONE, {"face.jawOpen": tick / 100}, False))
         bench.touch("cheekPuff", tick / 100)
         bench.run(1)
     for row in bench.rows:

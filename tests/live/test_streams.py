@@ -28,7 +28,7 @@ def performance(**rigging):
 def run(show, ticks, *messages):
     for _ in range(ticks):
         for message in messages:
-            show.hear(message)
+            show.receive(message)
         frame, _ = show.tick()
     return {name.removeprefix("p."): pytest.approx(float(frame[n])) for name, n in show.rig.index.items()}
 

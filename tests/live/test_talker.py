@@ -22,9 +22,9 @@ def run(speech_queue, blocks, before_each=lambda number: None):
         before_each(number)
         now_ns = (number + 1) * BLOCK_NS
         for _ in range(5):
-            speech_queue.read_lips()
+            speech_queue.find_shapes()
         sounds.append(speech_queue.block(BLOCK, now_ns + LATENCY_NS))
-        speech_queue.heard(now_ns)
+        speech_queue.finished_blocks(now_ns)
         mouth = speech_queue.mouth(now_ns)
         jaws.append(mouth[1].parts["jaw"][0] if mouth else np.nan)
     return np.concatenate(sounds), np.array(jaws)

@@ -142,7 +142,7 @@ def test_a_fader_holds_when_its_process_restarts_and_hears_only_another(face_sho
         )
     bench = Bench(face_show)
     for names, values in ((["osc:/0", "osc:/1"], [0.5, 0.5]), ([], []), (["osc:/1"], [0.25])):
-        bench.performance.hear(DeviceSignals("osc", names, values, {}, True))
+        bench.performance.receive(DeviceSignals("osc", names, values, {}, True))
         bench.run(20)
     assert (bench.value("cheekPuff"), bench.value("tongueOut")) == (0.5, 0.25)
 

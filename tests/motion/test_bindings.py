@@ -20,7 +20,7 @@ class Hands:
 
     def say(self, signals, presses=None, device="pad", lasting=True):
         values = np.array(list(signals.values()), float)
-        self.arbiter.controllers.hear(device, list(signals), values, presses or {}, lasting)
+        self.arbiter.controllers.receive(device, list(signals), values, presses or {}, lasting)
         return self
 
     def tick(self):

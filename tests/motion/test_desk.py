@@ -110,5 +110,5 @@ def test_recording_keeps_a_pose_set_by_hand_but_not_the_timeline_or_a_behaviour(
     arbiter.touch({"p.jaw": 0.5, "p.lid": 0})
     arbiter.relocate()
     arbiter.advance(timeline(5), 0)
-    arbiter.touch_what_is_held()
+    arbiter.touch_posed_channels()
     assert touches(arbiter) == {"p.jaw": 0.5}

@@ -3,7 +3,7 @@ import pytest
 from voices import NOISES, YOUNG_MAN, clip, long_aah, noise, score, shape_at, stereo
 
 from marotte.errors import MarotteError
-from marotte.voice import recognisers, sphinx
+from marotte.voice import recogniser_pool, sphinx
 from marotte.voice.lipsync import lip_sync
 from marotte.voice.mono import resampled
 from marotte.voice.recogniser import Recogniser
@@ -14,7 +14,7 @@ SHARED_RECOGNISER = Recogniser()
 
 @pytest.fixture(autouse=True)
 def model_loaded_once(monkeypatch):
-    monkeypatch.setattr(recognisers, "Recogniser", lambda: SHARED_RECOGNISER)
+    monkeypatch.setattr(recogniser_pool, "Recogniser", lambda: SHARED_RECOGNISER)
 
 
 def said(speech):

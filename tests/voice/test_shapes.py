@@ -2,13 +2,13 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from marotte.voice.shapes import FITS, Phone, cues_of, plan_shapes
+from marotte.voice.shapes import FITS, Phone, cues_of, shapes_for_phones
 
 
 def cues(*phones, start=30):
     ends = (start + np.cumsum([frames for _, frames in phones])).tolist()
     timed = [Phone(end - frames, end, name) for (name, frames), end in zip(phones, ends, strict=True)]
-    return cues_of(plan_shapes(timed, ends[-1] + 30))
+    return cues_of(shapes_for_phones(timed, ends[-1] + 30))
 
 
 def test_shapes_lead_their_sounds():

@@ -25,7 +25,7 @@ _RETRY_VOICE_S = 10  # With no network, each try to fetch a voice may be slow to
 
 
 def inside(folder: Path, *parts: str) -> Path:
-    """A show is data: no name or link in it leads to a file outside its folder."""
+    """The path in `folder`. Raises MarotteError if a name or a symbolic link leads outside it."""
     path = folder.joinpath(*parts)
     # Path.resolve would raise RuntimeError at a link to itself.
     if not Path(realpath(path)).is_relative_to(realpath(folder)):
@@ -34,13 +34,13 @@ def inside(folder: Path, *parts: str) -> Path:
 
 
 def files_in(folder: Path, ending: str) -> list[Path]:
-    """With the ending in any letter case. Hidden files are macOS's and editors' own."""
+    """The files with this ending, in any letter case, by name. Hidden files are left out."""
     pattern = "[!.]*" + "".join(f"[{letter}{letter.upper()}]" for letter in ending)
     return sorted(folder.glob(pattern), key=lambda path: composed(path.stem))
 
 
 def _as_on_disk(path: Path) -> Path:
-    """Linux tells apart what other systems take for one name, and a show must play alike on all."""
+    """The existing file whose name differs at most in letter case or accent encoding, or else `path`."""
     if lexists(path):
         return path
     return min(
@@ -69,7 +69,7 @@ class Library:
         return inside(self.folder, kind, _as_on_disk(self.folder / kind / name).name)
 
     def take_names(self) -> list[str]:
-        """Shorter names first, so that take-10 comes after take-9. Scripts' lines are left out."""
+        """Shorter names first, so take-10 follows take-9. Takes of scripts' spoken lines are left out."""
         paths = files_in(self.folder / "takes", TAKE_ENDING)
         return sorted(
             (p.stem for p in paths if not _SAID.fullmatch(p.stem)), key=lambda name: (len(name), name)
@@ -83,7 +83,7 @@ class Library:
         return {name if name in exact else spellings.get(folded(name), name) for name in takes}
 
     def files_of(self, timeline: Timeline) -> list[Path]:
-        """Where all that the timeline knows of should be."""
+        """The paths of all the takes and sounds that the timeline names, whether or not they exist."""
         takes = {*timeline.takes, *timeline.placed_takes()}
         sounds = {clip.sound for _, clip in timeline.clips() if clip.sound}
         return [
@@ -107,7 +107,7 @@ class Library:
         ]
 
     def said(self, text: str, voice: str) -> Take:
-        """Spoken when first asked for, and then kept, since Piper never says a thing the same way twice."""
+        """The take of this text. Piper speaks it once and it is kept, since Piper varies each time."""
         if not (path := self.said_path(text, voice)).exists():
             from marotte.voice.piper import speak
 

@@ -18,13 +18,13 @@ _WINDOWS_DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹
 
 
 def file_name(wanted: str) -> str:
-    """The nearest name that is a plain file's on Windows, macOS and Linux."""
+    """The nearest name that a file may have on Windows, macOS and Linux alike."""
     name = _NOT_IN_FILE_NAMES.sub("_", composed(wanted)).strip(". ") or "_"
     return f"_{name}" if _WINDOWS_DEVICE.fullmatch(name) else name
 
 
 def file_stem(wanted: str) -> str:
-    """Short enough to be given a number and an ending."""
+    """As `file_name`, but short enough to be given a number and an ending."""
     return file_name(file_name(wanted).encode()[:_MAX_STEM_BYTES].decode(errors="ignore"))
 
 
@@ -49,12 +49,12 @@ def require_puppet_name(name: str) -> None:
 
 
 def plain_name(wanted: str, otherwise: str) -> str:
-    """One that suits a puppet, a picture and an OSC address."""
+    """Its words joined by hyphens, as suits a puppet or an OSC address. `otherwise` if it has none."""
     return "-".join(re.findall(r"\w+", composed(wanted)))[:_MAX_PLAIN_CHARS].strip("-") or otherwise
 
 
 def pass_name(take: str, lap: int) -> str:
-    """Each pass of a loop recording is a take of its own."""
+    """The name of the take of one pass of a loop recording. `lap` counts from 0."""
     return f"{take}-pass-{lap + 1}" if lap else take
 
 
@@ -63,7 +63,7 @@ def first_pass(take: str) -> str:
 
 
 def unused_name(wanted: str, taken: Collection[str], joint: str = "-") -> str:
-    """Letter case is ignored, as most disks ignore it."""
+    """`wanted`, or else with the first free number from 2 after it. Letter case is ignored."""
     used = set(map(folded, taken))
     names = (wanted if number == 1 else f"{wanted}{joint}{number}" for number in count(1))
     return next(name for name in names if folded(name) not in used)

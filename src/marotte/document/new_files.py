@@ -1,4 +1,4 @@
-"""Puts new files into a show's folder. Each is removed again if the block that it is for is refused."""
+"""Puts new files into a show's folder. Each is removed again if its `with` block fails."""
 
 import filecmp
 import shutil
@@ -17,7 +17,7 @@ _PICTURE_ENDINGS = IMAGE_ENDINGS | VIDEO_ENDINGS
 
 
 def puppet_name_for(path: Path, wanted: str | None, taken: Collection[str], otherwise: str) -> str:
-    """The wanted name if that is free, and else one after the file."""
+    """`wanted` if that is free, or else an unused name made from the file's, or from `otherwise`."""
     if wanted and unused_name(wanted, taken) == wanted:
         return wanted
     return unused_name(file_name(plain_name(path.stem, otherwise)), taken)
@@ -29,7 +29,7 @@ def added(what: str, name: str, length_s: float, at_s: float) -> str:
 
 
 def add_asset(library: Library, path: Path) -> str:
-    """An image or a video, for something to name later. Returns its name in the show."""
+    """Copies an image or a video into assets/, and returns its name there."""
     if path.suffix.casefold() not in _PICTURE_ENDINGS:
         raise MarotteError(f"{path}: give an image or a video ({', '.join(sorted(_PICTURE_ENDINGS))}).")
     with new_asset(library, path) as name:
@@ -37,7 +37,7 @@ def add_asset(library: Library, path: Path) -> str:
 
 
 def asset_holding(library: Library, original: Path, data: bytes | None = None) -> str:
-    """The name of the asset that `new_asset` would only repeat, or "" if there is none."""
+    """The name of an asset with the same bytes and ending as the file, or as `data`. "" if there is none."""
     size = original.stat().st_size if data is None else len(data)
     for path in files_in(library.folder / "assets", original.suffix.casefold()):
         with suppress(OSError):
@@ -53,9 +53,9 @@ def asset_holding(library: Library, original: Path, data: bytes | None = None) -
 
 @contextmanager
 def new_asset(library: Library, original: Path, data: bytes | None = None) -> Iterator[str]:
-    """A copy, or with `data`, a file that only has the original's name. Gives its name in the show.
+    """Copies the file into assets/, or writes `data` under its name, and yields the name there.
 
-    If an asset has the same bytes and ending already, that is the one.
+    An asset with the same bytes and ending is used instead, if there is one.
     """
     if same := asset_holding(library, original, data):
         yield same
@@ -70,7 +70,7 @@ def new_asset(library: Library, original: Path, data: bytes | None = None) -> It
 
 @contextmanager
 def new_take(library: Library, wanted_name: str, original: Path, met: Collection[str]) -> Iterator[str]:
-    """Gives its name, which is none that the timeline has `met`."""
+    """Copies a take into takes/ and yields its name, which no file has and which is not in `met`."""
     name = library.unused_take_name(wanted_name, met)
     with new_file(path := library.take_path(name)):
         with replacing(path) as partial:
@@ -80,7 +80,7 @@ def new_take(library: Library, wanted_name: str, original: Path, met: Collection
 
 @contextmanager
 def new_file(path: Path) -> Iterator[None]:
-    """Makes its folder. After a refusal, neither is left behind."""
+    """Makes the file's folder. If the block fails, removes the file, and the folder if that was new."""
     had_folder = path.parent.is_dir()
     path.parent.mkdir(exist_ok=True)
     try:

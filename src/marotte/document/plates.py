@@ -1,4 +1,4 @@
-"""What a show needs to know of its plates' files."""
+"""The size and length of a backdrop's image or video."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class Footage(NamedTuple):
     length_s: float  # 0 for an image.
 
     def own_time_s(self, time_s: float) -> float:
-        """In the video, at this time on the timeline."""
+        """The time in the video that shows at this time on the timeline."""
         elapsed_s = max(time_s - self.plate.start_s, 0)
         if self.plate.loop and self.length_s:
             return max((elapsed_s + _ROUNDING_S) % self.length_s - _ROUNDING_S, 0)
@@ -27,7 +27,7 @@ class Footage(NamedTuple):
 
 
 def footage_of(library: Library, plate: Plate) -> Footage:
-    """Of an image or a video. Raises MarotteError."""
+    """Reads the plate's image or video. Raises MarotteError."""
     if not (path := library.asset_path(plate.file)).is_file():
         raise MarotteError(f"{path}: this backdrop is missing. Put it back, or give its shot another.")
     if plate.video:

@@ -1,4 +1,4 @@
-"""Follows a renamed or removed part through all of a puppet that names it. None removes."""
+"""Renames a channel, pose or move wherever a puppet refers to it. A new name of None removes it."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -52,6 +52,8 @@ def with_channel_as(puppet: Puppet, old: str, new: str | None) -> Puppet:
 
 
 def with_values_as(puppet: Puppet, choice: str, numbers: dict[int, int]) -> Puppet:
+    """With a choice channel's values renumbered in every pose and move."""
+
     def now(values: dict[str, float]) -> dict[str, float]:
         return {name: numbers.get(round(v), v) if name == choice else v for name, v in values.items()}
 

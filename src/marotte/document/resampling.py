@@ -12,7 +12,7 @@ from marotte.document.show import MAX_RATE_HZ, Show
 from marotte.document.takes import TakeWriter
 from marotte.files import replacing
 from marotte.formats.tracks import MAX_DURATION_S, Tracks
-from marotte.motion.swing_twist import degrees_of, groups_in, unbroken
+from marotte.motion.swing_twist import continuous_quaternions, degrees_of, groups_in
 
 MAX_TAKE_VALUES = 250_000_000
 _CHUNK_TICKS = 60
@@ -23,7 +23,7 @@ _BLOCK_TICKS = 60 * _CHUNK_TICKS
 def tracks_take(
     show: Show, library: Library, wanted: str, tracks: Tracks, at_s: float, printed: bool = False
 ) -> Iterator[str]:
-    """Gives the new take's name. If the block fails, the take is removed. Raises ValueError."""
+    """Writes a new take and yields its name. If the block fails, the take is removed. Raises ValueError."""
     name, choices = library.unused_take_name(wanted, show.timeline.takes), show.choice_channels()
     with new_file(path := library.take_path(name)):
         with replacing(path) as partial:
@@ -33,7 +33,7 @@ def tracks_take(
 
 
 def _take_rate_hz(tracks: Tracks, show: Show) -> int:
-    """The show's, unless the file is much finer."""
+    """The show's rate, or the tracks' own if that is much higher."""
     own_hz = 1 / float(np.median(np.diff(tracks.times_s))) if len(tracks.times_s) > 1 else 0
     return round(min(own_hz, MAX_RATE_HZ)) if own_hz > 1.25 * show.rate_hz else show.rate_hz
 
@@ -41,7 +41,7 @@ def _take_rate_hz(tracks: Tracks, show: Show) -> int:
 def write_tracks(
     path: Path, tracks: Tracks, rate_hz: int, at_s: float, printed: bool, stepped: Sequence[bool]
 ) -> None:
-    """A track begins at its first value, and is joined across blanks. Raises ValueError."""
+    """A track begins at its first value, and is interpolated across blanks. Raises ValueError."""
     at = (tracks.times_s * rate_hz).round(4)
     first_tick, end_tick = round(at[0]), round(at[-1]) + 1
     if (end_tick - first_tick) * len(tracks.names) > MAX_TAKE_VALUES:
@@ -52,7 +52,11 @@ def write_tracks(
         raise ValueError("every cell but the times is blank. Fill some in.")
     columns = [(at[~np.isnan(column)], column[~np.isnan(column)]) for column in tracks.values.T]
     turning = [
-        (group, columns[group[0]][0], unbroken(np.column_stack([columns[track][1] for track in group])))
+        (
+            group,
+            columns[group[0]][0],
+            continuous_quaternions(np.column_stack([columns[track][1] for track in group])),
+        )
         for group in groups_in(tracks.names).tolist()
         if len(columns[group[0]][0]) and len({columns[track][0].tobytes() for track in group}) == 1
     ]

@@ -52,7 +52,7 @@ def said_take(show: Show, library: Library, saying: SpokenLine) -> Take:
 def spoken_lines(
     show: Show, library: Library, source: str, lines: Iterable[ScriptLine]
 ) -> Iterator[ScriptLine]:
-    """Each waits for what it says."""
+    """The lines, with each wait lengthened to cover its speech. Raises ScriptError."""
     for line in lines:
         try:
             speech_s = said_take(show, library, line.saying).duration_s if line.saying else 0
@@ -62,7 +62,7 @@ def spoken_lines(
 
 
 def forget_unsaid(show: Show, library: Library) -> None:
-    """Remove what Piper said for lines that no script or clip has any more. Raises MarotteError."""
+    """Deletes the takes of spoken lines that no script or clip has any more. Raises MarotteError."""
     if not (said := library.said_paths()):
         return
     words = tuple(show.script_words().items())

@@ -26,7 +26,7 @@ _HEADER_BYTES = 8  # NumPy's name for the samples' type, and the number of sides
 
 
 def decoded_sound(path: Path, decode: Decoder = decode_sound) -> Stereo:
-    """Of a show's file, through the cache. Mono is stored once, so index it: `take` would copy it all."""
+    """A show's sound, from the cache or else decoded into it. Index it: `take` would copy all of mono."""
     stat = path.stat()
     identity = os.fsencode(f"{path.resolve()}|{stat.st_size}|{stat.st_mtime_ns}|{_DECODER_VERSION}")
     cached = cache_folder() / f"{blake2b(identity, digest_size=16).hexdigest()}.pcm"
@@ -41,14 +41,14 @@ def decoded_sound(path: Path, decode: Decoder = decode_sound) -> Stereo:
 
 
 def uncached_sound(path: Path) -> Stereo:
-    """Of a file outside any show. Nothing of it stays on the disk, even after a kill."""
+    """Decodes into a temporary file, of which nothing stays on the disk, even after a kill."""
     with TemporaryFile(dir=cache_folder()) as file:
         _store(file, path, decode_sound)
         return _mapped(file)
 
 
 def _store(file: IO[bytes], path: Path, decode: Decoder) -> None:
-    """In the smallest form that holds it all. It begins again at a block that needs a larger."""
+    """Writes it as 16-bit mono if that loses nothing, and starts again at a block that needs more."""
     dtype, sides = np.dtype(np.int16), 1
     while True:
         file.seek(0)
@@ -74,7 +74,7 @@ def _mapped(file: IO[bytes]) -> Stereo:
 
 
 def _trim_cache(newest: Path) -> None:
-    """Removes what was used longest ago. A process that has a file mapped still hears it."""
+    """Removes the files used longest ago. A process that has one mapped can still read it."""
     stats = {}
     for path in cache_folder().glob("*.pcm"):
         with suppress(OSError):  # Another process may have got there first.

@@ -28,7 +28,7 @@ def write_speech(path: Path, speech: Speech, puppet: str, start_s: float, sound:
 
 
 def joined(sentences: Iterable[tuple[Mono, Speech]]) -> tuple[Mono, Speech]:
-    """Each sentence's sound and speech, on end."""
+    """The sentences' sounds and lip sync, one after another, with a short silence first."""
     sounds = [np.zeros(_LEAD_FRAMES * SAMPLE_RATE_HZ // FRAMES_HZ, np.int16)]
     words: list[Word] = []
     cues, loudness, start_s = [MouthCue(0, REST)], [np.zeros(_LEAD_FRAMES)], _LEAD_FRAMES / FRAMES_HZ

@@ -1,10 +1,10 @@
 """The take file: one SQLite database, committed as it is performed and never changed afterwards.
 
-Tracks are numbered as they first appear. A chunk holds some ticks of all the tracks so far, as
-little-endian float32 rows, and one bit for each value: set if it was driven, clear if only left behind.
-A punch has each track's rest among its facts. It reads as driven throughout, and at rest until first touched.
-A track with a lag was performed that much behind the take's sound, and reads that much earlier.
-Sound is mono, little-endian int16 at 48 kHz, with silence wherever there is no row.
+Tracks are numbered as they first appear. A chunk holds some ticks of all the tracks so far, as little-endian
+float32 rows, and one bit for each value, which is set if it was driven. A punch-in stores each track's rest
+among its facts, and reads as driven throughout: at rest until first touched. A track with a lag was performed
+that much behind the take's sound, and reads that much earlier. Sound is mono, little-endian int16 at 48 kHz,
+with silence wherever there is no row.
 """
 
 import sqlite3
@@ -26,7 +26,7 @@ from marotte.motion.channel import Floats, Indices, Mask, Samples
 from marotte.motion.moves.compiled import Firing
 from marotte.motion.smoothing import margin_ticks, smoothed
 from marotte.motion.state import Opening
-from marotte.motion.swing_twist import Degrees, degrees_of, groups_in, unbroken
+from marotte.motion.swing_twist import Degrees, continuous_quaternions, degrees_of, groups_in
 
 TAKE_ENDING = ".take"
 _APPLICATION_ID = int.from_bytes(b"MRTT")
@@ -59,7 +59,7 @@ CREATE TABLE sound (first_sample INTEGER PRIMARY KEY, samples BLOB NOT NULL);
 
 
 @contextmanager
-def _explained(path: Path, remedy: str) -> Iterator[None]:
+def _as_marotte_error(path: Path, remedy: str) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, ValueError, TypeError, KeyError, msgspec.DecodeError) as error:
@@ -71,11 +71,11 @@ _UNREAD = "read ({}). Restore it from a backup, or remove the file and its clip.
 
 
 class TakeWriter:
-    """Opens a new take, or an unfinished one to go on with. Nothing counts until `commit`."""
+    """Creates a take, or reopens an unfinished one. Nothing is stored until `commit`."""
 
     def __init__(self, path: Path, rate_hz: int, start_s: float = 0.0, printed: bool = False) -> None:
         self._path = path
-        with _explained(path, _UNWRITTEN):
+        with _as_marotte_error(path, _UNWRITTEN):
             # Not WAL: a crashed take that is copied without its side file must still hold its chunks.
             self._db = sqlite3.connect(path)
             self._db.execute("PRAGMA synchronous = FULL")
@@ -87,7 +87,8 @@ class TakeWriter:
             self.ticks = _tick_count(self._db)
 
     def note(self, **facts: object) -> None:
-        with _explained(self._path, _UNWRITTEN):
+        """Stores or replaces these facts."""
+        with _as_marotte_error(self._path, _UNWRITTEN):
             self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", facts.items())
 
     def note_opening(self, opening: Opening) -> None:
@@ -106,31 +107,31 @@ class TakeWriter:
         self.note(lags_s=msgspec.json.encode(lags_s).decode())
 
     def add_track(self, name: str, stepped: bool = False) -> None:
-        with _explained(self._path, _UNWRITTEN):
+        with _as_marotte_error(self._path, _UNWRITTEN):
             self._db.execute("INSERT INTO tracks VALUES (?, ?, ?)", (len(self.names), name, stepped))
         self.names.append(name)
 
     def append(self, values: Samples, driven: Mask) -> None:
-        """Rows of all the tracks so far. A value is NaN until its track is first driven."""
+        """Adds ticks, with a column for each track so far. A value is NaN until its track is first driven."""
         bits = None if driven.all() else np.packbits(driven).tobytes()
-        with _explained(self._path, _UNWRITTEN):
+        with _as_marotte_error(self._path, _UNWRITTEN):
             chunk = self.ticks, len(values), bits, values.astype("<f4").tobytes()
             self._db.execute("INSERT INTO chunks VALUES (?, ?, ?, ?)", chunk)
         self.ticks += len(values)
 
     def note_firing(self, firing: Firing) -> None:
-        """In the take's own time. The same id again changes it, as when it is released."""
-        with _explained(self._path, _UNWRITTEN):
+        """Stores a firing, timed from the take's start. One with the same id is replaced."""
+        with _as_marotte_error(self._path, _UNWRITTEN):
             row = [getattr(firing, column) for column in _FIRING_COLUMNS]
             self._db.execute(f"INSERT OR REPLACE INTO firings VALUES ({', '.join('?' * len(row))})", row)
 
     def add_sound(self, first_sample: int, samples: NDArray[np.int16]) -> None:
-        with _explained(self._path, _UNWRITTEN):
+        with _as_marotte_error(self._path, _UNWRITTEN):
             row = first_sample, samples.astype("<i2").tobytes()
             self._db.execute("INSERT OR REPLACE INTO sound VALUES (?, ?)", row)
 
     def commit(self) -> None:
-        with _explained(self._path, _UNWRITTEN):
+        with _as_marotte_error(self._path, _UNWRITTEN):
             self._db.commit()
 
     def close(self) -> None:
@@ -192,7 +193,7 @@ class Take:
     def opening(self) -> Opening | None:
         if "rig_version" not in self._facts:
             return None
-        with _explained(self.path, _UNREAD):
+        with _as_marotte_error(self.path, _UNREAD):
             drives = np.frombuffer(self._facts["opening_drives"], "<f4")
             numbers = np.frombuffer(self._facts["opening_state"], "<f8").reshape(-1, len(drives))
             stored = msgspec.json.decode(self._facts["opening_solvers"], type=dict[str, list[float]])
@@ -200,7 +201,7 @@ class Take:
             return Opening(self._facts["rig_version"], drives, numbers, solvers)
 
     def speech(self) -> Speech:
-        with _explained(self.path, _UNREAD):
+        with _as_marotte_error(self.path, _UNREAD):
             cues = msgspec.json.decode(self._facts["cues"], type=tuple[MouthCue, ...])
             words = msgspec.json.decode(self._facts["words"], type=tuple[Word, ...])
             if not self.ticks or not all(
@@ -213,11 +214,12 @@ class Take:
             )
 
     def rows(self, first_tick: int, end_tick: int) -> tuple[Samples, Mask]:
+        """The values of these ticks, with a column for each track, and which are driven."""
         with self._reading() as db:
             return self._rows(db, first_tick, end_tick)
 
     def sound(self) -> Iterator[NDArray[np.int16]]:
-        """Blocks of shape (n, 2), for as long as the take lasts."""
+        """The whole take's sound, in blocks of shape (n, 2)."""
         at, end = 0, round(self.duration_s * SAMPLE_RATE_HZ)
         with self._reading() as db:
             for first, data in chain(db.execute("SELECT * FROM sound ORDER BY first_sample"), [(end, b"")]):
@@ -230,7 +232,7 @@ class Take:
                 yield samples[:, None].repeat(2, axis=1)
 
     def sample(self, times_s: Floats, smooth_s: float = 0) -> tuple[Samples, Mask]:
-        """Between ticks, values are joined by straight lines. Past the end, nothing is driven."""
+        """As `rows`, at any times, with straight lines between ticks. Past the end, nothing is driven."""
         at = np.maximum(times_s * self.rate_hz, 0)
         ticks = np.floor(at + _ON_A_TICK).astype(np.intp)
         past = ticks >= self.ticks
@@ -252,7 +254,7 @@ class Take:
                 values[run] = _between(near_values, rows, part[run], width_ticks, self.stepped)
                 driven[run] = near_driven[rows]
                 if len(self._groups) and (margin or part[run].any()):
-                    turns = unbroken(near_values[:, self._groups]).reshape(len(near_values), -1)
+                    turns = continuous_quaternions(near_values[:, self._groups]).reshape(len(near_values), -1)
                     joined = _between(turns, rows, part[run], width_ticks, np.zeros(1, bool))
                     angles = degrees_of(joined.reshape(len(rows), -1, 4).astype(float))
                     values[run, self._groups] = np.where(np.isnan(angles), values[run, self._groups], angles)
@@ -301,7 +303,7 @@ class Take:
             raise MarotteError(f"{self.path}: the take is missing. Put it back, or remove its clip.")
         # Not read-only, so that SQLite can roll back the commit that a crash cut short.
         address = f"{self.path.absolute().as_uri()}?mode=rw"
-        with _explained(self.path, _UNREAD), closing(sqlite3.connect(address, uri=True)) as db:
+        with _as_marotte_error(self.path, _UNREAD), closing(sqlite3.connect(address, uri=True)) as db:
             db.execute("BEGIN")
             yield db
 

@@ -37,11 +37,11 @@ def require_position(x: float, y: float) -> None:
 
 @dataclass(frozen=True)
 class MouthFix:
-    """A shape in place of what lip sync found, in the take's own time."""
+    """A correction to lip sync: one mouth shape, in place of what was found."""
 
-    start_s: float
-    end_s: float
-    shape: str
+    start_s: float  # When it begins, in seconds of the take.
+    end_s: float  # When it ends, in seconds of the take.
+    shape: str  # A mouth shape's letter: A to H, or X for rest.
 
     def __post_init__(self) -> None:
         require_time("start_s", self.start_s)
@@ -54,22 +54,23 @@ class MouthFix:
 class Clip:
     """Plays one take, sound or script, which it never alters, or keys of its own."""
 
-    id: int = 0  # Given on opening, if left out.
-    take: str = ""  # takes/NAME.take
-    sound: str = ""  # assets/NAME
-    script: str = ""  # scripts/NAME.txt
-    start_s: float = 0.0  # On the timeline.
-    length_s: float = 0.0  # On the timeline. 0 plays to the end.
+    id: int = 0  # The number by which edits name it. It is given on opening, if left out.
+    take: str = ""  # The take that it plays, which is the file takes/NAME.take.
+    sound: str = ""  # The sound that it plays, which is a file in assets/.
+    script: str = ""  # The script that it plays, which is the file scripts/NAME.txt.
+    start_s: float = 0.0  # When it begins on the timeline, in seconds.
+    length_s: float = 0.0  # How long it lasts on the timeline. 0 plays to the end.
     offset_s: float = 0.0  # Where in the take or sound it begins.
-    speed: float = 1.0
+    speed: float = 1.0  # From 0.05 to 20. At 2 it plays twice as fast, and sound is higher.
     loop_s: tuple[float, ...] = ()  # A start and an end in the take or sound, between which it repeats.
-    fade_in_s: float = 0.0
-    fade_out_s: float = 0.0
+    fade_in_s: float = 0.0  # How long it takes to fade in over the layers below.
+    fade_out_s: float = 0.0  # How long it takes to fade back to the layers below.
     smooth_s: float = 0.0  # For a take: how wide a span each value is averaged over.
     lead_s: float = HAND_OVER_S  # For keys: how long before its first key it takes over from a lower layer.
-    punch: bool = False  # It leaves nothing behind: after it, all is as it would have been without it.
+    punch: bool = False  # It is a punch-in: after its end, all is as it would have been without it.
     passes: tuple[str, ...] = ()  # The takes of a loop recording, of which `take` is the chosen one.
-    keys: dict[str, tuple[Key, ...]] = field(default_factory=dict)  # By PUPPET.CHANNEL.
+    # Its keys, in order of time, by PUPPET.CHANNEL.
+    keys: dict[str, tuple[Key, ...]] = field(default_factory=dict)
     speaker: str = ""  # For lip sync: the puppet, if not the one that the take was made for.
     mouths: tuple[MouthFix, ...] = ()  # For lip sync: corrections, of which a later one wins.
     follows: int = 0  # For lip sync: the id of the clip that has its sound.
@@ -103,7 +104,7 @@ class Clip:
 
     @property
     def is_trimmed_away(self) -> bool:
-        """Lip sync that lies wholly outside its trimmed sound. It is neither played nor shown meanwhile."""
+        """Whether it is lip sync that lies wholly outside its trimmed sound, and so is not played."""
         return bool(self.untrimmed_s) and 0 < self.length_s <= SHORTEST_S
 
     @property
@@ -121,7 +122,7 @@ class Clip:
         return self.length_s or max(0.0, end_s - self.offset_s) / self.speed
 
     def played_s(self, whole_s: float) -> tuple[float, ...]:
-        """The start and the end of the part that it plays or repeats, in that part's own time."""
+        """The start and the end of the part that it plays or repeats, in the take's or sound's time."""
         return self.loop_s or (self.offset_s, self.offset_s + self.span_s(whole_s) * self.speed)
 
     def timing(self, elapsed_s: Floats) -> tuple[Floats, Indices]:
@@ -137,12 +138,13 @@ class Clip:
 
 @dataclass(frozen=True)
 class Layer:
-    name: str
+    name: str  # No two layers have the same.
+    # Its clips replace what lies below, or add their distance from rest to it.
     mode: Literal["replace", "add"] = "replace"
-    weight: float = 1.0  # For sound, the volume.
-    mute: bool = False
-    solo: bool = False
-    clips: tuple[Clip, ...] = ()
+    weight: float = 1.0  # How strongly it plays, from 0 to 4. For sound, the volume.
+    mute: bool = False  # It is not played.
+    solo: bool = False  # Only soloed layers are played. Motion and sound are soloed separately.
+    clips: tuple[Clip, ...] = ()  # What it plays, and when.
 
     def __post_init__(self) -> None:
         require(0 < len(self.name) <= 200, "a layer's name has 1 to 200 characters")
@@ -151,8 +153,8 @@ class Layer:
 
 @dataclass(frozen=True)
 class Marker:
-    name: str
-    time_s: float
+    name: str  # No two markers have the same. A playlist names its routines by them.
+    time_s: float  # Where it is on the timeline, in seconds.
 
     def __post_init__(self) -> None:
         require(0 < len(self.name) <= 200, "a marker's name has 1 to 200 characters")
@@ -161,8 +163,8 @@ class Marker:
 
 @dataclass(frozen=True)
 class Cut:
-    time_s: float
-    shot: str
+    time_s: float  # When the picture changes, in seconds on the timeline.
+    shot: str  # The name of the shot that shows from then on.
 
     def __post_init__(self) -> None:
         require_time("time_s", self.time_s)
@@ -170,18 +172,18 @@ class Cut:
 
 @dataclass(frozen=True)
 class Title:
-    text: str
-    start_s: float = 0.0
-    length_s: float = 3.0
-    fade_in_s: float = 0.0
-    fade_out_s: float = 0.0
-    x: float = 0.0  # Of its middle, in heights of the frame from the middle of that.
-    y: float = 0.0  # Up.
-    size: float = 0.06  # Of a capital, in heights of the frame.
-    color: str = "#ffffff"
-    outline: str = ""  # A colour for round the letters, or none.
-    font: Font = "sans"
-    align: Align = "center"  # Of its lines with each other.
+    text: str  # Up to 2,000 characters. A line that is too wide for the frame wraps.
+    start_s: float = 0.0  # When it appears on the timeline, in seconds.
+    length_s: float = 3.0  # How long it shows, with its fades.
+    fade_in_s: float = 0.0  # How long it takes to fade in.
+    fade_out_s: float = 0.0  # How long it takes to fade out.
+    x: float = 0.0  # How far its middle is right of the frame's, in heights of the frame.
+    y: float = 0.0  # How far its middle is above the frame's, in heights of the frame.
+    size: float = 0.06  # The height of a capital, in heights of the frame.
+    color: str = "#ffffff"  # The letters' colour, as "#rrggbb".
+    outline: str = ""  # The colour of a line round the letters. Empty for none.
+    font: Font = "sans"  # The style of the letters.
+    align: Align = "center"  # How its lines line up with each other.
 
     def __post_init__(self) -> None:
         require(bool(self.text.strip()) and len(self.text) <= 2000, "text must have 1 to 2,000 characters")
@@ -210,11 +212,11 @@ class Title:
 
 @dataclass(frozen=True)
 class Timeline:
-    takes: tuple[str, ...] = ()  # Takes that the show has met. Any other in takes/ is placed on opening.
+    takes: tuple[str, ...] = ()  # Takes that the show knows. Any other in takes/ is placed on opening.
     layers: tuple[Layer, ...] = ()  # From the bottom up: a later layer plays over an earlier one.
-    markers: tuple[Marker, ...] = ()
-    cuts: tuple[Cut, ...] = ()  # In any order. Of two at one time, the later counts.
-    titles: tuple[Title, ...] = ()  # A later one is painted over an earlier one.
+    markers: tuple[Marker, ...] = ()  # Named moments.
+    cuts: tuple[Cut, ...] = ()  # Changes of shot, in any order. Of two at one time, the later counts.
+    titles: tuple[Title, ...] = ()  # Text over the picture. A later one is painted over an earlier one.
     # By take: for a track whose name has since gone to another channel, the PUPPET.CHANNEL that it drives.
     renamed_tracks: dict[str, dict[str, str]] = field(default_factory=dict)
 
@@ -236,14 +238,14 @@ class Timeline:
         return {take for _, clip in self.clips() for take in (clip.take, *clip.passes) if take}
 
     def heard_clips(self) -> Iterator[tuple[Layer, Clip]]:
-        """Those that mute and solo leave. Motion and sound are soloed apart."""
+        """The clips that play, after mute and solo. Motion and sound are soloed separately."""
         soloed = {bool(clip.sound) for layer, clip in self.clips() if layer.solo}
         for layer, clip in self.clips():
             if not (layer.mute or clip.is_trimmed_away) and (layer.solo or bool(clip.sound) not in soloed):
                 yield layer, clip
 
     def numbered(self) -> "Timeline":
-        """With an id of its own on every clip."""
+        """A copy in which every clip has a unique id. Ids that are already unique are kept."""
         written = {clip.id for _, clip in self.clips()}
         free, seen = (number for number in count(1) if number not in written), {0}
 

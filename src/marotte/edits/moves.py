@@ -16,8 +16,8 @@ from marotte.motion.rigs.rigging import Move, Step
 
 
 class SetMove(RigEdit, frozen=True):
-    name: str
-    move: Move | None
+    name: str  # The move's name: one word that begins with a letter.
+    move: Move | None  # Its steps. None removes the move, with its bindings.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         if self.move is None:
@@ -29,7 +29,7 @@ class SetMove(RigEdit, frozen=True):
 
 
 class StepEdit(RigEdit, frozen=True):
-    move: str
+    move: str  # The move's name.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         steps = self.stepped(require_known("move", self.move, puppet.moves).steps)
@@ -40,8 +40,8 @@ class StepEdit(RigEdit, frozen=True):
 
 
 class InsertStep(StepEdit, frozen=True):
-    step: Step
-    index: int | None = None  # By default, at the end.
+    step: Step  # The step to add.
+    index: int | None = None  # Its place, counted from 0. By default, at the end.
 
     def stepped(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         index = len(steps) if self.index is None else max(self.index, 0)
@@ -49,8 +49,8 @@ class InsertStep(StepEdit, frozen=True):
 
 
 class SetStep(StepEdit, frozen=True):
-    index: int
-    step: Step | None  # None erases it.
+    index: int  # Which step, counted from 0.
+    step: Step | None  # What it becomes. None erases it.
 
     def stepped(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         if not 0 <= self.index < len(steps):
@@ -61,7 +61,7 @@ class SetStep(StepEdit, frozen=True):
 class TimeSteps(StepEdit, frozen=True):
     """Durations from taps, on any clock: one as each step begins, and one as the last ends."""
 
-    taps_s: list[float]
+    taps_s: list[float]  # The times of the taps, in seconds. Steps after the last tap keep their durations.
 
     def stepped(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         spans = zip(steps, self.taps_s, self.taps_s[1:], strict=False)
@@ -72,8 +72,8 @@ class TimeSteps(StepEdit, frozen=True):
 class SetScript(Edit, frozen=True):
     """It is saved even with faults, which the show then reports. None removes it and its clips."""
 
-    name: str
-    text: str | None
+    name: str  # The script's name.
+    text: str | None  # Its whole text. None removes it.
 
     def apply(self, show: Show, library: Library) -> Show:
         if self.name not in show.scripts and folded(self.name) in map(folded, show.scripts):
@@ -85,10 +85,10 @@ class SetScript(Edit, frozen=True):
 
 
 class PlaceScript(Edit, frozen=True):
-    script: str
-    start_s: float = 0.0
-    layer: str | None = None
-    text: str | None = None  # To write the script in the same step.
+    script: str  # The script's name.
+    start_s: float = 0.0  # When it begins on the timeline.
+    layer: str | None = None  # The name of the layer to put it in. By default, a new one on top.
+    text: str | None = None  # If given, the script is first saved with this text.
 
     def apply(self, show: Show, library: Library) -> Show:
         if self.text is not None:

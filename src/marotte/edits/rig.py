@@ -18,7 +18,7 @@ Part = TypeVar("Part")
 
 
 class RigEdit(Edit, frozen=True):
-    puppet: str
+    puppet: str  # The puppet's name.
 
     def apply(self, show: Show, library: Library) -> Show:
         return with_puppet(show, self.puppet, self.rigged(find_puppet(show, self.puppet)))
@@ -34,7 +34,7 @@ def with_named(parts: dict[str, Part], name: str, part: Part | None) -> dict[str
 def _with_listed(
     parts: tuple[Part, ...], was: Part | None, part: Part | None, identity: Callable[[Part], Hashable]
 ) -> tuple[Part, ...]:
-    """Found by what it joins and not by its place, which another studio may have changed."""
+    """Adds `part`, or puts it in place of `was`. That is found by `identity`, as indices may have changed."""
     new = () if part is None else (part,)
     if was is None:
         return (*parts, *new)
@@ -46,10 +46,10 @@ def _with_listed(
 
 
 class SetControl(RigEdit, frozen=True):
-    """Removing one removes all that depends on it."""
+    """Adds, changes or removes a control. Removing one removes all that depends on it."""
 
-    name: str
-    control: Control | None
+    name: str  # The control's name.
+    control: Control | None  # Its range and rest. None removes it.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         if self.control is None:
@@ -60,8 +60,8 @@ class SetControl(RigEdit, frozen=True):
 
 
 class SetPhysics(RigEdit, frozen=True):
-    channel: str
-    physics: Physics | None
+    channel: str  # The channel, without the puppet's name in front.
+    physics: Physics | None  # Its smoothing, spring and limits. None removes them.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         physics = None if self.physics == Physics() else self.physics
@@ -69,8 +69,8 @@ class SetPhysics(RigEdit, frozen=True):
 
 
 class SetPose(RigEdit, frozen=True):
-    name: str
-    values: dict[str, float] | None
+    name: str  # The pose's name.
+    values: dict[str, float] | None  # The value of each of its channels. None removes the pose.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         if self.values is None:
@@ -84,7 +84,7 @@ class SetPose(RigEdit, frozen=True):
 class AddExpression(RigEdit, frozen=True):
     """A stock expression, as a pose with a control for its intensity."""
 
-    name: str
+    name: str  # The expression, such as "happy".
 
     def rigged(self, puppet: Puppet) -> Puppet:
         if not has_face(channels := [channel.name for channel in puppet.channels()]):
@@ -93,8 +93,8 @@ class AddExpression(RigEdit, frozen=True):
 
 
 class SetMix(RigEdit, frozen=True):
-    mix: Mix | None
-    was: Mix | None = None  # The one to change or remove.
+    mix: Mix | None  # The mix to add, or to put in place of `was`. None removes `was`.
+    was: Mix | None = None  # The mix to change or remove, as it is now. Left out, one is added.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         mixes = _with_listed(puppet.mixes, self.was, self.mix, lambda m: (m.source, m.target, m.pose))
@@ -102,8 +102,8 @@ class SetMix(RigEdit, frozen=True):
 
 
 class SetBinding(RigEdit, frozen=True):
-    binding: Binding | None
-    was: Binding | None = None
+    binding: Binding | None  # The binding to add, or to put in place of `was`. None removes `was`.
+    was: Binding | None = None  # The binding to change or remove, as it is now. Left out, one is added.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         bindings = _with_listed(
@@ -113,8 +113,8 @@ class SetBinding(RigEdit, frozen=True):
 
 
 class SetBehaviour(RigEdit, frozen=True):
-    behaviour: Behaviour | None
-    was: Behaviour | None = None
+    behaviour: Behaviour | None  # The behaviour to add, or to put in place of `was`. None removes `was`.
+    was: Behaviour | None = None  # The behaviour to change or remove, as it is now. Left out, one is added.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         return replace(
@@ -125,9 +125,9 @@ class SetBehaviour(RigEdit, frozen=True):
 class Rename(RigEdit, frozen=True):
     """A control's old name stays as an alias, so that takes still find it."""
 
-    kind: Literal["control", "pose"]
-    name: str
-    to: str
+    kind: Literal["control", "pose"]  # What is renamed.
+    name: str  # Its name now.
+    to: str  # Its new name.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         taken = [channel.name for channel in puppet.channels()] if self.kind == "control" else puppet.poses

@@ -54,13 +54,15 @@ class ShotEdit(Edit, frozen=True, kw_only=True):
 
 
 class PlacePuppet(ShotEdit, frozen=True):
-    puppet: str
-    x: float | None = None
-    y: float | None = None
-    scale: float | None = None
-    mirrored: bool | None = None
-    hidden: bool | None = None
-    shot: str = MAIN_SHOT
+    """Sets where a puppet stands in one shot. What is left out stays as it is."""
+
+    puppet: str  # The puppet's name.
+    x: float | None = None  # How far its middle is right of the stage's, in heights of the stage.
+    y: float | None = None  # How far its bottom edge is above the stage's, in heights of the stage.
+    scale: float | None = None  # At 1 it is as high as the stage.
+    mirrored: bool | None = None  # It is flipped from left to right.
+    hidden: bool | None = None  # It is not seen in this shot.
+    shot: str = MAIN_SHOT  # The shot's name.
 
     def apply(self, show: Show, library: Library) -> Show:
         name = self.shot_meant(show, self.shot)
@@ -71,9 +73,10 @@ class PlacePuppet(ShotEdit, frozen=True):
 
 
 class OrderPuppet(ShotEdit, frozen=True):
-    puppet: str
+    puppet: str  # The puppet's name.
+    # In front of all the others, one place forward, one place back, or behind them all.
     to: Literal["front", "forward", "backward", "back"]
-    shot: str = MAIN_SHOT
+    shot: str = MAIN_SHOT  # The shot's name.
 
     def apply(self, show: Show, library: Library) -> Show:
         name = self.shot_meant(show, self.shot)
@@ -87,10 +90,12 @@ class OrderPuppet(ShotEdit, frozen=True):
 
 
 class FrameShot(ShotEdit, frozen=True):
-    x: float | None = None
-    y: float | None = None
-    zoom: float | None = None
-    shot: str = MAIN_SHOT
+    """Points a shot's camera. What is left out stays as it is."""
+
+    x: float | None = None  # How far the frame's middle is right of the stage's, in heights of the stage.
+    y: float | None = None  # How far the frame's middle is above the stage's, in heights of the stage.
+    zoom: float | None = None  # From 0.1 to 20. At 1 the frame shows the whole stage.
+    shot: str = MAIN_SHOT  # The shot's name.
 
     def apply(self, show: Show, library: Library) -> Show:
         name = self.shot_meant(show, self.shot)
@@ -100,8 +105,8 @@ class FrameShot(ShotEdit, frozen=True):
 
 
 class SetPlate(ShotEdit, frozen=True):
-    plate: Plate | None
-    shot: str = MAIN_SHOT
+    plate: Plate | None  # The image or video behind the puppets. None removes it.
+    shot: str = MAIN_SHOT  # The shot's name.
 
     def apply(self, show: Show, library: Library) -> Show:
         name = self.shot_meant(show, self.shot)
@@ -114,7 +119,7 @@ class AddShot(Edit, frozen=True):
     """A copy of the shot that shows at `time_s`, with a cut to it then. With no time, of the main shot."""
 
     name: str = ""  # By default "shot 2" and so on.
-    time_s: float | None = None
+    time_s: float | None = None  # When on the timeline to cut to it.
 
     def apply(self, show: Show, library: Library) -> Show:
         taken = show.stage.all_shots()
@@ -126,9 +131,9 @@ class AddShot(Edit, frozen=True):
 
 
 class ChangeShot(ShotEdit, frozen=True):
-    shot: str = MAIN_SHOT
-    name: str | None = None
-    backdrop: str | None = None
+    shot: str = MAIN_SHOT  # The shot's name.
+    name: str | None = None  # Its new name. The main shot cannot be renamed.
+    backdrop: str | None = None  # The colour behind everything, as "#rrggbb".
 
     def apply(self, show: Show, library: Library) -> Show:
         name = self.shot_meant(show, self.shot)
@@ -144,9 +149,9 @@ class ChangeShot(ShotEdit, frozen=True):
 
 
 class RemoveShot(Edit, frozen=True):
-    """With the cuts to it."""
+    """Removes a shot, and the cuts to it."""
 
-    shot: str
+    shot: str  # The shot's name.
 
     def apply(self, show: Show, library: Library) -> Show:
         find_shot(show, self.shot)
@@ -157,10 +162,10 @@ class RemoveShot(Edit, frozen=True):
 
 
 class AddCut(Edit, frozen=True):
-    """In place of any other at that time."""
+    """Adds a cut, in place of any other at that time."""
 
-    time_s: float
-    shot: str
+    time_s: float  # When on the timeline.
+    shot: str  # The name of the shot that shows from then on.
 
     def apply(self, show: Show, library: Library) -> Show:
         find_shot(show, self.shot)
@@ -172,9 +177,9 @@ class AddCut(Edit, frozen=True):
 class ChangeCut(Edit, frozen=True):
     """It keeps its index, also when it is moved past another."""
 
-    cut: int
-    time_s: float | None = None
-    shot: str | None = None
+    cut: int  # Its place among the timeline's cuts, counted from 0.
+    time_s: float | None = None  # Its new time.
+    shot: str | None = None  # The name of the shot that it is to cut to.
 
     def apply(self, show: Show, library: Library) -> Show:
         cuts = [*show.timeline.cuts]
@@ -183,7 +188,7 @@ class ChangeCut(Edit, frozen=True):
 
 
 class RemoveCut(Edit, frozen=True):
-    cut: int
+    cut: int  # Its place among the timeline's cuts, counted from 0.
 
     def apply(self, show: Show, library: Library) -> Show:
         numbered("cut", self.cut, show.timeline.cuts)

@@ -19,30 +19,34 @@ def _with_titles(show: Show, titles: Iterable[Title]) -> Show:
 
 
 class _TitleEdit(Edit, frozen=True, kw_only=True):
-    text: str | None = None
-    start_s: float | None = None
-    length_s: float | None = None
-    fade_in_s: float | None = None
-    fade_out_s: float | None = None
-    x: float | None = None
-    y: float | None = None
-    size: float | None = None
-    color: str | None = None
-    outline: str | None = None
-    font: Font | None = None
-    align: Align | None = None
+    text: str | None = None  # The words, up to 2,000 characters.
+    start_s: float | None = None  # When it appears on the timeline.
+    length_s: float | None = None  # How long it shows, with its fades.
+    fade_in_s: float | None = None  # How long it takes to fade in.
+    fade_out_s: float | None = None  # How long it takes to fade out.
+    x: float | None = None  # How far its middle is right of the frame's, in heights of the frame.
+    y: float | None = None  # How far its middle is above the frame's, in heights of the frame.
+    size: float | None = None  # The height of a capital, in heights of the frame.
+    color: str | None = None  # The letters' colour, as "#rrggbb".
+    outline: str | None = None  # The colour of a line round the letters. Empty for none.
+    font: Font | None = None  # The style of the letters.
+    align: Align | None = None  # How its lines line up with each other.
 
     def applied_to(self, title: Title) -> Title:
         return changed(title, **{key: value for key, value in asdict(self).items() if key in vars(title)})
 
 
 class AddTitle(_TitleEdit, frozen=True):
+    """What is left out has a title's default."""
+
     def apply(self, show: Show, library: Library) -> Show:
         return _with_titles(show, [*show.timeline.titles, self.applied_to(Title("Title"))])
 
 
 class ChangeTitle(_TitleEdit, frozen=True):
-    title: int
+    """What is left out stays as it is."""
+
+    title: int  # Its place among the timeline's titles, counted from 0.
 
     def apply(self, show: Show, library: Library) -> Show:
         titles = [*show.timeline.titles]
@@ -51,7 +55,7 @@ class ChangeTitle(_TitleEdit, frozen=True):
 
 
 class RemoveTitle(Edit, frozen=True):
-    title: int
+    title: int  # Its place among the timeline's titles, counted from 0.
 
     def apply(self, show: Show, library: Library) -> Show:
         numbered("title", self.title, show.timeline.titles)

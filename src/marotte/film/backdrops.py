@@ -16,7 +16,7 @@ _MOST_OPEN_VIDEOS = 3
 
 
 class Backdrops:
-    """For these shots. Raises MarotteError if a plate cannot be read. A live one leaves the colour."""
+    """The plates of these shots. Raises MarotteError if one cannot be read. A live plate is left out."""
 
     def __init__(self, show: Show, library: Library, shots: Collection[str]) -> None:
         self._show = show
@@ -35,15 +35,15 @@ class Backdrops:
         footage = self._footage.get(self._show.timeline.shot_at(time_s))
         return footage.own_time_s(time_s) if footage else 0.0
 
-    def nodes(self, time_s: float, lens: Transform, frame: Box) -> list[Node]:
-        """To go over the main shot's colour, which is the FilmJob's own."""
+    def nodes(self, time_s: float, camera: Transform, frame: Box) -> list[Node]:
+        """The backdrop at this time, to paint over the main shot's colour, which the FilmJob has."""
         nodes: list[Node] = []
         if (color := self._show.shot_at(time_s).backdrop) != self._show.stage.backdrop:
             right, bottom = frame[2] + 1, (frame[3] + 1) * 1j
             corners = [-1 - 1j, right - 1j, right + bottom, bottom - 1]
             nodes.append(Shape(path("MLLLZ", corners), hex_color(color)))
         if footage := self._footage.get(self._show.timeline.shot_at(time_s)):
-            box, library = plate_box(lens, frame, footage.aspect, footage.plate.scale), self.library
+            box, library = plate_box(camera, frame, footage.aspect, footage.plate.scale), self.library
             if footage.plate.image:
                 image = asset_image(library, footage.plate.image)  # The same one, for painters to keep.
                 scale = (box[2] - box[0]) / image.box[2]

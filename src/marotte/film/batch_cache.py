@@ -17,7 +17,7 @@ _LEAST_FREE_BYTES = 2_000_000_000
 
 
 class BatchCache:
-    """This one keeps nothing."""
+    """The base class, which keeps nothing."""
 
     resumed_frames = 0
 
@@ -35,7 +35,7 @@ class BatchCache:
 
 
 def batch_cache_for(film: Path, fingerprint: str) -> BatchCache:
-    """A cache that cannot be written only costs the chance to resume."""
+    """One that keeps nothing if there is no fingerprint, or the cache folder cannot be written."""
     with suppress(OSError):
         if fingerprint:
             return _FolderBatchCache(film, fingerprint)
@@ -79,7 +79,7 @@ class _FolderBatchCache(BatchCache):
 
 
 def _sweep(folders: list[Path]) -> int:
-    """Leaves the newest, in half of the room at most, and gives their size."""
+    """Deletes other films' folders, keeping the newest within half of `MAX_BYTES`. Returns the size left."""
     left_bytes = 0
     for changed_s, folder in sorted(((each.stat().st_mtime, each) for each in folders), reverse=True):
         if time.time() - changed_s > MAX_AGE_S or left_bytes + (size := _size(folder)) > MAX_BYTES // 2:
@@ -94,7 +94,7 @@ def _size(folder: Path) -> int:
 
 
 def _check(batch: bytes) -> bytes:
-    """A kill or a power cut may leave a batch cut short."""
+    """A checksum, since a kill or a power cut may leave a batch cut short."""
     return zlib.crc32(batch).to_bytes(4)
 
 

@@ -1,4 +1,4 @@
-"""Paints one frame after another, and keeps what lies still at the back of them."""
+"""Paints one frame after another, reusing the pixels of the unchanged nodes at the back."""
 
 from dataclasses import replace
 
@@ -10,43 +10,43 @@ from marotte.picture.scene import View
 
 
 class Canvas:
-    """Its pixels are exactly those of `paint`, whatever it has painted before."""
+    """Its pixels are exactly those of `skia_painter.paint`, whatever it has painted before."""
 
     def __init__(self, width_px: int, height_px: int, backdrop: Color | None) -> None:
         self._pixels: Pixels = np.empty((height_px, width_px, 4), np.uint8)
-        self._ground = np.empty_like(self._pixels)
+        self._background = np.empty_like(self._pixels)
         self._backdrop = backdrop or (0, 0, 0, 0)
         self._last: Drawing | None = None
-        self._kept: Group | None = None  # What the ground shows.
+        self._kept: Group | None = None  # What the background shows.
 
     def paint(self, drawing: Drawing) -> Pixels:
-        """They are the caller's until the next call."""
+        """The pixels may be changed by the caller, and are overwritten by the next call."""
         before, self._last = self._last, drawing
         if not before or before.box != drawing.box:
             self._kept, before = None, None
-        # What is kept only shrinks, so that a puppet that now and then stands still costs no new ground.
-        still, moving = _parted(drawing.root, self._kept or (before.root if before else None))
+        # What is kept only shrinks, so that a puppet that now and then stands still costs no new background.
+        still, moving = _split_unchanged(drawing.root, self._kept or (before.root if before else None))
         if not still:
             self._kept = None
             paint_over(self._pixels, drawing, self._backdrop)
             return self._pixels
         if not (self._kept and _is_same(still, self._kept)):
             self._kept = still
-            paint_over(self._ground, Drawing(still, drawing.box), self._backdrop)
-        np.copyto(self._pixels, self._ground)
+            paint_over(self._background, Drawing(still, drawing.box), self._backdrop)
+        np.copyto(self._pixels, self._background)
         paint_over(self._pixels, Drawing(moving, drawing.box))
         return self._pixels
 
 
-def _parted(group: Group, before: Node | None) -> tuple[Group | None, Group]:
-    """What is painted first and is as before, and the rest. A group that fades as one cannot be parted."""
+def _split_unchanged(group: Group, before: Node | None) -> tuple[Group | None, Group]:
+    """The leading nodes that are the same as in `before`, and the rest. A translucent group is not split."""
     if not isinstance(before, Group) or group.opacity < 1 or not _is_placed_alike(group, before):
         return None, group
     pairs = [*zip(group.children, before.children, strict=False)]
     count = next((number for number, pair in enumerate(pairs) if not _is_same(*pair)), len(pairs))
     still, moving = group.children[:count], group.children[count:]
     if count < len(pairs) and isinstance(moving[0], Group):
-        back, front = _parted(moving[0], before.children[count])
+        back, front = _split_unchanged(moving[0], before.children[count])
         still, moving = (*still, back) if back else still, (front, *moving[1:])
     return replace(group, children=still) if still else None, replace(group, children=moving)
 
@@ -65,7 +65,7 @@ def _is_same(a: Node, b: Node) -> bool:
         looks = [(each.fill, each.stroke, each.path.verbs, each.path.even_odd) for each in (a, b)]
         return looks[0] == looks[1] and np.array_equal(a.path.points, b.path.points)
     if isinstance(a, View) and isinstance(b, View):
-        sights = [(v.scene.model, v.scene.tints, v.lens, v.shading, v.has_shadow) for v in (a, b)]
+        settings = [(v.scene.model, v.scene.tints, v.lens, v.shading, v.has_shadow) for v in (a, b)]
         poses = (a.scene.transforms, b.scene.transforms), (a.scene.weights, b.scene.weights)
-        return sights[0] == sights[1] and all(np.array_equal(*pair) for pair in poses)
+        return settings[0] == settings[1] and all(np.array_equal(*pair) for pair in poses)
     return False

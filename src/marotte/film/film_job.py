@@ -14,7 +14,7 @@ Row = NDArray[np.floating[Any]]  # The numbers that decide one frame's picture.
 
 
 class Rows(Protocol):
-    """An array will do, and so will something that works them out as they are wanted."""
+    """A 2D array, or a lazy sequence of rows."""
 
     def __len__(self) -> int: ...
 

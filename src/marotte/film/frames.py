@@ -16,9 +16,10 @@ from marotte.stage.composition import Composition
 
 @dataclass(frozen=True)
 class BakedRows:
-    """Each is a frame, how long the log of alterations is by then, and the frame's number.
+    """Each row is a frame, the length of the log of alterations by then, and a frame number.
 
-    The number stays while the shot, the titles and the plate do, so that a held picture is painted once.
+    That number stays the same while the shot, the titles and the plate do, so that a held picture is painted
+    once.
     """
 
     opened: OpenShow
@@ -47,22 +48,22 @@ class BakedRows:
                 number += 1
 
     def log(self) -> bytes:
-        """Of all the alterations up to the last frame."""
+        """The log of all the alterations up to the last frame."""
         last_s = self.sampling.time_s(self.sampling.count - 1)
         return mixdown(self.opened).altered(last_s) if self.opened.rig.alterations else b""
 
 
 @dataclass(frozen=True)
 class FrameComposer:
-    staging: Composition
+    composition: Composition
     backdrops: Backdrops | None
     log: bytes
     sampling: Sampling
 
     def __call__(self, row: Row) -> Drawing:
         frame, time_s = row[:-2].astype(np.float32), self.sampling.time_s(int(row[-1]))
-        drawing = self.staging(frame, self.log[: int(row[-2])], time_s)
+        drawing = self.composition(frame, self.log[: int(row[-2])], time_s)
         if not self.backdrops:
             return drawing
-        behind = self.backdrops.nodes(time_s, self.staging.lens(frame, time_s), drawing.box)
+        behind = self.backdrops.nodes(time_s, self.composition.lens(frame, time_s), drawing.box)
         return Drawing(Group((*behind, *drawing.root.children)), drawing.box)

@@ -24,8 +24,10 @@ class GradientImage(NamedTuple):
     cell_px: int
 
 
-def wash(paint: Paint, transform: Transform, area_px: tuple[int, int, int, int]) -> GradientImage | None:
-    """What covers the area, in cells as large as will not show. None where Skia must do it."""
+def gradient_image(
+    paint: Paint, transform: Transform, area_px: tuple[int, int, int, int]
+) -> GradientImage | None:
+    """The paint over the area, in cells as large as will not show. None if Skia must shade it."""
     if isinstance(paint, tuple):
         return GradientImage(_ramp(((0, paint),))[:1].view(np.uint8).reshape(1, 1, 4), 0, 0, 1)
     a, b, c, d, *_ = placed = combined(transform, _placing(paint))
@@ -66,7 +68,7 @@ def _placing(gradient: LinearGradient | RadialGradient) -> Transform:
 
 @lru_cache(maxsize=1024)
 def _steepness(stops: Stops) -> float:
-    """The most levels that any of a pixel's parts could change by, at its steepest, over the whole length."""
+    """Its steepest slope, in levels of 255 over the gradient's whole length."""
 
     def change(first: Color, last: Color) -> float:
         return max(abs(p - q) for p, q in zip(first[:3], last[:3], strict=True)) + abs(first[3] - last[3])
@@ -77,7 +79,7 @@ def _steepness(stops: Stops) -> float:
 
 @lru_cache(maxsize=1024)
 def _ramp(stops: Stops) -> NDArray[np.uint32]:
-    """The first and the last are the colours beyond its ends."""
+    """The gradient as a table of BGRA. The first and last entries are the colours beyond its ends."""
     offsets, (red, green, blue, alpha) = [at for at, _ in stops], np.clip([c for _, c in stops], 0, 1).T
     places = np.r_[-1, (np.arange(1, _RAMP_STEPS) + 0.5) / _RAMP_STEPS, 2]
     parts = np.column_stack([np.interp(places, offsets, part) for part in (blue, green, red, alpha)])

@@ -65,7 +65,7 @@ def film_size(kind: FilmKind, width_px: int, height_px: int) -> tuple[int, int]:
 
 
 def check_size_and_rate(path: Path, width_px: int, height_px: int, fps: Fraction) -> None:
-    """Refuse what this kind of film cannot hold. It is cheap, so a caller may ask before it bakes."""
+    """Raises MarotteError if this kind of film cannot have this size or rate."""
     kind = film_kind(path)
     size = f"{width_px}x{height_px}"
     if not (1 <= width_px <= MAX_SIDE_PX and 1 <= height_px <= MAX_SIDE_PX):

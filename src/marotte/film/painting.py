@@ -47,22 +47,22 @@ class _Job(Generic[Picture]):
     width_px: int
     height_px: int
     backdrop: Color | None
-    packing: BatchEncoding[Picture]
+    encoding: BatchEncoding[Picture]
 
     def __call__(self, rows: Rows, after_frame: Callable[[], None]) -> bytes:
-        return self.packing.pack(self._pictures(rows, after_frame))
+        return self.encoding.pack(self._pictures(rows, after_frame))
 
     def _pictures(self, rows: Rows, after_frame: Callable[[], None]) -> Iterator[Picture]:
         canvas, before = Canvas(self.width_px, self.height_px, self.backdrop), None
         for row in rows:
             if before is None or not np.array_equal(row, before):
-                picture, before = self.packing.convert(canvas.paint(self.compose(row))), row
+                picture, before = self.encoding.convert(canvas.paint(self.compose(row))), row
             yield picture
             after_frame()
 
 
 def paint_batch(pickled_job: bytes, rows: Rows) -> bytes:
-    """What a WorkerGroup runs. A worker keeps its job, since painters know unchanged geometry by identity."""
+    """Runs in a worker. The unpickled job is kept, since painters cache geometry by identity."""
     thread = threading.get_ident()
     if (kept := _jobs.get(thread)) is None or kept[0] != pickled_job:
         kept = _jobs[thread] = pickled_job, pickle.loads(pickled_job)
@@ -76,13 +76,13 @@ def forget_jobs() -> None:
 
 def painted(
     film_job: FilmJob,
-    packing: BatchEncoding[Picture],
+    encoding: BatchEncoding[Picture],
     worker_group: WorkerGroup | None,
     batch_cache: BatchCache,
-    reach: Callable[[int], None],
+    report: Callable[[int], None],
 ) -> Iterator[bytes]:
-    """The batches in order. Cached ones are not painted again. `reach` is told how many frames are."""
-    job = _Job(film_job.compose, film_job.width_px, film_job.height_px, film_job.backdrop, packing)
+    """Yields the batches in order, painting those that are not cached. `report` gets the frames done."""
+    job = _Job(film_job.compose, film_job.width_px, film_job.height_px, film_job.backdrop, encoding)
     pickled_job, earlier_steps = (pickle.dumps(job), worker_group.steps) if worker_group else (b"", 0)
     pending: deque[tuple[int, Row, Future[bytes] | None]] = deque()
     done = 0
@@ -90,10 +90,10 @@ def painted(
     def fresh(rows: Row, future: Future[bytes] | None) -> bytes:
         if not worker_group:
             numbers = count(done + 1)
-            return job(rows, lambda: reach(next(numbers)))
+            return job(rows, lambda: report(next(numbers)))
         future = future or worker_group.submit(paint_batch, pickled_job, rows)  # The cached one was damaged.
         while not wait([future], _REPORT_S).done:
-            reach(batch_cache.resumed_frames + worker_group.steps - earlier_steps)
+            report(batch_cache.resumed_frames + worker_group.steps - earlier_steps)
         return future.result()
 
     def finished() -> bytes:
@@ -101,10 +101,10 @@ def painted(
         number, rows, future = pending.popleft()
         if future or not (batch := batch_cache.take(number, rows)):
             batch_cache.put(number, rows, batch := fresh(rows, future))
-        reach(done := done + len(rows))
+        report(done := done + len(rows))
         return batch
 
-    for number, rows in enumerate(_batches(film_job.frames, packing.batch_count)):
+    for number, rows in enumerate(_batches(film_job.frames, encoding.batch_count)):
         future = (
             worker_group.submit(paint_batch, pickled_job, rows)
             if worker_group and not batch_cache.has(number, rows)

@@ -80,10 +80,12 @@ def render(opened: OpenShow, path: Path, options: FilmOptions, progress: Progres
             backdrops.library = library
 
     rows = BakedRows(opened, sampling, backdrops, lambda: progress(0, sampling.count) if progress else None)
-    staging = Composition(opened.show, opened.rig, ShowArt(library, typeset=font_cache), width_px, height_px)
+    composition = Composition(
+        opened.show, opened.rig, ShowArt(library, typeset=font_cache), width_px, height_px
+    )
     film_job = FilmJob(
         frames=rows,
-        compose=FrameComposer(staging, backdrops, rows.log(), sampling),
+        compose=FrameComposer(composition, backdrops, rows.log(), sampling),
         width_px=width_px,
         height_px=height_px,
         fps=fps,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from marotte.errors import MarotteError
 from marotte.film.gl.painter import LONGEST_SIDE_PX, paint_view
-from marotte.film.gradient_images import wash
+from marotte.film.gradient_images import gradient_image
 from marotte.picture.drawing import (
     POINTS_PER_VERB,
     Color,
@@ -40,7 +40,7 @@ __all__ = ["Pixels", "paint", "paint_on", "paint_over", "skia"]
 
 Pixels = NDArray[np.uint8]
 
-_LEAST_WASH_PIXELS = 5000  # For fewer, making an image takes longer than Skia does.
+_LEAST_IMAGE_FILL_PIXELS = 5000  # For fewer, making an image takes longer than Skia does.
 _HIDING_WIDTH_PX = 3.5  # A pixel that the edge touches reaches √2 from it, and curves are a little off.
 
 
@@ -86,22 +86,26 @@ def _paint_shape(canvas: Any, shape: Shape) -> None:
     path, fill, stroke = _path(shape.path), shape.fill, shape.stroke
     if fill is not None:
         is_hidden = stroke and _hides_the_edge(stroke, shape.path, canvas.getTotalMatrix().getMinScale())
-        if (isinstance(fill, tuple) and fill[3] >= 1) or not _washed(canvas, path, fill, not is_hidden):
+        if (isinstance(fill, tuple) and fill[3] >= 1) or not _fill_from_image(
+            canvas, path, fill, not is_hidden
+        ):
             canvas.drawPath(path, _fill(fill, not is_hidden))
     if stroke is not None and stroke.width > 0:  # Skia reads 0 as a hairline.
         canvas.drawPath(path, _stroke(stroke))
 
 
-def _washed(canvas: Any, path: Any, fill: Paint, is_smooth: bool) -> bool:
-    """Fills a large path from an image, in the canvas's own pixels. A PDF has none, and keeps gradients."""
+def _fill_from_image(canvas: Any, path: Any, fill: Paint, is_smooth: bool) -> bool:
+    """Fills a large path from a `gradient_image`. Returns False if it did not, as on a PDF's canvas."""
     matrix = canvas.getTotalMatrix()
     covered = matrix.mapRect(path.getBounds())
     if not covered.intersect(skia.Rect(canvas.getDeviceClipBounds())):
         return False
     area = covered.roundOut()
-    if area.width() * area.height() < _LEAST_WASH_PIXELS or not canvas.imageInfo().bytesPerPixel():
+    if area.width() * area.height() < _LEAST_IMAGE_FILL_PIXELS or not canvas.imageInfo().bytesPerPixel():
         return False
-    if not (found := wash(fill, matrix.asAffine(), (area.fLeft, area.fTop, area.fRight, area.fBottom))):
+    if not (
+        found := gradient_image(fill, matrix.asAffine(), (area.fLeft, area.fTop, area.fRight, area.fBottom))
+    ):
         return False
     image = skia.Image.fromarray(found.cells, skia.kBGRA_8888_ColorType, skia.kPremul_AlphaType, copy=False)
     placing = _matrix((found.cell_px, 0, 0, found.cell_px, found.left_px, found.top_px))
@@ -114,18 +118,18 @@ def _washed(canvas: Any, path: Any, fill: Paint, is_smooth: bool) -> bool:
 
 
 def _hides_the_edge(stroke: Stroke, path: Path, scale: float) -> bool:
-    """Then the fill needs no smoothing, which is most of its cost."""
+    """Whether the stroke covers the fill's edge, so that the fill can skip costly antialiasing."""
     is_solid = isinstance(stroke.color, tuple) and stroke.color[3] >= 1 and not stroke.dashes
     is_closed = path.verbs.count("M") == path.verbs.count("ZM") + 1 and path.verbs.endswith("Z")
     return is_solid and is_closed and stroke.join == "round" and stroke.width * scale >= _HIDING_WIDTH_PX
 
 
 def _paint_view(canvas: Any, view: View) -> None:
-    """In the canvas's own pixels, and only those that it can cover."""
-    if not (sight := sight_of(view)):
+    """Paints it with OpenGL at the canvas's resolution, in tiles, and only where it can be seen."""
+    if not (geometry := sight_of(view)):
         return
     matrix = canvas.getTotalMatrix()
-    covered = matrix.mapRect(skia.Rect(*sight.box))
+    covered = matrix.mapRect(skia.Rect(*geometry.box))
     if not covered.intersect(skia.Rect(canvas.getDeviceClipBounds())):
         return
     area, (a, b, c, d, e, f) = covered.roundOut(), matrix.asAffine()
@@ -137,7 +141,7 @@ def _paint_view(canvas: Any, view: View) -> None:
     )
     for left, top in product(lefts, tops):
         size_px = min(LONGEST_SIDE_PX, area.fRight - left), min(LONGEST_SIDE_PX, area.fBottom - top)
-        pixels = paint_view(view, sight, (a, b, c, d, e - left, f - top), *size_px)
+        pixels = paint_view(view, geometry, (a, b, c, d, e - left, f - top), *size_px)
         tile = skia.Image.fromarray(pixels, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType, copy=False)
         canvas.drawImage(tile, left, top)
     canvas.restore()
@@ -161,7 +165,7 @@ def _bitmap(image: Image) -> Any:
 
 
 def _premultiplied(image: Image) -> Any:
-    """So that the colour of clear pixels does not bleed into the mipmaps."""
+    """Premultiplied, so that the colour of transparent pixels does not bleed into the mipmaps."""
     straight = skia.Image.fromarray(
         np.ascontiguousarray(image.pixels), skia.kRGBA_8888_ColorType, skia.kUnpremul_AlphaType, copy=False
     )

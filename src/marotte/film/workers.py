@@ -21,6 +21,7 @@ from queue import SimpleQueue
 from typing import Any, ParamSpec, TypeVar
 
 from marotte.errors import MarotteError
+from marotte.ipc.child_processes import signals_blocked
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -29,7 +30,7 @@ _parent_pipe: Any = None  # In a worker of a pool.
 
 
 class WorkerGroup(Executor, ABC):
-    """Workers. One thread waits on each piece of work, so results are taken while the caller writes."""
+    """An Executor over workers. One thread waits on each job, so results arrive while the caller writes."""
 
     def __init__(self, size: int) -> None:
         self.size = size  # How many can work at once.
@@ -43,11 +44,11 @@ class WorkerGroup(Executor, ABC):
 
     @abstractmethod
     def call(self, work: Callable[[], Any]) -> Any:
-        """Has a worker do it, and waits."""
+        """Runs `work` on a worker, and blocks until its result."""
 
 
 def report_step() -> None:
-    """From inside a piece of work."""
+    """Called by work in a pool's worker, to add one to the pool's `steps`."""
     if _parent_pipe:
         _parent_pipe.send(None)
 
@@ -67,12 +68,14 @@ def worker_pool(count: int) -> Iterator[WorkerGroup]:
     pool = _Pool(count)
     processes: list[BaseProcess] = []
     pipes = []
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # Its first start would unblock Ctrl+C.
     try:
         for _ in range(count):
             ours, theirs = context.Pipe()
             pipes.append(ours)
             process = context.Process(target=_serve, args=(theirs,), daemon=True)
-            with theirs, _ctrl_c_held():
+            with theirs, signals_blocked("SIGINT"):
                 process.start()
                 processes.append(process)
             pool.idle.put(ours)
@@ -109,20 +112,6 @@ class _Pool(WorkerGroup):
         if failure is not None:
             raise failure
         return result
-
-
-@contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """A child inherits the blocked signal, so Ctrl-C cannot break into its imports with a traceback."""
-    if sys.platform == "win32":
-        yield
-    else:
-        resource_tracker.ensure_running()  # Its first start would unblock the signal again.
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(pipe: Any) -> None:

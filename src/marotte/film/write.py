@@ -97,16 +97,16 @@ def _write(
     batch_cache: BatchCache,
     progress: Progress | None,
 ) -> None:
-    reached = 0
+    reported = 0
 
-    def reach(done: int) -> None:
-        nonlocal reached
-        while progress and reached < done:
-            progress(reached := reached + 1, len(film_job.frames))
+    def report(done: int) -> None:
+        nonlocal reported
+        while progress and reported < done:
+            progress(reported := reported + 1, len(film_job.frames))
 
     def pictures(convert: Callable[[Pixels], bytes]) -> Iterator[bytes]:
         return _unpacked(
-            painted(film_job, BatchEncoding(convert, _packed, batch_count), worker_group, batch_cache, reach)
+            painted(film_job, BatchEncoding(convert, _packed, batch_count), worker_group, batch_cache, report)
         )
 
     kind = film_kind(path)
@@ -134,7 +134,7 @@ def _write(
         form = movie.movie_format(kind, film_job)
         convert, pack = partial(movie.to_frame, form.pixel_format), partial(movie.encoded, form, film_job.fps)
         batches = painted(
-            film_job, BatchEncoding(convert, pack, batch_count), worker_group, batch_cache, reach
+            film_job, BatchEncoding(convert, pack, batch_count), worker_group, batch_cache, report
         )
         movie.write_movie(path, form, film_job, movie.packets_of(form, film_job.fps, batches))
 

@@ -14,7 +14,7 @@ _LONGEST_PADDING_S = 0.1
 
 
 class Starts(NamedTuple):
-    """On the clock of a video's timestamps."""
+    """Times in a video file's own timestamps."""
 
     zero_s: float  # Marotte's time 0 in the file: the start of whichever stream is first.
     picture_s: float
@@ -35,7 +35,7 @@ def open_container(path: Path, formats: str = "") -> Iterator["InputContainer"]:
 
 
 def stream_starts(path: Path) -> Starts | None:
-    """None unless it has both a moving picture and sound."""
+    """When the file's streams begin. None unless it has both a moving picture and sound."""
     from av.stream import Disposition
 
     with open_container(path) as container:
@@ -51,7 +51,7 @@ def stream_starts(path: Path) -> Starts | None:
 
 
 def _start_s(container: "InputContainer", stream: "AudioStream | VideoStream") -> float:
-    """Of the first frame that can be decoded, which after a cut is not the first in the file."""
+    """The time of the first frame that can be decoded, which after a cut is not the file's first."""
     import av
 
     with suppress(av.FFmpegError):

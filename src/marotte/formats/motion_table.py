@@ -21,7 +21,7 @@ _HEADER_REMEDY = (
 def read_motion_table(path: Path, is_channel: Callable[[str], bool] = lambda _: True) -> Tracks:
     """The tracks in Marotte's own CSV or in a Live Link Face take.
 
-    A word is a mistake under a heading that `is_channel`. Under any other, its column is left out.
+    Text in a column whose heading `is_channel` is an error. Any other column with text is left out.
     """
     table = find_table(path, _READERS_BY_KEY_COLUMN, _HEADER_REMEDY)
     column, key = min((at, key) for key in _READERS_BY_KEY_COLUMN if (at := table.find(key)) is not None)

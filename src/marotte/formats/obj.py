@@ -22,7 +22,7 @@ def write_obj(path: Path, name: str, scene: Scene) -> None:
     images: dict[tuple[int, bool], str] = {}
 
     def image(texture: Texture, is_clear: bool, number: int) -> str:
-        """Its file, which meshes that share it share too."""
+        """The name of the texture's file, which is written once however many meshes use it."""
         if (key := (id(texture), is_clear)) not in images:
             images[key] = f"{stem}.texture-{number}.png"
             files[images[key]] = png_bytes(texture if is_clear else opaque_texture(texture))
@@ -40,16 +40,16 @@ def write_obj(path: Path, name: str, scene: Scene) -> None:
         vertices = zip(positions.tolist(), colors, strict=True)
         lines += [f"v {x:z.6f} {y:z.6f} {z:z.6f}{color}" for (x, y, z), color in vertices]
         lines += [f"vn {x:z.4f} {y:z.4f} {z:z.4f}" for x, y, z in normals.tolist()]
-        spelled = [f"{first + n}//{first + n}" for n in range(len(positions))]
+        references = [f"{first + n}//{first + n}" for n in range(len(positions))]
         if material.texture is not None and mesh.uvs is not None:
             file = image(material.texture, is_clear := material.clearness != "none", number)
             clamp = "-clamp on " * (material.wraps == ("clamp", "clamp"))
             materials += [f"map_Kd {clamp}{file}", *[f"map_d {clamp}{file}"] * is_clear]
             lines += [f"vt {u:z.5f} {1 - v:z.5f}" for u, v in tint.mapped(mesh.uvs).tolist()]
-            spelled = [f"{first + n}/{first_uv + n}/{first + n}" for n in range(len(positions))]
+            references = [f"{first + n}/{first_uv + n}/{first + n}" for n in range(len(positions))]
             first_uv += len(positions)
         lines.append(f"usemtl part-{number}")
-        lines += [f"f {spelled[a]} {spelled[b]} {spelled[c]}" for a, b, c in corners.tolist()]
+        lines += [f"f {references[a]} {references[b]} {references[c]}" for a, b, c in corners.tolist()]
         first += len(positions)
     files = {
         path.name: "\n".join([*lines, ""]).encode(),

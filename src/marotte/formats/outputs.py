@@ -32,7 +32,7 @@ def require_replaceable(outputs: Iterable[Path], inputs: Iterable[Path] = ()) ->
 
 
 def _files_of(folder: Path) -> Iterator[Path]:
-    """None if it is no show. Files that it does not use now are among them, since Undo may want them."""
+    """Every file of the show in this folder, used or not, since Undo may need any. None if it is no show."""
     if (folder / _SHOW_FILE).is_file():
         yield folder / _SHOW_FILE
         for name in _SHOW_FOLDERS:

@@ -41,9 +41,9 @@ class ScriptError(MarotteError):
 
 
 class ScriptReader:
-    """`words` are the show's moves, as PUPPET.MOVE, with PUPPET.say and PUPPET.keys for those who can.
+    """Parses scripts. `words` has each PUPPET.MOVE, and PUPPET.say and PUPPET.keys where those work.
 
-    A word that only one puppet has needs no puppet.
+    A script may leave out the puppet from a word that only one puppet has.
     """
 
     def __init__(self, source: str, words: Collection[str]) -> None:
@@ -51,10 +51,11 @@ class ScriptReader:
         self._read = lru_cache(maxsize=1024)(self._read_anew)  # Long scripts repeat themselves.
 
     def lines(self, texts: Iterable[str]) -> Iterator[ScriptLine]:
-        """Reads no further than it is asked to."""
+        """Parses lazily, one text line at a time. Raises ScriptError."""
         return (line for number, text in enumerate(texts, 1) for line in self.read(number, text))
 
     def whole(self, text: str) -> Iterator[ScriptLine]:
+        """Parses a whole script. Raises ScriptError at its first fault."""
         for each in self._lines_and_faults(text):
             if isinstance(each, ScriptError):
                 raise each
@@ -64,7 +65,7 @@ class ScriptReader:
         return (each for each in self._lines_and_faults(text) if isinstance(each, ScriptError))
 
     def _lines_and_faults(self, text: str) -> Iterator[ScriptLine | ScriptError]:
-        """Lines are numbered as an editor numbers them. One of keys counts once for each beat."""
+        """Lines are numbered from 1. A `keys` line counts towards `MAX_LINES` once for each beat."""
         texts = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n", MAX_LINES)
         count = len(texts)
         for number, each in enumerate(texts, 1):
@@ -143,7 +144,7 @@ class ScriptReader:
 
 
 def key_lines(puppet: str, keys: str) -> list[ScriptLine]:
-    """`keys` are as a Sequencer gives them."""
+    """A line for each beat of `keys`, which are as a Sequencer returns them."""
     return [
         ScriptLine(1, tuple(MovePart(f"{puppet}.{move}", 1) for move in moves), 0 if moves else DELAY_S)
         for moves in beats(keys)
@@ -151,7 +152,7 @@ def key_lines(puppet: str, keys: str) -> list[ScriptLine]:
 
 
 def _split(text: str) -> list[str]:
-    """At each &, and up to a comment, but for those in quotation marks."""
+    """The line's parts between each &, without its comment. Neither & nor # counts in quotation marks."""
     texts = [""]
     for piece in re.findall(rf"{_QUOTED}|.", text):
         if piece == "#":
@@ -164,7 +165,7 @@ def _split(text: str) -> list[str]:
 
 
 def still_meaning_the_same(text: str, old_words: Collection[str], new_words: Collection[str]) -> str:
-    """With its puppet's name before each word that had needed none, but that another puppet now has too."""
+    """The script, with the puppet's name added to each word that `new_words` has made ambiguous."""
     before, after = _meanings(old_words), _meanings(new_words)
 
     def qualified(word: re.Match[str]) -> str:

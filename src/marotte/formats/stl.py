@@ -38,7 +38,7 @@ def write_stl(path: Path, scene: Scene) -> None:
 
 
 def _welded(scene: Scene) -> tuple[Floats, Indices, NDArray[np.bool_]]:
-    """Points, triangles, and which are solid. Vertices are one if they start together and move together."""
+    """Points, triangles, and which are solid. Vertices with the same rest position and weights are merged."""
     meshes = scene.model.meshes
     firsts = np.cumsum([0, *(len(mesh.positions) for mesh in meshes)])
     outward = outward_triangles(scene)
@@ -65,10 +65,10 @@ def _components(starts: Indices, ends: Indices, count: int) -> Indices:
 
 
 def _kept_apart(points: Floats) -> Floats:
-    """STL knows a vertex only by where it is, so those that touch are moved by a hair."""
-    points, hair = points.astype(np.float32), _SAME * np.abs(points).max()
+    """With coincident points moved very slightly apart, since STL identifies a vertex by its position."""
+    points, nudge = points.astype(np.float32), _SAME * np.abs(points).max()
     random = np.random.default_rng(0)
     while len(firsts := np.unique(points, axis=0, return_index=True)[1]) < len(points):
         touching = np.setdiff1d(np.arange(len(points)), firsts)
-        points[touching] += hair * random.normal(size=(len(touching), 3))
+        points[touching] += nudge * random.normal(size=(len(touching), 3))
     return points.astype(float)

@@ -62,14 +62,14 @@ class Table:
         return next((i for i in self.named if self.header.cells[i].casefold() == folded_name), None)
 
     def refuse_repeats(self, keys: Sequence[str]) -> None:
-        """`keys` has one entry for each column, and equal entries mean the same column."""
+        """Raises MarotteError if two named columns have the same entry in `keys`."""
         first: dict[str, int] = {}
         for column in self.named:
             if (earlier := first.setdefault(keys[column], column)) != column:
                 raise self.error(self.header, column, f"this repeats column {earlier + 1}. Delete one.")
 
     def rows(self) -> Iterator[Row]:
-        """The rows that hold anything. There is at least one."""
+        """The rows that are not blank. Raises MarotteError if there is none."""
         reader = csv.reader(self._lines, delimiter=self._delimiter, skipinitialspace=True)
         row = self.header
         line = self.header.line + 1
@@ -160,7 +160,7 @@ def find_table(path: Path, key_names: Collection[str], header_remedy: str) -> Ta
 
 
 def _require_room(path: Path, delimiter: str) -> None:
-    """Counting the cells is far quicker than reading them."""
+    """Refuses a file with too many cells, by counting delimiters, which is far quicker than parsing."""
     if path.stat().st_size > MAX_CELLS:
         with path.open("rb") as file:
             blocks = iter(lambda: file.read(1 << 20), b"")

@@ -40,7 +40,7 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 
 def decoded(data: bytes) -> str:
-    """Text from another program, in any of _ENCODINGS."""
+    """Text from another program, in whichever of `_ENCODINGS` fits best."""
     import chardet  # It is slow to load.
 
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
@@ -59,7 +59,7 @@ def read_foreign_text(path: Path, max_bytes: int, save_as: str = SAVE_AS_UTF8) -
 def text_lines(
     path: Path, max_bytes: int, max_line_chars: int = 0, save_as: str = SAVE_AS_UTF8
 ) -> Iterator[str]:
-    """Of a file from another program, each ending in a line feed but perhaps the last."""
+    """The lines of a file from another program. Each but the last ends in a line feed."""
     text = read_foreign_text(path, max_bytes, save_as).replace("\r\n", "\n").replace("\r", "\n")
     for number, line in enumerate(_LINE.finditer(text), 1):
         if max_line_chars and len(line[0]) > max_line_chars:
@@ -86,7 +86,7 @@ def read_json(
 
 
 def is_too_deep(document: object) -> bool:
-    """Of plain lists and tables."""
+    """Whether plain lists and dicts are nested more than `MAX_NESTING` deep."""
     level: list[Any] = [[document]]
     for _ in range(MAX_NESTING + 1):
         contents = (each.values() if type(each) is dict else each for each in level)

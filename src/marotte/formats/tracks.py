@@ -19,7 +19,7 @@ class Tracks:
 
 
 def require_fps(path: Path, fps: float) -> None:
-    """For a file that counts frames and does not store their rate."""
+    """Raises MarotteError unless the rate is from 1 to `MAX_FPS`."""
     if not 1 <= fps <= MAX_FPS:
         raise MarotteError(
             f"{path}: {fps:g} frames a second is out of range. Give a rate from 1 to {MAX_FPS}."

@@ -1,4 +1,4 @@
-"""How a reader of drawings is given letters' outlines, since it knows no fonts."""
+"""The function by which a reader of drawings gets letters' outlines, since it has no fonts."""
 
 from collections.abc import Callable
 
@@ -10,6 +10,6 @@ Typesetter = Callable[[str, Typeface], tuple[Path, float]]  # An outline and its
 
 
 def as_block(text: str, _: Typeface) -> tuple[Path, float]:
-    """A Typesetter that needs no fonts, for finding about where text lies."""
+    """A Typesetter that needs no fonts: it gives a rectangle of about the text's size."""
     width = 0.6 * len(text)
     return path("MLLLZ", [-0.8j, width - 0.8j, width + 0.2j, 0.2j]), width

@@ -53,7 +53,7 @@ class VideoReader(ExitStack):
         super().__init__()
         self._path = path
         self._origin: int | None = None  # The first frame's timestamp. Without one, frames are counted.
-        with self._refusing():
+        with self._as_marotte_error():
             self._rewind()
             starts = stream_starts(path)
         # The first frame is held this long. The private methods count from that frame's own time.
@@ -64,7 +64,7 @@ class VideoReader(ExitStack):
         aspect = frame.width * float(self._stream.sample_aspect_ratio or 1) / frame.height
         has_sound = bool(self._container.streams.audio)
         stated_s = (self._stream.duration or 0) * self._unit_s if "mov" in self._container.format.name else 0
-        with self._refusing():
+        with self._as_marotte_error():
             length_s = self._length_s()
             self._rewind()
         if length_s < 0.9 * stated_s - 1:
@@ -76,9 +76,9 @@ class VideoReader(ExitStack):
         )
 
     def go_to(self, time_s: float) -> tuple[float, float]:
-        """To the frame that shows then. Returns the span of times that give this same frame."""
+        """Moves to the frame that shows at this time. Returns the span of times that show that frame."""
         time_s = max(time_s - self._lead_s, 0) + _ROUNDING_S
-        with self._refusing():
+        with self._as_marotte_error():
             if time_s < self._now.time_s or (self._next and time_s > self._next.time_s + _LONGEST_RUN_S):
                 self._seek(time_s)
             while self._next and self._next.time_s <= time_s:
@@ -87,13 +87,13 @@ class VideoReader(ExitStack):
         return from_s - _ROUNDING_S, self._lead_s + self._next.time_s - _ROUNDING_S if self._next else inf
 
     def pixels(self, longest_side_px: float = inf) -> NDArray[np.uint8]:
-        """Of the present frame: rows of sRGB and straight alpha."""
+        """The current frame, as rows of sRGB and straight alpha."""
         from av.video.reformatter import Colorspace
 
         frame = self._now.frame
         shrink = min(1, longest_side_px / max(frame.width, frame.height))
         is_untagged_hd = frame.colorspace == _UNTAGGED and min(frame.width, frame.height) >= _HD_PX
-        with self._refusing():
+        with self._as_marotte_error():
             rgba = self._reformatter.reformat(
                 frame,
                 max(round(frame.width * shrink), 1),
@@ -122,7 +122,7 @@ class VideoReader(ExitStack):
         self._quarter_turns = round(self._now.frame.rotation / 90)
 
     def _seek(self, time_s: float) -> None:
-        """Some formats land late, or on frames that need earlier ones, so it backs off until one will do."""
+        """Seeks ever earlier until it lands on a key frame by this time, as some formats land late."""
         import av
 
         if self._origin is None and time_s >= self._now.time_s:
@@ -166,7 +166,7 @@ class VideoReader(ExitStack):
                     yield _Timed(time_s, frame)
 
     def _length_s(self) -> float:
-        """From its last packets, since a file's stated length may be its sound's, a guess or missing."""
+        """Measured from the last packets, since the stated length may be the sound's, a guess or missing."""
         import av
 
         if self._origin is not None and self._container.format.name != "avi":
@@ -191,7 +191,7 @@ class VideoReader(ExitStack):
         return max(ends_s, default=0.0)
 
     @contextmanager
-    def _refusing(self) -> Iterator[None]:
+    def _as_marotte_error(self) -> Iterator[None]:
         import av
 
         try:

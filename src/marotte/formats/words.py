@@ -1,4 +1,4 @@
-"""Names, as they are compared and as other formats can hold them."""
+"""Normalises names, for comparing them and for formats that restrict them."""
 
 import re
 import unicodedata
@@ -7,22 +7,22 @@ from collections.abc import Callable, Iterable
 
 
 def composed(name: str) -> str:
-    """With each accent as a part of its letter. macOS keeps them apart in files' names."""
+    """In Unicode NFC. macOS decomposes the accents in files' names."""
     return unicodedata.normalize("NFC", name)
 
 
 def folded(name: str) -> str:
-    """The same for names that differ only as Windows' and macOS's disks let them."""
+    """A key that is equal for names which differ only in letter case or accent encoding."""
     return composed(name.casefold())
 
 
 def one_word(name: str) -> str:
-    """For readers that split a line at its spaces."""
+    """With `_` for spaces and most punctuation, for readers that split a line at its spaces."""
     return re.sub(r"[^\w.-]", "_", composed(name)) or "_"
 
 
 def distinct_words(names: Iterable[str], spelled: Callable[[str], str] = one_word) -> list[str]:
-    """A word that comes again gets a number, from 2."""
+    """The names as `spelled` gives them, made unique: a repeat gets `_2`, `_3` and so on."""
     words, uses = dict[str, None](), Counter[str]()
     for word in map(spelled, names):
         numbered = word

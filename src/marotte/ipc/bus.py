@@ -19,7 +19,7 @@ _JOIN_TIMEOUT_S = 10
 
 
 class Ticket(msgspec.Struct):
-    """What lets a process into one run of a show."""
+    """The address and the secret with which a process joins one run of a show."""
 
     port: int
     secret: bytes
@@ -52,7 +52,7 @@ class Gone(Message):
 
 
 class Joined(Message):
-    """Follows the kept messages that a newcomer is sent."""
+    """Marks the end of the kept messages that a new connection is sent."""
 
 
 class Bus:
@@ -79,7 +79,7 @@ class Bus:
         self.wire.send(encode(Envelope.around(message)))
 
     def publish_change(self, message: Message) -> None:
-        """Unless it is the same as the last of its kind that went this way."""
+        """Publishes it, unless it equals the last of its class that this method published."""
         if message != self._published.get(type(message)):
             self._published[type(message)] = message
             self.publish(message)

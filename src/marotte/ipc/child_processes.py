@@ -27,12 +27,12 @@ def module_command(module: str, *arguments: str) -> list[str]:
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A child inherits this, so that Ctrl+C cannot strike it before it has begun to ignore that."""
+def signals_blocked(*names: str) -> Iterator[None]:
+    """A child started in the block inherits this, so they cannot kill it before it ignores them."""
     if sys.platform == "win32":
         yield
     else:
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {getattr(signal, name) for name in names})
         try:
             yield
         finally:
@@ -62,12 +62,12 @@ class ChildProcesses:
         return name in self._children
 
     def remove(self, name: str, gently: bool = False) -> None:
-        """One that is removed `gently` knows to finish by itself, and is given time to."""
+        """Kills it, or if `gently`, gives it some seconds to end by itself first."""
         if process := self._children.pop(name).process:
             self._leaving[process] = name, time.monotonic() + _GRACE_S * gently
-            self._see_off()
+            self._reap()
 
-    def _see_off(self) -> None:
+    def _reap(self) -> None:
         for process, (_, deadline_s) in list(self._leaving.items()):
             if process.poll() is not None or time.monotonic() >= deadline_s:
                 process.kill()
@@ -78,11 +78,11 @@ class ChildProcesses:
         return {name: child.process.pid for name, child in self._children.items() if child.process}
 
     def tend(self, has_started: bool) -> Iterator[tuple[str, int, str]]:
-        """Start what is due. Yields each that has died, how often in a row, and how.
+        """Starts those that are due. Yields the name, crashes in a row and cause of each that has died.
 
-        Until the show `has_started`, none has settled, however long it has lived.
+        Until the show `has_started`, every death counts as one more in a row.
         """
-        self._see_off()
+        self._reap()
         now_s, leaving = time.monotonic(), {name for name, _ in self._leaving.values()}
         for name, child in list(self._children.items()):
             if child.process and (code := child.process.poll()) is not None:
@@ -97,7 +97,7 @@ class ChildProcesses:
                 child.process, child.started_s = self._start(child.command), now_s
 
     def wait(self) -> set[int]:
-        """For all to finish, once they have seen the bus close. Returns their exit statuses."""
+        """Waits for all to end after the bus closes, killing any that do not. Returns their exit statuses."""
         deadline_s, statuses = time.monotonic() + _GRACE_S, set()
         for process in filter(None, (*(child.process for child in self._children.values()), *self._leaving)):
             with suppress(subprocess.TimeoutExpired):
@@ -107,7 +107,7 @@ class ChildProcesses:
         return statuses
 
     def _start(self, command: list[str]) -> subprocess.Popen[bytes]:
-        with self.log.open("ab") as log, _interrupts_held():
+        with self.log.open("ab") as log, signals_blocked("SIGINT", "SIGHUP"):
             process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=os.environ | _ENVIRONMENT
             )

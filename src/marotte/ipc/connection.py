@@ -19,7 +19,7 @@ def listen() -> socket.socket:
 
 
 class Connection:
-    """Each message follows its length, in four bytes. Any fault just closes the wire."""
+    """Each message follows its length, in four bytes. A fault raises nothing, and clears `is_open`."""
 
     def __init__(self, connection: socket.socket, limit_bytes: int = MAX_MESSAGE_BYTES) -> None:
         connection.setblocking(False)
@@ -59,14 +59,14 @@ class Connection:
             self._unsent.clear()
 
     def drain(self, timeout_s: float) -> None:
-        """The one call that waits: for last words."""
+        """Blocks until all is sent, or the time is up. No other method blocks."""
         deadline_s = time.monotonic() + timeout_s
         while self.is_open and self._unsent and time.monotonic() < deadline_s:
             select.select([], [self.socket], [], 0.05)
             self.flush()
 
     def receive(self, at_most: int | None = None) -> list[bytes]:
-        """With `at_most`, little more is read than those need."""
+        """The whole messages that have arrived. With `at_most`, it reads little more than those need."""
         self.flush()
         if at_most is None:
             self._read(_READS_AT_A_TIME)
@@ -101,8 +101,8 @@ class Connection:
             self.close()
 
 
-def wait_for(wires: Iterable[Connection | None], timeout_s: float, *sockets: socket.socket) -> None:
-    """Until one has something to read, or room for its backlog."""
-    live = [wire for wire in wires if wire and wire.is_open]
-    if readers := [*(wire.socket for wire in live), *sockets]:
-        select.select(readers, [wire.socket for wire in live if wire.backlog_bytes], [], timeout_s)
+def wait_for(connections: Iterable[Connection | None], timeout_s: float, *sockets: socket.socket) -> None:
+    """Blocks until one has something to read, or room for its backlog, or the time is up."""
+    live = [each for each in connections if each and each.is_open]
+    if readers := [*(each.socket for each in live), *sockets]:
+        select.select(readers, [each.socket for each in live if each.backlog_bytes], [], timeout_s)

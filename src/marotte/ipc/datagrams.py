@@ -38,7 +38,7 @@ class Touches(Message, array_like=True):
 
 
 class Streamed(Message, array_like=True):
-    """Channels that return to rest, and are let go, after the last of these or when no more come."""
+    """Values that hold while these keep coming. After the last, they ease to rest and are released."""
 
     streamer: Streamer
     values: dict[str, float]
@@ -91,7 +91,7 @@ def frame_slices(secret: bytes, frame: Frame) -> list[bytes]:
 
 
 class FrameAssembler:
-    """A channel whose slice was lost keeps its last value. Nothing is given until each has had one."""
+    """Joins a frame's slices. A lost slice keeps its last values. Gives nothing until each has come once."""
 
     def __init__(self, secret: bytes) -> None:
         self._secret, self._version = secret, -1
@@ -113,6 +113,6 @@ class FrameAssembler:
         return Frame(version, tick, position, rolling, self._values.copy())
 
     def newest(self, udp: socket.socket) -> Frame | None:
-        """A reader that has stalled finds the oldest first, so all are read."""
+        """Reads the waiting datagrams, and returns the last frame that they complete."""
         frames = [frame for datagram in waiting_datagrams(udp) if (frame := self.add(datagram))]
         return frames[-1] if frames else None

@@ -26,7 +26,7 @@ class FrameSlice(Struct, array_like=True, tag=0):
 
 
 class LogSlice(Struct, array_like=True, tag=1):
-    """They come round again and again, so none is lost for long."""
+    """Part of the guest's log of alterations. The parts are sent in rotation, so a lost one comes again."""
 
     log_crc: Count
     size_bytes: LogBytes
@@ -35,7 +35,7 @@ class LogSlice(Struct, array_like=True, tag=1):
 
 
 class GuestSlice(Message, array_like=True):
-    """From the process that has checked it, to the engine."""
+    """A guest's datagram, checked, on its way to the engine."""
 
     guest: str
     layout: int

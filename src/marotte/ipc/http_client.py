@@ -16,7 +16,7 @@ Body = bytes | BinaryIO | Iterable[bytes]
 
 
 def plain(value: Any) -> Any:
-    """As JSON's own values. It has no infinity, so that goes as text."""
+    """The value as JSON's own types. A number that is not finite becomes text."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Mapping):
@@ -49,7 +49,7 @@ class Client:
         return self._request("POST", f"{route}?{urlencode(query, errors='replace')}", body)
 
     def _request(self, method: str, route: str, body: Body | None) -> Any:
-        """The answer's JSON. A refusal is raised."""
+        """Returns the answer's JSON. Raises MarotteError for a refusal or no answer."""
         if self.closed_because:
             raise MarotteError(self.closed_because)
         try:

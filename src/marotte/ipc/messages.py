@@ -39,7 +39,7 @@ class FrameListener(KeptWhileAlive):
 
 
 class Checkpoint(Kept):
-    """With the last frame, what a new engine needs to go on where the old one stopped."""
+    """The drives that a restarted engine needs, with `LastFrame`, to continue where the old one stopped."""
 
     drives: dict[str, float]  # Those that are touched or off their rest.
     touched: list[str]
@@ -51,12 +51,14 @@ class AskCheckpoint(Message):
 
 
 class Listening(KeptWhileAlive):
-    """For Learn: until it changes, every input reports how far its signals travel."""
+    """Turns Learn on or off. While it is on, every input reports its signals' ranges in `Travel`."""
 
     number: int  # 0 is off.
 
 
 class Travel(Message):
+    """The lowest, highest and latest value of a signal since `Listening` began."""
+
     number: int
     input: str
     low: float
@@ -70,7 +72,7 @@ class LastFrame(Kept):
 
 
 class ChannelNames(Message):
-    """The engine's, for the supervisor to read its frames by."""
+    """The order of the channels in the engine's frames."""
 
     rig_version: int
     names: list[str]

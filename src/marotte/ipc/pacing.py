@@ -18,7 +18,7 @@ _BIN_EDGES_US = np.geomspace(0.1, 2e6, 400)
 
 
 def ask_for_real_time(priority: int = _PRIORITY) -> bool:
-    """Whether SCHED_FIFO was granted."""
+    """Asks Linux to schedule this process as SCHED_FIFO. Returns whether that was granted."""
     if sys.platform == "linux":
         with suppress(OSError):
             Path("/proc/self/timerslack_ns").write_text("1")
@@ -29,7 +29,7 @@ def ask_for_real_time(priority: int = _PRIORITY) -> bool:
 
 
 def ask_to_go_first() -> None:
-    """For an input, or a link that poses. Not real time, since too much work could starve the recorder."""
+    """Raises this process's priority, if allowed. Not to real time, which could starve the recorder."""
     if sys.platform != "win32":
         with suppress(OSError):
             os.nice(-15)
@@ -59,7 +59,7 @@ class Pacer:
         self._slept_s = _slept_s()
 
     def wait(self) -> int | None:
-        """Until the next tick. Returns how many were missed, or None if the clock has jumped."""
+        """Sleeps until the next tick. Returns how many were missed, or None if the clock has jumped."""
         self._number += 1
         due_ns = self._origin_ns + self._number * 10**9 // self._rate_hz
         if (sleep_ns := due_ns - _SPIN_NS - time.perf_counter_ns()) > 0:
@@ -79,7 +79,7 @@ class Pacer:
         return missed
 
     def lateness(self) -> tuple[Lateness, float]:
-        """Since the start, to within 5%; and the share of wakes within 40 µs."""
+        """How late the wakes have been since the start, to within 5%, and the share within 40 µs."""
         recent_us, self._recent_us = np.array(self._recent_us), []
         np.add.at(self._counts, np.searchsorted(_BIN_EDGES_US, recent_us), 1)
         self._worst_us = float(recent_us.max(initial=self._worst_us))

@@ -47,11 +47,12 @@ class RunState:
         return cls(Path(ticket.folder))
 
     def announced(self) -> Run | None:
-        """It may be starting, hanging or on its way out, or have begun before its folder was moved."""
+        """The run that has this show's lock, even if it is hung or the folder has since moved."""
         before = self._before_move()
         return _announced_in(self.folder) or (_announced_in(before) if before else None)
 
     def running(self) -> Run | None:
+        """The announced run, if it answers."""
         with suppress(OSError):
             if (run := self.announced()) and run.origin:
                 Bus(run.ticket).close()
@@ -60,7 +61,7 @@ class RunState:
 
     @contextmanager
     def claim(self) -> Iterator[Run | None]:
-        """Gives the show's run if it has one. Otherwise the show is the caller's until the block ends."""
+        """Yields the show's run if it has one. Otherwise yields None, and locks the show for the block."""
         lock, deadline_s = filelock.FileLock(self.folder / "lock"), time.monotonic() + _BUSY_S
         while True:
             if (before := self._before_move()) and _announced_in(before):
@@ -89,7 +90,7 @@ class RunState:
             partial.write_bytes(msgspec.json.encode(run))
 
     def _inode(self) -> str:
-        """A move keeps it. Raises OSError."""
+        """The folder's identity, which survives a move. Raises OSError."""
         stat = self.show_folder.stat()
         return f"{stat.st_dev}-{stat.st_ino}"
 
@@ -102,7 +103,7 @@ class RunState:
         return None
 
     def _follow_move(self) -> None:
-        """STOP goes with the show. A new one that has a deleted one's inode is told by its newer file."""
+        """Carries STOP over from the show's former path, unless show.toml is newer: inodes are reused."""
         if (before := self._before_move()) and (stopped := stamp(before / LATCH_FILE)):
             if (saved := stamp(self.show_folder / _SHOW_FILE)) and saved[1] <= stopped[1]:
                 self.stop_latch.set()
@@ -117,13 +118,13 @@ class RunState:
 
     def bind_usual_port(self, purpose: str, kind: socket.SocketKind, host: str, first: int) -> socket.socket:
         """The port that this show had last time, or else a free one that no other show has had."""
-        memo = self.folder / f"{purpose}.port"
-        usual = {path: _port_in(path) for path in self.folder.parent.glob(f"*/{memo.name}")}
+        file = self.folder / f"{purpose}.port"
+        usual = {path: _port_in(path) for path in self.folder.parent.glob(f"*/{file.name}")}
         ports = sorted(range(first, first + _PORTS_TO_TRY), key=lambda port: port in usual.values())
-        for port in filter(None, (usual.get(memo), *ports)):
+        for port in filter(None, (usual.get(file), *ports)):
             with suppress(OSError):
                 bound = bind(kind, host, port)
-                memo.write_text(str(port))
+                file.write_text(str(port))
                 return bound
         return bind(kind, host, 0)
 
@@ -142,11 +143,11 @@ def _announced_in(folder: Path) -> Run | None:
 
 
 def announced_runs() -> list[Run]:
-    return [run for memo in state_folder().glob("shows/*/run.json") if (run := _announced_in(memo.parent))]
+    return [run for file in state_folder().glob("shows/*/run.json") if (run := _announced_in(file.parent))]
 
 
 def stopped_shows() -> list[Path]:
-    shows = (Path(os.fsdecode(memo.read_bytes())) for memo in state_folder().glob(f"shows/*/{LATCH_FILE}"))
+    shows = (Path(os.fsdecode(file.read_bytes())) for file in state_folder().glob(f"shows/*/{LATCH_FILE}"))
     return sorted(filter(Path.is_dir, shows))
 
 
@@ -174,11 +175,11 @@ def network_hosts() -> list[str]:
 
 
 def recent_shows() -> list[Path]:
-    memos = sorted((state_folder() / "shows").glob("*/opened"), key=lambda path: -path.stat().st_mtime_ns)
-    return [Path(os.fsdecode(memo.read_bytes())) for memo in memos]
+    files = sorted((state_folder() / "shows").glob("*/opened"), key=lambda path: -path.stat().st_mtime_ns)
+    return [Path(os.fsdecode(file.read_bytes())) for file in files]
 
 
-def _port_in(memo: Path) -> int | None:
+def _port_in(file: Path) -> int | None:
     with suppress(OSError, ValueError):
-        return int(memo.read_text())
+        return int(file.read_text())
     return None

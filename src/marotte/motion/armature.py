@@ -1,7 +1,7 @@
-"""A tree of bones as flat arrays, and where a frame puts them.
+"""A tree of bones as flat arrays, and its forward kinematics.
 
-A bone starts at its parent's end and runs along its own Z. Values are a puppet's actuators, in their order,
-and `padded`, so that a freedom with no channel has an index too.
+A bone starts at its parent's end and runs along its own Z. `values` are always a puppet's actuators in their
+order, `padded`, so that a freedom with no channel can point at a constant.
 """
 
 from dataclasses import dataclass
@@ -18,17 +18,18 @@ ANGLES, ROTATE, LENGTH, SHIFT = slice(0, 3), 3, 4, slice(5, 8)
 
 
 def padded(values: Floats) -> Floats:
+    """Appends the constants that the indices ONE and ZERO point at."""
     return np.concatenate([values, (1.0, 0.0)])
 
 
 @dataclass(slots=True)
 class Armature:
-    parents: Indices  # A root's is -1: the whole object, which comes last in every pose.
+    parents: Indices  # A root's is -1, which is the whole puppet: the last row of every array of transforms.
     rest: Floats  # Each bone's rotation in its parent's axes.
-    origins_m: Floats  # Where a root is in the object. Zero for the rest.
+    origins_m: Floats  # From its parent's end to its start, in the parent's axes.
     lengths_m: Floats
-    freedoms: Indices
-    whole: Indices  # The object's x, y, z and heading.
+    freedoms: Indices  # A row for each bone: the channels that move it.
+    whole: Indices  # The channels of the whole puppet's x, y, z and heading.
 
     @classmethod
     def empty(cls) -> "Armature":
@@ -37,11 +38,11 @@ class Armature:
         return cls(none, np.zeros((0, 3, 3)), np.zeros((0, 3)), np.zeros(0), freedoms, np.full(4, ZERO))
 
     def reaches_m(self, values: Floats) -> Floats:
-        """Each bone's length, and last, none for the object."""
+        """Each bone's length as its length channel scales it, and last a 0 for the whole puppet."""
         return np.append(self.lengths_m * values[self.freedoms[:, LENGTH]], 0)
 
     def local(self, values: Floats, share: float = 1.0) -> Floats:
-        """Each bone in its parent's coordinates, with a share of its turn. Last, the object on the stage."""
+        """Each bone's matrix in its parent, with `share` of each angle. Last, the puppet's on the stage."""
         own = values[self.freedoms]
         rotations = self.rest @ swung(np.radians(own[:, ANGLES]) * share)
         if own[:, ROTATE].any():
@@ -51,12 +52,13 @@ class Armature:
         return np.concatenate([rigid(rotations, offsets), [self.placing(values)]])
 
     def placing(self, values: Floats) -> Floats:
-        """The object on the stage."""
+        """The 4 by 4 matrix from the puppet's coordinates to the stage's."""
         x, y, z, heading = values[self.whole].tolist()
         cosine, sine = cos(radians(heading)), sin(radians(heading))
         return np.array([(cosine, 0, sine, x), (0, 1, 0, y), (-sine, 0, cosine, z), (0, 0, 0, 1)])
 
     def posed(self, values: Floats) -> Floats:
+        """Each bone's 4 by 4 matrix on the stage, and last the whole puppet's."""
         return chained(self.local(values), self.parents)
 
     def unturned(self, pose: Floats, values: Floats, bones: Indices) -> Floats:
@@ -65,15 +67,16 @@ class Armature:
         return np.asarray(pose[self.parents[bones], :3, :3] @ rotated)
 
     def ends(self, pose: Floats, values: Floats) -> Floats:
+        """Where each bone ends on the stage, given the matrices from `posed`."""
         return np.asarray(pose[:, :3, 3] + pose[:, :3, 2] * self.reaches_m(values)[:, None])
 
 
 def chained(local: Floats, parents: Indices) -> Floats:
-    """On the stage. A parent of -2 is the stage itself. Each round doubles how far up the products reach."""
+    """Local matrices multiplied down the tree, to give those on the stage. A parent of -2 is the stage."""
     pose = np.concatenate([local[:-1], np.eye(4)[None], local[-1:]])
     stage = len(pose) - 2
     jump = np.append(parents, (-2, -2)) % len(pose)
-    while (jump != stage).any():
+    while (jump != stage).any():  # Each round doubles how far up the products reach.
         pose, jump = pose[jump] @ pose, jump[jump]
     return np.delete(pose, stage, axis=0)
 

@@ -1,4 +1,4 @@
-"""The channel: everything that moves is one."""
+"""A channel, which is a named number with a range, and the array types that hold channels' values."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Channel:
     section: str = ""  # The heading that the studio lists it under.
 
     def reach(self, part: float) -> float:
-        """The offset that goes this part of the way from rest to the top, or to the bottom if negative."""
+        """`part` of the way from rest to the maximum, or if negative the minimum. Unbounded, `part`."""
         room = self.maximum - self.rest if part > 0 else self.rest - self.minimum
         return part * room if isfinite(room) else part
 

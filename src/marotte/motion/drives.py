@@ -1,7 +1,7 @@
-"""What is asked of every channel, and by whom.
+"""The value asked of every channel, and its source.
 
-A source is a number that stands for whoever drives a channel. When it changes, the channel is
-handed over with a cross-fade. A negative source is printed: its values bypass mixes and physics.
+A source is a number that identifies a channel's driver. When it changes, the channel cross-fades. A negative
+source is a printed take, whose values bypass mixes, physics and solvers.
 """
 
 from dataclasses import dataclass

@@ -8,7 +8,7 @@ _HALVINGS = 24  # Finds a point on a curve to float32's own precision.
 
 
 def smoothstep(value: float) -> float:
-    """From 0 to 1, and level at both ends and beyond them."""
+    """Eases from 0 to 1 as `value` does, with no slope at either end. It is clamped beyond them."""
     value = min(max(value, 0.0), 1.0)
     return value * value * (3 - 2 * value)
 

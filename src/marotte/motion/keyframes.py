@@ -12,8 +12,8 @@ from marotte.motion.easing import bezier, bezier_parameter
 
 @dataclass(frozen=True)
 class Key:
-    time_s: float
-    value: float
+    time_s: float  # When, in seconds of the clip's own time.
+    value: float  # The channel's value then.
     # Seconds and value to the handle before it, and then to the one after. Left out, they are smooth.
     handles: tuple[float, ...] = ()
     hold: bool = False  # Stay at this value until the next key.
@@ -44,10 +44,10 @@ def handles_of(keys: Sequence[Key]) -> Floats:
 
 
 class Keyframes:
-    """A track is driven from `lead_s` before its first key, so that the hand-over is done by then.
+    """Keys as a `Motion`. A track drives from `lead_s` before its first key, so its cross-fade ends by then.
 
-    Before that, one with a lead has its first key's value, undriven. One with none has no value.
-    Choices have none, and nor have channels that switch something on.
+    Earlier it has its first key's value, undriven, or NaN if it has no lead. `choices` and `switched`
+    channels have no lead.
     """
 
     printed = False

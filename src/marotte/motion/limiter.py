@@ -59,6 +59,7 @@ def toward(
 
 
 def braked(position: float, velocity: float, acceleration: float, step_s: float) -> tuple[float, float]:
+    """The next position and velocity, slowing to a stop as hard as is allowed."""
     braking_s = abs(velocity) / acceleration
     if braking_s <= step_s:
         return position + velocity * braking_s / 2, 0.0

@@ -34,7 +34,7 @@ class Motion(Protocol):
     def printed(self) -> bool: ...
 
     def sample(self, times_s: Floats) -> tuple[Samples, Mask]:
-        """Rows of values, NaN before a track begins, and where they are driven rather than left behind."""
+        """A row of values for each time, NaN before a track begins, and which are driven, not just held."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Placement:
     """Motion on the timeline, from `start_tick` up to `end_tick`."""
 
     motion: Motion
-    identity: int  # Any number that stays with the clip.
+    identity: int  # Stays the same across edits to the clip, so that they cause no cross-fade.
     start_tick: int
     end_tick: int
     timing: Callable[[Floats], tuple[Floats, Indices]]  # Seconds into the clip → motion's time, and lap.
@@ -51,20 +51,20 @@ class Placement:
     weight: float = 1.0
     adds: bool = False
     rank: int = 0  # Moves of this rank and below give way to it.
-    is_punch: bool = False  # It leaves nothing behind when it ends.
+    is_punch: bool = False  # After its end, its channels are as they would have been without it.
     fills_gaps: bool = False  # Its undriven values that are off rest play too, where nothing under it drives.
 
 
 @dataclass(slots=True)
 class StretchMoves:
-    standings: dict[int, MovesState]  # Just before the stretch's first tick, and each at which a punch ends.
+    states: dict[int, MovesState]  # Just before the stretch's first tick, and each at which a punch ends.
     firings: list[Firing]
     ranks: NDArray[np.int16]  # Beside the drives: the rank of the clip that drives each, or -1.
 
 
 @dataclass(slots=True)
 class Stretch:
-    """The drives of the channels that the timeline has, for some ticks on end."""
+    """The drives of the timeline's channels over consecutive ticks."""
 
     revision: int  # Changes when the timeline does.
     first_tick: int
@@ -73,8 +73,8 @@ class Stretch:
     moves: StretchMoves | None = None  # None if the timeline has no firings at all.
     punch_ends: tuple[int, ...] = ()  # Ticks at which channels go back to what they would have been.
 
-    def widened(self, rig: Rig) -> tuple[Drives, Mask]:
-        """The same for all of a rig's channels, and which of them the timeline has."""
+    def for_rig(self, rig: Rig) -> tuple[Drives, Mask]:
+        """The drives with a column for each of the rig's channels, and which of those the timeline has."""
         own, rigs = shared_channels(self.names, rig)
         shape = len(self.drives.values), len(rig.rest)
         wide = Drives(np.full(shape, rig.rest, np.float32), np.zeros(shape, np.int32))
@@ -85,7 +85,7 @@ class Stretch:
 
 
 class Mixdown:
-    """`placements` run from the bottom up. Tracks for which the rig has no channel are passed over."""
+    """Works out stretches. `placements` run from the bottom up. Tracks with no channel are ignored."""
 
     def __init__(
         self,
@@ -116,7 +116,7 @@ class Mixdown:
         ]
 
     def stretch(self, first_tick: int, ticks: int, after: Stretch | None = None) -> Stretch:
-        """An undriven channel holds its last value. Pass the stretch just before, to spare the search."""
+        """An undriven channel holds its last value. Passing the stretch before as `after` is only faster."""
         ranks = np.full((len(self._names), ticks), -1, np.int16) if self._history else None
         is_punched = self._is_punched(first_tick, first_tick + ticks)
         drives = self._mix(first_tick, ticks, None if is_punched else ranks)
@@ -136,13 +136,13 @@ class Mixdown:
         moves = None
         if ranks is not None:
             firings = self._history.between(self._before_s(first_tick), self._before_s(first_tick + ticks))
-            standings = {tick: self._standing(tick) for tick in (first_tick, *ends)}
-            moves = StretchMoves(standings, firings, ranks.T.copy())
+            states = {tick: self._moves_state_before(tick) for tick in (first_tick, *ends)}
+            moves = StretchMoves(states, firings, ranks.T.copy())
         return Stretch(self._revision, first_tick, self._names, drives, moves, ends)
 
     def altered(self, time_s: float) -> bytes:
         """The log of alterations by this time."""
-        return self._history_at(time_s * self._rate_hz).standing(time_s)[0].altered
+        return self._history_at(time_s * self._rate_hz).state_at(time_s)[0].altered
 
     def _history_at(self, tick: float) -> MoveHistory:
         if (ended := bisect_right(self._firing_ends, tick)) not in self._histories:
@@ -155,16 +155,16 @@ class Mixdown:
     def _before_s(self, tick: int) -> float:
         return (tick - 1) / self._rate_hz if tick else -inf
 
-    def _standing(self, tick: int) -> MovesState:
-        """Just before this tick."""
-        standing, left_s = self._history_at(tick).standing(self._before_s(tick))
-        left = dict(standing.left)
+    def _moves_state_before(self, tick: int) -> MovesState:
+        """The state of the timeline's moves just before this tick."""
+        state, left_s = self._history_at(tick).state_at(self._before_s(tick))
+        left = dict(state.left)
         for placement, _, columns in self._placed:  # A clip that has played since has left its own values.
             has_left = left and not placement.is_punch and placement.start_tick < tick
             for name in left.keys() & {self._names[column] for column in columns} if has_left else ():
                 if placement.end_tick > left_s[name] * self._rate_hz + 1:
                     del left[name]
-        return MovesState(standing.runs, standing.nudges, left, standing.altered)
+        return MovesState(state.runs, state.nudges, left, state.altered)
 
     def _is_punched(self, first_tick: int, end_tick: int) -> bool:
         return any(punch.start_tick < end_tick and first_tick < punch.end_tick for punch in self._punches)
@@ -212,7 +212,7 @@ class Mixdown:
         ranks: NDArray[np.int16] | None = None,
         unpunched: Samples | None = None,
     ) -> Drives:
-        """Punches are left out, unless it is given the values that there would be without them."""
+        """The layers' drives, with punch-ins only if `unpunched`, the values without them, is given."""
         # Worked with a row for each channel, so that picking a clip's channels copies whole rows.
         values = np.repeat(self._rest[:, None], ticks, axis=1)
         sources = np.zeros(values.shape, np.int32)
@@ -262,7 +262,7 @@ class Mixdown:
 
 
 def _weight(placement: Placement, elapsed: Indices) -> Samples | None:
-    """None where the clip simply replaces what is under it."""
+    """The clip's weight at each tick, with its fades. None if it simply replaces what is under it."""
     fades = placement.fade_in_ticks or placement.fade_out_ticks
     if placement.weight == 1 and not placement.adds and not fades:
         return None

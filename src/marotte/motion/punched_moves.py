@@ -1,4 +1,4 @@
-"""Which firings count at which ticks, where a punch has fired moves over others."""
+"""Which firings count at which ticks, where a punch-in has recorded moves over earlier ones."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ class PunchedFiring(NamedTuple):
 
 
 class Lifetime(NamedTuple):
-    """Outside these ticks, the firing counts as never having been."""
+    """At a tick outside `from_tick` up to `end_tick`, the timeline plays as if the firing did not exist."""
 
     from_tick: float
     end_tick: float
@@ -26,7 +26,7 @@ class Lifetime(NamedTuple):
 
 
 def lifetimes(firings: Sequence[Firing], punched: Sequence[PunchedFiring], rig: Rig) -> list[Lifetime]:
-    """A punch's own count until it ends. Those that it replaces count only from then on."""
+    """A punch-in's firings count until it ends. Lower ones that it replaces count only after that."""
     fired: defaultdict[tuple[int, int, int], set[str]] = defaultdict(set)
     for start_tick, end_tick, firing in punched:
         fired[start_tick, end_tick, firing.rank].add(firing.move)
@@ -46,7 +46,7 @@ def lifetimes(firings: Sequence[Firing], punched: Sequence[PunchedFiring], rig: 
 
 
 def _replaced_by(moves: set[str], rig: Rig) -> set[str]:
-    """These moves, and those that do nothing but set channels which these set, as one mood does another's."""
+    """These moves, and all that only set channels which these set too, such as other moods."""
     touched = {channel for name in moves for channel in rig.moves[name].channels}
     return moves | {
         name

@@ -21,18 +21,19 @@ def unit(vectors: Floats) -> Floats:
 
 
 def applied(matrices: Floats, vectors: Floats) -> Floats:
+    """Each matrix times its vector."""
     return np.asarray((matrices @ vectors[..., None])[..., 0])
 
 
 def about(turns: Floats) -> Floats:
-    """Each turn is its axis times its angle."""
+    """Matrices from rotation vectors, each of which is an axis times an angle."""
     angle = np.maximum(lengths(turns), 1e-30)[..., None, None]
     cross = _crossing(turns) / angle
     return np.asarray(_IDENTITY + np.sin(angle) * cross + (1 - np.cos(angle)) * (cross @ cross))
 
 
 def turn_between(start: Floats, end: Floats) -> Floats:
-    """The least turn from one direction to another. None, if they are opposite or one is zero."""
+    """The smallest rotation vector from one direction to another. Zero if they are opposite or zero."""
     axis = applied(_crossing(start), end)
     return np.asarray(unit(axis) * np.arctan2(lengths(axis), (start * end).sum(axis=-1))[..., None])
 
@@ -57,7 +58,7 @@ def swung(angles: Floats) -> Floats:
 
 
 def spun(matrices: Floats, angles: Floats) -> Floats:
-    """Each followed by a turn about Z."""
+    """Each rotation followed by one about Z."""
     rows = (matrices[..., 0, :] + 1j * matrices[..., 1, :]) * np.exp(1j * angles)[..., None]
     turned = matrices.copy()
     turned[..., 0, :], turned[..., 1, :] = rows.real, rows.imag
@@ -65,7 +66,7 @@ def spun(matrices: Floats, angles: Floats) -> Floats:
 
 
 def angles_of(matrices: Floats) -> Floats:
-    """Undoes `swung`."""
+    """The inverse of `swung`."""
     x, y, z = matrices[..., 0, 2], matrices[..., 1, 2], matrices[..., 2, 2]
     aside = np.maximum(np.hypot(x, y), 1e-30)
     per_length = np.arctan2(aside, z) / aside
@@ -74,7 +75,7 @@ def angles_of(matrices: Floats) -> Floats:
 
 
 def nearest_rotations(matrices: Floats) -> Floats:
-    """Without their scale and shear."""
+    """The matrices with their scale and shear removed."""
     left, _, right = np.linalg.svd(matrices)
     left[..., 2] *= np.sign(np.linalg.det(left @ right))[..., None]
     return np.asarray(left @ right)
@@ -89,14 +90,14 @@ def parted(matrices: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def of_quaternions(turns: Floats) -> Floats:
-    """From x, y, z and w, of any size. All zeros is no turn."""
+    """Matrices from quaternions (x, y, z, w) of any length. All zeros gives the identity."""
     turns = unit(turns)
     cross = _crossing(turns[..., :3])
     return np.asarray(_IDENTITY + 2 * (turns[..., 3:, None] * cross + cross @ cross))
 
 
 def quaternions_of(matrices: Floats) -> Floats:
-    """Undoes `of_quaternions`, and is sound at a half turn."""
+    """The inverse of `of_quaternions`. It is accurate at a half turn too."""
     trace = np.trace(matrices, axis1=-2, axis2=-1)[..., None, None]
     products = np.empty((*matrices.shape[:-2], 4, 4))  # Each part times each other, times four.
     products[..., :3, :3] = matrices + matrices.swapaxes(-1, -2) + (1 - trace) * _IDENTITY
@@ -107,7 +108,7 @@ def quaternions_of(matrices: Floats) -> Floats:
 
 
 def squared(z: Floats, y_hints: Floats, fallbacks: Floats) -> Floats:
-    """Right-handed axes as columns. Where a hint lies along Z, X is as near as can be to the fallback."""
+    """Rotations with these Z columns, and Y nearest the hint. If that is along Z, X nearest the fallback."""
     x = np.cross(unit(y_hints), z)
     for spare in (np.cross(z, fallbacks), np.cross(z, np.roll(z, 1, axis=-1) * (1, -2, 3) + (0.1, 0, 0))):
         if not (is_lost := lengths(x) < _NEARLY_PARALLEL).any():
@@ -118,12 +119,12 @@ def squared(z: Floats, y_hints: Floats, fallbacks: Floats) -> Floats:
 
 
 def rigid(rotations: Floats, offsets: Floats) -> Floats:
-    """Matrices of 4 by 4."""
+    """4 by 4 matrices that rotate and then move."""
     matrices = np.zeros((*rotations.shape[:-2], 4, 4))
     matrices[..., :3, :3], matrices[..., :3, 3], matrices[..., 3, 3] = rotations, offsets, 1
     return matrices
 
 
 def _crossing(vectors: Floats) -> Floats:
-    """The matrices that take a cross product with them."""
+    """For each vector v, the matrix M for which M @ w is v × w."""
     return np.asarray(vectors @ _CROSS).reshape(*vectors.shape[:-1], 3, 3)

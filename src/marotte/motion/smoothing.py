@@ -17,7 +17,7 @@ def _radius(width_ticks: float) -> int:
 
 
 def smoothed(rows: Samples, width_ticks: float) -> Samples:
-    """NaN is passed over, and stays NaN."""
+    """Each column averaged over about `width_ticks` rows. NaN is left out of averages, and stays NaN."""
     radius, known = _radius(width_ticks), ~np.isnan(rows)
     sums = np.stack([np.where(known, rows, 0), known], dtype=float)
     reach = margin_ticks(width_ticks)

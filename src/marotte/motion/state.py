@@ -49,7 +49,7 @@ class State:
 
     @classmethod
     def holding(cls, rig: Rig, names: Sequence[str], values: Samples) -> "State":
-        """Standing still at a known frame, from which the next step moves on without a jump."""
+        """A motionless state with these channels at these values, from which the next step does not jump."""
         numbers = np.zeros((ROW_COUNT, len(names)))
         numbers[[VALUE, SMOOTHED, POSITION]] = values
         return cls(numbers, np.zeros(len(names), np.int32), tick=0).carried(names, rig)
@@ -59,7 +59,7 @@ class State:
         return replace(self, numbers=self.numbers.copy(), sources=self.sources.copy(), solvers=solvers)
 
     def carried(self, names: Sequence[str], rig: Rig) -> "State":
-        """This state, whose channels are `names`, for another rig. Whatever differs is cross-faded.
+        """This state, whose channels are `names`, moved by name to another rig. The next step cross-fades.
 
         A solver keeps its state if that has the same name and shape in both.
         """
@@ -82,7 +82,7 @@ class State:
         )
 
     def restore(self, opening: Opening, rig: Rig, drives: Samples) -> bool:
-        """Goes on from a take's opening, if that was made with this rig and these drives. Says whether."""
+        """Takes on a take's opening, if that has this rig and these drives. Returns whether it did."""
         sizes, stored = ({n: a.size for n, a in each.solvers.items() if a.size} for each in (self, opening))
         is_same = opening.rig_version == rig.version and np.array_equal(opening.drives, drives)
         if not (is_same and opening.numbers.shape == self.numbers.shape and sizes == stored):
@@ -99,7 +99,7 @@ class State:
 
 
 def shared_channels(names: Sequence[str], rig: Rig) -> tuple[Indices, Indices]:
-    """Where in `names`, and where in the rig, the channels that both have are."""
+    """For the channels in both `names` and the rig, aliases included: their places in each."""
     places = np.fromiter(map(rig.index.get, names, repeat(-1)), np.intp, len(names))  # No Python loop.
     for number in np.flatnonzero(places < 0).tolist() if rig.aliases else ():
         places[number] = rig.index.get(rig.aliases.get(names[number], ""), -1)

@@ -64,7 +64,7 @@ def _hand_over_ticks(rig: Rig) -> int:
 
 
 def _hand_overs(rig: Rig, state: State, drives: Drives, tick: int) -> Mask | None:
-    """Note who drives now, and start a cross-fade on each channel that has a new driver."""
+    """Records this tick's sources, and starts a cross-fade wherever one changed. Returns those channels."""
     handed = None
     asked = drives.sources.tobytes()
     if asked != state.asked:
@@ -124,7 +124,7 @@ def _advance(
 
 
 def _cross_fade(level: Level, own: Floats, numbers: Floats, handed: Mask | None, fade: Floats) -> None:
-    """The gap at the hand-over dies away, so the new driver's own motion shows from the first tick."""
+    """Adds a shrinking share of the jump at each hand-over, so that the new driver's motion shows at once."""
     gap, groups = numbers[VALUE] - own, level.groups
     if groups:
         angles = own[groups.channels]

@@ -19,7 +19,7 @@ _SLACK_DEGREES = 1e-3
 
 
 def groups_in(names: Sequence[str]) -> Indices:
-    """A row for each joint that has all three. One with fewer is a hinge, and has only one way to go."""
+    """For each joint whose three `ANGLES` are all in `names`, a row of their places there."""
     places = {name: place for place, name in enumerate(names)}
     joints = (name.removesuffix(ANGLES[2]) for name in names if name.endswith(f".{ANGLES[2]}"))
     rows = [[places.get(joint + angle, -1) for angle in ANGLES] for joint in joints]
@@ -28,6 +28,8 @@ def groups_in(names: Sequence[str]) -> Indices:
 
 @dataclass(slots=True)
 class RotationGroups:
+    """Joints whose three angles are blended as one rotation. Each array has a row a joint."""
+
     channels: Indices
     lowest: Floats
     highest: Floats
@@ -38,7 +40,7 @@ class RotationGroups:
         return cls(channels, lowest[channels], highest[channels]) if len(channels) else None
 
     def gap(self, start: Degrees, end: Degrees) -> Floats:
-        """The turn from one to the other: the short way, unless that passes beyond the joint's limits."""
+        """The rotation vector from `start` to `end`: the short way, unless that crosses a limit."""
         first, last = quaternions(start), quaternions(end)
         is_opposed = (first * last).sum(axis=-1) < 0
         if is_opposed.any():
@@ -49,6 +51,7 @@ class RotationGroups:
         return np.asarray(unit(turn[..., :3]) * np.degrees(angle)[..., None])
 
     def turned(self, start: Degrees, turn: Floats) -> Floats:
+        """The angles after a rotation vector is applied to `start`, within the limits."""
         half = np.radians(lengths(turn))[..., None] / 2
         whole = _product(np.concatenate([unit(turn) * np.sin(half), np.cos(half)], -1), quaternions(start))
         return np.where(half < 1e-9, start, degrees_of(whole).clip(self.lowest, self.highest))
@@ -58,7 +61,7 @@ class RotationGroups:
 
 
 def quaternions(degrees: Degrees) -> Floats:
-    """As x, y, z and w."""
+    """Quaternions (x, y, z, w) from rows of the three angles."""
     half = np.radians(degrees, dtype=float) / 2
     swing, twist = lengths(half[..., :2]), np.exp(1j * half[..., 2])
     aside = (half[..., 0] + 1j * half[..., 1]) * np.sinc(swing / np.pi) * twist.conj()
@@ -67,7 +70,7 @@ def quaternions(degrees: Degrees) -> Floats:
 
 
 def degrees_of(turns: Floats) -> Floats:
-    """Undoes `quaternions`, whatever their size or sign."""
+    """The inverse of `quaternions`, for any length and either sign."""
     x, y, z, w = np.moveaxis(np.where(turns[..., 3:] < 0, -turns, turns), -1, 0)
     twist = np.arctan2(z, w)
     aside = (x + 1j * y) * np.exp(1j * twist)
@@ -75,8 +78,8 @@ def degrees_of(turns: Floats) -> Floats:
     return np.asarray(2 * np.degrees(np.stack([aside.real, aside.imag, twist], axis=-1)))
 
 
-def unbroken(rows: Degrees) -> Floats:
-    """Quaternions for a row at each time, each on the side of the last, so that they can be averaged."""
+def continuous_quaternions(rows: Degrees) -> Floats:
+    """Quaternions for angles over time, signed to be nearest the one before, so that they can be averaged."""
     turns = quaternions(rows)
     flips = ((turns[1:] * turns[:-1]).sum(axis=-1, keepdims=True) < 0).cumsum(axis=0)
     turns[1:] *= 1 - 2 * (flips % 2)

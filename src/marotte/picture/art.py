@@ -1,4 +1,4 @@
-"""What a body or the stage draws with, but does not hold: a show's pictures, and letters."""
+"""How a body or the stage gets a show's images, SVG parts, other files and lettering."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -21,7 +21,7 @@ class Typeface(NamedTuple):
 
 
 class Art(Protocol):
-    """Each gives the same object again for the same arguments. A bad file raises MarotteError."""
+    """Each method returns the same object for the same arguments. A bad file raises MarotteError."""
 
     def image(self, asset: str) -> Image:
         """Upright, over the box from (0, 0) to its size in pixels."""
@@ -30,14 +30,14 @@ class Art(Protocol):
         """An SVG file's element by its number in document order, placed and clipped as it is on the page."""
 
     def read(self, asset: str, reader: Callable[[Path], Found]) -> Found | None:
-        """Any other kind of file. None if it is left out."""
+        """What `reader` makes of any other file in assets/. None if this `Art` leaves files out."""
 
     def lettering(self, text: str, font: Font, color: Color) -> Node:
         """From (0, 0) on the first baseline, with capitals one unit high."""
 
 
 class BlankArt:
-    """For working out where a cartoon's points are, which does not depend on what stands at them."""
+    """An `Art` that reads no file and gives empty pictures, for when only positions matter."""
 
     def image(self, asset: str) -> Image:
         return Image(np.zeros((1, 1, 4), np.uint8), (0, 0, 1, 1))

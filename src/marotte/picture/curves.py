@@ -24,7 +24,7 @@ def points_of(source: Path) -> Curve:
 
 
 def joined(paths: Iterable[Path]) -> Path:
-    """One path of many. Where they overlap they must run the same way round, or they cut a hole."""
+    """The paths as one. Where they overlap, they must wind the same way, or they cut a hole."""
     parts = list(paths)
     return Path("".join(part.verbs for part in parts), np.concatenate([part.points for part in parts]))
 

@@ -9,7 +9,7 @@ from marotte.picture.view_geometry import model_box
 
 
 def extent(node: Node) -> Box | None:
-    """It may be a little large, since it goes by control points and by boxes that are turned whole."""
+    """It may be a little large, since it uses control points and transforms whole boxes. None if empty."""
     if isinstance(node, Image):
         return node.box
     if isinstance(node, View):

@@ -30,18 +30,19 @@ _BERNSTEIN = {
 
 
 def placed(at: complex, degrees: float = 0.0, across: float = 1.0, down: float = 1.0) -> Transform:
-    """Scales, turns clockwise as it is seen, and then moves."""
+    """The transform that scales by `across` and `down`, turns clockwise on screen, and moves to `at`."""
     turn = cmath.rect(1, radians(degrees))
     return turn.real * across, turn.imag * across, -turn.imag * down, turn.real * down, at.real, at.imag
 
 
 def combined(outer: Transform, inner: Transform) -> Transform:
+    """The transform that applies `inner` and then `outer`."""
     (a, b, c, d, e, f), (g, h, i, j, k, m) = outer, inner
     return a * g + c * h, b * g + d * h, a * i + c * j, b * i + d * j, a * k + c * m + e, b * k + d * m + f
 
 
 def inverted(transform: Transform) -> Transform:
-    """One that flattens everything has none, and gives the identity."""
+    """The inverse, or the identity if there is none."""
     a, b, c, d, e, f = transform
     if not (area := a * d - b * c):
         return IDENTITY
@@ -78,7 +79,7 @@ def polylines(path: Path) -> list[Curve]:
 
 
 def outlines(node: Node, transform: Transform = IDENTITY) -> Iterator[tuple[Curve, bool]]:
-    """Every line in it, and whether that is filled. Clips are not allowed for, and a View is its box."""
+    """Every subpath as a polyline, and whether it is filled. Clips are ignored, and a View gives its box."""
     if isinstance(node, Group):
         for child in node.children if node.opacity else ():
             yield from outlines(child, combined(transform, node.transform))
@@ -89,7 +90,7 @@ def outlines(node: Node, transform: Transform = IDENTITY) -> Iterator[tuple[Curv
 
 
 def solid_fills(node: Node, transform: Transform = IDENTITY) -> Iterator[tuple[Shape, Transform, Color]]:
-    """Its shapes that hide most of what is behind them, in painting order, each with its mean colour."""
+    """The mostly opaque filled shapes in painting order, each with its transform and mean colour."""
     if isinstance(node, Group):
         for child in node.children if node.opacity > _SOLID else ():
             yield from solid_fills(child, combined(transform, node.transform))
@@ -101,7 +102,7 @@ def solid_fills(node: Node, transform: Transform = IDENTITY) -> Iterator[tuple[S
 
 
 def bounds(node: Node, transform: Transform = IDENTITY) -> Box | None:
-    """Of its lines' middles. None if it is empty."""
+    """The box round its paths, ignoring the width of strokes. None if it is empty."""
     if not (lines := [line for line, _ in outlines(node, transform)]):
         return None
     points = np.concatenate(lines)

@@ -12,17 +12,18 @@ from marotte.picture.scene import Mesh, Model, Scene, View
 Layer = tuple[int, Literal["surface", "ink"]]  # The index of a mesh, and a pass.
 
 
-class _Anchors(NamedTuple):
-    """What stands for each mesh as a whole."""
+class _MeshCentres(NamedTuple):
+    """One node and one point for each mesh, by which it is sorted and tested for mirroring."""
 
     nodes: NDArray[np.intp]  # The one that moves most of it.
     middles: NDArray[np.float64]  # Shape (n, 4), unposed.
 
 
-_anchors: WeakKeyDictionary[Model, _Anchors] = WeakKeyDictionary()
+_centres: WeakKeyDictionary[Model, _MeshCentres] = WeakKeyDictionary()
 
 
 def layers_of(view: View) -> list[Layer]:
+    """Opaque surfaces, then their outlines, then blended meshes by `order` and from far to near."""
     scene, meshes = view.scene, view.scene.model.meshes
     shown = [number for number, mesh in enumerate(meshes) if len(mesh.triangles)]
     opaque = [number for number in shown if meshes[number].material.clearness != "blend"]
@@ -30,7 +31,7 @@ def layers_of(view: View) -> list[Layer]:
     layers += [(number, "ink") for number in opaque if _has_ink(meshes[number], view)]
     if len(opaque) == len(shown):
         return layers
-    middles = np.einsum("nij,nj->ni", _skinning(scene), _anchors_of(scene.model).middles)
+    middles = np.einsum("nij,nj->ni", _skinning(scene), _centres_of(scene.model).middles)
     nearness = (middles @ view.lens.axes()[2]).tolist()
     for number in sorted({*shown} - {*opaque}, key=lambda n: (meshes[n].material.order, nearness[n], n)):
         own: list[Layer] = [(number, "surface")]
@@ -42,12 +43,12 @@ def layers_of(view: View) -> list[Layer]:
 
 
 def mirrored_meshes(scene: Scene) -> list[int]:
-    """Those whose triangles a negative scale has turned clockwise."""
+    """The indices of the meshes whose triangles a negative scale has turned clockwise."""
     return [*np.flatnonzero(np.linalg.det(_skinning(scene)[..., :3]) < 0).tolist()]
 
 
 def outward_triangles(scene: Scene) -> list[NDArray[np.uint32]]:
-    """Each mesh's, anticlockwise from outside once it is posed."""
+    """Each mesh's triangles, wound anticlockwise from outside in this pose."""
     triangles = [mesh.triangles for mesh in scene.model.meshes]
     for number in mirrored_meshes(scene):
         triangles[number] = triangles[number][:, ::-1]
@@ -59,16 +60,16 @@ def _has_ink(mesh: Mesh, view: View) -> bool:
 
 
 def _skinning(scene: Scene) -> NDArray[np.float64]:
-    nodes = _anchors_of(scene.model).nodes
+    nodes = _centres_of(scene.model).nodes
     return scene.transforms[nodes, :3] @ scene.model.inverse_rest[nodes]
 
 
-def _anchors_of(model: Model) -> _Anchors:
-    if model not in _anchors:
+def _centres_of(model: Model) -> _MeshCentres:
+    if model not in _centres:
         nodes, middles = np.zeros(len(model.meshes), np.intp), np.ones((len(model.meshes), 4))
         for number, mesh in enumerate(model.meshes):
             if len(mesh.positions):
                 nodes[number] = np.bincount(mesh.nodes.ravel(), mesh.weights.ravel()).argmax()
                 middles[number, :3] = (mesh.positions.min(axis=0) + mesh.positions.max(axis=0)) / 2
-        _anchors[model] = _Anchors(nodes, middles)
-    return _anchors[model]
+        _centres[model] = _MeshCentres(nodes, middles)
+    return _centres[model]

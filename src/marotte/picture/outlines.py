@@ -1,4 +1,4 @@
-"""Toon outlines: how wide they are, and which way a mesh swells to make them."""
+"""Toon outlines, which are painted as the back of a slightly inflated mesh."""
 
 from typing import NamedTuple
 
@@ -13,13 +13,12 @@ _OWN_SETBACK = 3.0  # In widths.
 
 class Ink(NamedTuple):
     width_m: float  # 0 for none.
-    # Away from the eye, so that it does not come through in hollows, nor a thin thing's through what that
-    # lies on.
+    # How far it is pushed away from the eye, so that it does not show through nearby surfaces.
     setback_m: float
 
 
 def ink_of(mesh: Mesh, size_m: float) -> Ink:
-    """Unless its material has a Toon, it is only for a View with toon shading."""
+    """A mesh's outline. It is painted only if the material has a Toon, or the View has toon shading."""
     material, width_m = mesh.material, INK_WIDTH * size_m
     if material.toon:
         return Ink(material.toon.ink_width_m, _OWN_SETBACK * material.toon.ink_width_m)
@@ -29,7 +28,7 @@ def ink_of(mesh: Mesh, size_m: float) -> Ink:
 
 
 def swellings(model: Model) -> list[Vertices]:
-    """For each mesh, the way that each vertex moves to make its outline, which must not split at a crease."""
+    """For each mesh, the direction in which each vertex is inflated. Vertices at one place share one."""
     swelling = [mesh.normals for mesh in model.meshes]
     inked = [(n, m) for n, m in enumerate(model.meshes) if m.is_solid and ink_of(m, 1).width_m]
     # Meshes of separate triangles are the colours of one faceted surface, so they are joined to each other.

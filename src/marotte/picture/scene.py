@@ -145,7 +145,7 @@ class Scene:
         return self.tints.get(material) or material.tint()
 
     def posed(self, mesh: Mesh) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Its positions and unit normals."""
+        """The mesh's morphed and skinned positions, and its unit normals."""
         positions, normals = mesh.morphed(self.weights)
         blended = np.einsum("vk,vkij->vij", mesh.weights, self.skinning()[:, :3][mesh.nodes])
         linear = blended[..., :3]
@@ -188,7 +188,7 @@ class Lens:
         return np.array([x, y, depth / distance, away / distance])
 
     def projected(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
-        """X, y and depth, in the last axis."""
+        """Points in the scene as x, y and depth, as `matrix` describes them."""
         matrix = self.matrix()
         seen = points @ matrix[:, :3].T + matrix[:, 3]
         return np.asarray(seen[..., :3] / seen[..., 3:].clip(1e-6))
@@ -196,7 +196,7 @@ class Lens:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class View:
-    """A Scene as a part of a Drawing, in the lens's x and y. All but the model and its shadow is clear."""
+    """A Scene as a node of a Drawing, in the lens's x and y. All but model and shadow is transparent."""
 
     scene: Scene
     lens: Lens

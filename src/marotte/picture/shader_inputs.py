@@ -1,4 +1,4 @@
-"""What the shaders of film/gl/shaders are told of each mesh, on film and in the browser alike."""
+"""Each mesh's defines, uniforms and textures for film/gl/shaders, on film and in the browser alike."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,20 +23,22 @@ class ShaderInputs(NamedTuple):
 def look_of(mesh: Mesh, model: Model) -> ShaderInputs:
     material, toon, ink = mesh.material, mesh.material.toon, ink_of(mesh, model_size_m(model))
     is_blended, textures = material.clearness == "blend", _textures(mesh)
-    own = _words(CUT=material.clearness == "cut", BLENDED=is_blended)
-    coating = _words(MAPPED=bool(textures), TEXTURED="image" in textures, TINGED=mesh.colors is not None)
-    shading = _words(
+    own = _defines(CUT=material.clearness == "cut", BLENDED=is_blended)
+    color_words = _defines(
+        MAPPED=bool(textures), TEXTURED="image" in textures, TINGED=mesh.colors is not None
+    )
+    shading = _defines(
         OWN_TOON=bool(toon),
         SHADE_TEXTURED="shadeImage" in textures,
         SHADE_ALIKE=bool(toon and toon.shade_texture is material.texture),
         GLOW_TEXTURED="glowImage" in textures,
     )
-    defined = {"surface": own + coating + shading}
+    defined = {"surface": own + color_words + shading}
     if ink.width_m:
         is_coated = bool(own or (toon and toon.is_ink_lit))
-        defined["ink"] = own + coating * is_coated + _words(OWN_TOON=bool(toon))
+        defined["ink"] = own + color_words * is_coated + _defines(OWN_TOON=bool(toon))
     if mesh.is_solid and not is_blended:
-        defined["cast"] = own + coating * bool(own)
+        defined["cast"] = own + color_words * bool(own)
     uniforms: dict[str, Sequence[float]] = {
         **_tint_uniforms(material.tint()),
         "finish": [material.gloss, material.is_unlit and not toon, material.cutoff],
@@ -58,14 +60,14 @@ def look_of(mesh: Mesh, model: Model) -> ShaderInputs:
 
 
 def attributes_of(mesh: Mesh) -> dict[str, Vertices]:
-    """All but its nodes and its swelling."""
+    """Its vertex attributes, except for its nodes and its outline normals."""
     arrays = {"position": mesh.positions, "normal": mesh.normals, "weights": mesh.weights}
     optional = {"uv": mesh.uvs if _textures(mesh) else None, "tinge": mesh.colors}
     return arrays | {name: array for name, array in optional.items() if array is not None}
 
 
 def tinted_uniforms(scene: Scene) -> dict[int, Uniforms]:
-    """For each mesh that is tinted in this frame, those that replace its ShaderInputs's."""
+    """By the index of each mesh that is tinted in this frame, the uniforms that replace its usual ones."""
     meshes = enumerate(scene.model.meshes if scene.tints else ())
     return {n: _tint_uniforms(scene.tints[m.material]) for n, m in meshes if m.material in scene.tints}
 
@@ -90,5 +92,5 @@ def _textures(mesh: Mesh) -> dict[str, Texture]:
     return {name: each for name, each in textures.items() if each is not None and mesh.uvs is not None}
 
 
-def _words(**are_defined: bool) -> list[str]:
+def _defines(**are_defined: bool) -> list[str]:
     return [word for word, is_defined in are_defined.items() if is_defined]

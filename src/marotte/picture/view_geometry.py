@@ -1,4 +1,4 @@
-"""What every painter needs to know of a View: where it lies, and what its shaders are told."""
+"""What every painter needs to know of a View: its bounds, and its shaders' uniforms."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -27,8 +27,8 @@ class _Boxes(NamedTuple):
     ends: Floats  # Shape (n, 2, 3): low and high.
 
 
-class _Reach(NamedTuple):
-    """A box round the vertices that each node moves. Skin is a blend, so it stays within their hull."""
+class _ModelBounds(NamedTuple):
+    """A box round the vertices that each node moves. Skinned vertices stay within the hull of these."""
 
     boxes: _Boxes
     corners: Floats  # Of those, with shape (n, 4, 8).
@@ -38,7 +38,7 @@ class _Reach(NamedTuple):
     ink_m: float  # The widest outline.
 
 
-_reaches: WeakKeyDictionary[Model, _Reach] = WeakKeyDictionary()
+_bounds: WeakKeyDictionary[Model, _ModelBounds] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,32 +49,32 @@ class ViewGeometry:
 
 
 def sight_of(view: View) -> ViewGeometry | None:
-    """None if there is nothing to see."""
+    """The View's bounds and its shadow's square. None if its model is empty."""
     if not len(points := _hull_points(view)):
         return None
-    reach = _reach(view.scene.model)
-    size_m, ground = reach.size_m, None
+    bounds = _bounds_of(view.scene.model)
+    size_m, ground = bounds.size_m, None
     if view.has_shadow and view.lens.eye[1] > 0:
         fallen = np.array([points[:, 0], points[:, 2] - SHADOW_LEAN * points[:, 1].clip(0)])
         low, high = fallen.min(axis=1) - SHADOW_BLUR * size_m, fallen.max(axis=1) + SHADOW_BLUR * size_m
         (x, z), half = ((low + high) / 2).tolist(), (high - low) / 2
         ground = x, z, 1.04 * float(half.max())
         points = np.concatenate([points, np.insert((x, z) + 1.04 * half * _SQUARE, 1, 0, axis=1)])
-    return ViewGeometry(_box(view, points, 2 * reach.ink_m), size_m, ground)
+    return ViewGeometry(_box(view, points, 2 * bounds.ink_m), size_m, ground)
 
 
 def model_size_m(model: Model) -> float:
     """Its longest side at rest."""
-    return _reach(model).size_m
+    return _bounds_of(model).size_m
 
 
 def model_box(view: View) -> tuple[float, float, float, float] | None:
-    """Without the shadow. It may be a little large."""
+    """A box round the posed model without its shadow, in the lens's x and y. It may be a little large."""
     return _box(view, points, 0) if len(points := _hull_points(view)) else None
 
 
 def view_uniforms(view: View, sight: ViewGeometry) -> dict[str, list[float]]:
-    """Matrices go column by column."""
+    """The uniforms that all of a View's meshes share. Matrices go column by column."""
     lens, axes = view.lens, view.lens.axes()
     return {
         "lens": lens.matrix().T.ravel().tolist(),
@@ -101,15 +101,15 @@ def _box(view: View, points: Floats, margin_m: float) -> tuple[float, float, flo
 
 
 def _hull_points(view: View) -> Floats:
-    reach = _reach(view.scene.model)
-    corners = _morphed_corners(reach, view.scene) if view.scene.weights.any() else reach.corners
-    return (view.scene.transforms[reach.boxes.nodes, :3] @ corners).swapaxes(1, 2).reshape(-1, 3)
+    bounds = _bounds_of(view.scene.model)
+    corners = _morphed_corners(bounds, view.scene) if view.scene.weights.any() else bounds.corners
+    return (view.scene.transforms[bounds.boxes.nodes, :3] @ corners).swapaxes(1, 2).reshape(-1, 3)
 
 
-def _morphed_corners(reach: _Reach, scene: Scene) -> Floats:
-    weights = np.append(scene.weights, 0)[reach.weights.clip(max=len(scene.weights))]
-    grown, ends = np.sort(weights[:, None, None] * reach.offsets.ends, axis=1), reach.boxes.ends.copy()
-    np.add.at(ends, np.searchsorted(reach.boxes.nodes, reach.offsets.nodes), grown)
+def _morphed_corners(bounds: _ModelBounds, scene: Scene) -> Floats:
+    weights = np.append(scene.weights, 0)[bounds.weights.clip(max=len(scene.weights))]
+    grown, ends = np.sort(weights[:, None, None] * bounds.offsets.ends, axis=1), bounds.boxes.ends.copy()
+    np.add.at(ends, np.searchsorted(bounds.boxes.nodes, bounds.offsets.nodes), grown)
     return _corners(ends)
 
 
@@ -119,14 +119,14 @@ def _corners(ends: Floats) -> Floats:
     return corners
 
 
-def _reach(model: Model) -> _Reach:
-    if model not in _reaches:
-        places = [_followed(model, mesh, slice(None), mesh.positions, 1) for mesh in model.meshes]
+def _bounds_of(model: Model) -> _ModelBounds:
+    if model not in _bounds:
+        places = [_in_node_coordinates(model, mesh, slice(None), mesh.positions, 1) for mesh in model.meshes]
         boxes, count = _boxes(places), max(len(model.nodes), 1)
         moves = []
         for mesh in model.meshes:
             for morph in mesh.morphs:
-                nodes, moved = _followed(model, mesh, morph.vertices, morph.positions, 0)
+                nodes, moved = _in_node_coordinates(model, mesh, morph.vertices, morph.positions, 0)
                 moves.append((morph.weight * count + nodes, moved))
         keys, ends = _boxes(moves)
         weights, nodes = np.divmod(keys, count)
@@ -136,14 +136,14 @@ def _reach(model: Model) -> _Reach:
         at_rest = model.rest[boxes.nodes, :3] @ corners
         size_m = max(float(np.ptp(at_rest, axis=(0, 2)).max()) if len(corners) else 0.0, 1e-6)
         ink_m = max((ink_of(mesh, size_m).width_m for mesh in model.meshes), default=0.0)
-        _reaches[model] = _Reach(boxes, corners, offsets, weights, size_m, ink_m)
-    return _reaches[model]
+        _bounds[model] = _ModelBounds(boxes, corners, offsets, weights, size_m, ink_m)
+    return _bounds[model]
 
 
-def _followed(
+def _in_node_coordinates(
     model: Model, mesh: Mesh, vertices: NDArray[np.uint32] | slice, vectors: Vertices, w: float
 ) -> tuple[NDArray[np.intp], Floats]:
-    """Each node that each vertex follows, and a column for its vector in that node's coordinates."""
+    """For each pair of a vertex and a node that moves it: the node, and the vector in its coordinates."""
     chosen, slots = np.nonzero(mesh.weights[vertices])
     nodes, vectors = mesh.nodes[vertices][chosen, slots].astype(np.intp), vectors[chosen]
     rows = (model.inverse_rest[:, axis][nodes] for axis in range(3))
@@ -151,7 +151,7 @@ def _followed(
 
 
 def _boxes(parts: list[tuple[NDArray[np.intp], Floats]]) -> _Boxes:
-    """Round the columns that have the same number, in order of those."""
+    """For each distinct number, in rising order, the box round the columns that have it."""
     if not any(len(numbers) for numbers, _ in parts):
         return _Boxes(np.zeros(0, np.intp), np.zeros((0, 2, 3)))
     numbers, columns = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))

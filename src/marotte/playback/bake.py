@@ -50,13 +50,14 @@ class Sampling:
 
 
 def bake(opened: OpenShow, ticks: int, snaps: dict[int, float] | None = None) -> Iterator[Samples]:
-    """Blocks of frames from tick 0, with channels in the order of `opened.rig.index`.
+    """The first `ticks` frames, in blocks, with channels in the order of `opened.rig.index`.
 
-    `snaps` is given each tick that first shows a held step, with the time at which that step began.
+    `snaps` is filled with each tick that first shows a step that is not eased, and the time at which that
+    step began.
     """
     require_playable(opened)
     if opened.snapshot:
-        yield from _held(opened.snapshot, opened.rig, ticks)
+        yield from _snapshot_frames(opened.snapshot, opened.rig, ticks)
         return
     rig, mixer = opened.rig, mixdown(opened)
     arbiter, state, stretch = Arbiter(rig), State.at_rest(rig), None
@@ -73,7 +74,7 @@ def bake(opened: OpenShow, ticks: int, snaps: dict[int, float] | None = None) ->
         yield frames
 
 
-def _held(snapshot: Snapshot, rig: Rig, ticks: int) -> Iterator[Samples]:
+def _snapshot_frames(snapshot: Snapshot, rig: Rig, ticks: int) -> Iterator[Samples]:
     frame = np.array([snapshot.values.get(name, rig.rest[n]) for name, n in rig.index.items()], np.float32)
     for first_tick in range(0, ticks, _BLOCK_TICKS):
         yield np.tile(frame, (min(_BLOCK_TICKS, ticks - first_tick), 1))
@@ -94,7 +95,7 @@ def bake_at(opened: OpenShow, sampling: Sampling) -> Iterator[tuple[Floats, Samp
     """
 
     def timed(first: int, end: int) -> tuple[Floats, Floats]:
-        """In seconds and in ticks. Only a block's are held, however long the film."""
+        """These samples' times, in seconds and in ticks."""
         times_s = sampling.start_s + np.arange(first, min(end, sampling.count)) / float(sampling.fps)
         return times_s, (times_s * opened.show.rate_hz).round(4)
 

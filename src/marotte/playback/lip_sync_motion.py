@@ -27,7 +27,7 @@ def puppet_mouth(show: Show, name: str) -> MouthChannels:
 
 
 def chosen_speaker(show: Show, name: str | None) -> str:
-    """By default, the only puppet."""
+    """`name`, or else the show's only puppet. Raises MarotteError if that has no mouth."""
     seen = [puppet for puppet in show.seen_bodies() if puppet not in show.guests()]
     if len(seen) != 1 and not name:
         raise MarotteError(
@@ -51,7 +51,7 @@ def fixed_frames(take: Take, fixes: tuple[MouthFix, ...]) -> tuple[Indices, Floa
 
 
 class LipSyncMotion:
-    """Between phrases it drives nothing, so the layers below show through."""
+    """Lip sync as a `Motion`. Between phrases it drives nothing, so the layers below show through."""
 
     printed = False
 

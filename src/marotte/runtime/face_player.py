@@ -29,7 +29,7 @@ class FacePlayer:
     @property
     def is_idle(self) -> bool:
         """As of the last tick."""
-        return self._performance.moves.prompter.is_idle
+        return self._performance.moves.firings.is_idle
 
     def play_out(self) -> list[Samples]:
         """Every frame until all keys have been performed."""

@@ -1,4 +1,4 @@
-"""Coarticulation: each part of the mouth moves between shapes at its own pace, and as far as each insists."""
+"""Coarticulation: each part of the mouth moves between shapes at its own pace, weighted by each shape."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,7 +22,7 @@ _PARTS = {
     "bare": (0.016, (0, 0.8, 0.6, 0.6, 0.1, 0, 0, 0.5, 0), (4, 1, 1, 1, 1, 2, 3, 1, 1)),
     "tongue": (0.016, (0, 0, 0, 0, 0, 0, 0, 1, 0), (1, 1, 1, 1, 1, 1, 1, 2, 1)),
 }
-_WHOLE_SHAPE_S, _WHOLE_SHAPE_INSISTENCE = 0.018, np.array((4, 1, 1, 1, 1, 1.5, 3, 1, 0.7))
+_WHOLE_SHAPE_S, _WHOLE_SHAPE_IMPORTANCE = 0.018, np.array((4, 1, 1, 1, 1, 1.5, 3, 1, 0.7))
 _QUIETEST_JAW = 0.65  # The part of its opening that is left to a whisper.
 _SYLLABLE_JAW = 0.18
 _PAUSE_FRAMES = 18  # A mouth still counts as speaking this near to a shape.
@@ -38,7 +38,7 @@ class Articulation(NamedTuple):
     loudness: Floats
 
     def at(self, frames: Floats) -> "Articulation":
-        """Between frames, all but the shapes are joined by straight lines."""
+        """At these fractional frames. All but `shapes` are interpolated."""
         known = np.arange(len(self.shapes))
 
         def read(values: Floats) -> Floats:
@@ -60,14 +60,14 @@ def frame_shapes(cues: Sequence[MouthCue], frames: int) -> Indices:
 
 
 def articulate(shapes: Indices, loudness: Floats) -> Articulation:
-    """It looks as far ahead as there are frames, so it serves live speech too."""
+    """The mouth's parts for these frames' shapes. It may be given any window of frames, as in live speech."""
     parts = {
-        name: _blended(np.array(targets, float)[shapes], np.array(insistence, float)[shapes], slowness_s)
-        for name, (slowness_s, targets, insistence) in _PARTS.items()
+        name: _blended(np.array(targets, float)[shapes], np.array(importance, float)[shapes], slowness_s)
+        for name, (slowness_s, targets, importance) in _PARTS.items()
     }
-    insistence, evenly = _WHOLE_SHAPE_INSISTENCE[shapes], np.ones(len(shapes))
+    importance, evenly = _WHOLE_SHAPE_IMPORTANCE[shapes], np.ones(len(shapes))
     loudness = _blended(loudness, evenly, 0.03)
-    weights = [_blended(1.0 * (shapes == n), insistence, _WHOLE_SHAPE_S) for n in SHAPE_NUMBERS.values()]
+    weights = [_blended(1.0 * (shapes == n), importance, _WHOLE_SHAPE_S) for n in SHAPE_NUMBERS.values()]
     # One long B may hold several syllables, which only the loudness shows.
     parts["jaw"] += _SYLLABLE_JAW * weights[SHAPE_NUMBERS["B"]] * loudness**2
     parts["jaw"] *= _QUIETEST_JAW + (1 - _QUIETEST_JAW) * loudness
@@ -76,10 +76,10 @@ def articulate(shapes: Indices, loudness: Floats) -> Articulation:
     return Articulation(parts, np.column_stack(weights), shapes, speaking, loudness)
 
 
-def _blended(values: Floats, insistence: Floats, slowness_s: float, reach: int = _PAUSE_FRAMES) -> Floats:
+def _blended(values: Floats, importance: Floats, slowness_s: float, reach: int = _PAUSE_FRAMES) -> Floats:
     """Cohen and Massaro's model: a mean, weighted by a dominance that dies away both ways in time."""
     dominance = np.exp(-np.abs(np.arange(-reach, reach + 1)) / (slowness_s * FRAMES_HZ))
-    return _summed(values * insistence, dominance) / _summed(insistence, dominance)
+    return _summed(values * importance, dominance) / _summed(importance, dominance)
 
 
 def _summed(values: Floats, window: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The outline of each frame's spectrum, in the form that pocketsphinx's model was trained on."""
+"""Mel cepstra (MFCCs) of each frame, in the form that pocketsphinx's model was trained on."""
 
 import numpy as np
 

@@ -61,7 +61,7 @@ def _periodicity(windows: Samples) -> Floats:
 
 
 def measure_levels(blocks: Iterable[Samples], frames: int) -> Levels:
-    """Each frame's window is centred on its end."""
+    """From blocks at `LISTENING_HZ`. Each frame's window is centred on the frame's end."""
     levels = Levels(np.full(frames, SILENCE_DB), np.zeros(frames))
     waiting = np.zeros(0, np.float32)
     done = 1
@@ -90,7 +90,7 @@ def _around(values: Floats, reach_frames: int, beyond: float) -> Floats:
 
 
 def _background_db(level_db: Floats, is_song: bool) -> Floats:
-    """The level that lasts longer than a held note, or in speech, that is steadier than any voice."""
+    """Each frame's noise floor: a level that outlasts a held note or, in speech, is very steady."""
     # Mains hum beats against the frames, so the background is measured by its peaks.
     peaks_db = _around(level_db, 2, SILENCE_DB).max(axis=1)
     reach = (_LONGEST_NOTE_FRAMES if is_song else LONGEST_VOWEL_FRAMES) // 2
@@ -105,7 +105,7 @@ def _background_db(level_db: Floats, is_song: bool) -> Floats:
 
 
 def voice_frames(levels: Levels, *, is_song: bool = False) -> Mask:
-    """Vowels, and the sound near them."""
+    """Which frames are vowels, or audible sound near a vowel."""
     level_db = levels.level_db
     noise_db = _background_db(level_db, is_song)
     is_audible = level_db > noise_db + ABOVE_NOISE_DB / 2
@@ -125,10 +125,11 @@ def voice_frames(levels: Levels, *, is_song: bool = False) -> Mask:
 
 
 def loud_level_db(levels: Levels, is_voice: Mask) -> float:
-    """That of this speaker's loud vowels."""
+    """The level of this speaker's loud vowels."""
     return float(np.percentile(levels.level_db[is_voice], 90)) if is_voice.any() else 0.0
 
 
 def loudness(levels: Levels, is_voice: Mask) -> Floats:
+    """From 0 to 1, where 1 is the speaker's loud vowels. It is 0 where there is no voice."""
     below_db = loud_level_db(levels, is_voice) - levels.level_db
     return np.where(is_voice, np.clip(1 - below_db / LOUDNESS_RANGE_DB, 0, 1), 0.0)

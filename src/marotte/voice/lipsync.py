@@ -21,8 +21,8 @@ from marotte.voice.levels import (
 )
 from marotte.voice.mono import PCM_FRAME_SAMPLES, Pcm, Side, frame_count, listening_blocks
 from marotte.voice.recogniser import Recogniser, Recognition
-from marotte.voice.recognisers import recognisers
-from marotte.voice.shapes import LETTERS, Phone, Track, cues_of, plan_shapes, shapes_by_loudness
+from marotte.voice.recogniser_pool import recogniser_pool
+from marotte.voice.shapes import LETTERS, Phone, Track, cues_of, shapes_by_loudness, shapes_for_phones
 from marotte.voice.sphinx import model_folder
 from marotte.voice.transcript import Transcript
 
@@ -33,7 +33,7 @@ Piece = tuple[int, int]  # Frames, with the end excluded.
 _MARGIN_FRAMES = 25
 _LONGEST_PIECE_FRAMES = 12 * FRAMES_HZ
 _FRAMES_WORTH_A_PROCESS = 10 * FRAMES_HZ
-_SHORTEST_CRY_FRAMES = 8
+_SHORTEST_WORDLESS_FRAMES = 8
 _SUNG_RANGE_DB = 25.0
 _NO_VOICE = "No voice was heard, so the mouth stays shut."
 
@@ -48,9 +48,10 @@ def lip_sync(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Speech:
-    """`pcm` is (n, 2) at 48 kHz. Nothing quieter than `threshold_db`, of either sign, moves the mouth.
+    """Mouth cues for `pcm`, which is (n, 2) at 48 kHz.
 
-    `progress` is told the frames of work done, and their total.
+    Nothing quieter than `threshold_db`, whose sign is ignored, moves the mouth. `progress` gets the frames of
+    work done, and their total.
     """
     if threshold_db is not None and not abs(threshold_db) <= 100:
         raise MarotteError(
@@ -70,7 +71,7 @@ def lip_sync(
     else:
         model_folder()
         pieces = _pieces(levels, is_voice)
-        heard = _listen(pcm, side, pieces, method, script, jobs, progress)
+        heard = _recognise_pieces(pcm, side, pieces, method, script, jobs, progress)
         track, words = _joined(pieces, heard, is_voice, loud)
     if not is_voice.any():
         notes = (_NO_VOICE,)
@@ -109,22 +110,22 @@ def _pieces(levels: Levels, is_voice: Mask) -> list[Piece]:
     return pieces
 
 
-def _listen(
+def _recognise_pieces(
     pcm: Pcm, side: Side, pieces: list[Piece], method: Method, script: Transcript, jobs: int,
     progress: Progress | None,
 ) -> list[Recognition]:  # fmt: skip
-    def job(at: int, hear: Callable[..., Recognition], *more: Any) -> tuple[Any, tuple[Any, ...]]:
+    def job(at: int, recognise: Callable[..., Recognition], *more: Any) -> tuple[Any, tuple[Any, ...]]:
         start, end = pieces[at]
         blocks = listening_blocks(pcm[start * PCM_FRAME_SAMPLES : end * PCM_FRAME_SAMPLES], side)
-        return hear, (np.concatenate(list(blocks)), *more)
+        return recognise, (np.concatenate(list(blocks)), *more)
 
     frames = [end - start for start, end in pieces]
     total = sum(frames) * (2 if script.spoken else 1)
     done = 0
     heard: dict[int, Recognition] = {}
-    with recognisers(min(jobs, len(pieces), sum(frames) // _FRAMES_WORTH_A_PROCESS)) as run:
+    with recogniser_pool(min(jobs, len(pieces), sum(frames) // _FRAMES_WORTH_A_PROCESS)) as run:
 
-        def hear_all(calls: dict[int, tuple[Any, ...]]) -> None:
+        def recognise_all(calls: dict[int, tuple[Any, ...]]) -> None:
             nonlocal done
             done += sum(frames) - sum(frames[at] for at in calls)
             results = run([partial(job, at, *call) for at, call in calls.items()])
@@ -134,12 +135,14 @@ def _listen(
                 if progress:
                     progress(done, total)
 
-        hear_all(dict.fromkeys(range(len(pieces)), (Recogniser.hear, method == "words")))
+        recognise_all(dict.fromkeys(range(len(pieces)), (Recogniser.recognise, method == "words")))
         if script.spoken:
             grammars = enumerate(
                 script.grammars([[word.text for word in piece.words] for piece in heard.values()])
             )
-            hear_all({at: (Recogniser.hear_again, heard[at], arcs) for at, arcs in grammars if arcs})
+            recognise_all(
+                {at: (Recogniser.recognise_with_grammar, heard[at], arcs) for at, arcs in grammars if arcs}
+            )
     if progress and total:
         progress(total, total)
     return list(heard.values())
@@ -162,8 +165,12 @@ def _joined(
             Word((offset + start) / FRAMES_HZ, (offset + end) / FRAMES_HZ, text)
             for start, end, text in piece.words
         ]
-    is_cry = loud > CLEARLY_LOUD  # A laugh or a long "aah" is no word, but the mouth must open.
+    is_wordless = loud > CLEARLY_LOUD  # A laugh or a long "aah" is no word, but the mouth must open.
     for start, end, _ in phones:
-        is_cry[start:end] = False
-    phones += [Phone(start, end, "AH") for start, end in runs(is_cry) if end - start >= _SHORTEST_CRY_FRAMES]
-    return plan_shapes(phones, len(is_voice), fits), tuple(words)
+        is_wordless[start:end] = False
+    phones += [
+        Phone(start, end, "AH")
+        for start, end in runs(is_wordless)
+        if end - start >= _SHORTEST_WORDLESS_FRAMES
+    ]
+    return shapes_for_phones(phones, len(is_voice), fits), tuple(words)

@@ -24,7 +24,7 @@ _FORGETTING_DB_A_FRAME = 1 / FRAMES_HZ
 
 
 class LiveGate:
-    """A pitched sound above the background opens it, and quiet or mere noise shuts it."""
+    """A voice detector. A pitched sound above the background opens it, and quiet or noise shuts it."""
 
     def __init__(self) -> None:
         self.is_open = False
@@ -35,7 +35,7 @@ class LiveGate:
         self._voiced_frames = 0
         self._since_vowel_frames = self._since_sound_frames = LONGEST_VOWEL_FRAMES
 
-    def hear(self, window: Samples) -> None:
+    def feed(self, window: Samples) -> None:
         level_db, periodicity = (float(values[0]) for values in window_levels(window[None]))
         self._levels_db.append(level_db)
         self._peaks_db.append(max(self._levels_db))

@@ -31,7 +31,7 @@ from marotte.voice.shapes import FITS, LETTERS, MOST_CHANGES_HZ, SHORTEST_CUE_FR
 # 100 ms is for resamplers.
 _AHEAD_FRAMES = 7
 _CHANGE_MARGIN = 0.2
-_MARGIN_A_CHANGE_OWED = 0.4
+_MARGIN_A_RECENT_CHANGE = 0.4
 _FREE_CHANGES = 1.0
 
 
@@ -55,60 +55,60 @@ class LiveLips:
         self._phones = LivePhones()
         self._waiting = np.zeros(0, np.float32)
         self._fed_samples = 0
-        self._heard_frames = 0
+        self._analysed_frames = 0
         self._loudness: deque[float] = deque(maxlen=_AHEAD_FRAMES + 1)
         self._shape = REST_NUMBER
         self._held_frames = SHORTEST_CUE_FRAMES
-        self._changes_owed = 0.0
+        self._recent_changes = 0.0
 
     def feed(self, mono: Pcm) -> list[LipFrame]:
         """`mono` is at 48 kHz, and of any length."""
         samples = to_samples(mono)
         self._fed_samples += len(samples)
         self._waiting = np.concatenate([self._waiting, self._resampler.feed(samples)])
-        if not self._heard_frames and len(self._waiting) >= SPECTRUM_SAMPLES:
+        if not self._analysed_frames and len(self._waiting) >= SPECTRUM_SAMPLES:
             # Silence before the first window would pass for the room's own.
             self._waiting = np.pad(self._waiting, (WINDOW_SAMPLES - SPECTRUM_SAMPLES, 0), "reflect")
         frames = []
         while len(self._waiting) >= WINDOW_SAMPLES:
-            frames += self._hear(self._waiting[:WINDOW_SAMPLES])
+            frames += self._next_frame(self._waiting[:WINDOW_SAMPLES])
             self._waiting = self._waiting[FRAME_SAMPLES:]
         return frames
 
     def finish(self) -> list[LipFrame]:
-        """The frames still owed. It is then ready for a new sound."""
-        owed = -(-self._fed_samples // PCM_FRAME_SAMPLES) - max(self._heard_frames - _AHEAD_FRAMES, 0)
+        """Returns the remaining frames, and resets it for a new sound."""
+        owed = -(-self._fed_samples // PCM_FRAME_SAMPLES) - max(self._analysed_frames - _AHEAD_FRAMES, 0)
         last = to_pcm(self._waiting[-1:]) if self._fed_samples else np.zeros(1, np.int16)
         frames = self.feed(last.repeat((_AHEAD_FRAMES + 4) * PCM_FRAME_SAMPLES))[:owed]
         self.reset()
         return frames
 
-    def _hear(self, window: Samples) -> list[LipFrame]:
-        self._gate.hear(window)
-        fits = self._phones.hear(window, self._gate.is_open)
+    def _next_frame(self, window: Samples) -> list[LipFrame]:
+        self._gate.feed(window)
+        fits = self._phones.feed(window, self._gate.is_open)
         self._loudness.append(self._gate.loudness)
-        self._heard_frames += 1
-        if self._heard_frames <= _AHEAD_FRAMES:
+        self._analysed_frames += 1
+        if self._analysed_frames <= _AHEAD_FRAMES:
             return []
         self._choose(fits)
         return [LipFrame(LETTERS[self._shape], 0.0 if self._shape == REST_NUMBER else self._loudness[0])]
 
     def _choose(self, fits: Floats) -> None:
-        """Change for a clearly better shape, and ask for more the more changes there have lately been."""
+        """Changes to a clearly better shape. The more recent changes, the clearer it must be."""
         self._held_frames += 1
-        self._changes_owed = max(self._changes_owed - MOST_CHANGES_HZ / FRAMES_HZ, 0)
+        self._recent_changes = max(self._recent_changes - MOST_CHANGES_HZ / FRAMES_HZ, 0)
         if self._held_frames < SHORTEST_CUE_FRAMES:
             return
         shape = REST_NUMBER
         if self._gate.is_open:
             if min(self._loudness) > CLEARLY_LOUD:  # The model takes a long "aah" for silence.
                 fits = fits + FITS["AH"] * fits[REST_NUMBER] / FITS[SILENCE][REST_NUMBER]
-            owed = max(self._changes_owed - _FREE_CHANGES, 0)
-            fits[self._shape] += _CHANGE_MARGIN + _MARGIN_A_CHANGE_OWED * owed
+            owed = max(self._recent_changes - _FREE_CHANGES, 0)
+            fits[self._shape] += _CHANGE_MARGIN + _MARGIN_A_RECENT_CHANGE * owed
             shape = int(fits.argmax())
         if shape != self._shape:
             self._shape, self._held_frames = shape, 0
-            self._changes_owed += 1
+            self._recent_changes += 1
 
 
 def live_lip_sync(

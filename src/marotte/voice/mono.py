@@ -23,7 +23,7 @@ _OPPOSED_CORRELATION = -0.5
 
 
 class Resampler:
-    """A stream from one rate to another. The samples do not depend on how they were chunked."""
+    """Resamples a stream. The result does not depend on how the input was split into blocks."""
 
     def __init__(self, from_hz: int = SAMPLE_RATE_HZ, to_hz: int = LISTENING_HZ) -> None:
         import av
@@ -61,7 +61,7 @@ def to_pcm(samples: Samples) -> Pcm:
 
 
 def mono_blocks(pcm: Pcm, side: Side) -> Iterator[Samples]:
-    """At 48 kHz. Where the sides have so far been opposed, they are subtracted, lest they cancel."""
+    """Mono at 48 kHz. While the two sides have been out of phase, they are subtracted instead of added."""
     totals = np.zeros(2)
     for start in range(0, len(pcm), _BLOCK_SAMPLES):
         left, right = (to_samples(pcm[start : start + _BLOCK_SAMPLES, ear]) for ear in (0, 1))
@@ -78,7 +78,7 @@ def mono_blocks(pcm: Pcm, side: Side) -> Iterator[Samples]:
 
 
 def listening_blocks(pcm: Pcm, side: Side) -> Iterator[Samples]:
-    """At LISTENING_HZ."""
+    """Mono at `LISTENING_HZ`."""
     resampler = Resampler()
     for block in mono_blocks(pcm, side):
         yield resampler.feed(block)

@@ -64,9 +64,10 @@ class MouthChannels:
 def find_mouth(
     controls: Sequence[Channel], actuators: Sequence[Channel], feeding: Collection[str]
 ) -> MouthChannels:
-    """Every kind that the rig declares, and unless those are `feeding` it, the best that the body has.
+    """The rig's mouth controls, and the body's best kind of mouth unless those controls are in `feeding`.
 
-    A drawn mouth is driven in any case, since eyes alone give a cartoon all of a face's channels.
+    `feeding` names the sources of mixes. With the body's mouth, its choice of drawn mouths is always
+    included.
     """
     declared = {name: read for kind in _kinds(controls) for name, read in kind.items()}
     own = {} if declared.keys() & feeding else next(filter(None, _kinds(actuators)), {})
@@ -78,7 +79,7 @@ def find_mouth(
 
 
 def _kinds(channels: Sequence[Channel]) -> Iterator[Readings]:
-    """The best first. A kind that the channels do not make up is empty."""
+    """The readings for each kind of mouth, best first. They are empty for a kind that the channels lack."""
     blended = {channel.name: channel for channel in channels if not channel.choices}
     shapes = {name: _of_parts(amounts) for name, amounts in _ARKIT.items() if name in blended}
     if "mouthClose" in blended:
@@ -131,6 +132,6 @@ def _jaw_alone(articulation: Articulation) -> Floats:
 
 
 def _ranged(channel: Channel, read: Reading) -> Reading:
-    """From rest to the channel's farther end."""
+    """Scales a reading of 0 to 1 to go from the channel's rest to its farther end."""
     reach = max(channel.reach(1), channel.reach(-1), key=abs)
     return lambda a: channel.rest + reach * read(a)

@@ -1,6 +1,6 @@
-"""pocketsphinx's acoustic model, worked out here frame by frame.
+"""pocketsphinx's acoustic model, evaluated here frame by frame.
 
-Its own decoder gives one best guess, late. Lips do better with the odds of every phone, at once.
+Its own decoder gives one best guess, late. Lip sync needs the odds of every phone, without delay.
 """
 
 from functools import cache
@@ -37,7 +37,7 @@ def _transitions() -> Floats:
 
 
 _TRANSITIONS = _transitions()
-NO_KNOWLEDGE = np.ones(len(_TRANSITIONS))
+UNIFORM_ODDS = np.ones(len(_TRANSITIONS))
 
 
 def evidence_of(log_likelihoods: Floats) -> Floats:
@@ -50,13 +50,13 @@ def forwards(state_odds: Floats, evidence: Floats) -> Floats:
     return _normalised((state_odds @ _TRANSITIONS) * evidence)
 
 
-def backwards(hindsight: Floats, evidence: Floats) -> Floats:
-    """What a frame's evidence, and all after it, say of the frame before."""
-    return _normalised(_TRANSITIONS @ (hindsight * evidence))
+def backwards(backward_odds: Floats, evidence: Floats) -> Floats:
+    """The backward pass: the odds for the frame before, given this frame's evidence and all after it."""
+    return _normalised(_TRANSITIONS @ (backward_odds * evidence))
 
 
-def phone_odds(state_odds: Floats, hindsight: Floats) -> Floats:
-    return _normalised((state_odds * hindsight).reshape(-1, STATES).sum(axis=1))
+def phone_odds(state_odds: Floats, backward_odds: Floats) -> Floats:
+    return _normalised((state_odds * backward_odds).reshape(-1, STATES).sum(axis=1))
 
 
 def _normalised(odds: Floats) -> Floats:
@@ -89,7 +89,7 @@ class PhoneModel:
         self._weights = np.ascontiguousarray(1.0001 ** (-1024.0 * by_phone), np.float32)
 
     def log_likelihoods(self, contexts: Floats) -> Floats:
-        """(n, every phone's states) for the middles of (n, CEPSTRA, CONTEXT_FRAMES), with their mean gone."""
+        """Shape (n, states), for the middle frames of mean-free (n, CEPSTRA, CONTEXT_FRAMES)."""
         batches = range(0, len(contexts), _BATCH_FRAMES)
         return np.concatenate(
             [self._of_batch(contexts[at : at + _BATCH_FRAMES].T) for at in batches], dtype=float

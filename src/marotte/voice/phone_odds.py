@@ -1,4 +1,4 @@
-"""Shapes weighed by the odds of each phone, in any language: for a piece of speech, or as it arrives."""
+"""How well each mouth shape fits each frame, from the odds of every phone. It works in any language."""
 
 from collections import deque
 
@@ -10,8 +10,8 @@ from marotte.voice.cepstra import CEPSTRA, SPECTRUM_SAMPLES, WARPS, cepstra_of
 from marotte.voice.mono import FRAME_SAMPLES, Samples
 from marotte.voice.phone_model import (
     CONTEXT_FRAMES,
-    NO_KNOWLEDGE,
     PHONES,
+    UNIFORM_ODDS,
     backwards,
     evidence_of,
     forwards,
@@ -33,7 +33,7 @@ _UNWARPED_HEAD_START = 15.0 * (np.array(WARPS) == 1)
 
 
 def _warp_fits(contexts: Floats) -> Floats:
-    """How well the model knows each of (WARPS, CEPSTRA, CONTEXT_FRAMES)."""
+    """For contexts of shape (WARPS, CEPSTRA, CONTEXT_FRAMES), how well the model fits each warp."""
     fits: Floats = phone_model().log_likelihoods(contexts).max(axis=1) - _WARP_COSTS
     return fits
 
@@ -48,13 +48,13 @@ def fits_of_piece(samples: Samples) -> tuple[Floats, float]:
     contexts = sliding_window_view(np.pad(cepstra - cepstra.mean(axis=0), edges, "edge"), CONTEXT_FRAMES, 0)
     warp = int(np.argmax(sum(map(_warp_fits, contexts[is_loud][::_WARP_EVERY_FRAMES]), _UNWARPED_HEAD_START)))
     evidence = evidence_of(phone_model().log_likelihoods(contexts[:, warp]))
-    hindsights = [NO_KNOWLEDGE]
+    later_odds = [UNIFORM_ODDS]
     for later in evidence[:0:-1]:
-        hindsights.append(backwards(hindsights[-1], later))
-    odds, state_odds = [], NO_KNOWLEDGE
-    for now, hindsight in zip(evidence, reversed(hindsights), strict=True):
+        later_odds.append(backwards(later_odds[-1], later))
+    odds, state_odds = [], UNIFORM_ODDS
+    for now, backward_odds in zip(evidence, reversed(later_odds), strict=True):
         state_odds = forwards(state_odds, now)
-        odds.append(phone_odds(state_odds, hindsight))
+        odds.append(phone_odds(state_odds, backward_odds))
     return np.array(odds) @ _PHONE_FITS, WARPS[warp]
 
 
@@ -65,10 +65,10 @@ class LivePhones:
         self._mean = np.tile(_USUAL_CEPSTRA, (len(WARPS), 1))
         self._spoken_frames = 0
         self._warp_fits = np.zeros(len(WARPS))
-        self._state_odds = NO_KNOWLEDGE
+        self._state_odds = UNIFORM_ODDS
 
-    def hear(self, window: Samples, is_speech: bool) -> Floats:
-        """How well each shape fits, half a context and one frame before this window."""
+    def feed(self, window: Samples, is_speech: bool) -> Floats:
+        """Takes the next frame's window. Returns each shape's fit, half a context and one frame earlier."""
         latest = cepstra_of(window)
         self._context.extend([latest] * (1 if self._context else CONTEXT_FRAMES))
         if is_speech:
@@ -84,6 +84,6 @@ class LivePhones:
             )
         warp = np.argmax(self._warp_fits + _UNWARPED_HEAD_START)
         evidence = evidence_of(self._model.log_likelihoods(contexts[warp][None])[0])
-        odds = phone_odds(self._state_odds, backwards(NO_KNOWLEDGE, evidence))
+        odds = phone_odds(self._state_odds, backwards(UNIFORM_ODDS, evidence))
         self._state_odds = forwards(self._state_odds, evidence)
         return odds @ _PHONE_FITS

@@ -13,7 +13,7 @@ from marotte.voice.ipa import phones_of
 from marotte.voice.levels import loudness, measure_levels
 from marotte.voice.mono import LISTENING_HZ, Pcm, Samples, frame_count, resampled, to_pcm
 from marotte.voice.piper_voices import load_voice
-from marotte.voice.shapes import cues_of, plan_shapes
+from marotte.voice.shapes import cues_of, shapes_for_phones
 
 if TYPE_CHECKING:
     from piper import PiperVoice
@@ -37,7 +37,7 @@ def speak(text: str, voice: str = "") -> Iterator[tuple[Pcm, Speech]]:
             samples, ends_s = synthesise(piper, symbols)
             pcm = to_pcm(resampled(samples, piper.config.sample_rate, SAMPLE_RATE_HZ))
             frames = frame_count(pcm)
-            track = plan_shapes(phones_of(symbols, ends_s), frames)
+            track = shapes_for_phones(phones_of(symbols, ends_s), frames)
             heard = resampled(samples, piper.config.sample_rate, LISTENING_HZ)
             loud = loudness(measure_levels([heard], frames), track != REST_NUMBER)
             timed = _timed_words(piper, words, symbols, ends_s)
@@ -45,7 +45,7 @@ def speak(text: str, voice: str = "") -> Iterator[tuple[Pcm, Speech]]:
 
 
 def sentences(text: str) -> Iterator[list[str]]:
-    """The words of each. A long sentence is cut at a clause, and the first soonest, as it is waited for."""
+    """Each sentence's words. A long one is cut at a clause, and the first is cut short to start sooner."""
     clause_chars, most_chars = _FIRST_CHARS
     for paragraph in re.split(r"\n\s*\n", text):
         words: list[str] = []
@@ -91,7 +91,7 @@ def synthesise(piper: "PiperVoice", symbols: list[str]) -> tuple[Samples, list[f
 def _timed_words(
     piper: "PiperVoice", words: list[str], symbols: list[str], ends_s: list[float]
 ) -> tuple[Word, ...]:
-    """Piper joins some words and spells out others, so each is found by how it sounds alone."""
+    """Each word's time, found by aligning its own phonemes with the sentence's."""
     alone = [(symbol, at) for at, word in enumerate(words) for symbol in [*symbols_of(piper, word), " "]]
     places: dict[int, list[int]] = {}
     for step in Levenshtein.opcodes([symbol for symbol, _ in alone], symbols):

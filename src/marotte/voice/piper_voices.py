@@ -31,7 +31,7 @@ def require_piper() -> None:
 
 
 def load_voice(voice: str = "") -> "PiperVoice":
-    """By name. It stays loaded."""
+    """The voice of this name, downloaded if need be. The last few stay loaded."""
     return _loaded(voice or DEFAULT_VOICE)
 
 

@@ -40,7 +40,7 @@ class Recognition(NamedTuple):
 
 
 class Recogniser:
-    """What it hears in a piece does not depend on the pieces before."""
+    """A piece's result does not depend on the pieces before it."""
 
     @cached_property
     def _words(self) -> Any:
@@ -54,19 +54,22 @@ class Recogniser:
     def _phones(self) -> Any:
         return _decoder(allphone=str(model_folder() / "en-us-phone.lm.bin"), **_PHONE_SEARCH)
 
-    def hear(self, samples: Samples, is_english: bool) -> Recognition:
-        unheard = Recognition([], [], *fits_of_piece(_levelled(samples)))
-        sound = _for_decoder(samples, unheard.warp)
+    def recognise(self, samples: Samples, is_english: bool) -> Recognition:
+        """Finds words and their phones if `is_english` and any fit, and otherwise phones alone."""
+        bare = Recognition([], [], *fits_of_piece(_levelled(samples)))
+        sound = _for_decoder(samples, bare.warp)
         if is_english:
             self._words.activate_search()
-            if heard := _aligned(self._words, sound, unheard):
+            if heard := _aligned(self._words, sound, bare):
                 return heard
         _decode(self._phones, sound)
         found = [(part.start_frame, part.end_frame + 1, part.word) for part in self._phones.seg() or ()]
-        return _unwarped(unheard, found, [])
+        return _unwarped(bare, found, [])
 
-    def hear_again(self, samples: Samples, before: Recognition, arcs: Sequence[Arc]) -> Recognition:
-        """By the best path from state 0 to the highest, or as before if no path fits the sound."""
+    def recognise_with_grammar(
+        self, samples: Samples, before: Recognition, arcs: Sequence[Arc]
+    ) -> Recognition:
+        """Recognises it by the best path from state 0 to the highest. Returns `before` if none fits."""
         decoder = self._grammar
         for word in sorted({arc.word for arc in arcs if arc.word}):
             if decoder.lookup_word(word) is None:
@@ -102,7 +105,7 @@ def _decode(decoder: Any, sound: bytes) -> None:
 
 
 def _aligned(decoder: Any, sound: bytes, before: Recognition) -> Recognition | None:
-    """None if no word fits."""
+    """The decoder's words and phones with their times, or None if no word fits."""
     with suppress(RuntimeError):
         _decode(decoder, sound)
         if decoder.hyp() is None:
@@ -123,7 +126,7 @@ def _aligned(decoder: Any, sound: bytes, before: Recognition) -> Recognition | N
 
 
 def _unwarped(heard: Recognition, phones: list[_Span], words: list[_Span]) -> Recognition:
-    """In the recording's own time, without noises and the numbers of pronunciations."""
+    """With spans in the recording's own frames, and without noises and pronunciation numbers."""
 
     def timed(spans: list[_Span]) -> list[_Span]:
         return [

@@ -1,4 +1,4 @@
-"""From timed phones to mouth shapes: show what a viewer would miss most, in as few changes as will do."""
+"""From timed phones to mouth shapes, favouring the most visible phones and the fewest changes."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -72,10 +72,10 @@ FITS = {
 _GLIDES = {"AY": "IY", "EY": "IY", "OY": "IY", "AW": "UH", "OW": "UW"}
 
 
-def plan_shapes(phones: Iterable[Phone], frames: int, heard_fits: Floats | None = None) -> Track:
-    """The mouth rests wherever there is no phone.
+def shapes_for_phones(phones: Iterable[Phone], frames: int, heard_fits: Floats | None = None) -> Track:
+    """A shape for each frame, at rest wherever there is no phone.
 
-    `heard_fits` is a second opinion on each frame, for phones that may have been misheard.
+    `heard_fits`, each shape's fit to each frame's sound, is averaged in, as phones may be misrecognised.
     """
     gains = np.zeros((frames, len(LETTERS)))
     is_spoken = np.zeros(frames, np.bool_)
@@ -97,7 +97,7 @@ def plan_shapes(phones: Iterable[Phone], frames: int, heard_fits: Floats | None 
 
 
 def shapes_by_loudness(loudness: Floats, is_voice: Mask) -> Track:
-    """The louder, the wider."""
+    """A shape for each frame from its loudness alone: the louder, the wider."""
     fits = np.full((len(loudness), len(LETTERS)), -1.0)
     for letter, suits in _LOUDNESS_OF_SHAPE.items():
         fits[:, SHAPE_NUMBERS[letter]] = np.where(is_voice, 1 - np.abs(loudness - suits), 0)
@@ -133,7 +133,7 @@ def _bridged(is_spoken: Mask) -> Mask:
 
 
 def _spread(gains: Floats, fit: Floats) -> None:
-    """A phone is seen most in its middle, and a long one more than a short one."""
+    """Adds a phone's fit to its frames, most in the middle, and more in all for a long phone."""
     emphasis = np.hanning(len(gains) + 2)[1:-1]
     gains += np.outer(emphasis / emphasis.sum(), fit) * max(1.0, len(gains) / 12)
 

@@ -1,7 +1,7 @@
-"""A transcript set against what was heard without it.
+"""Matches a transcript against the words that were recognised without it.
 
-Where the two agree, the words are settled. Where they differ, the sound is given the choice, with the odds
-on the transcript's side. So a wrong, short or long transcript spoils nothing.
+Where the two agree, the words are settled. Where they differ, the sound is recognised again with a choice of
+both that favours the transcript. So a wrong, short or long transcript does no harm.
 """
 
 import re
@@ -13,7 +13,7 @@ from rapidfuzz.distance import LCSseq
 
 from marotte.formats.audio.speech import Word
 from marotte.voice.pronouncing import spoken_words
-from marotte.voice.word_gaps import Placed, ends_sentence, settled
+from marotte.voice.word_gaps import Placed, ends_sentence, repaired
 
 _DIRECTION = re.compile(r"\[[^\[\]]{0,500}\]")
 _LONE_MARK = re.compile(r"[,.;:!?…—–]+|--")
@@ -24,7 +24,7 @@ _MUCH_UNHEARD = 0.2
 
 
 class Arc(NamedTuple):
-    """One step through a grammar. With no word, it takes no time."""
+    """One transition of a grammar. With no word, it takes no time."""
 
     start: int
     to: int
@@ -46,7 +46,7 @@ class Transcript:
         self._written_at = [at for _, at in said]
 
     def grammars(self, pieces: Sequence[Sequence[str]]) -> Iterator[list[Arc]]:
-        """For the words heard in each piece, the readings to choose from. None are needed where all agree."""
+        """For each piece's recognised words, a grammar of the readings. Empty where both agree."""
         heard = [word for piece in pieces for word in piece]
         matches = self._matches(heard)
         # For each place between heard words, the written words that lie between the matches around it.
@@ -87,7 +87,7 @@ class Transcript:
             parts = [word for _, word in group]
             words.append(Placed(owner, parts[0]._replace(end_s=parts[-1].end_s)))
         if 2 * len(matches) >= len(heard) and matches:
-            words = settled(words, self._written, self._is_line)
+            words = repaired(words, self._written, self._is_line)
         notes = []
         expected = set(self._written_at)
         unheard = sorted(expected.difference(at for at, _ in words))

@@ -1,4 +1,4 @@
-"""Settles the few words that a recogniser missed, misheard or made up, by a transcript that fits."""
+"""Repairs the few words that a recogniser missed, got wrong or invented, from a transcript that fits."""
 
 import re
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ def ends_sentence(written: str) -> bool:
     return bool(re.search(r"[.!?…]\W*$", written))
 
 
-def settled(words: Sequence[Placed], written: Sequence[str], is_line: Sequence[bool]) -> list[Placed]:
+def repaired(words: Sequence[Placed], written: Sequence[str], is_line: Sequence[bool]) -> list[Placed]:
     """At least one of `words` is the transcript's. `is_line` says which written words should be said."""
     done: list[Placed] = []
     strays: list[Placed] = []
@@ -51,7 +51,7 @@ def settled(words: Sequence[Placed], written: Sequence[str], is_line: Sequence[b
 def _fitted_in(
     missed: list[int], written: Sequence[str], before: Placed | None, after: Placed | None
 ) -> list[Placed]:
-    """With their neighbours. Unless a pause has room for them, they share a neighbour's time."""
+    """The missed words and their neighbours, timed. They take a pause, or else share a neighbour's time."""
     head, tail = [before] if before else [], [after] if after else []
     opens = not before or ends_sentence(written[before.at])
     if opens and (not after or ends_sentence(written[missed[-1]])):

@@ -12,10 +12,10 @@ from marotte.playback.clips import whole_s
 
 
 class SplitClip(Edit, frozen=True):
-    """At the nearest tick. The two halves play just as the whole did."""
+    """Cuts a clip in two at the nearest tick. The halves play just as the whole did."""
 
-    clip: int
-    at_s: float
+    clip: int  # The clip's `id`.
+    at_s: float  # Where to cut, on the timeline.
 
     def apply(self, show: Show, library: Library) -> Show:
         clip = find_clip(show, self.clip)
@@ -37,13 +37,13 @@ class SplitClip(Edit, frozen=True):
 
 
 class ChangeClip(Edit, frozen=True):
-    """At another speed it plays the same part, in more or less time."""
+    """What is left out stays as it is. At another speed it plays the same part, in more or less time."""
 
-    clip: int
-    speed: float | None = None
-    fade_in_s: float | None = None
-    fade_out_s: float | None = None
-    smooth_s: float | None = None
+    clip: int  # The clip's `id`.
+    speed: float | None = None  # From 0.05 to 20. At 2 it plays twice as fast.
+    fade_in_s: float | None = None  # How long it takes to fade in.
+    fade_out_s: float | None = None  # How long it takes to fade out.
+    smooth_s: float | None = None  # For a take: how wide a span each value is averaged over, up to 2.
 
     def apply(self, show: Show, library: Library) -> Show:
         clip = find_clip(show, self.clip)
@@ -52,10 +52,10 @@ class ChangeClip(Edit, frozen=True):
 
 
 class RetimeClip(Edit, frozen=True):
-    """Changes the speed so that the clip ends here."""
+    """Changes a clip's speed, so that it ends at another time."""
 
-    clip: int
-    end_s: float
+    clip: int  # The clip's `id`.
+    end_s: float  # When it is to end, on the timeline.
 
     def apply(self, show: Show, library: Library) -> Show:
         clip = find_clip(show, self.clip)
@@ -70,10 +70,10 @@ def _at_speed(clip: Clip, speed: float) -> Clip:
 
 
 class LoopClip(Edit, frozen=True):
-    """Repeats the part that it plays. Trimming its end then repeats it more or less. Once ends the loop."""
+    """Repeats the part that a clip plays. Trimming its end then repeats it more or less."""
 
-    clip: int
-    times: float = 2
+    clip: int  # The clip's `id`.
+    times: float = 2  # How often it plays in all. 1 ends the loop.
 
     def apply(self, show: Show, library: Library) -> Show:
         clip = find_clip(show, self.clip)
@@ -86,8 +86,8 @@ class LoopClip(Edit, frozen=True):
 
 
 class ChoosePass(Edit, frozen=True):
-    clip: int
-    take: str
+    clip: int  # The `id` of a loop recording's clip.
+    take: str  # Which of its `passes` it is to play.
 
     def apply(self, show: Show, library: Library) -> Show:
         clip = find_clip(show, self.clip)

@@ -22,7 +22,7 @@ def find_clip(show: Show, clip_id: int) -> Clip:
 
 
 def with_clip_as(show: Show, clip_id: int, *clips: Clip) -> Show:
-    """The clip gives way to `clips`, which may be none."""
+    """The show with that clip replaced by `clips`, which may be none."""
     find_clip(show, clip_id)
 
     def swapped(layer: Layer) -> Layer:
@@ -33,7 +33,7 @@ def with_clip_as(show: Show, clip_id: int, *clips: Clip) -> Show:
 
 
 def with_clips_as(show: Show, change: Callable[[Clip], Iterable[Clip]]) -> Show:
-    """Each clip gives way to those that `change` makes of it. A layer that loses its last one goes too."""
+    """Replaces each clip by those that `change` returns. A layer that loses its last one is removed."""
     layers = []
     for layer in show.timeline.layers:
         clips = tuple(new if new is old else _rounded(new) for old in layer.clips for new in change(old))
@@ -59,9 +59,9 @@ def _rounded(clip: Clip) -> Clip:
 
 
 class PlaceTake(Edit, frozen=True):
-    take: str
+    take: str  # The take's name.
     start_s: float | None = None  # By default where it was recorded, or for lip sync, beside its sound.
-    layer: str | None = None  # By default, a new one.
+    layer: str | None = None  # The name of the layer to put it in. By default, a new one on top.
 
     def apply(self, show: Show, library: Library) -> Show:
         take = library.take(self.take)
@@ -78,7 +78,7 @@ class PlaceTake(Edit, frozen=True):
 class PlacePasses(Edit, frozen=True):
     """One clip for all the passes of a loop recording. It plays the last of those that are whole."""
 
-    takes: tuple[str, ...]
+    takes: tuple[str, ...]  # The names of the passes' takes.
 
     def apply(self, show: Show, library: Library) -> Show:
         chosen = max(reversed([library.take(name) for name in self.takes]), key=lambda take: take.ticks)
@@ -87,9 +87,9 @@ class PlacePasses(Edit, frozen=True):
 
 
 class PlaceSound(Edit, frozen=True):
-    sound: str
-    start_s: float = 0.0
-    layer: str | None = None
+    sound: str  # The name of a file in assets/.
+    start_s: float = 0.0  # When it begins on the timeline.
+    layer: str | None = None  # The name of the layer to put it in. By default, a new one on top.
 
     def apply(self, show: Show, library: Library) -> Show:
         library.sound(self.sound)
@@ -98,9 +98,9 @@ class PlaceSound(Edit, frozen=True):
 
 
 class MoveClip(Edit, frozen=True):
-    clip: int
-    start_s: float
-    layer: str | None = None  # By default it stays in its own.
+    clip: int  # The clip's `id`.
+    start_s: float  # When it is to begin on the timeline.
+    layer: str | None = None  # The name of the layer to move it to. By default it stays in its own.
 
     def apply(self, show: Show, library: Library) -> Show:
         moved = replace(find_clip(show, self.clip), start_s=self.start_s)
@@ -112,9 +112,9 @@ class MoveClip(Edit, frozen=True):
 class TrimClip(Edit, frozen=True):
     """Moves an end on the timeline, as far as there is something to play. The rest stays in place."""
 
-    clip: int
-    start_s: float | None = None
-    end_s: float | None = None
+    clip: int  # The clip's `id`.
+    start_s: float | None = None  # Its new start, on the timeline.
+    end_s: float | None = None  # Its new end, on the timeline.
 
     def apply(self, show: Show, library: Library) -> Show:
         clip = find_clip(show, self.clip)
@@ -135,7 +135,7 @@ def trimmed(clip: Clip, all_s: float, start_s: float | None, end_s: float | None
 class RemoveClip(Edit, frozen=True):
     """The take stays in the show, to be placed again. A layer that is left empty goes too."""
 
-    clip: int
+    clip: int  # The clip's `id`.
 
     def apply(self, show: Show, library: Library) -> Show:
         gone = find_clip(show, self.clip)

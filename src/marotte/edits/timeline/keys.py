@@ -34,9 +34,10 @@ def _with_key(keys: tuple[Key, ...], key: Key) -> tuple[Key, ...]:
 class KeyChannels(Edit, frozen=True):
     """Keys these values at a time on the timeline."""
 
-    values: dict[str, float]  # By PUPPET.CHANNEL.
-    at_s: float
-    clip: int | None = None  # By default the one in the layer named Keys, which is made if need be.
+    values: dict[str, float]  # The value to key for each PUPPET.CHANNEL.
+    at_s: float  # When, on the timeline.
+    # The `id` of a clip of keys. By default the one in the layer Keys, made if need be.
+    clip: int | None = None
 
     def apply(self, show: Show, library: Library) -> Show:
         require_time("at_s", self.at_s)
@@ -69,12 +70,12 @@ class KeyChannels(Edit, frozen=True):
 
 
 class SetKey(Edit, frozen=True):
-    """Adds a key, or changes or (with None) removes the one at `was_s`."""
+    """Adds, changes or removes one key."""
 
-    clip: int
-    channel: str
-    key: Key | None
-    was_s: float | None = None
+    clip: int  # The `id` of a clip of keys.
+    channel: str  # As PUPPET.CHANNEL.
+    key: Key | None  # The key to add, or to put in place of the one at `was_s`. None removes that one.
+    was_s: float | None = None  # The time of the key to change or remove, in the clip's own time.
 
     def apply(self, show: Show, library: Library) -> Show:
         clip = _keys_clip(show, self.clip)
@@ -93,8 +94,8 @@ class SetKey(Edit, frozen=True):
 class MakeKeys(Edit, frozen=True):
     """The clip plays keys fitted to its take, which stays in the show."""
 
-    clip: int
-    tolerance: float = 0.02  # Of each channel's range.
+    clip: int  # The `id` of a take's clip.
+    tolerance: float = 0.02  # How far the curve may stray from the take, as a part of each channel's range.
 
     def apply(self, show: Show, library: Library) -> Show:
         clip = find_clip(show, self.clip)

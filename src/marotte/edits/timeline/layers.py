@@ -16,19 +16,22 @@ def find_layer(show: Show, name: str) -> Layer:
 
 
 def with_layers(show: Show, layers: Iterable[Layer]) -> Show:
-    """A take that loses its last clip stays known, or it would be placed again."""
+    """The show with these layers. A take that loses its last clip stays known, so it is not placed again."""
     timeline = replace(show.timeline, layers=tuple(layers)).numbered()
     shelved = sorted(show.timeline.placed_takes() - timeline.placed_takes())
     return replace(show, timeline=timeline).having_met(*shelved)
 
 
 class ChangeLayer(Edit, frozen=True):
-    layer: str
-    name: str | None = None
+    """What is left out stays as it is."""
+
+    layer: str  # The layer's name.
+    name: str | None = None  # Its new name.
+    # Its clips replace what lies below, or add their distance from rest to it.
     mode: Literal["replace", "add"] | None = None
-    weight: float | None = None
-    mute: bool | None = None
-    solo: bool | None = None
+    weight: float | None = None  # How strongly it plays, from 0 to 4. For sound, the volume.
+    mute: bool | None = None  # It is not played.
+    solo: bool | None = None  # Only soloed layers are played. Motion and sound are soloed separately.
 
     def apply(self, show: Show, library: Library) -> Show:
         old = find_layer(show, self.layer)
@@ -37,8 +40,8 @@ class ChangeLayer(Edit, frozen=True):
 
 
 class MoveLayer(Edit, frozen=True):
-    layer: str
-    index: int  # From the bottom, which is 0.
+    layer: str  # The layer's name.
+    index: int  # Its new place, counted from 0 at the bottom.
 
     def apply(self, show: Show, library: Library) -> Show:
         moved = find_layer(show, self.layer)
@@ -48,7 +51,7 @@ class MoveLayer(Edit, frozen=True):
 
 
 class RemoveLayer(Edit, frozen=True):
-    layer: str
+    layer: str  # The layer's name. Its takes stay in the show.
 
     def apply(self, show: Show, library: Library) -> Show:
         gone = find_layer(show, self.layer)

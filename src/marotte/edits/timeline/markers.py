@@ -22,8 +22,8 @@ def _by_name(show: Show) -> dict[str, Marker]:
 
 
 class AddMarker(Edit, frozen=True):
-    time_s: float
-    name: str = "Marker"
+    time_s: float  # Where on the timeline.
+    name: str = "Marker"  # If it is taken, a number is added.
 
     def apply(self, show: Show, library: Library) -> Show:
         name = unused_name(self.name, _by_name(show), " ")
@@ -33,9 +33,9 @@ class AddMarker(Edit, frozen=True):
 class ChangeMarker(Edit, frozen=True):
     """The playlist follows a new name."""
 
-    marker: str
-    name: str | None = None
-    time_s: float | None = None
+    marker: str  # The marker's name.
+    name: str | None = None  # Its new name.
+    time_s: float | None = None  # Its new time.
 
     def apply(self, show: Show, library: Library) -> Show:
         old = require_known("marker", self.marker, _by_name(show))
@@ -47,7 +47,7 @@ class ChangeMarker(Edit, frozen=True):
 class RemoveMarker(Edit, frozen=True):
     """The playlist loses that routine. Refused if it is the only one, or if a trigger names it."""
 
-    marker: str
+    marker: str  # The marker's name.
 
     def apply(self, show: Show, library: Library) -> Show:
         gone = require_known("marker", self.marker, _by_name(show))

@@ -20,11 +20,11 @@ _CHUNK_TICKS = 60
 
 
 class Print(Edit, frozen=True):
-    """Makes a take, in a new top layer."""
+    """Freezes the performance as a take of actuator values, in a new top layer."""
 
-    puppet: str | None = None  # By default, all.
-    start_s: float = 0.0
-    end_s: float | None = None
+    puppet: str | None = None  # The puppet's name. By default, all.
+    start_s: float = 0.0  # From when, on the timeline.
+    end_s: float | None = None  # Until when. By default, the end of the timeline.
 
     def apply(self, show: Show, library: Library) -> Show:
         end_s = duration_s(show, library) if self.end_s is None else self.end_s

@@ -38,10 +38,10 @@ def speech_clip(show: Show, library: Library, clip_id: int) -> Clip:
 
 
 class PlaceLipSync(Edit, frozen=True):
-    """It replaces the speaker's earlier lip sync for that part of the sound, and keeps the corrections."""
+    """Places lip sync, in place of the speaker's earlier lip sync for that sound. Corrections are kept."""
 
-    clip: Clip
-    guide: int | None  # A clip whose layer is to be muted.
+    clip: Clip  # The new clip, which names a take of lip sync.
+    guide: int | None  # The `id` of a clip whose layer is to be muted, or None.
     replaces_others: bool = False  # Other puppets lose that part of their lip sync, and keep the rest.
 
     def apply(self, show: Show, library: Library) -> Show:
@@ -107,7 +107,7 @@ def _spoken_s(show: Show, library: Library, clip: Clip) -> list[float]:
 class PlaceMotion(Edit, frozen=True):
     """An imported take, in a new layer. That is the top one, unless it would hide lip sync."""
 
-    take: str
+    take: str  # The take's name.
 
     def apply(self, show: Show, library: Library) -> Show:
         take, layers = library.take(self.take), show.timeline.layers
@@ -126,9 +126,9 @@ class PlaceMotion(Edit, frozen=True):
 
 
 class UntieLipSync(Edit, frozen=True):
-    """It no longer follows its sound."""
+    """The lip sync no longer moves with its sound."""
 
-    clip: int
+    clip: int  # The `id` of the lip sync's clip.
 
     def apply(self, show: Show, library: Library) -> Show:
         return with_clip_as(show, self.clip, replace(find_clip(show, self.clip), follows=0, untrimmed_s=()))
@@ -137,10 +137,10 @@ class UntieLipSync(Edit, frozen=True):
 class PlaceSaying(Edit, frozen=True):
     """Has Piper say the text, as one clip of sound and lip sync."""
 
-    text: str
-    puppet: str = ""
-    start_s: float = 0.0
-    layer: str | None = None
+    text: str  # What to say, up to 5,000 characters.
+    puppet: str = ""  # Who says it. By default, the only puppet.
+    start_s: float = 0.0  # When it begins on the timeline.
+    layer: str | None = None  # The name of the layer to put it in. By default, a new one on top.
 
     def apply(self, show: Show, library: Library) -> Show:
         if len(self.text) > MAX_TEXT_CHARS:
@@ -152,15 +152,15 @@ class PlaceSaying(Edit, frozen=True):
 
 
 class SetVoice(RigEdit, frozen=True):
-    voice: str
+    voice: str  # The name of a Piper voice, such as "en_US-john-medium". Empty for the default.
 
     def rigged(self, puppet: Puppet) -> Puppet:
         return replace(puppet, voice=self.voice.strip())
 
 
 class SetSpeaker(Edit, frozen=True):
-    clip: int
-    puppet: str
+    clip: int  # The `id` of the lip sync's clip.
+    puppet: str  # The puppet whose mouth it is to move.
 
     def apply(self, show: Show, library: Library) -> Show:
         clip = speech_clip(show, library, self.clip)
@@ -168,12 +168,12 @@ class SetSpeaker(Edit, frozen=True):
 
 
 class FixMouth(Edit, frozen=True):
-    """Puts a shape over a span of the take's own time. None brings back what was found there."""
+    """Corrects lip sync, by putting one mouth shape over a span."""
 
-    clip: int
-    start_s: float
-    end_s: float
-    shape: str | None
+    clip: int  # The `id` of the lip sync's clip.
+    start_s: float  # The start of the span, in seconds of the take.
+    end_s: float  # The end of the span, in seconds of the take.
+    shape: str | None  # A to H, or X for rest. None brings back what lip sync found there.
 
     def apply(self, show: Show, library: Library) -> Show:
         clip = speech_clip(show, library, self.clip)

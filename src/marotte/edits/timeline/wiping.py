@@ -12,9 +12,9 @@ from marotte.motion.keyframes import Key
 class Wipe(Edit, frozen=True):
     """Holds channels at rest over a range, in a new top layer. Nothing outside the range changes."""
 
-    channels: tuple[str, ...]  # PUPPET.CHANNEL
-    start_s: float
-    end_s: float
+    channels: tuple[str, ...]  # Each as PUPPET.CHANNEL.
+    start_s: float  # The start of the range, on the timeline.
+    end_s: float  # The end of the range.
 
     def apply(self, show: Show, library: Library) -> Show:
         require_time("start_s", self.start_s)

@@ -23,7 +23,7 @@ _DITHER = "dither=bayer:bayer_scale=4"  # Ordered, because error diffusion crawl
 
 
 def palette_film_job(film_job: FilmJob) -> FilmJob:
-    """A small, short film with the colours of the whole."""
+    """A small film of frames from all through this one, to make the palette from."""
     chosen, stride = [], 1
     for number, (_, alike) in enumerate(groupby(film_job.frames, lambda row: row.tobytes())):
         if number % stride == 0:

@@ -87,7 +87,7 @@ def to_frame(pixel_format: str, pixels: Pixels) -> av.VideoFrame:
 
 
 def encoded(movie: MovieFormat, fps: Fraction, frames: Iterator[av.VideoFrame]) -> bytes:
-    """A batch, which is a short, silent film."""
+    """One batch of frames, as a short film with no sound."""
     first, batch = next(frames), BytesIO()
     with av.open(batch, "w", format=movie.muxer) as container:
         video = cast(av.VideoStream, container.add_stream(movie.video_codec, fps, {**movie.video_options}))
@@ -104,7 +104,7 @@ def encoded(movie: MovieFormat, fps: Fraction, frames: Iterator[av.VideoFrame]) 
 
 
 def packets_of(movie: MovieFormat, fps: Fraction, batches: Iterable[bytes]) -> Iterator["av.Packet[Any]"]:
-    """One for each frame, timed in frames of the whole film."""
+    """The batches' packets, one a frame, retimed to count frames of the whole film."""
     done, delay = 0, None
     for batch in batches:
         with av.open(BytesIO(batch), "r", format=movie.muxer) as container:

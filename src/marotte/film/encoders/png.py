@@ -28,7 +28,7 @@ def write_still(path: Path, pictures: Iterable[bytes]) -> None:
 
 
 def sequence_paths(pattern: Path, count: int) -> list[Path]:
-    """Those of `count` pictures, and then of the later ones in an earlier sequence that runs on past them."""
+    """The paths of `count` pictures, and then of any later ones left by an earlier, longer sequence."""
     paths = [pattern.with_name(numbered_name(pattern.name, index)) for index in range(count)]
     if paths[-1].is_file():
         while (later := pattern.with_name(numbered_name(pattern.name, len(paths)))).is_file():

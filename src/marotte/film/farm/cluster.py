@@ -66,7 +66,7 @@ def _connect(address: str) -> Any:
 
 @contextmanager
 def _quiet_dask() -> Iterator[None]:
-    """It logs, with tracebacks, what is then reported here."""
+    """Silences Dask's log, whose errors are reported here instead."""
     logger = logging.getLogger("distributed")
     loggers = {each: each.level for each in (logger, logger.getChild("client"))}
     try:
@@ -78,8 +78,8 @@ def _quiet_dask() -> Iterator[None]:
             each.setLevel(level)
 
 
-def _envoy() -> Callable[..., tuple[str, Any, str]]:
-    """A local function is pickled whole: a scheduler needs no Marotte, and a worker can say it has none."""
+def _remote_call() -> Callable[..., tuple[str, Any, str]]:
+    """The function that workers run. It is local so that it is pickled whole, and runs without Marotte."""
 
     def ask(*request: Any, dask_worker: Any = None) -> tuple[str, Any, str]:
         from distributed import get_worker
@@ -99,20 +99,20 @@ def _envoy() -> Callable[..., tuple[str, Any, str]]:
 
 
 class _Farm(WorkerGroup):
-    """A worker that lacks the film's files says so, and is sent them. So one may join at any time."""
+    """A worker that lacks the film's files says so and is sent them, so workers may join at any time."""
 
     def __init__(self, client: Any, address: str, show_files: ShowFiles) -> None:
         super().__init__(_MOST_AT_ONCE)
         self._client, self._address, self._show_files = client, address, show_files
         self._heading = painter_version(), show_files.key
-        self._supplying: dict[str, threading.Lock] = {}  # For each worker that has answered.
+        self._sending_locks: dict[str, threading.Lock] = {}  # For each worker that has answered.
         self._counting, self._counted_s = threading.Lock(), -float("inf")
         self.is_ending = False
 
     def await_workers(self, patience_s: float) -> None:
-        """Counts them, unless another thread has just done so."""
+        """Updates `size`, waiting up to `patience_s` for a worker. Raises MarotteError if none comes."""
         deadline_s = time.monotonic() + patience_s
-        with self._counting, self._minding_the_scheduler():
+        with self._counting, self._reporting_a_lost_scheduler():
             while time.monotonic() - self._counted_s > _POLL_S and not self.is_ending:
                 if size := sum(self._workers().values()):
                     self.size, self._counted_s = size, time.monotonic()
@@ -126,28 +126,28 @@ class _Farm(WorkerGroup):
 
     def forget(self) -> None:
         with suppress(OSError, CancelledError, RuntimeError):  # The film is whole, come what may.
-            self._ask([*self._supplying.keys() & self._workers().keys()], "forget")
+            self._ask([*self._sending_locks.keys() & self._workers().keys()], "forget")
 
     def call(self, work: Callable[[], Any]) -> Any:
-        task = partial(_envoy(), *self._heading, "work", pickle.dumps(work))
-        with self._minding_the_scheduler():
+        task = partial(_remote_call(), *self._heading, "work", pickle.dumps(work))
+        with self._reporting_a_lost_scheduler():
             while True:
                 future = self._client.submit(task, key=f"marotte-{secrets.token_hex(16)}")
                 worker, result = self._checked(*self._result(future))
-                supplying = self._supplying.setdefault(worker, threading.Lock())
+                sending = self._sending_locks.setdefault(worker, threading.Lock())
                 if result is not None:
                     return result
-                with supplying:
-                    self._supply(worker)
+                with sending:
+                    self._send_files(worker)
 
     def _workers(self) -> dict[str, int]:
         """How many threads each has."""
         return dict(self._client.nthreads(callback_timeout=_ANSWER_S))
 
     def _ask(self, workers: list[str], *request: Any) -> dict[str, Any]:
-        """Outside their queues of work. One that has gone gives an OSError."""
+        """Runs a request on these workers at once, outside their queues. A lost one's reply is an OSError."""
         options = {"workers": workers, "on_error": "return", "callback_timeout": 4 * _ANSWER_S}
-        return dict(self._client.run(_envoy(), *self._heading, *request, **options))
+        return dict(self._client.run(_remote_call(), *self._heading, *request, **options))
 
     def _result(self, future: Any) -> Any:
         while not self.is_ending:
@@ -162,15 +162,15 @@ class _Farm(WorkerGroup):
                 ) from error
         raise CancelledError
 
-    def _supply(self, worker: str) -> None:
+    def _send_files(self, worker: str) -> None:
         def ask(*request: Any) -> Any:
             if self.is_ending or isinstance(reply := self._ask([worker], *request)[worker], OSError):
-                raise _Lost
+                raise _WorkerLost
             if isinstance(reply, Exception):
                 raise reply
             return self._checked(*reply)[1]
 
-        with suppress(_Lost):
+        with suppress(_WorkerLost):
             if worker in self._workers() and not ask("has"):
                 for chunk in self._show_files.chunks():
                     ask("store", *chunk)
@@ -182,7 +182,7 @@ class _Farm(WorkerGroup):
         return worker, result
 
     @contextmanager
-    def _minding_the_scheduler(self) -> Iterator[None]:
+    def _reporting_a_lost_scheduler(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:
@@ -194,5 +194,5 @@ class _Farm(WorkerGroup):
             raise
 
 
-class _Lost(Exception):
+class _WorkerLost(Exception):
     """The worker has gone."""

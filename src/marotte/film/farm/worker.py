@@ -15,12 +15,12 @@ from distributed import get_worker
 from marotte.errors import MarotteError, explained
 from marotte.film.fingerprints import painter_version
 
-_SEAL = "whole"
+_COMPLETE_MARK = "whole"
 _MAX_IDLE_S = 3600  # Then its render has been killed.
 
 
 def answer(worker: Any, version: str, key: str, request: str, *arguments: Any) -> tuple[Any, str]:
-    """The result, or else what went wrong. Every version of Marotte must keep this signature."""
+    """Runs a request. Returns its result, and "" or the problem. Every version must keep this signature."""
     try:
         if version != painter_version():
             raise MarotteError(
@@ -42,7 +42,7 @@ def _folder(worker: Any, key: str) -> Path:
 
 
 def _work(folder: Path, pickled_work: bytes) -> Any:
-    """None if the film's files have yet to come."""
+    """The work's result, or None if this worker does not have the film's files yet."""
     if not _has(folder):
         return None
     folder.touch()
@@ -50,7 +50,7 @@ def _work(folder: Path, pickled_work: bytes) -> Any:
 
 
 def _has(folder: Path) -> bool:
-    return (folder / _SEAL).exists()
+    return (folder / _COMPLETE_MARK).exists()
 
 
 def _store(folder: Path, number: int, offset: int, chunk: bytes) -> None:
@@ -60,9 +60,9 @@ def _store(folder: Path, number: int, offset: int, chunk: bytes) -> None:
         file.write(chunk)
 
 
-def _seal(folder: Path) -> None:
+def _mark_complete(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / _SEAL).touch()
+    (folder / _COMPLETE_MARK).touch()
     for other in folder.parent.iterdir():
         with suppress(OSError):  # Another render has just removed it.
             if time.time() - other.stat().st_mtime > _MAX_IDLE_S:
@@ -78,5 +78,5 @@ def _forget(folder: Path) -> None:
 
 
 _REQUESTS: dict[str, Callable[..., Any]] = {
-    "work": _work, "has": _has, "store": _store, "seal": _seal, "forget": _forget,
+    "work": _work, "has": _has, "store": _store, "seal": _mark_complete, "forget": _forget,
 }  # fmt: skip

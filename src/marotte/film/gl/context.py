@@ -10,7 +10,7 @@ _MESH_PASSES = ("surface", "ink", "cast")
 
 
 def new_context() -> Any:
-    """On the graphics card if there is one."""
+    """A headless OpenGL 3.3 context. Raises MarotteError, which says what to install."""
     try:
         import moderngl
     except ImportError as error:

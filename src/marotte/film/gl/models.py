@@ -11,15 +11,15 @@ from marotte.picture.outlines import swellings
 from marotte.picture.scene import Mesh, Model, Vertices
 from marotte.picture.shader_inputs import ShaderInputs, attributes_of, look_of
 
-# Unit 0 is for the shadow's sheets as well.
+# Unit 0 is for the shadow's textures as well.
 UNITS = {"image": 0, "skinning": 1, "shadeImage": 2, "glowImage": 3}
 
 _NODES_A_LINE = 256
 
 
 class GlMesh:
-    def __init__(self, context: Any, mesh: Mesh, look: ShaderInputs, swelling: Vertices) -> None:
-        self._context, self._mesh, self.look = context, mesh, look
+    def __init__(self, context: Any, mesh: Mesh, inputs: ShaderInputs, swelling: Vertices) -> None:
+        self._context, self._mesh, self.inputs = context, mesh, inputs
         arrays = attributes_of(mesh) | {"swelling": swelling, "nodes": mesh.nodes.astype(np.float32)}
         self._attributes = {
             name: (context.buffer(np.ascontiguousarray(array, np.float32)), f"{array.shape[1]}f", name)
@@ -39,9 +39,9 @@ class GlMesh:
 
     def draw(self, program: Any, textures: dict[int, Any]) -> None:
         gl = self._context
-        for name, pixels in self.look.textures.items():
+        for name, pixels in self.inputs.textures.items():
             texture = textures[id(pixels)]
-            texture.repeat_x, texture.repeat_y = self.look.repeats
+            texture.repeat_x, texture.repeat_y = self.inputs.repeats
             magnified = gl.NEAREST if self._mesh.material.is_pixelated else gl.LINEAR
             texture.filter = gl.LINEAR_MIPMAP_LINEAR, magnified
             texture.use(UNITS[name])
@@ -63,7 +63,7 @@ class GlModel:
             for number, (mesh, swelling) in enumerate(zip(model.meshes, swellings(model), strict=True))
             if len(mesh.triangles)
         }
-        shared = {id(each): each for mesh in self.meshes.values() for each in mesh.look.textures.values()}
+        shared = {id(each): each for mesh in self.meshes.values() for each in mesh.inputs.textures.values()}
         self.textures = {}  # By the identity of their arrays.
         for key, straight in shared.items():
             pixels = premultiplied_texture(straight)

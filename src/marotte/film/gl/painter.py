@@ -19,7 +19,7 @@ from marotte.picture.view_geometry import ViewGeometry, skinning_rows, view_unif
 LONGEST_SIDE_PX = 2048  # Of one call's picture, which bounds the memory that it takes.
 _CAST_PX, _BLURRED_PX = 256, 128
 _SAMPLES = 4
-_SHEET_STEP_PX = 128
+_SIZE_STEP_PX = 128
 
 Uniforms = Mapping[str, Sequence[float]]
 
@@ -27,13 +27,13 @@ _own = threading.local()  # A context belongs to its thread.
 
 
 def paint_view(
-    view: View, sight: ViewGeometry, transform: Transform, width_px: int, height_px: int
+    view: View, geometry: ViewGeometry, transform: Transform, width_px: int, height_px: int
 ) -> NDArray[np.uint8]:
     """Rows of premultiplied RGBA. `transform` is from the lens's x and y to those pixels."""
     if not hasattr(_own, "painter"):
         _own.painter = _Painter()
     painter: _Painter = _own.painter
-    return painter.paint(view, sight, transform, width_px, height_px)
+    return painter.paint(view, geometry, transform, width_px, height_px)
 
 
 class _Painter:
@@ -42,11 +42,11 @@ class _Painter:
         self._programs: dict[tuple[str, ...], Any] = {}
         self._models: dict[ref[Model], GlModel] = {}
         self._uniforms: Uniforms = {}
-        self._ready_keys: set[tuple[str, ...]] = set()  # Of the programs that have been told those.
+        self._ready_keys: set[tuple[str, ...]] = set()  # Of the programs that have those set.
         self._tints: Mapping[int, Uniforms] = {}
         self._mirrored: set[int] = set()
         gl.blend_func, gl.depth_func = (gl.ONE, gl.ONE_MINUS_SRC_ALPHA), "<="
-        self._sheets: list[Any] = []  # One with several samples a pixel, and one that they are merged into.
+        self._framebuffers: list[Any] = []  # A multisampled one, and the one that it is resolved into.
         corners = gl.buffer(np.array([(-1, -1, 0), (1, -1, 0), (-1, 1, 0), (1, 1, 0)], np.float32))
         self._squares = {
             name: gl.vertex_array(self._program(name), [(corners, "3f", "position")], mode=gl.TRIANGLE_STRIP)
@@ -56,27 +56,27 @@ class _Painter:
         self._blurred = [gl.framebuffer(self._texture(_BLURRED_PX)) for _ in range(2)]
 
     def paint(
-        self, view: View, sight: ViewGeometry, transform: Transform, width_px: int, height_px: int
+        self, view: View, geometry: ViewGeometry, transform: Transform, width_px: int, height_px: int
     ) -> NDArray[np.uint8]:
         gl, model = self._gl, self._model(view.scene.model)
         a, b, c, d, e, f = np.multiply(transform, (2 / width_px, 2 / height_px) * 3).tolist()
         placing = [a, b, 0, 0, c, d, 0, 0, 0, 0, 1, 0, e - 1, f - 1, 0, 1]
-        self._uniforms = view_uniforms(view, sight) | {"placing": placing}
+        self._uniforms = view_uniforms(view, geometry) | {"placing": placing}
         self._ready_keys.clear()
         self._tints, self._mirrored = tinted_uniforms(view.scene), {*mirrored_meshes(view.scene)}
         model.pose(skinning_rows(view), view.scene.weights)
-        if sight.ground:
+        if geometry.ground:
             self._cast_shadow(model)
 
-        sampled, merged = self._sheets_for(width_px, height_px)
+        sampled, merged = self._framebuffers_for(width_px, height_px)
         sampled.viewport = area = 0, 0, width_px, height_px
         sampled.use()
         sampled.clear()
-        if sight.ground:
+        if geometry.ground:
             self._draw_square("shadow", self._blurred[1], {})
         is_mirrored = a * d > b * c  # The top row comes first, which is OpenGL's bottom.
         for number, name in layers_of(view):
-            sampled.depth_mask = model.meshes[number].look.writes_depth
+            sampled.depth_mask = model.meshes[number].inputs.writes_depth
             self._draw_mesh(model, number, name, is_mirrored, view.shading == "toon")
         sampled.depth_mask = True
         gl.copy_framebuffer(merged, sampled)
@@ -88,7 +88,7 @@ class _Painter:
         self._cast.use()
         self._cast.clear()
         for number, mesh in model.meshes.items():
-            if "cast" in mesh.look.defined:
+            if "cast" in mesh.inputs.defined:
                 self._draw_mesh(model, number, "cast", is_mirrored=False, is_toon=False)
         across, down = self._blurred
         for source, target, way in ((self._cast, across, (1, 0)), (across, down, (0, 1))):
@@ -97,29 +97,31 @@ class _Painter:
 
     def _draw_mesh(self, model: GlModel, number: int, name: str, is_mirrored: bool, is_toon: bool) -> None:
         gl, mesh = self._gl, model.meshes[number]
-        look, is_ink = mesh.look, name == "ink"
-        gl.enable_only(gl.DEPTH_TEST | gl.CULL_FACE * (look.is_culled or is_ink) | gl.BLEND * look.is_blended)
+        inputs, is_ink = mesh.inputs, name == "ink"
+        gl.enable_only(
+            gl.DEPTH_TEST | gl.CULL_FACE * (inputs.is_culled or is_ink) | gl.BLEND * inputs.is_blended
+        )
         gl.front_face = "cw" if is_mirrored != (number in self._mirrored) else "ccw"
         gl.cull_face = "front" if is_ink else "back"
-        program = self._ready(name, *look.defined[name], *["TOON"] * (is_toon and name == "surface"))
-        mesh.draw(_told(program, {**look.uniforms, **self._tints.get(number, {})}), model.textures)
+        program = self._ready(name, *inputs.defined[name], *["TOON"] * (is_toon and name == "surface"))
+        mesh.draw(_with_uniforms(program, {**inputs.uniforms, **self._tints.get(number, {})}), model.textures)
 
     def _draw_square(self, name: str, source: Any, uniforms: Uniforms) -> None:
         self._gl.enable_only(self._gl.NOTHING)
         source.color_attachments[0].use(UNITS["image"])
-        _told(self._ready(name), uniforms)
+        _with_uniforms(self._ready(name), uniforms)
         self._squares[name].render()
 
     def _ready(self, *key: str) -> Any:
         if key not in self._ready_keys:
             self._ready_keys.add(key)
-            _told(self._program(*key), self._uniforms)
+            _with_uniforms(self._program(*key), self._uniforms)
         return self._programs[key]
 
     def _program(self, *key: str) -> Any:
         if key not in self._programs:
             units = {name: [unit] for name, unit in UNITS.items()}
-            self._programs[key] = _told(new_program(self._gl, *key), units)
+            self._programs[key] = _with_uniforms(new_program(self._gl, *key), units)
         return self._programs[key]
 
     def _model(self, model: Model) -> GlModel:
@@ -134,21 +136,23 @@ class _Painter:
         texture.repeat_x = texture.repeat_y = False
         return texture
 
-    def _sheets_for(self, width_px: int, height_px: int) -> list[Any]:
-        """Little larger than is needed, since a whole sheet is cleared and merged each time."""
+    def _framebuffers_for(self, width_px: int, height_px: int) -> list[Any]:
+        """Framebuffers just large enough, since the whole of each is cleared and resolved each time."""
         gl = self._gl
-        size = tuple(-(-side // _SHEET_STEP_PX) * _SHEET_STEP_PX for side in (width_px, height_px))
-        if not self._sheets or self._sheets[0].size != size:
-            for sheet in self._sheets:
-                for resource in filter(None, (sheet, *sheet.color_attachments, sheet.depth_attachment)):
+        size = tuple(-(-side // _SIZE_STEP_PX) * _SIZE_STEP_PX for side in (width_px, height_px))
+        if not self._framebuffers or self._framebuffers[0].size != size:
+            for framebuffer in self._framebuffers:
+                for resource in filter(
+                    None, (framebuffer, *framebuffer.color_attachments, framebuffer.depth_attachment)
+                ):
                     resource.release()
             samples = min(_SAMPLES, gl.max_samples)
             colors, depths = gl.renderbuffer(size, 4, samples), gl.depth_renderbuffer(size, samples)
-            self._sheets = [gl.framebuffer(colors, depths), gl.framebuffer(gl.renderbuffer(size))]
-        return self._sheets
+            self._framebuffers = [gl.framebuffer(colors, depths), gl.framebuffer(gl.renderbuffer(size))]
+        return self._framebuffers
 
 
-def _told(program: Any, uniforms: Uniforms) -> Any:
+def _with_uniforms(program: Any, uniforms: Uniforms) -> Any:
     for name, value in uniforms.items():
         if (uniform := program.get(name, None)) is not None:
             uniform.value = tuple(value) if len(value) > 1 else value[0]

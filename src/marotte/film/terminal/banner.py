@@ -15,17 +15,17 @@ _LONGEST_PAINT_S = 1.0
 
 
 class Banner:
-    """One thread shows it. Any thread, or a signal's handler, may put it away."""
+    """Only one thread calls `show`. Any thread, or a signal handler, may call `put_away`."""
 
     def __init__(self, backdrop: Color) -> None:
         self._backdrop = backdrop
         self._window: os.terminal_size | None = None
         self._painting = threading.Lock()
-        self._absences = 0
+        self._hidden_count = 0
 
     def show(self, drawing: Drawing) -> None:
         with self._painting:
-            if self._absences or is_in_background():
+            if self._hidden_count or is_in_background():
                 self._window = None
                 return
             if (window := shutil.get_terminal_size()) != self._window:
@@ -38,21 +38,21 @@ class Banner:
 
     @contextmanager
     def put_away(self) -> Iterator[None]:
-        """In the block the whole window scrolls. Afterwards the picture is painted afresh."""
+        """Hides the picture for the block, so that the whole window scrolls."""
         try:
-            self._leave()
+            self._hide()
             yield
         finally:
-            self._absences -= 1
+            self._hidden_count -= 1
 
     def close(self) -> None:
-        self._leave()
+        self._hide()
 
-    def _leave(self) -> None:
+    def _hide(self) -> None:
         # A signal may have struck inside a print, which then holds stdout's buffer, and the painter with it.
         has_lock = self._painting.acquire(timeout=_LONGEST_PAINT_S)
         try:
-            self._absences += 1
+            self._hidden_count += 1
             if self._window:
                 self._window = None
                 with suppress(OSError, ValueError):  # The window has been closed.

@@ -57,7 +57,7 @@ def paint_cells(drawing: Drawing, columns: int, rows: int, backdrop: Color) -> C
 
 
 def cell_lines(cells: Cells, colors: Colors) -> list[str]:
-    """For printing, or for a file."""
+    """A line of text with colour codes for each row."""
     return [_run(row, colors) for row in cells]
 
 
@@ -102,7 +102,7 @@ def nearest_of_256(red: int, green: int, blue: int) -> int:
 
 
 def _run(cells: Cells, colors: Colors) -> str:
-    """Some cells of one row."""
+    """Cells of one row as text with colour codes."""
     if colors == "none":
         light = (cells[:, 1:4] + cells[:, 4:]) @ np.array([0.3, 0.59, 0.11]) / 510
         return "".join(_SHADES[n] for n in np.searchsorted([0.2, 0.4, 0.6, 0.85], light))

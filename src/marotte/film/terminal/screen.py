@@ -22,14 +22,14 @@ def terminal_colors() -> Colors:
 
 
 def write(text: str) -> None:
-    """All at once, so that what the application prints cannot come in the middle."""
+    """Writes to the terminal in one call, so that the application's own output cannot come in the middle."""
     with suppress(OSError, ValueError):  # The window has been closed.
         sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
 
 
 def fitting(drawing: Drawing, columns: int, rows: int) -> tuple[int, int]:
-    """The most columns and rows that keep its shape."""
+    """The most columns and rows, within these, that keep the drawing's shape."""
     left, top, right, bottom = drawing.box
     columns_a_row = 2 * (right - left) / (bottom - top)
     rows = max(min(rows, int(columns / columns_a_row), _MAX_ROWS), 1)
@@ -50,7 +50,7 @@ class TerminalPane:
 
 @contextmanager
 def whole_window() -> Iterator[None]:
-    """With no cursor and no wrapping. Afterwards the window is as it was."""
+    """Uses the alternate screen, with no cursor and no wrapping, for the block."""
     try:
         write("\x1b[?1049h\x1b[?25l\x1b[?7l")
         yield

@@ -32,7 +32,7 @@ class _Handler:
 
 @contextmanager
 def handling(numbers: Iterable[int], act: Callable[[int], None]) -> Iterator[None]:
-    """Only those that nothing else handles or ignores, and only in the main thread, as Python demands."""
+    """Calls `act` on those of these signals that nothing else handles or ignores. Main thread only."""
     handler = _Handler(act, os.getpid())
     taken = [number for number in numbers if _is_main_thread() and _is_free(number)]
     for number in taken:
@@ -47,7 +47,7 @@ def handling(numbers: Iterable[int], act: Callable[[int], None]) -> Iterator[Non
 
 
 def act_by_default(number: int) -> None:
-    """Ends the program, or stops it and returns when it is continued."""
+    """Does what the signal does by default: ends the program, or stops it until it is continued."""
     handler = signal.signal(number, signal.SIG_DFL)
     try:
         signal.raise_signal(number)
@@ -56,13 +56,13 @@ def act_by_default(number: int) -> None:
 
 
 def stop_job() -> None:
-    """What Ctrl+Z does, for a terminal in raw mode. A launcher must stop too, or the shell waits on."""
+    """Stops the whole process group, as Ctrl+Z does when the terminal is not in raw mode."""
     if sys.platform != "win32":
         os.killpg(os.getpgrp(), signal.SIGTSTP)
 
 
 def is_in_background() -> bool:
-    """Then the window is the shell's."""
+    """Whether this is a background job, which must not paint in the terminal."""
     if sys.platform != "win32":
         with suppress(OSError, ValueError):  # It is not this session's terminal.
             return os.tcgetpgrp(sys.stdout.fileno()) != os.getpgrp()

@@ -27,7 +27,7 @@ _GENERIC = {
 
 @lru_cache(maxsize=4096)
 def outlined(text: str, typeface: Typeface) -> tuple[Path, float]:
-    """One line from (0, 0) on its baseline, and its width, in ems. What no font has is a box."""
+    """One line's outline from (0, 0) on its baseline, and its width, in ems. A missing glyph is a box."""
     parts, x = [path("", [])], 0.0
     for face, run in _runs(unicodedata.normalize("NFC", text), typeface):
         if face is None:

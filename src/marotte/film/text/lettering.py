@@ -66,7 +66,7 @@ def _line(text: str, font: Font, color: Color, typeset: Typesetter) -> Iterator[
 
 
 def _runs(text: str) -> list[tuple[bool, str]]:
-    """Whether the pen has each. A space goes with what it follows, so Arabic words keep their order."""
+    """Runs of text, and whether the pen font has each. A space joins the run before it, for Arabic."""
     letters, is_pen, marked = _letters(text.translate(_LOOKALIKES)), True, []
     for letter in letters:
         if letter != " ":
@@ -76,7 +76,7 @@ def _runs(text: str) -> list[tuple[bool, str]]:
 
 
 def _letters(text: str) -> list[str]:
-    """Each with its accents after it."""
+    """The text's letters, each with its combining accents after it."""
     letters: list[str] = []
     for character in unicodedata.normalize("NFD", text):
         if letters and unicodedata.combining(character) and letters[-1] != " ":

@@ -3,12 +3,12 @@
 import numpy as np
 
 from marotte.film.vector import lighting
-from marotte.film.vector.coating import Coating
-from marotte.film.vector.facets import Facets, Flags, cut
-from marotte.motion.channel import Floats
+from marotte.film.vector.facets import Facets, cut
+from marotte.film.vector.unlit_colors import UnlitColors
+from marotte.motion.channel import Floats, Mask
 
-# Columns of a facet's corners, after x, y and depth. The coating's come last.
-_NORMAL, _TO_EYE, _FOOTING = slice(3, 6), slice(6, 9), slice(9, 10)
+# Columns of a facet's corners, after x, y and depth. Those of `UnlitColors` come last.
+_NORMAL, _TO_EYE, _HEIGHT = slice(3, 6), slice(6, 9), slice(9, 10)
 
 _SHADED_SIDE, _TEXTURED_SIDE, _PATTERN_SIDE = 9, 12, 3  # In samples.
 _COLOR_RANGE, _PATTERN_RANGE = 0.035, 0.2  # Over one facet.
@@ -16,98 +16,96 @@ _MOST_PATTERN_FACETS = 15_000  # A busier texture is left coarser.
 _TOON_BEND = 0.15  # How far normals may differ over a facet that a band's edge is drawn straight across.
 
 
-class Coloring:
-    """Of a surface. Its colours have alpha."""
+class SurfaceColoring:
+    """Gives RGBA to the facets of a mesh's surface."""
 
-    def __init__(self, coating: Coating, is_toon: bool) -> None:
-        self._coating, self._material = coating, coating.material
-        self._is_banded = is_toon and not coating.material.toon
+    def __init__(self, unlit: UnlitColors, is_toon: bool) -> None:
+        self._unlit, self._material = unlit, unlit.material
+        self._is_banded = is_toon and not unlit.material.toon
 
-    def is_coarse(self, facets: Facets) -> Flags:
+    def is_coarse(self, facets: Facets) -> Mask:
         corners, sides = facets.corners, facets.sides().max(axis=1)
-        is_coarse: Flags = (sides > _TEXTURED_SIDE) & self._coating.is_textured
+        is_coarse: Mask = (sides > _TEXTURED_SIDE) & self._unlit.is_textured
         unsure = corners[is_unsure := (sides > _SHADED_SIDE) & ~is_coarse]
         if self._is_banded:
             is_coarse[is_unsure] = _ranges(unsure[..., _NORMAL]) > _TOON_BEND
         else:
             is_coarse[is_unsure] = _ranges(self._lit(unsure)) > _COLOR_RANGE
-        return is_coarse | _is_patterned(
-            self._coating, facets, ~is_coarse & (sides > _PATTERN_SIDE), slice(4)
-        )
+        return is_coarse | _is_patterned(self._unlit, facets, ~is_coarse & (sides > _PATTERN_SIDE), slice(4))
 
     def colored(self, facets: Facets) -> tuple[Facets, Floats]:
-        """Toon shading first cuts them along the edges of its bands."""
-        facets = cut_out(self._coating, facets)
+        """The facets and a colour for each. Toon shading first cuts them along the edges of its bands."""
+        facets = cut_out(self._unlit, facets)
         if not self._is_banded or self._material.is_unlit:
             return facets, self._lit(facets.corners.mean(axis=1))
-        corners, first = facets.corners, _FOOTING.stop
-        caught = _catches(corners)[1]
-        facets = facets._replace(corners=np.dstack([corners[..., :first], caught, corners[..., first:]]))
+        corners, first = facets.corners, _HEIGHT.stop
+        terms = _light_terms(corners)[1]
+        facets = facets._replace(corners=np.dstack([corners[..., :first], terms, corners[..., first:]]))
         for column, edge in lighting.TOON_EDGES:
             facets = cut(facets, first + column, edge)
         middles = facets.corners.mean(axis=1)
-        plain, gloss = self._coating.plain(middles), np.array(self._material.gloss)
-        lit = lighting.toon_lit(plain[:, :3], gloss, middles[:, first : first + 3])
-        return facets, self._glowing(lit, plain, middles)
+        base, gloss = self._unlit.base(middles), np.array(self._material.gloss)
+        lit = lighting.toon_lit(base[:, :3], gloss, middles[:, first : first + 3])
+        return facets, self._glowing(lit, base, middles)
 
     def _lit(self, spots: Floats) -> Floats:
-        plain, material = self._coating.plain(spots), self._material
+        base, material = self._unlit.base(spots), self._material
         if toon := material.toon:
             normals = lighting.seen_normals(spots[..., _NORMAL], spots[..., _TO_EYE])
-            lit = lighting.ramped(plain[..., :3], self._coating.shade(toon, spots), normals, toon)
+            lit = lighting.mtoon_lit(base[..., :3], self._unlit.shade(toon, spots), normals, toon)
         elif material.is_unlit:
-            return plain
+            return base
         else:
             gloss = np.array(material.gloss)
-            lit = lighting.smoothly_lit(plain[..., :3], gloss, *_catches(spots), spots[..., _FOOTING])
-        return self._glowing(lit, plain, spots)
+            lit = lighting.smoothly_lit(base[..., :3], gloss, *_light_terms(spots), spots[..., _HEIGHT])
+        return self._glowing(lit, base, spots)
 
-    def _glowing(self, lit: Floats, plain: Floats, spots: Floats) -> Floats:
-        return np.concatenate([np.hypot(lit, self._coating.glow(spots)).clip(0, 1), plain[..., 3:]], axis=-1)
+    def _glowing(self, lit: Floats, base: Floats, spots: Floats) -> Floats:
+        return np.concatenate([np.hypot(lit, self._unlit.glow(spots)).clip(0, 1), base[..., 3:]], axis=-1)
 
 
-class Inking:
-    """As Coloring, of an outline."""
+class OutlineColoring:
+    """As `SurfaceColoring`, for a mesh's outline."""
 
-    def __init__(self, coating: Coating) -> None:
-        self._coating = coating
+    def __init__(self, unlit: UnlitColors) -> None:
+        self._unlit = unlit
 
-    def is_coarse(self, facets: Facets) -> Flags:
-        sides, coating = facets.sides().max(axis=1), self._coating
-        if coating.material.clearness == "none":
+    def is_coarse(self, facets: Facets) -> Mask:
+        sides, unlit = facets.sides().max(axis=1), self._unlit
+        if unlit.material.clearness == "none":
             return np.zeros(len(sides), bool)
-        is_coarse: Flags = (sides > _TEXTURED_SIDE) & coating.is_textured
-        return is_coarse | _is_patterned(coating, facets, ~is_coarse & (sides > _PATTERN_SIDE), slice(3, 4))
+        is_coarse: Mask = (sides > _TEXTURED_SIDE) & unlit.is_textured
+        return is_coarse | _is_patterned(unlit, facets, ~is_coarse & (sides > _PATTERN_SIDE), slice(3, 4))
 
     def colored(self, facets: Facets) -> tuple[Facets, Floats]:
-        facets, toon = cut_out(self._coating, facets), self._coating.material.toon
-        colors = self._coating.plain(facets.corners.mean(axis=1))
+        facets, toon = cut_out(self._unlit, facets), self._unlit.material.toon
+        colors = self._unlit.base(facets.corners.mean(axis=1))
         if toon:
             colors[:, :3] = toon.ink * (colors[:, :3] if toon.is_ink_lit else np.ones(3))
         else:
-            colors[:, :3] = lighting.inked(np.array(self._coating.tint.color))
+            colors[:, :3] = lighting.outline_color(np.array(self._unlit.tint.color))
         return facets, colors
 
 
-def cut_out(coating: Coating, facets: Facets) -> Facets:
-    """Without those whose middles are cut away."""
-    if coating.material.clearness != "cut":
+def cut_out(unlit: UnlitColors, facets: Facets) -> Facets:
+    """The facets without those whose middles are below the material's alpha cutoff."""
+    if unlit.material.clearness != "cut":
         return facets
-    return facets.where(coating.plain(facets.corners.mean(axis=1))[:, 3] >= coating.material.cutoff)
+    return facets.where(unlit.base(facets.corners.mean(axis=1))[:, 3] >= unlit.material.cutoff)
 
 
-def _is_patterned(coating: Coating, facets: Facets, is_asked: Flags, parts: slice) -> Flags:
+def _is_patterned(unlit: UnlitColors, facets: Facets, is_asked: Mask, parts: slice) -> Mask:
     is_patterned = np.zeros(len(is_asked), bool)
-    if coating.is_varied:
-        plain = coating.plain(facets.corners[is_asked])
-        plain[..., :3] *= plain[..., 3:]
-        is_patterned[is_asked] = _ranges(plain[..., parts]) > _PATTERN_RANGE
+    if unlit.is_varied:
+        base = unlit.base(facets.corners[is_asked])
+        base[..., :3] *= base[..., 3:]
+        is_patterned[is_asked] = _ranges(base[..., parts]) > _PATTERN_RANGE
     return is_patterned & (np.count_nonzero(is_patterned) < _MOST_PATTERN_FACETS)
 
 
-def _catches(spots: Floats) -> tuple[Floats, Floats]:
+def _light_terms(spots: Floats) -> tuple[Floats, Floats]:
     normals = lighting.seen_normals(spots[..., _NORMAL], spots[..., _TO_EYE])
-    return normals, lighting.catches(normals, spots[..., _TO_EYE])
+    return normals, lighting.light_terms(normals, spots[..., _TO_EYE])
 
 
 def _ranges(corners: Floats) -> Floats:

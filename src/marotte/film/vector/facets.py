@@ -1,15 +1,12 @@
-"""Flat triangles on a sheet of samples: dividing them, sampling them, and joining them into paths."""
+"""Flat triangles over a grid of samples: dividing them, rasterising them, and joining them into paths."""
 
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from marotte.motion.channel import Floats, Indices
+from marotte.motion.channel import Floats, Indices, Mask
 from marotte.picture.drawing import Path
-
-Flags = NDArray[np.bool_]
 
 X, Y, DEPTH = range(3)
 STEPS_A_SAMPLE = 4  # Paths are in whole steps, which are short to write.
@@ -22,7 +19,7 @@ class Facets(NamedTuple):
     corners: Floats  # Shape (n, 3, k): x, y, depth, and whatever else varies over them.
     tags: Indices  # A number for each, which its pieces keep.
 
-    def where(self, chosen: Flags | np.bool_ | Indices) -> "Facets":
+    def where(self, chosen: Mask | np.bool_ | Indices) -> "Facets":
         return Facets(self.corners[chosen], self.tags[chosen])
 
     def sides(self) -> Floats:
@@ -31,7 +28,7 @@ class Facets(NamedTuple):
         return np.asarray(np.abs(flat[:, (1, 2, 0)] - flat))
 
     def areas(self) -> Floats:
-        """Doubled. With y down, it is negative if the corners are seen to run anticlockwise."""
+        """Twice each one's area. With y down, it is negative if the corners run anticlockwise on screen."""
         a, b, c = self.corners[..., :2].swapaxes(0, 1)
         return _crossed(b - a, c - a)
 
@@ -41,14 +38,14 @@ def together(*parts: Facets) -> Facets:
 
 
 def halved(facets: Facets) -> tuple[Facets, Facets]:
-    """Across the longest side. Each half's first two corners are the ends of the cut."""
+    """Each split across its longest side. A half's first two corners are the ends of the cut."""
     a, b, c = _turned(facets.corners, facets.sides().argmax(axis=1))
     middle, tags = (a + b) / 2, facets.tags
     return Facets(np.stack([middle, c, a], axis=1), tags), Facets(np.stack([c, middle, b], axis=1), tags)
 
 
 def cut(facets: Facets, column: int, level: float) -> Facets:
-    """So that each lies wholly on one side of where a column has this value."""
+    """The facets, split so that each lies wholly on one side of where this column equals `level`."""
     is_over = facets.corners[..., column] > level
     is_crossed = is_over.any(axis=1) & ~is_over.all(axis=1)
     is_over, crossed = is_over[is_crossed], facets.where(is_crossed)
@@ -63,7 +60,7 @@ def cut(facets: Facets, column: int, level: float) -> Facets:
 
 
 def sampled(facets: Facets, width: int, height: int) -> tuple[Indices, Indices, Floats]:
-    """Wherever a facet covers the middle of a sample: the facet, the sample row by row, and the depth."""
+    """Rasterises them. For each sample that a facet covers: the facet, the sample's flat index, the depth."""
     found = []
     for first in range(0, len(facets.tags) or 1, _SAMPLED_AT_ONCE):
         corners = facets.corners[first : first + _SAMPLED_AT_ONCE, :, :3]
@@ -89,7 +86,7 @@ def sampled(facets: Facets, width: int, height: int) -> tuple[Indices, Indices, 
 
 
 def joined(facets: Facets) -> Path:
-    """The outline of them all, in steps, without the sides that two of them share."""
+    """The outline of their union, in `STEPS_A_SAMPLE` units a sample."""
     steps = (STEPS_A_SAMPLE * facets.corners[..., :2]).round()
     spots = steps[..., X] + 1j * steps[..., Y]
     spots = np.where(facets.areas()[:, None] < 0, spots[:, ::-1], spots)
@@ -111,7 +108,7 @@ def joined(facets: Facets) -> Path:
 
 
 def _turned(corners: Floats, firsts: Indices) -> Floats:
-    """Their corners in the first axis, each going round from the one given."""
+    """The three corners along the first axis, each facet's starting from the one given."""
     return np.asarray(corners[np.arange(len(corners)), (firsts + _ROUND[:, None]) % 3])
 
 

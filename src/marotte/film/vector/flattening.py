@@ -14,22 +14,22 @@ _LONGEST_SIDE_PX = 4096
 
 
 def flattened(root: Group, width_px: int, height_px: int, paper: Color) -> Iterator[Node]:
-    """Opaque nodes, in which an image's pixels are each either shown or not."""
+    """The picture as opaque nodes. An image's pixels are each fully shown or fully hidden."""
     scale = min(_FINEST, _LONGEST_SIDE_PX / max(width_px, height_px))
-    sheet = np.empty((max(round(height_px * scale), 1), max(round(width_px * scale), 1), 4), np.uint8)
-    sheet[:] = [round(255 * paper[channel]) for channel in (2, 1, 0, 3)]
+    pixels_so_far = np.empty((max(round(height_px * scale), 1), max(round(width_px * scale), 1), 4), np.uint8)
+    pixels_so_far[:] = [round(255 * paper[channel]) for channel in (2, 1, 0, 3)]
     for is_opaque, run in _runs(root):
-        before = None if is_opaque else sheet.view(np.uint32).copy()
-        paint_over(sheet, Drawing(run, (0, 0, width_px, height_px)))
+        before = None if is_opaque else pixels_so_far.view(np.uint32).copy()
+        paint_over(pixels_so_far, Drawing(run, (0, 0, width_px, height_px)))
         if before is None:
             yield run
-        elif (changed := (sheet.view(np.uint32) != before)[..., 0]).any():
-            yield _patch(sheet, changed, scale)
+        elif (changed := (pixels_so_far.view(np.uint32) != before)[..., 0]).any():
+            yield _patch(pixels_so_far, changed, scale)
 
 
-def _patch(sheet: Pixels, changed: np.typing.NDArray[np.bool_], scale: float) -> Image:
+def _patch(pixels_so_far: Pixels, changed: np.typing.NDArray[np.bool_], scale: float) -> Image:
     (top, bottom), (left, right) = (np.flatnonzero(changed.any(axis))[[0, -1]] + (0, 1) for axis in (1, 0))
-    pixels = sheet[top:bottom, left:right, [2, 1, 0, 3]]
+    pixels = pixels_so_far[top:bottom, left:right, [2, 1, 0, 3]]
     pixels[..., 3] = 255 * changed[top:bottom, left:right]
     return Image(pixels, (left / scale, top / scale, right / scale, bottom / scale))
 

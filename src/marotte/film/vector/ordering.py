@@ -6,18 +6,15 @@ there are halved until the order is right.
 
 import numpy as np
 
-from marotte.film.vector.facets import DEPTH, Facets, Flags, X, Y, halved, sampled, together
-from marotte.motion.channel import Floats, Indices
+from marotte.film.vector.facets import DEPTH, Facets, X, Y, halved, sampled, together
+from marotte.motion.channel import Floats, Indices, Mask
 
 _SHORTEST_SIDE = 1.5  # In samples.
 _MOST_HALVINGS = 12
 
 
 def layered(facets: Facets, width: int, height: int) -> tuple[Facets, Indices, Floats]:
-    """Those that are seen, and a layer for each, which is higher than that of any that it hides a part of.
-
-    Last comes the depth of each sample, row by row.
-    """
+    """The visible facets, a layer for each that is above all that it hides, and each sample's depth."""
     owners, samples, depths = sampled(facets, width, height)
     nearest, fronts = np.full(width * height, np.inf), np.zeros(width * height, np.intp)
     np.minimum.at(nearest, samples, depths)
@@ -38,8 +35,8 @@ def layered(facets: Facets, width: int, height: int) -> tuple[Facets, Indices, F
     return facets, _layers(len(facets.tags), hidden[~is_wrong], hiding[~is_wrong]), nearest
 
 
-def are_in_front(facets: Facets, nearest: Floats, width: int, height: int) -> Flags:
-    """Whether most of each is nearer than those samples. One too small to cover any goes by its middle."""
+def are_in_front(facets: Facets, nearest: Floats, width: int, height: int) -> Mask:
+    """Whether most of each facet is nearer than `nearest`. One that covers no sample goes by its middle."""
     owners, samples, depths = sampled(facets, width, height)
     votes = np.bincount(owners, np.where(depths <= nearest[samples], 1, -1), len(facets.tags))
     middles = facets.corners.mean(axis=1)
@@ -50,7 +47,7 @@ def are_in_front(facets: Facets, nearest: Floats, width: int, height: int) -> Fl
 def _with_halves(
     facets: Facets, chosen: Indices, owners: Indices, samples: Indices, width: int
 ) -> tuple[Facets, Indices]:
-    """The halves take over the samples of those that they were."""
+    """Appends the halves of the chosen facets, and reassigns those facets' samples to them."""
     (first, second), count = halved(facets.where(chosen)), len(facets.tags)
     places = np.full(count, -1)
     places[chosen] = np.arange(len(chosen))

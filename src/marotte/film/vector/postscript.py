@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from marotte.film.vector.flattening import flattened
-from marotte.film.vector.spelling import segments, spelled
+from marotte.film.vector.path_text import numbers_text, segments
 from marotte.picture.drawing import (
     IDENTITY,
     Color,
@@ -46,7 +46,7 @@ def postscript_bytes(
         *([] if is_encapsulated else setup),
         "%%Page: 1 1",
         f"save 4 dict begin [1 0 0 -1 0 {height_px}] concat {page} rectclip",
-        *([f"{spelled(backdrop[:3])} setrgbcolor {page} rectfill"] if backdrop else []),
+        *([f"{numbers_text(backdrop[:3])} setrgbcolor {page} rectfill"] if backdrop else []),
         *(line for node in flattened(root, width_px, height_px, backdrop or _PAPER) for line in _node(node)),
         "end restore showpage",
         "%%EOF\n",
@@ -61,7 +61,7 @@ def _node(node: Node) -> Iterator[str]:
     elif isinstance(node, Group):
         a, b, c, d, *_ = node.transform
         if abs(a * d - b * c) > 1e-12:  # PostScript stops at a transform that flattens everything.
-            yield from [f"[{spelled(node.transform)}] concat"] * (node.transform != IDENTITY)
+            yield from [f"[{numbers_text(node.transform)}] concat"] * (node.transform != IDENTITY)
             if node.clip:
                 yield from (*_path(node.clip), "eoclip" if node.clip.even_odd else "clip")
             yield from (line for child in node.children for line in _node(child))
@@ -84,26 +84,26 @@ def _path(path: Path) -> Iterator[str]:
             verb, numbers = "C", [*((ends + 2 * control) / 3).ravel(), *numbers[2:]]
         spot = numbers[-2:] or start
         start = spot if verb == "M" else start
-        yield f"{spelled(numbers)} {_OPERATORS[verb]}".lstrip()
+        yield f"{numbers_text(numbers)} {_OPERATORS[verb]}".lstrip()
 
 
 def _pen(stroke: Stroke) -> str:
     return (
         f"{stroke.width:g} setlinewidth {_CAPS.index(stroke.cap)} setlinecap "
         f"{_JOINS.index(stroke.join)} setlinejoin {stroke.miter_limit:g} setmiterlimit "
-        f"[{spelled(stroke.dashes)}] {stroke.dash_offset % (sum(stroke.dashes) or 1):g} setdash"
+        f"[{numbers_text(stroke.dashes)}] {stroke.dash_offset % (sum(stroke.dashes) or 1):g} setdash"
     )
 
 
 def _paint(paint: Paint, plain: str, clip: str) -> Iterator[str]:
     if isinstance(paint, tuple):
-        yield f"{spelled(paint[:3])} setrgbcolor {plain}"
+        yield f"{numbers_text(paint[:3])} setrgbcolor {plain}"
         return
     if isinstance(paint, LinearGradient):
-        yield f"{clip} << /ShadingType 2 /Coords [{spelled((*paint.start, *paint.end))}]"
+        yield f"{clip} << /ShadingType 2 /Coords [{numbers_text((*paint.start, *paint.end))}]"
     else:
-        yield f"{clip} [{spelled(paint.transform)}] concat"
-        yield f"<< /ShadingType 3 /Coords [{spelled(paint.focus)} 0 0 0 1]"
+        yield f"{clip} [{numbers_text(paint.transform)}] concat"
+        yield f"<< /ShadingType 3 /Coords [{numbers_text(paint.focus)} 0 0 0 1]"
     yield from ("/ColorSpace /DeviceRGB /Extend [true true] /Function", *_function(paint.stops), ">> shfill")
 
 
@@ -112,8 +112,9 @@ def _function(stops: Stops) -> Iterator[str]:
     spans = [(start, first, last) for (start, first), (end, last) in ends if end - start > 1e-6]
     yield "<< /FunctionType 3 /Domain [0 1] /Functions ["
     for _, first, last in spans:
-        yield f"<< /FunctionType 2 /Domain [0 1] /N 1 /C0 [{spelled(first[:3])}] /C1 [{spelled(last[:3])}] >>"
-    yield from ("] /Bounds [", *(spelled([start]) for start, _, _ in spans[1:]))
+        colors = f"/C0 [{numbers_text(first[:3])}] /C1 [{numbers_text(last[:3])}]"
+        yield f"<< /FunctionType 2 /Domain [0 1] /N 1 {colors} >>"
+    yield from ("] /Bounds [", *(numbers_text([start]) for start, _, _ in spans[1:]))
     yield f"] /Encode [{len(spans)} {{0 1}} repeat] >>"
 
 
@@ -124,8 +125,8 @@ def _image(image: Image) -> Iterator[str]:
     if is_left_out.any():
         rgb[(rgb == _UNPAINTED).all(axis=2), 1] += 1
         rgb[is_left_out] = _UNPAINTED
-        kind = f"/ImageType 4 /MaskColor [{spelled(_UNPAINTED)}]"
-    yield f"[{spelled((right - left, 0, 0, bottom - top, left, top))}] concat /DeviceRGB setcolorspace"
+        kind = f"/ImageType 4 /MaskColor [{numbers_text(_UNPAINTED)}]"
+    yield f"[{numbers_text((right - left, 0, 0, bottom - top, left, top))}] concat /DeviceRGB setcolorspace"
     yield "/data currentfile /ASCII85Decode filter def"
     yield f"{{ << {kind} /Width {width} /Height {height} /ImageMatrix [{width} 0 0 {height} 0 0]"
     yield "/BitsPerComponent 8 /Decode [0 1 0 1 0 1] /DataSource data /FlateDecode filter >> image"

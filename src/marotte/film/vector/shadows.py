@@ -18,14 +18,14 @@ def shadow_shapes(
     solids: Sequence[Floats],
     ground: tuple[float, float, float],
     size_m: float,
-    on_sheet: Callable[[Floats], Floats],
+    on_grid: Callable[[Floats], Floats],
 ) -> Iterator[Shape]:
-    """`solids` are triangles in the scene. `on_sheet` gives a point's x, y and depth."""
+    """`solids` are triangles in the scene. `on_grid` gives a point's x and y in samples, and its depth."""
     middle_x, middle_z, half = ground
     darkness = _darkness(np.concatenate(solids), ground, size_m)[::_THINNING, ::_THINNING]
     offsets = half * (2 * (np.arange(0, _CAST_SAMPLES, _THINNING) + 0.5) / _CAST_SAMPLES - 1)
     x, z = np.meshgrid(middle_x + offsets, middle_z + offsets)
-    grid = np.dstack([on_sheet(np.dstack([x, 0 * x, z])), darkness])
+    grid = np.dstack([on_grid(np.dstack([x, 0 * x, z])), darkness])
     a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]
     corners = np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3, 4)
     facets = Facets(corners, np.zeros(len(corners), np.intp))

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from marotte.film.vector.spelling import segments, spelled
+from marotte.film.vector.path_text import numbers_text, segments
 from marotte.formats.images.image import png_bytes
 from marotte.picture.drawing import (
     IDENTITY,
@@ -47,9 +47,11 @@ class _Writer:
             stroke = self._stroke(node.stroke) if node.stroke else {}
             SubElement(parent, "path", _path(node.path, "fill-rule") | fill | stroke)
         elif isinstance(node, Group) and node.children and node.opacity > 0:
-            own = {} if node.transform == IDENTITY else {"transform": f"matrix({spelled(node.transform)})"}
+            own = (
+                {} if node.transform == IDENTITY else {"transform": f"matrix({numbers_text(node.transform)})"}
+            )
             own |= {"clip-path": f"url({self._defined(node.clip)})"} if node.clip else {}
-            own |= {"opacity": spelled([node.opacity])} if node.opacity < 1 else {}
+            own |= {"opacity": numbers_text([node.opacity])} if node.opacity < 1 else {}
             group = SubElement(parent, "g", own) if own else parent
             for child in node.children:
                 self.add(group, child)
@@ -60,11 +62,14 @@ class _Writer:
         return _color(key, f"{key}-opacity", paint)
 
     def _stroke(self, stroke: Stroke) -> dict[str, str]:
-        pen = {"width": spelled([stroke.width]), "linecap": stroke.cap, "linejoin": stroke.join}
+        pen = {"width": numbers_text([stroke.width]), "linecap": stroke.cap, "linejoin": stroke.join}
         if stroke.join == "miter":
-            pen["miterlimit"] = spelled([stroke.miter_limit])
+            pen["miterlimit"] = numbers_text([stroke.miter_limit])
         if stroke.dashes:
-            pen |= {"dasharray": spelled(stroke.dashes), "dashoffset": spelled([stroke.dash_offset])}
+            pen |= {
+                "dasharray": numbers_text(stroke.dashes),
+                "dashoffset": numbers_text([stroke.dash_offset]),
+            }
         return self._paint("stroke", stroke.color) | {f"stroke-{key}": value for key, value in pen.items()}
 
     def _defined(self, part: Path | Image | LinearGradient | RadialGradient) -> str:
@@ -88,7 +93,9 @@ def _definition(part: Path | Image | LinearGradient | RadialGradient) -> Element
         element = Element("linearGradient", _numbers(x1=x1, y1=y1, x2=x2, y2=y2))
     else:
         circle = _numbers(cx=0, cy=0, r=1, fx=part.focus[0], fy=part.focus[1])
-        element = Element("radialGradient", circle, gradientTransform=f"matrix({spelled(part.transform)})")
+        element = Element(
+            "radialGradient", circle, gradientTransform=f"matrix({numbers_text(part.transform)})"
+        )
     element.set("gradientUnits", "userSpaceOnUse")
     for offset, color in part.stops:
         SubElement(element, "stop", _numbers(offset=offset) | _color("stop-color", "stop-opacity", color))
@@ -96,14 +103,14 @@ def _definition(part: Path | Image | LinearGradient | RadialGradient) -> Element
 
 
 def _path(path: Path, rule_key: str) -> dict[str, str]:
-    data = {"d": "".join(verb + spelled(numbers) for verb, numbers in segments(path))}
+    data = {"d": "".join(verb + numbers_text(numbers) for verb, numbers in segments(path))}
     return data | {rule_key: "evenodd"} if path.even_odd else data
 
 
 def _numbers(**numbers: float) -> dict[str, str]:
-    return {key: spelled([number]) for key, number in numbers.items()}
+    return {key: numbers_text([number]) for key, number in numbers.items()}
 
 
 def _color(key: str, opacity_key: str, color: Color) -> dict[str, str]:
     rgb = {key: "#" + bytes(round(255 * min(max(part, 0), 1)) for part in color[:3]).hex()}
-    return rgb | {opacity_key: spelled([color[3]])} if color[3] < 1 else rgb
+    return rgb | {opacity_key: numbers_text([color[3]])} if color[3] < 1 else rgb

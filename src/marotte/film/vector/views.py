@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.film.vector.coating import Coating
-from marotte.film.vector.coloring import Coloring, Inking, cut_out
+from marotte.film.vector.coloring import OutlineColoring, SurfaceColoring, cut_out
 from marotte.film.vector.facets import DEPTH, STEPS_A_SAMPLE, Facets, halved, joined, together
 from marotte.film.vector.ordering import are_in_front, layered
 from marotte.film.vector.shadows import shadow_shapes
+from marotte.film.vector.unlit_colors import UnlitColors
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import unit
 from marotte.picture.drawing import Box, Color, Drawing, Group, Node, Shape, Stroke, Transform, fit
@@ -31,13 +31,13 @@ _ALPHA_STEP = 1 / 16  # A blended facet that rounds to 1 is ordered with the opa
 _LIFT = 1e-7  # In depth, for each layer, so that the later of two in one plane is seen.
 
 
-class _Coat(NamedTuple):
-    """A mesh's surface, or its ink."""
+class _MeshPass(NamedTuple):
+    """The facets of a mesh's surface, or of its outline."""
 
     whole: Facets
     divided: Facets
     colors: Floats  # Of the divided, with alpha.
-    is_solid: bool  # And clear nowhere.
+    is_solid: bool  # It is closed, and wholly opaque.
 
 
 def without_views(drawing: Drawing, width_px: int, height_px: int) -> Drawing:
@@ -47,72 +47,72 @@ def without_views(drawing: Drawing, width_px: int, height_px: int) -> Drawing:
             return replace(node, children=tuple(traced(child, inner) for child in node.children))
         if not isinstance(node, View):
             return node
-        sight, px_per_m = sight_of(node), max(hypot(*transform[:2]), hypot(*transform[2:4]))
-        box = sight and overlap(sight.box, moved_box(inverted(transform), (0, 0, width_px, height_px)))
-        if not (sight and box and px_per_m and box[0] < box[2] and box[1] < box[3]):
+        geometry, px_per_m = sight_of(node), max(hypot(*transform[:2]), hypot(*transform[2:4]))
+        box = geometry and overlap(geometry.box, moved_box(inverted(transform), (0, 0, width_px, height_px)))
+        if not (geometry and box and px_per_m and box[0] < box[2] and box[1] < box[3]):
             return Group(())
-        return _Tracing(node, sight, box, px_per_m).group()
+        return _ViewConverter(node, geometry, box, px_per_m).group()
 
     root = traced(drawing.root, fit(drawing.box, width_px, height_px))
     assert isinstance(root, Group)
     return Drawing(root, drawing.box)
 
 
-class _Tracing:
-    """Of the part of a View that is in `box`."""
+class _ViewConverter:
+    """Converts the part of a View that is in `box`."""
 
-    def __init__(self, view: View, sight: ViewGeometry, box: Box, px_per_m: float) -> None:
-        self._view, self._sight, (left, top, right, bottom) = view, sight, box
+    def __init__(self, view: View, geometry: ViewGeometry, box: Box, px_per_m: float) -> None:
+        self._view, self._geometry, (left, top, right, bottom) = view, geometry, box
         self._per_m = min(_SAMPLES_A_PX * px_per_m, _MOST_SAMPLES / max(right - left, bottom - top))
         self._origin, self._size = (left, top), [ceil(self._per_m * m) for m in (right - left, bottom - top)]
         self._seam = round(STEPS_A_SAMPLE * max(_SEAM_PX * self._per_m / px_per_m, _SEAM_SAMPLES), 1)
 
     def group(self) -> Group:
-        scene, sight = self._view.scene, self._sight
+        scene, geometry = self._view.scene, self._geometry
         triangles, swelling = outward_triangles(scene), swellings(scene.model)
-        solids, coats = [], []
-        kinds: dict[str, list[_Coat]] = {"ink": [], "surface": []}
+        solids, passes = [], []
+        kinds: dict[str, list[_MeshPass]] = {"ink": [], "surface": []}
         for number, kind in layers_of(self._view):
             mesh = replace(scene.model.meshes[number], triangles=triangles[number])
-            coating = Coating(mesh, scene.tint(mesh.material))
+            unlit = UnlitColors(mesh, scene.tint(mesh.material))
             if kind == "ink":
-                coats.append(self._ink(mesh, *scene.posed(replace(mesh, normals=swelling[number])), coating))
+                passes.append(self._ink(mesh, *scene.posed(replace(mesh, normals=swelling[number])), unlit))
             else:
                 points, normals = scene.posed(mesh)
-                coats.append(self._surface(mesh, points, normals, coating))
+                passes.append(self._surface(mesh, points, normals, unlit))
                 if mesh.is_solid and mesh.material.clearness != "blend":
-                    corners = np.column_stack([points, coating.columns()])[mesh.triangles]
-                    casting = cut_out(coating, Facets(corners, np.zeros(len(corners), np.intp)))
+                    corners = np.column_stack([points, unlit.columns()])[mesh.triangles]
+                    casting = cut_out(unlit, Facets(corners, np.zeros(len(corners), np.intp)))
                     solids.append(casting.corners[..., :3])
-            kinds[kind].append(coats[-1])
-        if not coats:
+            kinds[kind].append(passes[-1])
+        if not passes:
             return Group(())
-        shapes = [*_grounds(kinds["ink"]), *_grounds(kinds["surface"]), *self._shapes(coats)]
-        if sight.ground and solids:
-            shapes[:0] = shadow_shapes(solids, sight.ground, sight.size_m, self._on_sheet)
+        shapes = [*_underlays(kinds["ink"]), *_underlays(kinds["surface"]), *self._shapes(passes)]
+        if geometry.ground and solids:
+            shapes[:0] = shadow_shapes(solids, geometry.ground, geometry.size_m, self._on_grid)
         per_step = 1 / (STEPS_A_SAMPLE * self._per_m)
         return Group(tuple(shapes), (per_step, 0, 0, per_step, *self._origin))
 
-    def _surface(self, mesh: Mesh, points: Floats, normals: Floats, coating: Coating) -> _Coat:
-        axes, sight = self._view.lens.axes(), self._sight
-        footing = points[:, 1] / (0.12 * sight.size_m) if sight.ground else np.ones(len(points))
-        columns = self._on_sheet(points), normals @ axes.T, self._to_eye(points) @ axes.T, footing
-        whole = self._facets(mesh, np.column_stack([*columns, coating.columns()]))
+    def _surface(self, mesh: Mesh, points: Floats, normals: Floats, unlit: UnlitColors) -> _MeshPass:
+        axes, geometry = self._view.lens.axes(), self._geometry
+        heights = points[:, 1] / (0.12 * geometry.size_m) if geometry.ground else np.ones(len(points))
+        columns = self._on_grid(points), normals @ axes.T, self._to_eye(points) @ axes.T, heights
+        whole = self._facets(mesh, np.column_stack([*columns, unlit.columns()]))
         whole = whole.where((whole.areas() < 0) | (mesh.material.is_two_sided or not mesh.is_solid))
-        return self._coat(mesh, whole, Coloring(coating, self._view.shading == "toon"))
+        return self._mesh_pass(mesh, whole, SurfaceColoring(unlit, self._view.shading == "toon"))
 
-    def _ink(self, mesh: Mesh, points: Floats, outwards: Floats, coating: Coating) -> _Coat:
+    def _ink(self, mesh: Mesh, points: Floats, outwards: Floats, unlit: UnlitColors) -> _MeshPass:
         """As in film/gl/shaders/ink.vert."""
-        width_m, setback_m = ink_of(mesh, self._sight.size_m)
+        width_m, setback_m = ink_of(mesh, self._geometry.size_m)
         swollen = points + width_m * outwards - setback_m * self._to_eye(points)
-        whole = self._facets(mesh, np.column_stack([self._on_sheet(swollen), coating.columns()]))
-        return self._coat(mesh, whole.where(whole.areas() > 0), Inking(coating))
+        whole = self._facets(mesh, np.column_stack([self._on_grid(swollen), unlit.columns()]))
+        return self._mesh_pass(mesh, whole.where(whole.areas() > 0), OutlineColoring(unlit))
 
-    def _coat(self, mesh: Mesh, whole: Facets, coloring: Coloring | Inking) -> _Coat:
+    def _mesh_pass(self, mesh: Mesh, whole: Facets, coloring: SurfaceColoring | OutlineColoring) -> _MeshPass:
         divided, colors = coloring.colored(self._divided(whole, coloring))
         is_blended = mesh.material.clearness == "blend"
         colors[:, 3] = (colors[:, 3].clip(0, 1) / _ALPHA_STEP).round() * _ALPHA_STEP if is_blended else 1
-        return _Coat(whole, divided, colors, mesh.is_solid and mesh.material.clearness == "none")
+        return _MeshPass(whole, divided, colors, mesh.is_solid and mesh.material.clearness == "none")
 
     def _to_eye(self, points: Floats) -> Floats:
         lens = self._view.lens
@@ -120,7 +120,7 @@ class _Tracing:
             np.broadcast_to(lens.axes()[2], points.shape) if lens.is_orthographic else unit(lens.eye - points)
         )
 
-    def _on_sheet(self, points: Floats) -> Floats:
+    def _on_grid(self, points: Floats) -> Floats:
         return (self._view.lens.projected(points) - (*self._origin, 0)) * (self._per_m, self._per_m, 1)
 
     def _facets(self, mesh: Mesh, vertices: Floats) -> Facets:
@@ -131,7 +131,7 @@ class _Tracing:
         flat = facets.corners[..., :2]
         return facets.where(((flat.max(axis=1) > 0) & (flat.min(axis=1) < self._size)).all(axis=1))
 
-    def _divided(self, facets: Facets, coloring: Coloring | Inking) -> Facets:
+    def _divided(self, facets: Facets, coloring: SurfaceColoring | OutlineColoring) -> Facets:
         done = [facets.where(np.zeros(0, np.intp))]
         while len(facets.tags):
             is_coarse = (facets.sides().max(axis=1) > _LONGEST_SIDE) | coloring.is_coarse(facets)
@@ -139,22 +139,24 @@ class _Tracing:
             facets = self._within(together(*halved(facets.where(is_coarse))))
         return together(*done)
 
-    def _shapes(self, coats: list[_Coat]) -> Iterator[Shape]:
+    def _shapes(self, passes: list[_MeshPass]) -> Iterator[Shape]:
         """What is opaque, and over that whatever is translucent and in front of it."""
-        corners = np.concatenate([coat.divided.corners[..., :3] for coat in coats])
-        colors = np.concatenate([coat.colors for coat in coats])
-        origins = np.repeat(np.arange(len(coats)), [len(coat.colors) for coat in coats])
+        corners = np.concatenate([each.divided.corners[..., :3] for each in passes])
+        colors = np.concatenate([each.colors for each in passes])
+        origins = np.repeat(np.arange(len(passes)), [len(each.colors) for each in passes])
         corners[..., DEPTH] -= _LIFT * origins[:, None]
         every, alphas, (width, height) = Facets(corners, np.arange(len(corners))), colors[:, 3], self._size
         opaque, layers, nearest = layered(every.where(alphas == 1), width, height)
         yield from self._joined(opaque, layers, origins, colors)
-        veils = every.where((alphas > 0) & (alphas < 1))
-        veils = veils.where(are_in_front(veils, nearest, width, height))
+        translucent = every.where((alphas > 0) & (alphas < 1))
+        translucent = translucent.where(are_in_front(translucent, nearest, width, height))
         # The far side of a shell lies under the near one, and must not be joined to it.
-        yield from self._joined(veils, 2 * origins[veils.tags] + (veils.areas() < 0), origins, colors)
+        yield from self._joined(
+            translucent, 2 * origins[translucent.tags] + (translucent.areas() < 0), origins, colors
+        )
 
     def _joined(self, facets: Facets, layers: Indices, origins: Indices, colors: Floats) -> Iterator[Shape]:
-        """One for each colour of each layer."""
+        """One Shape for each colour of each layer."""
         rgb, alphas = (colors[facets.tags, :3] / _COLOR_STEP).round(), colors[facets.tags, 3]
         looks = np.column_stack([layers, origins[facets.tags], rgb, alphas])
         order = np.lexsort(looks.T[::-1])
@@ -165,11 +167,11 @@ class _Tracing:
                 yield Shape(path, color, Stroke(color, self._seam) if color[3] == 1 else None)
 
 
-def _grounds(coats: list[_Coat]) -> Iterator[Shape]:
+def _underlays(passes: list[_MeshPass]) -> Iterator[Shape]:
     """Each solid in its mean colour, to go under the facets so that no backdrop shows between them."""
-    solids = [coat for coat in coats if coat.is_solid and len(coat.colors)]
-    for coat in sorted(solids, key=lambda coat: -coat.whole.corners[..., DEPTH].mean()):
-        yield Shape(joined(coat.whole), _color(coat.colors[:, :3].mean(axis=0)))
+    solids = [each for each in passes if each.is_solid and len(each.colors)]
+    for each in sorted(solids, key=lambda each: -each.whole.corners[..., DEPTH].mean()):
+        yield Shape(joined(each.whole), _color(each.colors[:, :3].mean(axis=0)))
 
 
 def _color(rgb: Floats, alpha: float = 1.0) -> Color:

@@ -39,7 +39,7 @@ class _Row(NamedTuple):
 
 
 def check_cue_options(path: Path, fps: float, extended_shapes: str = "") -> None:
-    """Refuses what `write_cues` would, so that a caller can ask before the work."""
+    """Raises the MarotteError that `write_cues` would, so that a caller can check before the work."""
     if path.suffix.lower() not in CUE_ENDINGS:
         raise MarotteError(
             f"{path}: mouth cues are .tsv, .json, .xml or .dat files. End the name with one of those."
@@ -104,7 +104,7 @@ def _dat_text(cues: tuple[MouthCue, ...], last: MouthCue, fps: float, preston_bl
 
 
 def _tidied(cues: Iterable[MouthCue], first_shape: str) -> tuple[MouthCue, ...]:
-    """From time 0, with no cue that lasts no time or repeats the one before."""
+    """The cues from time 0, without those that last no time or repeat the shape before."""
     kept = [MouthCue(0.0, first_shape)]
     for cue in cues:
         if cue.start_s == kept[-1].start_s:

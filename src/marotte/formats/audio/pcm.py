@@ -1,4 +1,4 @@
-"""Raw sound as a speech engine streams it, turned into Marotte's own form."""
+"""Converts a stream of raw PCM to 16-bit mono at 48 kHz."""
 
 from typing import Literal
 
@@ -10,7 +10,7 @@ Encoding = Literal["s16", "f32"]  # Both little-endian.
 
 
 class PcmDecoder:
-    """A chunk may end in the middle of a sample."""
+    """Chunks may have any length, even one that ends in the middle of a sample."""
 
     def __init__(self, rate_hz: int, channels: int, encoding: Encoding) -> None:
         import av

@@ -50,14 +50,14 @@ def has_sound_ending(text: str) -> bool:
 
 
 def is_sound_name(text: str) -> bool:
-    """One word, such as `line.wav`, which is hardly meant to be read aloud."""
+    """Whether the text is one word with a sound file's ending, such as `line.wav`."""
     return has_sound_ending(text) and len(text.split()) == 1
 
 
 def decode_sound(path: Path) -> Iterator[Stereo]:
-    """In blocks. Mono keeps its level in both ears, and all of any more channels are mixed down.
+    """Yields blocks. Mono goes to both sides at its own level, and more channels are mixed down.
 
-    A video's sound is laid down by its timestamps, from the same time 0 as VideoReader's.
+    A video's sound is placed by its timestamps, from the same time 0 as VideoReader's.
     """
     import av
 
@@ -66,7 +66,7 @@ def decode_sound(path: Path) -> Iterator[Stereo]:
         require_file(path)
         if path.stat().st_size:
             with open_container(path, _FORMATS) as container:
-                for block in _laid_down(_frames(path, container)):
+                for block in _placed_blocks(_frames(path, container)):
                     is_empty = False
                     yield block
     except av.FFmpegError as error:
@@ -117,18 +117,18 @@ def _require_within_limits(path: Path, length_s: float, rate_hz: int) -> None:
         raise MarotteError(f"{path}: the sound is longer than 24 hours. Split it.")
 
 
-def _laid_down(frames: Iterable[_Timed]) -> Iterator[Stereo]:
-    """With silence in the gaps between runs, and without what overlaps or comes before time 0."""
-    laid = 0
+def _placed_blocks(frames: Iterable[_Timed]) -> Iterator[Stereo]:
+    """Blocks placed by their times: with silence in gaps, and without overlaps or what precedes time 0."""
+    written = 0
     for (_, start_s), run in groupby(frames, lambda timed: (timed.run, timed.run_start_s)):
         at = round(start_s * SAMPLE_RATE_HZ)
-        while laid < at:
-            yield np.zeros((count := min(at - laid, SAMPLE_RATE_HZ // 4), 2), np.int16)
-            laid += count
+        while written < at:
+            yield np.zeros((count := min(at - written, SAMPLE_RATE_HZ // 4), 2), np.int16)
+            written += count
         for block in _stereo_blocks(timed.frame for timed in run):
-            if len(new := block[laid - at :]):
+            if len(new := block[written - at :]):
                 yield new
-            at, laid = at + len(block), laid + len(new)
+            at, written = at + len(block), written + len(new)
 
 
 def _stereo_blocks(frames: Iterable["AudioFrame"]) -> Iterator[Stereo]:
@@ -157,9 +157,9 @@ def _form(frame: "AudioFrame") -> tuple[str, int, tuple[str, ...]]:
 
 
 def _downmix(channels: tuple[str, ...]) -> NDArray[np.float32]:
-    """Each channel's gain in each ear, by FFmpeg's name for it. A recorder's tracks have no names.
+    """Each channel's gain on the left and the right, by FFmpeg's name for it.
 
-    None is left out, as FFmpeg leaves out a subwoofer's, since recorders give that name to a microphone too.
+    Unlike FFmpeg, it keeps the LFE channel, since field recorders give that name to a microphone too.
     """
     sides = {"L": (_SIDE_GAIN, 0), "R": (0, _SIDE_GAIN)}
     gains = np.array([sides.get(name[-1], (_SIDE_GAIN, _SIDE_GAIN)) for name in channels], np.float32)

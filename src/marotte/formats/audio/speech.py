@@ -28,7 +28,7 @@ REST_NUMBER = SHAPE_NUMBERS[REST]
 
 
 class MouthCue(NamedTuple):
-    """It lasts until the next."""
+    """A mouth shape, which lasts until the next cue."""
 
     start_s: float
     shape: str
@@ -56,7 +56,7 @@ class Speech:
         return Speech(self.duration_s + by_s, (MouthCue(0, REST), *cues), words, loudness, self.notes)
 
     def within(self, start_s: float, end_s: float, duration_s: float) -> "Speech":
-        """At rest outside this span, and `duration_s` long."""
+        """A copy that is at rest outside this span, and `duration_s` long."""
         end_s = min(end_s, self.duration_s)
         opening = [MouthCue(start_s, cue.shape) for cue in self.cues if cue.start_s <= start_s < end_s][-1:]
         inside = (cue for cue in self.cues if start_s < cue.start_s < end_s)
@@ -65,7 +65,7 @@ class Speech:
         return Speech(duration_s, cues, words, self.loudness, self.notes)
 
     def loudness_of(self, frames: int) -> Floats:
-        """For exactly this many frames. Where only the cues are known, it is taken as full."""
+        """The loudness, cut or padded to this many frames. All 1 if only the cues are known."""
         if self.loudness is None:
             return np.ones(frames)
         return np.pad(self.loudness[:frames], (0, max(frames - len(self.loudness), 0)))

@@ -16,7 +16,7 @@ _MARKUP = re.compile(r"<[^<>\n]*>|\{\\[^{}\n]*\}")
 
 
 def read_transcript(path: Path) -> str:
-    """Of SubRip and WebVTT, only the cues' text."""
+    """The file's text, or for SubRip and WebVTT, only the text of the cues."""
     lines = [line.strip() for line in text_lines(path, MAX_TRANSCRIPT_BYTES)]
     if not any(map(_TIMING.match, lines)):
         return "\n".join(lines).strip()
@@ -24,7 +24,7 @@ def read_transcript(path: Path) -> str:
 
 
 def _said(lines: list[str]) -> Iterator[str]:
-    """A blank line should end a cue, but saved files have too many of them, or too few."""
+    """The lines of the cues' text. Blank lines are not relied on, as files have too many or too few."""
     filled = [(number, line) for number, line in enumerate(lines) if line]
     is_vtt, is_said = filled[0][1].upper().startswith("WEBVTT"), False
     for (number, line), (next_number, next_line) in pairwise([*filled, (-1, "")]):

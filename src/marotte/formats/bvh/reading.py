@@ -43,11 +43,11 @@ class Bvh:
         self._slides_add = bool(lengths(first) < lengths(first - offsets))
 
     def moving(self, joints: Iterable[int]) -> list[Floats]:
-        """For each, a matrix into the file's coordinates at every frame."""
+        """For each of these joints, its 4 by 4 matrix into the file's coordinates at every frame."""
         return self._chained(joints, map(self._local, self._joints))
 
     def stances(self, joints: Iterable[int]) -> list[list[Floats]]:
-        """With no turns, as in the first frame, and with each joint at its average."""
+        """These joints' matrices in three poses: unrotated, the first frame, and the mean rotations."""
         wanted, zero, first, usual = [*joints], [], [], []
         for joint in self._joints:
             local = self._local(joint)

@@ -20,7 +20,7 @@ _DEEPEST_INDENT = 40
 
 
 class _Tree(NamedTuple):
-    """In the file's order. Node -1 is a root that holds still, since most readers take only one."""
+    """Joints in the file's order. Node -1 is an added, still root, since most readers take only one."""
 
     nodes: list[int]
     parents: list[int]  # Places in `nodes`.
@@ -28,7 +28,7 @@ class _Tree(NamedTuple):
 
 
 def write_bvh(path: Path, name: str, model: Model, poses: Iterable[Matrices], fps: float) -> None:
-    """Each pose is a Scene's transforms."""
+    """Each of `poses` is one frame's `Scene.transforms`."""
     tree = _tree_of(model)
     offsets_m, _ = _local(tree, model, model.rest)
     rows, angles = [], np.zeros((len(tree.nodes), 3))
@@ -43,7 +43,7 @@ def write_bvh(path: Path, name: str, model: Model, poses: Iterable[Matrices], fp
     with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(f"{line}\n" for line in _hierarchy(name, model, tree, offsets_m, slides))
         file.write(f"MOTION\nFrames: {len(frames)}\nFrame Time: {1 / fps:.9f}\n")
-        file.writelines(f"{_spelled(frame[is_written])}\n" for frame in frames)
+        file.writelines(f"{_numbers_text(frame[is_written])}\n" for frame in frames)
 
 
 def _tree_of(model: Model) -> _Tree:
@@ -71,7 +71,7 @@ def _local(tree: _Tree, model: Model, pose: Matrices) -> tuple[Floats, Floats]:
 
 
 def _nearest_angles(turns: Floats, before: Floats) -> Floats:
-    """Y, X and Z, with a turn as Ry Rx Rz. Of all that give it, those nearest to `before`, so none flips."""
+    """Euler angles Y, X and Z for rotations Ry Rx Rz: those nearest to `before`, so that none flips."""
     cosine = np.hypot(turns[:, 0, 2], turns[:, 2, 2])
     x = np.arctan2(-turns[:, 1, 2], cosine)
     y = np.where(cosine < _LOCKED, before[:, 0], np.arctan2(turns[:, 0, 2], turns[:, 2, 2]))
@@ -94,12 +94,12 @@ def _hierarchy(
         lines = [
             f"{'JOINT' if depth else 'ROOT'} {words[node]}",
             "{",
-            f"\tOFFSET {_spelled(offsets_m[place])}",
+            f"\tOFFSET {_numbers_text(offsets_m[place])}",
         ]
         lines.append(f"\tCHANNELS {channels} Yrotation Xrotation Zrotation")
         if next_depth <= depth:
             end_m = model.rest[node, :3, 2] * model.nodes[node].length_m if node >= 0 else np.zeros(3)
-            lines += ["\tEnd Site", "\t{", f"\t\tOFFSET {_spelled(end_m)}", "\t}"]
+            lines += ["\tEnd Site", "\t{", f"\t\tOFFSET {_numbers_text(end_m)}", "\t}"]
         yield from (_indented(line, depth) for line in lines)
         yield from (_indented("}", closed) for closed in range(depth, next_depth - 1, -1))
 
@@ -108,5 +108,5 @@ def _indented(line: str, depth: int) -> str:
     return "\t" * min(depth, _DEEPEST_INDENT) + line
 
 
-def _spelled(numbers: Floats) -> str:
+def _numbers_text(numbers: Floats) -> str:
     return " ".join(f"{number:z.6f}" for number in numbers.tolist())

@@ -21,9 +21,9 @@ _HEAD_SIGNS = {"headPitch": -1, "headYaw": 1, "headRoll": -1}
 
 
 def read_ifacialmocap(packet: bytes) -> Reading | None:
-    """With the performer's own left. None if the phone sees no face.
+    """One packet's values, with left as the performer's own. None if the phone sees no face.
 
-    Unknown fields are passed over. Raises ValueError.
+    Unknown fields are ignored. Raises ValueError.
     """
     reading: Reading = {}
     for field in map(str.strip, packet.decode("ascii", "replace").split("|")):

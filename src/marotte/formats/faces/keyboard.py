@@ -39,7 +39,7 @@ def is_key(key: str) -> bool:
 
 
 class Sequencer:
-    """Keeps the keys from `+` up to `.`, which plays them. `/` ends."""
+    """Records the keys pressed after `+`. `.` plays them again, and `/` ends."""
 
     def __init__(self) -> None:
         self.sequence = ""
@@ -60,7 +60,7 @@ class Sequencer:
         return ""
 
     def press_all(self, keys: str) -> str:
-        """Raises ValueError."""
+        """The keys to perform for all of these. Raises ValueError if there are too many."""
         performed = ""
         for key in keys:
             performed += self.press(key)
@@ -70,7 +70,7 @@ class Sequencer:
 
 
 def beats(keys: str) -> Iterator[tuple[str, ...]]:
-    """The moves that happen together, the later winning. A delay is a beat with none."""
+    """The groups of moves that start together, of which a later one wins. A delay is an empty group."""
     moves: list[str] = []
     for key in keys:
         if key in DELAYS:

@@ -76,7 +76,7 @@ def livelink_tracks(table: Table, timecode_column: int) -> Tracks:
 
 
 def _left_first(names: list[str]) -> list[str]:
-    """Other programs head the same values left side first, and so rightly."""
+    """With each `MISLABELLED` pair named left and then right, which is how the values always come."""
     meant = [*names]
     for left in MISLABELLED[::2]:
         if left in names and (right := OPPOSITES[left]) in names:
@@ -139,7 +139,7 @@ def _timecode(table: Table, row: Row, column: int, earlier: list[_Timecode]) -> 
 
 
 def _evident_rate_hz(seconds: Floats, frames: Floats) -> int | None:
-    """The rate at which most steps into a new second are as long as the usual step within a second.
+    """The timecodes' frame rate, judged by the steps into each new second. None if they do not show it.
 
     The highest frame number alone would mislead, since a short take may never reach the end of a second.
     """

@@ -20,13 +20,13 @@ def count_of(source: Source, index: int) -> int:
 
 
 def require_within_bytes(source: Source) -> None:
-    """Before any is decoded, so that a false count costs nothing."""
+    """Checks every accessor's count against its bytes, before any memory is spent on decoding."""
     for index, accessor in enumerate(source.document.accessors):
         _dense(source, index, accessor)
 
 
 def as_stored(source: Source, index: int, *widths: int, rows: NDArray[Any] | None = None) -> NDArray[Any]:
-    """A row for each element, or for each of `rows`."""
+    """A row for each element, or for each of `rows`, in its stored type and one of these `widths`."""
     accessor = source.item(source.document.accessors, index, "accessor")
     if _WIDTHS[accessor.type] not in widths:
         raise source.error(f"accessor {index} is a {accessor.type}, which does not suit its use")

@@ -48,7 +48,7 @@ class AnimationTrack:
         return unit(unit(first) * np.sin((1 - part) * angle) + unit(last) * np.sin(part * angle))
 
     def visited(self) -> Floats:
-        """Its keys' values, and for a spline, some between them."""
+        """The values that it passes through: its keys', and for a spline, some between them."""
         if self.interpolation != "CUBICSPLINE":
             return self.keys.astype(float)
         keys = np.arange(len(self.times_s))
@@ -83,7 +83,7 @@ class AnimationClip:
         )
 
     def placed(self, tree: Tree, node: int, times_s: Floats) -> Floats:
-        """From the node's coordinates to the file's."""
+        """The node's matrix into the file's coordinates, at each time."""
         placed = np.tile(np.eye(4), (len(times_s), 1, 1))
         while node >= 0:
             translation, rotation, scale = self.parts(tree, node, times_s)

@@ -26,7 +26,7 @@ class SpringJoint:
 
 @dataclass(frozen=True)
 class VrmAvatar:
-    """Nodes have the Tree's numbers, except within an expression."""
+    """Nodes are numbered as in the Tree, except within an expression, where they are as in the file."""
 
     bones: dict[str, int] = field(default_factory=dict)
     expressions: dict[str, vrm.Expression] = field(default_factory=dict)
@@ -67,14 +67,14 @@ def read_avatar(source: Source, tree: Tree) -> VrmAvatar:
         {name: numbers[bone.node] for name, bone in bones.items() if bone.node in numbers},
         dict(zip(distinct_names(name for name, _ in expressions), (e for _, e in expressions), strict=True)),
         new.look_at,
-        _swinging(springs, tree, {*colliders}, is_old=old is not None),
+        _spring_joints(springs, tree, {*colliders}, is_old=old is not None),
         colliders,
         tuple(_terms(new)),
         old.material_properties if old else [],
     )
 
 
-def _swinging(
+def _spring_joints(
     springs: vrm.VrmSpringBones, tree: Tree, known: set[int], is_old: bool
 ) -> dict[int, SpringJoint]:
     numbers, swinging = dict(enumerate(tree.numbers)), dict[int, SpringJoint]()

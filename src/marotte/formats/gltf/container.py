@@ -1,4 +1,4 @@
-"""A GLB file as it is put together: its JSON, and the bytes that that points into."""
+"""Builds a GLB file: its JSON, and the binary buffer that the JSON points into."""
 
 import json
 import struct
@@ -21,12 +21,12 @@ class Container:
         self._length = 0
 
     def add(self, kind: str, **entry: object) -> int:
-        """Gives its index. No list is made until it has an entry, since glTF forbids empty ones."""
+        """Appends an entry to the document's list `kind`, and returns its index. glTF forbids empty lists."""
         self.document.setdefault(kind, []).append(entry)
         return len(self.document[kind]) - 1
 
     def store(self, data: bytes | memoryview) -> int:
-        """Gives its offset."""
+        """Appends bytes to the buffer, and returns their offset."""
         offset, padding = self._length, bytes(-len(data) % 4)
         self._chunks += data, padding
         self._length += len(data) + len(padding)
@@ -38,7 +38,7 @@ class Container:
     def accessor(
         self, array: NDArray[Any], component: str = "f4", has_bounds: bool = False, **more: int
     ) -> int:
-        """Its first axis counts the elements."""
+        """Stores an array with a row for each element, and returns the accessor's index."""
         rows = np.asarray(array, f"<{component}").reshape(len(array), -1)
         return self.add(
             "accessors",

@@ -40,7 +40,7 @@ def vector_of(numbers: ArrayLike) -> Vector:
 
 
 class Materials:
-    """`old` is what VRM 0.x says of each. Images are decoded when a material is first asked for."""
+    """`old` has VRM 0.x's settings for each. Images are decoded when a material is first asked for."""
 
     def __init__(self, source: Source, old: list[OldMaterial]) -> None:
         self._source, self._old = source, old
@@ -111,7 +111,7 @@ class Materials:
         )
 
     def _with_old_toon(self, material: Material, old: OldMaterial) -> Material:
-        """Light there rises between `shift` and a point that `toony` brings down from 1 to meet it."""
+        """With VRM 0.x's MToon, whose light rises from `shift` to a point `toony` of the way down from 1."""
         numbers, colors = old.float_properties, old.vector_properties
         low = numbers.get("_ShadeShift") or 0
         high = 1 + (low - 1) * (numbers.get("_ShadeToony") or 0)

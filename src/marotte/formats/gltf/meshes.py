@@ -28,17 +28,17 @@ Rows = NDArray[np.uint32]
 
 
 class Meshes:
-    """A skin's joints are bound through `binds`, which are numbered after the tree's nodes."""
+    """Each of a skin's joints becomes an entry of `binds`, and those are numbered after the tree's nodes."""
 
     def __init__(self, source: Source, tree: Tree, morphs: Morphs) -> None:
         self._source, self._tree, self._morphs = source, tree, morphs
-        self.binds: list[tuple[int, Floats]] = []  # A node, and the way from a mesh into it.
+        self.binds: list[tuple[int, Floats]] = []  # A node, and its inverse bind matrix.
         self._bind_numbers: dict[tuple[int, bytes], int] = {}
         self._skins: dict[int, NDArray[np.uint16]] = {}
         self._drawn = [*self._primitives()]
 
     def made(self, materials: Materials) -> list[Mesh]:
-        """Textures take longest, so they are left until all else has been found sound."""
+        """The meshes. Textures are slow to decode, so they are read only after all the geometry is valid."""
         bare = [(self._mesh(n, each, materials.uv_set(each.material)), each) for n, each in self._drawn]
         return [replace(mesh, material=materials.get(p.material)) for mesh, p in bare if len(mesh.triangles)]
 
@@ -62,9 +62,7 @@ class Meshes:
         source, attributes = self._source, primitive.attributes
         node = source.document.nodes[self._tree.originals[number]]
         is_skinned = node.skin >= 0 and {"JOINTS_0", "WEIGHTS_0"} <= attributes.keys()
-        corners = self._triangles(
-            primitive
-        )  # As filed: painters allow for a mirroring scale, frame by frame.
+        corners = self._triangles(primitive)  # Painters allow for a mirroring scale, frame by frame.
         if "NORMAL" in attributes:  # Primitives may share one list of vertices, and each use a few.
             rows, places = np.unique(corners, return_inverse=True)
         else:
@@ -108,7 +106,7 @@ class Meshes:
         return values.astype(np.int64)
 
     def _influences(self, primitive: Primitive, skin: int, rows: Rows) -> tuple[NDArray[np.uint16], Vertices]:
-        """The four strongest."""
+        """Each vertex's four strongest binds, and their weights."""
         attributes, binds = primitive.attributes, self._skin(skin)
         sets = [n for n in range(3) if {f"JOINTS_{n}", f"WEIGHTS_{n}"} <= attributes.keys()]
         joints = np.hstack([self._whole_numbers(attributes[f"JOINTS_{n}"], 4, rows) for n in sets])

@@ -1,4 +1,4 @@
-"""Names a file's morph targets. Those of one name on several meshes are one, if all treat them alike."""
+"""Names a file's morph targets. Those of one name on several meshes are merged, if they always move alike."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping

@@ -1,4 +1,4 @@
-"""Says what a VRM 0.x file says, in the terms of VRM 1.0."""
+"""Converts VRM 0.x's extension to VRM 1.0's form."""
 
 from marotte.formats.gltf import vrm_schema as vrm
 from marotte.formats.gltf.materials import to_linear
@@ -10,7 +10,7 @@ _COLORS = {"_Color": "color", "_EmissionColor": "emissionColor"}
 
 
 def upgraded(source: Source, old: vrm.OldVrm) -> tuple[vrm.Vrm, vrm.VrmSpringBones]:
-    """A chain of springs has only its first joint, since in 0.x all that hangs from that swings."""
+    """Each spring gets only its first joint, since in 0.x all of that joint's descendants swing."""
     expressions, bones = vrm.Expressions(), old.humanoid.human_bones
     for group in old.blend_shape_master.blend_shape_groups:
         preset = _PRESETS.get(group.preset_name.casefold())

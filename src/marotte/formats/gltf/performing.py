@@ -13,7 +13,7 @@ from marotte.motion.channel import Samples
 
 
 class NodeMotion(NamedTuple):
-    """The first axis of each array counts frames. Places are as `packed` gives them."""
+    """Each array has a row for each frame. Transforms are as `packed` gives them."""
 
     whole: Samples  # The place of the whole model, in its file's coordinates.
     nodes: Mapping[int, Samples]
@@ -34,13 +34,13 @@ def write_performed(
         tracks += node_keys(index, rest[number], places)
     still = packed((np.zeros(3), np.eye(3), np.ones(3)))
     if np.abs(performance.whole - still).max() > 1e-6:
-        tracks += node_keys(_carrier(glb.document, gltf, name), still, performance.whole)
+        tracks += node_keys(_add_root(glb.document, gltf, name), still, performance.whole)
     animate(glb, [*tracks, *_morph_keys(gltf, performance.weights)], fps)
     save(glb, path)
 
 
-def _carrier(document: dict[str, Any], gltf: Gltf, name: str) -> int:
-    """A new node, from which the whole scene hangs."""
+def _add_root(document: dict[str, Any], gltf: Gltf, name: str) -> int:
+    """Adds a root node above the whole scene, and returns its index."""
     tree, index = gltf.tree, len(document["nodes"])
     tops = [
         tree.originals[number] for number in np.flatnonzero(tree.parents < 0).tolist() if number in tree.shown

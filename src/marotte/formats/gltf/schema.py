@@ -202,7 +202,7 @@ class About(GltfRecord):
 
 
 class Heading(GltfRecord):
-    """What says whether the rest can be read."""
+    """The keys that say whether the rest of the file can be read."""
 
     asset: About
     extensions_required: list[str] = []

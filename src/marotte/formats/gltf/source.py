@@ -52,7 +52,7 @@ class Source:
 
     @property
     def is_whole(self) -> bool:
-        """It names no other file."""
+        """Whether it needs no other file."""
         uris = [each.uri for each in self.document.buffers] + [each.uri for each in self.document.images]
         return all(not uri or uri.startswith("data:") for uri in uris)
 
@@ -86,7 +86,7 @@ class Source:
         return self._fetch(image.uri) if image.uri else self.view(image.buffer_view)
 
     def as_one_file(self) -> bytes:
-        """Its own bytes if it is whole, and otherwise a GLB's."""
+        """The file's own bytes if it needs no other file, and otherwise a GLB with everything in it."""
         return self._own_bytes if self.is_whole else b"".join(self.packed().chunks())
 
     def packed(self) -> Container:

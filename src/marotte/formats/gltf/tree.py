@@ -1,4 +1,4 @@
-"""A glTF file's nodes, numbered afresh so that each comes after its parent."""
+"""A glTF file's nodes, renumbered so that each comes after its parent."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ MAX_DEPTH = 500
 @dataclass(frozen=True)
 class Tree:
     originals: list[int]  # Each one's index in the file.
-    numbers: list[int]  # Undoes that.
+    numbers: list[int]  # Each one's number here, by its index in the file.
     labels: list[str]  # As in the file.
     names: list[str]  # Distinct words.
     parents: Indices
@@ -32,7 +32,7 @@ class Tree:
         return rigid(self.rotations * self.scales[:, None], self.translations)
 
     def placed(self, local: Floats) -> Floats:
-        """Into the file's coordinates. The first axis counts nodes."""
+        """Local matrices, one a node, multiplied down the tree into the file's coordinates."""
         placed = local.copy()
         for number, parent in enumerate(self.parents.tolist()):
             if parent >= 0:
@@ -41,7 +41,7 @@ class Tree:
 
 
 def distinct_names(wanted: Iterable[str]) -> list[str]:
-    """Words that suit a channel's name."""
+    """Unique names of at most about 60 word characters, as suit channels."""
     return distinct_words(wanted, lambda label: re.sub(r"\W+", "_", label[-200:])[-60:].strip("_") or "_")
 
 

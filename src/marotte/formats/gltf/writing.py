@@ -29,7 +29,7 @@ class NodeKeys(NamedTuple):
 
 
 def write_glb(path: Path, name: str, model: Model, poses: Iterable[Matrices], fps: float) -> None:
-    """Each pose is a Scene's transforms. The nodes keep their numbers, and hang from one more, `name`."""
+    """Each pose is one frame's `Scene.transforms`. Nodes keep their indices, under a new root `name`."""
     glb, parents = Container(), np.array([node.parent for node in model.nodes], np.intp)
     rest = _places(model.rest, parents)
     for node, place in zip(model.nodes, rest, strict=True):
@@ -56,7 +56,7 @@ def save(glb: Container, path: Path) -> None:
 
 
 def _places(transforms: Matrices, parents: NDArray[np.intp]) -> NDArray[np.float32]:
-    """Each node in its parent."""
+    """Each node's transform relative to its parent, as `packed` gives it."""
     if not len(parents):
         return np.zeros((0, 10), np.float32)
     local = np.linalg.solve(np.concatenate([transforms, np.eye(4)[None]])[parents], transforms)
@@ -64,7 +64,7 @@ def _places(transforms: Matrices, parents: NDArray[np.intp]) -> NDArray[np.float
 
 
 def packed(parts: tuple[Floats, Floats, Floats]) -> Samples:
-    """Translations, rotations and scales, with columns as in _TRACKS."""
+    """Rows of ten numbers: a translation, a quaternion and a scale."""
     translations, rotations, scales = parts
     return np.concatenate([translations, quaternions_of(rotations), scales], axis=-1, dtype=np.float32)
 
@@ -78,7 +78,7 @@ def node_keys(node: int, rest: Samples, places: Samples) -> list[NodeKeys]:
 
 
 def animate(glb: Container, tracks: Iterable[NodeKeys], fps: float) -> None:
-    """A track that stays at rest is left out, and one that stays elsewhere has one key."""
+    """Adds the animation. A track at rest is left out, and any other constant one has a single key."""
     channels: list[dict[str, object]] = []
     samplers, clocks = list[dict[str, int]](), dict[int, int]()
     for node, path, rest, values in tracks:

@@ -12,7 +12,7 @@ _INNER_SHARE = 0.8  # A lasso that runs over the figure for this much of its way
 
 
 def cropped(pixels: Rgba) -> tuple[Rgba, complex]:
-    """To what is seen, and where the middle of that was. Raises ValueError."""
+    """Without its transparent margins, and where its middle was. Raises ValueError if all is transparent."""
     if not (box := Image.fromarray(pixels[..., 3]).getbbox()):
         raise ValueError("nothing of the image is there")
     left, top, right, bottom = box
@@ -20,9 +20,10 @@ def cropped(pixels: Rgba) -> tuple[Rgba, complex]:
 
 
 def cut(pixels: Rgba, lasso: Curve, *, leaves_stump: bool) -> tuple[Rgba, Rgba, complex]:
-    """The part, what is left, and the joint between them.
+    """The part within `lasso`, the rest of the image, and the point where they join.
 
-    Under an eye or a mouth, the hole is painted over. A limb leaves a round stump, so that no gap opens.
+    A part that lies on the figure, such as an eye, leaves a hole that is painted over. A limb may leave a
+    round stump, so that no gap opens when it turns.
     """
     ImageDraw.Draw(mask := Image.new("1", pixels.shape[1::-1])).polygon(lasso.view(float).tolist(), fill=1)
     inside, is_seen = np.asarray(mask), pixels[..., 3] > 127

@@ -28,7 +28,7 @@ _TOO_LARGE = (
 
 
 def read_image(source: Path | bytes, place: object = None) -> Rgba:
-    """`place` is what a refusal names, by default the path."""
+    """From a file or its bytes. An error names `place`, or else the path."""
     from PIL import ImageOps
 
     with _opened(source, place or source) as image:
@@ -36,7 +36,7 @@ def read_image(source: Path | bytes, place: object = None) -> Rgba:
 
 
 def image_pixels(source: bytes, place: object) -> int:
-    """How many it has, without decoding them."""
+    """The number of pixels, without decoding them."""
     with _opened(source, place) as image:
         return image.width * image.height
 
@@ -83,7 +83,7 @@ def png_bytes(pixels: Rgba) -> bytes:
 
 
 def jpeg_bytes(pixels: Rgba) -> bytes:
-    """Quick, for a frame of video on a screen."""
+    """A quick JPEG with no alpha, for showing a frame of video."""
     from PIL import Image
 
     size = pixels.shape[1], pixels.shape[0]
@@ -102,7 +102,7 @@ def shrunk(pixels: Rgba, longest_side_px: int) -> "Image.Image":
 
 
 def preview_bytes(pixels: Rgba, longest_side_px: int) -> bytes:
-    """For a screen: no larger than needed, and as JPEG if it is large and opaque."""
+    """Shrunk to this size, as JPEG if it is large and opaque, and otherwise as PNG."""
     image = shrunk(pixels, longest_side_px)
     if image.width * image.height < 1_000_000 or pixels[..., 3].min() < 255:
         return png_bytes(np.asarray(image))

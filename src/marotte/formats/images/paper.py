@@ -25,7 +25,7 @@ _BORDER = 0.004  # Of paper that is left round the drawing, so that a dark line 
 
 
 def without_paper(photograph: Rgba) -> Rgba | None:
-    """What lines enclose is kept, as white. None if there is no paper, or nothing on it."""
+    """The drawing on transparency, but white within its lines. None if there is no paper, or no ink."""
     picture = Image.fromarray(photograph).convert("RGB")
     picture.thumbnail((LONGEST_SIDE_PX, LONGEST_SIDE_PX))
     coarse = picture.copy()
@@ -52,7 +52,7 @@ def without_paper(photograph: Rgba) -> Rgba | None:
 
 
 def _bare_paper(closed: Levels) -> Mask:
-    """Light, and of the colour of the lightest things that are not gaudy."""
+    """The pixels that are bright, and have the tint of the brightest ones. None if those are colourful."""
     lightness = closed.min(axis=2)
     lightest = closed[lightness >= np.percentile(lightness, 85)]
     usual = np.maximum(np.median(lightest, axis=0), 1)
@@ -64,7 +64,7 @@ def _bare_paper(closed: Levels) -> Mask:
 
 
 def _sheet(is_bare: Mask, size_px: tuple[int, int]) -> Mask:
-    """The outline of the paper, within its edges, which leaves out the table."""
+    """A mask of the sheet of paper, a little inside its edges."""
     regions, _ = ndimage.label(is_bare)
     areas = np.bincount(regions.ravel())[1:]
     rows, columns = np.nonzero(np.isin(regions, 1 + np.flatnonzero(areas >= 0.25 * areas.max())))
@@ -77,7 +77,7 @@ def _sheet(is_bare: Mask, size_px: tuple[int, int]) -> Mask:
 
 
 def _ink(flat: Levels, sheet: Mask) -> Mask:
-    """Marks that are somewhere strong, and neither specks nor the shadow of the paper's edge."""
+    """The marks that are dark somewhere, and are neither specks nor the shadow of the paper's edge."""
     darkness = (1 - ndimage.gaussian_filter(flat.min(axis=2), 0.8)) * sheet
     marks, count = ndimage.label(darkness > _FAINTEST_INK, np.ones((3, 3)))
     areas = np.bincount(marks.ravel())

@@ -12,7 +12,7 @@ _LARGE_PX = 1_000_000
 
 
 def opaque_texture(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Laid over white, so that the material's plain colour shows where it is clear."""
+    """Laid over white and shrunk if large, so that the material's colour shows where it was clear."""
     from PIL import Image
 
     image = Image.fromarray(pixels)
@@ -22,7 +22,7 @@ def opaque_texture(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 
 def premultiplied_texture(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """So that the colour of a clear texel is not filtered into its neighbours."""
+    """Premultiplied and shrunk if large, so that filtering does not spread hidden colours."""
     from PIL import Image
 
     if max(pixels.shape) <= _LONGEST_SIDE_PX and pixels[..., 3].min() == 255:
@@ -33,7 +33,7 @@ def premultiplied_texture(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 
 def encoded_texture(pixels: NDArray[np.uint8]) -> bytes:
-    """For a browser, which premultiplies it."""
+    """As PNG, JPEG or WebP with straight alpha, for a browser."""
     if pixels[..., 3].size < _LARGE_PX or pixels[..., 3].min() == 255:
         return preview_bytes(pixels, _LONGEST_SIDE_PX)
     # Its alpha stays exact, and it takes less than half the time of a PNG.

@@ -1,4 +1,4 @@
-"""What such a file holds, whichever program wrote it."""
+"""The servos and animations of an export, whichever program wrote it."""
 
 import re
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class ServoMotion:
 
 
 def exporter_of(path: Path) -> Literal["bottango", "blender", ""]:
-    """By its ending and, for JSON, the keys that it opens with."""
+    """Which program wrote the file, by its ending and its first JSON keys. "" if neither did."""
     if (ending := path.suffix.casefold()) != ".json":
         return "blender" if ending == ".bin" else ""
     with path.open("rb") as file:
@@ -70,5 +70,6 @@ def read_export(path: Path, kind: type[Document]) -> Document:
 
 
 def require_room(path: Path, duration_s: float, values: float) -> None:
+    """Raises MarotteError if the motion is too long, or has too many positions."""
     if duration_s > MAX_DURATION_S or values > MAX_VALUES:
         raise MarotteError(f"{path}: it passes 24 hours, or {MAX_VALUES:,} positions. Export it in parts.")

@@ -72,7 +72,7 @@ def read_blender(path: Path, unit: str = "", fps: float | None = None) -> ServoM
 
 
 def _binary_frames(path: Path, fps: float) -> _Frames:
-    """By structure, since the bytes of a command may look like a frame's end."""
+    """Parses command by command, since a command's own bytes may equal the mark of a frame's end."""
     require_file(path, MAX_FILE_BYTES)
     data, at = path.read_bytes(), 0
     require_room(path, (data.count(b"\n") - 3 * data.count(b"<")) / fps, 0)
@@ -91,7 +91,7 @@ def _binary_frames(path: Path, fps: float) -> _Frames:
 
 
 def _held(frames: _Frames, number: int) -> Floats:
-    """A frame that leaves a servo out leaves it where it is. Before its first, it waits there."""
+    """One servo's position in every frame. Where a frame has none it is the one before, or else the first."""
     given = np.array([frame.get(number, -1) for frame in frames], float)
     places = np.where(given >= 0, np.arange(len(given)), np.argmax(given >= 0))
     return np.asarray(given[np.maximum.accumulate(places)])

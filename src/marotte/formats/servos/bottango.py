@@ -49,7 +49,7 @@ class _Controller(Struct):
 
 
 def read_bottango(path: Path, rate_hz: int) -> ServoMotion:
-    """Positions are percentages of each servo's travel, as Bottango's own are shares of it."""
+    """Positions become percentages of each servo's travel, sampled at `rate_hz`."""
     reader, controllers = _Reader(path), read_export(path, list[_Controller])
     curves: dict[tuple[str, int], tuple[_Curves, _Curves]] = {}
     for controller in controllers:
@@ -76,8 +76,8 @@ def read_bottango(path: Path, rate_hz: int) -> ServoMotion:
         positions |= zip(tracks.names, tracks.values[-1].tolist(), strict=True)
         way_back = _sampled(back, positions, loop_ms, last_ms, rate_hz) if back else None
         animations.append(Animation(name, tracks, way_back))
-    if reader.passed_over:
-        counts = ", ".join(f"{count} of {word}" for word, count in reader.passed_over.most_common(8))
+    if reader.ignored:
+        counts = ", ".join(f"{count} of {word}" for word, count in reader.ignored.most_common(8))
         reader.notes.append(f"Only servos are read. These lines were left out: {counts}.")
     return ServoMotion(tuple(reader.servos.values()), tuple(animations), tuple(dict.fromkeys(reader.notes)))
 
@@ -87,11 +87,11 @@ class _Reader:
         self._path = path
         self.servos: dict[str, ExportedServo] = {}
         self.notes: list[str] = []
-        self.passed_over = Counter[str]()
+        self.ignored = Counter[str]()
         self._boards: set[str] = set()
 
     def register(self, controller: _Controller, is_one_of_several: bool) -> _Names:
-        """Returns its servos' names by their ids, which only it knows them by."""
+        """Adds the controller's servos. Returns their names by the ids that its commands use."""
         board = re.sub(r"[^\w-]+", "-", composed(controller.name)).strip("-")[:24] or "board"
         if board in self._boards:
             board += f"-{len(self._boards) + 1}"
@@ -122,16 +122,16 @@ class _Reader:
             if name := names.get((relay, identifier)):
                 curves[name].append(numbers)
             else:
-                self.passed_over[f"sC for {quoted(identifier)}"] += 1
+                self.ignored[f"sC for {quoted(identifier)}"] += 1
         return curves
 
     def _lines(self, commands: str, where: str, prefix: str) -> Iterator[tuple[str, str, str, list[int]]]:
-        """The place, relay board, first argument and numbers of each command that is known and begins so."""
+        """The place, relay board, first argument and numbers of each known command that has this prefix."""
         for number, line in enumerate(commands.splitlines(), 1):
             for relay, command in _unpacked(line):
                 word, *arguments = command.split(",")
                 if word not in _NUMBERS or not word.startswith(prefix):
-                    self.passed_over[word[:20]] += 1
+                    self.ignored[word[:20]] += 1
                     continue
                 place, numbers = f"{self._path}, {where}, command {number}", arguments[word == "sC" :]
                 if len(numbers) != _NUMBERS[word] or not all(map(_NUMBER.fullmatch, numbers)):
@@ -163,12 +163,12 @@ def _end_ms(curves: _Curves) -> int:
 
 def _sampled(curves: _Curves, before: dict[str, float], start_ms: int, end_ms: int, rate_hz: int) -> Tracks:
     times_s = np.arange(start_ms * rate_hz // 1000, max(-(-end_ms * rate_hz // 1000), 1) + 1) / rate_hz
-    columns = [_followed(some, times_s * 1000, before[name]) for name, some in curves.items()]
+    columns = [_positions(some, times_s * 1000, before[name]) for name, some in curves.items()]
     return Tracks(tuple(curves), times_s, np.column_stack(columns))
 
 
-def _followed(curves: list[list[int]], times_ms: Floats, before: float) -> Floats:
-    """The curve that began last has the servo, and leaves it at its end until the next begins."""
+def _positions(curves: list[list[int]], times_ms: Floats, before: float) -> Floats:
+    """The position at each time, from the curve that began last. After its end, that curve holds."""
     rows = np.array(sorted(curves, key=lambda curve: curve[0]), float)
     begun = np.searchsorted(rows[:, 0], times_ms + 1e-6, "right")
     start, duration, y0, dx1, dy1, y1, dx2, dy2 = rows[np.maximum(begun - 1, 0)].T

@@ -12,7 +12,7 @@ _TRACK_BYTES = 27  # Of its layout, and the pointer to its bits.
 
 
 class TrackBits:
-    """Whole numbers, one a frame, kept as the changes of their slope. Stillness costs nothing."""
+    """Packs one whole number a frame, as changes of slope in Elias gamma code."""
 
     def __init__(self) -> None:
         self._codes: list[str] = []
@@ -46,12 +46,12 @@ def _gamma(number: int) -> str:
 
 
 def _quoted(name: str) -> str:
-    """No line break and no last backslash, either of which would reach beyond a comment."""
+    """Escaped, since a line break or a final backslash would break out of a C comment."""
     return json.dumps(name)
 
 
 def header_text(name: str, fps: int, frames: int, boards: dict[int, Sequence[Track]]) -> str:
-    """`boards` go by their addresses."""
+    """The header's text. `boards` has each board's tracks, by its address."""
     lines = [
         f"// The show {_quoted(name)}, {frames / fps:.1f} s long, exported by Marotte.",
         "// Put it in the sketch's folder as show.h. SHOW_PLAYS in settings.h says when it plays.",

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from marotte.formats.images.image import MAX_PIXELS
 from marotte.formats.svg.basic_shapes import basic_shape
 from marotte.formats.svg.clips import MAX_CLIP_SHAPES, Region, clip_region, clipped, mask_frame, mask_region
-from marotte.formats.svg.document import MAX_DEPTH, MAX_ELEMENTS, TOO_DEEP, TOO_MANY, Document, own_weight
+from marotte.formats.svg.document import MAX_DEPTH, MAX_ELEMENTS, TOO_DEEP, TOO_MANY, Document, own_count
 from marotte.formats.svg.geometry import fitted, fraction, rectangle, unit_to, view_box
 from marotte.formats.svg.gradients import gradient
 from marotte.formats.svg.images import embedded, placed_image
@@ -65,14 +65,14 @@ class Builder:
         )
         self.styles, self._document, self._typeset = Styles(document, self.lost), document, typeset
         self._images: dict[str, Image | None] = {}
-        self._weights: dict[Node, int] = {}
+        self._paint_counts: dict[Node, int] = {}
         self._open: list[Element] = []
         self._spent = self._letters = self._pixels = 0
         self._is_clipping = False
 
     def node(self, element: Element, style: Style, port: complex) -> Node:
-        """In its parent's coordinates, whether or not it is displayed."""
-        self._spent += own_weight(element)
+        """The element's node in its parent's coordinates, whether or not it is displayed."""
+        self._spent += own_count(element)
         if self._spent > MAX_ELEMENTS or len(self._open) > MAX_DEPTH:
             self._document.refuse(TOO_MANY if self._spent > MAX_ELEMENTS else TOO_DEEP)
         self._open.append(element)
@@ -86,7 +86,7 @@ class Builder:
         return drawn[:1] if element.tag == "switch" else drawn
 
     def viewport(self, style: Style, port: complex) -> tuple[Wrap, complex]:
-        """Of an inner `svg` or a `symbol`."""
+        """For an inner `svg` or a `symbol`: what places and clips its content, and its own `port`."""
         size = pair(style, "width", "height", port, port)
         box, view = box_of(pair(style, "x", "y", port), size), view_box(style.get("viewBox", ""))
         inner = fitted(view, box, style.get("preserveAspectRatio", "")) if view else placed(complex(*box[:2]))
@@ -95,7 +95,7 @@ class Builder:
         return lambda node: Group((Group((node,), inner),), clip=clip), inner_port
 
     def effects(self, style: Style, port: complex, content: Node) -> Wrap:
-        """Gives `content`, or any part of it, an element's clip, mask, opacity and transform."""
+        """A function that gives `content`, or a part of it, the clip, mask, opacity and transform."""
         self.lost.update({what for key, what in _IGNORED.items() if style.get(key, "none") not in _NEUTRAL})
         opacity = 1.0 if self._is_clipping else fraction(style.get("opacity"))
         box_named, regions = partial(_reference_box, content, port), list[Region]()
@@ -130,14 +130,14 @@ class Builder:
 
         return wrap
 
-    def weight(self, node: Node) -> int:
+    def paint_count(self, node: Node) -> int:
         """How many shapes and images it takes to paint."""
-        if isinstance(node, Group) and node not in self._weights:
-            self._weights[node] = sum(map(self.weight, node.children))
-        return self._weights.get(node, 1)
+        if isinstance(node, Group) and node not in self._paint_counts:
+            self._paint_counts[node] = sum(map(self.paint_count, node.children))
+        return self._paint_counts.get(node, 1)
 
     def _bounded(self, node: Node) -> Node:
-        if self.weight(node) > MAX_ELEMENTS:
+        if self.paint_count(node) > MAX_ELEMENTS:
             self._document.refuse(TOO_MANY)
         return node
 
@@ -155,7 +155,7 @@ class Builder:
         stencil = self.effects(style, port, content)(stencil)
         self._open.pop()
         self._is_clipping = was_clipping
-        if self.weight(stencil) > MAX_CLIP_SHAPES:
+        if self.paint_count(stencil) > MAX_CLIP_SHAPES:
             self._document.refuse(f"a clip or a mask has more than {MAX_CLIP_SHAPES:,} shapes. Unite them.")
         return stencil
 
@@ -255,7 +255,7 @@ class Builder:
 
 
 def _reference_box(content: Node, port: complex, name: str) -> Box:
-    """By CSS's name for it."""
+    """The box that CSS calls `name`, such as `fill-box`."""
     if name in ("fill-box", "content-box", "padding-box"):
         return bounds(content) or (0, 0, 0, 0)
     if name in ("stroke-box", "border-box", "margin-box"):
@@ -264,5 +264,5 @@ def _reference_box(content: Node, port: complex, name: str) -> Box:
 
 
 def _is_chosen(element: Element) -> bool:
-    """Illustrator keeps its own data behind an extension that no viewer has."""
+    """Whether it is for English and needs no extension, which leaves out Illustrator's own data."""
     return "requiredExtensions" not in element.attrib and "en" in element.get("systemLanguage", "en")

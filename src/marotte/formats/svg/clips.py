@@ -23,7 +23,7 @@ def clip_region(stencil: Node) -> Region:
 
 
 def mask_region(stencil: Node, is_alpha: bool) -> tuple[Region, float | None]:
-    """With how much it lets through there, if that is the same everywhere. Black cuts holes."""
+    """The mask as a clip, in which black cuts holes, and its opacity there, or None if that varies."""
     left, top, right, bottom = bounds(stencil) or (0, 0, 0, 0)
     around = rectangle((2 * left - right, 2 * top - bottom, 2 * right - left, 2 * bottom - top))
     region: Region = []
@@ -67,7 +67,7 @@ def clipped(node: Node, region: Region) -> Node:
 
 
 def _merged(parts: Iterable[list[Path]]) -> Region:
-    """Outlines are joined where that cuts no hole, so that most regions are one path."""
+    """The parts as a region, with paths joined wherever that cuts no hole."""
     region: Region = []
     by_winding: dict[bool, list[Path]] = {}
     for shape, *clips in parts:

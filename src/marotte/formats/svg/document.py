@@ -35,13 +35,13 @@ class Document:
             self.refuse("this is XML, but not SVG. Save the drawing as SVG.")
         self.elements = list(self.root.iter())
         self._by_id = {element.get("id"): element for element in reversed(self.elements)}
-        self._weigh(self.root, {}, 0)
+        self._expanded_count(self.root, {}, 0)
 
     def refuse(self, reason: str) -> NoReturn:
         raise MarotteError(f"{self.path}: {reason}") from None
 
     def find(self, reference: str) -> Element | None:
-        """From `#id` or `url(#id)`."""
+        """The element that `#id` or `url(#id)` refers to."""
         if reference.startswith("url("):
             reference = reference[4:].partition(")")[0].strip("'\" ")
         if not reference.startswith("#"):
@@ -49,7 +49,7 @@ class Document:
         return self._by_id.get(reference[1:], self._by_id.get(unquote(reference[1:])))
 
     def lineage(self, element: Element) -> list[Element]:
-        """A gradient or a pattern, and then those that it takes after."""
+        """A gradient or a pattern, and then those that it inherits from by `href`."""
         found = [element]
         while len(found) < MAX_DEPTH and (parent := self.find(found[-1].get("href", ""))) is not None:
             found.append(parent)
@@ -99,7 +99,7 @@ class Document:
             self.refuse("its encoding is not known. Save it again as UTF-8.")
         return builder.close()
 
-    def _weigh(self, element: Element, known: dict[Element, int], depth: int) -> int:
+    def _expanded_count(self, element: Element, known: dict[Element, int], depth: int) -> int:
         if depth > MAX_DEPTH:
             self.refuse(f"a copy holds itself, or {TOO_DEEP}")
         if element not in known:
@@ -108,13 +108,15 @@ class Document:
             references = [element.get("href", "") if element.tag == "use" else "", element.get("mask", "")]
             used = (self.find(each) for each in (*references, element.get("clip-path", "")))
             parts = [*element, *(each for each in used if each is not None)]
-            known[element] = own_weight(element) + sum(self._weigh(each, known, depth + 1) for each in parts)
+            known[element] = own_count(element) + sum(
+                self._expanded_count(each, known, depth + 1) for each in parts
+            )
             if known[element] > MAX_ELEMENTS:
                 self.refuse(TOO_MANY)
         return known[element]
 
 
-def own_weight(element: Element) -> int:
+def own_count(element: Element) -> int:
     return 1 + len(element.get("d") or element.get("points") or "") // _CHARS_PER_ELEMENT
 
 

@@ -35,7 +35,7 @@ def quantities(text: str) -> list[str]:
 
 
 def split(text: str, separators: str = r"\s") -> list[str]:
-    """At these characters, outside brackets."""
+    """The text split at these characters, but not inside brackets."""
     return re.findall(rf"(?:[^(){separators}]|\({BALANCED}\))++", text)
 
 
@@ -71,7 +71,7 @@ def fraction(text: str | None, default: float = 1.0) -> float:
 
 
 def diagonal(size: complex) -> float:
-    """What 100% is, of a length that is neither across nor down."""
+    """The length that is 100% for a value that is neither horizontal nor vertical, such as a radius."""
     return hypot(size.real, size.imag) / 2**0.5
 
 
@@ -108,7 +108,7 @@ def fitted(view: Box, port: Box, aspect: str) -> Transform:
 
 
 def unit_to(box: Box) -> Transform:
-    """Stretches the unit square over it."""
+    """The transform that stretches the unit square over the box."""
     return box[2] - box[0], 0, 0, box[3] - box[1], box[0], box[1]
 
 
@@ -117,14 +117,14 @@ def rectangle(box: Box) -> Path:
 
 
 def read_path_data(text: str) -> Path:
-    """As far as its first mistake."""
+    """The path of a `d` attribute, as far as its first mistake."""
     segments, verbs = svgelements.Path(), ""
     points: list[complex] = []
     with suppress(ValueError, TypeError, IndexError, AttributeError, ArithmeticError):
         segments.parse(text)
     with suppress(ValueError, TypeError, ArithmeticError):
         for segment in segments:
-            for verb, own in _spelled(segment):
+            for verb, own in _verbs_of(segment):
                 spots = [complex(point.x, point.y) for point in own if point is not None]
                 if len(spots) < len(own) or not all(abs(spot) <= LARGEST for spot in spots):
                     raise ValueError
@@ -133,7 +133,7 @@ def read_path_data(text: str) -> Path:
     return path(verbs, points) if verbs.startswith("M") else path("", [])
 
 
-def _spelled(segment: svgelements.PathSegment) -> list[tuple[str, list[svgelements.Point]]]:
+def _verbs_of(segment: svgelements.PathSegment) -> list[tuple[str, list[svgelements.Point]]]:
     match segment:
         case svgelements.Move():
             return [("M", [segment.end])]
@@ -145,5 +145,5 @@ def _spelled(segment: svgelements.PathSegment) -> list[tuple[str, list[svgelemen
             return [("C", [segment.control1, segment.control2, segment.end])]
         case svgelements.Arc() if segment.sweep:
             curves = segment.as_cubic_curves(ceil(abs(segment.sweep) / (pi / 2) - 1e-6) or 1)
-            return [each for curve in curves for each in _spelled(curve)]
+            return [each for curve in curves for each in _verbs_of(curve)]
     return [("L", [segment.end])]

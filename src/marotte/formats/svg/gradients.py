@@ -19,7 +19,7 @@ _FARTHEST_FOCUS = 0.999
 def gradient(
     lineage: Sequence[Element], styles: Styles, opacity: float, box: Box, margin: float, port: complex
 ) -> Paint | None:
-    """For a shape in `box`, whose paint reaches `margin` further."""
+    """The paint for a shape in `box`, whose stroke reaches `margin` further. None if it paints nothing."""
     own = {key: value for element in reversed(lineage) for key, value in element.attrib.items()}
     stops = _stops(next(filter(None, (each.findall("stop") for each in lineage)), []), styles, opacity)
     if len(stops) < 2:
@@ -67,7 +67,7 @@ def _stops(elements: Sequence[Element], styles: Styles, opacity: float) -> Stops
 
 
 def _unrolled(stops: Stops, spread: str, least: float, most: float) -> tuple[int, int, Stops]:
-    """The first and last offsets that the new stops span, in the old ones' measure."""
+    """The stops repeated to cover offsets `least` to `most`, after the first and last that they span."""
     if spread not in ("repeat", "reflect"):
         return 0, 1, stops
     stops = ((0, stops[0][1]), *stops, (1, stops[-1][1]))

@@ -18,10 +18,10 @@ def unnested(prelude: list[Any], parent: str | None) -> str:
     """A rule's selectors, with its parent's for each `&`. OverflowError if that is too long."""
     ampersand, uses = f":is({parent})" if parent else ":where(:root)", 0
 
-    def spelled(token: Any) -> str:
+    def text_of(token: Any) -> str:
         nonlocal uses
         if token.type == "function":
-            return f"{token.name}({''.join(map(spelled, token.arguments))})"
+            return f"{token.name}({''.join(map(text_of, token.arguments))})"
         if token != "&":
             return str(token.serialize())
         uses += 1
@@ -32,9 +32,9 @@ def unnested(prelude: list[Any], parent: str | None) -> str:
     selectors = []
     for tokens in between_commas(prelude):
         before = uses
-        selector = "".join(map(spelled, tokens)).strip()
+        selector = "".join(map(text_of, tokens)).strip()
         if parent and selector and (uses == before or selector[0] in ">+~"):
-            selector = f"{spelled(tinycss2.ast.LiteralToken(0, 0, '&'))} {selector}"
+            selector = f"{text_of(tinycss2.ast.LiteralToken(0, 0, '&'))} {selector}"
         selectors.append(selector)
     return ",".join(selectors)
 

@@ -1,4 +1,4 @@
-"""Media queries, as a light screen as large as the page answers them."""
+"""Media queries, evaluated for a screen in light mode that is as large as the page."""
 
 import re
 from collections import Counter
@@ -18,7 +18,7 @@ def screen_size(document: Document) -> complex:
 
 
 def is_met(queries: str, document: Document, lost: Counter[str]) -> bool:
-    """Of a list of media queries."""
+    """Whether any of a comma-separated list of media queries holds. Unknown ones are counted in `lost`."""
     screen = screen_size(document)
 
     def holds(term: str) -> bool:

@@ -91,7 +91,7 @@ class _Reader:
             self._document.refuse(
                 f"its page is {width:g} by {height:g} pixels. Make each side 0.01 to {MAX_PAGE_PX:,.0f}."
             )
-        if self._builder.weight(root.node) > MAX_ELEMENTS:
+        if self._builder.paint_count(root.node) > MAX_ELEMENTS:
             self._document.refuse(TOO_MANY)
         return Page((0, 0, width, height), root, self._pieces, dict(self._builder.lost))
 
@@ -135,7 +135,7 @@ class _Reader:
         )
 
     def _is_one_piece(self, style: Style) -> bool:
-        """Pieces' numbers depend on this, so it can never change."""
+        """Whether a group is kept whole. Shows store pieces' numbers, so this rule can never change."""
         stencils = (self._document.find(style.get(key, "")) for key in ("clip-path", "mask"))
         return any(
             each is not None
@@ -145,7 +145,7 @@ class _Reader:
 
 
 def _reveals(element: Element) -> bool:
-    """Unlike `display`, `visibility` can be undone by what is inside."""
+    """Whether it or a descendant sets `visibility` to visible, which undoes a hidden ancestor's."""
     return any("visible" in each.get("visibility", each.get("style", "")) for each in element.iter())
 
 

@@ -16,7 +16,7 @@ MAX_TILES = 4096
 def tiled(
     lineage: Sequence[Element], box: Box, port: complex, contents: Callable[[Element], Node]
 ) -> Group | None:
-    """Covers `box`. None if that takes too many tiles."""
+    """The pattern's tiles that cover `box`. None if that takes over `MAX_TILES`."""
     own = {key: value for element in reversed(lineage) for key, value in element.attrib.items()}
     is_relative, stretch = own.get("patternUnits") != "userSpaceOnUse", (*unit_to(box)[:4], 0.0, 0.0)
     whole = 1 + 1j if is_relative else port

@@ -36,7 +36,7 @@ class _Block(NamedTuple):
 
 
 def sheet_declarations(document: Document, lost: Counter[str]) -> dict[Element, list[Declaration]]:
-    """What the sheets declare of each element, the weakest first. What they cannot is counted in `lost`."""
+    """The style sheets' declarations for each element, weakest first. What is ignored goes in `lost`."""
     sheets = (each for each in document.root.iter("style") if is_met(each.get("media", ""), document, lost))
     if not (css := "\n".join(sheet.text or "" for sheet in sheets)):
         return {}
@@ -59,7 +59,7 @@ class _Rules:
         self._spare_chars = MAX_CSS_CHARS  # For selectors, with nested ones written out.
 
     def add(self, items: Iterable[Any], selectors: str | None, layer: _Layer, depth: int) -> None:
-        """Rules, and the declarations of the style rule with `selectors` that they are in."""
+        """Adds rules, and declarations, which belong to the enclosing rule's `selectors`."""
         if depth > MAX_RULE_DEPTH:
             self._document.refuse(_TOO_DEEP)
         for kind, run in groupby(items, lambda item: item.type):
@@ -78,7 +78,7 @@ class _Rules:
                         self.add(_contents(rule), selectors, inner, depth + 1)
 
     def _selectors(self, prelude: list[Any], parent: str | None) -> str | None:
-        """Written out and compiled. None if they cannot be read."""
+        """Compiles them, and returns them with nesting written out. None if they are invalid."""
         try:
             text = unnested(prelude, parent)
             if parent:
@@ -112,7 +112,7 @@ class _Rules:
         return None
 
     def _layer(self, name: str, layer: _Layer) -> _Layer:
-        """Each one with no name is new."""
+        """The layer of this name within `layer`. An empty name makes a new one each time."""
         for part in name.strip().split("."):
             layer = (*layer, self._layers.setdefault((layer, part or object()), len(self._layers)))
             if len(layer) > MAX_RULE_DEPTH:

@@ -8,7 +8,7 @@ from marotte.formats.svg.document import Document
 from marotte.formats.svg.geometry import length
 from marotte.formats.svg.media import screen_size
 from marotte.formats.svg.sheets import declarations, sheet_declarations
-from marotte.formats.svg.values import computed, worked_out
+from marotte.formats.svg.values import computed, with_variables
 from marotte.picture.drawing import Color
 
 Style = dict[str, str]
@@ -58,7 +58,7 @@ class Styles:
         rem = _MEDIUM_PX if element is self._root else font_size(self.in_place(self._root))
 
         def declare(name: str, written: str, em: float, rem: float) -> None:
-            value = worked_out(written.strip(), variables)
+            value = with_variables(written.strip(), variables)
             if value is None and name[:2] != "--":
                 self._lost["styles whose variables have no value"] += 1
             if value is None or value in ("inherit", "unset", "revert", "initial"):
@@ -87,7 +87,7 @@ class Styles:
         return style
 
     def in_place(self, element: Element) -> Style:
-        """Where it stands in the file, which is how clips, masks and gradients inherit."""
+        """Its style as inherited from its ancestors in the file, as for a clip, a mask or a gradient."""
         if element not in self._in_place:
             parent = self._parents.get(element)
             self._in_place[element] = self.of(element, {} if parent is None else self.in_place(parent))

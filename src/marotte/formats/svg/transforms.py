@@ -15,7 +15,7 @@ _FUNCTION = re.compile(rf"\b([a-z][a-z3]{{0,11}})\s*\(({BALANCED})\)")
 
 
 def own_transform(style: Mapping[str, str], box: Box) -> Transform | None:
-    """An element's, about its `transform-origin` in its `transform-box`. None if it cannot be drawn."""
+    """An element's transform, about its `transform-origin` in `box`. None if it cannot be drawn."""
     texts = [_as_function(key, style[key]) for key in TRANSFORM_KEYS if style.get(key, "none") != "none"]
     if (transform := _parsed(" ".join(texts), size_of(box))) is None:
         return None
@@ -24,7 +24,7 @@ def own_transform(style: Mapping[str, str], box: Box) -> Transform | None:
 
 
 def read_transform(text: str) -> Transform:
-    """A gradient's or a pattern's. As SVG asks, one that is malformed is ignored."""
+    """A gradient's or a pattern's transform. As SVG asks, a malformed one is the identity."""
     return _parsed(text, 0j) or IDENTITY
 
 
@@ -44,7 +44,7 @@ def _parsed(text: str, size: complex) -> Transform | None:
 
 
 def _step(name: str, texts: list[str], size: complex) -> Transform | None:
-    """With no perspective, a turn out of the page only narrows."""
+    """One transform function. There is no perspective, so a rotation out of the page is a scale."""
     values = [length(text) for text in texts]
     angles = [radians(value) for value in values]
     match name, texts:

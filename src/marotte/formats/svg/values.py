@@ -24,16 +24,16 @@ _COMPUTED = re.compile(
 _WORKED_OUT = re.compile(r"(var|light-dark)\(", re.IGNORECASE)
 
 
-def worked_out(value: str, style: Mapping[str, str]) -> str | None:
+def with_variables(value: str, style: Mapping[str, str]) -> str | None:
     """With each `var()` and `light-dark()` filled in. None if a variable has no value, or holds itself."""
     if not _WORKED_OUT.search(value):
         return value
     spent, is_dark = count(), style.get("color-scheme", "").removeprefix("only ") == "dark"
 
     def filled(tokens: Iterable[Any]) -> str:
-        return "".join(map(spelled, tokens)).strip()
+        return "".join(map(text_of, tokens)).strip()
 
-    def spelled(token: Any) -> str:
+    def text_of(token: Any) -> str:
         if next(spent) > _MOST_TOKENS:
             raise LookupError
         if token.type != "function":
@@ -55,31 +55,31 @@ def worked_out(value: str, style: Mapping[str, str]) -> str | None:
 
 @lru_cache(maxsize=4096)
 def computed(value: str, em: float, rem: float, screen: complex) -> str | None:
-    """With relative lengths in pixels and sums worked out. None if one cannot be.
+    """With relative lengths in pixels and `calc()` evaluated. None if one cannot be.
 
-    A sum that mixes percentages with lengths stays, for whatever knows what they are of.
+    A sum of percentages and lengths is left as it is, for the caller that knows what 100% is.
     """
     if not _COMPUTED.search(value):
         return value
     units = units_of(em, None, rem, screen)
 
-    def spelled(token: Any) -> str:
+    def text_of(token: Any) -> str:
         if token.type == "dimension":
             return "{}{}".format(*calculated(token, units))
         if token.type == "() block":
-            return f"({''.join(map(spelled, token.content))})"
+            return f"({''.join(map(text_of, token.content))})"
         if token.type != "function":
             return str(token.serialize())
         if token.lower_name in _MATHS:
             with suppress(ValueError):
                 return "{}{}".format(*calculated(token, units))
             calculated(token, units_of(em, 100, rem, screen))  # Raises unless only that mix was wrong.
-        text = f"{token.name}({''.join(map(spelled, token.arguments))})"
+        text = f"{token.name}({''.join(map(text_of, token.arguments))})"
         if token.lower_name in _MATHS and len(text) > MAX_SUM_CHARS:
             raise ValueError
         return text
 
     if len(value) <= _MOST_CHARS:
         with suppress(ValueError, RecursionError):
-            return "".join(map(spelled, tinycss2.parse_component_value_list(value, True)))
+            return "".join(map(text_of, tinycss2.parse_component_value_list(value, True)))
     return None

@@ -1,4 +1,4 @@
-"""Who drives each channel, live or baked: a touch, else a move, else the timeline, else the last value."""
+"""Decides who drives each channel: a touch, else a move, else the timeline, else the last value."""
 
 from collections.abc import Collection, Mapping
 from math import inf, isfinite
@@ -43,7 +43,7 @@ class Arbiter:
         self.arm(self._armed_puppets)
 
     def swap(self, rig: Rig) -> None:
-        """Take up another rig, carrying touches and last values over by name."""
+        """Changes to another rig, keeping touches and last values by name."""
         if rig.alterations != self._rig.alterations:  # The log's numbers would mean other ones.
             self.mover.forget_live()
             self._position = None
@@ -67,13 +67,13 @@ class Arbiter:
         self.touched &= self._armed
 
     def is_armed(self, name: str) -> bool:
-        """Of a puppet, a channel or a move. A guest's puppet never is."""
+        """Whether inputs may drive this puppet, PUPPET.CHANNEL or PUPPET.MOVE. Never a guest's."""
         puppet = name.partition(".")[0]
         is_chosen = self._armed_puppets is None or puppet in self._armed_puppets
         return is_chosen and puppet not in self._rig.guests
 
     def touch(self, values: Mapping[str, float | None]) -> None:
-        """Set channels by name. None lets one go, and a value that is not finite is passed over."""
+        """Sets channels by name. None releases one, and a value that is not finite is ignored."""
         for name, value in values.items():
             if (channel := self._rig.find(name)) is None or not self._armed[channel]:
                 continue
@@ -89,25 +89,25 @@ class Arbiter:
     def let_go(self, channel: int) -> None:
         self.touched[self._rig.together[channel]] = False
 
-    def takes_restless(self, channel: int) -> bool:
-        """Whether it answers to a source that never rests, which would otherwise drown the timeline."""
+    def accepts_continuous(self, channel: int) -> bool:
+        """Whether a tracker or the microphone may drive it: not while the timeline plays it back."""
         return bool(self._armed[channel] and not (self.is_playing_back and self.in_timeline[channel]))
 
     def hold_against_timeline(self, values: Mapping[str, float]) -> None:
-        """Touch those that the timeline would take back, so that one step of a move can be looked at."""
+        """Touches those of these channels that the timeline drives, so that they keep these values."""
         for name, value in values.items():
             if (channel := self._rig.find(name)) is not None and self._timeline_sources[channel] != NOBODY:
                 self.touch({name: value})
 
     def relocate(self) -> None:
-        """The transport has started or jumped: touches end, and the timeline's channels catch up."""
+        """After the transport starts or seeks: ends all touches, and re-reads the timeline's channels."""
         self.touched[:] = False
         self._catch_up, self._position = True, None
         self.mover.forget_live()
         self.controllers.touch_again()
 
-    def touch_what_is_held(self) -> None:
-        """Before recording: a pose that was set by hand is part of the performance, so the take keeps it."""
+    def touch_posed_channels(self) -> None:
+        """Touches the channels that were set off rest by hand, so that a new take records them."""
         off_rest = self.drives.values != self._rig.rest.astype(np.float32)
         if behaviours := self._rig.behaviours:
             off_rest[behaviours.channels] = False
@@ -150,7 +150,7 @@ class Arbiter:
                 self.drives.sources[channel] = min(MOVE + wanting - 1, FIRST_TIMELINE_SOURCE - 1)
 
     def _nudged(self) -> Drives:
-        """Apart from `drives`, since a take keeps the firings and never what they did."""
+        """A copy of `drives` with the nudges added. `drives` is recorded, so it must not have them."""
         values = self.drives.values.astype(float)
         for nudges in (self.mover.timeline_nudges, self.mover.live_nudges):
             for name, amount in nudges.items():
@@ -165,18 +165,18 @@ class Arbiter:
 
     def _follow(self, stretch: Stretch, row: int) -> None:
         had, position = self.in_timeline, stretch.first_tick + row
-        is_afresh = self._position not in (position, position - 1)
+        is_jump = self._position not in (position, position - 1)
         if stretch is not self._stretch or self._widened is None:
             self._catch_up |= self._stretch is None or stretch.revision != self._stretch.revision
-            is_afresh |= stretch.revision != self._revision
+            is_jump |= stretch.revision != self._revision
             self._stretch, self._revision = stretch, stretch.revision
-            self._widened, self.in_timeline = stretch.widened(self._rig)
+            self._widened, self.in_timeline = stretch.for_rig(self._rig)
             self._columns = (
                 {name: column for column, name in enumerate(stretch.names)} if stretch.moves else {}
             )
         if position in stretch.punch_ends and position != self._position:
-            self._catch_up, is_afresh = True, is_afresh or stretch.moves is not None
-        if is_afresh:
+            self._catch_up, is_jump = True, is_jump or stretch.moves is not None
+        if is_jump:
             self._catch_up = True
             self._leave(dict.fromkeys(self._moved))
             self._moved.clear()
@@ -188,23 +188,23 @@ class Arbiter:
             follows[kept] = self._timeline_sources[kept] != NOBODY
         self._catch_up = False
         np.copyto(self.drives.values, self._widened.values[row], where=follows & ~self.touched)
-        if is_afresh:
+        if is_jump:
             self._catch_moves_up(stretch, position)
-        if stretch.moves and (is_afresh or position != self._position):
+        if stretch.moves and (is_jump or position != self._position):
             self._fire(stretch, position)
         self._position = position
 
     def _catch_moves_up(self, stretch: Stretch, position: int) -> None:
-        standings = stretch.moves.standings if stretch.moves else {position: MovesState()}
-        standing = standings[first_tick := max(tick for tick in standings if tick <= position)]
-        self.mover.restore(standing)
-        self._leave(standing.left)
+        states = stretch.moves.states if stretch.moves else {position: MovesState()}
+        state = states[first_tick := max(tick for tick in states if tick <= position)]
+        self.mover.restore(state)
+        self._leave(state.left)
         for tick in range(first_tick, position):
             self._fire(stretch, tick)
             self._move(tick / self._rig.rate_hz, -inf)
 
     def _leave(self, values: Mapping[str, float | None]) -> None:
-        """Put channels where moves left them, or with None, back at rest."""
+        """Sets untouched channels to the values that moves left them at, or with None, to rest."""
         for name, value in values.items():
             channel = self._rig.find(name)
             if channel is None or self.touched[channel]:

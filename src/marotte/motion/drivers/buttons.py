@@ -30,7 +30,7 @@ class Buttons:
             self._by_input.setdefault(binding.input, []).append(binding)
 
     def _bind_directly(self, input_name: str) -> None:
-        """What /marotte/PUPPET/MOVE and /marotte/release come down to."""
+        """Binds the input `move:NAME`, which OSC's /marotte/PUPPET/MOVE sends, to that move."""
         kind, _, move = input_name.partition(":")
         if (
             kind == "move"
@@ -39,7 +39,7 @@ class Buttons:
         ):
             self._by_input[input_name] = [MoveBinding(input_name, move, False, 0, PRESSED_ABOVE)]
 
-    def hear(
+    def receive(
         self,
         name: str,
         names: Sequence[str],
@@ -64,7 +64,7 @@ class Buttons:
         device.down, device.presses, device.silent_ticks = down, presses, 0
 
     def advance(self) -> list[MoveBinding]:
-        """Those pressed. A device that has fallen silent holds nothing down."""
+        """The bindings pressed since the last tick. A silent device's buttons count as released."""
         for name, device in list(self._devices.items()):
             device.silent_ticks += not device.lasting
             if device.silent_ticks > HOLD_S * self._rate_hz:

@@ -15,13 +15,13 @@ from marotte.motion.rigs.rig import Rig
 
 HOLD_S = 0.75  # A device that falls silent keeps its place for this long,
 EASE_S = 0.75  # and then takes this long to come to rest.
-RETURN_S = 0.2  # How long it takes to come back in, when it is heard again.
+RETURN_S = 0.2  # How long it takes to come back in, when it sends again.
 PULSE_S = 0.12  # How long a trigger holds its channel.
 
 
 @dataclass
 class _Device:
-    heard_tick: int
+    received_tick: int
     lasting: bool
     return_tick: float = -inf  # When it began to come back in, had it come from rest.
     names: Sequence[str] = ()
@@ -43,9 +43,9 @@ class Controllers:
         self._start(rig)
 
     def swap(self, rig: Rig, old_channels: Indices, new_channels: Indices) -> None:
-        """Take up another rig, given the channels that both have.
+        """Changes to another rig, given the places in each of the channels that both have.
 
-        Only a sprung input that is being held acts before it next moves.
+        An input does not act again until it moves, unless it is self-centring and held off centre.
         """
         places = np.full(len(self._rig.rest), -1)
         places[old_channels] = new_channels
@@ -75,10 +75,10 @@ class Controllers:
         self._parts = offsets * bindings.positions
         self._held_again = self._busy = True
 
-    def hear(
+    def receive(
         self, device_name: str, names: Sequence[str], signals: Floats, presses: dict[str, int], lasting: bool
     ) -> None:
-        """A device's whole state. `presses` count up; a `lasting` device never counts as disconnected."""
+        """Takes a device's whole state. `presses` are totals. A `lasting` device never times out."""
         device = self._devices.get(device_name)
         if device is None:  # What it counted before now is history.
             device = self._devices[device_name] = _Device(self._tick, lasting, presses=presses)
@@ -99,25 +99,25 @@ class Controllers:
         elif device.has_gaps:
             device.routes = None
         device.signals, device.presses, device.offsets = signals, dict(presses), None
-        device.heard_tick, self._busy = self._tick, True
+        device.received_tick, self._busy = self._tick, True
 
     def channels_from(self, prefix: str) -> Iterator[int]:
-        """Those that are bound to a device which is being heard, and whose signals begin so."""
+        """The channels bound to connected devices whose signals begin with `prefix`."""
         for device in self._devices.values():
             if device.routes and device.names and device.names[0].startswith(prefix):
                 yield from self._rig.bindings.channels[device.routes[1]].tolist()
 
     def touch_again(self) -> None:
-        """Touches were cleared: what is still being held takes its channel back."""
+        """After touches are cleared: a self-centring input that is held touches its channel again."""
         self._held_again = self._busy = True
 
     def advance(
         self, drives: Samples, touched: Mask | None = None, spared: Mask | None = None
     ) -> tuple[Mask, Floats] | None:
-        """The channels that bindings moved this tick, and values for them.
+        """The channels that bindings moved this tick, and values for all channels. None if idle.
 
-        A device that has fallen silent eases only channels that are `touched`: it takes none from others.
-        A source that never rests leaves those that are `spared` alone.
+        A silent device eases to rest only the channels that are `touched`. Continuous inputs do not move
+        those that are `spared`.
         """
         self._tick += 1
         if not (self._busy or any(self._silent_s(device) > HOLD_S for device in self._devices.values())):
@@ -125,26 +125,26 @@ class Controllers:
         self._busy = False
         rig, bindings = self._rig, self._rig.bindings
         presses = self._presses()
-        offsets, heard = self._strongest()
+        offsets, is_connected = self._strongest()
         if presses is not None:  # A tap that began and ended between two ticks still shows, for one.
             offsets = np.where((presses > 0) & (offsets == 0), bindings.full_offsets, offsets)
-            heard = heard | (presses > 0)
+            is_connected = is_connected | (presses > 0)
             self._busy = True
         parts, steps = (offsets, None) if self._positions_only else self._by_mode(offsets, presses, drives)
 
         changed = parts != self._parts
         if self._held_again:
-            changed |= (parts != 0) & bindings.sprung
+            changed |= (parts != 0) & bindings.self_centring
         values = rig.rest + self._by_channel(parts)
         if steps is not None:
             changed |= steps != 0
             np.copyto(values, drives + self._by_channel(parts - self._parts + steps), where=self._relative)
         if touched is not None and self._is_any_silent:
-            changed &= heard | touched.take(bindings.channels)
+            changed &= is_connected | touched.take(bindings.channels)
         elif self._may_have_forgotten:  # A device whose process restarted knows only what has moved since.
-            changed &= heard
-        if spared is not None and bindings.restless is not None:
-            changed &= ~(bindings.restless & spared.take(bindings.channels))
+            changed &= is_connected
+        if spared is not None and bindings.continuous is not None:
+            changed &= ~(bindings.continuous & spared.take(bindings.channels))
         self._may_have_forgotten = False
         self._parts, self._held_again = parts, False
         moved = np.zeros(len(values), bool)
@@ -176,11 +176,11 @@ class Controllers:
         return np.bincount(self._rig.bindings.channels, parts, len(self._rig.rest)).astype(float, copy=False)
 
     def _silent_s(self, device: _Device) -> float:
-        return 0 if device.lasting else (self._tick - device.heard_tick) / self._rig.rate_hz
+        return 0 if device.lasting else (self._tick - device.received_tick) / self._rig.rate_hz
 
     def _presence(self, device: _Device) -> float:
-        """How much of a device's offsets count: less as it is eased to rest, and until it is back in."""
-        if device.heard_tick >= self._tick - 1 and device.return_tick == -inf:
+        """The weight of a device's offsets, from 0 to 1. It falls when silent, and rises on return."""
+        if device.received_tick >= self._tick - 1 and device.return_tick == -inf:
             return 1.0
         eased = smoothstep((self._silent_s(device) - HOLD_S) / EASE_S)
         returned = min((self._tick - device.return_tick) / self._rig.rate_hz / RETURN_S, 1)
@@ -197,12 +197,12 @@ class Controllers:
         return presses
 
     def _strongest(self) -> tuple[Floats, Mask]:
-        """Each binding's offset, and whether a device that is still heard offers it.
+        """Each binding's offset, and whether a connected device offers it.
 
-        Where two devices offer one input (two studios' keys), the larger counts.
+        Where two devices offer one input, such as two studios' keys, the larger counts.
         """
         positions = self._rig.bindings.positions
-        strongest, heard = self._nothing
+        strongest, is_connected = self._nothing
         self._is_any_silent = False
         for name, device in list(self._devices.items()):
             offsets, offered = self._read(device)
@@ -214,7 +214,7 @@ class Controllers:
                     self._cut_off.add(name)
                 continue
             if silent_s <= HOLD_S:
-                heard = offered if heard is self._nothing[1] else heard | offered
+                is_connected = offered if is_connected is self._nothing[1] else is_connected | offered
             if (presence := self._presence(device)) < 1:
                 # A button that came back slowly would count as pressed twice.
                 offsets = np.where(positions | (silent_s > HOLD_S), offsets * presence, offsets)
@@ -223,7 +223,7 @@ class Controllers:
             strongest = (
                 offsets if is_first else np.where(np.abs(offsets) > np.abs(strongest), offsets, strongest)
             )
-        return strongest, heard
+        return strongest, is_connected
 
     def _read(self, device: _Device) -> tuple[Floats, Mask]:
         """Each binding's offset, and whether this device offers it."""

@@ -17,7 +17,7 @@ _STRAIGHT_DEGREES = 20.0  # Over a smaller turn, straight lines are as good as q
 
 
 class ChannelRanges(NamedTuple):
-    """Of the channels, in the order in which they are sent."""
+    """The channels' names and ranges, in the order in which they are sent."""
 
     names: Sequence[str]
     lowest: Floats
@@ -30,8 +30,8 @@ def sending_order(names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys((*(names[n] for n in groups_in(names).ravel().tolist()), *names)))
 
 
-class _Strand:
-    """One slice of every frame. Each is lost or late by itself."""
+class _SliceBuffer:
+    """The frames of one slice of the channels. Each slice is a datagram, and is lost or late by itself."""
 
     def __init__(self, shape: ChannelRanges, first: int, shown: Samples) -> None:
         span = slice(first, first + SLICE_CHANNELS)
@@ -98,7 +98,7 @@ class JitterBuffer:
         self.silent_s = np.inf
         self._own_hz, self._sender_hz, self._run = own_hz, 1, -1
         firsts = range(0, len(start) or 1, SLICE_CHANNELS)
-        self._strands = [_Strand(shape, first, self.values) for first in firsts]
+        self._slices = [_SliceBuffer(shape, first, self.values) for first in firsts]
         self._marks: dict[int, int] = {}
         self._playout: Playout | None = None
         self._newest, self._is_fresh = -1, False
@@ -112,8 +112,8 @@ class JitterBuffer:
         if run > self._run:
             self._run, self._sender_hz, self._newest = run, sender_hz, -1
             self._start_over()
-        if run == self._run and part < len(self._strands):
-            self._strands[part].add(tick, values)
+        if run == self._run and part < len(self._slices):
+            self._slices[part].add(tick, values)
             if len(self._marks) < _MAX_HELD_FRAMES:
                 self._marks[tick] = mark
             if tick > self._newest:
@@ -122,7 +122,7 @@ class JitterBuffer:
     def advance(self) -> None:
         is_fresh, self._is_fresh, tick_s = self._is_fresh, False, 1 / self._own_hz
         self.silent_s = 0.0 if is_fresh else self.silent_s + tick_s
-        if self._playout and self._playout.is_adrift(self._newest):
+        if self._playout and self._playout.needs_restart(self._newest):
             self._start_over()
         if self._playout:
             self._playout.advance(self._newest)
@@ -131,12 +131,12 @@ class JitterBuffer:
         else:
             return
         cursor = self._playout.cursor
-        for strand in self._strands:
-            strand.show(cursor, tick_s)
+        for each in self._slices:
+            each.show(cursor, tick_s)
         for tick in sorted(tick for tick in self._marks if tick <= cursor):
             self.mark = self._marks.pop(tick)
 
     def _start_over(self) -> None:
         self._playout, self._marks = None, {}
-        for strand in self._strands:
-            strand.start_over()
+        for each in self._slices:
+            each.start_over()

@@ -1,4 +1,4 @@
-"""Channels that a tracker, the microphone or speech has, for as long as it keeps sending them."""
+"""Channels that a tracker, the microphone or speech drives for as long as it keeps sending them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ _EASE_S = 0.25
 
 
 class Streamer(IntEnum):
-    """Where two send one channel, the higher has it."""
+    """Where two send one channel, the higher drives it."""
 
     TRACKER = 0
     MICROPHONE = 1
@@ -32,7 +32,7 @@ class Streams:
         self._streams: dict[str, dict[Streamer, _Stream]] = {}
         self.touched: set[str] = set()
 
-    def hear(self, streamer: Streamer, values: Mapping[str, float], is_last: bool) -> None:
+    def receive(self, streamer: Streamer, values: Mapping[str, float], is_last: bool) -> None:
         for name, value in values.items():
             self._streams.setdefault(name, {})[streamer] = _Stream(value, 0 if is_last else HOLD_S)
 
@@ -49,7 +49,7 @@ class Streams:
                 del self._streams[name]
                 continue
             streamer, value = _strongest(streams, rig.rest.item(channel), 1 / rig.rate_hz, choices[channel])
-            if streamer == Streamer.SPEECH or arbiter.takes_restless(channel):
+            if streamer == Streamer.SPEECH or arbiter.accepts_continuous(channel):
                 arbiter.touch_channel(channel, value)
                 touched.add(name)
         for name in self.touched - touched:
@@ -62,7 +62,7 @@ class Streams:
 def _strongest(
     streams: dict[Streamer, _Stream], rest: float, tick_s: float, is_choice: bool
 ) -> tuple[Streamer, float]:
-    """One that is ending fades to the one below it, or to rest."""
+    """Ages the streams by a tick, and gives the highest with its value. One that ends fades to the next."""
     value = rest
     for streamer in sorted(streams):
         stream = streams[streamer]

@@ -42,7 +42,7 @@ class CompiledMove:
 
 @dataclass(frozen=True)
 class Firing:
-    """A move performed one or more times on end. Each time is a pass."""
+    """A move performed one or more times in a row. Each time is a pass."""
 
     move: str  # PUPPET.MOVE
     time_s: float
@@ -56,18 +56,19 @@ class Firing:
     rank: int = LIVE_RANK
     fired_s: float = 0.0
 
-    def goes_on(self, passes_done: int, time_s: float) -> bool:
+    def has_another_pass(self, passes_done: int, time_s: float) -> bool:
+        """Whether a further pass begins at this time."""
         is_released = self.released_s is not None and time_s >= self.released_s - NEARLY_S
         return not is_released and (self.count == 0 or passes_done < self.count)
 
     def passes(self, move: CompiledMove, until_s: float) -> Iterator["Firing"]:
-        """Each as a firing of its own, as far as those that begin before `until_s`."""
+        """Each pass that begins before `until_s`, as a firing of its own."""
         time_s, first_step = self.time_s, self.first_step
         for done in count(1):
             if time_s >= until_s - NEARLY_S:
                 return
             next_s = time_s + move.length_s(first_step) / self.speed
-            is_last = not move.steps or not self.goes_on(done, next_s)
+            is_last = not move.steps or not self.has_another_pass(done, next_s)
             end_step = self.end_step if is_last else None
             yield replace(
                 self, time_s=time_s, count=1, released_s=None, first_step=first_step, end_step=end_step
@@ -78,14 +79,14 @@ class Firing:
 
 
 def altering_move(alteration: str) -> str:
-    """The move of a guest's puppet that makes it, so that a take can keep it as a firing."""
+    """The name of the generated move by which a guest's alteration is recorded as a firing."""
     return f"alter-{crc32(alteration.encode()):08x}"
 
 
 def compile_moves(
     puppet: str, moves: Mapping[str, Move], own: Mapping[str, Channel], alterations: list[str]
 ) -> dict[str, CompiledMove]:
-    """The puppet's own are added to `alterations`."""
+    """By PUPPET.MOVE. The alterations that they make are appended to `alterations`. Raises RigError."""
     altered = dict.fromkeys(name for move in moves.values() for step in move.steps for name in step.alter)
     numbers = {name: number for number, name in enumerate(altered, len(alterations))}
     alterations += (f"{puppet}.{name}" for name in altered)

@@ -1,4 +1,4 @@
-"""Performs fired moves. The live engine, the bake and a seek all use this one reading of them."""
+"""Plays fired moves, for the live engine, the bake and a seek alike."""
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
@@ -36,11 +36,12 @@ class MoveRun:
 
 @dataclass
 class MovesState:
-    """Where the timeline's moves have got to."""
+    """The state of the timeline's moves at one moment."""
 
     runs: list[MoveRun] = field(default_factory=list)
     nudges: dict[str, float] = field(default_factory=dict)
-    left: dict[str, float] = field(default_factory=dict)  # What finished moves left their channels at.
+    # The last values of channels that finished moves have set.
+    left: dict[str, float] = field(default_factory=dict)
     altered: bytes = b""
 
 
@@ -58,19 +59,19 @@ class Mover:
         self.runs = [*self.runs[-MAX_RUNS:], run]
         return run
 
-    def restore(self, standing: MovesState) -> None:
-        """Live moves go on."""
-        self.runs = [*deepcopy(standing.runs), *(run for run in self.runs if run.is_live)]
-        self.timeline_nudges = dict(standing.nudges)
-        self.altered = standing.altered + self._live_altered
+    def restore(self, state: MovesState) -> None:
+        """Replaces the state of the timeline's moves. Live moves are not interrupted."""
+        self.runs = [*deepcopy(state.runs), *(run for run in self.runs if run.is_live)]
+        self.timeline_nudges = dict(state.nudges)
+        self.altered = state.altered + self._live_altered
 
     def forget_live(self) -> None:
-        """What live moves have added up. The timeline's alterations must be restored afterwards."""
+        """Drops live moves' nudges and all alterations. Call `restore` afterwards for the timeline's."""
         self.live_nudges.clear()
         self.altered = self._live_altered = b""
 
     def next_step_s(self) -> float:
-        """When the timeline's moves next do something new."""
+        """When a step of the timeline's moves next begins or ends."""
         return min(
             (self._due_s(run) for run in self.runs if not run.is_live and not run.is_over), default=inf
         )
@@ -105,16 +106,16 @@ class Mover:
             return
         if len(run.values) != len(move.channels) or run.origins is None:
             run.values = {
-                n: run.values[n] if n in run.values else self._found(n, drive_of) for n in move.channels
+                n: run.values[n] if n in run.values else self._start_value(n, drive_of) for n in move.channels
             }
         while not run.is_over and run.step_s <= now_s + NEARLY_S:
             if run.step >= len(move.steps):
                 run.passes_done, run.step = run.passes_done + 1, 0
-                run.is_over = not firing.goes_on(run.passes_done, run.step_s)
+                run.is_over = not firing.has_another_pass(run.passes_done, run.step_s)
                 continue
             if firing.end_step is not None and run.step >= firing.end_step:
                 pass_end_s = run.step_s + move.length_s(run.step) / firing.speed
-                if not firing.goes_on(run.passes_done + 1, pass_end_s):
+                if not firing.has_another_pass(run.passes_done + 1, pass_end_s):
                     run.is_over = True
                     break
             step = move.steps[run.step]
@@ -128,13 +129,13 @@ class Mover:
                 break
             run.step, run.step_s, run.origins = run.step + 1, end_s, None
 
-    def _found(self, name: str, drive_of: DriveOf) -> float:
-        """Where a move finds a channel: as the move that has just ended left it, or else as it is driven."""
+    def _start_value(self, name: str, drive_of: DriveOf) -> float:
+        """The value that a move starts a channel from: that of a move which has just ended, or its drive."""
         ended = (run.values[name] for run in reversed(self.runs) if run.is_over and name in run.values)
         return next(ended, drive_of(name))
 
     def _begin(self, run: MoveRun, step: CompiledStep, drive_of: DriveOf) -> None:
-        """A set takes the place of all the nudges before it."""
+        """Starts a step. A channel that it sets starts from its nudged value, and loses its nudges."""
         run.origins, run.weight = {}, 0.0
         for name in step.sets:
             nudged = self.timeline_nudges.pop(name, 0) + self.live_nudges.pop(name, 0)

@@ -22,4 +22,4 @@ class ScriptLine:
     number: int  # In the text, from 1.
     parts: tuple[MovePart, ...] = ()
     wait_s: float = 0.0
-    saying: SpokenLine | None = None  # The engine passes over this. Whoever feeds it has it said.
+    saying: SpokenLine | None = None  # The engine ignores this. The sender of the script has it spoken.

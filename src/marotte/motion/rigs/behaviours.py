@@ -20,14 +20,14 @@ _EVENTS = 61  # Before a behaviour repeats.
 # Rows of a time in seconds, then a value from -1 to 1 for each channel. The last row repeats the first.
 Keys = list[tuple[float, ...]]
 # Only `Random.random` is used, as Python promises that its sequence will never change.
-Chance = Callable[[], float]
+Uniform = Callable[[], float]
 
 
-def _blink(every_s: float, width: int, chance: Chance) -> Keys:
+def _blink(every_s: float, width: int, uniform: Uniform) -> Keys:
     keys, time_s = [(0.0, 0.0)], 0.0
     for number in range(_EVENTS):
-        double = number > 0 and chance() < 0.12
-        time_s += 0.06 if double else every_s * (0.4 + 1.2 * chance()) * (0.4 if number == 0 else 1)
+        double = number > 0 and uniform() < 0.12
+        time_s += 0.06 if double else every_s * (0.4 + 1.2 * uniform()) * (0.4 if number == 0 else 1)
         # A lid falls faster than it rises.
         lid = ((0, 0), (0.03, 0.3), (0.07, 1), (0.11, 1), (0.17, 0.4), (0.22, 0.12), (0.28, 0))
         keys += [(time_s + after_s, float(shut)) for after_s, shut in lid]
@@ -35,27 +35,27 @@ def _blink(every_s: float, width: int, chance: Chance) -> Keys:
     return [(time_s, *[shut] * width) for time_s, shut in keys]
 
 
-def _glance(every_s: float, width: int, chance: Chance) -> Keys:
+def _glance(every_s: float, width: int, uniform: Uniform) -> Keys:
     ahead = gaze = (0.0,) * width
     keys, time_s = [(0.0, *ahead)], 0.0
     for number in range(_EVENTS + 1):
         # The eyes mostly come back to the audience, and stay there longer.
-        time_s += every_s * (0.3 + 0.9 * chance()) * (1 if gaze == ahead else 0.5)
+        time_s += every_s * (0.3 + 0.9 * uniform()) * (1 if gaze == ahead else 0.5)
         keys.append((time_s, *gaze))
-        if number == _EVENTS or (gaze != ahead and chance() < 0.65):
+        if number == _EVENTS or (gaze != ahead and uniform() < 0.65):
             gaze = ahead
         else:
-            angle, far = tau * chance(), 0.45 + 0.55 * chance()
+            angle, far = tau * uniform(), 0.45 + 0.55 * uniform()
             gaze = (far * cos(angle), *[0.5 * far * sin(angle)] * (width - 1))
         time_s += 0.07
         keys.append((time_s, *gaze))
     return keys
 
 
-def _breathe(every_s: float, width: int, chance: Chance) -> Keys:
+def _breathe(every_s: float, width: int, uniform: Uniform) -> Keys:
     keys, time_s = [], 0.0
     for _ in range(_EVENTS):
-        length_s, depth = every_s * (0.85 + 0.3 * chance()), 0.75 + 0.25 * chance()
+        length_s, depth = every_s * (0.85 + 0.3 * uniform()), 0.75 + 0.25 * uniform()
         for part in np.arange(24) / 24:
             # In takes two fifths of a breath, and out the rest.
             turn = part / 0.8 if part < 0.4 else 0.5 + (part - 0.4) / 1.2
@@ -64,14 +64,14 @@ def _breathe(every_s: float, width: int, chance: Chance) -> Keys:
     return [*keys, (time_s, *[0.0] * width)]
 
 
-def _sway(every_s: float, width: int, chance: Chance) -> Keys:
+def _sway(every_s: float, width: int, uniform: Uniform) -> Keys:
     turns = np.linspace(0, 1, _EVENTS * 32 + 1)
     columns = [turns * _EVENTS * every_s]
     for _ in range(width):
         wander = np.zeros_like(turns)
         for share, pace in ((0.45, 0.35), (0.35, 0.7), (0.2, 1.3)):
-            cycles = round(_EVENTS * pace * (0.75 + 0.5 * chance()))
-            wander += (share if chance() < 0.5 else -share) * np.sin(tau * cycles * turns)
+            cycles = round(_EVENTS * pace * (0.75 + 0.5 * uniform()))
+            wander += (share if uniform() < 0.5 else -share) * np.sin(tau * cycles * turns)
         columns.append(wander)
     return list(zip(*columns, strict=True))
 
@@ -106,7 +106,7 @@ class Behaviours:
         return np.interp(self.first_tick + tick % self.period_ticks, self.key_ticks, self.key_values)
 
     def running(self, sources: Sources) -> Indices:
-        """The columns that have yielded to nothing."""
+        """The columns none of whose `yields_to` channels is driven."""
         columns, channels = self.yields_to
         return np.flatnonzero(np.bincount(columns, sources[channels] != 0, len(self.channels)) == 0)
 

@@ -12,7 +12,7 @@ from marotte.motion.rigs.ramps import Ramps, RampsBuilder, curve_at
 from marotte.motion.rigs.rigging import Binding, Curve
 
 # These return to centre by themselves, so one that is off centre is being held. A knob is merely left.
-_SPRUNG_INPUTS = ("key:", "gamepad", "joystick")
+_SELF_CENTRING_INPUTS = ("key:", "gamepad", "joystick")
 RESTLESS_INPUTS = ("face:", "mic:")
 
 
@@ -29,8 +29,8 @@ class Bindings:
     rates: Mask
     toggles: Mask
     triggers: Mask
-    sprung: Mask
-    restless: Mask | None
+    self_centring: Mask
+    continuous: Mask | None
     on_choices: Mask
 
 
@@ -43,7 +43,7 @@ def compile_bindings(bound: Sequence[tuple[Binding, Channel]], index: Mapping[st
     def in_mode(mode: str) -> Mask:
         return np.array([binding.mode == mode for binding, _ in bound], bool)
 
-    restless = np.array([binding.input.startswith(RESTLESS_INPUTS) for binding, _ in bound], bool)
+    continuous = np.array([binding.input.startswith(RESTLESS_INPUTS) for binding, _ in bound], bool)
     return Bindings(
         inputs=tuple(binding.input for binding, _ in bound),
         channels=np.array([index[channel.name] for _, channel in bound], np.intp),
@@ -54,8 +54,10 @@ def compile_bindings(bound: Sequence[tuple[Binding, Channel]], index: Mapping[st
         rates=in_mode("rate"),
         toggles=in_mode("toggle"),
         triggers=in_mode("trigger"),
-        sprung=np.array([binding.input.startswith(_SPRUNG_INPUTS) for binding, _ in bound], bool),
-        restless=restless if restless.any() else None,
+        self_centring=np.array(
+            [binding.input.startswith(_SELF_CENTRING_INPUTS) for binding, _ in bound], bool
+        ),
+        continuous=continuous if continuous.any() else None,
         on_choices=np.array([bool(channel.choices) for _, channel in bound], bool),
     )
 

@@ -18,7 +18,7 @@ Factor = tuple[str, Curve]  # A curve of a channel.
 
 
 class Term(NamedTuple):
-    """What every kind of mix comes down to: `target` += `amount` × a product of curves."""
+    """The form that every mix compiles to: `target` += `amount` × a product of curves."""
 
     target: str
     factors: tuple[Factor, ...]
@@ -29,7 +29,7 @@ class Term(NamedTuple):
 def expand(
     mix: Mix, channels: Mapping[str, Channel], poses: Mapping[str, dict[str, float]]
 ) -> Iterator[Term]:
-    """`channels` has the puppet's own names as keys, and full names in its values."""
+    """A mix's terms. `channels` is keyed by the puppet's own names, and its values have full names."""
     source = channels[mix.source]
     scale: tuple[Factor, ...] = ()
     if mix.scale_by:

@@ -52,7 +52,7 @@ def _tick_matrix(physics: Physics, tick_s: float) -> Floats:
 
 
 def _exponential(matrix: Floats) -> Floats:
-    """By squaring: one form serves every damping, critical too."""
+    """The matrix exponential, by repeated squaring, which suits any damping."""
     parts = 2**16
     m = matrix / parts
     return np.linalg.matrix_power(np.eye(len(m)) + m + m @ m / 2 + m @ m @ m / 6, parts)

@@ -35,7 +35,7 @@ def pose_weights(poses: tuple[PlacedPose, ...], x: Channel, y: Channel | None) -
 
 
 def _span(axis: Channel) -> float:
-    """Distances are measured as on a square pad, whatever the units of its axes."""
+    """The length that counts as 1 along this axis, so that distances do not depend on units."""
     return axis.reach(1) - axis.reach(-1)
 
 
@@ -44,7 +44,7 @@ def _peak(knots: list[float], at: float) -> Curve:
 
 
 def _shares(places: Floats, point: Floats) -> Floats:
-    """Gradient bands: a place's influence falls to nothing on the way to each other place."""
+    """Each place's weight at a point, by gradient band interpolation. They add up to 1."""
     towards = places[None, :] - places[:, None]
     length_squared = (towards**2).sum(axis=2) + np.eye(len(places))
     progress = np.einsum("id,ijd->ij", point - places, towards) / length_squared

@@ -90,11 +90,10 @@ class Rig:
         return self.index.get(name, self.index.get(self.aliases.get(name, "")))
 
     def channels_of(self, is_chosen: Callable[[str], bool]) -> Mask:
-        """Which channels belong to the puppets that are chosen."""
+        """A mask of the channels of the puppets for whose names `is_chosen` is true."""
         return np.array([*map(is_chosen, self.puppets)], bool)[self.owners]
 
     def choice_mask(self) -> Mask:
-        """Which channels are choices."""
         mask = np.zeros(len(self.rest), bool)
         for level in self.levels:
             mask[level.start + level.choices] = True
@@ -224,7 +223,7 @@ def numbers_in(part: object) -> Iterator[object]:
 
 
 def _own_channels(puppet: str, actuators: Sequence[Channel], rigging: Rigging) -> dict[str, Channel]:
-    """By the puppet's own names, each renamed to `PUPPET.CHANNEL`."""
+    """Its channels, each named PUPPET.CHANNEL, by the puppet's own name for it."""
     for actuator in actuators:
         if actuator.name in rigging.controls:
             problem = f"the body already has a channel '{actuator.name}'. Give the control another name."

@@ -29,13 +29,13 @@ def _require_curve(name: str, curve: Curve) -> None:
 
 @dataclass(frozen=True)
 class Control:
-    """A channel for what the performer means. An infinite end leaves it unbounded."""
+    """A channel that the rig adds, for what the performer means, such as `sarcasm`."""
 
-    min: float = 0.0
-    max: float = 1.0
-    rest: float = 0.0
-    unit: str = ""
-    choices: tuple[str, ...] = ()
+    min: float = 0.0  # Its lowest value. With -inf it has none.
+    max: float = 1.0  # Its highest value. With inf it has none.
+    rest: float = 0.0  # Its value while nothing drives it.
+    unit: str = ""  # Shown beside its value, such as "°" or "m".
+    choices: tuple[str, ...] = ()  # Two or more names. It then steps between them, and is never blended.
 
     def __post_init__(self) -> None:
         require(len(self.choices) != 1, "choices needs at least two names")
@@ -59,13 +59,13 @@ class Control:
 
 @dataclass(frozen=True)
 class Physics:
-    """Applied in this order: smoothing, spring, limits. Zero turns one off."""
+    """How a channel follows its drive: smoothing, then a spring, then limits. Zero turns one off."""
 
-    smooth_s: float = 0.0  # The time in which it covers 63% of a step.
-    spring_hz: float = 0.0  # Lower is heavier.
-    damping: float = 1.0  # Below 1 the spring overshoots.
-    max_speed: float = 0.0  # The channel's units a second.
-    max_acceleration: float = 0.0  # The channel's units a second, each second.
+    smooth_s: float = 0.0  # The seconds in which it covers 63% of a jump, from 0 to 60.
+    spring_hz: float = 0.0  # How often the spring swings a second, from 0 to 100. Lower is heavier.
+    damping: float = 1.0  # From 0.01 to 10. Below 1 the spring overshoots.
+    max_speed: float = 0.0  # Its top speed, in the channel's units a second.
+    max_acceleration: float = 0.0  # Its top acceleration, in the channel's units a second, each second.
 
     def __post_init__(self) -> None:
         require(0 <= self.smooth_s <= 60, "smooth_s must be from 0 to 60")
@@ -79,9 +79,9 @@ class Physics:
 class PlacedPose:
     """A pose, and where on a slider (`x`) or a two-axis pad (`x`, `y`) it is at full strength."""
 
-    pose: str
-    x: float
-    y: float = 0.0
+    pose: str  # The pose's name.
+    x: float  # The value of the mix's `source` at which the pose is at full strength.
+    y: float = 0.0  # The same for `source_y`, on a pad.
 
     def __post_init__(self) -> None:
         require(abs(self.x) <= 1e9 and abs(self.y) <= 1e9, "x and y must be within ±1e9")
@@ -91,13 +91,13 @@ class PlacedPose:
 class Mix:
     """`source` feeds one `target` channel, weights one `pose`, or fades between `poses`."""
 
-    source: str
-    target: str = ""
-    pose: str = ""
+    source: str  # The channel that works the mix.
+    target: str = ""  # A channel to add to. With no curve, the source's distance from rest is added.
+    pose: str = ""  # A pose to fade in as the source rises from rest.
     curve: Curve = ()  # From the source's value to the target's offset, or to the pose's weight.
-    poses: tuple[PlacedPose, ...] = ()
-    source_y: str = ""  # The second axis of `poses`.
-    scale_by: str = ""
+    poses: tuple[PlacedPose, ...] = ()  # Up to 32 poses, each at its own place along the source.
+    source_y: str = ""  # A second channel, which with `source` makes a pad for `poses`.
+    scale_by: str = ""  # A channel whose value multiplies the whole mix.
     scale_curve: Curve = ()  # From the value of `scale_by` to a factor.
 
     def __post_init__(self) -> None:
@@ -117,17 +117,22 @@ class Mix:
 
 @dataclass(frozen=True)
 class Binding:
-    """An input on a channel or a move. The signal is calibrated to -1..1, and 1 reaches the channel's end."""
+    """Connects an input to a channel or a move. The signal is scaled to -1..1, and 1 is the channel's end."""
 
-    input: str
-    channel: str = ""
+    input: str  # The device's signal, as Learn names it.
+    channel: str = ""  # The channel that it drives. Give this or `move`.
+    # A position follows the signal, and a rate takes it as a speed. Each press switches a toggle on or off,
+    # and gives a trigger a short pulse.
     mode: Literal["position", "rate", "toggle", "trigger"] = "position"
     calibration: tuple[float, float, float] = (-1.0, 0.0, 1.0)  # The signal's low, centre and high.
+    # The part of the travel around the centre that is ignored, up to 0.95. For a move, how far the input must
+    # go to fire it.
     dead_zone: float = 0.0
-    invert: bool = False
-    curve: Curve = ()
-    amount: float = 1.0  # The part of the way to the end; for a rate, that part each second.
-    move: str = ""
+    invert: bool = False  # Reverses the signal.
+    curve: Curve = ()  # Points that reshape the scaled signal, both numbers from -1 to 1.
+    # How much of the way to the channel's end a full signal goes. For a rate, that much each second.
+    amount: float = 1.0
+    move: str = ""  # The move that a press fires, or `release` or `stop`.
     repeat: bool = False  # The move repeats for as long as the input is held.
 
     def __post_init__(self) -> None:
@@ -146,11 +151,13 @@ class Binding:
 class Behaviour:
     """Motion that runs by itself, until something drives its channels or any that they feed."""
 
+    # What it does: quick blinks, darting glances, slow breaths, or a gentle wander.
     kind: Literal["blink", "glance", "breathe", "sway"]
+    # The channels that it moves. A glance takes the first as across, and the rest as up.
     channels: tuple[str, ...]
-    amount: float = 1.0  # The part of the way to each channel's end.
-    every_s: float = 4.0
-    seed: int = 0
+    amount: float = 1.0  # How much of the way to each channel's end it goes, from 0 to 1.
+    every_s: float = 4.0  # The average seconds between blinks, glances or breaths, or for one sway.
+    seed: int = 0  # Another number gives other timing. The same one always plays alike.
 
     def __post_init__(self) -> None:
         require(bool(self.channels), "a behaviour needs at least one channel")
@@ -160,11 +167,14 @@ class Behaviour:
 
 @dataclass(frozen=True)
 class Step:
-    duration_s: float = 0.25
-    eased: bool = True  # Otherwise it happens at once, and is held.
-    set: dict[str, float] = field(default_factory=dict)
-    nudge: dict[str, float] = field(default_factory=dict)  # Added each time that it is performed.
-    fire: tuple[str, ...] = ()
+    """One stage of a move: its actions, and how long they take."""
+
+    duration_s: float = 0.25  # How many seconds it lasts, from 0.004 to 3600.
+    eased: bool = True  # Its channels glide to their values. Otherwise they jump there, and are held.
+    set: dict[str, float] = field(default_factory=dict)  # Channels, and the values that they go to.
+    # Channels, and how much is added each time, so that a repeated walk travels.
+    nudge: dict[str, float] = field(default_factory=dict)
+    fire: tuple[str, ...] = ()  # Other moves of this puppet, which start as the step begins.
     alter: tuple[str, ...] = ()  # The body's alterations, made as the step begins.
 
     def __post_init__(self) -> None:
@@ -174,7 +184,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Move:
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Step, ...] = ()  # Played one after another.
 
 
 def require_move_name(name: str) -> None:
@@ -194,11 +204,15 @@ def require_control_name(name: str, word: str = "control") -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Rigging:
+    # The channels that the rig adds to the body's, by name.
     controls: dict[str, Control] = field(default_factory=dict)
+    # Smoothing, springs and speed limits, by channel.
     physics: dict[str, Physics] = field(default_factory=dict)
+    # By name, each a set of channels' values.
     poses: dict[str, dict[str, float]] = field(default_factory=dict)
-    mixes: tuple[Mix, ...] = ()
-    bindings: tuple[Binding, ...] = ()
-    behaviours: tuple[Behaviour, ...] = ()
-    moves: dict[str, Move] = field(default_factory=dict)
-    aliases: dict[str, str] = field(default_factory=dict)  # A channel's former name, and its name now.
+    mixes: tuple[Mix, ...] = ()  # How channels move other channels.
+    bindings: tuple[Binding, ...] = ()  # Which inputs drive which channels, or fire which moves.
+    behaviours: tuple[Behaviour, ...] = ()  # Motion that runs by itself, such as blinking.
+    moves: dict[str, Move] = field(default_factory=dict)  # By name. Buttons, scripts and programs fire them.
+    # For each former name of a channel, its name now, so that old takes still play.
+    aliases: dict[str, str] = field(default_factory=dict)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from marotte.motion.drivers.arbiter import Arbiter
 from marotte.motion.drivers.buttons import Buttons
 from marotte.motion.moves.compiled import Firing
+from marotte.motion.moves.live_firings import LiveFirings
 from marotte.motion.moves.mover import MoveRun
-from marotte.motion.moves.prompter import Prompter
 from marotte.motion.rigs.rig import MoveBinding, Rig
 from marotte.motion.rigs.rigging import RELEASE, STOP
 from marotte.runtime.engine.messages import EndScript, Fire, Prompting, Release, ScriptLines, SetScriptSpeed
@@ -19,7 +19,7 @@ _NO_SCRIPT = -1
 class LiveMoves:
     def __init__(self, rig: Rig, arbiter: Arbiter) -> None:
         # Ids from the clock, so that an engine that restarts within a take repeats none.
-        self.buttons, self.prompter = Buttons(rig), Prompter(arbiter.mover, first_id=time.time_ns() // 1000)
+        self.buttons, self.firings = Buttons(rig), LiveFirings(arbiter.mover, first_id=time.time_ns() // 1000)
         self.is_stop_pressed = False
         self._arbiter = arbiter
         self._held: list[tuple[MoveBinding, MoveRun]] = []
@@ -31,18 +31,18 @@ class LiveMoves:
         self._orders.append(order)
 
     def halt(self) -> None:
-        """For STOP: nothing is left to finish."""
+        """Ends the script and every live move at once, for STOP."""
         self._orders = [EndScript()]
         for run in self._arbiter.mover.runs:
             run.is_over |= run.is_live
 
     def advance(self, elapsed_s: float) -> float:
         """Returns the time on the live moves' clock."""
-        prompter = self.prompter
-        prompter.now_s += elapsed_s
+        firings = self.firings
+        firings.now_s += elapsed_s
         if self._orders:
             for order in self._orders:
-                self._obey(order)
+                self._carry_out(order)
             self._orders = []
         if self._stepping and self._stepping.is_over:
             self._arbiter.hold_against_timeline(self._stepping.values)
@@ -52,67 +52,67 @@ class LiveMoves:
         if self._held:
             for binding, run in self._held:
                 if not self.buttons.is_down(binding):
-                    prompter.release(run)
+                    firings.release(run)
             self._held = [(binding, run) for binding, run in self._held if run.firing.released_s is None]
-        if not prompter.is_idle:
-            prompter.advance()
-        return prompter.now_s
+        if not firings.is_idle:
+            firings.advance()
+        return firings.now_s
 
     def firings_for_take(self, take_s: float, is_first: bool) -> list[Firing]:
-        """What has happened since the last call, with now as `take_s`. At first, all that is under way."""
-        prompter = self.prompter
-        news = [run.firing for run in prompter.live_runs()] if is_first else prompter.news
+        """Those new or changed since the last call, or all running if `is_first`, with now as `take_s`."""
+        firings = self.firings
+        fired = [run.firing for run in firings.live_runs()] if is_first else firings.unrecorded
 
         def in_take(time_s: float) -> float:
-            return take_s + (time_s - prompter.now_s)
+            return take_s + (time_s - firings.now_s)
 
-        firings = [
+        timed = [
             replace(
                 firing,
                 time_s=in_take(firing.time_s),
                 fired_s=in_take(firing.fired_s),
                 released_s=None if firing.released_s is None else in_take(firing.released_s),
             )
-            for firing in news
+            for firing in fired
         ]
-        prompter.news = []
-        return firings
+        firings.unrecorded = []
+        return timed
 
     def prompting(self) -> Prompting:
-        prompter = self.prompter
+        firings = self.firings
         moves = sorted(
             {run.firing.move for run in self._arbiter.mover.runs if run.is_live and not run.is_over}
         )
-        line = prompter.line.number if prompter.line else 0
-        return Prompting(self._cue, self._script, line, prompter.lines_begun, prompter.speed, moves)
+        line = firings.line.number if firings.line else 0
+        return Prompting(self._cue, self._script, line, firings.lines_begun, firings.speed, moves)
 
     def _press(self, binding: MoveBinding) -> None:
         if binding.move.rpartition(".")[2] == RELEASE:
-            self.prompter.release_line()
+            self.firings.release_line()
         elif binding.move.rpartition(".")[2] == STOP:  # Armed or not.
             self.is_stop_pressed = True
         elif self._arbiter.is_armed(binding.move):
-            run = self.prompter.fire(Firing(binding.move, 0, count=0 if binding.repeat else 1))
+            run = self.firings.fire(Firing(binding.move, 0, count=0 if binding.repeat else 1))
             self._held += [(binding, run)] if binding.repeat else []
 
-    def _obey(self, order: MoveOrder) -> None:
-        prompter = self.prompter
+    def _carry_out(self, order: MoveOrder) -> None:
+        firings = self.firings
         match order:
             case Fire(move, count, None):
-                prompter.fire(Firing(move, 0, count))
+                firings.fire(Firing(move, 0, count))
             case Fire(move, _, int(step)):
-                self._stepping = prompter.fire(Firing(move, 0, first_step=step, end_step=step + 1))
+                self._stepping = firings.fire(Firing(move, 0, first_step=step, end_step=step + 1))
             case Release(None):
-                prompter.release_line()
+                firings.release_line()
             case Release(str(move)):
-                prompter.release_move(move)
+                firings.release_move(move)
             case SetScriptSpeed(speed):
-                prompter.set_speed(speed)
+                firings.set_speed(speed)
             case EndScript():
-                prompter.end_script()
+                firings.end_script()
                 self._cue, self._ended_cue, self._script = _NO_SCRIPT, self._cue, ""
             case ScriptLines(cue, name, lines) if cue != self._ended_cue:
                 if cue != self._cue:
-                    prompter.end_script()
+                    firings.end_script()
                     self._cue, self._ended_cue, self._script = cue, self._cue, name
-                prompter.add_lines(lines)
+                firings.add_lines(lines)

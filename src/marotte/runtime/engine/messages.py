@@ -48,7 +48,7 @@ class Altered(KeptWhileAlive):
 
 
 class Prompting(KeptWhileAlive):
-    """What the engine is performing live."""
+    """The script and the moves that the engine is performing live."""
 
     cue: int = 0
     script: str = ""

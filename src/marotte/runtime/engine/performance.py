@@ -49,6 +49,7 @@ class Performance:
         self.moves.buttons.swap(rig)
 
     def resume(self, frame: LastFrame | None, checkpoint: Checkpoint | None) -> None:
+        """Continues from where an engine that died had got to."""
         if frame:
             self._state = State.holding(self.rig, frame.names, frame.values)
             self._state.tick = self._clock
@@ -68,7 +69,7 @@ class Performance:
         return Checkpoint({name: drives[name] for name in drives if name not in streamed}, touched, asked)
 
     def cue(self, cue: Cue) -> None:
-        self.playhead.take_cue(cue)
+        self.playhead.set_cue(cue)
         if cue.position is not None and not cue.keep_touches:
             self.arbiter.relocate()
             self._state.hand_over_all = True
@@ -78,13 +79,13 @@ class Performance:
         wanted = ((feed.rate_hz, first_tick) for first_tick in feed.keep)
         self._stretches = {key: stretches[key] for key in wanted if key in stretches}
 
-    def hear(self, message: ToEngineInput) -> None:
-        """Raises ValueError."""
+    def receive(self, message: ToEngineInput) -> None:
+        """Takes one input datagram. Raises ValueError if it is not valid."""
         if isinstance(message, GuestSlice):
             self.guests.hear(message)
         elif isinstance(message, Streamed):
             _require_finite(message.values.values())
-            self._streams.hear(message.streamer, message.values, message.is_last)
+            self._streams.receive(message.streamer, message.values, message.is_last)
         elif isinstance(message, Touches):
             _require_finite(message.values.values())
             self.arbiter.touch(message.values)
@@ -97,10 +98,11 @@ class Performance:
             if len(message.names) != len(message.values):
                 raise ValueError("Each signal needs a value.")
             device, names, presses, lasting = message.device, message.names, message.presses, message.lasting
-            self.arbiter.controllers.hear(device, names, np.array(message.values, float), presses, lasting)
-            self.moves.buttons.hear(device, names, message.values, presses, lasting)
+            self.arbiter.controllers.receive(device, names, np.array(message.values, float), presses, lasting)
+            self.moves.buttons.receive(device, names, message.values, presses, lasting)
 
     def tick(self) -> tuple[Samples, TakeRow | None]:
+        """Advances one tick. Returns the frame, and while recording, the take's row."""
         playhead, rate_hz = self.playhead, self.rig.rate_hz
         if playhead.advance():
             self.arbiter.relocate()
@@ -119,7 +121,7 @@ class Performance:
         if capture and begins:
             self._take = capture.take, playhead.lap
             self._take_first = position if playhead.lap else capture.first
-            self.arbiter.touch_what_is_held()
+            self.arbiter.touch_posed_channels()
 
         self._clock = playhead.position if playhead.is_playing and speed == 1 else self._clock + 1
         frame = step(self.rig, self._state, drives, self._clock, self.arbiter.mover.altered)
@@ -135,7 +137,7 @@ class Performance:
             if position == self._take_first:
                 row.opening = self._state.opening(self.rig, drives.values)
         elif not playhead.cue.capture:
-            self.moves.prompter.news.clear()
+            self.moves.firings.unrecorded.clear()
         if self._letting_go and (row or not playhead.cue.capture or not playhead.rolling):
             self.arbiter.touch(dict.fromkeys(self._letting_go))
             self._letting_go = []

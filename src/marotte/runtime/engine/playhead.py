@@ -14,7 +14,7 @@ class Playhead:
         self._part = 0.0  # Of the way to the next position.
         self._is_fresh = False  # The position has not been played yet.
 
-    def take_cue(self, cue: Cue) -> None:
+    def set_cue(self, cue: Cue) -> None:
         if cue.position is not None:
             self.position, self.lap, self._is_fresh = cue.position, 0, True
             self._part = 0.0

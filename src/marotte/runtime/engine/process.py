@@ -66,14 +66,14 @@ class Engine:
             GuestLayouts,
             *get_args(MoveOrder),
         )
-        self._udp, self._door = udp_socket(), listen()
+        self._udp, self._recorder_listener = udp_socket(), listen()
         self._decode_input = decoder(ToEngineInput).decode
         self._decode_cue = decoder(ToEngine).decode
         self._listeners: set[int] = set()
         self._recorder: Connection | None = None
-        self._caller: Connection | None = None  # Not yet known to be the recorder.
+        self._unverified: Connection | None = None  # Not yet known to be the recorder.
         self._unsaved: deque[tuple[int, bytes]] = deque(maxlen=_MAX_UNSAVED_ROWS)
-        self._told: tuple[int, int, bool] | None = None
+        self._reported_progress: tuple[int, int, bool] | None = None
         self._checkpoint: Checkpoint | None = None
         self._assembler = RigAssembler()
         self._old_moves: dict[str, CompiledMove] = {}
@@ -102,7 +102,7 @@ class Engine:
                 self._pause_after_sleep()
             else:
                 self._tick(missed)
-            self._keep_server_state()
+            self._between_ticks()
         if self._recorder:
             self._recorder.drain(1)
 
@@ -112,20 +112,20 @@ class Engine:
         frame = next((message for message in early if isinstance(message, LastFrame)), None)
         self._performance.resume(frame, next((m for m in early if isinstance(m, Checkpoint)), None))
         for message in early:
-            self._obey(message)
+            self._handle(message)
         # After a restart, stand still until the recorder has said where the timeline is.
         self._holding_ticks = round(_WAIT_FOR_CUE_S * rig.rate_hz) if frame else 0
-        self._bus.publish(EngineAddress(self._udp.getsockname()[1], self._door.getsockname()[1]))
+        self._bus.publish(EngineAddress(self._udp.getsockname()[1], self._recorder_listener.getsockname()[1]))
 
     def _tick(self, missed: int) -> None:
-        """Missed ticks are worked out, so that takes and springs stay whole, but never sent."""
+        """Missed ticks are computed, so that takes and springs have no gaps, but only the last is sent."""
         performance, playhead = self._performance, self._performance.playhead
         if self._holding_ticks and not playhead.cue.number:
             self._holding_ticks -= 1
             return
         if not playhead.rolling:  # A tick sooner, for a seek. While playing, the frame must not wait.
-            self._hear_recorder()
-        self._hear_inputs()
+            self._receive_from_recorder()
+        self._receive_inputs()
         rows = []
         for _ in range(missed + 1):
             values, row = performance.tick()
@@ -141,17 +141,21 @@ class Engine:
             self._unsaved.append((row.serial, encode(row)))
             if self._recorder:
                 self._recorder.send(self._unsaved[-1][1])
-        news = playhead.cue.number, playhead.position, playhead.rolling
-        if self._recorder and news != self._told and self._recorder.backlog_bytes < _MAX_BACKLOG_BYTES:
-            self._told = news
+        progress = playhead.cue.number, playhead.position, playhead.rolling
+        if (
+            self._recorder
+            and progress != self._reported_progress
+            and self._recorder.backlog_bytes < _MAX_BACKLOG_BYTES
+        ):
+            self._reported_progress = progress
             self._recorder.send(encode(self._progress()))
 
-    def _hear_inputs(self) -> None:
+    def _receive_inputs(self) -> None:
         for datagram in waiting_datagrams(self._udp):
             try:
                 if not datagram.startswith(self._secret):
                     raise ValueError("It lacks the secret.")
-                self._performance.hear(self._decode_input(datagram[SECRET_BYTES:]))
+                self._performance.receive(self._decode_input(datagram[SECRET_BYTES:]))
             except (ValueError, msgspec.DecodeError):
                 self._dropped += 1
 
@@ -166,8 +170,8 @@ class Engine:
                 Notice("The clock jumped, as it does when a computer wakes, so the show paused.")
             )
 
-    def _keep_server_state(self) -> None:
-        """All that can wait until the frame has gone out."""
+    def _between_ticks(self) -> None:
+        """Does all that can wait until the frame has been sent."""
         if self._performance.moves.is_stop_pressed:
             self._performance.moves.is_stop_pressed = False
             self._bus.publish(Stop())
@@ -175,22 +179,22 @@ class Engine:
         self._bus.publish_change(
             Altered(self._performance.rig.alterations, self._performance.guests.altered())
         )
-        # A tick has now heard all that came before the request.
+        # A tick has now used all the input that came before the request.
         if self._checkpoint and self._checkpoint.asked != self._asked:
             self._publish_checkpoint()
-        self._hear_bus()
-        self._hear_recorder()
+        self._receive_from_bus()
+        self._receive_from_recorder()
         if self._pacer.ticks >= self._next_report_tick:
             self._next_report_tick = self._pacer.ticks + self._performance.rig.rate_hz // _REPORTS_HZ
             self._report()
 
-    def _hear_bus(self) -> None:
-        """For a share of the tick at most. The rest waits, in its order, for the next."""
+    def _receive_from_bus(self) -> None:
+        """Handles messages for part of a tick at most. The rest wait, in order, for the next."""
         discard_some_moves(self._old_moves)
         deadline_s = time.perf_counter() + _BUS_SHARE / self._performance.rig.rate_hz
         while time.perf_counter() < deadline_s and (messages := self._bus.poll(at_most=1)):
             for message in messages:
-                self._obey(message)
+                self._handle(message)
 
     def _swap(self, rig: Rig) -> None:
         old = self._performance.rig
@@ -200,14 +204,14 @@ class Engine:
         self._bus.publish_change(ChannelNames(rig.version, self._performance.arbiter.names))
         self._old_moves = old.moves
 
-    def _hear_recorder(self) -> None:
+    def _receive_from_recorder(self) -> None:
         if self._recorder and self._recorder.is_open:
             for data in self._recorder.receive():
-                self._obey(self._decode_cue(data))
+                self._handle(self._decode_cue(data))
         else:
-            self._admit_recorder()
+            self._accept_recorder()
 
-    def _obey(self, message: Message) -> None:
+    def _handle(self, message: Message) -> None:
         performance = self._performance
         match message:
             case RigPart() if rig := self._assembler.add(message):
@@ -234,20 +238,20 @@ class Engine:
                 while self._unsaved and self._unsaved[0][0] <= serial:
                     self._unsaved.popleft()
 
-    def _admit_recorder(self) -> None:
-        if newer := Connection.accepted(self._door):
-            if self._caller:
-                self._caller.close()
-            self._caller = newer
-        if self._caller and (greeting := self._caller.receive(at_most=1)):
-            caller, self._caller = self._caller, None
+    def _accept_recorder(self) -> None:
+        if newer := Connection.accepted(self._recorder_listener):
+            if self._unverified:
+                self._unverified.close()
+            self._unverified = newer
+        if self._unverified and (greeting := self._unverified.receive(at_most=1)):
+            connection, self._unverified = self._unverified, None
             if greeting != [self._secret]:
-                caller.close()
+                connection.close()
                 return
-            self._recorder, caller.limit_bytes = caller, MAX_MESSAGE_BYTES
+            self._recorder, connection.limit_bytes = connection, MAX_MESSAGE_BYTES
             for _, row in self._unsaved:
-                caller.send(row)
-            caller.send(encode(EngineStatus(self._performance.playhead.cue, self._progress())))
+                connection.send(row)
+            connection.send(encode(EngineStatus(self._performance.playhead.cue, self._progress())))
 
     def _report(self) -> None:
         pacer = self._pacer

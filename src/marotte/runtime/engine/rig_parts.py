@@ -1,4 +1,4 @@
-"""A rig in small messages, so that the engine can take up a large cast's between its ticks."""
+"""A rig split into small messages, so that the engine can decode a large one between its ticks."""
 
 import secrets
 from collections.abc import Iterable, Iterator
@@ -63,7 +63,7 @@ def rig_parts(rig: Rig) -> list[RigPart]:
 
 
 class RigAssembler:
-    """A process that joins late is also sent what is left of an older rig's parts, which are passed over."""
+    """Joins a rig's parts. Parts of an older rig, which a late joiner is also sent, are ignored."""
 
     def __init__(self) -> None:
         self._rig: Rig | None = None
@@ -91,7 +91,7 @@ class RigAssembler:
 
 
 def discard_some_moves(moves: dict[str, CompiledMove]) -> None:
-    """Of a rig that is no longer used. Freeing them all at once could take a whole tick."""
+    """Frees some of an old rig's moves. Freeing them all at once could take a whole tick."""
     for _ in range(min(len(moves), 8 * _MOVES)):
         moves.popitem()
 

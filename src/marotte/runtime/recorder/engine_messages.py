@@ -15,7 +15,7 @@ def block_ticks(rate_hz: int) -> int:
 
 
 class RecordingSpan(Struct, frozen=True):
-    """What to record."""
+    """The take to record, and the positions from which and up to which."""
 
     take: str
     first: int
@@ -24,7 +24,7 @@ class RecordingSpan(Struct, frozen=True):
 
 
 class Cue(Message):
-    """All that the transport is to do from now on."""
+    """Tells the engine how to move its playhead from now on. It replaces the cue before."""
 
     number: int = 0  # 0 in an engine that has had no cue.
     position: int | None = None  # None goes on from where it is.
@@ -39,6 +39,8 @@ class Cue(Message):
 
 
 class Feed(Message):
+    """Stretches of the timeline, for the engine to play."""
+
     rate_hz: int
     stretches: list[Stretch]
     keep: list[int]  # The first ticks of the stretches that are still wanted.
@@ -60,7 +62,7 @@ class Progress(Message):
 
 
 class EngineStatus(Message):
-    """The engine's first word to a recorder, after the rows that are not yet saved."""
+    """What the engine sends a recorder that has just connected, after the rows that are not yet saved."""
 
     cue: Cue
     progress: Progress

@@ -11,6 +11,8 @@ Seconds = Annotated[float, msgspec.Meta(ge=0, le=MAX_DURATION_S)]
 
 
 class Order(Message):
+    """A command. If its process is restarting, the supervisor holds it for a while."""
+
     kept: ClassVar[str] = "until heard"
 
 

@@ -22,14 +22,14 @@ from marotte.playback.soundtrack import Soundtrack
 from marotte.runtime.recorder.engine_messages import Cue, EngineStatus, Progress, Saved, TakeRow, ToRecorder
 from marotte.runtime.recorder.messages import RecordTake, Seek, Transport, TransportCommand
 from marotte.runtime.recorder.take_saver import SAVE_EVERY_S, TakeSaver
-from marotte.runtime.recorder.timeline_feeder import Feeder
+from marotte.runtime.recorder.timeline_feeder import TimelineFeeder
 from marotte.runtime.recorder.transport import TransportControl
 from marotte.runtime.sound.messages import SoundCommand
 from marotte.runtime.sound.sound_system import SoundSystem
 from marotte.runtime.sound.speaker import PlayheadClock
 from marotte.runtime.speech.messages import SaidSound
 
-_LAST_WORDS_S = 1.0
+_LAST_ROWS_S = 1.0
 _COMMANDS = (*get_args(TransportCommand), *get_args(SoundCommand))
 
 
@@ -47,31 +47,31 @@ class Recorder:
         self._sound = SoundSystem(sound if isinstance(sound, SoundState) else SoundState())
         self._decode = decoder(ToRecorder).decode
         self._engine: Connection | None = None
-        self._is_joined = False  # The engine has said where it stands.
-        self._feeder: Feeder | None = None
+        self._is_joined = False  # The engine has sent its status.
+        self._feeder: TimelineFeeder | None = None
         self._commands: list[TransportCommand] = []
-        self._heard_s = time.monotonic()
+        self._last_progress_s = time.monotonic()
         self._is_ending = False
-        self._obey_all(kept)
+        self._handle_all(kept)
 
     def run(self) -> None:
         signal.signal(signal.SIGTERM, self._end)
         try:
             while self._bus.is_open and not self._is_ending:
-                self._obey_all(self._bus.poll())
-                self._hear_live_sound()
-                self._hear_engine()
-                is_feeding = self._conduct()
-                self._keep_takes()
+                self._handle_all(self._bus.poll())
+                self._collect_live_sound()
+                self._receive_from_engine()
+                is_feeding = self._run_commands()
+                self._save_takes()
                 self._publish()
                 wait_for([self._bus.wire, self._engine], 0 if is_feeding else SAVE_EVERY_S / 2)
         finally:
-            self._wind_up()
+            self._shut_down()
 
     def _end(self, *_: object) -> None:
         self._is_ending = True
 
-    def _obey_all(self, messages: list[Message]) -> None:
+    def _handle_all(self, messages: list[Message]) -> None:
         shows = [message for message in messages if isinstance(message, ShowChanged)]
         if shows:  # Only the newest, since a drag in a studio sends many.
             self._load(OpenShow(shows[-1].show, shows[-1].rig, self._library))
@@ -86,28 +86,28 @@ class Recorder:
                 self._sound.said.heard.append((message.end_ns, message.sound))  # Or the microphone has it.
 
     def _join(self, port: int) -> None:
-        self._hear_engine()
+        self._receive_from_engine()
         with suppress(OSError):  # That engine has died already, and the next will announce itself.
             self._engine, self._is_joined, self._takes.last_serial = Connection.to(port), False, 0
             self._engine.send(self._bus.ticket.secret)
 
     def _load(self, opened: OpenShow) -> None:
-        self._feeder = Feeder(opened)
+        self._feeder = TimelineFeeder(opened)
         self._takes.note_show(opened.show)
         self._sound.load(Soundtrack(opened.show, self._library))
         self._sound.speaker.lead_s = lead_s(opened.show.links)
         self._send(
-            self._transport_control.measure(opened.show.rate_hz, duration_s(opened.show, self._library))
+            self._transport_control.set_timeline(opened.show.rate_hz, duration_s(opened.show, self._library))
         )
 
-    def _hear_live_sound(self) -> None:
+    def _collect_live_sound(self) -> None:
         take = self._transport_control.transport.take
         self._takes.microphone_lag_s = self._sound.live_lips_lag_s
         for source in (self._sound.microphone, self._sound.said):
             for lap, first_sample, samples in source.placed(self._sound.speaker.course if take else None):
                 self._takes.add_sound(take, lap, first_sample, samples)
 
-    def _hear_engine(self) -> None:
+    def _receive_from_engine(self) -> None:
         if self._engine is None or self._feeder is None:
             return
         transport_control = self._transport_control
@@ -118,9 +118,11 @@ class Recorder:
                 case EngineStatus(cue, progress):
                     self._is_joined = True
                     self._feeder.start_over()
-                    self._send(transport_control.rejoin(cue, progress, time.monotonic() - self._heard_s))
+                    self._send(
+                        transport_control.rejoin(cue, progress, time.monotonic() - self._last_progress_s)
+                    )
                 case Progress():
-                    self._heard_s = time.monotonic()
+                    self._last_progress_s = time.monotonic()
                     if message.cue_number == transport_control.cue.number:
                         course = PlayheadClock.of(message, transport_control.cue, transport_control.rate_hz)
                         if (
@@ -130,9 +132,9 @@ class Recorder:
                         ):
                             self._sound.speaker.play_out(round(course.sample))
                         self._sound.speaker.course = course if message.rolling else None
-                    self._send(transport_control.hear(message))
+                    self._send(transport_control.note_progress(message))
 
-    def _conduct(self) -> bool:
+    def _run_commands(self) -> bool:
         """Carry out commands and feed the engine. Returns whether there may be more to feed."""
         transport_control = self._transport_control
         if not (self._is_joined and self._engine and self._engine.is_open):
@@ -147,7 +149,7 @@ class Recorder:
             if isinstance(command, RecordTake):
                 self._prepare_to_record(command)
             transport_control.wait_ticks = round(self._sound.lead_s * transport_control.rate_hz)
-            self._send(transport_control.obey(command), was_at)
+            self._send(transport_control.handle(command), was_at)
         return self._feed()
 
     def _prepare_to_record(self, command: RecordTake) -> None:
@@ -178,7 +180,7 @@ class Recorder:
             self._engine.send(encode(feed))
         return feed is not None
 
-    def _keep_takes(self) -> None:
+    def _save_takes(self) -> None:
         is_saved = self._takes.is_due and self._takes.save()
         if self._is_joined and not self._transport_control.transport.take:
             is_saved |= self._takes.finish()
@@ -186,19 +188,19 @@ class Recorder:
             self._engine.send(encode(Saved(self._takes.last_serial)))
 
     def _publish(self) -> None:
-        """After the takes are kept, so that studios hear that a recording is over only once it is whole."""
+        """Call it after saving, so that studios learn that a recording is over only once it is on disk."""
         if self._is_joined:
-            for news in (self._transport_control.transport, self._sound.state(), self._sound.health()):
-                self._bus.publish_change(news)
+            for state in (self._transport_control.transport, self._sound.state(), self._sound.health()):
+                self._bus.publish_change(state)
 
-    def _wind_up(self) -> None:
-        self._hear_live_sound()
+    def _shut_down(self) -> None:
+        self._collect_live_sound()
         self._sound.close()
-        deadline_s = time.monotonic() + _LAST_WORDS_S
-        self._hear_engine()
+        deadline_s = time.monotonic() + _LAST_ROWS_S
+        self._receive_from_engine()
         while not self._is_ending and self._engine and self._engine.is_open and time.monotonic() < deadline_s:
             wait_for([self._engine], 0.05)
-            self._hear_engine()
+            self._receive_from_engine()
         if not self._takes.save():
             sys.exit(UNSAVED_STATUS)
         if not self._bus.is_open:

@@ -1,4 +1,4 @@
-"""Rows from the engine, on their way into a take. Nothing is dropped until it is on disk."""
+"""Writes the engine's rows into one take. A row is kept in memory until it is on disk."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -14,7 +14,7 @@ from marotte.runtime.recorder.engine_messages import TakeRow
 
 
 class Recording:
-    """Goes on with the take, if an earlier recorder began it."""
+    """If the file exists, because an earlier recorder began it, rows are appended."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -53,7 +53,7 @@ class Recording:
         self.unsaved, self.unsaved_sound = [], []
 
     def finish(self) -> bool:
-        """Whether anything was performed. An empty take is not kept."""
+        """Closes the take, and deletes it if nothing was performed. Returns whether it was kept."""
         self._close()
         take = Take(self.path) if self.path.exists() else None
         if take and not (take.names or take.firings or take.has_sound):

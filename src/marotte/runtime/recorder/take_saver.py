@@ -21,13 +21,15 @@ _RETRY_S = 0.3
 
 
 class TakeSaver:
-    def __init__(self, library: Library, tell: Callable[[Notice], None]) -> None:
+    def __init__(self, library: Library, notify: Callable[[Notice], None]) -> None:
         self.last_serial, self.microphone_lag_s = 0, 0.0
-        self._library, self._tell = library, tell
+        self._library, self._notify = library, notify
         self._recordings: dict[str, Recording] = {}
-        self._spares: dict[str, Recording] = {}  # Copies elsewhere of what the show's folder has refused.
+        self._rescue_copies: dict[
+            str, Recording
+        ] = {}  # Copies elsewhere of what the show's folder has refused.
         self._channels: dict[str, Channel] = {}
-        self._met_takes: tuple[str, ...] = ()  # A new take under such a name would not be placed.
+        self._known_takes: tuple[str, ...] = ()  # A new take under such a name would not be placed.
         self._next_save_s, self._is_failing = 0.0, False
 
     @property
@@ -36,10 +38,10 @@ class TakeSaver:
 
     def note_show(self, show: Show) -> None:
         self._channels = show.channels()
-        self._met_takes = show.timeline.takes
+        self._known_takes = show.timeline.takes
 
     def new_name(self) -> str:
-        names = *self._library.take_names(), *self._met_takes, *self._recordings
+        names = *self._library.take_names(), *self._known_takes, *self._recordings
         used = {first_pass(name.casefold()) for name in names}
         return next(name for number in count(1) if (name := f"take-{number}") not in used)
 
@@ -55,7 +57,7 @@ class TakeSaver:
             recording.unsaved_sound.append((first_sample, samples))
 
     def save(self) -> bool:
-        """Whether all is now on disk."""
+        """Writes all that is unsaved. Returns whether that worked."""
         self._next_save_s = time.monotonic() + SAVE_EVERY_S
         try:
             for recording in self._recordings.values():
@@ -63,24 +65,24 @@ class TakeSaver:
         except MarotteError as error:
             advice = self._rescue()
             if not self._is_failing:
-                self._tell(Notice(f"{error} {advice}", is_error=True))
+                self._notify(Notice(f"{error} {advice}", is_error=True))
             self._is_failing, self._next_save_s = True, time.monotonic() + _RETRY_S
             return False
         self._is_failing = False
-        while self._spares:
-            self._spares.popitem()[1].discard()
+        while self._rescue_copies:
+            self._rescue_copies.popitem()[1].discard()
         return True
 
     def _rescue(self) -> str:
-        """Returns what the user should know."""
+        """Saves the unsaved rows in the rescue folder instead. Returns the advice for the user."""
         try:
             for name, recording in self._recordings.items():
-                if name not in self._spares and recording.unsaved:
+                if name not in self._rescue_copies and recording.unsaved:
                     path = rescue_folder() / f"{name} {time.strftime('%Y-%m-%d %H.%M.%S')}{TAKE_ENDING}"
-                    spare = self._spares[name] = Recording(path)
-                    spare.unsaved, spare.unsaved_sound = [*recording.unsaved], [*recording.unsaved_sound]
-            for spare in self._spares.values():
-                spare.save(self._channels)
+                    copy = self._rescue_copies[name] = Recording(path)
+                    copy.unsaved, copy.unsaved_sound = [*recording.unsaved], [*recording.unsaved_sound]
+            for copy in self._rescue_copies.values():
+                copy.save(self._channels)
         except (MarotteError, OSError):
             return "The take is held in memory and saved as soon as it can be, so keep the show open."
         return (
@@ -89,16 +91,16 @@ class TakeSaver:
         )
 
     def finish(self) -> bool:
-        """The recording is over. Returns whether takes were closed."""
+        """Saves and closes the takes, once recording is over. Returns whether any were closed."""
         if not self._recordings or (self._is_failing and not self.is_due) or not self.save():
             return False
         kept = [recording.finish() for recording in self._recordings.values()]
         self._recordings.clear()
         if not any(kept):
-            self._tell(Notice("Nothing was performed, so there is no take. Move something as you record."))
+            self._notify(Notice("Nothing was performed, so there is no take. Move something as you record."))
         return True
 
     def _destinations(self, name: str) -> list[Recording]:
         if name not in self._recordings:
             self._recordings[name] = Recording(self._library.take_path(name))
-        return [self._recordings[name], *filter(None, [self._spares.get(name)])]
+        return [self._recordings[name], *filter(None, [self._rescue_copies.get(name)])]

@@ -11,7 +11,7 @@ from marotte.runtime.recorder.engine_messages import Feed, block_ticks
 AHEAD_S = 5  # Longer than a recorder takes to restart.
 
 
-class Feeder:
+class TimelineFeeder:
     def __init__(self, opened: OpenShow) -> None:
         # From the timeline itself, so that other edits and a restart cause no hand-over.
         show = opened.show

@@ -22,7 +22,7 @@ _SHORTEST_LOOP_S = 0.25
 
 
 class TransportControl:
-    """Each method that returns a cue has made it the current one."""
+    """A method that returns a cue has made it `self.cue`, and the caller must send it to the engine."""
 
     def __init__(self, transport: Transport, new_take_name: Callable[[], str]) -> None:
         self.transport, self.cue = transport, Cue()
@@ -32,15 +32,15 @@ class TransportControl:
         self._ticks_left: int | None = None
         self._is_open_ended = False  # This run does not stop at the timeline's end.
 
-    def measure(self, rate_hz: int, duration_s: float) -> Cue | None:
-        """The show has changed."""
+    def set_timeline(self, rate_hz: int, duration_s: float) -> Cue | None:
+        """Takes the show's rate and length, after a change to the show."""
         position_s, is_new_rate = self.position / self.rate_hz, rate_hz != self.rate_hz
         self.rate_hz, self.end = rate_hz, ticks_covering(duration_s, rate_hz)
         if is_new_rate:
             return self._issue(Cue(position=self._ticks(position_s)))
-        return self._amend() if self.cue.rolling and not self.cue.capture else None
+        return self._updated_cue() if self.cue.rolling and not self.cue.capture else None
 
-    def obey(self, command: TransportCommand) -> Cue | None:
+    def handle(self, command: TransportCommand) -> Cue | None:
         is_recording = bool(self.cue.rolling and self.cue.capture)
         match command:
             case Pause():
@@ -49,33 +49,37 @@ class TransportControl:
                 stop = self._loop()[1] if self.transport.loop else self.end
                 self._is_open_ended = past_end or for_s is not None
                 start = self._loop()[0] if self.transport.loop else 0
-                return self._roll(start if 0 < stop <= self.position else self.position, for_s)
+                return self._start_rolling(start if 0 < stop <= self.position else self.position, for_s)
             case RecordTake(count_in_s, for_s) if not is_recording:
                 return self._record(count_in_s, for_s)
             case Seek(position_s) if not is_recording:
                 position = self._ticks(position_s)
-                return self._roll(position, None) if self.cue.rolling else self._issue(Cue(position=position))
+                return (
+                    self._start_rolling(position, None)
+                    if self.cue.rolling
+                    else self._issue(Cue(position=position))
+                )
             case SetLoop(on) if not is_recording:
                 self.transport = replace(self.transport, loop=on)
-                return self._amend()
+                return self._updated_cue()
             case SetSpeed(speed) if not is_recording:
                 self.transport = replace(self.transport, speed=speed)
-                return self._amend()
+                return self._updated_cue()
             case SetRange(range_s) if not is_recording:
                 is_usable = range_s is not None and abs(range_s[1] - range_s[0]) >= _SHORTEST_LOOP_S
                 ordered = (min(range_s), max(range_s)) if range_s and is_usable else None
                 self.transport = replace(self.transport, range_s=ordered)
-                return self._amend()
+                return self._updated_cue()
         return None
 
-    def hear(self, progress: Progress) -> Cue | None:
+    def note_progress(self, progress: Progress) -> Cue | None:
         if progress.cue_number != self.cue.number:
             return None
         self.position, self.lap, self._ticks_left = progress.position, progress.lap, progress.ticks_left
         before, capture = self.transport, self.cue.capture
         if progress.rolling:
             is_counting = capture is not None and self.lap == 0 and self.position < capture.first
-            self._show("counting" if is_counting else "recording" if capture else "playing")
+            self._set_mode("counting" if is_counting else "recording" if capture else "playing")
             return None
         self.cue = replace(self.cue, rolling=False, capture=None)
         has_run = before.mode != "paused"
@@ -85,11 +89,11 @@ class TransportControl:
         return self._issue(Cue(position=self._ticks(before.record_from_s))) if before.take else None
 
     def rejoin(self, cue: Cue, progress: Progress, lost_s: float) -> Cue | None:
-        """With an engine that has gone on without a recorder, or with a new one after `lost_s`."""
+        """Resumes with an engine that ran on with no recorder, or with a new one after `lost_s`."""
         if cue.number:
             self.cue, self.position = cue, progress.position
             self._is_open_ended = cue.rolling and cue.end is None and cue.loop is None and self.end > 0
-            return self.hear(progress)
+            return self.note_progress(progress)
         if not self.cue.rolling or self.cue.loop:
             lost_s = 0
         lost = self._ticks(lost_s * self.cue.speed)
@@ -113,22 +117,22 @@ class TransportControl:
         self.transport = replace(self.transport, take=capture.take, record_from_s=first / self.rate_hz)
         self._is_open_ended = True
         count_in = self._ticks(count_in_s * self.transport.speed)
-        return self._roll(
+        return self._start_rolling(
             first - count_in, None if for_s is None else for_s + count_in / self.rate_hz, capture
         )
 
-    def _roll(self, position: int, for_s: float | None, capture: RecordingSpan | None = None) -> Cue:
+    def _start_rolling(self, position: int, for_s: float | None, capture: RecordingSpan | None = None) -> Cue:
         left = None if for_s is None else ticks_covering(for_s, self.rate_hz)
         cue = Cue(
             position=position, rolling=True, ticks_left=left, capture=capture, wait_ticks=self.wait_ticks
         )
         self.position, self.lap, self._ticks_left = position, 0, left
-        self._show(
+        self._set_mode(
             "counting" if capture and position < capture.first else "recording" if capture else "playing"
         )
         return self._issue(self._bounded(cue))
 
-    def _amend(self) -> Cue | None:
+    def _updated_cue(self) -> Cue | None:
         was, cue = replace(self.cue, position=None), self._bounded(replace(self.cue, position=None))
         return self._issue(cue) if cue.rolling and cue != was else None
 
@@ -147,7 +151,7 @@ class TransportControl:
         self.position = self.position if cue.position is None else cue.position
         return self.cue
 
-    def _show(self, mode: str) -> None:
+    def _set_mode(self, mode: str) -> None:
         if (mode, self.lap) != (self.transport.mode, self.transport.lap):
             self.transport = replace(self.transport, mode=mode, lap=self.lap, position_s=self._position_s())
 

@@ -1,4 +1,4 @@
-"""Speech that is said now. The voice process carries these out, one saying after another."""
+"""Live speech. The speech process carries these out, one saying after another."""
 
 from typing import Literal
 
@@ -15,7 +15,7 @@ SayingState = Literal["queued", "speaking", "done", "interrupted", "failed"]
 
 
 class BeginSaying(Order):
-    """With no text, its sound follows."""
+    """Queues a saying. If it has no text, its sound follows in `MoreSound`."""
 
     id: str
     puppet: str
@@ -29,7 +29,7 @@ class MoreSound(Order):
 
 
 class SayLine(Order):
-    """A script's line, whose take is ready."""
+    """Queues a script's spoken line, whose take exists already."""
 
     saying: SpokenLine
 
@@ -59,7 +59,7 @@ class Sayings(KeptWhileAlive):
 
 
 class SaidSound(Message):
-    """For the take that is being recorded."""
+    """Sound that has just been spoken, for the take that is being recorded."""
 
     end_ns: int
     sound: Mono

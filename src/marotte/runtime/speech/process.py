@@ -1,4 +1,4 @@
-"""The process that says things now: it plays their sound, and streams the mouth to the engine."""
+"""The process that speaks live: it plays the sound, and streams the mouth's channels to the engine."""
 
 import secrets
 import time
@@ -40,11 +40,11 @@ _READS_AT_A_TIME = 3
 class SpeechProcess:
     def __init__(self, ticket: Ticket) -> None:
         self._speech_queue, self._lips = SpeechQueue(), LipsStream(Streamer.SPEECH)
-        self._deafness = ""  # Why shapes cannot be found in a sound. Text needs none found.
+        self._lip_sync_problem = ""  # Why shapes cannot be found in a sound. Text needs none found.
         try:
             self._speech_queue.prepare()
         except MarotteError as error:
-            self._deafness = str(error)
+            self._lip_sync_problem = str(error)
         kinds = ShowChanged, EngineAddress, SoundState, Transport, Power, ServerAddress
         self._bus, self._sender = Bus(ticket, *kinds, *get_args(SpeechOrder)), InputSender(ticket.secret)
         self._library = Library(Path(ticket.folder))
@@ -53,27 +53,27 @@ class SpeechProcess:
         self._voices: dict[str, str] = {}
         self._sound, self._is_recording = SoundState(), False
         self._device: Any = None
-        self._is_unheard = False
+        self._has_no_speaker = False
 
     def run(self) -> None:
         speech_queue = self._speech_queue
         while self._bus.is_open:
             self._bus.publish_change(Sayings(speech_queue.views()))
             for message in self._bus.poll(_MOUTH_EVERY_S if speech_queue.queue else 1):
-                self._obey(message)
+                self._handle(message)
             while self._failures:
                 self._fail(*self._failures.pop())
             for _ in range(_READS_AT_A_TIME):
-                speech_queue.read_lips()
+                speech_queue.find_shapes()
             now_ns = time.perf_counter_ns()
-            for block in speech_queue.heard(now_ns):
+            for block in speech_queue.finished_blocks(now_ns):
                 if self._is_recording:
                     self._bus.publish(SaidSound(block.end_ns, block.sound))
             self._lips.send(self._sender, dict(filter(None, [speech_queue.mouth(now_ns + _MOUTH_LEAD_NS)])))
-        self._hush(None)
+        self._interrupt(None)
         self._close_device()
 
-    def _obey(self, message: Message) -> None:
+    def _handle(self, message: Message) -> None:
         match message:
             case ShowChanged(show):
                 self._lips.load(show)
@@ -91,22 +91,22 @@ class SpeechProcess:
                 utterance = self._begin(saying_id, puppet)
                 if text:
                     self._synthesiser.submit(self._synthesise, utterance, text)
-                elif self._deafness:
-                    self._fail(utterance, self._deafness)
+                elif self._lip_sync_problem:
+                    self._fail(utterance, self._lip_sync_problem)
             case MoreSound(saying_id, sound, is_last) if found := self._speech_queue.find(saying_id):
                 found.add(sound)
                 found.is_whole = is_last
             case SayLine(saying):
                 self._say_line(saying)
             case Hush(saying_id):
-                self._hush(saying_id)
+                self._interrupt(saying_id)
             case Power(stopped=True) | Gone("ServerAddress"):  # No more sound will come for a stream.
-                self._hush(None)
+                self._interrupt(None)
 
     def _begin(self, saying_id: str, puppet: str) -> Utterance:
         if (
             self._device is not None
-            and (self._is_unheard or is_missing(self._device))
+            and (self._has_no_speaker or is_missing(self._device))
             and not self._speech_queue.queue
         ):
             self._close_device()  # A loudspeaker may have been plugged in since.
@@ -132,28 +132,28 @@ class SpeechProcess:
                     return
                 utterance.add(sound, speech)
             utterance.is_whole = True
-        except Exception as error:  # Whatever it is, those who wait must hear of it.
+        except Exception as error:  # Whatever it is, those who wait must be told.
             self._failures.append((utterance, str(error)))
 
     def _fail(self, utterance: Utterance, text: str) -> None:
         self._speech_queue.end(utterance, "failed", text)
         self._bus.publish(Notice(text, is_error=True))
 
-    def _hush(self, saying_id: str | None) -> None:
+    def _interrupt(self, saying_id: str | None) -> None:
         for utterance in self._speech_queue.queue:
             if saying_id in (None, utterance.id):
                 self._speech_queue.end(utterance, "interrupted")
 
     def _open_device(self) -> None:
-        """With no loudspeaker, the mouth still moves in time, as a show still plays."""
+        """With no loudspeaker it opens a silent device, so that the mouth still moves in time."""
         if self._device is not None:
             return
         try:
-            self._device, self._is_unheard = start_device(True, self._sound.output, self._blocks()), False
+            self._device, self._has_no_speaker = start_device(True, self._sound.output, self._blocks()), False
         except MarotteError as error:
-            if not self._is_unheard:
+            if not self._has_no_speaker:
                 self._bus.publish(Notice(f"Speech cannot be heard: {error}. Choose another sound output."))
-            self._device, self._is_unheard = start_device(True, "", self._blocks(), is_silent=True), True
+            self._device, self._has_no_speaker = start_device(True, "", self._blocks(), is_silent=True), True
 
     def _close_device(self) -> None:
         if self._device is not None:

@@ -1,4 +1,4 @@
-"""Says sounds one after another, as they arrive, and knows what the mouth is doing as each is heard."""
+"""Plays utterances one after another as their sound arrives, and gives the mouth's shape at each moment."""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -44,7 +44,7 @@ class Utterance:
         return np.frombuffer(self.sound[2 * first : 2 * (first + count)], np.int16)
 
     def add(self, sound: Mono, speech: Speech | None = None) -> None:
-        """With `speech`, its shapes need not be found."""
+        """Appends sound. Its mouth shapes are taken from `speech`, or else found later."""
         if speech:
             frames = -(-len(sound) // _FRAME_SAMPLES)
             sound = np.pad(sound, (0, frames * _FRAME_SAMPLES - len(sound)))
@@ -54,7 +54,7 @@ class Utterance:
         self.sound += sound.tobytes()
 
 
-class Block(NamedTuple):
+class PlayedBlock(NamedTuple):
     """Sound that has gone to the device."""
 
     heard_ns: int
@@ -68,14 +68,14 @@ class Block(NamedTuple):
 
 
 class SpeechQueue:
-    """`block` is for the sound device's thread, and the rest for one other."""
+    """Only the sound device's thread calls `block`, and only one other thread calls the rest."""
 
     def __init__(self) -> None:
         self.queue: list[Utterance] = []
         self._over: deque[SayingView] = deque(maxlen=_REMEMBERED)
         self._lips: LiveLips | None = None
         self._reading: Utterance | None = None
-        self._blocks: deque[Block] = deque()
+        self._blocks: deque[PlayedBlock] = deque()
         self._last_sample = 0
 
     def prepare(self) -> LiveLips:
@@ -95,8 +95,8 @@ class SpeechQueue:
             self.queue = [other for other in self.queue if other is not utterance]
             self._over.append(SayingView(utterance.id, utterance.puppet, state, error))
 
-    def read_lips(self) -> bool:
-        """Find a little more of the shapes that will soon be needed. Returns whether there were any."""
+    def find_shapes(self) -> bool:
+        """Finds the mouth shapes for a little more of the coming sound. Returns whether there was any."""
         utterance = next((utterance for utterance in self.queue if not utterance.is_read), None)
         if utterance is None or utterance.read - utterance.played > _READ_AHEAD_SAMPLES:
             return False
@@ -121,7 +121,7 @@ class SpeechQueue:
                 sound = utterance.cut(utterance.played, count - filled)
                 if len(sound):
                     at_ns = heard_ns + filled * 10**9 // SAMPLE_RATE_HZ
-                    self._blocks.append(Block(at_ns, utterance, utterance.played, sound))
+                    self._blocks.append(PlayedBlock(at_ns, utterance, utterance.played, sound))
                 block[filled : filled + len(sound)] = sound
                 utterance.played, filled = utterance.played + len(sound), filled + len(sound)
             if not is_whole or utterance.played < utterance.samples:
@@ -142,8 +142,8 @@ class SpeechQueue:
             utterance.is_flowing = is_read_ahead or utterance.is_read or has_waited
         return utterance.is_flowing
 
-    def heard(self, now_ns: int) -> list[Block]:
-        """The blocks that have been heard to their end since the last call. It ends what is over."""
+    def finished_blocks(self, now_ns: int) -> list[PlayedBlock]:
+        """The blocks that have finished playing since the last call. It also ends a finished utterance."""
         blocks = []
         while self._blocks and self._blocks[0].end_ns <= now_ns:
             blocks.append(self._blocks.popleft())
@@ -154,7 +154,7 @@ class SpeechQueue:
         return blocks
 
     def mouth(self, now_ns: int) -> tuple[str, Articulation] | None:
-        """Who is speaking at this moment, and how."""
+        """The puppet that is speaking at this moment, and its mouth."""
         block = self._blocks[0] if self._blocks else None
         if block is None or block.utterance not in self.queue:
             return None

@@ -1,11 +1,11 @@
-"""Numbers and paths as SVG and PostScript both spell them."""
+"""Numbers and paths as text, for SVG and PostScript."""
 
 from collections.abc import Iterable, Iterator
 
 from marotte.picture.drawing import POINTS_PER_VERB, Path
 
 
-def spelled(numbers: Iterable[float]) -> str:
+def numbers_text(numbers: Iterable[float]) -> str:
     return " ".join(f"{number:.7g}" for number in numbers)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from marotte.film import skia_painter
-from marotte.film.gradient_images import wash
+from marotte.film.gradient_images import gradient_image
 from marotte.film.skia_painter import paint
 from marotte.picture.curves import ellipse
 from marotte.picture.drawing import IDENTITY, Drawing, Group, LinearGradient, RadialGradient, Shape
@@ -16,7 +16,7 @@ def both_ways(monkeypatch, fill, transform=IDENTITY):
     shape = Shape(ellipse(0, 190, 150), fill)
     drawing = Drawing(Group((Group((shape,), transform, ellipse(30, 170, 190)),)), (-160, -120, 160, 120))
     washed = paint(drawing, 320, 240, (0.2, 0.5, 0.3, 1))
-    monkeypatch.setattr(skia_painter, "wash", lambda *_: None)
+    monkeypatch.setattr(skia_painter, "gradient_image", lambda *_: None)
     return washed.astype(int), paint(drawing, 320, 240, (0.2, 0.5, 0.3, 1))
 
 
@@ -34,7 +34,7 @@ def test_any_wash_is_within_a_few_levels_of_skias_shading(seed, monkeypatch):
 
     start, end = tuple(chance.uniform(-150, -40, 2)), tuple(chance.uniform(40, 150, 2))
     fill = (LinearGradient(start, end, stops), RadialGradient(transform(120), stops), stops[0][1])[seed % 3]
-    assert wash(fill, IDENTITY, (0, 0, 100, 100))
+    assert gradient_image(fill, IDENTITY, (0, 0, 100, 100))
     washed, shaded = both_ways(monkeypatch, fill, transform(1))
     assert abs(washed - shaded).max() <= 4
     assert abs(washed - shaded).mean() < 0.6
@@ -50,4 +50,7 @@ def test_a_hard_edge_stays_sharp_and_in_its_place(monkeypatch, half_length, edge
 
 
 def test_a_gradient_of_no_length_is_left_to_skia():
-    assert wash(LinearGradient((5, 5), (5, 5), ((0, RED), (1, BLUE))), IDENTITY, (0, 0, 99, 99)) is None
+    assert (
+        gradient_image(LinearGradient((5, 5), (5, 5), ((0, RED), (1, BLUE))), IDENTITY, (0, 0, 99, 99))
+        is None
+    )

@@ -1,4 +1,7 @@
-"""A mesh's unlit colours at spots on it, as in film/gl/shaders/coating.glsl."""
+"""A mesh's unlit colours at points on it, as in film/gl/shaders/coating.glsl.
+
+A spot is a row of values that are interpolated over a triangle, and ends with `UnlitColors.columns`.
+"""
 
 import numpy as np
 
@@ -6,32 +9,32 @@ from marotte.motion.channel import Floats, Indices
 from marotte.picture.scene import Mesh, Texture, Tint, Toon, Wrap
 
 # A spot's last columns.
-_UV, _TINGE = slice(-6, -4), slice(-4, None)
+_UV, _VERTEX_COLOR = slice(-6, -4), slice(-4, None)
 
 
-class Coating:
+class UnlitColors:
     def __init__(self, mesh: Mesh, tint: Tint) -> None:
         self._mesh, self.tint, self.material = mesh, tint, mesh.material
         self.is_textured = mesh.uvs is not None and mesh.material.texture is not None
         self.is_varied = self.is_textured or mesh.colors is not None
 
     def columns(self) -> Floats:
-        """What each vertex's spot must end with."""
+        """Each vertex's texture coordinates and colour."""
         mesh, count = self._mesh, len(self._mesh.positions)
         uvs = np.zeros((count, 2)) if mesh.uvs is None else self.tint.mapped(mesh.uvs)
         return np.column_stack([uvs, np.ones((count, 4)) if mesh.colors is None else mesh.colors])
 
-    def plain(self, spots: Floats) -> Floats:
-        """With alpha."""
+    def base(self, spots: Floats) -> Floats:
+        """RGBA: the material's colour times its texture and the vertices' colour."""
         color = *self.tint.color, self.tint.opacity
-        plain = color * self._straight(self.material.texture, spots) * spots[..., _TINGE]
+        base = color * self._straight(self.material.texture, spots) * spots[..., _VERTEX_COLOR]
         if self.material.clearness == "none":
-            plain[..., 3] = 1
-        return np.asarray(plain)
+            base[..., 3] = 1
+        return np.asarray(base)
 
     def shade(self, toon: Toon, spots: Floats) -> Floats:
         return np.asarray(
-            toon.shade * (self._straight(toon.shade_texture, spots) * spots[..., _TINGE])[..., :3]
+            toon.shade * (self._straight(toon.shade_texture, spots) * spots[..., _VERTEX_COLOR])[..., :3]
         )
 
     def glow(self, spots: Floats) -> Floats:
@@ -46,7 +49,7 @@ class Coating:
         return np.concatenate([found[..., :3] / alpha.clip(1e-4), alpha], axis=-1)
 
     def _sampled(self, texture: Texture | None, spots: Floats) -> Floats:
-        """Premultiplied."""
+        """The texture's premultiplied RGBA at each spot, or white if there is none."""
         if texture is None or self._mesh.uvs is None:
             return np.ones((*spots.shape[:-1], 4))
         (height, width, _), (across, down) = texture.shape, self.material.wraps

@@ -1,4 +1,4 @@
-"""Recognisers working side by side, each in a process of its own, since pocketsphinx holds Python's lock.
+"""A pool of recognisers, each in a process of its own, since pocketsphinx holds the GIL.
 
 They are plain subprocesses, because multiprocessing would run the caller's script again in each. One ends
 when its input closes, as it does when the parent dies.
@@ -17,14 +17,14 @@ from typing import Any
 from marotte.errors import MarotteError
 from marotte.voice.recogniser import Recogniser, Recognition
 
-# Makes a method of Recogniser and its arguments. It is called late, so that few pieces are in memory at once.
+# Returns a method of Recogniser and its arguments. It is called late, so that few pieces are in memory.
 Job = Callable[[], tuple[Callable[..., Recognition], tuple[Any, ...]]]
 RunJobs = Callable[[Sequence[Job]], Iterator[Recognition]]
 
 
 @contextmanager
-def recognisers(count: int) -> Iterator[RunJobs]:
-    """Results come in the jobs' order. Leaving the block kills the processes, finished or not."""
+def recogniser_pool(count: int) -> Iterator[RunJobs]:
+    """Yields a function that runs jobs, with results in order. Leaving the block kills the processes."""
     if count <= 1:
         here = Recogniser()
         yield lambda jobs: (method(here, *arguments) for method, arguments in (job() for job in jobs))
@@ -36,14 +36,14 @@ def recognisers(count: int) -> Iterator[RunJobs]:
         try:
             pickle.dump(job(), process.stdin)
             process.stdin.flush()
-            heard: Recognition = pickle.load(process.stdout)
+            recognition: Recognition = pickle.load(process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
             raise MarotteError(
                 "A listening process was killed or crashed, perhaps for lack of memory. Try fewer --jobs."
             ) from error
         finally:
             idle.put(process)
-        return heard
+        return recognition
 
     with ExitStack() as stack:
         threads = ThreadPoolExecutor(count)

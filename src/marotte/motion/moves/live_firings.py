@@ -12,10 +12,10 @@ from marotte.motion.moves.script import ScriptLine
 _LINES_A_TICK = 8  # Some may be shorter than a tick.
 
 
-class Prompter:
+class LiveFirings:
     def __init__(self, mover: Mover, first_id: int = 1) -> None:
         self.now_s = 0.0
-        self.news: list[Firing] = []  # New firings, and changed ones under the same id.
+        self.unrecorded: list[Firing] = []  # For the take: new firings, and changed ones under the same id.
         self.line: ScriptLine | None = None
         self.lines_begun = 0
         self.speed = 1.0
@@ -25,14 +25,14 @@ class Prompter:
         self._line_end_s = 0.0
 
     def fire(self, firing: Firing) -> MoveRun:
-        """From now, whatever its own time."""
+        """Starts it now, ignoring its `time_s`."""
         return self._fire(replace(firing, time_s=self.now_s, fired_s=self.now_s))
 
     def release(self, run: MoveRun) -> None:
-        """The pass that is under way is finished."""
+        """Lets it finish its current pass, and start no other."""
         if not run.is_over and run.firing.released_s is None:
             run.firing = replace(run.firing, released_s=self.now_s)
-            self.news.append(run.firing)
+            self.unrecorded.append(run.firing)
 
     def release_move(self, move: str) -> None:
         for run in self.live_runs():
@@ -40,7 +40,7 @@ class Prompter:
                 self.release(run)
 
     def live_runs(self) -> list[MoveRun]:
-        """Not those that another move fired."""
+        """Those fired live and not yet over, without those that another move fired."""
         return [run for run in self._mover.runs if run.is_live and run.firing.id and not run.is_over]
 
     def add_lines(self, lines: Iterable[ScriptLine]) -> None:
@@ -61,7 +61,7 @@ class Prompter:
         return self.line is None and not self._lines
 
     def set_speed(self, speed: float) -> None:
-        """From the next step on."""
+        """Sets the script's speed, which each running move takes on at its next step."""
         self._line_end_s = self.now_s + max(self._line_end_s - self.now_s, 0) * self.speed / speed
         self.speed = speed
 
@@ -90,7 +90,7 @@ class Prompter:
 
     def _fire(self, firing: Firing) -> MoveRun:
         run = self._mover.fire(replace(firing, id=next(self._ids)))
-        self.news.append(run.firing)
+        self.unrecorded.append(run.firing)
         return run
 
     def _end_s(self, run: MoveRun) -> float:
@@ -99,19 +99,23 @@ class Prompter:
         if run.is_over or move is None or not move.steps:
             return run.step_s
         end_s = run.step_s + move.length_s(run.step) / run.firing.speed
-        return max(end_s, self.now_s + 1) if run.firing.goes_on(run.passes_done + 1, end_s) else end_s
+        return (
+            max(end_s, self.now_s + 1) if run.firing.has_another_pass(run.passes_done + 1, end_s) else end_s
+        )
 
     def _at_speed(self, run: MoveRun) -> MoveRun:
-        """As its step ends, a firing at another speed gives way to one that goes on from there."""
+        """If the script's speed has changed and the run's step is over, fires the rest at the new speed."""
         firing, move = run.firing, self._mover.moves.get(run.firing.move)
         if firing.speed == self.speed or run.is_over or move is None or run.step >= len(move.steps):
             return run
         cut_s = run.step_s + move.steps[run.step].duration_s / firing.speed
         ends_pass = run.step + 1 == len(move.steps)
-        if cut_s > self.now_s + NEARLY_S or (ends_pass and not firing.goes_on(run.passes_done + 1, cut_s)):
+        if cut_s > self.now_s + NEARLY_S or (
+            ends_pass and not firing.has_another_pass(run.passes_done + 1, cut_s)
+        ):
             return run
         run.firing = replace(firing, count=run.passes_done + 1, end_step=run.step + 1)
-        self.news.append(run.firing)
+        self.unrecorded.append(run.firing)
         left = firing.count and firing.count - run.passes_done - ends_pass
         first_step = 0 if ends_pass else run.step + 1
         return self._fire(replace(firing, time_s=cut_s, count=left, speed=self.speed, first_step=first_step))

@@ -28,7 +28,7 @@ class Invitation:
 
 
 def parse_invitation(text: str) -> Invitation:
-    """It may end in `/PUPPET,PUPPET`. Raises ValueError."""
+    """From `TOKEN@HOST:PORT`, which may end in `/PUPPET,PUPPET`. Raises ValueError."""
     token, _, place = text.strip().partition("@")
     require(bool(_TOKEN.fullmatch(token) and re.fullmatch(r"[^:/]+:\d{1,5}(/.*)?", place)), _FORM)
     require(0 < int(place.partition("/")[0].partition(":")[2]) < 65536, _FORM)

@@ -60,7 +60,7 @@ class Playlist:
         return replace(self, routines=tuple(map(now, self.routines)), idle=now(self.idle), triggers=triggers)
 
     def without_marker(self, name: str) -> "Playlist":
-        """Raises ValueError where something else would then play in its place."""
+        """Raises ValueError if a trigger names it, or it is the only routine."""
         for trigger in self.triggers:
             require(
                 trigger.routine != name, f"the trigger {trigger.input} plays it. Change that first, in Wire"

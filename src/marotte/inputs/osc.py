@@ -13,6 +13,7 @@ from marotte.inputs.base import Input, Sink
 from marotte.inputs.osc_listening import OscListener
 from marotte.ipc.bus import Ticket
 from marotte.ipc.run_state import RunState, bind
+from marotte.motion.presses import PRESSED_ABOVE
 from marotte.motion.rigs.rigging import RELEASE, STOP
 
 FIRST_OSC_PORT = 9770
@@ -69,7 +70,7 @@ class OscInput(OscListener):
     def _fire(self, move: str, arguments: list[Any], sink: Sink) -> None:
         """A button sends 1 and then 0, and fires once."""
         self.received += 1
-        if not arguments or not _is_number(arguments[0]) or arguments[0] > 0.5:
+        if not arguments or not _is_number(arguments[0]) or arguments[0] > PRESSED_ABOVE:
             for value in (1.0, 0.0):
                 sink.signal(self._device, f"move:{move}", value)
 

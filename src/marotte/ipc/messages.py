@@ -124,8 +124,8 @@ class Access(Kept):
 class SetInput(Message, tag="set_input"):
     """Starts or ends the process that reads an input. A show never does this by itself."""
 
-    spec: str
-    on: bool
+    spec: str  # The input, as `--input` takes it, such as "gamepad".
+    on: bool  # True starts it, and false ends it.
 
 
 class Power(Kept):

@@ -39,7 +39,7 @@ class Armature:
 
     def reaches_m(self, values: Floats) -> Floats:
         """Each bone's length as its length channel scales it, and last a 0 for the whole puppet."""
-        return np.append(self.lengths_m * values[self.freedoms[:, LENGTH]], 0)
+        return np.concatenate([self.lengths_m * values[self.freedoms[:, LENGTH]], (0.0,)])
 
     def local(self, values: Floats, share: float = 1.0) -> Floats:
         """Each bone's matrix in its parent, with `share` of each angle. Last, the puppet's on the stage."""
@@ -75,10 +75,11 @@ def chained(local: Floats, parents: Indices) -> Floats:
     """Local matrices multiplied down the tree, to give those on the stage. A parent of -2 is the stage."""
     pose = np.concatenate([local[:-1], np.eye(4)[None], local[-1:]])
     stage = len(pose) - 2
-    jump = np.append(parents, (-2, -2)) % len(pose)
+    jump = np.concatenate([parents, (-2, -2)]) % len(pose)
     while (jump != stage).any():  # Each round doubles how far up the products reach.
-        pose, jump = pose[jump] @ pose, jump[jump]
-    return np.delete(pose, stage, axis=0)
+        pose, jump = pose.take(jump, axis=0) @ pose, jump.take(jump)
+    pose[stage] = pose[-1]
+    return pose[:-1]
 
 
 def placed_points(matrices: Floats, points: Floats) -> Floats:

@@ -60,7 +60,7 @@ class _SnapshotMixdown(Mixdown):
 
 
 def whole_s(show: Show, library: Library, clip: Clip) -> float:
-    """The length of what the clip plays."""
+    """The full length in seconds of the clip's take, sound, script or keys, before any trim."""
     match clip.kind:
         case "take":
             return library.take(clip.take).duration_s
@@ -73,7 +73,7 @@ def whole_s(show: Show, library: Library, clip: Clip) -> float:
 
 
 def duration_s(show: Show, library: Library) -> float:
-    """To the end of the last clip, heard or not, of the last title, or of a video in the closing shot."""
+    """The timeline's length: to the end of its last clip, muted or not, title, or closing shot's video."""
     end_s = max((title.start_s + title.length_s for title in show.timeline.titles), default=0.0)
     if (plate := show.shot_at(inf).plate) and plate.video and not plate.loop:
         with suppress(MarotteError):
@@ -112,7 +112,7 @@ def take_firings(take: Take, clip: Clip) -> list[Firing]:
 
 
 def played_clips(show: Show, library: Library) -> Iterator[tuple[Layer, Clip]]:
-    """Those that are heard, and after a script, one for each thing that it says."""
+    """The clips that mute and solo leave, each script's followed by one for each line that it says."""
     for layer, clip in show.timeline.heard_clips():
         yield layer, clip
         with suppress(MarotteError, ValueError):
@@ -120,7 +120,7 @@ def played_clips(show: Show, library: Library) -> Iterator[tuple[Layer, Clip]]:
 
 
 def script_speeches(show: Show, library: Library, clip: Clip) -> Iterator[Clip]:
-    """Like a move, one that begins within the clip is played to its end."""
+    """A clip for each spoken line that begins within a script's clip. Each plays to its end."""
     if not clip.script:
         return
     timed = timed_script(show, library, clip.script)
@@ -178,7 +178,7 @@ def clip_firings(opened: OpenShow, clip: Clip) -> Sequence[Firing]:
 
 
 def clip_passes(opened: OpenShow, clip: Clip, start_s: float, rank: int = 0) -> list[Firing]:
-    """On the timeline, each pass of a move that begins within the clip. It is played to its end."""
+    """Each pass of a move that begins within the clip, in timeline time. Each plays to its end."""
     if not (firings := clip_firings(opened, clip)):
         return []
     length_s = whole_s(opened.show, opened.library, clip)
@@ -204,7 +204,7 @@ def clip_passes(opened: OpenShow, clip: Clip, start_s: float, rank: int = 0) -> 
 
 
 def _laps_s(clip: Clip, time_s: float, from_s: float, to_s: float) -> Iterator[float]:
-    """How much later than its own time a moment comes, each time that the clip plays it."""
+    """For each time that the clip plays this moment, how far the loop has delayed it."""
     time_s += 10 * _ROUNDING_S
     if not clip.loop_s or time_s < clip.loop_s[0]:
         yield from [0.0] if from_s <= time_s < to_s else []

@@ -39,12 +39,11 @@ def angles_reaching(
     if lengths(targets - ends(angles)).max() < _NEAR:
         return angles
     probes = np.vstack([np.zeros(angles.shape[1]), _PROBE * np.eye(angles.shape[1])])[:, None]
-    identity = np.eye(targets.shape[1])
+    identity, has_groups = np.eye(targets.shape[1]), groups.any()
     for _ in range(effort.rounds):
         probed = ends(angles + probes)
         errors = targets - probed[0]
-        misses = lengths(errors)[:, None]
-        if not (is_far := np.bincount(groups, misses[:, 0] >= _NEAR)[groups, None] > 0).any():
+        if (misses := lengths(errors)[:, None]).max() < _NEAR:
             break
         errors *= _LONGEST_STRIDE / np.maximum(misses, _LONGEST_STRIDE)
         slopes = (probed[1:] - probed[0]).transpose(1, 2, 0) / _PROBE
@@ -53,7 +52,10 @@ def angles_reaching(
         slopes = slopes * free[:, None]
         damping = (_DAMPING**2 + effort.far_damping * misses)[..., None] * identity
         forces = np.linalg.solve(slopes @ slopes.swapaxes(1, 2) + damping, errors[..., None])
-        before, angles = angles, np.clip(angles + (slopes * forces).sum(axis=1) * free * is_far, low, high)
+        change = (slopes * forces).sum(axis=1) * free
+        if has_groups:
+            change *= np.bincount(groups, misses[:, 0] >= _NEAR)[groups, None] > 0
+        before, angles = angles, np.minimum(np.maximum(angles + change, low), high)
         if effort.least_step and np.abs(angles - before).max() < effort.least_step:
             break
     return angles

@@ -45,7 +45,7 @@ class SolverPose:
 
     def set(self, channels: Indices | int, values: Floats | float) -> None:
         """Sets actuators, each clipped to its limits."""
-        self.values[channels] = np.clip(values, self.lowest[channels], self.highest[channels])
+        self.values[channels] = np.minimum(np.maximum(values, self.lowest[channels]), self.highest[channels])
         self._transforms = None
 
     def orient(self, bones: Indices, rotations: Floats, transforms: Floats | None = None) -> None:

@@ -122,7 +122,9 @@ def _swung(rows: _Rows, is_jump: bool) -> tuple[Floats, Floats]:
     carried = np.tile(_IDENTITY, (count + 1, 1, 1))  # How each one's swing moves all beyond it.
     own_turns, ends = np.empty((count, 3, 3)), np.empty((count, 3))
     for depth in range(rows.depths.max() + 1):
-        rank = (rows.depths == depth).nonzero()[0]
+        rank: Indices | slice = (found := (rows.depths == depth).nonzero()[0])
+        if len(found) == found[-1] + 1 - found[0]:  # As for one puppet. A slice is quicker.
+            rank = slice(found[0], found[-1] + 1)
         leading, spans = carried[rows.leaders[rank]], rows.spans_m[rank]
         base = leading @ rows.transforms[rank]
         root, way = base[:, :3, 3], base[:, :3, 2]

@@ -21,10 +21,11 @@ class Fire(Message, tag="fire"):
 class Release(Message, tag="release"):
     """Ends a repeating move once its pass is over. With no move, ends the line that the script is on."""
 
-    move: Name | None = None
+    move: Name | None = None  # As PUPPET.MOVE.
 
 
 class SetScriptSpeed(Message, tag="set_script_speed"):
+    # How fast a cued script plays. At 2 it is twice as fast.
     speed: Annotated[float, msgspec.Meta(ge=0.05, le=20)]
 
 

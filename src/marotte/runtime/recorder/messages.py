@@ -20,14 +20,14 @@ class Play(Order, tag="play"):
     """From the playhead, or from the start if that is at the end."""
 
     for_s: Seconds | None = None  # By default, to the end of the timeline.
-    past_end: bool = False
+    past_end: bool = False  # It goes on after the end of the timeline, until it is paused.
 
 
 class RecordTake(Order, tag="record"):
     """From the playhead until Pause, or over the range if there is one. The count-in is a pre-roll."""
 
-    count_in_s: Annotated[float, msgspec.Meta(ge=0, le=60)] = 3.0
-    for_s: Seconds | None = None
+    count_in_s: Annotated[float, msgspec.Meta(ge=0, le=60)] = 3.0  # How long it plays before the take begins.
+    for_s: Seconds | None = None  # How long to record. By default, until it is paused or the range ends.
 
 
 class Pause(Order, tag="pause"):
@@ -35,24 +35,24 @@ class Pause(Order, tag="pause"):
 
 
 class Seek(Order, tag="seek"):
-    position_s: Seconds
+    position_s: Seconds  # Where on the timeline the playhead goes.
     audible: bool = False  # For scrubbing: a moment of the sound is played.
 
 
 class SetSpeed(Order, tag="set_speed"):
     """A take that is recorded slowly plays back at full speed."""
 
-    speed: Annotated[float, msgspec.Meta(ge=0.1, le=1)]
+    speed: Annotated[float, msgspec.Meta(ge=0.1, le=1)]  # How fast the timeline plays. 1 is full speed.
 
 
 class SetLoop(Order, tag="set_loop"):
-    on: bool
+    on: bool  # It repeats the range, or the whole timeline if there is none.
 
 
 class SetRange(Order, tag="set_range"):
     """The part that loops, and that a recording is punched into."""
 
-    range_s: tuple[Seconds, Seconds] | None
+    range_s: tuple[Seconds, Seconds] | None  # Its start and end on the timeline. None clears it.
 
 
 TransportCommand = Play | RecordTake | Pause | Seek | SetSpeed | SetLoop | SetRange

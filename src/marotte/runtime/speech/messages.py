@@ -37,7 +37,7 @@ class SayLine(Order):
 class Hush(Order, tag="hush"):
     """Interrupts one saying, or else the one that is being said and all that wait."""
 
-    id: Name | None = None
+    id: Name | None = None  # The saying's `id`. Left out, all of them.
 
 
 SpeechOrder = BeginSaying | MoreSound | SayLine | Hush

@@ -166,7 +166,7 @@ class Body(OpenRecord):
         return ()
 
     @classmethod
-    def add_editor_routes(cls, app: Any, server_state: Any) -> None:
+    def add_editor_routes(cls, app: Any, server: Any) -> None:
         """For an editor in studio/src/kinds/bodies. They are the server's App and ServerState."""
 
     def editor_view(self) -> object:

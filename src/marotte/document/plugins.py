@@ -23,6 +23,8 @@ def with_plugins_noted(show: Show) -> Show:
 
 def _records(show: Show) -> Iterator[OpenRecord]:
     yield from (puppet.body for puppet in show.puppets.values())
+    for link in show.links:
+        yield from (link, *link.ports)
 
 
 def is_misspelt(error: UnavailableKind, show: Show) -> bool:

@@ -18,7 +18,7 @@ from marotte.ipc.run_state import RunState, bind
 from marotte.server.access import AccessCheck
 from marotte.server.api.routes import make_app
 from marotte.server.app import MAX_JSON_BYTES
-from marotte.server.state import ServerState, join_show
+from marotte.server.state import ServerState
 
 FIRST_STUDIO_PORT = 8770
 _RETRY_S = 0.5
@@ -60,21 +60,21 @@ async def _editor(bus: Bus, folder: Path) -> Editor | None:
 
 
 async def serve(ticket: Ticket, rate_hz: int | None) -> None:
-    folder, herald = Path(ticket.folder), Bus(ticket)
-    if (editor := await _editor(herald, folder)) is None:
+    folder, bus = Path(ticket.folder), Bus(ticket)
+    if (editor := await _editor(bus, folder)) is None:
         return
-    server_state = ServerState(join_show(ticket), editor, rate_hz)
+    state = ServerState(ticket, editor, rate_hz)
     try:
-        listener = _listener(folder, server_state.access)
+        listener = _listener(folder, state.reports.access)
     except MarotteError as error:
-        herald.publish(Fatal(str(error)))
-        herald.close()
+        bus.publish(Fatal(str(error)))
+        bus.close()
         sys.exit(1)
     port = listener.getsockname()[1]
-    if server_state.access.port == 0:  # Open browsers will look for a restarted server at the same port.
-        herald.publish(replace(server_state.access, port=port))
+    if state.reports.access.port == 0:  # Open browsers will look for a restarted server at the same port.
+        bus.publish(replace(state.reports.access, port=port))
     config = uvicorn.Config(
-        AccessCheck(make_app(server_state), server_state.access, port),
+        AccessCheck(make_app(state), state.reports.access, port),
         lifespan="off",
         log_level="warning",
         proxy_headers=False,
@@ -88,11 +88,11 @@ async def serve(ticket: Ticket, rate_hz: int | None) -> None:
     server = _Server(config)
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(server.serve([listener]))
-        watching = tasks.create_task(server_state.follow_disk())
-        hosting = tasks.create_task(server_state.guests.follow())
-        baking = tasks.create_task(server_state.shortfalls.follow())
-        herald.publish(ServerAddress(port))
-        await server_state.follow_bus()
+        watching = tasks.create_task(state.store.follow_disk())
+        hosting = tasks.create_task(state.guests.follow())
+        baking = tasks.create_task(state.shortfalls.follow())
+        bus.publish(ServerAddress(port))
+        await state.follow_bus()
         watching.cancel()
         hosting.cancel()
         baking.cancel()

@@ -169,10 +169,10 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
         )  # fmt: skip
 
     @classmethod
-    def add_editor_routes(cls, app: Any, server_state: Any) -> None:
+    def add_editor_routes(cls, app: Any, server: Any) -> None:
         from marotte.bodies.cartoon.editor.routes import add_routes
 
-        add_routes(app, server_state)
+        add_routes(app, server)
 
     def _with_insertions(self) -> tuple[Element, ...]:
         return *self.elements(), *(insertion.element for insertion in self.alterations.values())

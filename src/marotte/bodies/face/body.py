@@ -117,7 +117,7 @@ class FaceBody(Settings, Body, frozen=True, tag="face"):
         return [ChangeLook]
 
     @classmethod
-    def add_editor_routes(cls, app: Any, server_state: Any) -> None:
+    def add_editor_routes(cls, app: Any, server: Any) -> None:
         from marotte.bodies.face.presets_view import add_routes
 
         add_routes(app)

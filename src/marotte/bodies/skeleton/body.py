@@ -137,10 +137,10 @@ class SkeletonBody(Settings, Body, frozen=True, tag="skeleton", dict=True):
         )  # fmt: skip
 
     @classmethod
-    def add_editor_routes(cls, app: Any, server_state: Any) -> None:
+    def add_editor_routes(cls, app: Any, server: Any) -> None:
         from marotte.bodies.skeleton.modeller.routes import add_routes
 
-        add_routes(app, server_state)
+        add_routes(app, server)
 
     @cached_property
     def _actuators(self) -> tuple[Channel, ...]:

@@ -37,10 +37,10 @@ from marotte.server.studio.learning import Learner
 from marotte.voice.piper_voices import require_piper
 
 
-async def prepare(server_state: ServerState, command: Command) -> None:
+async def prepare(server: ServerState, command: Command) -> None:
     """What must be done for it first, away from the event loop: a script's speech is made."""
     if isinstance(command, CueScript):
-        await asyncio.to_thread(_cued_lines, server_state.revision.opened, command)
+        await asyncio.to_thread(_cued_lines, server.store.revision.opened, command)
 
 
 def _cued_lines(opened: OpenShow, cue: CueScript) -> list[ScriptLine]:
@@ -50,90 +50,90 @@ def _cued_lines(opened: OpenShow, cue: CueScript) -> list[ScriptLine]:
     return list(spoken_lines(show, opened.library, source, lines))
 
 
-def begin_saying(server_state: ServerState, say: Say) -> str:
+def begin_saying(server: ServerState, say: Say) -> str:
     """Returns its id."""
-    return server_state.talk.begin(
-        chosen_speaker(server_state.revision.opened.show, say.puppet), say.text, say.interrupt, say.id
+    return server.speech.begin(
+        chosen_speaker(server.store.revision.opened.show, say.puppet), say.text, say.interrupt, say.id
     )
 
 
-def begin_text(server_state: ServerState, say: Say) -> str:
+def begin_text(server: ServerState, say: Say) -> str:
     """Returns its id."""
     if not any(map(str.isalnum, say.text)):
         raise MarotteError("There are no words to say. Give some text.")
     require_piper()
-    return begin_saying(server_state, say)
+    return begin_saying(server, say)
 
 
-def require_heard(server_state: ServerState, command: Command) -> None:
+def require_heard(server: ServerState, command: Command) -> None:
     """For a program, which cannot see who is armed as a performer does."""
-    if isinstance(command, Touch) and (armed := server_state.armed.puppets) is not None:
+    if isinstance(command, Touch) and (armed := server.reports.armed.puppets) is not None:
         touched = {name.partition(".")[0] for name in command.values}
-        if unarmed := touched.intersection(server_state.revision.opened.show.puppets).difference(armed):
+        if unarmed := touched.intersection(server.store.revision.opened.show.puppets).difference(armed):
             raise MarotteError(f"'{min(unarmed)}' is not armed, so nothing would move. Arm it first.")
 
 
-def carry_out(server_state: ServerState, command: Command) -> None:
-    show, rig = server_state.revision.opened.show, server_state.revision.opened.rig
+def carry_out(server: ServerState, command: Command) -> None:
+    show, rig = server.store.revision.opened.show, server.store.revision.opened.rig
     match command:
         case Touch(values=values, let_go=let_go):
             for name in values.keys() - rig.aliases.keys():
                 require_known("channel", name, rig.index)
-            server_state.inputs.touch(values, values.keys() if let_go else ())
+            server.inputs.touch(values, values.keys() if let_go else ())
         case LetGo(channels, rest):
             known = show.channels()
             names = (
-                server_state.checkpoint.drives.keys() & known.keys() if channels is None else set(channels)
+                server.reports.checkpoint.drives.keys() & known.keys() if channels is None else set(channels)
             )
             rests = {name: require_known("channel", name, known).rest for name in names}
-            server_state.inputs.touch(rests if rest else {}, names)
+            server.inputs.touch(rests if rest else {}, names)
         case ArmPuppets(puppets):
             for name in puppets:
                 find_puppet(show, name)
-            server_state.armed = Armed(puppets)
-            server_state.bus.publish(server_state.armed)
+            server.reports.armed = Armed(puppets)
+            server.bus.publish(server.reports.armed)
         case Fire(move) | Release(str(move)):
             require_known("move", move, rig.moves)
-            server_state.bus.publish(command)
+            server.bus.publish(command)
         case CueScript(name, text):
-            lines = _cued_lines(server_state.revision.opened, command)
-            server_state.feed_script(ScriptFeed(name if text is None else "", iter(lines)))
+            lines = _cued_lines(server.store.revision.opened, command)
+            server.cue_script(ScriptFeed(name if text is None else "", iter(lines)))
         case EndScript():
-            server_state.feed_script(None)
-            server_state.bus.publish(command)
-            server_state.bus.publish(Hush())
+            server.cue_script(None)
+            server.bus.publish(command)
+            server.bus.publish(Hush())
         case Say():
-            begin_text(server_state, command)
+            begin_text(server, command)
         case SetInput(spec, on):
-            server_state.bus.publish(SetInput(_switchable(spec), on))
+            server.bus.publish(SetInput(_switchable(spec), on))
         case ChooseTracking():
-            server_state.tracking.choose(command)
+            server.tracking.choose(command)
         case Learn():
-            server_state.learn(Learner(show, command))
+            server.learning.begin(Learner(show, command))
         case EndLearning(keep):
-            server_state.end_learning(keep)
+            server.learning.end(keep)
         case Jog():
-            server_state.bus.publish(_allowed_jog(server_state, command))
+            server.bus.publish(_allowed_jog(server, command))
         case Tap():
-            server_state.bus.publish(Tap(time.perf_counter_ns()))
+            server.bus.publish(Tap(time.perf_counter_ns()))
         case _ if isinstance(command, GuestCommand):
-            server_state.guests.carry_out(command, show)
+            server.guests.carry_out(command, show)
         case _:
-            server_state.bus.publish(command)
+            server.bus.publish(command)
     if not isinstance(command, Touch):
-        server_state.tell()
+        server.notifier.notify()
 
 
-def _allowed_jog(server_state: ServerState, jog: Jog) -> Jog:
+def _allowed_jog(server: ServerState, jog: Jog) -> Jog:
     """A port can always be given back."""
     try:
         jog = Jog(parse_link(jog.to).target, jog.number, jog.value)
     except ValueError as error:
         raise MarotteError(as_sentence(error)) from None
     if jog.value is not None:
-        link = require_known("link", jog.to, links_by_target(server_state.revision.opened.show.links))
+        link = require_known("link", jog.to, links_by_target(server.store.revision.opened.show.links))
         require_known("port", str(jog.number), {str(port.number): port for port in link.ports})
-        if not server_state.power.on:
+        if not server.reports.power.on:
             raise MarotteError("Nothing moves without Power. Turn it on, and then jog.")
     return jog
 
@@ -149,34 +149,36 @@ def _switchable(text: str) -> str:
     return str(spec)
 
 
-def status(server_state: ServerState, exports: Exports, host_name: str) -> Status:
+def status(server: ServerState, exports: Exports, host_name: str) -> Status:
     """`host_name` is this machine's as the asker knows it."""
-    show, engine, armed = server_state.revision.opened.show, server_state.engine, server_state.armed.puppets
+    reports = server.reports
+    show, engine, armed = server.store.revision.opened.show, reports.engine, reports.armed.puppets
     own = [name for name, puppet in show.cameras_last().items() if not puppet.guest]
+    is_cued = bool(server.cued_script and not server.cued_script.is_over)
     return Status(
-        transport=server_state.transport,
+        transport=reports.transport,
         armed=[name for name in own if armed is None or name in armed],
-        power=server_state.power.on,
-        stopped=server_state.power.stopped,
-        stop_url=f"http://{host_name}:{server_state.access.stop_port}{server_state.access.stop_path}",
+        power=reports.power.on,
+        stopped=reports.power.stopped,
+        stop_url=f"http://{host_name}:{reports.access.stop_port}{reports.access.stop_path}",
         running=engine is not None,
         realtime=bool(engine and engine.realtime),
         rate_hz=show.rate_hz,
         missed=engine.missed if engine else 0,
         late_p99_us=engine.late_us.p99 if engine else 0,
-        devices=[
-            DeviceView(name, d.summary, d.ok, d.dropped) for name, d in sorted(server_state.devices.items())
-        ],
+        devices=[DeviceView(name, d.summary, d.ok, d.dropped) for name, d in sorted(reports.devices.items())],
         exports=exports.views(),
-        touched=server_state.checkpoint.touched,
-        prompting=server_state.prompting,
-        is_performing=server_state.is_performing,
-        is_cued=server_state.is_cued,
-        learning=server_state.learner.view() if server_state.learner else None,
-        sound=server_state.sound,
-        tracking=server_state.tracking.view(),
-        sayings=server_state.talk.unfinished(),
-        lip_syncs=server_state.lip_syncs.views(),
-        hosting=server_state.guests.view(show),
-        visiting=server_state.guests.visiting,
+        touched=reports.checkpoint.touched,
+        prompting=reports.prompting,
+        is_performing=bool(
+            is_cued or (reports.prompting and reports.prompting.moves) or server.speech.unfinished()
+        ),
+        is_cued=is_cued,
+        learning=server.learning.view(),
+        sound=reports.sound,
+        tracking=server.tracking.view(),
+        sayings=server.speech.unfinished(),
+        lip_syncs=server.lip_syncs.views(),
+        hosting=server.guests.view(show),
+        visiting=server.guests.visiting,
     )

@@ -11,15 +11,15 @@ from marotte.server.protocol.machines import PluggedIn
 from marotte.server.state import ServerState
 
 
-def add_machine_routes(app: App, server_state: ServerState) -> None:
+def add_machine_routes(app: App, server: ServerState) -> None:
     @app.get("/api/devices")
     async def get_devices(_: Request) -> Response:
         return answer(PluggedIn(await asyncio.to_thread(serial_devices)))
 
     @app.get("/api/machines")
     async def get_machines(_: Request) -> Response:
-        return answer(server_state.machines)
+        return answer(server.reports.machines)
 
     @app.get("/api/shortfalls")
     async def get_shortfalls(_: Request) -> Response:
-        return answer(server_state.shortfalls.latest)
+        return answer(server.shortfalls.latest)

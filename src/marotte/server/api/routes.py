@@ -54,52 +54,52 @@ class _Export(Struct):
     number: int
 
 
-def make_app(server_state: ServerState) -> App:
+def make_app(server: ServerState) -> App:
     app = App()
-    exports = Exports(server_state.revision.opened.library.folder, server_state.tell)
-    _add_live_routes(app, server_state, exports)
-    _add_edit_routes(app, server_state)
-    add_speech_routes(app, server_state)
-    add_machine_routes(app, server_state)
-    _add_export_routes(app, server_state, exports)
-    add_studio_routes(app, server_state, exports)
+    exports = Exports(server.store.revision.opened.library.folder, server.notifier.notify)
+    _add_live_routes(app, server, exports)
+    _add_edit_routes(app, server)
+    add_speech_routes(app, server)
+    add_machine_routes(app, server)
+    _add_export_routes(app, server, exports)
+    add_studio_routes(app, server, exports)
     return app
 
 
-def _add_live_routes(app: App, server_state: ServerState, exports: Exports) -> None:
+def _add_live_routes(app: App, server: ServerState, exports: Exports) -> None:
     @app.get("/api/status")
     async def get_status(request: Request) -> Response:
-        return answer(status(server_state, exports, host_name(request.headers)))
+        return answer(status(server, exports, host_name(request.headers)))
 
     @app.post("/api/commands")
     async def command(request: Request) -> Response:
-        await prepare(server_state, wanted := await body_of(request, Command))
-        require_heard(server_state, wanted)
-        carry_out(server_state, wanted)
+        await prepare(server, wanted := await body_of(request, Command))
+        require_heard(server, wanted)
+        carry_out(server, wanted)
         return answer()
 
     @app.get("/api/frame")
     async def get_frame(_: Request) -> Response:
-        return answer(await server_state.fresh_frame())
+        return answer(await server.frames.fresh_frame())
 
     @app.post("/api/power")
     async def power(request: Request) -> Response:
         wanted: PowerRequest = await body_of(request, PowerRequest)
-        if wanted.on and server_state.power.stopped:
+        if wanted.on and server.reports.power.stopped:
             raise MarotteError("STOP is on. Clear it first, and then turn Power on.")
-        server_state.bus.publish(SetPower(wanted.on, wanted.clear_stop))
+        server.bus.publish(SetPower(wanted.on, wanted.clear_stop))
         return answer()
 
     @app.post("/api/stop")
     async def stop(_: Request) -> Response:
-        server_state.bus.publish(Stop())
+        server.bus.publish(Stop())
         return answer()
 
 
-def _add_edit_routes(app: App, server_state: ServerState) -> None:
+def _add_edit_routes(app: App, server: ServerState) -> None:
     @app.get("/api/show")
     async def get_show(_: Request) -> Response:
-        view, channels = server_state.revision.view, [*server_state.revision.opened.rig.index]
+        view, channels = server.store.revision.view, [*server.store.revision.opened.rig.index]
         return answer(
             ShowSummary(
                 view.name,
@@ -122,18 +122,18 @@ def _add_edit_routes(app: App, server_state: ServerState) -> None:
             editor.apply(wanted.edit, wanted.gesture)
             return losses(before, editor.opened.show, editor.library)
 
-        if text := await server_state.work(apply):
-            server_state.tell(Notification(text, is_error=False))
+        if text := await server.store.work(apply):
+            server.notifier.notify(Notification(text, is_error=False))
         return answer()
 
     @app.post("/api/undo")
     async def undo(_: Request) -> Response:
-        await server_state.undo_or_redo(Editor.undo)
+        await server.store.undo_or_redo(Editor.undo)
         return answer()
 
     @app.post("/api/redo")
     async def redo(_: Request) -> Response:
-        await server_state.undo_or_redo(Editor.redo)
+        await server.store.undo_or_redo(Editor.redo)
         return answer()
 
     @app.post("/api/files")
@@ -142,7 +142,7 @@ def _add_edit_routes(app: App, server_state: ServerState) -> None:
         named = {"clip": clip, "unit": unit or None, "fps": fps}
         options = from_json(text, dict[str, SettingValue]) | {k: v for k, v in named.items() if v is not None}
         async with uploaded(request, name) as path:
-            notes = await server_state.work(
+            notes = await server.store.work(
                 lambda editor: import_file(editor, path, puppet or None, at_s, backdrop, options)
             )
         return answer(Imported(notes))
@@ -150,10 +150,10 @@ def _add_edit_routes(app: App, server_state: ServerState) -> None:
     @app.post("/api/assets")
     async def keep_asset(request: Request) -> Response:
         async with uploaded(request, parameters_of(request, _Upload).name) as path:
-            return answer(Asset(await server_state.work(lambda editor: add_asset(editor.library, path))))
+            return answer(Asset(await server.store.work(lambda editor: add_asset(editor.library, path))))
 
 
-def _add_export_routes(app: App, server_state: ServerState, exports: Exports) -> None:
+def _add_export_routes(app: App, server: ServerState, exports: Exports) -> None:
     @app.post("/api/exports")
     async def export(request: Request) -> Response:
         wanted: ExportRequest = await body_of(request, ExportRequest)
@@ -162,10 +162,10 @@ def _add_export_routes(app: App, server_state: ServerState, exports: Exports) ->
         stills = [*_STILLS, *(name for name, kind in EXPORTERS.available().items() if kind.is_one_pose)]
         if wanted.kind not in stills:
             raise MarotteError(f"as_on_stage is only for one picture or pose: {', '.join(stills)}.")
-        frame = await server_state.fresh_frame()
+        frame = await server.frames.fresh_frame()
         made = [
-            server_state.altered.names[n]
-            for n in np.frombuffer(server_state.altered.log, ALTERATION).tolist()
+            server.reports.altered.names[n]
+            for n in np.frombuffer(server.reports.altered.log, ALTERATION).tolist()
         ]
         wanted = replace(wanted, start_s=max(frame.position_s, 0), end_s=None)
         return answer(exports.start(wanted, Snapshot(frame.values, made)))

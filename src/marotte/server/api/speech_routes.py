@@ -51,8 +51,8 @@ class _LipSync(Struct):
     clip: int
 
 
-def add_speech_routes(app: App, server_state: ServerState) -> None:
-    talk = server_state.talk
+def add_speech_routes(app: App, server: ServerState) -> None:
+    talk = server.speech
 
     async def report(saying_id: str, wait: bool) -> Response:
         response = answer(await talk.ended(saying_id) if wait else talk.view(saying_id))
@@ -60,7 +60,7 @@ def add_speech_routes(app: App, server_state: ServerState) -> None:
         return response
 
     async def say_text(wanted: _NewSaying) -> Response:
-        saying_id = begin_text(server_state, Say(wanted.text, wanted.puppet, wanted.interrupt, wanted.id))
+        saying_id = begin_text(server, Say(wanted.text, wanted.puppet, wanted.interrupt, wanted.id))
         return await report(saying_id, wanted.wait)
 
     @app.post("/api/say")
@@ -68,7 +68,7 @@ def add_speech_routes(app: App, server_state: ServerState) -> None:
         wanted = parameters_of(request, _NewSaying)
 
         def begin() -> str:
-            return begin_saying(server_state, Say(wanted.text, wanted.puppet, wanted.interrupt, wanted.id))
+            return begin_saying(server, Say(wanted.text, wanted.puppet, wanted.interrupt, wanted.id))
 
         if wanted.text:
             return await say_text(wanted)
@@ -97,12 +97,12 @@ def add_speech_routes(app: App, server_state: ServerState) -> None:
     @app.post("/api/lipsyncs")
     async def lip_sync(request: Request) -> Response:
         wanted: LipSyncRequest = await body_of(request, LipSyncRequest)
-        await server_state.lip_syncs.start(wanted, server_state.revision.opened)
+        await server.lip_syncs.start(wanted, server.store.revision.opened)
         return answer()
 
     @app.delete("/api/lipsyncs/{clip}")
     async def cancel(request: Request) -> Response:
-        server_state.lip_syncs.cancel(parameters_of(request, _LipSync).clip)
+        server.lip_syncs.cancel(parameters_of(request, _LipSync).clip)
         return answer()
 
 

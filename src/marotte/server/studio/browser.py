@@ -47,10 +47,10 @@ def _moment(staging: Composition, frame: bytes, log: bytes, time_s: float) -> St
 
 
 class Browser:
-    def __init__(self, socket: WebSocket, server_state: ServerState, exports: Exports) -> None:
-        self._socket, self._server_state, self._exports = socket, server_state, exports
+    def __init__(self, socket: WebSocket, server: ServerState, exports: Exports) -> None:
+        self._socket, self._server, self._exports = socket, server, exports
         self._device = f"browser {secrets.token_hex(4)}"
-        self._midi, self._dragging = MidiSignals(), Dragging(server_state)
+        self._midi, self._dragging = MidiSignals(), Dragging(server)
         self._held: dict[str, float] = {}
         self._repeating: set[str] = set()
         self._jogged: set[tuple[str, int]] = set()
@@ -65,10 +65,10 @@ class Browser:
         self._picture_s, self._is_arranging = 0.0, False
 
     async def serve(self) -> None:
-        server_state = self._server_state
+        server = self._server
         await self._socket.accept()
-        server_state.inputs.connect(self._device)
-        server_state.watchers.add(self._wake)
+        server.inputs.connect(self._device)
+        server.notifier.listeners.add(self._wake)
         tasks = [asyncio.create_task(self._speak()), asyncio.create_task(self._listen())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -77,14 +77,14 @@ class Browser:
         finally:
             for task in tasks:
                 task.cancel()
-            server_state.watchers.discard(self._wake)
-            server_state.inputs.disconnect(self._device)
-            server_state.tracking.end_camera(self._device)
-            server_state.inputs.touch(self._held, self._held.keys())
+            server.notifier.listeners.discard(self._wake)
+            server.inputs.disconnect(self._device)
+            server.tracking.end_camera(self._device)
+            server.inputs.touch(self._held, self._held.keys())
             for move in self._repeating:
-                server_state.bus.publish(Release(move))
+                server.bus.publish(Release(move))
             for to, number in self._jogged:
-                server_state.bus.publish(Jog(to, number, None))
+                server.bus.publish(Jog(to, number, None))
 
     def _wake(self, notification: Notification | None = None) -> None:
         if notification:
@@ -106,20 +106,20 @@ class Browser:
                     case Midi(data):
                         self._signal(self._midi.feed(data))
                     case Landmarks():
-                        self._server_state.tracking.see(self._device, message)
+                        self._server.tracking.see(self._device, message)
                     case CameraOff():
-                        self._server_state.tracking.end_camera(self._device)
+                        self._server.tracking.end_camera(self._device)
                     case _:
-                        await prepare(self._server_state, message)
-                        carry_out(self._server_state, message)
+                        await prepare(self._server, message)
+                        carry_out(self._server, message)
                         self._note_held(message)
             except (MarotteError, msgspec.DecodeError) as error:
                 self._wake(Notification(str(error), is_error=True))
 
     def _signal(self, signals: Iterable[tuple[str, float]]) -> None:
         for name, value in signals:
-            self._server_state.inputs.signal(self._device, name, value)
-        self._server_state.inputs.flush()
+            self._server.inputs.signal(self._device, name, value)
+        self._server.inputs.flush()
 
     def _note_held(self, command: Command) -> None:
         match command:
@@ -142,22 +142,22 @@ class Browser:
             await self._changed.wait()
 
     def _news(self) -> list[ToBrowser]:
-        server_state, revision = self._server_state, self._server_state.revision
+        server, revision = self._server, self._server.store.revision
         news: list[ToBrowser] = [*self._notification]
         self._notification.clear()
         if revision is not self._revision:
             self._revision = revision
             news.append(revision.view)
-        if (now := status(server_state, self._exports, host_name(self._socket.headers))) != self._status:
+        if (now := status(server, self._exports, host_name(self._socket.headers))) != self._status:
             self._status = now
             news.append(now)
-        if server_state.machines is not self._machines:
-            self._machines = server_state.machines
-            news.append(server_state.machines)
-        if server_state.shortfalls.latest is not self._shortfalls:
-            self._shortfalls = server_state.shortfalls.latest
-            news.append(server_state.shortfalls.latest)
-        frame, rig = server_state.frame, revision.opened.rig
+        if server.reports.machines is not self._machines:
+            self._machines = server.reports.machines
+            news.append(server.reports.machines)
+        if server.shortfalls.latest is not self._shortfalls:
+            self._shortfalls = server.shortfalls.latest
+            news.append(server.shortfalls.latest)
+        frame, rig = server.frames.latest, revision.opened.rig
         is_due = (
             self._unpainted < _PICTURES_AHEAD and time.monotonic() - self._picture_s >= _SHORTEST_PICTURE_S
         )
@@ -165,7 +165,7 @@ class Browser:
             self._frame, self._picture_s, self._unpainted = frame, time.monotonic(), self._unpainted + 1
             values = frame.values.tobytes()
             position_s = frame.position / rig.rate_hz
-            moment = _moment(revision.staging, values, server_state.log, max(position_s, 0))
+            moment = _moment(revision.staging, values, server.frames.alteration_log, max(position_s, 0))
             news.append(
                 PictureUpdate(
                     revision.view.revision,

@@ -11,9 +11,9 @@ from marotte.server.protocol.http import Capture, KeepKeys, KeepPose, KeepStep
 from marotte.server.state import ServerState
 
 
-async def capture(server_state: ServerState, wanted: Capture) -> None:
+async def capture(server: ServerState, wanted: Capture) -> None:
     """Afterwards the channels are let go, so that the pose, the move or the keys can have them."""
-    checkpoint, opened = await server_state.fresh_checkpoint(), server_state.revision.opened
+    checkpoint, opened = await server.frames.fresh_checkpoint(), server.store.revision.opened
     channels, prefix = opened.show.channels(), f"{wanted.puppet}."
     puppet = find_puppet(opened.show, wanted.puppet)
     names = [name for name in checkpoint.touched if name.startswith(prefix) and name in channels]
@@ -48,5 +48,5 @@ async def capture(server_state: ServerState, wanted: Capture) -> None:
             edit = InsertStep(wanted.puppet, move, Step(duration_s, eased, own), index)
         case KeepKeys(at_s=at_s, clip=clip):
             edit = KeyChannels(values, at_s, clip)
-    await server_state.work(lambda editor: editor.apply(edit))
-    server_state.inputs.touch(values, values.keys())
+    await server.store.work(lambda editor: editor.apply(edit))
+    server.inputs.touch(values, values.keys())

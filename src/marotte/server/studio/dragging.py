@@ -13,27 +13,29 @@ _NEAR_SHARE = 0.03  # Of the stage's height.
 class Dragging:
     """For one browser. `pointer:x` and `pointer:y` run from -1 to 1 over the stage, with y upwards."""
 
-    def __init__(self, server_state: ServerState) -> None:
-        self._server_state = server_state
+    def __init__(self, server: ServerState) -> None:
+        self._server = server
         self._pointer = {"pointer:x": 0.0, "pointer:y": 0.0, "pointer:button": 0.0}
         self._held: tuple[str, Body, Grip] | None = None
 
     def hear(self, signals: dict[str, float]) -> None:
         was_down = self._pointer["pointer:button"]
         self._pointer |= (heard := {name: signals[name] for name in self._pointer.keys() & signals.keys()})
-        server_state, revision = self._server_state, self._server_state.revision
+        server, revision = self._server, self._server.store.revision
         if not self._pointer["pointer:button"]:
             self._held = None
         if not (heard and self._pointer["pointer:button"] and (self._held or not was_down)):
             return
-        if not server_state.frame or server_state.frame.rig_version != revision.opened.rig.version:
+        if not server.frames.latest or server.frames.latest.rig_version != revision.opened.rig.version:
             return
-        stage, armed = revision.opened.show.stage, server_state.armed.puppets
+        stage, armed = revision.opened.show.stage, server.reports.armed.puppets
         x, y = self._pointer["pointer:x"], self._pointer["pointer:y"]
         on_stage = complex((1 + x) * stage.width_px, (1 - y) * stage.height_px) / 2
-        time_s = max(server_state.frame.position, 0) / revision.opened.rig.rate_hz
+        time_s = max(server.frames.latest.position, 0) / revision.opened.rig.rate_hz
         for name, figure in reversed(
-            revision.staging.figures(server_state.frame.values, server_state.log, time_s).items()
+            revision.staging.figures(
+                server.frames.latest.values, server.frames.alteration_log, time_s
+            ).items()
         ):
             if armed is not None and name not in armed:
                 continue
@@ -46,4 +48,4 @@ class Dragging:
                     return
             elif self._held and self._held[:2] == (name, body):  # An edit may have removed what was held.
                 values = self._held[2](figure.values, figure.altered, point)
-                server_state.inputs.touch({f"{name}.{channel}": value for channel, value in values.items()})
+                server.inputs.touch({f"{name}.{channel}": value for channel, value in values.items()})

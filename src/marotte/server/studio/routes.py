@@ -64,12 +64,12 @@ class _PlateFrame(Struct):
     time_s: Annotated[float, Meta(ge=0, le=1e6)] = 0.0
 
 
-def add_studio_routes(app: App, server_state: ServerState, exports: Exports) -> None:
+def add_studio_routes(app: App, server: ServerState, exports: Exports) -> None:
     """Last of all, since the pages' files take every other path."""
-    _add_live_routes(app, server_state, exports)
-    _add_editor_routes(app, server_state)
-    BODIES.gather(lambda kind: kind.add_editor_routes(app, server_state))
-    _add_show_routes(app, server_state, server_state.revision.opened.library.folder)
+    _add_live_routes(app, server, exports)
+    _add_editor_routes(app, server)
+    BODIES.gather(lambda kind: kind.add_editor_routes(app, server))
+    _add_show_routes(app, server, server.store.revision.opened.library.folder)
     app.refuse_other_routes()
 
     async def page(_: Request) -> Response:
@@ -84,32 +84,32 @@ def add_studio_routes(app: App, server_state: ServerState, exports: Exports) -> 
     app.mount("/", StaticFiles(directory=STATIC, check_dir=False))
 
 
-def _add_live_routes(app: App, server_state: ServerState, exports: Exports) -> None:
+def _add_live_routes(app: App, server: ServerState, exports: Exports) -> None:
     @app.websocket("/api/studio/live")
     async def live(socket: WebSocket) -> None:
-        await Browser(socket, server_state, exports).serve()
+        await Browser(socket, server, exports).serve()
 
     @app.get("/api/studio/show")
     async def get_show(_: Request) -> Response:
-        return answer(server_state.revision.view)
+        return answer(server.store.revision.view)
 
     plate_frames = PlateFrames()
 
     @app.get("/api/studio/plates")
     async def get_plate_frame(request: Request) -> Response:
         file, time_s = astuple(parameters_of(request, _PlateFrame))
-        is_playing = server_state.transport.mode != "paused"
+        is_playing = server.reports.transport.mode != "paused"
         frame = await asyncio.to_thread(
-            plate_frames.frame, server_state.revision.opened, file, time_s, is_playing
+            plate_frames.frame, server.store.revision.opened, file, time_s, is_playing
         )
         return Response(encode(frame), media_type="application/msgpack")
 
     @app.get("/api/studio/remote")
     async def get_remote(request: Request) -> Response:
-        return answer(remote(server_state.access, request.scope["server"][1]))
+        return answer(remote(server.reports.access, request.scope["server"][1]))
 
 
-def _add_editor_routes(app: App, server_state: ServerState) -> None:
+def _add_editor_routes(app: App, server: ServerState) -> None:
     @app.post("/api/studio/import-questions")
     async def get_import_questions(request: Request) -> Response:
         async with uploaded(request, parameters_of(request, _File).name) as path:
@@ -121,29 +121,29 @@ def _add_editor_routes(app: App, server_state: ServerState) -> None:
 
     @app.post("/api/studio/captures")
     async def keep(request: Request) -> Response:
-        await capture(server_state, await body_of(request, Capture))
+        await capture(server, await body_of(request, Capture))
         return answer()
 
     @app.get("/api/studio/clips/{clip}/keys")
     async def get_keys(request: Request) -> Response:
         clip = parameters_of(request, _Clip).clip
-        return answer(clip_keys(find_clip(server_state.revision.opened.show, clip)))
+        return answer(clip_keys(find_clip(server.store.revision.opened.show, clip)))
 
     @app.get("/api/studio/clips/{clip}/preview")
     async def get_preview(request: Request) -> Response:
         clip, start_s, end_s, points = astuple(parameters_of(request, _Preview))
-        opened = server_state.revision.opened
+        opened = server.store.revision.opened
         return answer(
             await asyncio.to_thread(preview, opened, find_clip(opened.show, clip), start_s, end_s, points)
         )
 
     @app.get("/api/studio/clips/{clip}/speech")
     async def get_speech(request: Request) -> Response:
-        span, opened = parameters_of(request, _Speech), server_state.revision.opened
+        span, opened = parameters_of(request, _Speech), server.store.revision.opened
         return answer(clip_speech(opened, find_clip(opened.show, span.clip), span.start_s, span.end_s))
 
 
-def _add_show_routes(app: App, server_state: ServerState, folder: Path) -> None:
+def _add_show_routes(app: App, server: ServerState, folder: Path) -> None:
     @app.get("/api/studio/shows")
     async def list_shows(_: Request) -> Response:
         return answer(await asyncio.to_thread(other_shows.list_shows, folder))
@@ -155,15 +155,15 @@ def _add_show_routes(app: App, server_state: ServerState, folder: Path) -> None:
     @app.post("/api/studio/shows/open")
     async def open_show(request: Request) -> Response:
         wanted: OpenRequest = await body_of(request, OpenRequest)
-        host = server_state.access.host if server_state.access.token else None
+        host = server.reports.access.host if server.reports.access.token else None
         name = host_name(request.headers)
-        return answer(await other_shows.open_studio(wanted.folder, host, name, server_state.bus.ticket))
+        return answer(await other_shows.open_studio(wanted.folder, host, name, server.bus.ticket))
 
     @app.post("/api/studio/shows/close")
     async def close_show(request: Request) -> Response:
         wanted: OpenRequest = await body_of(request, OpenRequest)
         run, response = await asyncio.to_thread(other_shows.closable_run, wanted.folder), answer()
-        if run and run.ticket == server_state.bus.ticket:  # This server must answer before it ends.
+        if run and run.ticket == server.bus.ticket:  # This server must answer before it ends.
             response.background = BackgroundTask(other_shows.ask_to_close, run)
         elif run:
             await asyncio.to_thread(other_shows.ask_to_close, run)

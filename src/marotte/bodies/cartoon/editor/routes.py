@@ -12,9 +12,9 @@ from marotte.server.app import App, body_of
 from marotte.server.state import ServerState
 
 
-def add_routes(app: App, server_state: ServerState) -> None:
+def add_routes(app: App, server: ServerState) -> None:
     @app.post("/api/studio/sheets")
     async def get_sheet(request: Request) -> Response:
         wanted = await body_of(request, SheetRequest)
-        drawn = await asyncio.to_thread(sheet, server_state.revision.opened, wanted)
+        drawn = await asyncio.to_thread(sheet, server.store.revision.opened, wanted)
         return Response(encode(drawn), media_type="application/msgpack")

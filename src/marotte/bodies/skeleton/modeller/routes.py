@@ -9,9 +9,9 @@ from marotte.server.app import App
 from marotte.server.state import ServerState
 
 
-def add_routes(app: App, server_state: ServerState) -> None:
+def add_routes(app: App, server: ServerState) -> None:
     @app.websocket("/api/studio/modeller")
     async def modeller(socket: WebSocket) -> None:
         # In a thread, because SciPy is slow to load.
         module = await asyncio.to_thread(import_module, "marotte.bodies.skeleton.modeller.session")
-        await module.Session(server_state).serve(socket)
+        await module.Session(server).serve(socket)

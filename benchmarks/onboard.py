@@ -16,7 +16,7 @@ from uno import PINS, Bench, Host, build_bench, build_sketch, sizes
 
 from marotte.document.links.port_config import Motor, PortConfig
 from marotte.formats.protocols.onboard import Subject
-from marotte.links.boards.onboard.host_protocol import Conversation
+from marotte.links.boards.onboard.host_protocol import HostProtocol
 from marotte.links.boards.onboard.link import OnboardLink
 from marotte.templates.shows import new_show
 
@@ -26,8 +26,8 @@ SERVOS = [PortConfig(number, "servo", 400, 2600, 1500, 12_000, 30_000) for numbe
 
 
 def connected(bench: Bench, configs: list[PortConfig], inputs: int = 0) -> Host:
-    host = Host(bench, Conversation(OnboardLink("onboard", inputs=tuple(range(inputs)))))
-    host.talk.configure(configs)
+    host = Host(bench, HostProtocol(OnboardLink("onboard", inputs=tuple(range(inputs)))))
+    host.protocol.configure(configs)
     host.connect()
     return host
 
@@ -64,7 +64,7 @@ def streaming(bench: Bench, inputs: int) -> str:
         shown_counts.append(len(shown))
     return (
         f"{len(arrivals_us) / SECONDS:.1f} frames and {answers / SECONDS:.1f} reports a second, "
-        f"{load:.0%} of the line, {host.talk.errors} errors\n"
+        f"{load:.0%} of the line, {host.protocol.errors} errors\n"
         f"  each servo: {min(pulse_counts) / SECONDS:.1f} pulses a second, from "
         f"{min(shown_counts) / SECONDS:.1f} (worst) and {np.median(shown_counts) / SECONDS:.1f} (median) "
         "frames\n"

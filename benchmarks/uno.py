@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 
 from marotte.document.links.board import Outputs
 from marotte.formats.protocols.onboard import Packet, PacketReader
-from marotte.links.boards.onboard.host_protocol import Conversation
+from marotte.links.boards.onboard.host_protocol import HostProtocol
 
 SKETCH = Path(__file__).parents[1] / "firmware" / "marotte"
 PINS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 19)  # Of the outputs, as the sketch comes.
@@ -136,24 +136,24 @@ class Line(Protocol):
 class Host:
     """The real host's side of the protocol, at 60 Hz of simulated time."""
 
-    def __init__(self, bench: Line, talk: Conversation) -> None:
-        self.bench, self.talk = bench, talk
+    def __init__(self, bench: Line, protocol: HostProtocol) -> None:
+        self.bench, self.protocol = bench, protocol
         self.spoil: Callable[[list[bytes]], list[bytes]] = list  # Stands for the line's noise.
         self._frames = 0
 
     def connect(self) -> dict[int, float]:
         self.bench.read()
         for _ in range(600):
-            if self.talk.is_ready:
-                return self.talk.positions()
+            if self.protocol.is_ready:
+                return self.protocol.positions()
             self.frame(None)
-        raise AssertionError(f"It was never ready: {self.talk.problem}")
+        raise AssertionError(f"It was never ready: {self.protocol.problem}")
 
     def frame(self, outputs: Outputs | None, is_stopped: bool = False) -> None:
         bench, self._frames = self.bench, self._frames + 1
-        bench.send(*self.spoil(self.talk.speak(bench.now_us / 1e6, outputs, is_stopped)))
+        bench.send(*self.spoil(self.protocol.packets_to_send(bench.now_us / 1e6, outputs, is_stopped)))
         bench.run(0.017 if self._frames % 3 else 0.016)
-        self.talk.hear(bench.read(), bench.now_us / 1e6)
+        self.protocol.receive(bench.read(), bench.now_us / 1e6)
 
     def hold(self, outputs: Outputs, seconds: float, is_stopped: bool = False) -> None:
         for _ in range(round(seconds * 60)):

@@ -6,7 +6,7 @@ from uno import Host
 from marotte.document.links.link import make_link
 from marotte.document.links.port import make_port
 from marotte.document.links.port_config import PortConfig
-from marotte.links.boards.onboard.host_protocol import Conversation
+from marotte.links.boards.onboard.host_protocol import HostProtocol
 
 JITTER_US = 1.5  # Between two pulses of one asked width.
 WORKSHOP = {
@@ -35,9 +35,9 @@ def dimmer(number, high=1):
 
 def host_of(bench, configs, **keys):
     ports = tuple(make_port(config.number, kind="switch") for config in configs)
-    talk = Conversation(make_link("onboard:/dev/uno", ports=ports, **keys))
-    talk.configure(configs)
-    host = Host(bench, talk)
+    protocol = HostProtocol(make_link("onboard:/dev/uno", ports=ports, **keys))
+    protocol.configure(configs)
+    host = Host(bench, protocol)
     host.connect()
     return host
 

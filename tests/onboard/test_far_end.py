@@ -43,13 +43,13 @@ class Pi:
 
     def send(self, *packets):
         for packet in PacketReader().read(b"".join(packets)):
-            if answer := self.far_end.take(packet, "the host", self.now_us / 1e6):
+            if answer := self.far_end.receive(packet, "the host", self.now_us / 1e6):
                 self._answers += answer.encoded()
 
     def run(self, seconds):
         for _ in range(round(seconds * 1000)):
             self.now_us += 1000
-            self.far_end.tend(self.now_us / 1e6)
+            self.far_end.update(self.now_us / 1e6)
             if opening := self.far_end.outputs.local._opening:
                 opening.exception()  # Its thread takes no simulated time.
 
@@ -68,7 +68,7 @@ def test_it_keeps_the_limits_parks_and_leaves_a_limp_servo_limp(monkeypatch):
     host.hold({0: 1600, 1: 1700, 2: 1, 3: 1}, 0.2)
     assert [pi.history[number][-1] for number in range(4)] == pytest.approx([1600, 1700, 1, 0.5], abs=1e-3)
     stranger = Packet(0, Subject.HELLO, 1, HostHello(7, ()).encoded(), asks=True)
-    assert pi.far_end.take(stranger, "another", pi.now_us / 1e6) is None
+    assert pi.far_end.receive(stranger, "another", pi.now_us / 1e6) is None
     host.hold({0: 2600, 2: 1}, 0.6)
     assert [pi.history[number][-1] for number in range(4)] == [2000, None, 0, 0]
     assert longest_step(pi.path(0)) == pytest.approx(1200 * 0.017)
@@ -84,7 +84,7 @@ def test_it_keeps_the_limits_parks_and_leaves_a_limp_servo_limp(monkeypatch):
     assert longest_step(pi.path(0)) < 1200 * 0.026 and pi.far_end.outputs.is_safe
 
     host = host_of(pi, configs)
-    assert host.talk.positions() == {0: 1500, 1: 1700}
+    assert host.protocol.positions() == {0: 1500, 1: 1700}
     host.hold({0: 1600}, 0.2)
     host.hold({0: 1600, 1: 1700, 2: 1}, 0.1, is_stopped=True)
     pi.run(3)
@@ -96,7 +96,7 @@ def test_it_speaks_a_bus_servos_units_and_waits_for_a_board_that_is_unplugged(mo
     host = host_of(pi, configs)
     host.hold({0: 2000}, 0.1)
     assert pi.history.keys() == {1} and pi.history[1][-1] == 2048 + 512
-    assert "port 1 is on an output that cannot be of its kind" in host.talk.problem
+    assert "port 1 is on an output that cannot be of its kind" in host.protocol.problem
     pi.is_plugged_in = False
     with pytest.raises(BoardLost, match="cannot reach its board"):
         host.hold({0: 2000}, 0.1)
@@ -104,7 +104,7 @@ def test_it_speaks_a_bus_servos_units_and_waits_for_a_board_that_is_unplugged(mo
     assert "Waiting for dynamixel:/dev/bus: it is unplugged." in pi.told
     pi.is_plugged_in = True
     pi.run(0.6)
-    assert 1500 <= host_of(pi, configs).talk.positions()[0] <= 2000 and longest_step(pi.path(1)) < 40
+    assert 1500 <= host_of(pi, configs).protocol.positions()[0] <= 2000 and longest_step(pi.path(1)) < 40
 
 
 class Cable(Device):
@@ -142,7 +142,7 @@ def test_the_command_carries_a_host_to_a_maestro_and_parks_as_it_ends(line, tmp_
         def is_there():
             machine.connect(time.monotonic())
             is_cut = machine.guard.ports[301].is_barred or maestro.last(1) != 2000
-            machine.tend(time.monotonic(), True, [1200, not is_cut or machine.writes % 8 > 1], True)
+            machine.update(time.monotonic(), True, [1200, not is_cut or machine.writes % 8 > 1], True)
             return (
                 maestro.last(0) == 1200 and maestro.last(1) == 2000 and machine.board and machine.board.inputs
             )

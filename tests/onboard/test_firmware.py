@@ -52,7 +52,7 @@ def test_twelve_servos_get_every_frame_within_4_us_while_the_line_is_full_of_ans
             assert error_us < 4
             shown.add(tick)
         assert len(shown) >= len(pulses) - 4  # Though the frames come up to a millisecond early or late.
-    assert (host.talk.errors, host.talk.problem) == (0, "")
+    assert (host.protocol.errors, host.protocol.problem) == (0, "")
 
 
 def test_the_board_keeps_travel_speed_and_on_time_whatever_it_is_asked(unos, workshop):
@@ -79,11 +79,11 @@ def test_the_board_keeps_travel_speed_and_on_time_whatever_it_is_asked(unos, wor
         widths = bench.widths(pin)
         assert (min(widths), max(widths)) == pytest.approx(ends, abs=1)
         assert longest_step(widths) == pytest.approx(speed / 60, abs=JITTER_US)
-    assert "port 2 is held to less than you have set" in host.talk.problem
+    assert "port 2 is held to less than you have set" in host.protocol.problem
 
     # A jog past an end, though the first packet that widens the limits is lost.
     since_us = bench.now_us
-    host.talk.configure([servo(1, 400, 2600, speed=1200), dimmer(2), servo(7)])
+    host.protocol.configure([servo(1, 400, 2600, speed=1200), dimmer(2), servo(7)])
     host.spoil = lambda packets: packets[1:]
     host.frame({1: 1000})
     host.spoil = list
@@ -91,13 +91,13 @@ def test_the_board_keeps_travel_speed_and_on_time_whatever_it_is_asked(unos, wor
     pulses = bench.pulses(2, since_us)
     assert pulses[-1].width_us == pytest.approx(1000, abs=1)
     assert np.diff([pulse.start_us for pulse in pulses]).max() < 16.7e3
-    assert level(bench, 4) == 0 and "port 2 is on an output that cannot" in host.talk.problem
-    host.talk.configure([configs[0], servo(7)])
+    assert level(bench, 4) == 0 and "port 2 is on an output that cannot" in host.protocol.problem
+    host.protocol.configure([configs[0], servo(7)])
     host.hold({1: 1000}, 0.4)
     assert bench.widths(2)[-1] == pytest.approx(1200, abs=1)
     assert longest_step(bench.widths(2)) < 20 + JITTER_US
-    assert host.talk.problem == "there is no port 7: that board has 6"
-    host.talk.configure([servo(0), servo(5)])  # The motor's two pins.
+    assert host.protocol.problem == "there is no port 7: that board has 6"
+    host.protocol.configure([servo(0), servo(5)])  # The motor's two pins.
     host.hold({0: 2000, 5: 2000}, 0.1)
     assert not bench.pulses(3) and not bench.pulses(11)
 
@@ -129,7 +129,7 @@ def test_the_watchdog_eases_to_the_safe_pose_and_a_new_host_goes_on_from_there(u
         host.frame({0: 1900, 5: 1})
 
     host = host_of(bench, configs)
-    positions = host.talk.positions()
+    positions = host.protocol.positions()
     assert positions == {0: pytest.approx(bench.widths(2)[-1], abs=1), 2: 1700}
     assert 1300 < positions[0] < 1800
     host.hold({0: positions[0]}, 0.1)
@@ -143,7 +143,7 @@ def test_the_watchdog_eases_to_the_safe_pose_and_a_new_host_goes_on_from_there(u
 def test_after_stop_the_watchdog_moves_nothing_and_a_reset_loses_no_place(unos, stock):
     bench, configs = unos(stock), [servo(0), servo(1), switch(5)]
     host = host_of(bench, configs)
-    assert host.talk.positions() == {}
+    assert host.protocol.positions() == {}
     host.hold({0: 1900, 5: 1}, 0.1)
     host.hold({0: 1900, 1: 1500, 5: 1}, 0.05, is_stopped=True)
     assert level(bench, 7) == 0
@@ -159,7 +159,7 @@ def test_after_stop_the_watchdog_moves_nothing_and_a_reset_loses_no_place(unos, 
     with pytest.raises(BoardLost, match="board 0 has restarted"):
         host.hold({0: 1900}, 0.1)
     host = host_of(bench, configs)
-    assert host.talk.positions() == {0: 1900} and not bench.pulses(2, since_us)
+    assert host.protocol.positions() == {0: 1900} and not bench.pulses(2, since_us)
     host.hold({0: 1100}, 0.4)
     assert (
         bench.widths(2)[-1] == pytest.approx(1100, abs=1) and longest_step(bench.widths(2)) < 50 + JITTER_US
@@ -211,7 +211,7 @@ def test_corrupted_stale_and_foreign_packets_never_move_a_servo(unos, stock):
     host.hold({0: 2000}, 0.25)
     host.spoil = list
     host.hold({0: 1300}, 0.05)
-    assert host.talk.errors == 15 and max(bench.widths(2)) < 1301
+    assert host.protocol.errors == 15 and max(bench.widths(2)) < 1301
     bench.send(fresh.encoded())  # Unspoiled, it would have done harm.
     bench.run(0.05)
     assert max(bench.widths(2)) > 1340 and level(bench, 7) == 1
@@ -223,7 +223,7 @@ def test_pid_settles_a_motor_is_tuned_live_and_gives_up_on_a_fault(unos, worksho
     bench.order("motor 37 0.3 1")
     config = servo(0, 600, 2400, motor=Motor(37, p=2))
     host = host_of(bench, [config])
-    assert host.talk.positions() == {0: pytest.approx(400 + 0.3 * 2200, abs=5)}
+    assert host.protocol.positions() == {0: pytest.approx(400 + 0.3 * 2200, abs=5)}
     assert not bench.events["duty", 0, 3] and not bench.events["duty", 0, 11]
 
     def shaft_us(seconds):
@@ -236,12 +236,12 @@ def test_pid_settles_a_motor_is_tuned_live_and_gives_up_on_a_fault(unos, worksho
 
     host.hold({0: 1900}, 1.5)
     assert 1900 - shaft_us(0.1).max() > 80  # Friction and the load are too much for so little gain.
-    host.talk.configure([replace(config, motor=Motor(37, p=20, i=40, d=0.4))])
+    host.protocol.configure([replace(config, motor=Motor(37, p=20, i=40, d=0.4))])
     for goal in (1900, 1200):
         host.hold({0: goal}, 1.6)
         assert np.abs(shaft_us(0.3) - goal).max() < 8
     assert shaft_us(1.6).min() > 1200 - 50
-    assert host.talk.positions(only_measured=True) == {0: pytest.approx(1200, abs=10)}
+    assert host.protocol.positions(only_measured=True) == {0: pytest.approx(1200, abs=10)}
 
     place = 800 / 2200
     for order, seconds, complaint in (
@@ -251,9 +251,9 @@ def test_pid_settles_a_motor_is_tuned_live_and_gives_up_on_a_fault(unos, worksho
     ):
         bench.order(order)
         host.hold({0: None}, 0.05)
-        assert not is_powered() and (not host.talk.problem or "lost" in complaint)
+        assert not is_powered() and (not host.protocol.problem or "lost" in complaint)
         host.hold({0: 1800}, seconds)
-        assert complaint in host.talk.problem and not is_powered()
+        assert complaint in host.protocol.problem and not is_powered()
     bench.order(f"motor 37 {place} 1")  # A wire that touches now and then must not start it again.
     host.hold({0: 1800}, 0.1)
     assert not is_powered()
@@ -268,11 +268,11 @@ def test_64_potentiometers_are_read_60_times_a_second(unos, workshop):
         for number, part in levels.items():
             bench.order(f"millivolts 0 {number} {round(part * 5000)}")
         host.hold({1: 1234, 2: 1500}, 0.07)
-        assert host.talk.inputs() == pytest.approx(levels, abs=0.002)
+        assert host.protocol.inputs() == pytest.approx(levels, abs=0.002)
     answers = len(bench.packets("said"))
     host.hold({1: 1234, 2: 1500}, 1)
     assert len(bench.packets("said")) - answers == pytest.approx(60, abs=1)
-    assert np.abs(np.array(bench.widths(2)) - 1234).max() < 4 and host.talk.errors == 0
+    assert np.abs(np.array(bench.widths(2)) - 1234).max() < 4 and host.protocol.errors == 0
 
 
 def test_two_boards_share_a_line_and_never_talk_at_once(unos, stock, tmp_path):
@@ -282,7 +282,9 @@ def test_two_boards_share_a_line_and_never_talk_at_once(unos, stock, tmp_path):
     host = host_of(bench, [servo(n) for n in (0, 11, 200, 211)], inputs=(1, 201))
     frame = {0: 1100, 11: 1300, 200: 1700, 211: 1900}
     host.hold(frame, 0.5)
-    assert host.talk.inputs() == pytest.approx({1: 0.2, 201: 0.8}, abs=0.002) and host.talk.errors == 0
+    assert (
+        host.protocol.inputs() == pytest.approx({1: 0.2, 201: 0.8}, abs=0.002) and host.protocol.errors == 0
+    )
     widths = [bench.widths(pin, board=board)[-1] for board in (0, 1) for pin in (2, 19)]
     assert widths == pytest.approx(list(frame.values()), abs=1)
 

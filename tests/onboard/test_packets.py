@@ -20,7 +20,7 @@ from marotte.formats.protocols.onboard import (
     Subject,
     layout_sum,
 )
-from marotte.links.boards.onboard.host_protocol import Conversation
+from marotte.links.boards.onboard.host_protocol import HostProtocol
 from marotte.links.boards.onboard.link import OnboardLink
 from marotte.links.onboard.layouts import layout_of
 
@@ -54,9 +54,9 @@ def test_packets_are_found_among_noise_however_the_bytes_are_cut(bodies, noise, 
 
 
 def test_a_host_refuses_another_version_and_survives_nonsense():
-    talk = Conversation(make_link("onboard:/dev/uno"))
+    protocol = HostProtocol(make_link("onboard:/dev/uno"))
     for subject in range(8):
-        talk.hear(Packet(0, subject, 1, b"x", is_from_host=False).encoded(), 0)
-    assert talk.errors == 1 and not talk.is_greeted
+        protocol.receive(Packet(0, subject, 1, b"x", is_from_host=False).encoded(), 0)
+    assert protocol.errors == 1 and not protocol.is_greeted
     with pytest.raises(BoardLost, match="speaks version 2 of the protocol"):
-        talk.hear(Packet(0, Subject.HELLO, 1, is_from_host=False, version=2).encoded(), 0)
+        protocol.receive(Packet(0, Subject.HELLO, 1, is_from_host=False, version=2).encoded(), 0)

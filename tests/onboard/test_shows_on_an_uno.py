@@ -178,7 +178,7 @@ def test_a_trigger_plays_it_again_and_a_host_takes_over_with_no_jump(unos, short
         bench.run(0.02)
 
     configs = PortMapping(opened.show.links[0], opened.rig).configs
-    positions = (host := host_of(bench, configs)).talk.positions()
+    positions = (host := host_of(bench, configs)).protocol.positions()
     assert 1450 < positions[0] < 1800 and level(bench, 7) == 0
     press(0.1)
     host.hold(positions, 0.5)

@@ -84,7 +84,7 @@ class Studio:
         for frame in range(round(seconds / FRAME_S)):
             self.machine.connect(self.bench.now_s)
             targets = [o.low + (o.high - o.low) * self.level for o in configs]
-            self.machine.tend(self.bench.now_s, True, targets, True)
+            self.machine.update(self.bench.now_s, True, targets, True)
             self.bench.sleep(FRAME_S)
             for number in (*self.bench.numbers, max(self.bench.numbers) + 1)[: 5 + self.is_dmx]:
                 self.judge(number, is_settled=frame * FRAME_S >= 0.3)

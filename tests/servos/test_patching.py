@@ -148,7 +148,7 @@ def test_a_seek_a_loop_and_a_new_engine_are_leaps_and_slow_or_dropped_frames_are
     feed.configure(PortMapping(make_link("simulated"), rig), rig)
 
     def leaps(tick, position):
-        feed.hear(Frame(rig.version, tick, position, True, frame_of(rig)), 0)
+        feed.receive(Frame(rig.version, tick, position, True, frame_of(rig)), 0)
         return feed.advance(0)[1]
 
     places = (1, 0), (2, 1), (3, 1), (9, 7), (10, 70), (11, 71), (12, 0), (1, 0)

@@ -40,7 +40,7 @@ def night(playlist, seconds, firings=(), loops=False):
     names = {start_s: name for name, (start_s, _) in spans.items()}
     for now_s in (step / 100 for step in range(seconds * 100)):
         fired = [trigger for at_s, trigger in firings if at_s == now_s]
-        for order in [Pause()] * (until_s == now_s) or playlist_runner.orders(transport, fired, now_s):
+        for order in [Pause()] * (until_s == now_s) or playlist_runner.commands(transport, fired, now_s):
             match order:
                 case Pause():
                     transport, until_s = replace(transport, mode="paused", runs=transport.runs + 1), None
@@ -85,8 +85,8 @@ def test_a_trigger_waits_for_the_routine_and_its_cooldown_unless_it_interrupts()
 def test_debounce(trigger, levels, firings_s):
     triggers, fired = Triggers([trigger]), []
     for now_s, level in enumerate(levels):
-        triggers.hear("gpio:5", level == "0", now_s)
-        triggers.hear(trigger.input, level == "1", now_s)
+        triggers.note_level("gpio:5", level == "0", now_s)
+        triggers.note_level(trigger.input, level == "1", now_s)
         fired += [now_s] * len(triggers.fired(now_s))
     assert fired == firings_s
 

@@ -23,7 +23,7 @@ class Bench:
         for tick in range(round(seconds * 60)):
             self.tick += 1
             if camera_hz and tick % (60 // camera_hz) == 0:
-                self.follower.hear(face(tick / 60) if callable(face) else face, self.tick / 60)
+                self.follower.add_reading(face(tick / 60) if callable(face) else face, self.tick / 60)
             poses.append(self.follower.pose(self.tick / 60))
         return poses
 

@@ -195,7 +195,7 @@ class Face:
                 supervisor = Supervisor(state, RunOptions(port=0, wake_for_frames=banner is not None))
                 run = stack.enter_context(supervisor.started())
                 while not (supervisor.has_voice and supervisor.frame):
-                    supervisor.tend()
+                    supervisor.poll()
             except Exception as error:
                 started.set_exception(error)
                 return
@@ -206,4 +206,4 @@ class Face:
                     banner.show(close_up(puppet.body, rig, supervisor.frame.values))
                 if not started.done():  # Only now, so that the program's first words fall below the face.
                     started.set_result(run.url)
-                supervisor.tend()
+                supervisor.poll()

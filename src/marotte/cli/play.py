@@ -61,7 +61,7 @@ def play(
         parse_specs("--input", inputs, parse_input),
     )
     playlist_runner = playlist and PlaylistRunner(playlist, *playlist_spans(opened, playlist), loop)
-    plan = RunOptions(
+    options = RunOptions(
         inputs=(*usual_controllers("gamepad"), *named),
         trigger_inputs=trigger_inputs(playlist, named) if playlist else (),
         triggers=tuple(trigger.input for trigger in playlist.triggers) if playlist else (),
@@ -71,15 +71,15 @@ def play(
         send_only_when_playing=not playlist,
         guest_orders=guest_orders(opened.show, guests, guests_at, join),
     )
-    require_specs_fit(opened, plan.inputs, plan.links)
+    require_specs_fit(opened, options.inputs, options.links)
     library = opened.library
     feed, end_s = flying_read(script, opened) if script else None, duration_s(opened.show, library)
     if seconds is None and record and not loop and not feed:
         seconds = end_s or None
     for problem in problems(opened):
         typer.echo(problem, err=True)
-    unpowered = {link.target for link in opened.show.links} | {spec.target for spec in plan.links}
-    if not power and unpowered - {spec.target for spec in plan.links if not needs_power(spec)}:
+    unpowered = {link.target for link in opened.show.links} | {spec.target for spec in options.links}
+    if not power and unpowered - {spec.target for spec in options.links if not needs_power(spec)}:
         typer.echo(
             "Power is off, so boards, the show's links and other machines get nothing. Add --power.", err=True
         )
@@ -89,7 +89,7 @@ def play(
 
     never_found: list[str] = []
 
-    def attend(supervisor: "Supervisor", run: "Run") -> None:
+    def while_running(supervisor: "Supervisor", run: "Run") -> None:
         hardware_monitor = HardwareMonitor(supervisor)
         if wait:
             hardware_monitor.wait_for_hardware()
@@ -104,8 +104,8 @@ def play(
         supervisor.publish(SetLoop(loop))
         supervisor.publish(RecordTake(0, seconds) if record else Play(seconds, past_end=bool(feed)))
         while not supervisor.transport.runs:
-            supervisor.tend()
-            hardware_monitor.tend()
+            supervisor.poll()
+            hardware_monitor.poll()
             if feed and supervisor.transport.mode != "paused":
                 for order in feed.orders(supervisor.prompting):
                     supervisor.publish(order)
@@ -123,7 +123,7 @@ def play(
         if state.stop_latch.is_set:
             typer.echo(f"STOP is on, so nothing plays. {how_to_clear}", err=True)
             raise typer.Exit(STOPPED_STATUS)
-        is_stopped = run_show(state, plan, attend).stopped
+        is_stopped = run_show(state, options, while_running).stopped
     for name in library.take_names():
         if name not in takes_before:
             print(f"Kept the take '{name}', {library.take(name).duration_s:.1f} s long.")

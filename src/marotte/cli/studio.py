@@ -55,7 +55,7 @@ def studio(
         if not no_browser:
             webbrowser.open(run.url)
 
-    def attend(supervisor: "Supervisor", run: "Run") -> None:
+    def while_running(supervisor: "Supervisor", run: "Run") -> None:
         nonlocal is_closed
         print(f"The studio is at {run.url}")
         threading.Thread(target=browse, args=(run,), daemon=True).start()  # Some browsers never return.
@@ -82,7 +82,7 @@ def studio(
             require_specs_fit(opened, named_inputs, named)
             controllers = usual_controllers("gamepad", "midi")
             orders = guest_orders(opened.show, guests, guests_at, join)
-            plan = RunOptions(
+            options = RunOptions(
                 host=host,
                 port=port,
                 inputs=(Spec("osc"), *named_inputs),
@@ -90,7 +90,7 @@ def studio(
                 links=named,
                 guest_orders=orders,
             )
-            run_show(state, plan, attend)
+            run_show(state, options, while_running)
     with closing(terminal), suppress(KeyboardInterrupt):
         if is_closed and isinstance(terminal, Terminal) and terminal.has_studios():
             for number, handler in handlers.items():
@@ -115,6 +115,6 @@ def _run_until_closed(supervisor: "Supervisor", terminal: "Terminal | TerminalCo
 
     supervisor.publish(Closable(terminal.port))
     while terminal.is_open():
-        if any(envelope.kind == CloseStudio.__name__ for envelope in supervisor.tend()):
+        if any(envelope.kind == CloseStudio.__name__ for envelope in supervisor.poll()):
             return True
     return False

@@ -41,5 +41,5 @@ class _Webcam(FaceSource):
             for seen in newest
         ]
 
-    def untangled(self, reading: Reading) -> Reading:
+    def corrected(self, reading: Reading) -> Reading:
         return face_mesh.untangle(reading)

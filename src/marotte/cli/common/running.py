@@ -17,19 +17,19 @@ from marotte.runtime.guests.guest_puppets import clear_guests
 from marotte.runtime.supervisor.supervisor import RunOptions, Supervisor
 
 
-def run_show(state: RunState, plan: RunOptions, attend: Callable[[Supervisor, Run], None]) -> Power:
-    """Until `attend` returns or a signal comes. The caller has claimed the show, and seen that it opens.
+def run_show(state: RunState, options: RunOptions, while_running: Callable[[Supervisor, Run], None]) -> Power:
+    """Until `while_running` returns or a signal comes. The caller has claimed and opened the show.
 
     Returns how Power and STOP stood at the end.
     """
     if sys.platform != "win32":  # Ctrl+Z would freeze every process, with STOP deaf and a switch left on.
         signal.signal(signal.SIGTSTP, signal.SIG_IGN)
-    supervisor = Supervisor(state, plan)
+    supervisor = Supervisor(state, options)
     with suppress(KeyboardInterrupt), supervisor.started() as run:
         try:
             for invitation in supervisor.hosting.invitations:
                 print(f"Guests join with: --join {invitation}", flush=True)
-            attend(supervisor, run)
+            while_running(supervisor, run)
         finally:
             for number in (signal.SIGINT, signal.SIGTERM):  # Impatience must not cut a take short.
                 signal.signal(number, signal.SIG_IGN)

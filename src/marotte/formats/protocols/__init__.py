@@ -1,1 +1,1 @@
-"""What travels over a wire or a network."""
+"""Encodes and decodes the messages of serial and network protocols."""

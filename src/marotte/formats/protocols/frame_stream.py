@@ -12,7 +12,7 @@ VERSION = 1
 MAX_DATAGRAM_BYTES = 1399
 
 _NUMBER, _NUMBER_BYTES = "%.7g", len("-1.234567e-30")
-_HEADING_BYTES = 170  # The most that `Heading` and the part's number take.
+_HEADING_BYTES = 170  # The most that `FrameHeader` and the part's number take.
 _LARGEST = 1e38
 
 

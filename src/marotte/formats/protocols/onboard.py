@@ -78,7 +78,7 @@ class Packet(NamedTuple):
 
 
 class PacketReader:
-    """Finds the sound packets in bytes that come in any pieces."""
+    """Finds the undamaged packets in bytes that come in any pieces."""
 
     def __init__(self) -> None:
         self.damaged = 0
@@ -195,7 +195,7 @@ class OrdersFrame(NamedTuple):
 
 
 class Report(NamedTuple):
-    standing: int
+    status: int
     missed: int  # Packets, since the hello.
     layout_sum: int
     fault: int  # The worst.
@@ -209,6 +209,6 @@ class Report(NamedTuple):
 
     @classmethod
     def decoded(cls, body: bytes) -> "Report":
-        standing, missed, total, fault, output, count = _REPORT.unpack_from(body)
+        status, missed, total, fault, output, count = _REPORT.unpack_from(body)
         words = struct.unpack(f"<{max(count, (len(body) - _REPORT.size) // 2)}H", body[_REPORT.size :])
-        return cls(standing, missed, total, fault, output, words[:count], words[count:])
+        return cls(status, missed, total, fault, output, words[:count], words[count:])

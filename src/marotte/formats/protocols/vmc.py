@@ -1,4 +1,4 @@
-"""The VMC protocol's words and axes, and the state that its messages build up."""
+"""The VMC protocol's addresses, names and axes, and the state that its messages build up."""
 
 from dataclasses import dataclass, field
 from typing import Any

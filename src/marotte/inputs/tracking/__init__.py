@@ -1,1 +1,1 @@
-"""Face trackers: where readings come from, and the one stage that they all pass through."""
+"""What all face trackers share: their settings, neutral face and smoothing."""

@@ -1,4 +1,4 @@
-"""The stage that all trackers share: neutral, mirror, strength, smoothing, and a hold on a lost face."""
+"""The processing that all trackers share: neutral, mirror, strength, smoothing, and a hold on a lost face."""
 
 import math
 from typing import Literal
@@ -37,7 +37,7 @@ class Follower:
         self._interval_s = 1 / 30
         self._is_easing = False
 
-    def hear(self, reading: Reading | None, now_s: float) -> None:
+    def add_reading(self, reading: Reading | None, now_s: float) -> None:
         """A value that is missing or not finite stays as it was."""
         finite = {name: value for name, value in (reading or {}).items() if math.isfinite(value)}
         if not finite:
@@ -49,7 +49,7 @@ class Follower:
         else:
             self._interval_s += (now_s - self._seen_s - self._interval_s) / 4
         self._seen_s, self._lost_s = now_s, now_s + 2 * self._interval_s + _SILENCE_S
-        self._latest |= self._source.untangled(self.neutral.measure(finite, now_s))
+        self._latest |= self._source.corrected(self.neutral.measure(finite, now_s))
         shown = self._shown()
         target = np.array([shown.get(name, 0.0) for name in FACE_VALUES]) * self.settings.strength
         glide_s = min(max(self._interval_s, _SHORTEST_GLIDE_S), _LONGEST_GLIDE_S)

@@ -1,4 +1,4 @@
-"""What trackers are told, and what they say."""
+"""The messages to and from trackers."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""What every tracker gives the shared stage."""
+"""The source of a tracker's readings."""
 
 from collections.abc import Collection
 
@@ -18,6 +18,6 @@ class FaceSource:
         """All that have come, waiting at most this long for one. None is a picture with no face."""
         raise NotImplementedError
 
-    def untangled(self, reading: Reading) -> Reading:
+    def corrected(self, reading: Reading) -> Reading:
         """Corrects what can be told apart only once the neutral has been taken away."""
         return reading

@@ -48,7 +48,7 @@ class TrackerInput(Input):
         self._poll_messages()
         now_s = time.monotonic()
         if readings:
-            follower.hear(readings[-1], now_s)
+            follower.add_reading(readings[-1], now_s)
         pose = follower.pose(now_s)
         if self._preferred:
             pose, self._streamed = {}, {}

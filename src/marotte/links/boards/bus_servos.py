@@ -1,4 +1,4 @@
-"""What Dynamixel and Feetech share: servos with ids on one half-duplex line, which can say where they are."""
+"""What Dynamixel and Feetech share: servos with ids on one half-duplex line, which report their positions."""
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,7 +13,7 @@ from marotte.links.boards.serial_link import SerialLink
 EVERY_ID = 0xFE
 READ, SYNC_WRITE = 0x02, 0x83
 
-_ANSWER_S = 0.1  # A USB adapter may sit on a reply for 16 ms.
+_ANSWER_S = 0.1  # A USB adapter may delay a reply for 16 ms.
 _ASK_EVERY_S = 0.045
 _MISSES_WHEN_GONE = 5
 _REPLY_BYTES = 20  # With the pause before it.
@@ -41,7 +41,7 @@ class Reply(NamedTuple):
 
 
 class BusServos(Board):
-    """A servo gets no torque until it has said where it is."""
+    """A servo gets no torque until it has reported its position."""
 
     torque: ClassVar[Register]
     goal: ClassVar[Register]
@@ -52,7 +52,7 @@ class BusServos(Board):
         raise NotImplementedError
 
     def replies(self, unread: bytearray) -> Iterator[Reply]:
-        """Takes them out of it."""
+        """Yields each whole reply, and removes its bytes from `unread`."""
         raise NotImplementedError
 
     def position_in(self, data: bytes) -> int:
@@ -66,7 +66,7 @@ class BusServos(Board):
         self._line, self._baud = SerialLine(link), link.baud or link.usual_baud
         self.name = f"{link.title} on {self._line.device}"
         self._unread = bytearray()
-        self._is_met = False
+        self._is_started = False
         self._stiff: set[int] = set()
         self._faults: dict[int, str] = {}
         self._misses: dict[int, int] = {}
@@ -77,7 +77,7 @@ class BusServos(Board):
 
     def configure(self, configs: Sequence[PortConfig]) -> None:
         self._ids = [config.number for config in configs]
-        if self._is_met and set(self._ids) - self._misses.keys():
+        if self._is_started and set(self._ids) - self._misses.keys():
             raise BoardChanged("it has a new servo")
 
     def positions(self) -> dict[int, float]:
@@ -86,13 +86,13 @@ class BusServos(Board):
             for _ in range(2):
                 if id not in self.measured:
                     self._ask(b"", id, self.present)
-                    self._line.wait_for(self._take_in, _ANSWER_S)
-        self._asked, self._is_met = None, True
+                    self._line.wait_for(self._read_replies, _ANSWER_S)
+        self._asked, self._is_started = None, True
         if self._ids and not self.measured:
             remedy = "Check their supply and their ids, or set the link's baud"
             raise BoardLost(f"no servo answers on {self._line.device} at {self._baud} baud. {remedy}")
         self._line.write(b"".join(self._set_all(register, self.measured, 0) for register in self.cleared))
-        self._sum_up()
+        self._update_problem()
         return dict(self.measured)
 
     def is_busy(self) -> bool:
@@ -114,7 +114,7 @@ class BusServos(Board):
             self._line.write(data)
 
     def listen(self) -> None:
-        self._take_in()
+        self._read_replies()
         if self._asked and time.monotonic() > self._asked_s + _ANSWER_S:
             id, self._asked = self._asked[0], None
             if id in self.measured:
@@ -131,28 +131,28 @@ class BusServos(Board):
         self._asked, self._asked_s = (id, register), time.monotonic()
         self._line.write(before + self.request, _REPLY_BYTES)
 
-    def _take_in(self) -> bool:
-        """Whether the question has been answered."""
+    def _read_replies(self) -> bool:
+        """Returns whether the last request has been answered."""
         self._unread += self._line.read()
         for reply in self.replies(self._unread):
             if self._asked and (reply.id, len(reply.data)) == (self._asked[0], self._asked[1].size_bytes):
                 register, self._asked = self._asked[1], None
-                self._learn(reply, register)
+                self._apply_reply(reply, register)
         return self._asked is None
 
-    def _learn(self, reply: Reply, register: Register) -> None:
+    def _apply_reply(self, reply: Reply, register: Register) -> None:
         id = reply.id
         self.errors += bool(reply.fault) and reply.fault != self._faults.get(id)
         self._misses[id], self._faults[id] = 0, reply.fault
         if register == self.present:
-            if self._is_met and id not in self.measured:
+            if self._is_started and id not in self.measured:
                 raise BoardLost(f"the servo with the id {id} has come back")
             self.measured[id] = self.position_in(reply.data)
         elif self._was_stiff and not reply.data[0] and not reply.fault:
             raise BoardLost(f"the servo with the id {id} has restarted. Check its supply")
-        self._sum_up()
+        self._update_problem()
 
-    def _sum_up(self) -> None:
+    def _update_problem(self) -> None:
         faults = {**self._faults, **{id: "does not answer" for id in self._ids if id not in self.measured}}
         self.problem = "; ".join(
             f"id {id} {fault}" for id, fault in faults.items() if fault and id in self._ids

@@ -87,7 +87,7 @@ class FirmataBoard(Board):
         self._line, self._input_numbers = SerialLine(link), link.inputs
         self.name = f"Firmata on {self._line.device}"
         self._unread = b""
-        self._is_met = False
+        self._is_started = False
         self._heard_s = self._asked_s = 0.0
         self._abilities: list[bytes] = []  # Each pin's modes.
         self._pulsing: dict[int, float | None] = {}  # As the board has answered.
@@ -100,7 +100,7 @@ class FirmataBoard(Board):
         able = sorted((o for o in servos if o not in unable), key=lambda o: o.number not in self._attached)
         excess = able[self._most_servos :] if self._abilities else []
         self._configs = [config for config in configs if config not in (*unable, *excess)]
-        self._unfitness = self.problem = (
+        self._pin_problem = self.problem = (
             f"pin {unable[0].number} of this board cannot drive a {unable[0].kind}"
             if unable
             else f"this board drives only {self._most_servos} servos, so pin {excess[0].number} is left out"
@@ -118,7 +118,7 @@ class FirmataBoard(Board):
         questions = b"".join(_sysex(_ASK_STATE, pin) for pin in sorted(pins))
         self._ask(questions, lambda: pins <= self._pulsing.keys(), _ANSWER_S)
         found = {pin: width_us for pin, width_us in self._pulsing.items() if width_us and pin in pins}
-        self._modes, self._is_met, self._heard_s = dict.fromkeys(found, POSITION), True, time.monotonic()
+        self._modes, self._is_started, self._heard_s = dict.fromkeys(found, POSITION), True, time.monotonic()
         self._has_been_full = len(found) >= self._most_servos
         self._line.write(self._input_requests() if found else self._reset())
         return found
@@ -137,7 +137,7 @@ class FirmataBoard(Board):
         data = b"".join(map(self._detach, limp))
         if self._has_been_full and not self._attached:
             data += self._reset()
-        self.problem = self._unfitness
+        self.problem = self._pin_problem
         for config in self._configs:
             if (value := outputs[config.number]) is not None:
                 data += self._command(config, value)
@@ -146,7 +146,7 @@ class FirmataBoard(Board):
         self._line.write(data)
 
     def listen(self) -> None:
-        self._take_in()
+        self._read_replies()
         if self._asked_s > self._heard_s + _SILENT_S:
             raise BoardLost("the board has stopped answering")
 
@@ -209,26 +209,26 @@ class FirmataBoard(Board):
 
     def _ask(self, question: bytes, answer: Callable[[], object], wait_s: float) -> bool:
         def is_answered() -> bool:
-            self._take_in()
+            self._read_replies()
             return bool(answer())
 
         self._line.write(question)
         return self._line.wait_for(is_answered, wait_s)
 
-    def _take_in(self) -> None:
+    def _read_replies(self) -> None:
         data, end = self._unread + self._line.read(), 0
         for match in _MESSAGE.finditer(data):
-            self._hear(match[0])
+            self._apply_message(match[0])
             end = match.end()
         self._unread = data[end:][-_LONGEST_MESSAGE_BYTES:]
 
-    def _hear(self, message: bytes) -> None:
+    def _apply_message(self, message: bytes) -> None:
         command, *data = message[1:-1] if message[0] == 0xF0 else message
         if message[0] == _VERSION:
             self._heard_s = time.monotonic()
         elif command >= _ANALOG and command - _ANALOG in self._input_numbers:
             self.inputs[command - _ANALOG] = min((data[0] | data[1] << 7) / 1023, 1)
-        elif command == _NAME and self._is_met:  # Never asked for, so it has booted.
+        elif command == _NAME and self._is_started:  # Never asked for, so it has booted.
             raise BoardLost("the board has restarted. Give the servos a supply of their own")
         elif command == _ABILITIES:
             self._abilities = [pin[::2] for pin in bytes(data).split(b"\x7f")[:-1]]

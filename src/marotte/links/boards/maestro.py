@@ -90,7 +90,7 @@ class MaestroBoard(Board):
 
     def positions(self) -> dict[int, float]:
         self._line.write(_GREETING)
-        self._line.wait_for(lambda: self._take_in(2), _ANSWER_S)
+        self._line.wait_for(lambda: self._read_replies(2), _ANSWER_S)
         self._answers = self._ask_now(_GET_ERRORS) is not None
         if not self._answers:
             self.problem, self.is_silent = FACTORY_MODE, True
@@ -118,7 +118,7 @@ class MaestroBoard(Board):
         self._line.write(b"".join(commands) + self._questions())
 
     def listen(self) -> None:
-        is_whole = self._take_in(2 * len(self._asked) + 2)
+        is_whole = self._read_replies(2 * len(self._asked) + 2)
         if self._unread and not self._answers:
             raise BoardChanged("it has begun to answer")
         if self._asked_s is None:
@@ -129,7 +129,7 @@ class MaestroBoard(Board):
             )
             self._unread.clear()
             self._asked_s, self._heard_s = None, time.monotonic()
-            self._learn(values, errors)
+            self._apply_reply(values, errors)
         elif time.monotonic() > self._asked_s + _SILENT_S:
             if self._answers:
                 raise BoardLost("the Maestro has stopped answering")
@@ -161,7 +161,7 @@ class MaestroBoard(Board):
         self._asked_s = time.monotonic()
         return b"".join(bytes([_GET_POSITION, number]) for number, _ in self._asked) + bytes([_GET_ERRORS])
 
-    def _learn(self, values: list[int], errors: int) -> None:
+    def _apply_reply(self, values: list[int], errors: int) -> None:
         if errors or len(values) != len(self._asked):  # Its channels have gone home, so it is opened again.
             named = [name for bit, name in enumerate(_ERRORS) if errors >> bit & 1]
             raise BoardLost(f"the Maestro reported {' and '.join(named) or 'something unasked'}")
@@ -176,14 +176,14 @@ class MaestroBoard(Board):
                 )
 
     def _ask_now(self, *command: int) -> int | None:
-        self._take_in(0)
+        self._read_replies(0)
         self._unread.clear()
         self._line.write(bytes(command))
-        is_answered = self._line.wait_for(lambda: self._take_in(2), _ANSWER_S)
+        is_answered = self._line.wait_for(lambda: self._read_replies(2), _ANSWER_S)
         answer = int.from_bytes(self._unread[:2], "little") if is_answered else None
         self._unread.clear()
         return answer
 
-    def _take_in(self, wanted_bytes: int) -> bool:
+    def _read_replies(self, wanted_bytes: int) -> bool:
         self._unread += self._line.read()
         return len(self._unread) >= wanted_bytes

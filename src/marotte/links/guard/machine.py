@@ -1,4 +1,4 @@
-"""A guard and its board: opens it while there is reason to, and again when it comes back after a loss."""
+"""A guard and its board. The board is open while it must be driven or made safe, and is reopened if lost."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from marotte.links.boards.dmx import DmxGuard, DmxLink
 from marotte.links.guard.guard import JOG_SPEED_US_S, Guard
 
 # "leave" only turns switches off, on a board that was out of reach when it should have been parked.
-Order = Literal["off", "follow", "hold", "park", "leave", "limp"]
+MachineMode = Literal["off", "follow", "hold", "park", "leave", "limp"]
 
 _RETRY_S = 0.5
 _SETTLE_S = 0.3  # For the shafts to get where the last pulses asked, before they go limp.
@@ -26,10 +26,12 @@ def guard_for(link: BoardLink, configs: Sequence[PortConfig]) -> Guard:
 
 
 class Machine:
+    """Call `connect` and `update` again and again. `power` and `go_limp` set its `mode`."""
+
     def __init__(self, link: BoardLink, configs: Sequence[PortConfig]) -> None:
         self.link = link
         self.guard = guard_for(link, configs)
-        self.order: Order = "off"
+        self.mode: MachineMode = "off"
         self.board: Board | None = None
         self.has_driven = False  # This process or a killed one.
         self.lost = ""  # Why there is no board.
@@ -52,44 +54,48 @@ class Machine:
     def power(self, is_on: bool, is_stopped: bool) -> None:
         """Nothing but Power ends the hold that STOP began."""
         if is_on and not is_stopped:
-            if self.order != "follow":
-                self.order, self._retry_s = "follow", 0.0
+            if self.mode != "follow":
+                self.mode, self._retry_s = "follow", 0.0
                 self.guard.admit()
                 self.guard.ramp()
-        elif is_stopped and self.order in ("follow", "park"):
-            self.order = "hold" if self.board else self._order_without_board()
-        elif self.order == "follow":
-            self.order, self._parked_s = "park" if self.board else self._order_without_board(), 0.0
+        elif is_stopped and self.mode in ("follow", "park"):
+            self.mode = "hold" if self.board else self._mode_without_board()
+        elif self.mode == "follow":
+            self.mode, self._parked_s = "park" if self.board else self._mode_without_board(), 0.0
 
     def go_limp(self) -> None:
-        """Where it stands, for a machine that STOP caught straining."""
-        if self.order == "hold":
-            self.order = "limp"
+        """Releases the servos where they are. It has effect only while STOP holds them."""
+        if self.mode == "hold":
+            self.mode = "limp"
 
     def resume(self, positions: Mapping[int, float], was_engaged: bool, is_stopped: bool) -> None:
-        """Where an earlier process left off."""
+        """Takes over from an earlier process. If that `was_engaged`, the board is opened to make it safe."""
         self.guard.remember(positions, was_engaged)
         if was_engaged:
             self.has_driven = True
-            self.order = "hold" if is_stopped else "leave"
+            self.mode = "hold" if is_stopped else "leave"
 
     def connect(self, now_s: float) -> bool:
         """Returns whether it tried, which may have taken seconds."""
-        if self.board or self.order == "off" or now_s < self._retry_s:
+        if self.board or self.mode == "off" or now_s < self._retry_s:
             return False
         try:
             self.board, self._opened_as = self.link.open(), self.link
-            reach = self._reach()
-            lit = [] if self.board.is_guarded else [o for o in self._gone(reach) if o.output != POSITION]
-            self._configured = lit + [o for o in reach if all(o.number != other.number for other in lit)]
+            wanted = self._board_configs()
+            lit = (
+                []
+                if self.board.is_guarded
+                else [o for o in self._removed_from(wanted) if o.output != POSITION]
+            )
+            self._configured = lit + [o for o in wanted if all(o.number != other.number for other in lit)]
             self.board.configure(self._configured)
             self.guard.start_from(self.board.positions())
             self.lost, self.written_s = "", 0.0
         except (BoardLost, OSError) as error:
-            self._lose(error, now_s)
+            self._on_lost(error, now_s)
         return True
 
-    def tend(self, now_s: float, is_due: bool, targets: Sequence[float] | None, is_rolling: bool) -> bool:
+    def update(self, now_s: float, is_due: bool, targets: Sequence[float] | None, is_rolling: bool) -> bool:
         """Returns whether a frame was written. There are no `targets` while the engine is lost."""
         if self.board is None:
             return False
@@ -100,35 +106,35 @@ class Machine:
             self._write(self.board, now_s, targets, is_rolling)
         except (BoardLost, OSError) as error:
             self._losses += not isinstance(error, BoardChanged)
-            self._lose(error, now_s)
+            self._on_lost(error, now_s)
             return False
         return True
 
     def close(self) -> None:
         self._close()
-        self.order, self._configured = "off", []
+        self.mode, self._configured = "off", []
 
     def _write(self, board: Board, now_s: float, targets: Sequence[float] | None, is_rolling: bool) -> None:
         """Ports that have gone are turned off in a frame of their own, before the board forgets them."""
-        if self.order != "follow":
+        if self.mode != "follow":
             self.guard.darken()
-        gone = self._gone(reach := self._reach())
+        gone = self._removed_from(wanted := self._board_configs())
         is_reopening = self.link.opening_settings != self._opened_as.opening_settings
-        if not gone and reach != self._configured:
-            self._configured = reach
-            board.configure(reach)
+        if not gone and wanted != self._configured:
+            self._configured = wanted
+            board.configure(wanted)
         if is_reopening:
             stepped, is_done = self.guard.interrupt(), False
         else:
             stepped, is_done = self._step(board, now_s, targets, is_rolling)
         outputs = {o.number: o.off if o in gone else stepped[o.number] for o in self._configured}
         self.has_driven = True
-        board.write(outputs, self.order in ("hold", "leave", "limp"))
+        board.write(outputs, self.mode in ("hold", "leave", "limp"))
         self.guard.on_sent(outputs)
         self.written_s, self.writes = now_s, self.writes + 1
         if gone:
-            self._configured = reach
-            board.configure(reach)
+            self._configured = wanted
+            board.configure(wanted)
         if is_reopening:
             self._close()
         elif is_done and not gone:
@@ -142,42 +148,42 @@ class Machine:
         guard.note_measured(board.measured)
         if elapsed_s > _STALL_S:
             guard.ramp()
-        if self.order == "follow" and targets is not None:
+        if self.mode == "follow" and targets is not None:
             parks = [config.park for config in self._configs for _ in config.follows]
             return guard.follow(parks if self.link.stay_parked else targets, elapsed_s, is_rolling), False
-        if self.order == "limp":
+        if self.mode == "limp":
             return guard.let_go(), True
-        if self.order != "park":
-            return guard.hold(elapsed_s, is_dark=self.order != "follow"), self.order == "leave"
+        if self.mode != "park":
+            return guard.hold(elapsed_s, is_dark=self.mode != "follow"), self.mode == "leave"
         outputs = guard.park(elapsed_s)
         self._parked_s += elapsed_s * guard.is_parked
         is_done = self._parked_s > _SETTLE_S
         return guard.let_go() if is_done and not self.link.hold_parked else outputs, is_done
 
-    def _gone(self, reach: Sequence[PortConfig]) -> list[PortConfig]:
-        if reach == self._configured:
+    def _removed_from(self, wanted: Sequence[PortConfig]) -> list[PortConfig]:
+        if wanted == self._configured:
             return []
-        kept = {config.wiring for config in reach}
+        kept = {config.wiring for config in wanted}
         return [config for config in self._configured if config.wiring not in kept]
 
-    def _reach(self) -> list[PortConfig]:
+    def _board_configs(self) -> list[PortConfig]:
         """A board with limits of its own must let a servo be jogged past its ends, and come back."""
-        scale, reach = self.link.board.scale, self.guard.configs
-        for place, config in enumerate(reach):
+        scale, wanted = self.link.board.scale, self.guard.configs
+        for place, config in enumerate(wanted):
             servo = self.guard.motors.get(config.number)
             if servo and (servo.jog is not None or not config.low <= servo.position <= config.high):
-                reach[place] = replace(config, low=scale.lowest, high=scale.highest)
-        return reach
+                wanted[place] = replace(config, low=scale.lowest, high=scale.highest)
+        return wanted
 
-    def _lose(self, error: BoardLost | OSError, now_s: float) -> None:
+    def _on_lost(self, error: BoardLost | OSError, now_s: float) -> None:
         self.lost = str(error) if isinstance(error, BoardLost) else f"the board has gone ({error})"
         self._retry_s = now_s if isinstance(error, BoardChanged) else now_s + _RETRY_S
         self._close()
         self.guard.interrupt()
-        if self.order == "park":
-            self.order = self._order_without_board()
+        if self.mode == "park":
+            self.mode = self._mode_without_board()
 
-    def _order_without_board(self) -> Order:
+    def _mode_without_board(self) -> MachineMode:
         is_lit = self.has_driven and any(o.output != POSITION for o in (*self._configs, *self._configured))
         return "leave" if is_lit else "off"
 

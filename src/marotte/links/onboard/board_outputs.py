@@ -36,12 +36,12 @@ _KINDS: dict[int, str] = {
 _PROTOCOL = BoardFacts("output", range(PORTS_A_BOARD))  # What a host's numbers and positions are in.
 _UNFED_S = 1 / 40  # Between writes, when no frame comes.
 # Frames have kept their acceleration at the host. To limit it as tightly again would only make them late.
-_LEEWAY = 16
+_ACCELERATION_MARGIN = 16
 
 
 class FarOutputs:
-    def __init__(self, link: BoardLink, tell: Callable[[str], None]) -> None:
-        self.local = LocalBoard(link, tell)
+    def __init__(self, link: BoardLink, log: Callable[[str], None]) -> None:
+        self.local = LocalBoard(link, log)
         self.layouts: dict[int, PortLayout] = {}
         self.is_stopped = False
         self._link, self._conversion = link, Conversion(_PROTOCOL, link.board)
@@ -100,7 +100,7 @@ class FarOutputs:
             self._placed.discard(self._conversion.number(output))
             self._goals.pop(self._conversion.number(output), None)
         if is_another and self._mode != "following":
-            self.local.meet_afresh(now_s)
+            self.local.reopen(now_s)
         self._limit()
         held = [servo.config for servo in self._guard.removed.values() if servo.is_held]
         self.local.configure([*self._configs.values(), *held], now_s)
@@ -111,7 +111,7 @@ class FarOutputs:
         for output, config in self._configs.items():
             kind, value = frame.orders[output] if output < len(frame.orders) else (0, 0)
             if not value or _KINDS.get(kind) == config.kind:
-                self._obey(config, value)
+                self._apply(config, value)
 
     def brake(self) -> None:
         self._change_to("braking")
@@ -119,9 +119,9 @@ class FarOutputs:
     def make_safe(self) -> None:
         self._change_to("braking" if self.is_stopped else "parking")
 
-    def tend(self, now_s: float) -> None:
-        if (positions := self.local.tend(now_s)) is not None:
-            self._meet(positions)
+    def update(self, now_s: float) -> None:
+        if (positions := self.local.update(now_s)) is not None:
+            self._note_positions(positions)
         is_due = self._is_due or now_s >= self._written_s + _UNFED_S
         if self._is_driving and is_due and self.local.is_free(now_s):
             self._write(self._step(now_s - self._written_s), now_s)
@@ -176,7 +176,7 @@ class FarOutputs:
         config = PortConfig(number, kind, low, high, park, speed, acceleration, motor=motor_of(layout))
         return config, Fault.NONE if [low, high] == asked[:2] else Fault.NARROWED
 
-    def _obey(self, config: PortConfig, value: int) -> None:
+    def _apply(self, config: PortConfig, value: int) -> None:
         number, servo = config.number, self._guard.motors.get(config.number)
         if servo is None:
             level = value / MOST_VALUE if config.output == LEVEL else float(value > 0)
@@ -199,15 +199,15 @@ class FarOutputs:
             self._limit()
 
     def _limit(self) -> None:
-        leeway = _LEEWAY if self._mode == "following" else 1
+        margin = _ACCELERATION_MARGIN if self._mode == "following" else 1
         self._guard.configure(
-            [replace(o, acceleration=o.acceleration * leeway) for o in self._configs.values()]
+            [replace(o, acceleration=o.acceleration * margin) for o in self._configs.values()]
         )
         self._guard.admit(is_waking=False)
         if self._mode != "following":
             self._guard.on_driving()
 
-    def _meet(self, positions: dict[int, float]) -> None:
+    def _note_positions(self, positions: dict[int, float]) -> None:
         for number, servo in self._guard.motors.items():
             servo.position, servo.velocity = positions.get(number, servo.position), 0.0
         self._placed |= positions.keys()

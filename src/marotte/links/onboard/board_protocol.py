@@ -22,23 +22,23 @@ from marotte.links.onboard.board_outputs import FarOutputs
 
 
 class FarEnd:
-    def __init__(self, link: BoardLink, address: int, tell: Callable[[str], None]) -> None:
-        self.outputs = FarOutputs(link, tell)
-        self._address, self._tell = address, tell
+    def __init__(self, link: BoardLink, address: int, log: Callable[[str], None]) -> None:
+        self.outputs = FarOutputs(link, log)
+        self._address, self._log = address, log
         self._host: int | None = None
         self._sender: object = None
         self._number = self._missed = 0
         self._is_claimed = False
         self._fed_s: float | None = None
 
-    def take(self, packet: Packet, sender: object, now_s: float) -> Packet | None:
+    def receive(self, packet: Packet, sender: object, now_s: float) -> Packet | None:
         """Returns the answer, if there is one. While one sender is feeding it, others are ignored."""
-        is_intruding = sender != self._sender and self._fed_s is not None
-        if not packet.is_from_host or packet.address != self._address or is_intruding:
+        is_other_host = sender != self._sender and self._fed_s is not None
+        if not packet.is_from_host or packet.address != self._address or is_other_host:
             return None
         if packet.version == VERSION:
             with suppress(struct.error):
-                self._obey(packet, sender, now_s)
+                self._apply(packet, sender, now_s)
         if not packet.asks:
             return None
         if packet.version != VERSION or packet.subject == Subject.HELLO:
@@ -47,20 +47,18 @@ class FarEnd:
             subject, body = Subject.REPORT, self._report(sender).encoded()
         return Packet(self._address, subject, packet.number, body, is_from_host=False)
 
-    def tend(self, now_s: float) -> None:
+    def update(self, now_s: float) -> None:
         if self._fed_s is not None and (now_s > self._fed_s + WATCHDOG_S or self.outputs.local.is_lost):
-            self.give_up()
-        self.outputs.tend(now_s)
+            self.drop_host()
+        self.outputs.update(now_s)
 
-    def give_up(self) -> None:
+    def drop_host(self) -> None:
         if self._fed_s is not None:
-            self._tell(
-                "No frames: holding, after STOP." if self.outputs.is_stopped else "No frames: parking."
-            )
+            self._log("No frames: holding, after STOP." if self.outputs.is_stopped else "No frames: parking.")
         self._fed_s, self._is_claimed = None, False
         self.outputs.make_safe()
 
-    def _obey(self, packet: Packet, sender: object, now_s: float) -> None:
+    def _apply(self, packet: Packet, sender: object, now_s: float) -> None:
         if packet.subject == Subject.HELLO and (hello := HostHello.decoded(packet.body)).host != self._host:
             self._host, self._sender, self._number = hello.host, sender, packet.number
             self._missed, self._is_claimed = 0, False
@@ -70,7 +68,7 @@ class FarEnd:
         self._number, self._missed = packet.number, (self._missed + step - 1) % 0x10000
         if packet.subject == Subject.CLAIM and not self.outputs.local.is_lost:
             if not self._is_claimed:
-                self._tell("A show has connected.")
+                self._log("A show has connected.")
             self._is_claimed, self._fed_s = True, now_s
             self.outputs.brake()
         elif packet.subject == Subject.PORT and self._is_claimed:
@@ -81,9 +79,9 @@ class FarEnd:
 
     def _report(self, sender: object) -> Report:
         outputs, is_met = self.outputs, self._host is not None and sender == self._sender
-        standing = BoardStatus.MET * is_met | BoardStatus.CLAIMED * self._is_claimed
-        standing |= BoardStatus.STILL * outputs.is_still | BoardStatus.STOPPED * outputs.is_stopped
+        status = BoardStatus.MET * is_met | BoardStatus.CLAIMED * self._is_claimed
+        status |= BoardStatus.STILL * outputs.is_still | BoardStatus.STOPPED * outputs.is_stopped
         total = layout_sum(outputs.layouts.values())
         return Report(
-            standing, self._missed, total, *outputs.worst_fault(), outputs.positions(), outputs.levels()
+            status, self._missed, total, *outputs.worst_fault(), outputs.positions(), outputs.levels()
         )

@@ -14,10 +14,10 @@ _GATHER_S = 0.1  # Ports come a few at a time, and one opening should do for the
 
 
 class LocalBoard:
-    def __init__(self, link: BoardLink, tell: Callable[[str], None]) -> None:
+    def __init__(self, link: BoardLink, log: Callable[[str], None]) -> None:
         self.board: Board | None = None
         self.is_lost = False
-        self._link, self._tell, self._told = link, tell, ""
+        self._link, self._log, self._logged = link, log, ""
         self._configs: Sequence[PortConfig] = ()
         self._opener = ThreadPoolExecutor(1)
         self._opening: Future[tuple[Board, dict[int, float]]] | None = None
@@ -27,22 +27,22 @@ class LocalBoard:
     def want_inputs(self, inputs: tuple[int, ...], now_s: float) -> None:
         if inputs != self._link.inputs:
             self._link = replace(self._link, inputs=inputs)
-            self.meet_afresh(now_s)
+            self.reopen(now_s)
 
     def configure(self, configs: Sequence[PortConfig], now_s: float) -> None:
         self._configs, self._is_stale = configs, True
         self._attempt(lambda board: board.configure(configs), now_s)
 
-    def meet_afresh(self, now_s: float) -> None:
+    def reopen(self, now_s: float) -> None:
         """A board tells where its servos are only as it is opened."""
         self._close()
         self._is_stale, self._open_s = True, now_s + _GATHER_S
 
-    def tend(self, now_s: float) -> dict[int, float] | None:
+    def update(self, now_s: float) -> dict[int, float] | None:
         """Returns its servos' positions if it has just been opened."""
         self._attempt(lambda board: board.listen(), now_s)
         if self.board:
-            self._say(f"Driving {self.board.name}{self.board.problem and ', but '}{self.board.problem}.")
+            self._log_once(f"Driving {self.board.name}{self.board.problem and ', but '}{self.board.problem}.")
         elif self._opening is None and now_s >= self._open_s:
             self._opening, self._is_stale = self._opener.submit(_opened, self._link, self._configs), False
         elif self._opening and self._opening.done():
@@ -50,7 +50,7 @@ class LocalBoard:
             try:
                 self.board, positions = opening.result()
             except (BoardLost, OSError) as error:
-                self._lose(error, now_s)
+                self._on_lost(error, now_s)
                 return None
             self.is_lost = False
             if not self._is_stale:
@@ -75,23 +75,23 @@ class LocalBoard:
         try:
             return self.board and act(self.board)
         except (BoardLost, OSError) as error:
-            self._lose(error, now_s)
+            self._on_lost(error, now_s)
             return None
 
-    def _lose(self, error: Exception, now_s: float) -> None:
+    def _on_lost(self, error: Exception, now_s: float) -> None:
         self._close()
         self.is_lost, self._open_s = True, now_s + _RETRY_S
-        self._say(f"Waiting for {self._link.to}: {error}.")
+        self._log_once(f"Waiting for {self._link.to}: {error}.")
 
     def _close(self) -> None:
         if self.board:
             self.board.close()
         self.board = None
 
-    def _say(self, text: str) -> None:
-        if text != self._told:
-            self._tell(text)
-        self._told = text
+    def _log_once(self, text: str) -> None:
+        if text != self._logged:
+            self._log(text)
+        self._logged = text
 
 
 def _opened(link: BoardLink, configs: Sequence[PortConfig]) -> tuple[Board, dict[int, float]]:

@@ -1,4 +1,4 @@
-"""`marotte onboard` at work: it listens on UDP or a serial port until it is interrupted, and then parks."""
+"""The loop of `marotte onboard`: it listens on UDP or a serial port until interrupted, then parks."""
 
 import select
 import socket
@@ -28,47 +28,47 @@ class UdpListener:
             self._udp.close()
             raise MarotteError(
                 f"Cannot listen on {spec.host}:{spec.port}: {error.strerror}. "
-                "Give one of this machine's own addresses, and a port that is free."
+                "Give one of this computer's own addresses, and a port that is free."
             ) from None
         self._udp.setblocking(False)
 
-    def attend(self, far_end: FarEnd) -> None:
+    def poll(self, far_end: FarEnd) -> None:
         select.select([self._udp], [], [], _WAIT_S)
         deadline_s = time.monotonic() + _WAIT_S
         with suppress(OSError):
             while time.monotonic() < deadline_s:
                 datagram, sender = self._udp.recvfrom(2048)
                 for packet in PacketReader().read(datagram):
-                    if answer := far_end.take(packet, sender, time.monotonic()):
+                    if answer := far_end.receive(packet, sender, time.monotonic()):
                         self._udp.sendto(answer.encoded(), sender)
 
 
 class SerialListener:
     """A port that is unplugged is waited for."""
 
-    def __init__(self, link: SerialLink, tell: Callable[[str], None]) -> None:
-        self._link, self._tell, self._reader = link, tell, PacketReader()
+    def __init__(self, link: SerialLink, log: Callable[[str], None]) -> None:
+        self._link, self._log, self._reader = link, log, PacketReader()
         self._line: SerialLine | None = None
-        self._retry_s, self._told = 0.0, ""
+        self._retry_s, self._logged = 0.0, ""
 
-    def attend(self, far_end: FarEnd) -> None:
+    def poll(self, far_end: FarEnd) -> None:
         time.sleep(_WAIT_S / 2)
         try:
             if self._line is None and time.monotonic() >= self._retry_s:
-                self._line, self._told = SerialLine(self._link), ""
+                self._line, self._logged = SerialLine(self._link), ""
             if self._line:
-                self._converse(self._line, far_end)
+                self._exchange(self._line, far_end)
         except (BoardLost, OSError) as error:
             if self._line:
                 self._line.close()
-            if str(error) != self._told:
-                self._tell(f"Waiting for the line: {error}.")
-            self._line, self._retry_s, self._told = None, time.monotonic() + _RETRY_S, str(error)
+            if str(error) != self._logged:
+                self._log(f"Waiting for the line: {error}.")
+            self._line, self._retry_s, self._logged = None, time.monotonic() + _RETRY_S, str(error)
 
-    def _converse(self, line: SerialLine, far_end: FarEnd) -> None:
+    def _exchange(self, line: SerialLine, far_end: FarEnd) -> None:
         answer = None
         for packet in self._reader.read(line.read()):
-            own = far_end.take(packet, None, time.monotonic())
+            own = far_end.receive(packet, None, time.monotonic())
             answer = own if packet.asks else answer  # A later question to another board ends its turn.
         if answer and not line.is_busy():
             line.write(answer.encoded())
@@ -77,12 +77,12 @@ class SerialListener:
 def serve(listener: UdpListener | SerialListener, far_end: FarEnd, is_ending: Callable[[], bool]) -> None:
     try:
         while not is_ending():
-            listener.attend(far_end)
-            far_end.tend(time.monotonic())
+            listener.poll(far_end)
+            far_end.update(time.monotonic())
     finally:
-        far_end.give_up()
+        far_end.drop_host()
         deadline_s = time.monotonic() + _PARKING_S
         while not far_end.outputs.is_safe and time.monotonic() < deadline_s:
-            far_end.tend(time.monotonic())
+            far_end.update(time.monotonic())
             time.sleep(_WAIT_S)
         far_end.outputs.local.close()

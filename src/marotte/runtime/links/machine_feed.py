@@ -1,4 +1,4 @@
-"""What the engine's frames ask of a machine, at its own time offset."""
+"""Turns the engine's frames into the ports' targets, delayed by the link's time offset."""
 
 from marotte.document.links.port_mapping import PortMapping
 from marotte.ipc.datagrams import Frame
@@ -29,7 +29,7 @@ class MachineFeed:
             self._targets = None
         return not is_current or before != self._targets
 
-    def hear(self, frame: Frame | None, now_s: float) -> None:
+    def receive(self, frame: Frame | None, now_s: float) -> None:
         self.delay.add(frame, now_s)
         self._heard_s = now_s if frame else self._heard_s
 

@@ -15,7 +15,7 @@ class MachineMemory:
     def __init__(self, run_folder: Path, target: str) -> None:
         self._path = run_folder / f"servos-{blake2b(target.encode(), digest_size=6).hexdigest()}.json"
 
-    def recall(self, configs: Sequence[PortConfig]) -> dict[int, float]:
+    def load(self, configs: Sequence[PortConfig]) -> dict[int, float]:
         """A position beyond a port's ends may be another servo's."""
         try:
             positions = msgspec.json.decode(self._path.read_bytes(), type=dict[int, float])
@@ -25,6 +25,6 @@ class MachineMemory:
             o.number: positions[o.number] for o in configs if o.low <= positions.get(o.number, -1) <= o.high
         }
 
-    def keep(self, positions: dict[int, float]) -> None:
+    def save(self, positions: dict[int, float]) -> None:
         with suppress(OSError), replacing(self._path) as partial:
             partial.write_bytes(msgspec.json.encode(positions))

@@ -1,4 +1,4 @@
-"""What a servo link's process is asked, and what it tells."""
+"""The messages to and from the process of a link to a board."""
 
 from typing import Literal
 

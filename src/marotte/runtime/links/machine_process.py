@@ -1,4 +1,4 @@
-"""The process that guards and writes one servo link."""
+"""The process that guards and writes one link to a board."""
 
 import signal
 import sys
@@ -56,34 +56,34 @@ class MachineProcess:
         frames, assembler = udp_socket(), FrameAssembler(self._bus.ticket.secret)
         self._bus.publish(FrameListener(frames.getsockname()[1]))
         while True:
-            self._hear(self._bus.poll())
+            self._receive(self._bus.poll())
             if self._is_ending or not self._bus.is_open:
-                return self._wind_up()
+                return self._shut_down()
             if self._machine and self._machine.connect(time.monotonic()):
                 continue  # That may have taken long, and STOP may have come meanwhile.
-            self._feed.hear(assembler.newest(frames), time.monotonic())
-            wait_s = self._tend(self._machine) if self._machine else _REPORT_EVERY_S
-            self._tell()
+            self._feed.receive(assembler.newest(frames), time.monotonic())
+            wait_s = self._update(self._machine) if self._machine else _REPORT_EVERY_S
+            self._publish_reports()
             wait_for([self._bus.wire], wait_s, frames)
 
     def _end(self, *_: object) -> None:
         self._is_ending = True
 
-    def _tend(self, machine: Machine) -> float:
+    def _update(self, machine: Machine) -> float:
         """Returns how long it may then wait."""
         now_s, feed = time.monotonic(), self._feed
         is_new, has_leapt = feed.advance(now_s)
         if has_leapt:
             machine.guard.ramp()
         self._is_due |= is_new or now_s >= machine.written_s + _UNFED_EVERY_S
-        if machine.tend(now_s, self._is_due, feed.targets(now_s), feed.is_rolling):
+        if machine.update(now_s, self._is_due, feed.targets(now_s), feed.is_rolling):
             self._is_due = False
         if machine.board is None:
             return _REPORT_EVERY_S
         longest_s = _BUSY_POLL_S if self._is_due else max(machine.written_s + _UNFED_EVERY_S - now_s, 0)
         return feed.delay.wait_s(now_s, longest_s)
 
-    def _wind_up(self) -> None:
+    def _shut_down(self) -> None:
         """It parks, unless STOP has held it. Then it only finishes braking."""
         if (machine := self._machine) is None:
             return
@@ -91,22 +91,22 @@ class MachineProcess:
         deadline_s, writes = time.monotonic() + PARKING_S, machine.writes
         machine.connect(time.monotonic())
         while machine.board and not (
-            machine.order == "hold" and machine.guard.is_still and machine.writes > writes
+            machine.mode == "hold" and machine.guard.is_still and machine.writes > writes
         ):
             is_stopped = any(isinstance(m, Power) and m.stopped for m in self._bus.poll())
             machine.power(False, is_stopped or time.monotonic() > deadline_s)
-            machine.tend(time.monotonic(), True, None, False)
+            machine.update(time.monotonic(), True, None, False)
             self._bus.publish_change(servo_positions(machine))
             time.sleep(1 / 60)
         machine.guard.let_go(only_relaxing=True)  # Nothing will be there to relax them later.
-        while machine.board and not machine.tend(time.monotonic(), True, None, False):
+        while machine.board and not machine.update(time.monotonic(), True, None, False):
             time.sleep(_BUSY_POLL_S)
         machine.close()
         if machine.has_driven:
-            self._memory.keep(servo_positions(machine).positions)
+            self._memory.save(servo_positions(machine).positions)
         self._bus.publish_change(servo_positions(machine))
 
-    def _hear(self, messages: list[Message]) -> None:
+    def _receive(self, messages: list[Message]) -> None:
         is_changed = False
         for message in messages:
             self._relay.hear(message)
@@ -150,7 +150,7 @@ class MachineProcess:
         self._feed.delay.delay_s = delay_s(own, links)
         if self._machine is None:
             self._machine = Machine(link, mapping.configs)
-            earlier = self._earlier or ServoPositions(target, self._memory.recall(mapping.configs), False)
+            earlier = self._earlier or ServoPositions(target, self._memory.load(mapping.configs), False)
             self._machine.resume(earlier.positions, earlier.is_engaged, self._power.stopped)
             self._machine.power(self._power.on, self._power.stopped)
             if earlier.is_engaged:
@@ -161,13 +161,13 @@ class MachineProcess:
 
     def _jog(self, jog: Jog, own: BoardLink) -> None:
         machine, conversion, value = self._machine, redirection(own, self._spec), jog.value
-        if machine and machine.board and machine.order == "follow" and isfinite(value or 0):
+        if machine and machine.board and machine.mode == "follow" and isfinite(value or 0):
             number, scale = conversion.number(jog.number), machine.link.board.scale
             if value is not None and number in machine.guard.motors:
                 value = min(max(conversion.position(value), scale.lowest), scale.highest)
             machine.guard.jog(number, value)
 
-    def _tell(self) -> None:
+    def _publish_reports(self) -> None:
         machine, now_s, title = self._machine, time.monotonic(), LINKS[self._spec.kind].title
         if machine:
             self._bus.publish_change(servo_positions(machine))
@@ -181,7 +181,7 @@ class MachineProcess:
             is_fed = self._feed.targets(now_s) is not None
             report = self._reporter.report(machine, self._own, now_s, self._power.stopped, is_fed)
             self._bus.publish_change(report)
-            # A show begins when every device has told its health, and the first words must not be missed.
+            # A show begins when every device has told its health, and servos must be awake by then.
             self._is_announced |= report.state not in ("waking", "holding") or not self._power.on
             if self._is_announced:
                 self._bus.publish_change(health(report, title))

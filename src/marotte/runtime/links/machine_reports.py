@@ -40,7 +40,7 @@ class MachineReporter:
             report.rate_hz = round((machine.writes - first_writes) / (now_s - first_s or 1))
             report.inputs = {number: round(value, 3) for number, value in board.inputs.items()}
             report.ports = _ports(machine, redirection(own, link.spec).back)
-        elif machine.order != "off":
+        elif machine.mode != "off":
             report.problem = machine.lost
         return report
 
@@ -48,8 +48,8 @@ class MachineReporter:
 def _state(machine: Machine, is_stopped: bool, is_fed: bool) -> MachineState:
     if is_stopped:
         return "stopped"
-    if machine.order != "follow":
-        return "parking" if machine.order == "park" else "holding" if machine.order == "hold" else "off"
+    if machine.mode != "follow":
+        return "parking" if machine.mode == "park" else "holding" if machine.mode == "hold" else "off"
     if not machine.board:
         return "seeking"
     if not is_fed:
@@ -93,7 +93,7 @@ def servo_positions(machine: Machine) -> ServoPositions:
     return ServoPositions(
         machine.link.target,
         {number: servo.position for number, servo in guard.motors.items()},
-        machine.order != "off" and machine.has_driven,
+        machine.mode != "off" and machine.has_driven,
         guard.asked,
         guard.jogged,
         [replace(servo.config, park=servo.position) for servo in guard.held],

@@ -40,7 +40,7 @@ class LinkProcess:
         self._spec = spec
         self._needs_power, self._only_playing = "--needs-power" in flags, "--only-playing" in flags
         self._is_shows_own = "--shows-own" in flags
-        self._sender = self._own(()).open()
+        self._sender = self._link_among(()).open()
         if isinstance(self._sender, PosingSender):
             self._sender.art = LibraryArt(Library(Path(ticket.folder)))
             self._bus = Bus(ticket, Power, WantedLinks, LinkEngaged, ShowChanged, Altered)
@@ -60,7 +60,7 @@ class LinkProcess:
         bus, report_s, heard_s = self._bus, 0.0, time.monotonic()
         frames, assembler = udp_socket(), FrameAssembler(bus.ticket.secret)
         bus.publish(FrameListener(frames.getsockname()[1]))
-        while self._hear():
+        while self._receive():
             self._delay.add(newest := assembler.newest(frames), now_s := time.monotonic())
             frame, heard_s = self._delay.newest(now_s), now_s if newest else heard_s
             if self._link and self._rig:
@@ -68,8 +68,8 @@ class LinkProcess:
                     self._configure(self._link, self._rig)
                     continue  # That may have taken long, and STOP may have come meanwhile.
                 if frame and frame.rig_version == self._rig.version and not self._fault:
-                    self._pass_on(self._link_frame(frame, self._rig), self._rig)
-                if self._hindrance or now_s - heard_s > _ENGINE_LOST_S:
+                    self._send_if_allowed(self._link_frame(frame, self._rig), self._rig)
+                if self._reason_for_silence or now_s - heard_s > _ENGINE_LOST_S:
                     self._make_safe()
                 if time.monotonic() >= report_s:
                     report_s = time.monotonic() + _REPORT_EVERY_S
@@ -77,7 +77,7 @@ class LinkProcess:
             wait_for([bus.wire], self._delay.wait_s(time.monotonic(), _REPORT_EVERY_S), frames)
         self._make_safe()
 
-    def _hear(self) -> bool:
+    def _receive(self) -> bool:
         """Returns whether to go on."""
         for message in self._bus.poll():
             match message:
@@ -89,7 +89,7 @@ class LinkProcess:
                     self._is_engaged = is_engaged
                 case WantedLinks(links):
                     self._is_removed |= self._is_shows_own and self._spec.target not in links_by_target(links)
-                    self._is_configured &= (link := self._own(links)) == self._link
+                    self._is_configured &= (link := self._link_among(links)) == self._link
                     self._link, self._links, self._delay.delay_s = link, links, delay_s(link, links)
                 case NewRig(rig):
                     self._rig, self._is_configured = rig, False
@@ -97,9 +97,9 @@ class LinkProcess:
                     self._sender.show, self._rig, self._is_configured = show, rig, False
         return self._bus.is_open and not self._is_removed
 
-    def _pass_on(self, link_frame: LinkFrame, rig: Rig) -> None:
+    def _send_if_allowed(self, link_frame: LinkFrame, rig: Rig) -> None:
         self._last = link_frame, rig
-        if self._hindrance or (self._only_playing and not link_frame.is_playing):
+        if self._reason_for_silence or (self._only_playing and not link_frame.is_playing):
             self._make_safe()
         else:
             self._engage(True)
@@ -121,7 +121,7 @@ class LinkProcess:
             self._is_engaged = is_engaged
             self._bus.publish(LinkEngaged(str(self._spec), is_engaged))
 
-    def _own(self, links: tuple[Link, ...]) -> StreamLink:
+    def _link_among(self, links: tuple[Link, ...]) -> StreamLink:
         """One that the command line names has the show's settings for that place, if there are any."""
         target, puppet = self._spec.target, self._spec.puppet
         link = links_by_target(links).get(target) or make_link(target)
@@ -145,7 +145,7 @@ class LinkProcess:
             self._last = last._replace(values=values), rig
 
     @property
-    def _hindrance(self) -> str:
+    def _reason_for_silence(self) -> str:
         if self._power.stopped:
             return "stopped"
         return "waiting for Power" if self._needs_power and not self._power.on else ""
@@ -157,7 +157,7 @@ class LinkProcess:
         return LinkFrame(frame.tick, frame.position / rig.rate_hz, frame.rolling, frame.values, altered)
 
     def _health(self) -> DeviceHealth:
-        state = self._fault or self._hindrance or self._sender.problem or "on"
+        state = self._fault or self._reason_for_silence or self._sender.problem or "on"
         is_well = not (self._fault or self._sender.problem)
         return DeviceHealth(f"link {self._spec}", f"{self._sender.summary or self._spec}: {state}", is_well)
 

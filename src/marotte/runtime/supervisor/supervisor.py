@@ -53,7 +53,7 @@ _CORE = {
     "engine": "marotte.runtime.engine.process",
     "recorder": "marotte.runtime.recorder.process",
 }
-_HEARD = (
+_HANDLED = (
     ChannelNames,
     Fatal,
     Notice,
@@ -65,7 +65,7 @@ _HEARD = (
     Transport,
     WantedLinks,
 )
-_HEARD_OF_GUESTS = (Hosting, JoinStage, OpenStage, Visiting)
+_HANDLED_OF_GUESTS = (Hosting, JoinStage, OpenStage, Visiting)
 _CRASHES_TO_REPORT = 3
 
 
@@ -86,23 +86,23 @@ class RunOptions:
 
 
 class Supervisor:
-    def __init__(self, state: RunState, plan: RunOptions) -> None:
-        self._state, self._plan = state, plan
+    def __init__(self, state: RunState, options: RunOptions) -> None:
+        self._state, self._options = state, options
         secret = secrets.token_bytes(SECRET_BYTES)
         self._hub = Hub(secret)
         self._ticket = Ticket(self._hub.port, secret, str(state.show_folder))
         self._children = ChildProcesses(self._ticket, state.folder / "log.txt")
-        self._decoders = {kind.__name__: decoder(kind).decode for kind in (*_HEARD, *_HEARD_OF_GUESTS)}
+        self._decoders = {kind.__name__: decoder(kind).decode for kind in (*_HANDLED, *_HANDLED_OF_GUESTS)}
         self._frames, self._assembler = udp_socket(), FrameAssembler(secret)
         self._show_links: set[Spec] = set()
         self._pids: dict[str, int] = {}
-        self._token = secrets.token_urlsafe(16) if plan.host else ""
+        self._token = secrets.token_urlsafe(16) if options.host else ""
         self._has_started = False
         self._names: deque[ChannelNames] = deque(maxlen=16)
         self._last_frame: LastFrame | None = None
         self._prompting = Prompting()
         is_stopped = state.stop_latch.is_set
-        self.power = Power(plan.power and not is_stopped, is_stopped)
+        self.power = Power(options.power and not is_stopped, is_stopped)
         self.frame: Frame | None = None
         self.transport = Transport()
         self.hosting, self._visiting = Hosting(), Visiting()
@@ -111,8 +111,8 @@ class Supervisor:
 
     @contextmanager
     def started(self) -> Iterator[Run]:
-        """The block begins once every process is at work. Call `tend` in it, again and again."""
-        host = self._plan.host or LOOPBACK
+        """The block begins once every process is at work. Call `poll` in it, again and again."""
+        host = self._options.host or LOOPBACK
         try:
             stop = StopListener(host, self._ticket)
         except OSError as error:
@@ -121,18 +121,18 @@ class Supervisor:
             ) from error
         try:
             self._state.announce(Run(self._ticket, "", ""))  # Servos may wake before it is ready.
-            self.publish(Watched([*self._plan.triggers]))
-            self.publish(Access(host, self._plan.port, self._token, stop.port, stop.path))
+            self.publish(Watched([*self._options.triggers]))
+            self.publish(Access(host, self._options.port, self._token, stop.port, stop.path))
             self.publish(self.power)
             self.publish(FrameListener(self._frames.getsockname()[1]))
-            self.publish(Redirects([spec.target for spec in self._plan.links if board_kind(spec)]))
+            self.publish(Redirects([spec.target for spec in self._options.links if board_kind(spec)]))
             self._add_children()
             while (run := self._ready_run()) is None:
-                self.tend()
+                self.poll()
             self._has_started = True
-            self._add_inputs(self._plan.later_inputs)
+            self._add_inputs(self._options.later_inputs)
             self._children.add("voice", "marotte.runtime.speech.process")
-            self.tend()
+            self.poll()
             self._state.announce(run)
             self._state.note_opened()
             yield run
@@ -158,19 +158,19 @@ class Supervisor:
     def kept(self, kind: type[Kind]) -> list[Kind]:
         return [*map(decoder(kind).decode, self._hub.kept(kind))]
 
-    def tend(self) -> list[Envelope]:
+    def poll(self) -> list[Envelope]:
         """Returns all that was published."""
-        published = self._hub.pump(0.05, *[self._frames] * self._plan.wake_for_frames)
+        published = self._hub.pump(0.05, *[self._frames] * self._options.wake_for_frames)
         for envelope in published:
             if decode := self._decoders.get(envelope.kind):
-                self._obey(decode(envelope.message))
+                self._handle(decode(envelope.message))
         self.frame = self._assembler.newest(self._frames) or self.frame
         # A new rig's frames may come before its names, and the engine may die in between.
         for named in self._names:
             if self.frame and named.rig_version == self.frame.rig_version:
                 self._last_frame = LastFrame(named.names, self.frame.values)
         for name, crashes, cause in self._children.tend(has_started=self._has_started):
-            self._mourn(name, crashes, cause)
+            self._on_crash(name, crashes, cause)
         if (pids := {"supervisor": os.getpid(), **self._children.pids()}) != self._pids:
             self._pids = pids
             self.publish(Processes(pids))
@@ -178,21 +178,23 @@ class Supervisor:
 
     def _add_children(self) -> None:
         for name, module in _CORE.items():
-            self._children.add(name, module, *([str(self._plan.rate_hz or "")] if name == "server" else []))
-        self._add_inputs(self._plan.inputs)
-        self._add_inputs(self._plan.trigger_inputs, "--keep-trying")
-        for spec in self._plan.links:
+            self._children.add(
+                name, module, *([str(self._options.rate_hz or "")] if name == "server" else [])
+            )
+        self._add_inputs(self._options.inputs)
+        self._add_inputs(self._options.trigger_inputs, "--keep-trying")
+        for spec in self._options.links:
             self._add_link(spec, *["--needs-power"] * needs_power(spec))
-        for order in self._plan.guest_orders:
+        for order in self._options.guest_orders:
             self.publish(order)
-            self._obey(order)
+            self._handle(order)
 
     def _add_inputs(self, specs: tuple[Spec, ...], *flags: str) -> None:
         for spec in specs:
             self._children.add(f"input {spec}", "marotte.runtime.inputs.process", str(spec), *flags)
 
     def _add_link(self, spec: Spec, *flags: str) -> None:
-        flags += ("--only-playing",) * self._plan.send_only_when_playing
+        flags += ("--only-playing",) * self._options.send_only_when_playing
         module = (
             "marotte.runtime.links.machine_process"
             if board_kind(spec)
@@ -201,8 +203,8 @@ class Supervisor:
         self._children.add(f"link {spec}", module, str(spec), *flags)
 
     def _follow_links(self, links: tuple[Link, ...]) -> None:
-        redirected = redirections(links, self._plan.links).values()
-        named = {spec.target for spec in self._plan.links} | {link.target for link in redirected}
+        redirected = redirections(links, self._options.links).values()
+        named = {spec.target for spec in self._options.links} | {link.target for link in redirected}
         wanted = {link.spec for link in links if link.target not in named}
         for spec in self._show_links - wanted:
             self._children.remove(f"link {spec}", gently=True)
@@ -219,7 +221,7 @@ class Supervisor:
         is_ready &= "visit" not in self._children or self._visiting.state in ("on stage", "unanswered")
         return self.run if is_ready and all(self._hub.has(DeviceHealth, name) for name in devices) else None
 
-    def _obey(self, message: Message) -> None:
+    def _handle(self, message: Message) -> None:
         match message:
             case Fatal(text) if not self._has_started:
                 raise MarotteError(text)
@@ -227,7 +229,7 @@ class Supervisor:
                 print(text, file=sys.stderr)
             case ServerAddress(port):
                 host = {None: LOOPBACK, "0.0.0.0": LOOPBACK, "::": "::1"}.get(
-                    self._plan.host, self._plan.host
+                    self._options.host, self._options.host
                 )
                 was, origin = (
                     self.run,
@@ -283,7 +285,7 @@ class Supervisor:
         self.publish(Notice(text, is_error=True))
         print(text, file=sys.stderr)
 
-    def _mourn(self, name: str, crashes: int, cause: str) -> None:
+    def _on_crash(self, name: str, crashes: int, cause: str) -> None:
         if name == "engine" and self._last_frame:
             self.publish(self._last_frame)
         if crashes != _CRASHES_TO_REPORT:

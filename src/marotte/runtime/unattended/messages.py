@@ -1,4 +1,4 @@
-"""How triggers hear their signals."""
+"""The messages that carry signals to a playlist's triggers."""
 
 from marotte.ipc.message import Message
 from marotte.ipc.messages import Kept
@@ -9,7 +9,7 @@ class Watched(Kept):
 
 
 class TriggerLevel(Message):
-    """A watched signal's first value, each crossing of the middle, and every message of OSC and HTTP."""
+    """A watched signal's first value, each crossing of the middle, and every signal that is an event."""
 
     signal: str
     is_high: bool

@@ -15,7 +15,7 @@ class Triggers:
         self._due_s = [inf] * len(triggers)
         self._pressed_s = [-inf] * len(triggers)
 
-    def hear(self, signal: str, is_high: bool, now_s: float) -> None:
+    def note_level(self, signal: str, is_high: bool, now_s: float) -> None:
         for number, trigger in enumerate(self._triggers):
             is_active = is_high != trigger.invert
             if trigger.input != signal:

@@ -29,26 +29,26 @@ def trigger_inputs(playlist: Playlist, named: tuple[Spec, ...]) -> tuple[Spec, .
 
 
 class HardwareMonitor:
-    """Says what goes wrong and what mends, and looks for a speaker that is missing."""
+    """Prints each device's faults and recoveries, and looks for a speaker that is missing."""
 
     def __init__(self, supervisor: Supervisor) -> None:
         self._supervisor = supervisor
-        self._troubles: dict[str, str] = {}
+        self._problems: dict[str, str] = {}
         self._looked_s = -inf
         self._found: set[str] = set()
 
-    def tend(self) -> None:
+    def poll(self) -> None:
         if time.monotonic() < self._looked_s + _LOOK_EVERY_S:
             return
         self._looked_s = time.monotonic()
         self._found |= {report.leads_to for report in self._supervisor.kept(MachineReport) if report.board}
         for device in self._supervisor.kept(DeviceHealth):
-            if not device.ok and self._troubles.get(device.name) != device.summary:
-                self._troubles[device.name] = device.summary
+            if not device.ok and self._problems.get(device.name) != device.summary:
+                self._problems[device.name] = device.summary
                 print(device.summary, flush=True)
-            elif device.ok and self._troubles.pop(device.name, ""):
+            elif device.ok and self._problems.pop(device.name, ""):
                 print(device.summary, flush=True)
-        if "sound" in self._troubles and self._supervisor.transport.mode == "paused":
+        if "sound" in self._problems and self._supervisor.transport.mode == "paused":
             self._supervisor.publish(ListSoundDevices())
 
     def never_found(self) -> list[str]:
@@ -63,8 +63,8 @@ class HardwareMonitor:
                 report.state in ("on", "parked", "off") for report in supervisor.kept(MachineReport)
             ):
                 return
-            supervisor.tend()
-            self.tend()
+            supervisor.poll()
+            self.poll()
 
 
 def run_playlist(
@@ -78,15 +78,15 @@ def run_playlist(
     triggers, decode = Triggers(playlist.triggers), decoder(TriggerLevel).decode
     end_s, begun = time.monotonic() + (for_s or inf), 0
     while not (playlist_runner.is_over or supervisor.power.stopped) and time.monotonic() < end_s:
-        for order in playlist_runner.orders(
+        for command in playlist_runner.commands(
             supervisor.transport, triggers.fired(time.monotonic()), time.monotonic()
         ):
-            supervisor.publish(order)
+            supervisor.publish(command)
         if playlist_runner.begun != begun:
             begun = playlist_runner.begun
             print(f"Playing {playlist_runner.routine}", flush=True)
-        for envelope in supervisor.tend():
+        for envelope in supervisor.poll():
             if envelope.kind == TriggerLevel.__name__:
                 level = decode(envelope.message)
-                triggers.hear(level.signal, level.is_high, time.monotonic())
-        hardware_monitor.tend()
+                triggers.note_level(level.signal, level.is_high, time.monotonic())
+        hardware_monitor.poll()

@@ -9,7 +9,7 @@ from ipaddress import IPv4Address
 from marotte.document.links.board import Board, BoardLost, Outputs
 from marotte.document.links.port_config import PortConfig
 from marotte.document.specs import Spec, require_one_machine
-from marotte.links.boards.onboard.host_protocol import Conversation
+from marotte.links.boards.onboard.host_protocol import HostProtocol
 from marotte.links.boards.serial_line import SerialLine
 from marotte.links.boards.serial_link import SerialLink
 
@@ -57,62 +57,62 @@ class OnboardBoard(Board):
 
     def __init__(self, link: SerialLink) -> None:
         super().__init__()
-        self._talk = Conversation(link)
+        self._protocol = HostProtocol(link)
         self._line = _UdpLine(link.spec) if link.spec.port else SerialLine(link)
         try:
             self._greet()
         except (BoardLost, OSError):
             self.close()
             raise
-        names = [remote.hello.name for remote in self._talk.remotes.values() if remote.hello]
+        names = [remote.hello.name for remote in self._protocol.remotes.values() if remote.hello]
         self.name = f"{', '.join(names)} on {self._line.device}"
 
     def configure(self, configs: Sequence[PortConfig]) -> None:
-        self._talk.configure(configs)
+        self._protocol.configure(configs)
 
     def positions(self) -> dict[int, float]:
         """It takes the boards over, from their safe pose or their own show, and waits until they stand."""
-        if not self._repeat(self._talk.speak, lambda: self._talk.is_ready, _CLAIM_S):
-            raise BoardLost(self._talk.problem or "the board does not take its ports. Check the line")
-        return self._talk.positions()
+        if not self._repeat(self._protocol.packets_to_send, lambda: self._protocol.is_ready, _CLAIM_S):
+            raise BoardLost(self._protocol.problem or "the board does not take its ports. Check the line")
+        return self._protocol.positions()
 
     def is_busy(self) -> bool:
         return self._line.is_busy()
 
     def write(self, outputs: Outputs, is_stopped: bool) -> None:
-        self._send(self._talk.speak(time.monotonic(), outputs, is_stopped))
+        self._send(self._protocol.packets_to_send(time.monotonic(), outputs, is_stopped))
 
     def listen(self) -> None:
-        talk, data = self._talk, self._line.read()
-        talk.hear(data, time.monotonic())
+        protocol, data = self._protocol, self._line.read()
+        protocol.receive(data, time.monotonic())
         if data:
-            self.inputs, self.measured = talk.inputs(), talk.positions(only_measured=True)
-            self.errors, self.problem = talk.errors, talk.problem
+            self.inputs, self.measured = protocol.inputs(), protocol.positions(only_measured=True)
+            self.errors, self.problem = protocol.errors, protocol.problem
 
     def close(self) -> None:
         self._line.close()
 
     def _greet(self) -> None:
         def is_greeted() -> bool:
-            return self._talk.is_greeted
+            return self._protocol.is_greeted
 
         if isinstance(self._line, SerialLine):
             self._line.never_hang_up()
-            if not self._repeat(self._talk.greet, is_greeted, _FIRST_HELLO_S):
+            if not self._repeat(self._protocol.hello_packets, is_greeted, _FIRST_HELLO_S):
                 # Opening the port has reset it, and a bootloader that hears bytes may wait for more.
                 self._repeat(lambda _: [], is_greeted, _BOOT_S)
-        if not self._repeat(self._talk.greet, is_greeted, _HELLO_S):
+        if not self._repeat(self._protocol.hello_packets, is_greeted, _HELLO_S):
             remedy = _NO_SKETCH if isinstance(self._line, SerialLine) else _NO_FAR_END
-            silent = next(remote for remote in self._talk.remotes.values() if not remote.hello)
+            silent = next(remote for remote in self._protocol.remotes.values() if not remote.hello)
             raise BoardLost(f"board {silent.address} does not answer on {self._line.device}. {remedy}")
 
     def _repeat(
-        self, say: Callable[[float], list[bytes]], is_done: Callable[[], bool], limit_s: float
+        self, make_packets: Callable[[float], list[bytes]], is_done: Callable[[], bool], limit_s: float
     ) -> bool:
         due_s, deadline_s = 0.0, time.monotonic() + limit_s
         while not is_done() and (now_s := time.monotonic()) < deadline_s:
             if now_s >= due_s and not self._line.is_busy():
-                self._send(say(now_s))
+                self._send(make_packets(now_s))
                 due_s = now_s + _REPEAT_S
             time.sleep(0.002)
             self.listen()

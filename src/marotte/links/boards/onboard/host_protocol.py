@@ -14,10 +14,10 @@ from marotte.links.onboard.layouts import layout_of
 
 _LAYOUTS_A_FRAME = 2  # They fit beside a frame for 24 ports, at 60 Hz and 115,200 baud.
 _TURN_S = 0.1  # For an answer, before the next board is asked.
-_SILENT_S, _SILENT_QUESTIONS = 1.0, 5  # Both, so that a host which has itself stalled blames nobody.
+_SILENT_S, _SILENT_QUESTIONS = 1.0, 5  # Both, so that a stall of the host does not count as silence.
 
 
-class Conversation:
+class HostProtocol:
     def __init__(self, link: BoardLink) -> None:
         self.remotes: dict[int, RemoteBoard] = {}
         self._link, self._host, self._reader = link, secrets.randbits(32), PacketReader()
@@ -25,7 +25,7 @@ class Conversation:
         self._turn_over_s = 0.0
         self._unanswered = Counter[int]()
         self._silent_since_s: dict[int, float] = {}
-        self._nonsense = 0
+        self._malformed = 0
         self._add_remotes([*(port.number for port in link.ports), *link.inputs] or [0])
 
     @property
@@ -39,7 +39,7 @@ class Conversation:
     @property
     def errors(self) -> int:
         missed = sum(remote.report.missed for remote in self.remotes.values() if remote.report)
-        return missed + self._reader.damaged + self._nonsense
+        return missed + self._reader.damaged + self._malformed
 
     @property
     def problem(self) -> str:
@@ -61,12 +61,14 @@ class Conversation:
             if not own and not remote.hello and any(other.hello for other in self.remotes.values()):
                 del self.remotes[address]
 
-    def greet(self, now_s: float) -> list[bytes]:
+    def hello_packets(self, now_s: float) -> list[bytes]:
         """A hello for the next board that has not answered one. It moves nothing."""
         remote = self._next_to_ask(now_s, [remote for remote in self.remotes.values() if not remote.hello])
         return [remote.greeting()._replace(asks=True).encoded()] if remote else []
 
-    def speak(self, now_s: float, outputs: Outputs | None = None, is_stopped: bool = False) -> list[bytes]:
+    def packets_to_send(
+        self, now_s: float, outputs: Outputs | None = None, is_stopped: bool = False
+    ) -> list[bytes]:
         """A frame for each board, or with no `outputs` a claim, which brings its servos to a stand."""
         asked, packets, room = self._next_to_ask(now_s, list(self.remotes.values())), [], _LAYOUTS_A_FRAME
         for remote in self.remotes.values():
@@ -78,15 +80,15 @@ class Conversation:
                 packets.append(remote.greeting()._replace(asks=True))
         return [packet.encoded() for packet in packets]
 
-    def hear(self, data: bytes, now_s: float) -> None:
+    def receive(self, data: bytes, now_s: float) -> None:
         """Raises BoardLost."""
         for packet in self._reader.read(data):
             if packet.is_from_host or (remote := self.remotes.get(packet.address)) is None:
                 continue
             try:
-                remote.hear(packet)
+                remote.receive(packet)
             except struct.error:
-                self._nonsense += 1
+                self._malformed += 1
                 continue
             del self._unanswered[remote.address]
             if remote is self._asked:
@@ -101,7 +103,7 @@ class Conversation:
             self.remotes[address] = RemoteBoard(address, self._host, self._link.inputs)
 
     def _next_to_ask(self, now_s: float, remotes: list[RemoteBoard]) -> RemoteBoard | None:
-        """Nobody while another may be answering. A board that is alone can be asked every time."""
+        """None while another board may be answering. A board that is alone can be asked every time."""
         if not remotes or (now_s < self._turn_over_s and remotes != [self._asked]):
             return None
         place = remotes.index(self._asked) + 1 if self._asked in remotes else 0

@@ -1,4 +1,4 @@
-"""What a host knows of one board on its line, and what it has still to tell it."""
+"""The host's record of one board on its line, and of the layouts that have still to be sent to it."""
 
 from collections.abc import Iterable
 
@@ -55,23 +55,23 @@ class RemoteBoard:
         self._host = host
         self._inputs = sorted({n % PORTS_A_BOARD for n in inputs if n // PORTS_A_BOARD == address})
         self._layouts: dict[int, PortLayout] = {}
-        self._untold: set[int] = set()
+        self._unsent: set[int] = set()
         self._number = self._heard_number = _FIRST_NUMBER
-        self._told_number: int | None = None  # Of the last port packet, until a report has caught up.
+        self._sent_number: int | None = None  # Of the last port packet, until a report has caught up.
 
     def configure(self, layouts: Iterable[PortLayout]) -> None:
         old, self._layouts = self._layouts, {layout.output: layout for layout in layouts}
         if self.is_ready:  # Before that, it may have them all from the last host.
-            self._untold |= {n for n in {*old, *self._layouts} if old.get(n) != self._layouts.get(n)}
+            self._unsent |= {n for n in {*old, *self._layouts} if old.get(n) != self._layouts.get(n)}
 
     def layout_packets(self, most: int) -> list[Packet]:
         packets = []
-        for output in sorted(self._untold)[:most]:
-            self._untold.remove(output)
+        for output in sorted(self._unsent)[:most]:
+            self._unsent.remove(output)
             packets.append(
                 self._packet(Subject.PORT, self._layouts.get(output, PortLayout(output)).encoded())
             )
-            self._told_number = self._number
+            self._sent_number = self._number
         return packets
 
     def greeting(self) -> Packet:
@@ -87,7 +87,7 @@ class RemoteBoard:
         ]
         return self._packet(Subject.FRAME, OrdersFrame(orders, is_stopped).encoded())
 
-    def hear(self, packet: Packet) -> None:
+    def receive(self, packet: Packet) -> None:
         """Raises BoardLost, or struct.error for a body that makes no sense."""
         if packet.version != VERSION:
             raise BoardLost(
@@ -96,10 +96,10 @@ class RemoteBoard:
             )
         if packet.subject == Subject.HELLO and not self.hello:
             self.hello, self._heard_number = BoardHello.decoded(packet.body), packet.number
-        is_news = ahead(packet.number, self._heard_number) > 0 >= ahead(packet.number, self._number)
-        if packet.subject == Subject.REPORT and self.hello and is_news:
+        is_new = ahead(packet.number, self._heard_number) > 0 >= ahead(packet.number, self._number)
+        if packet.subject == Subject.REPORT and self.hello and is_new:
             self.report, self._heard_number = Report.decoded(packet.body), packet.number
-            self._learn(self.report)
+            self._apply_report(self.report)
 
     def positions(self, only_measured: bool = False) -> dict[int, float]:
         words = enumerate(self.report.positions if self.report else ())
@@ -134,23 +134,23 @@ class RemoteBoard:
             return ""
         return _FAULTS.get(fault, f"port {{}} has fault {fault}").format(self.first_port + output)
 
-    def _learn(self, report: Report) -> None:
-        if not report.standing & BoardStatus.MET:
+    def _apply_report(self, report: Report) -> None:
+        if not report.status & BoardStatus.MET:
             raise BoardLost(f"board {self.address} has restarted. Give the servos a supply of their own")
         if report.fault == Fault.NO_DEVICE:
             raise BoardLost(self._fault())
-        if not report.standing & BoardStatus.CLAIMED:
+        if not report.status & BoardStatus.CLAIMED:
             if self.is_ready:
                 raise BoardLost(f"board {self.address} went without frames, and has made itself safe")
             return
-        if self._untold or (
-            self._told_number is not None and ahead(self._heard_number, self._told_number) < 0
+        if self._unsent or (
+            self._sent_number is not None and ahead(self._heard_number, self._sent_number) < 0
         ):
             return
-        self._told_number = None
+        self._sent_number = None
         if report.layout_sum != layout_sum(self._layouts[output] for output in self._present()):
-            self._untold = {*self._present(), *range(len(report.positions))}
-        elif report.standing & BoardStatus.STILL:
+            self._unsent = {*self._present(), *range(len(report.positions))}
+        elif report.status & BoardStatus.STILL:
             self.is_ready = True
 
     def _present(self) -> list[int]:

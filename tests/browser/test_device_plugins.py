@@ -50,5 +50,5 @@ def test_a_plugins_link_board_port_and_input_are_set_up_in_the_studio(face_show,
         button(page, "Use this board").click()
         type_into(page, "Clock", "26000000")
         has_saved("clock_hz = 26000000")
-        page.get_by_role("checkbox", name="Stay parked").check()
+        page.get_by_label("Stay parked").click()
         has_saved("stay_parked = true")

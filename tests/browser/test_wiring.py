@@ -15,7 +15,7 @@ def test_a_link_and_a_vmc_performer_are_wired_in_the_studio(show, studio):
         studio.get_by_label("Port of the link").fill(str(receiver.getsockname()[1]))
         button(studio, "Add link").click()
         link = studio.get_by_role("group", name=to("osc", receiver))
-        type_into(studio, "Address pattern", "/doll/{channel}")
+        type_into(studio, "Addresses", "/doll/{channel}")
         expect(link).to_contain_text("waiting for Power")
         button(studio, "Power").click()
         wait_until(lambda: b"/doll/jawOpen" in b"".join(datagrams(receiver, 10)))

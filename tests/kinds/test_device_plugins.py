@@ -100,7 +100,9 @@ def test_a_link_of_an_unavailable_kind_sends_nothing_and_keeps_its_table(face_sh
         append(
             face_show / "show.toml", tables := UNAVAILABLE.replace("{board}", place := to("textboard", board))
         )
+        append(face_show / "show.toml", '[plugins]\nlaser = "marotte-lasers"')
         said = refusal("check", face_show)
+        assert "install that: it is in the package marotte-lasers." in said
         assert "laser:/dev/laser sends nothing: there is no kind of link 'laser'" in said
         assert "the package faulty failed to load (OSError: no driver)" in said
         assert f"{place} sends nothing: port 1: there is no kind of port 'stepper'" in said

@@ -36,9 +36,7 @@ class FramesLink(StreamLink):
     kind, title, about = "frames", "Frames", "Every channel and bone, for Blender's add-on or your own code."
     default_port, is_recommended = FRAMES_PORT, True
 
-    nodes: Annotated[
-        bool, Setting("It also carries 3D puppets' nodes and morphs.", label="Bones, morphs")
-    ] = True
+    nodes: Annotated[bool, Setting("It also carries 3D puppets' nodes and morphs.", label="3D bones")] = True
 
     def open(self) -> Sender:
         return FrameSender(self.spec)

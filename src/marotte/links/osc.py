@@ -61,7 +61,7 @@ class OscLink(StreamLink):
         str,
         Setting(
             "An address for every channel, with {channel} in it. Without `messages`, there is a usual one.",
-            label="Address pattern",
+            label="Addresses",
         ),
     ] = ""
     messages: Annotated[
@@ -83,9 +83,9 @@ class OscLink(StreamLink):
     def note(self) -> str:
         if count := len(self.messages):
             return (
-                f"show.toml gives it {count} message{'s' * (count > 1)}. With no pattern, it sends only that."
+                f"show.toml gives it {count} message{'s' * (count > 1)}. Any addresses here are sent besides."
             )
-        return f"With no pattern, it sends {USUAL_PATTERN}. For other ranges, add messages in show.toml."
+        return f"The usual addresses are {USUAL_PATTERN}. For other ranges, add messages in show.toml."
 
     def channels(self) -> Iterator[str]:
         return (name for message in self.messages for name in message.channels)

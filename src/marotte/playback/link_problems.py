@@ -43,7 +43,10 @@ def link_problems(show: Show, rig: Rig) -> Iterator[str]:
         if target in targets[:number]:
             yield f"{place}: it is listed twice, and only the first counts. Make them one."
         if link.problem:
-            yield f"{place} sends nothing: {link.problem}."
+            missing = [record.kind for record in (link, *link.ports) if record.kind not in record.registry]
+            package = show.plugins.get(missing[0]) if missing else None
+            source = f": it is in the package {package}" if package else ""
+            yield f"{place} sends nothing: {link.problem}{source}."
         else:
             problems = (*_unknown_puppets(show, link.puppets), *link.problems(show, rig))
             yield from (f"{place}: {problem}" for problem in problems)

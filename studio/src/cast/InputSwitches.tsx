@@ -29,6 +29,7 @@ export function InputSwitches({ view }: { view: ShowView }) {
   );
   return (
     <>
+      {/* Backwards by name, which puts the webcam first. */}
       {[...OWN_SWITCHES].reverse().map(([kind, { default: Switch }]) => (
         <Switch key={kind} />
       ))}

@@ -13,7 +13,7 @@ export type PhoneApp = {
 
 const APPS = import.meta.glob<PhoneApp>("../kinds/inputs/*/phoneApp.tsx", { import: "default", eager: true });
 
-/** By kind. */
+/** By kind, backwards by name, which puts Live Link Face first. */
 export const PHONE_APPS: Record<string, PhoneApp> = Object.fromEntries(
   Object.entries(APPS)
     .map(([path, app]) => [path.split("/")[3], app])

@@ -5,7 +5,7 @@ import { useEachReport } from "../server/machines";
 import type { ShownBoard } from "../state/wireState";
 import { notify } from "../ui/noticeBoard";
 import { setText } from "../ui/setText";
-import { Row, TextField } from "../widgets/fields";
+import { Check, Row, TextField } from "../widgets/fields";
 import { parseInputs, spellInputs } from "./inputLists";
 import { LinkForm, OffsetRow } from "./LinkFields";
 
@@ -27,6 +27,21 @@ export function BoardFields({ owner: { to, link, board, form, baud } }: { owner:
   return (
     <fieldset className="fields link-fields" aria-label={to}>
       <OffsetRow to={to} offset_s={link.offset_s} />
+      {/* Not in the form, where a double click resets a row: that would start the machine, or drop it. */}
+      <Row title="Setting up">
+        <Check
+          label="Stay parked"
+          isOn={link.stay_parked}
+          onChange={(stay_parked) => change({ stay_parked })}
+        />
+      </Row>
+      <Row title="Parked">
+        <Check
+          label="Keep holding, not limp"
+          isOn={link.hold_parked}
+          onChange={(hold_parked) => change({ hold_parked })}
+        />
+      </Row>
       <LinkForm to={to} fields={form} />
       {board.baud > 0 && (
         <Row title="Baud">

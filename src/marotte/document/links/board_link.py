@@ -39,11 +39,14 @@ class BoardLink(Link):
     ports: Annotated[tuple[Port, ...], Setting("What is plugged into the board.")] = ()
     inputs: Annotated[tuple[int, ...], Setting("The board's inputs to read, as the signals `board:N`.")] = ()
     stay_parked: Annotated[
-        bool, Setting("Its ports follow nothing and can only be jogged, while their ends are being set.")
+        bool,
+        Setting(
+            "Its ports follow nothing and can only be jogged, while their ends are being set.", in_form=False
+        ),
     ] = False
     hold_parked: Annotated[
         bool,
-        Setting("Its servos stay stiff once they are parked, and do not go limp.", label="Hold when parked"),
+        Setting("Its servos stay stiff once they are parked, and do not go limp.", in_form=False),
     ] = False
 
     def __post_init__(self) -> None:

@@ -27,7 +27,12 @@ def why_unavailable(registry: Registry[Any], name: str) -> str:
     try:
         registry[name]
     except UnavailableKind as error:
-        return str(error)
+        if error.is_installed:
+            return str(error)
+        guess = "".join(
+            f"Did you mean '{alike}'? " for alike in get_close_matches(name[:100], [*registry], 1)
+        )
+        return f"there is no kind of {registry.noun} '{name:.60}'. {guess}If a plug-in gives it, install that"
     return ""
 
 

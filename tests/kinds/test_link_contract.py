@@ -4,7 +4,7 @@ import pickle
 from dataclasses import fields, replace
 
 import pytest
-from documented_plugins import names_with_examples, plugins  # noqa: F401
+from documented_plugins import DOCS, names_with_examples, plugins  # noqa: F401
 from senders import datagrams, listening, moment, posing_sender, to
 
 from marotte.document.links.board_link import BoardLink, needs_power
@@ -93,3 +93,11 @@ def test_it_sends_nothing_unasked_and_follows_a_renamed_channel(name, face_show)
             sender.send(moment(rig, {}))
             assert receiver.recv(65_536) and not sender.problem
         assert not [*link.problems(opened.show, opened.rig)]
+
+
+def test_the_manual_explains_every_key_of_marottes_own_links_and_ports():
+    text = "".join(
+        (DOCS.parent / page).read_text("utf-8") for page in ("reference/ports.md", "guides/links.md")
+    )
+    keys = {field.name for kinds in (LINKS, PORTS) for kind in kinds.own().values() for field in fields(kind)}
+    assert [key for key in keys if f"`{key}`" not in text and f"{key} =" not in text] == []

@@ -1,0 +1,120 @@
+"""Outside a kind's own file or folder, no source imports it or tests for its name."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+from marotte.kinds.registry import OWN_PACKAGE, registrations
+
+ROOT = Path(__file__).parents[2]
+PYTHON, STUDIO = ROOT / "src", ROOT / "studio" / "src"
+OWN = [each for each in registrations() if each.package == OWN_PACKAGE]
+# Importers and exporters have the names of formats and of clips, such as "take", so only imports count.
+NAMED = [each for each in OWN if not each.group.endswith("porters")]
+
+# A word that names a kind, where it means something else.
+HOMONYMS = {}
+
+
+def home_of(registration):
+    """The folder that has the kind's name, or else its module's file."""
+    parts = registration.entry_point.module.split(".")
+    folders = [n for n, part in enumerate(parts[:-1], 1) if part == registration.name]
+    return PYTHON.joinpath(*parts[: folders[-1]]) if folders else PYTHON.joinpath(*parts).with_suffix(".py")
+
+
+def imported_files(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for alias in node.names:
+                parts = (prefix + alias.name).split(".")
+                yield from (
+                    PYTHON.joinpath(*parts[:n]).with_suffix(".py") for n in (len(parts) - 1, len(parts))
+                )
+
+
+def texts_tested_in_python(tree):
+    """Each text that is compared, matched, or looked for at the start of another."""
+    for node in ast.walk(tree):
+        operands = []
+        if isinstance(node, ast.Compare):
+            operands = [node.left, *node.comparators]
+        elif isinstance(node, ast.MatchValue):
+            operands = [node.value]
+        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "startswith":
+            operands = node.args
+        for operand in operands:
+            for each in getattr(operand, "elts", [operand]):
+                if isinstance(each, ast.Constant) and isinstance(each.value, str):
+                    yield each.value
+
+
+def texts_tested_in_typescript(source):
+    compared = r'(?:[=!]==?|\bcase|startsWith\(|includes\()\s*"([^"]*)"|"([^"]*)"\s*(?:[=!]==?|in\b)'
+    yield from (first or second for first, second in re.findall(compared, source))
+    for listed in re.findall(r"\[([^\[\]]*)\]\.includes\(", source):
+        yield from re.findall(r'"([^"]*)"', listed)
+
+
+def names_among(texts):
+    return {text.removesuffix(":") for text in texts} & {each.name for each in NAMED}
+
+
+def may_import(file, registration):
+    """A body builds its solvers."""
+    is_builder = registration.group == "marotte.solvers" and file.is_relative_to(
+        PYTHON / "marotte" / "bodies"
+    )
+    return is_builder or file.is_relative_to(home_of(registration))
+
+
+def test_no_python_imports_a_kind_or_tests_for_it():
+    homes, found = {each: home_of(each) for each in OWN}, set()
+    for file in PYTHON.rglob("*.py"):
+        tree, place = ast.parse(file.read_bytes()), file.relative_to(PYTHON / "marotte").as_posix()
+        imported = {*imported_files(tree)}
+        imported |= {folder for each in imported for folder in each.parents}
+        found |= {
+            f"{place} imports {k.name}" for k in OWN if homes[k] in imported and not may_import(file, k)
+        }
+        at_home = {each.name for each in OWN if file.is_relative_to(homes[each])}
+        found |= {f"{place} tests for {name}" for name in names_among(texts_tested_in_python(tree)) - at_home}
+    assert "\n".join(sorted(found ^ {each for each in HOMONYMS if ".py " in each})) == ""
+
+
+def test_no_typescript_imports_a_kind_or_tests_for_it():
+    found = set()
+    for file in STUDIO.glob("*/**/*.ts*"):
+        source, parts = file.read_text("utf-8"), file.relative_to(STUDIO).parts
+        own, place = parts[2] if parts[0] == "kinds" else None, "/".join(parts)
+        for path in re.findall(r'(?:from |import |import\()"(\.[^"]+)"', source):
+            other = (file.parent / path).resolve().relative_to(STUDIO.resolve()).parts
+            if other[0] == "kinds" and other[:3] != parts[:3]:
+                found.add(f"{place} imports {other[2]}")
+        if ".test." not in file.name:
+            found |= {
+                f"{place} tests for {name}"
+                for name in names_among(texts_tested_in_typescript(source)) - {own}
+            }
+    assert "\n".join(sorted(found ^ {each for each in HOMONYMS if ".py " not in each})) == ""
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'a = kind == "face"',
+        'a = kind in ("x", "face")',
+        'a = to.startswith("face:")',
+        'match a:\n case "face": 1',
+    ],
+)
+def test_the_check_sees_each_way_of_testing_in_python(line):
+    assert names_among(texts_tested_in_python(ast.parse(line))) == {"face"}
+
+
+@pytest.mark.parametrize("line", ['kind !== "face"', 'case "face":', '["x", "face"].includes(kind)'])
+def test_the_check_sees_each_way_of_testing_in_typescript(line):
+    assert names_among(texts_tested_in_typescript(line)) == {"face"}

@@ -45,7 +45,9 @@ def registrations() -> tuple[Registration, ...]:
             if point.dist and point.dist not in packages:
                 packages[point.dist] = point.dist.name, point.dist.version
             found.append(Registration(group, point.name, *packages[point.dist], point))
-    return tuple(sorted(found, key=lambda each: (each.package != OWN_PACKAGE, each.package)))
+    return tuple(
+        sorted(found, key=lambda each: (each.package != OWN_PACKAGE, each.package, each.group, each.name))
+    )
 
 
 class Registry(Generic[Kind]):

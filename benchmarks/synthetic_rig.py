@@ -4,6 +4,7 @@ import random
 from bisect import bisect_right
 from math import cos, exp, sin, sqrt, tau
 
+from marotte.document.input_kinds import traits_of
 from marotte.motion.channel import Channel
 from marotte.motion.rigs.rig import Rig, compile_rig
 from marotte.motion.rigs.rigging import Binding, Control, Mix, Physics, Rigging
@@ -35,7 +36,7 @@ def synthetic_rigging(size: int) -> tuple[list[Channel], Rigging]:
 
 
 def synthetic_rig(size: int) -> Rig:
-    return compile_rig({"p": synthetic_rigging(size)}, RATE_HZ)
+    return compile_rig({"p": synthetic_rigging(size)}, RATE_HZ, traits_of=traits_of)
 
 
 def signals_at(tick: int, count: int) -> list[float]:

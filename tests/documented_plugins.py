@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from marotte.document.input_kinds import INPUTS, sends_events
+from marotte.document.input_kinds import INPUTS, sends_events, traits_of
 from marotte.document.links.link import LINKS
 from marotte.document.links.port import PORTS
 from marotte.kinds import registry
@@ -61,7 +61,7 @@ def installed(folder, broken=()):
 
 
 def _forget_entry_points():
-    for cached in (registry.registrations, registry._by_name, sends_events):
+    for cached in (registry.registrations, registry._by_name, sends_events, traits_of):
         cached.cache_clear()
 
 

@@ -14,8 +14,14 @@ OWN = [each for each in registrations() if each.package == OWN_PACKAGE]
 # Importers and exporters have the names of formats and of clips, such as "take", so only imports count.
 NAMED = [each for each in OWN if not each.group.endswith("porters")]
 
-# A word that names a kind, where it means something else.
-HOMONYMS = {}
+# Where a kind's name is not a test for that kind, and what it is instead.
+HOMONYMS = {
+    "bodies/machine/importing.py tests for simulated": "whether a new link's name is taken",
+    "formats/svg/building.py tests for switch": "an SVG element",
+    "inputs/tracking/tracker_input.py tests for face": "the signals of any face tracker",
+    "picture/canvasNodes.ts tests for model": "a node of a picture",
+    "widgets/Form.tsx tests for switch": "a field of a form",
+}
 
 
 def home_of(registration):
@@ -46,6 +52,9 @@ def texts_tested_in_python(tree):
             operands = [node.value]
         elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "startswith":
             operands = node.args
+        elif isinstance(node, ast.Tuple | ast.Call):  # A prefix such as "osc:" is there to be looked for.
+            parts = node.elts if isinstance(node, ast.Tuple) else node.args
+            operands = [each for each in parts if str(getattr(each, "value", "")).endswith(":")]
         for operand in operands:
             for each in getattr(operand, "elts", [operand]):
                 if isinstance(each, ast.Constant) and isinstance(each.value, str):
@@ -55,6 +64,7 @@ def texts_tested_in_python(tree):
 def texts_tested_in_typescript(source):
     compared = r'(?:[=!]==?|\bcase|startsWith\(|includes\()\s*"([^"]*)"|"([^"]*)"\s*(?:[=!]==?|in\b)'
     yield from (first or second for first, second in re.findall(compared, source))
+    yield from re.findall(r"/\^\(?(\w+)[^/\n]*/\w*\.test\(", source)
     for listed in re.findall(r"\[([^\[\]]*)\]\.includes\(", source):
         yield from re.findall(r'"([^"]*)"', listed)
 
@@ -64,10 +74,9 @@ def names_among(texts):
 
 
 def may_import(file, registration):
-    """A body builds its solvers."""
-    is_builder = registration.group == "marotte.solvers" and file.is_relative_to(
-        PYTHON / "marotte" / "bodies"
-    )
+    """A body builds its solvers, and a plug-in's gets them through marotte.plugins."""
+    builders = "bodies", "plugins"
+    is_builder = registration.group == "marotte.solvers" and file.relative_to(PYTHON).parts[1] in builders
     return is_builder or file.is_relative_to(home_of(registration))
 
 
@@ -115,6 +124,8 @@ def test_the_check_sees_each_way_of_testing_in_python(line):
     assert names_among(texts_tested_in_python(ast.parse(line))) == {"face"}
 
 
-@pytest.mark.parametrize("line", ['kind !== "face"', 'case "face":', '["x", "face"].includes(kind)'])
+@pytest.mark.parametrize(
+    "line", ['kind !== "face"', 'case "face":', "/^face/.test(kind)", '["x", "face"].includes(kind)']
+)
 def test_the_check_sees_each_way_of_testing_in_typescript(line):
     assert names_among(texts_tested_in_typescript(line)) == {"face"}

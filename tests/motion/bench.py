@@ -3,6 +3,7 @@
 import numpy as np
 from hypothesis import settings
 
+from marotte.document.input_kinds import traits_of
 from marotte.motion.channel import Channel
 from marotte.motion.drives import FIRST_TIMELINE_SOURCE, Drives
 from marotte.motion.rigs.rig import compile_rig
@@ -26,7 +27,7 @@ def seeded(examples):
 
 
 def rig_of(actuators=ACTUATORS, rate_hz=60, **rigging):
-    return compile_rig({"p": (actuators, Rigging(**rigging))}, rate_hz)
+    return compile_rig({"p": (actuators, Rigging(**rigging))}, rate_hz, traits_of=traits_of)
 
 
 def by_name(rig, values):

@@ -9,6 +9,7 @@ from marotte.document.specs import Spec
 from marotte.errors import require, suggest
 from marotte.formats.faces.arkit import FACE_VALUES
 from marotte.kinds.registry import Registry, UnavailableKind
+from marotte.motion.signals import SignalTraits
 
 if TYPE_CHECKING:
     from marotte.document.show import Show
@@ -22,6 +23,8 @@ class SignalNames(NamedTuple):
     pattern: str = ""  # A regular expression for every name. By default, the examples are all that there are.
     are_events: bool = False  # They come as messages, and have no level that could be held.
     is_numbered: bool = False  # A second device is `DEVICE2`.
+    traits: SignalTraits = SignalTraits()
+    other_traits: tuple[tuple[str, SignalTraits], ...] = ()  # For names that match a regular expression.
 
 
 class InputKind:
@@ -58,10 +61,18 @@ INPUTS = Registry("input", "inputs", InputKind)
 _POINTER = ("x", "y", "pressure", "button", "tiltx", "tilty")
 _OF_NO_ONE_KIND = (
     SignalNames(
-        "key", ("KeyJ", "Digit1", "ArrowUp", "Comma"), r"Key[A-Z]|Digit\d|F\d+|(?!Key|Digit)[A-Z][a-z]\w+"
+        "key",
+        ("KeyJ", "Digit1", "ArrowUp", "Comma"),
+        r"Key[A-Z]|Digit\d|F\d+|(?!Key|Digit)[A-Z][a-z]\w+",
+        traits=SignalTraits(is_self_centring=True, is_button=True),
     ),
     SignalNames("pointer", _POINTER),
-    SignalNames("face", ("jawOpen", "eyeBlinkLeft", "headYaw"), "|".join(FACE_VALUES)),
+    SignalNames(
+        "face",
+        ("jawOpen", "eyeBlinkLeft", "headYaw"),
+        "|".join(FACE_VALUES),
+        traits=SignalTraits(is_continuous=True),
+    ),
     SignalNames("board", ("0", "1"), r"\d{1,4}"),
 )
 
@@ -78,6 +89,17 @@ def signals_of(name: str) -> SignalNames | None:
     plain = re.sub(r"(?<=\D)([2-9]|[1-9]\d)$", "", device)
     known = _all_signals(device if device in INPUTS else plain)
     return next((s for s in known if s.device == device or (s.is_numbered and s.device == plain)), None)
+
+
+@lru_cache(4096)
+def traits_of(name: str) -> SignalTraits:
+    """Of the signal `name`. One that no available input sends is taken for a knob."""
+    if (signals := signals_of(name)) is None:
+        return SignalTraits()
+    own = name.partition(":")[2]
+    return next(
+        (each for pattern, each in signals.other_traits if re.fullmatch(pattern, own)), signals.traits
+    )
 
 
 def signal_remedy(name: str) -> str:

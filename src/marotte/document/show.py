@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from marotte.bodies.base import Body
 from marotte.bodies.facial.expression_rig import keyboard_moves
 from marotte.bodies.facial.shapes import VISEMES, VOWELS
+from marotte.document.input_kinds import traits_of
 from marotte.document.links.link import Link
 from marotte.document.names import require_file_name, require_puppet_name
 from marotte.document.playlist import Playlist
@@ -229,7 +230,7 @@ class Show:
             n: (p.body.actuators(), replace(p, guest="", moves=p.all_moves(), mixes=p.all_mixes()))
             for n, p in self.puppets.items()
         }
-        return replace(compile_rig(puppets, self.rate_hz, self.solvers()), guests=self.guests())
+        return replace(compile_rig(puppets, self.rate_hz, self.solvers(), traits_of), guests=self.guests())
 
     def solvers(self) -> dict[str, Solvers]:
         return solvers_in_use({name: puppet.solvers() for name, puppet in self.puppets.items()})

@@ -13,8 +13,8 @@ from marotte.inputs.base import Input, Sink
 from marotte.inputs.osc_listening import OscListener
 from marotte.ipc.bus import Ticket
 from marotte.ipc.run_state import RunState, bind
-from marotte.motion.presses import PRESSED_ABOVE
 from marotte.motion.rigs.rigging import RELEASE, STOP
+from marotte.motion.signals import PRESSED_ABOVE
 
 FIRST_OSC_PORT = 9770
 _MAX_ADDRESS_CHARS = 120

@@ -1,6 +1,5 @@
-import { Gamepad2 } from "lucide-react";
 import { create } from "zustand";
-import { inputName, isGamepad, type KeyboardLayout } from "../ui/inputNames";
+import { iconOf, inputName, type KeyboardLayout } from "../ui/inputNames";
 import { useHeldKeys } from "./puppetKeys";
 
 type WithKeyboard = Navigator & { keyboard?: { getLayoutMap?: () => Promise<KeyboardLayout> } };
@@ -16,17 +15,22 @@ const useLayout = create<{ layout?: KeyboardLayout }>(() => ({}));
 /** The keys come last, so that they line up down a column. */
 export function Keycaps({ inputs }: { inputs: string[] }) {
   const distinct = [...new Set(inputs)];
-  const gamepad = distinct.filter(isGamepad);
+  const icons = [...new Set(distinct.map(iconOf))];
   return (
     <span className="keycaps">
-      {gamepad.length > 0 && (
-        <kbd className="gamepad" title={gamepad.join("\n")}>
-          <Gamepad2 />
-          {gamepad.map((input) => inputName(input)).join(" ")}
-        </kbd>
-      )}
+      {icons.map((Icon) => {
+        const own = distinct.filter((input) => iconOf(input) === Icon);
+        return (
+          Icon && (
+            <kbd key={own[0]} className="device" title={own.join("\n")}>
+              <Icon />
+              {own.map((input) => inputName(input)).join(" ")}
+            </kbd>
+          )
+        );
+      })}
       {distinct
-        .filter((input) => !isGamepad(input))
+        .filter((input) => !iconOf(input))
         .map((input) => (
           <Keycap key={input} input={input} />
         ))}

@@ -1,3 +1,5 @@
+import type { ComponentType } from "react";
+
 export type KeyboardLayout = Pick<ReadonlyMap<string, string>, "get">;
 
 const KEY_NAMES = new Map(
@@ -21,7 +23,6 @@ const KEY_NAMES = new Map(
 );
 
 export const isKey = (input: string) => input.startsWith("key:");
-export const isGamepad = (input: string) => /^gamepad\d*:/.test(input);
 
 const POINTER_NAMES = new Map(
   Object.entries({
@@ -37,15 +38,21 @@ const POINTER_NAMES = new Map(
 /** The default export of kinds/inputs/KIND/signalNames.ts. For each device: the short name of a signal. */
 export type SignalNamers = Record<string, (signal: string, deviceNumber: string) => string | undefined>;
 
-const OF_KINDS = import.meta.glob<SignalNamers>("../kinds/inputs/*/signalNames.ts", {
-  import: "default",
-  eager: true,
-});
-const NAMERS = new Map(
-  [{ pointer: (signal: string) => POINTER_NAMES.get(signal) }, ...Object.values(OF_KINDS)].flatMap<
-    [string, SignalNamers[string]]
-  >(Object.entries),
+/** It may also export `icons`, by device. Such a device's signals share one keycap. */
+type SignalNamesModule = { default: SignalNamers; icons?: Record<string, ComponentType> };
+
+const OF_KINDS = Object.values(
+  import.meta.glob<SignalNamesModule>("../kinds/inputs/*/signalNames.ts", { eager: true }),
 );
+const ICONS = new Map(OF_KINDS.flatMap(({ icons }) => Object.entries(icons ?? {})));
+const NAMERS = new Map(
+  [
+    { pointer: (signal: string) => POINTER_NAMES.get(signal) },
+    ...OF_KINDS.map((kind) => kind.default),
+  ].flatMap<[string, SignalNamers[string]]>(Object.entries),
+);
+
+export const iconOf = (input: string) => ICONS.get(input.replace(/\d*:.*/, ""));
 
 const deviceInputName = (device: string, signal: string) =>
   NAMERS.get(device.replace(/\d+$/, ""))?.(signal, device.replace(/^\D+/, ""));

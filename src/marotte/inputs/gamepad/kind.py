@@ -4,6 +4,7 @@ from marotte.document.input_kinds import SignalNames
 from marotte.document.specs import Spec
 from marotte.inputs.base import Input
 from marotte.ipc.bus import Ticket
+from marotte.motion.signals import SignalTraits
 
 # In the order of SDL's own enumerations.
 GAMEPAD_AXES = ("leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger")
@@ -12,14 +13,19 @@ GAMEPAD_BUTTONS = (
     "dpup", "dpdown", "dpleft", "dpright",
 )  # fmt: skip
 _NAMES = (*GAMEPAD_AXES, *GAMEPAD_BUTTONS)
+_TRAITS = SignalTraits(is_self_centring=True, dead_zone=0.1)
 
 
 class GamepadInput(Input):
     kind, title = "gamepad", "Gamepads"
     signals = (
-        SignalNames("gamepad", _NAMES, "|".join((*_NAMES, r"button\d+")), is_numbered=True),
+        SignalNames("gamepad", _NAMES, "|".join((*_NAMES, r"button\d+")), is_numbered=True, traits=_TRAITS),
         SignalNames(
-            "joystick", ("axis0", "button0", "hat0x"), r"(axis|button)\d+|hat\d+[xy]", is_numbered=True
+            "joystick",
+            ("axis0", "button0", "hat0x"),
+            r"(axis|button)\d+|hat\d+[xy]",
+            is_numbered=True,
+            traits=_TRAITS,
         ),
     )
 

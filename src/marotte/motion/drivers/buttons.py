@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from marotte.motion.drivers.controllers import HOLD_S
-from marotte.motion.presses import PRESSED_ABOVE
 from marotte.motion.rigs.rig import MoveBinding, Rig
 from marotte.motion.rigs.rigging import RELEASE, STOP
+from marotte.motion.signals import PRESSED_ABOVE
 
 
 @dataclass

@@ -9,9 +9,9 @@ import numpy as np
 
 from marotte.motion.channel import Floats, Indices, Mask, Samples
 from marotte.motion.easing import smoothstep
-from marotte.motion.presses import PRESSED_ABOVE
 from marotte.motion.rigs.bindings import Bindings
 from marotte.motion.rigs.rig import Rig
+from marotte.motion.signals import PRESSED_ABOVE
 
 HOLD_S = 0.75  # A device that falls silent keeps its place for this long,
 EASE_S = 0.75  # and then takes this long to come to rest.
@@ -101,11 +101,12 @@ class Controllers:
         device.signals, device.presses, device.offsets = signals, dict(presses), None
         device.received_tick, self._busy = self._tick, True
 
-    def channels_from(self, prefix: str) -> Iterator[int]:
-        """The channels bound to connected devices whose signals begin with `prefix`."""
+    def voice_channels(self) -> Iterator[int]:
+        """Those bound to a voice's signals, while its device is connected."""
+        bindings = self._rig.bindings
         for device in self._devices.values():
-            if device.routes and device.names and device.names[0].startswith(prefix):
-                yield from self._rig.bindings.channels[device.routes[1]].tolist()
+            if device.routes:
+                yield from bindings.channels[device.routes[1] & bindings.from_voice].tolist()
 
     def touch_again(self) -> None:
         """After touches are cleared: a self-centring input that is held touches its channel again."""

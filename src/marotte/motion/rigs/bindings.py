@@ -10,10 +10,7 @@ import numpy as np
 from marotte.motion.channel import Channel, Floats, Indices, Mask
 from marotte.motion.rigs.ramps import Ramps, RampsBuilder, curve_at
 from marotte.motion.rigs.rigging import Binding, Curve
-
-# These return to centre by themselves, so one that is off centre is being held. A knob is merely left.
-_SELF_CENTRING_INPUTS = ("key:", "gamepad", "joystick")
-RESTLESS_INPUTS = ("face:", "mic:")
+from marotte.motion.signals import TraitsOf
 
 
 @dataclass(slots=True)
@@ -31,10 +28,13 @@ class Bindings:
     triggers: Mask
     self_centring: Mask
     continuous: Mask | None
+    from_voice: Mask
     on_choices: Mask
 
 
-def compile_bindings(bound: Sequence[tuple[Binding, Channel]], index: Mapping[str, int]) -> Bindings:
+def compile_bindings(
+    bound: Sequence[tuple[Binding, Channel]], index: Mapping[str, int], traits_of: TraitsOf
+) -> Bindings:
     offsets = RampsBuilder()
     curves = [_signal_curve(binding, channel) for binding, channel in bound]
     for number, ((binding, _), curve) in enumerate(zip(bound, curves, strict=True)):
@@ -43,7 +43,8 @@ def compile_bindings(bound: Sequence[tuple[Binding, Channel]], index: Mapping[st
     def in_mode(mode: str) -> Mask:
         return np.array([binding.mode == mode for binding, _ in bound], bool)
 
-    continuous = np.array([binding.input.startswith(RESTLESS_INPUTS) for binding, _ in bound], bool)
+    traits = [traits_of(binding.input) for binding, _ in bound]
+    continuous = np.array([each.is_continuous for each in traits], bool)
     return Bindings(
         inputs=tuple(binding.input for binding, _ in bound),
         channels=np.array([index[channel.name] for _, channel in bound], np.intp),
@@ -54,10 +55,9 @@ def compile_bindings(bound: Sequence[tuple[Binding, Channel]], index: Mapping[st
         rates=in_mode("rate"),
         toggles=in_mode("toggle"),
         triggers=in_mode("trigger"),
-        self_centring=np.array(
-            [binding.input.startswith(_SELF_CENTRING_INPUTS) for binding, _ in bound], bool
-        ),
+        self_centring=np.array([each.is_self_centring for each in traits], bool),
         continuous=continuous if continuous.any() else None,
+        from_voice=np.array([each.is_voice for each in traits], bool),
         on_choices=np.array([bool(channel.choices) for _, channel in bound], bool),
     )
 

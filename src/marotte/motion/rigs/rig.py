@@ -12,13 +12,13 @@ import numpy as np
 from marotte.motion.channel import Channel, Floats, Indices, Mask, index_of, ranges_of, rests_of
 from marotte.motion.limiter import SpeedLimits
 from marotte.motion.moves.compiled import CompiledMove, compile_moves
-from marotte.motion.presses import pressed_above
 from marotte.motion.rigs.behaviours import Behaviours, PlacedBehaviour, compile_behaviours
 from marotte.motion.rigs.bindings import Bindings, compile_bindings
 from marotte.motion.rigs.checks import RigError, check_rigging
 from marotte.motion.rigs.mixing import Mixer, Term, compile_mixer, expand
 from marotte.motion.rigs.physics import Springs, compile_limits, compile_springs
 from marotte.motion.rigs.rigging import Binding, Physics, Rigging
+from marotte.motion.signals import SignalTraits, TraitsOf
 from marotte.motion.solving.cast import PlacedSolvers, SolverBatch, solver_batches
 from marotte.motion.solving.solvers import Solvers
 from marotte.motion.swing_twist import RotationGroups, groups_in
@@ -50,9 +50,9 @@ class MoveBinding:
     threshold: float  # The signal is down from here on, away from its centre.
 
     @classmethod
-    def of(cls, puppet: str, binding: Binding) -> "MoveBinding":
+    def of(cls, puppet: str, binding: Binding, traits: SignalTraits) -> "MoveBinding":
         low, centre, high = binding.calibration
-        part = binding.dead_zone or pressed_above(binding.input)
+        part = binding.dead_zone or traits.pressed_above
         threshold = centre + part * ((low if binding.invert else high) - centre)
         return cls(binding.input, f"{puppet}.{binding.move}", binding.repeat, centre, threshold)
 
@@ -108,6 +108,7 @@ def compile_rig(
     puppets: Mapping[str, tuple[Sequence[Channel], Rigging]],
     rate_hz: int,
     solvers: Mapping[str, Solvers] | None = None,
+    traits_of: TraitsOf = lambda _: SignalTraits(),
 ) -> Rig:
     """`puppets` gives each puppet's actuators and rigging. Raises RigError."""
     channels: list[Channel] = []
@@ -133,7 +134,7 @@ def compile_rig(
         channels += own.values()
         physics |= {own[name].name: settings for name, settings in rigging.physics.items()}
         bound += [(binding, own[binding.channel]) for binding in rigging.bindings if binding.channel]
-        move_bindings += [MoveBinding.of(puppet, binding) for binding in rigging.bindings if binding.move]
+        move_bindings += [MoveBinding.of(puppet, b, traits_of(b.input)) for b in rigging.bindings if b.move]
         moves |= compile_moves(puppet, rigging.moves, own, alterations)
         aliases |= {f"{puppet}.{former}": own[name].name for former, name in rigging.aliases.items()}
         for behaviour in rigging.behaviours:
@@ -187,7 +188,7 @@ def compile_rig(
         together=together,
         levels=tuple(levels),
         behaviours=compile_behaviours(behaviours, index, rate_hz),
-        bindings=compile_bindings(bound, index),
+        bindings=compile_bindings(bound, index, traits_of),
         moves=moves,
         move_bindings=tuple(move_bindings),
         alterations=tuple(alterations),

@@ -144,7 +144,7 @@ class Performance:
         return frame, row
 
     def _microphone_channels(self) -> tuple[str, ...]:
-        bound = (self.arbiter.names[channel] for channel in self.arbiter.controllers.channels_from("mic:"))
+        bound = (self.arbiter.names[channel] for channel in self.arbiter.controllers.voice_channels())
         return *self._streams.channels_of(Streamer.MICROPHONE), *bound
 
     def _touched_names(self) -> list[str]:

@@ -2,11 +2,10 @@
 
 import time
 
-from marotte.document.input_kinds import sends_events
+from marotte.document.input_kinds import sends_events, traits_of
 from marotte.ipc.bus import Bus, Gone
 from marotte.ipc.message import Message
 from marotte.ipc.messages import EngineAddress, Listening
-from marotte.motion.presses import pressed_above
 from marotte.runtime.inputs.sender import InputSender
 from marotte.runtime.unattended.messages import TriggerLevel, Watched
 
@@ -35,7 +34,7 @@ class InputRelay(InputSender):
                     self._bus.publish(TriggerLevel(name, self._levels[name]))
 
     def signal(self, device: str, name: str, value: float) -> bool:
-        has_room, is_high = super().signal(device, name, value), value > pressed_above(name)
+        has_room, is_high = super().signal(device, name, value), value > traits_of(name).pressed_above
         if sends_events(name.partition(":")[0]):
             if name in self.watched:
                 self._bus.publish(TriggerLevel(name, is_high))

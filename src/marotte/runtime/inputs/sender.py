@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from marotte.document.input_kinds import sends_events
+from marotte.document.input_kinds import sends_events, traits_of
 from marotte.ipc.datagrams import (
     MAX_DATAGRAM_BYTES,
     DeviceSignals,
@@ -17,7 +17,6 @@ from marotte.ipc.datagrams import (
 from marotte.ipc.message import encode
 from marotte.ipc.messages import Travel
 from marotte.motion.drivers.streams import Streamer
-from marotte.motion.presses import pressed_above
 
 HEARTBEAT_S = 0.1
 _REPEAT_PRESS_S = 0.25  # Closer together, they are a level that is being repeated.
@@ -90,7 +89,9 @@ class InputSender:
             old = self._travels.get(name, Travel(self.listening, name, was, was, was))
             self._travels[name] = Travel(old.number, name, min(old.low, value), max(old.high, value), value)
             self._unreported.add(name)
-        if _is_pressed_again(part, name, value) or value > pressed_above(name) >= part.values.get(name, 0):
+        if _is_pressed_again(part, name, value) or value > traits_of(name).pressed_above >= part.values.get(
+            name, 0
+        ):
             part.presses[name] = part.presses.get(name, 0) + 1
         part.values[name], part.sent_s = value, 0.0
         return True
@@ -117,14 +118,14 @@ class InputSender:
 
 
 def _is_message(name: str) -> bool:
-    return "/cc/" in name or sends_events(name.partition(":")[0])
+    return traits_of(name).repeats_presses or sends_events(name.partition(":")[0])
 
 
 def _is_pressed_again(part: _Part, name: str, value: float) -> bool:
     """Some OSC and MIDI buttons send the same value at each press, and nothing in between."""
     before_s, now_s = part.high_s.pop(name, None), time.monotonic()
     is_unchanged = name not in part.values or (before_s is not None and value == part.values[name])
-    if not (is_unchanged and value > pressed_above(name) and _is_message(name)):
+    if not (is_unchanged and value > traits_of(name).pressed_above and _is_message(name)):
         return False
     part.high_s[name] = now_s
     return before_s is not None and now_s - before_s >= _REPEAT_PRESS_S

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from marotte.document.input_kinds import sends_events, traits_of
 from marotte.document.show import Show
 from marotte.edits.cast import find_puppet
 from marotte.edits.rig import SetBinding
 from marotte.errors import MarotteError, require_known
 from marotte.ipc.messages import Travel
 from marotte.motion.channel import Channel
-from marotte.motion.rigs.bindings import RESTLESS_INPUTS
 from marotte.motion.rigs.rigging import RELEASE, STOP, Binding
 from marotte.server.protocol.commands import Learn
 from marotte.server.protocol.status import LearnView
@@ -21,13 +21,10 @@ _ENOUGH_TRAVEL = 0.3  # Less is a stick's drift, or a neighbouring axis.
 _SETTLED_S = 0.5
 _LONE_MESSAGE_S = 1.5  # A sender that repeats itself sooner is a sensor or a heartbeat.
 _PATIENCE_S = 60
-_STICK_DEAD_ZONE = 0.1
-_BUTTONS = ("key:", "/note/", "button")
 # A face or a voice is never still, and people blink. So it must go this far from rest, and stay there.
 _DELIBERATE_TRAVEL = 0.45
 _DELIBERATE_S = 1.0
 _DELIBERATE_GAZE_S = 3.0  # Eyes stay on a key for a while before it is pressed.
-_SILENCE = "mic:X"
 
 
 class Learner:
@@ -48,7 +45,7 @@ class Learner:
     def hear(self, travel: Travel) -> None:
         if self.request.calibrate and travel.input != self.request.calibrate.input:
             return
-        if travel.input.startswith(RESTLESS_INPUTS) and not self.request.calibrate:
+        if traits_of(travel.input).is_continuous and not self.request.calibrate:
             if not _is_far_from_rest(travel):
                 self._held_since_s.pop(travel.input, None)
             else:
@@ -109,21 +106,21 @@ class Learner:
     def _rank(self, travel: Travel) -> tuple[bool, bool, float]:
         is_enough = (size := _size(travel)) >= _ENOUGH_TRAVEL
         return (
-            is_enough and not travel.input.startswith(RESTLESS_INPUTS),
+            is_enough and not traits_of(travel.input).is_continuous,
             is_enough or self._is_lone(travel),
             size,
         )
 
     def _is_lone(self, travel: Travel) -> bool:
-        """OSC, or a MIDI button, that said one thing and fell silent. It has no travel to judge it by."""
-        is_button = "/cc/" in travel.input and travel.low == 1
+        """A message, or a button's press, that came once. It has no travel to judge it by."""
+        is_button = traits_of(travel.input).repeats_presses and travel.low == 1
         if self.request.calibrate or _size(travel) >= _ENOUGH_TRAVEL:
             return False
-        is_message = travel.input.startswith("osc:") or is_button
+        is_message = sends_events(travel.input.partition(":")[0]) or is_button
         return is_message and time.monotonic() - self._heard_s[travel.input] >= _LONE_MESSAGE_S
 
     def _is_meant(self, travel: Travel) -> bool:
-        if self.request.calibrate or not travel.input.startswith(RESTLESS_INPUTS):
+        if self.request.calibrate or not traits_of(travel.input).is_continuous:
             return True
         held_s = time.monotonic() - self._held_since_s.get(travel.input, math.inf)
         return held_s >= (_DELIBERATE_GAZE_S if "eyeLook" in travel.input else _DELIBERATE_S)
@@ -132,7 +129,7 @@ class Learner:
 def _is_far_from_rest(travel: Travel) -> bool:
     """And it has gone there since Learn began."""
     gone = travel.value - travel.low if travel.value > 0 else travel.high - travel.value
-    return travel.input != _SILENCE and min(gone, abs(travel.value)) >= _DELIBERATE_TRAVEL
+    return traits_of(travel.input).is_learnable and min(gone, abs(travel.value)) >= _DELIBERATE_TRAVEL
 
 
 def _size(travel: Travel) -> float:
@@ -144,15 +141,15 @@ def _size(travel: Travel) -> float:
 def _suited(binding: Binding, travel: Travel, channel: Channel, downwards: bool) -> Binding:
     """The way that a stick was pushed is up. A knob's whole turn covers the channel's whole range."""
     name, is_two_way = binding.input, channel.minimum < channel.rest < channel.maximum
-    is_backwards = travel.low < -abs(travel.high)
-    if name.startswith(("gamepad", "joystick")):
-        return replace(binding, invert=is_backwards != downwards, dead_zone=_STICK_DEAD_ZONE)
-    if name.startswith(("pointer:", *RESTLESS_INPUTS)):  # It returns to 0, so that has to be the rest.
+    traits, is_backwards = traits_of(name), travel.low < -abs(travel.high)
+    if traits.dead_zone:
+        return replace(binding, invert=is_backwards != downwards, dead_zone=traits.dead_zone)
+    if traits.is_continuous or name.startswith("pointer:"):  # It returns to 0, so that has to be the rest.
         return replace(binding, invert=(is_backwards and not is_two_way) != downwards)
     low, high = (-1.0 if travel.low < 0 else 0.0), 1.0
     if max(-travel.low, travel.high) > 1.01:
         low, high = round(travel.low, 4), round(travel.high, 4)
-    if any(word in name for word in _BUTTONS):
+    if traits.is_button or "button" in name:
         return replace(binding, invert=downwards)
     centre = (low + high) / 2 if is_two_way else low
     is_usual = (centre, high) == (0, 1)

@@ -1,3 +1,4 @@
+import { Gamepad2 } from "lucide-react";
 import type { SignalNamers } from "../../../ui/inputNames";
 
 const GAMEPAD_NAMES = new Map(
@@ -18,6 +19,8 @@ const GAMEPAD_NAMES = new Map(
     dpdown: "↓",
   }),
 );
+
+export const icons = { gamepad: Gamepad2 };
 
 export default {
   gamepad: (signal, number) =>

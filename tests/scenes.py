@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from marotte.picture.drawing import Drawing, Group
-from marotte.picture.scene import Lens, Material, Mesh, Model, Morph, Scene, SceneNode, Toon, View
+from marotte.picture.scene import Camera, Material, Mesh, Model, Morph, Scene, SceneNode, Toon, View
 
-FRONT = Lens((0, 0, 5), (0, 0, 0), is_orthographic=True)
+FRONT = Camera((0, 0, 5), (0, 0, 0), is_orthographic=True)
 RED, GREEN, BLUE, WHITE = (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 1)
 
 
@@ -47,8 +47,8 @@ def scene_of(*meshes, scale=(1, 1, 1), **more):
     return Scene(Model(meshes, (SceneNode("node"),) * len(rest), rest, identity), rest.copy(), **more)
 
 
-def drawing_of(scene, half=1, lens=FRONT, has_shadow=False, **more):
-    return Drawing(Group((View(scene, lens, has_shadow=has_shadow, **more),)), (-half, -half, half, half))
+def drawing_of(scene, half=1, camera=FRONT, has_shadow=False, **more):
+    return Drawing(Group((View(scene, camera, has_shadow=has_shadow, **more),)), (-half, -half, half, half))
 
 
 def sampler(is_large=False):

@@ -9,7 +9,7 @@ from scenes import GREEN, drawing_of, sampler
 from svgs import assert_alike, errors
 
 from marotte.film.skia_painter import paint
-from marotte.picture.scene import Lens
+from marotte.picture.scene import Camera
 from marotte.server.views.pictures import PictureDiffer
 
 
@@ -41,7 +41,7 @@ def test_the_browser_paints_every_kind_of_material_and_morph_as_the_film_does(fa
     first = scene.model.meshes[0].material
     tint = replace(first.tint(), color=GREEN, uv_transform=(0, 1, 1, 0, 0, 0))
     changed = replace(scene, weights=np.array([1.5, 0.8]), tints={first: tint})
-    from_behind = {"lens": Lens((3, 6, -20), (0, 0, 0)), "has_shadow": True, "shading": "toon"}
+    from_behind = {"camera": Camera((3, 6, -20), (0, 0, 0)), "has_shadow": True, "shading": "toon"}
     page.set_viewport_size({"width": 384, "height": 384})
     page.route_web_socket("**", stand_between)
     with running(face_show) as live:

@@ -9,7 +9,7 @@ from svgs import assert_alike
 from marotte.film.skia_painter import paint
 from marotte.film.vector.views import without_views
 from marotte.picture.extent import extent
-from marotte.picture.scene import Lens, Material, Morph, Tint, Toon
+from marotte.picture.scene import Camera, Material, Morph, Tint, Toon
 from marotte.server.views.pictures import PictureDiffer
 
 CLEAR = 0, 0, 0, 0
@@ -97,10 +97,10 @@ def test_only_the_outside_is_seen_even_when_mirrored_unless_it_is_two_sided(seen
 
 @pytest.mark.parametrize("size", [0.001, 500])
 def test_normals_are_right_under_uneven_scale_at_any_size(seen, size):
-    lens, material = replace(FRONT, eye=(0, 0, 5 * size)), Material((0.8, 0.8, 0.8))
+    camera, material = replace(FRONT, eye=(0, 0, 5 * size)), Material((0.8, 0.8, 0.8))
     stretched = scene_of(square(material, normal=(0.8, 0, 0.6)), scale=(-4 * size, size, size))
     expected = filmed(scene_of(square(material, normal=(-0.2, 0, 0.6))))[20, 20]
-    assert_near(seen(stretched, half=size, lens=lens)[20, 20], expected)
+    assert_near(seen(stretched, half=size, camera=camera)[20, 20], expected)
 
 
 @pytest.mark.parametrize("shading", ["smooth", "toon"])
@@ -133,7 +133,7 @@ def test_shadows_have_holes_and_veils_cast_none():
     def shadow(**more):
         scene = scene_of(square(flat(WHITE, HALF_CLEAR, is_two_sided=True, **more)))
         scene.transforms[0, :3] = [(1, 0, 0, 0), (0, 0, 1, 0.01), (0, -1, 0, 0)]
-        pixels = filmed(scene, half=2, lens=Lens((0, 5, 0), (0, 0, 0), (0, 0, -1), True), has_shadow=True)
+        pixels = filmed(scene, half=2, camera=Camera((0, 5, 0), (0, 0, 0), (0, 0, -1), True), has_shadow=True)
         return pixels[14, [24, 40], 3]  # Just beyond its far side.
 
     assert (shadow() > 10).all()

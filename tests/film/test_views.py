@@ -21,10 +21,10 @@ from marotte.film.vector.views import without_views
 from marotte.picture.art import BlankArt
 from marotte.picture.drawing import Drawing, Group
 from marotte.picture.extent import extent
-from marotte.picture.scene import Lens, Material, Mesh, Model, Scene, SceneNode, View
+from marotte.picture.scene import Camera, Material, Mesh, Model, Scene, SceneNode, View
 from marotte.server.views.pictures import PictureDiffer
 
-FRONT = Lens((0, 0, 5), (0, 0, 0), is_orthographic=True)
+FRONT = Camera((0, 0, 5), (0, 0, 0), is_orthographic=True)
 
 
 @pytest.fixture
@@ -45,23 +45,23 @@ def card(material, node=0, uv_scale=1):
     return Scene(Model((mesh,), (SceneNode("node"),) * (node + 1), rest, rest), rest.copy())
 
 
-def seen(scene, box=(-1, -1, 1, 1), side_px=64, lens=FRONT):
-    drawing = Drawing(Group((View(scene, lens, has_shadow=False),)), box)
+def seen(scene, box=(-1, -1, 1, 1), side_px=64, camera=FRONT):
+    drawing = Drawing(Group((View(scene, camera, has_shadow=False),)), box)
     return paint(drawing, side_px, side_px)[..., [2, 1, 0, 3]].astype(int)
 
 
 def test_a_mesh_follows_the_last_of_thousands_of_nodes_in_its_own_colour():
     scene = card(Material((0.2, 0.4, 0.8), is_unlit=True), node=9000)
     scene.transforms[-1, :3, 3] = 1, 1, -3
-    for lens, far_px in ((FRONT, 32), (replace(FRONT, is_orthographic=False), 20)):
+    for camera, far_px in ((FRONT, 32), (replace(FRONT, is_orthographic=False), 20)):
         expected = np.zeros((64, 64, 4))
         expected[32 - far_px : 32, 32 : 32 + far_px] = 51, 102, 204, 255
-        assert np.abs(seen(scene, (-2, -2, 2, 2), lens=lens) - expected).max() <= 1
+        assert np.abs(seen(scene, (-2, -2, 2, 2), camera=camera) - expected).max() <= 1
 
 
 def test_a_thin_thing_is_seen_from_behind_and_has_no_dark_fringe():
     scene = card(Material((1, 1, 1), is_unlit=True))
-    pixels = seen(scene, (-2, -2, 2, 2), lens=Lens((1, 2, -4), (0, 0, 0)))
+    pixels = seen(scene, (-2, -2, 2, 2), camera=Camera((1, 2, -4), (0, 0, 0)))
     assert len(np.unique(pixels[..., 3])) >= 4
     assert np.abs(pixels - pixels[..., 3:]).max() <= 1  # Premultiplied white.
 

@@ -224,13 +224,13 @@ def test_a_rigify_rig_holds_together(tmp_path):
 
 def test_a_dragged_hand_follows_the_pointer():
     poser = poser_for(sample("vrm/Godette_vrm_v4.vrm"))
-    lens, hand = poser.body.framing[0], poser.gltf.tree.names.index(poser.body.bones["leftHand"])
-    start = lens.projected(poser.scene(poser.rest).transforms[hand, :3, 3])
+    camera, hand = poser.body.framing[0], poser.gltf.tree.names.index(poser.body.bones["leftHand"])
+    start = camera.projected(poser.scene(poser.rest).transforms[hand, :3, 3])
     values, grip = poser.rest.copy(), joint_at(poser, poser.rest, complex(*start[:2]), 0.01)
     for name, value in grip.reach(complex(*start[:2]) + 0.1 - 0.25j).items():
         values[poser.index[name]] = value
     own = poser.body.solvers
     pose = SolverPose(own.armature, padded(values), own.lowest, own.highest)
     own.by_name["reach"].solve(pose, np.zeros(0), None)
-    end = lens.projected(poser.scene(pose.values[:-2]).transforms[hand, :3, 3])
+    end = camera.projected(poser.scene(pose.values[:-2]).transforms[hand, :3, 3])
     assert end[:2] - start[:2] == pytest.approx([0.1, -0.25], abs=0.02)

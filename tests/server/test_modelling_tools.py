@@ -78,7 +78,7 @@ def test_the_whole_object_moves_and_turns_from_any_joint():
     )
 
 
-def test_a_model_is_sent_once_while_only_the_lens_and_the_pick_change():
+def test_a_model_is_sent_once_while_only_the_camera_and_the_pick_change():
     show, forms = Show(1, puppets={"p": PUPPET}), RestShapeCache(BlankArt())
     hands, planner = hands_on("hand", "move", forms=forms), Planner(forms)
 

@@ -59,7 +59,7 @@ def test_a_jump_stays_in_the_frame(tmp_path, name):
     show.edit("add_puppet", stock=name)
     show.add_script("leap", "feel-happy\njump")
     poser, columns = poser_in(show, name), show.bake(fps=10)
-    lens, (_, top, _, _) = poser.body.framing
+    camera, (_, top, _, _) = poser.body.framing
     scenes = map(poser.scene, np.array([columns[f"{name}.{channel}"] for channel in poser.index]).T)
-    crowns = [min(lens.projected(s.posed(mesh)[0])[:, 1].min() for mesh in s.model.meshes) for s in scenes]
+    crowns = [min(camera.projected(s.posed(mesh)[0])[:, 1].min() for mesh in s.model.meshes) for s in scenes]
     assert top < min(crowns) < crowns[0] - 0.08

@@ -65,7 +65,7 @@ def _is_same(a: Node, b: Node) -> bool:
         looks = [(each.fill, each.stroke, each.path.verbs, each.path.even_odd) for each in (a, b)]
         return looks[0] == looks[1] and np.array_equal(a.path.points, b.path.points)
     if isinstance(a, View) and isinstance(b, View):
-        settings = [(v.scene.model, v.scene.tints, v.lens, v.shading, v.has_shadow) for v in (a, b)]
+        settings = [(v.scene.model, v.scene.tints, v.camera, v.shading, v.has_shadow) for v in (a, b)]
         poses = (a.scene.transforms, b.scene.transforms), (a.scene.weights, b.scene.weights)
         return settings[0] == settings[1] and all(np.array_equal(*pair) for pair in poses)
     return False

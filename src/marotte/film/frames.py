@@ -65,5 +65,5 @@ class FrameComposer:
         drawing = self.composition(frame, self.log[: int(row[-2])], time_s)
         if not self.backdrops:
             return drawing
-        behind = self.backdrops.nodes(time_s, self.composition.lens(frame, time_s), drawing.box)
+        behind = self.backdrops.nodes(time_s, self.composition.stage_to_frame(frame, time_s), drawing.box)
         return Drawing(Group((*behind, *drawing.root.children)), drawing.box)

@@ -32,7 +32,7 @@ def layers_of(view: View) -> list[Layer]:
     if len(opaque) == len(shown):
         return layers
     middles = np.einsum("nij,nj->ni", _skinning(scene), _centres_of(scene.model).middles)
-    nearness = (middles @ view.lens.axes()[2]).tolist()
+    nearness = (middles @ view.camera.axes()[2]).tolist()
     for number in sorted({*shown} - {*opaque}, key=lambda n: (meshes[n].material.order, nearness[n], n)):
         own: list[Layer] = [(number, "surface")]
         if _has_ink(mesh := meshes[number], view):

@@ -158,8 +158,8 @@ class Scene:
 
 
 @dataclass(frozen=True, slots=True)
-class Lens:
-    """It looks at `target` from `eye`, with `up` upwards."""
+class Camera:
+    """A 3D camera that looks at `target` from `eye`, with `up` upwards."""
 
     eye: Vector
     target: Vector
@@ -196,9 +196,9 @@ class Lens:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class View:
-    """A Scene as a node of a Drawing, in the lens's x and y. All but model and shadow is transparent."""
+    """A Scene as a node of a Drawing, in the camera's x and y. All but model and shadow is transparent."""
 
     scene: Scene
-    lens: Lens
+    camera: Camera
     shading: Shading = "smooth"
     has_shadow: bool = True  # On the ground.

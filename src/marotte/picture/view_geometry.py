@@ -43,7 +43,9 @@ _bounds: WeakKeyDictionary[Model, _ModelBounds] = WeakKeyDictionary()
 
 @dataclass(frozen=True, slots=True)
 class ViewGeometry:
-    box: tuple[float, float, float, float]  # Round the model, its ink and its shadow, in the lens's x and y.
+    box: tuple[
+        float, float, float, float
+    ]  # Round the model, its ink and its shadow, in the camera's x and y.
     size_m: float
     ground: tuple[float, float, float] | None  # The shadow's square: its middle's X and Z, and half its side.
 
@@ -54,7 +56,7 @@ def sight_of(view: View) -> ViewGeometry | None:
         return None
     bounds = _bounds_of(view.scene.model)
     size_m, ground = bounds.size_m, None
-    if view.has_shadow and view.lens.eye[1] > 0:
+    if view.has_shadow and view.camera.eye[1] > 0:
         fallen = np.array([points[:, 0], points[:, 2] - SHADOW_LEAN * points[:, 1].clip(0)])
         low, high = fallen.min(axis=1) - SHADOW_BLUR * size_m, fallen.max(axis=1) + SHADOW_BLUR * size_m
         (x, z), half = ((low + high) / 2).tolist(), (high - low) / 2
@@ -69,17 +71,17 @@ def model_size_m(model: Model) -> float:
 
 
 def model_box(view: View) -> tuple[float, float, float, float] | None:
-    """A box round the posed model without its shadow, in the lens's x and y. It may be a little large."""
+    """A box round the posed model without its shadow, in the camera's x and y. It may be a little large."""
     return _box(view, points, 0) if len(points := _hull_points(view)) else None
 
 
 def view_uniforms(view: View, sight: ViewGeometry) -> dict[str, list[float]]:
     """The uniforms that all of a View's meshes share. Matrices go column by column."""
-    lens, axes = view.lens, view.lens.axes()
+    camera, axes = view.camera, view.camera.axes()
     return {
-        "lens": lens.matrix().T.ravel().tolist(),
+        "camera": camera.matrix().T.ravel().tolist(),
         "axes": axes.T.ravel().tolist(),
-        "eye": [*axes[2].tolist(), 0.0] if lens.is_orthographic else [*map(float, lens.eye), 1.0],
+        "eye": [*axes[2].tolist(), 0.0] if camera.is_orthographic else [*map(float, camera.eye), 1.0],
         "ground": [*(sight.ground or (0.0, 0.0, 0.0)), SHADOW_LEAN],
         "measures": [sight.size_m, SHADOW_BLUR * sight.size_m],
     }
@@ -91,7 +93,7 @@ def skinning_rows(view: View) -> Vertices:
 
 
 def _box(view: View, points: Floats, margin_m: float) -> tuple[float, float, float, float]:
-    matrix = view.lens.matrix()
+    matrix = view.camera.matrix()
     seen = matrix[:, :3] @ points.T + matrix[:, 3:]
     if not (nearest := seen[3].min()) > 0.01:  # Something is beside or behind the eye.
         return _EVERYWHERE

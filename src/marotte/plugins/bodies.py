@@ -12,11 +12,11 @@ from marotte.picture.curves import ellipse, path, straight
 from marotte.picture.drawing import Box, Drawing, Group, Shape, Stroke, hex_color
 from marotte.picture.geometry import placed
 from marotte.picture.paints import faded, linear, radial
-from marotte.picture.scene import Lens, Material, Mesh, Model, Scene, SceneNode, View
+from marotte.picture.scene import Camera, Material, Mesh, Model, Scene, SceneNode, View
 
 __all__ = [
-    "FACE_ACTUATORS", "Art", "Body", "Box", "Channel", "ChannelLayout", "Drawing", "Floats", "Grip", "Group",
-    "Lens", "MarotteError", "Material", "Mesh", "Model", "Poser", "Scene", "SceneNode", "ScenePoser",
+    "FACE_ACTUATORS", "Art", "Body", "Box", "Camera", "Channel", "ChannelLayout", "Drawing", "Floats", "Grip",
+    "Group", "MarotteError", "Material", "Mesh", "Model", "Poser", "Scene", "SceneNode", "ScenePoser",
     "Setting", "Settings", "Shape", "StockPuppet", "Stroke", "View", "ellipse", "faded", "hex_color",
     "linear", "path", "placed", "radial", "straight",
 ]  # fmt: skip

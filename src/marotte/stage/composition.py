@@ -68,17 +68,17 @@ class Composition:
 
     def figures(self, frame: Samples, log: bytes = b"", time_s: float = 0.0) -> dict[str, PosedPuppet]:
         """Those that the shot does not hide, from the back to the front."""
-        figures, lens = {}, self.lens(frame, time_s)
+        figures, stage_to_frame = {}, self.stage_to_frame(frame, time_s)
         for name, place in self._places[self.show.timeline.shot_at(time_s)].items():
             if not place.hidden:
                 poser, actuators = self._cast[name]
                 values, altered = frame[actuators].astype(float), alterations_of(self._alterations, log, name)
                 drawing = poser.draw(values, altered)
-                transform = combined(lens, standing(place, drawing.box))
+                transform = combined(stage_to_frame, standing(place, drawing.box))
                 figures[name] = PosedPuppet(poser, values, altered, drawing, transform, place)
         return figures
 
-    def lens(self, frame: Samples, time_s: float) -> Transform:
+    def stage_to_frame(self, frame: Samples, time_s: float) -> Transform:
         """From the stage, in heights from its middle with y down, to the frame's pixels."""
         framing = (shot := self.show.shot_at(time_s)).camera
         x, y, zoom = framing.x, framing.y, framing.zoom

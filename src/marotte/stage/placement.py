@@ -61,9 +61,9 @@ def standing(place: Place, box: Box) -> Transform:
     return across, 0, 0, down, place.x - across * (left + right) / 2, 0.5 - place.y - down * bottom
 
 
-def plate_box(lens: Transform, frame: Box, aspect: float, scale: float) -> Box:
+def plate_box(stage_to_frame: Transform, frame: Box, aspect: float, scale: float) -> Box:
     """It covers the stage and moves with the camera, but stops where an edge would come into the frame."""
-    (zoom_px, *_, middle_x, middle_y), (*_, width, height) = lens, frame
+    (zoom_px, *_, middle_x, middle_y), (*_, width, height) = stage_to_frame, frame
     least = max(height, width / aspect)
     high = max(least * scale * zoom_px / height, least)
     wide = high * aspect

@@ -12,7 +12,7 @@ const SOURCES = import.meta.glob<string>("../../../src/marotte/film/gl/shaders/*
   eager: true,
 });
 const UNIFORMS = [
-  "placing lens axes eye ground measures way skinning",
+  "placing camera axes eye ground measures way skinning",
   "color finish glow mapping mirrors outline shade ramp ink image shadeImage glowImage",
 ].flatMap((names) => names.split(" "));
 

@@ -25,7 +25,7 @@ const TIDYING_MS = 2000;
 export class ViewPainter {
   private readonly renderer = new WebGLRenderer({ alpha: true, antialias: true });
   private readonly materials = new Materials();
-  private readonly camera = new Camera(); // The shaders have the lens.
+  private readonly camera = new Camera(); // Unused: the shaders do the projection.
   private readonly square = new PlaneGeometry(2, 2);
   private readonly cast = new WebGLRenderTarget(CAST_PX, CAST_PX);
   private readonly across = new WebGLRenderTarget(BLURRED_PX, BLURRED_PX, { depthBuffer: false });
@@ -47,7 +47,7 @@ export class ViewPainter {
     this.renderer.domElement.addEventListener("webglcontextlost", lose, { once: true });
   }
 
-  /** Into the bottom left of the canvas that it returns. `transform` is from the lens's x and y to pixels. */
+  /** Into the bottom left of the canvas that it returns. `transform` is from the camera's x and y to pixels. */
   paint(view: CanvasView, transform: DOMMatrix, width: number, height: number): HTMLCanvasElement {
     const { renderer } = this;
     if (renderer.getContext().isContextLost()) return renderer.domElement;

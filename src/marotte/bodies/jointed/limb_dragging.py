@@ -12,7 +12,7 @@ from marotte.motion.rotations import lengths
 from marotte.motion.solving.inverse_kinematics import ChainGoals, bend_chains
 from marotte.motion.solving.solver_pose import SolverPose
 from marotte.motion.solving.solvers import Solvers
-from marotte.picture.scene import Lens
+from marotte.picture.scene import Camera
 
 _LEVERAGE = 3  # At most.
 _TWIST = 2  # Its column of an armature's freedoms.
@@ -34,11 +34,11 @@ class LimbGrip:
         solvers: Solvers,
         index: Mapping[str, int],
         values: Floats,
-        lens: Lens,
+        camera: Camera,
         held_at: Floats,
     ) -> None:
         self._armature, self._bones, self._solvers, self._index = limb.armature, limb.bones, solvers, index
-        self._values, self._lens, self._held_at = padded(values), lens, held_at
+        self._values, self._lens, self._held_at = padded(values), camera, held_at
         self._target = next((f"{name}.reach" for name in limb.reachers if f"{name}.reach.x" in index), "")
         bends = (f"{name}.extend.{axis}" for name in limb.names for axis in "xy")
         wanted = (f"{self._target}.{axis}" for axis in "xyz") if self._target else bends

@@ -29,7 +29,7 @@ from marotte.motion.rigs.rigging import Control, Mix
 from marotte.motion.solving.solvers import Solvers
 from marotte.picture.art import Art
 from marotte.picture.drawing import Box
-from marotte.picture.scene import Lens, Shading, Vector
+from marotte.picture.scene import Camera, Shading, Vector
 
 MAX_JOINTS = 1500
 _UNIT_BOX = ((-0.5, 0.0, -0.5), (0.5, 1.0, 0.5))
@@ -92,7 +92,7 @@ class ModelBody(Settings, Body, frozen=True, tag="model", dict=True):
         return ModelLayout(self.joints, self.bones, self.bounds)
 
     @cached_property
-    def framing(self) -> tuple[Lens, Box]:
+    def framing(self) -> tuple[Camera, Box]:
         return framing_of(self.layout, self.bounds, self.frame == "bust")
 
     @property

@@ -14,8 +14,8 @@ if TYPE_CHECKING:  # The poser imports this.
 
 def joint_at(poser: "ModelPoser", values: Floats, point: complex, near_m: float) -> LimbGrip | None:
     """A hand or a foot reaches, and any other joint bends by itself."""
-    layout, tree, lens = poser.body.layout, poser.gltf.tree, poser.body.framing[0]
-    if not (hit := hit_near(poser.scene(values), lens, point, near_m)):
+    layout, tree, camera = poser.body.layout, poser.gltf.tree, poser.body.framing[0]
+    if not (hit := hit_near(poser.scene(values), camera, point, near_m)):
         return None
     node = int(poser.gltf.leaders[hit.node])
     while node >= 0 and tree.names[node] not in layout.numbers:
@@ -29,4 +29,4 @@ def joint_at(poser: "ModelPoser", values: Floats, point: complex, near_m: float)
     # Hair and a rigid part's own mesh are no handle.
     held = next((n for n in line if layout.lengths_m[n] and not layout.joints[n].spring), line[0])
     limb = Limb(poser.body.solvers.armature, np.array([[held]]), [layout.stems[held]], stems)
-    return LimbGrip(limb, poser.body.solvers, poser.index, values, lens, hit.at)
+    return LimbGrip(limb, poser.body.solvers, poser.index, values, camera, hit.at)

@@ -47,9 +47,9 @@ class ModelPoser(ScenePoser):
         )
 
     def draw(self, values: Floats, altered: Sequence[str] = ()) -> Drawing:
-        lens, box = self.body.framing
+        camera, box = self.body.framing
         has_shadow = self.body.shadow and not (self.body.frame == "bust" and self.body.layout.is_humanoid)
-        return Drawing(Group((View(self.scene(values), lens, self.body.shading, has_shadow),)), box)
+        return Drawing(Group((View(self.scene(values), camera, self.body.shading, has_shadow),)), box)
 
     def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:
         held = joint_at(self, values, point, near)

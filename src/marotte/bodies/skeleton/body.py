@@ -27,7 +27,7 @@ from marotte.motion.channel import Channel
 from marotte.motion.solving.solvers import Solvers
 from marotte.picture.art import Art
 from marotte.picture.drawing import Box
-from marotte.picture.scene import Lens, Shading
+from marotte.picture.scene import Camera, Shading
 
 MAX_JOINTS = 5000
 MAX_FACES = 2_000_000
@@ -75,7 +75,7 @@ class SkeletonBody(Settings, Body, frozen=True, tag="skeleton", dict=True):
         return SkeletonLayout(self.joints)
 
     @cached_property
-    def framing(self) -> tuple[Lens, Box]:
+    def framing(self) -> tuple[Camera, Box]:
         return framing_of(self.layout, self.all_covers())
 
     @property

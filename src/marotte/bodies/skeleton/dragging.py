@@ -19,15 +19,15 @@ _LONGEST_LIMB = 4  # Connections.
 def limb_at(
     poser: "SkeletonPoser", values: Floats, altered: Sequence[str], point: complex, near_m: float
 ) -> LimbGrip | None:
-    lens, figure = poser.body.framing[0], poser.figure(altered)
-    if not (hit := hit_near(poser.scene(values, altered), lens, point, near_m)):
+    camera, figure = poser.body.framing[0], poser.figure(altered)
+    if not (hit := hit_near(poser.scene(values, altered), camera, point, near_m)):
         return None
     layout = figure.layout
     bones = _limb(layout, number := layout.numbers[hit.joint])
     # A foot or a hand lies just beyond the one that reaches.
     reachers = hit.joint, layout.joints[number].parent
     limb = Limb(figure.armature, np.array([bones]), [layout.names[bone] for bone in bones], reachers)
-    return LimbGrip(limb, poser.body.solvers, poser.index, values, lens, hit.at)
+    return LimbGrip(limb, poser.body.solvers, poser.index, values, camera, hit.at)
 
 
 def _limb(layout: SkeletonLayout, number: int) -> list[int]:

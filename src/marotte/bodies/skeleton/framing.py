@@ -8,7 +8,7 @@ import numpy as np
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Cover
 from marotte.picture.drawing import Box
-from marotte.picture.scene import Lens
+from marotte.picture.scene import Camera
 
 _DISTANCE = 3.2  # In sizes of the skeleton, as are the next two.
 _MARGIN = 0.05
@@ -16,7 +16,7 @@ _HEADROOM = 0.14
 _LOOKING_DOWN = np.radians(11)
 
 
-def framing_of(layout: SkeletonLayout, covers: Mapping[str, Cover]) -> tuple[Lens, Box]:
+def framing_of(layout: SkeletonLayout, covers: Mapping[str, Cover]) -> tuple[Camera, Box]:
     balls = [(0.0, 0.0, 0.0, 0.05)]  # Each a middle and a radius.
     sizes = {name: [(r.at, max(hypot(*p) for p in r.points)) for r in c.rings] for name, c in covers.items()}
     for joint, start, end in zip(layout.joints, layout.starts.tolist(), layout.ends.tolist(), strict=True):
@@ -28,8 +28,8 @@ def framing_of(layout: SkeletonLayout, covers: Mapping[str, Cover]) -> tuple[Len
     spokes, tops, bottoms = np.hypot(x, z) + radii, y + radii, np.maximum(y - radii, np.minimum(y, 0))
     size, middle = max(tops.max() - bottoms.min(), 1.6 * spokes.max()), float(tops.max() + bottoms.min()) / 2
     rise, back = (_DISTANCE * size * np.array([np.sin(_LOOKING_DOWN), np.cos(_LOOKING_DOWN)])).tolist()
-    lens = Lens((0.0, middle + rise, back), (0.0, middle, 0.0))
+    camera = Camera((0.0, middle + rise, back), (0.0, middle, 0.0))
     swept = [np.column_stack([0 * x, ends, way * spokes]) for ends in (tops, bottoms) for way in (1, -1)]
-    seen, margin = lens.projected(np.concatenate(swept))[:, 1], _MARGIN * float(size)
+    seen, margin = camera.projected(np.concatenate(swept))[:, 1], _MARGIN * float(size)
     half = float(spokes.max()) + margin
-    return lens, (-half, float(seen.min()) - _HEADROOM * float(size), half, float(seen.max()) + margin)
+    return camera, (-half, float(seen.min()) - _HEADROOM * float(size), half, float(seen.max()) + margin)

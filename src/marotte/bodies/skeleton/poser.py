@@ -37,9 +37,9 @@ class SkeletonPoser(ScenePoser):
         return self.figure(altered).scene(np.clip(values, solvers.lowest[:-2], solvers.highest[:-2]))
 
     def draw(self, values: Floats, altered: Sequence[str] = ()) -> Drawing:
-        lens, box = self.body.framing
+        camera, box = self.body.framing
         return Drawing(
-            Group((View(self.scene(values, altered), lens, self.body.shading, self.body.shadow),)), box
+            Group((View(self.scene(values, altered), camera, self.body.shading, self.body.shadow),)), box
         )
 
     def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:

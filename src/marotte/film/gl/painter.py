@@ -29,7 +29,7 @@ _own = threading.local()  # A context belongs to its thread.
 def paint_view(
     view: View, geometry: ViewGeometry, transform: Transform, width_px: int, height_px: int
 ) -> NDArray[np.uint8]:
-    """Rows of premultiplied RGBA. `transform` is from the lens's x and y to those pixels."""
+    """Rows of premultiplied RGBA. `transform` is from the camera's x and y to those pixels."""
     if not hasattr(_own, "painter"):
         _own.painter = _Painter()
     painter: _Painter = _own.painter

@@ -1,4 +1,4 @@
-"""The lights of film/gl/shaders/surface.frag, for vector stills. Vectors are in the lens's axes."""
+"""The lights of film/gl/shaders/surface.frag, for vector stills. Vectors are in the camera's axes."""
 
 import numpy as np
 

@@ -94,7 +94,7 @@ class _ViewConverter:
         return Group(tuple(shapes), (per_step, 0, 0, per_step, *self._origin))
 
     def _surface(self, mesh: Mesh, points: Floats, normals: Floats, unlit: UnlitColors) -> _MeshPass:
-        axes, geometry = self._view.lens.axes(), self._geometry
+        axes, geometry = self._view.camera.axes(), self._geometry
         heights = points[:, 1] / (0.12 * geometry.size_m) if geometry.ground else np.ones(len(points))
         columns = self._on_grid(points), normals @ axes.T, self._to_eye(points) @ axes.T, heights
         whole = self._facets(mesh, np.column_stack([*columns, unlit.columns()]))
@@ -115,13 +115,15 @@ class _ViewConverter:
         return _MeshPass(whole, divided, colors, mesh.is_solid and mesh.material.clearness == "none")
 
     def _to_eye(self, points: Floats) -> Floats:
-        lens = self._view.lens
+        camera = self._view.camera
         return (
-            np.broadcast_to(lens.axes()[2], points.shape) if lens.is_orthographic else unit(lens.eye - points)
+            np.broadcast_to(camera.axes()[2], points.shape)
+            if camera.is_orthographic
+            else unit(camera.eye - points)
         )
 
     def _on_grid(self, points: Floats) -> Floats:
-        return (self._view.lens.projected(points) - (*self._origin, 0)) * (self._per_m, self._per_m, 1)
+        return (self._view.camera.projected(points) - (*self._origin, 0)) * (self._per_m, self._per_m, 1)
 
     def _facets(self, mesh: Mesh, vertices: Floats) -> Facets:
         facets = Facets(vertices[mesh.triangles], np.zeros(len(mesh.triangles), np.intp))

@@ -32,7 +32,10 @@ def _focus_x(figure: PosedPuppet, box: Box) -> float:
 class StageMoment:
     def __init__(self, staging: Composition, frame: Samples, log: bytes, time_s: float) -> None:
         self._staging, self._time_s = staging, time_s
-        self._figures, self._lens = staging.figures(frame, log, time_s), staging.lens(frame, time_s)
+        self._figures, self._stage_to_frame = (
+            staging.figures(frame, log, time_s),
+            staging.stage_to_frame(frame, time_s),
+        )
         self.shot = staging.show.timeline.shot_at(time_s)
         self.drawing = staging.drawing(self._figures, time_s)
 
@@ -44,7 +47,7 @@ class StageMoment:
             file=footage.plate.file if footage else "",
             time_s=footage.own_time_s(self._time_s) if footage else 0,
             is_live=bool(shot.plate and shot.plate.live),
-            box=plate_box(self._lens, frame, aspect, shot.plate.scale if shot.plate else 1),
+            box=plate_box(self._stage_to_frame, frame, aspect, shot.plate.scale if shot.plate else 1),
         )
 
     @cached_property
@@ -52,11 +55,11 @@ class StageMoment:
         puppets = []
         for name, figure in self._figures.items():
             if box := extent(Group((figure.drawing.root,), figure.transform)):
-                foot = moved_point(self._lens, complex(figure.place.x, 0.5 - figure.place.y))
+                foot = moved_point(self._stage_to_frame, complex(figure.place.x, 0.5 - figure.place.y))
                 puppets.append(PuppetOutline(name, box, (foot.real, foot.imag), _focus_x(figure, box)))
         titles = [
             TitleOutline(number, box)
             for number, title in enumerate(self._staging.show.timeline.titles)
             if title.is_on(self._time_s) and (box := extent(self._staging.title(number)))
         ]
-        return Outlines(puppets, titles, self._lens[0] / self._staging.box[3])
+        return Outlines(puppets, titles, self._stage_to_frame[0] / self._staging.box[3])

@@ -32,17 +32,20 @@ def _shown(projection: PaneProjection, form: RestShape, is_ghost: bool) -> Node:
         return Group(())
     if projection.pane.look == "wireframe":
         return ink.lines(projection.spots(form.wires), ink.QUIET, 0.7, 0.8)
-    has_shadow = form.body.shadow and not (is_ghost or projection.lens.is_orthographic)
-    return Group((View(form.scene, projection.lens, form.body.shading, has_shadow),), projection.transform)
+    has_shadow = form.body.shadow and not (is_ghost or projection.camera.is_orthographic)
+    return Group((View(form.scene, projection.camera, form.body.shading, has_shadow),), projection.transform)
 
 
 def _ground(projection: PaneProjection) -> Iterator[Node]:
-    pane, (x, _, z) = projection.pane, projection.lens.target
+    pane, (x, _, z) = projection.pane, projection.camera.target
     span_m = min(pane.width_px, pane.height_px) / projection.px_per_m
     step_m = 10 ** np.floor(np.log10(span_m / 3))
-    if not projection.lens.is_orthographic:
+    if not projection.camera.is_orthographic:
         half_m = (
-            min(span_m, float(np.linalg.norm(np.subtract(projection.lens.eye, projection.lens.target))) / 2)
+            min(
+                span_m,
+                float(np.linalg.norm(np.subtract(projection.camera.eye, projection.camera.target))) / 2,
+            )
             / 2
         )
         marks = step_m * np.arange(-(half_m // step_m), half_m // step_m + 1)
@@ -94,7 +97,7 @@ def _joints(
         _connections(projection, whole),
         np.array([n in present.numbers for n in whole.names], bool),
     )
-    is_discreet = projection.pane.look == "shaded" and not projection.lens.is_orthographic
+    is_discreet = projection.pane.look == "shaded" and not projection.camera.is_orthographic
     dot_px = 4 if is_discreet or len(bones) > _CROWD else 6
     if not is_discreet:
         yield ink.lines(bones[is_there], ink.DARK, 3, 0.3)

@@ -69,7 +69,7 @@ def _dial(
     edit: Callable[[float], RigEdit], taken: list[complex],
 ) -> Gizmo:  # fmt: skip
     """Its knob is near the first spot in `taken` but clear of them all, and joins them."""
-    back, middle = projection.lens.axes()[2], projection.spot(pivot)
+    back, middle = projection.camera.axes()[2], projection.spot(pivot)
     across, towards, _ = squared(axis, back, np.array([1.0, 0, 0])).T
     ring = projection.spots(
         pivot
@@ -140,7 +140,7 @@ def _whole(context: ToolContext, projection: PaneProjection) -> Iterator[Gizmo]:
     yield from (arrows := [*_moving(context, projection)])
     taken = [arrow.knob for arrow in arrows]
     for axis, name, color in zip(np.eye(3), "XYZ", AXIS_COLORS, strict=True):
-        if not projection.lens.is_orthographic or abs(axis @ projection.lens.axes()[2]) > _EDGE_ON:
+        if not projection.camera.is_orthographic or abs(axis @ projection.camera.axes()[2]) > _EDGE_ON:
             look, edit = (f"Turn about {name}", "↻", color), _turn(context, as_vector(axis))
             yield _dial(projection, np.array(context.joint.at), axis, 66, look, edit, taken)
 
@@ -152,7 +152,7 @@ def _girth(
     layout, number, (first, last) = context.body.layout, context.number, context.joint.girths
     if not context.joint.parent:
         return
-    right, _, back = projection.lens.axes()
+    right, _, back = projection.camera.axes()
     across = np.cross(layout.axes[number, :, 2], back)
     girth_m = first + (last - first) * place
 
@@ -193,4 +193,4 @@ def _feature(context: ToolContext, projection: PaneProjection) -> Iterator[Gizmo
         return SetFeature(context.puppet, sized, index, joint=context.pick.joint, mirror=context.mirror)
 
     out_px, look = feature.size * projection.px_per_m / 2 + _KNOB_PX, ("Size", "⌀", SIZE_COLOR)
-    yield from _slide(projection, np.array(feature.at), projection.lens.axes()[0], out_px, look, edit)
+    yield from _slide(projection, np.array(feature.at), projection.camera.axes()[0], out_px, look, edit)

@@ -12,7 +12,7 @@ from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.modeller.protocol import Pane
 from marotte.motion.channel import Floats
 from marotte.picture.drawing import Transform
-from marotte.picture.scene import Lens, Vector
+from marotte.picture.scene import Camera, Vector
 
 Spots = NDArray[np.complex128]
 
@@ -33,8 +33,8 @@ def _vector(numbers: Floats) -> Vector:
 @dataclass(frozen=True)
 class PaneProjection:
     pane: Pane
-    lens: Lens
-    px_per_m: float  # In the plane of the lens's target.
+    camera: Camera
+    px_per_m: float  # In the plane of the camera's target.
 
     @property
     def middle(self) -> complex:
@@ -46,7 +46,7 @@ class PaneProjection:
 
     @cached_property
     def _matrix(self) -> Floats:
-        return self.lens.matrix()
+        return self.camera.matrix()
 
     def spots(self, points: Floats) -> Spots:
         seen = points @ self._matrix[:, :3].T + self._matrix[:, 3]
@@ -56,12 +56,12 @@ class PaneProjection:
     def spot(self, point: Floats) -> complex:
         return complex(self.spots(point))
 
-    def in_lens(self, spot: complex) -> complex:
+    def in_camera(self, spot: complex) -> complex:
         return (spot - self.middle) / self.px_per_m
 
     def point(self, spot: complex, anchor: Floats) -> Floats:
         """As far from the eye as `anchor`."""
-        return under(self.lens, self.in_lens(spot), anchor)
+        return under(self.camera, self.in_camera(spot), anchor)
 
     def shift_m(self, by: complex, anchor: Floats) -> Floats:
         return self.point(self.spot(anchor) + by, anchor) - anchor
@@ -93,9 +93,11 @@ class OrbitCamera:
         yaw, pitch = np.radians((self.yaw_deg, self.pitch_deg))
         orbiting = np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)
         eye = _vector(self.target + self.distance_m * np.array(_BACKS.get(pane.name, orbiting), float))
-        lens = Lens(eye, self.target, (0, 0, -1) if pane.name == "top" else (0, 1, 0), pane.name in _BACKS)
-        span_m = self.span_m * (1 if lens.is_orthographic else _NEAR_PARTS_GROW)
-        return PaneProjection(pane, lens, min(pane.width_px, pane.height_px) / span_m)
+        camera = Camera(
+            eye, self.target, (0, 0, -1) if pane.name == "top" else (0, 1, 0), pane.name in _BACKS
+        )
+        span_m = self.span_m * (1 if camera.is_orthographic else _NEAR_PARTS_GROW)
+        return PaneProjection(pane, camera, min(pane.width_px, pane.height_px) / span_m)
 
     def panned(self, pane: Pane, by: complex) -> "OrbitCamera":
         target = np.array(self.target)

@@ -67,7 +67,7 @@ def joint_near(layout: SkeletonLayout, projection: PaneProjection, spot: complex
     tied = np.flatnonzero(apart_px <= apart_px.min() + _TIE_PX)
     if layout.numbers.get(preferred) in tied.tolist():
         return preferred
-    return layout.names[int(tied[projection.lens.projected(layout.ends[tied])[:, 2].argmin()])]
+    return layout.names[int(tied[projection.camera.projected(layout.ends[tied])[:, 2].argmin()])]
 
 
 def connection_near(layout: SkeletonLayout, projection: PaneProjection, spot: complex) -> str:

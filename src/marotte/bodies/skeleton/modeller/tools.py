@@ -45,7 +45,7 @@ def pressed(
 ) -> tuple[Pick, Hold | None]:
     """With no hold, the drag moves the camera."""
     if not context.body.joints:
-        at = projection.point(spot, np.array(projection.lens.target)) * (not context.mirror, 1, 1)
+        at = projection.point(spot, np.array(projection.camera.target)) * (not context.mirror, 1, 1)
         root = Outcome(AddJoint(context.puppet, as_vector(at.round(3))))
         return context.pick, lambda _: root
     if context.tool in _FEATURE_SIZES:
@@ -69,7 +69,7 @@ def pressed(
 
 
 def _hit(form: RestShape, projection: PaneProjection, spot: complex) -> Hit | None:
-    return hit_at(form.scene, projection.lens, projection.in_lens(spot))
+    return hit_at(form.scene, projection.camera, projection.in_camera(spot))
 
 
 def _carried(point: Floats, legs: Iterable[Leg]) -> Floats:

@@ -3,10 +3,10 @@ precision highp float;
 precision highp int;
 precision highp sampler2D;
 
-uniform mat4 placing;  // From the lens's x and y to the viewport's.
-uniform mat4 lens;
-uniform mat3 axes;     // From the scene's directions to the lens's right, up and back.
-uniform vec4 eye;      // With w = 0, it is the way to an orthographic lens.
+uniform mat4 placing;  // From the camera's x and y to the viewport's.
+uniform mat4 camera;
+uniform mat3 axes;     // From the scene's directions to the camera's right, up and back.
+uniform vec4 eye;      // With w = 0, it is the way to an orthographic camera.
 uniform vec4 ground;   // The shadow's middle X and Z, half its side (0 for none), and its lean.
 uniform vec2 measures; // In metres: the model's size and the shadow's blur.
 uniform vec4 color;    // The mesh's, in sRGB, and its opacity.
@@ -17,5 +17,5 @@ vec3 towardsEye(vec3 point) {
 }
 
 vec4 placed(vec3 point) {
-    return placing * (lens * vec4(point, 1.0));
+    return placing * (camera * vec4(point, 1.0));
 }

@@ -1,4 +1,4 @@
-// The lights go with the lens. film/vector/lighting.py lights vector stills in the same way.
+// The lights go with the camera. film/vector/lighting.py lights vector stills in the same way.
 // Light is summed as the square of sRGB, which is near enough to linear and gives a colour back exactly.
 in vec3 facing;
 in vec3 toEye;

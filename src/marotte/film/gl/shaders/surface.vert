@@ -1,5 +1,5 @@
 in vec3 normal;
-out vec3 facing; // These two are in the lens's axes.
+out vec3 facing; // These two are in the camera's axes.
 out vec3 toEye;
 out float footing; // From 0 on the ground to 1 well above it.
 

@@ -69,7 +69,7 @@ def sampler(is_large=False):
         [square(flat(WHITE, holed, clearness="cut"))],
         [square(flat(WHITE, holed, clearness="blend"))],
         [square(flat(c, clearness="blend", opacity=0.5), z) for c, z in ((RED, 0.5), (BLUE, 0))],
-        [square(Material((0.1, 0.1, 0.1), glow=(0, 1, 1), glow_texture=stripes))],
+        [square(Material((0.1, 0.1, 0.1), emissive=(0, 1, 1), emissive_texture=stripes))],
         [ball(Material((1, 0.9, 0.8), toon=toon))],
         [ball(Material(WHITE, holed, clearness="cut", is_two_sided=True, toon=toon))],
         [

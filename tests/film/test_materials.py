@@ -83,7 +83,7 @@ def test_vertex_colours_multiply_a_tint_replaces_and_glow_adds(seen):
     scene = scene_of(mesh, tints={material: Tint(GREEN, 0.5, (0, 0, 0), material.uv_transform)})
     assert_near(seen(scene)[20, 20], (0, 32, 0, 64))
     assert_near(seen(replace(scene, tints={}))[20, 20], (128, 0, 0, 128))
-    lamp = Material((0, 0, 0), gloss=0, glow=(0.8, 1, 1), glow_texture=HALF_CLEAR)
+    lamp = Material((0, 0, 0), gloss=0, emissive=(0.8, 1, 1), emissive_texture=HALF_CLEAR)
     assert_near(seen(scene_of(square(lamp)))[20, [16, 48]], [(204, 0, 0, 255), (0, 0, 0, 255)])
 
 

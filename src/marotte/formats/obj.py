@@ -66,8 +66,10 @@ def _material(material: Material, tint: Tint) -> list[str]:
     lines = [f"Kd {_rgb(tint.color)}", f"Ks {gloss:g} {gloss:g} {gloss:g}", f"Ns {20 + 260 * gloss**2:g}"]
     if material.clearness == "blend":
         lines.append(f"d {tint.opacity:.4f}")
-    if any(tint.glow) and material.glow_texture is None:  # Without its texture it would glow all over.
-        lines.append(f"Ke {_rgb(tint.glow)}")
+    if (
+        any(tint.emissive) and material.emissive_texture is None
+    ):  # Without its texture it would glow all over.
+        lines.append(f"Ke {_rgb(tint.emissive)}")
     return [*lines, f"illum {0 if is_flat else 2}"]
 
 

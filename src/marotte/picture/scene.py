@@ -54,12 +54,12 @@ class Material:
     wraps: tuple[Wrap, Wrap] = ("repeat", "repeat")  # Along U and V.
     is_pixelated: bool = False  # Magnified texels are squares.
     uv_transform: tuple[float, ...] = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)  # As a Drawing's Transform.
-    glow: Vector = (0.0, 0.0, 0.0)  # The light that it gives, in sRGB.
-    glow_texture: Texture | None = None  # It multiplies the glow.
+    emissive: Vector = (0.0, 0.0, 0.0)  # The light that it gives, in sRGB.
+    emissive_texture: Texture | None = None  # It multiplies `emissive`.
     toon: Toon | None = None  # It is then shaded so, whatever the View's shading.
 
     def tint(self) -> "Tint":
-        return Tint(self.color, self.opacity, self.glow, self.uv_transform)
+        return Tint(self.color, self.opacity, self.emissive, self.uv_transform)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ class Tint:
 
     color: Vector
     opacity: float
-    glow: Vector
+    emissive: Vector
     uv_transform: tuple[float, ...]
 
     def mapped(self, uvs: Vertices) -> NDArray[np.float64]:

@@ -31,7 +31,7 @@ def look_of(mesh: Mesh, model: Model) -> ShaderInputs:
         OWN_TOON=bool(toon),
         SHADE_TEXTURED="shadeImage" in textures,
         SHADE_ALIKE=bool(toon and toon.shade_texture is material.texture),
-        GLOW_TEXTURED="glowImage" in textures,
+        EMISSIVE_TEXTURED="emissiveImage" in textures,
     )
     defined = {"surface": own + color_words + shading}
     if ink.width_m:
@@ -76,7 +76,7 @@ def _tint_uniforms(tint: Tint) -> Uniforms:
     a, b, c, d, e, f = map(float, tint.uv_transform)
     return {
         "color": [*map(float, tint.color), float(tint.opacity)],
-        "glow": [*map(float, tint.glow)],
+        "emissive": [*map(float, tint.emissive)],
         "mapping": [a, b, 0.0, c, d, 0.0, e, f, 1.0],
     }
 
@@ -87,7 +87,7 @@ def _textures(mesh: Mesh) -> dict[str, Texture]:
     textures = {
         "image": material.texture,
         "shadeImage": None if shade is material.texture else shade,
-        "glowImage": material.glow_texture,
+        "emissiveImage": material.emissive_texture,
     }
     return {name: each for name, each in textures.items() if each is not None and mesh.uvs is not None}
 

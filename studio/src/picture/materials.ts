@@ -13,7 +13,7 @@ const SOURCES = import.meta.glob<string>("../../../src/marotte/film/gl/shaders/*
 });
 const UNIFORMS = [
   "placing camera axes eye ground measures way skinning",
-  "color finish glow mapping mirrors outline shade ramp ink image shadeImage glowImage",
+  "color finish emissive mapping mirrors outline shade ramp ink image shadeImage emissiveImage",
 ].flatMap((names) => names.split(" "));
 
 type Blending = Pick<MeshView, "is_blended" | "writes_depth">;

@@ -52,10 +52,10 @@ class ExpressionRules:
 
 
 def _numbers(material: Material) -> Floats:
-    """Those that blend: linear colour, opacity, linear glow, and its texture's scale and offset."""
+    """Those that blend: linear colour, opacity, linear emission, and its texture's scale and offset."""
     wide, _, _, high, *offset = material.uv_transform
     return np.array(
-        [*to_linear(material.color), material.opacity, *to_linear(material.glow), wide, high, *offset]
+        [*to_linear(material.color), material.opacity, *to_linear(material.emissive), wide, high, *offset]
     )
 
 

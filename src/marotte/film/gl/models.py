@@ -12,7 +12,7 @@ from marotte.picture.scene import Mesh, Model, Vertices
 from marotte.picture.shader_inputs import ShaderInputs, attributes_of, look_of
 
 # Unit 0 is for the shadow's textures as well.
-UNITS = {"image": 0, "skinning": 1, "shadeImage": 2, "glowImage": 3}
+UNITS = {"image": 0, "skinning": 1, "shadeImage": 2, "emissiveImage": 3}
 
 _NODES_A_LINE = 256
 

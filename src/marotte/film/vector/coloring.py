@@ -46,7 +46,7 @@ class SurfaceColoring:
         middles = facets.corners.mean(axis=1)
         base, gloss = self._unlit.base(middles), np.array(self._material.gloss)
         lit = lighting.toon_lit(base[:, :3], gloss, middles[:, first : first + 3])
-        return facets, self._glowing(lit, base, middles)
+        return facets, self._with_emission(lit, base, middles)
 
     def _lit(self, spots: Floats) -> Floats:
         base, material = self._unlit.base(spots), self._material
@@ -58,10 +58,10 @@ class SurfaceColoring:
         else:
             gloss = np.array(material.gloss)
             lit = lighting.smoothly_lit(base[..., :3], gloss, *_light_terms(spots), spots[..., _HEIGHT])
-        return self._glowing(lit, base, spots)
+        return self._with_emission(lit, base, spots)
 
-    def _glowing(self, lit: Floats, base: Floats, spots: Floats) -> Floats:
-        return np.concatenate([np.hypot(lit, self._unlit.glow(spots)).clip(0, 1), base[..., 3:]], axis=-1)
+    def _with_emission(self, lit: Floats, base: Floats, spots: Floats) -> Floats:
+        return np.concatenate([np.hypot(lit, self._unlit.emissive(spots)).clip(0, 1), base[..., 3:]], axis=-1)
 
 
 class OutlineColoring:

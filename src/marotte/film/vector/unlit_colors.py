@@ -37,9 +37,9 @@ class UnlitColors:
             toon.shade * (self._straight(toon.shade_texture, spots) * spots[..., _VERTEX_COLOR])[..., :3]
         )
 
-    def glow(self, spots: Floats) -> Floats:
-        texture = self.material.glow_texture if any(self.tint.glow) else None
-        return np.asarray(self.tint.glow * self._sampled(texture, spots)[..., :3])
+    def emissive(self, spots: Floats) -> Floats:
+        texture = self.material.emissive_texture if any(self.tint.emissive) else None
+        return np.asarray(self.tint.emissive * self._sampled(texture, spots)[..., :3])
 
     def _straight(self, texture: Texture | None, spots: Floats) -> Floats:
         found = self._sampled(texture, spots)

@@ -91,8 +91,10 @@ class Materials:
             wraps=(_WRAPS.get(sampler.wrap_s, "repeat"), _WRAPS.get(sampler.wrap_t, "repeat")),
             is_pixelated=sampler.mag_filter == _NEAREST,
             uv_transform=(wide * cosine, -wide * sine, high * sine, high * cosine, *moved.offset),
-            glow=vector_of(to_srgb(plain.emissive_factor)),
-            glow_texture=self._texture(plain.emissive_texture.index) if any(plain.emissive_factor) else None,
+            emissive=vector_of(to_srgb(plain.emissive_factor)),
+            emissive_texture=self._texture(plain.emissive_texture.index)
+            if any(plain.emissive_factor)
+            else None,
             toon=self._toon(toon) if toon else None,
         )
 

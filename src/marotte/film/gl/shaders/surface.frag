@@ -5,8 +5,8 @@ in vec3 toEye;
 in float footing;
 out vec4 pixel;
 
-uniform vec3 glow;
-uniform sampler2D glowImage;
+uniform vec3 emissive;
+uniform sampler2D emissiveImage;
 
 const vec3 TO_KEY = vec3(-0.48, 0.60, 0.64);
 const vec3 TO_RIM = vec3(0.80, 0.48, -0.36);
@@ -78,9 +78,9 @@ void main() {
     float glint = clamp(dot(n, normalize(TO_KEY + v)), 1e-4, 1.0);
     vec3 light = max(lit(plain.rgb * plain.rgb, n, dot(n, TO_KEY), rim, glint), 0.0);
 #endif
-    vec3 given = glow;
-#ifdef GLOW_TEXTURED
-    given *= sampled(glowImage).rgb;
+    vec3 given = emissive;
+#ifdef EMISSIVE_TEXTURED
+    given *= sampled(emissiveImage).rgb;
 #endif
     pixel = covering(mix(sqrt(min(light + given * given, 1.0)), plain.rgb, finish.y), plain.a);
 }

@@ -26,7 +26,7 @@ from marotte.picture.drawing import (
     fit,
 )
 from marotte.picture.scene import View
-from marotte.picture.view_geometry import sight_of
+from marotte.picture.view_geometry import geometry_of
 
 try:
     import skia
@@ -126,7 +126,7 @@ def _hides_the_edge(stroke: Stroke, path: Path, scale: float) -> bool:
 
 def _paint_view(canvas: Any, view: View) -> None:
     """Paints it with OpenGL at the canvas's resolution, in tiles, and only where it can be seen."""
-    if not (geometry := sight_of(view)):
+    if not (geometry := geometry_of(view)):
         return
     matrix = canvas.getTotalMatrix()
     covered = matrix.mapRect(skia.Rect(*geometry.box))

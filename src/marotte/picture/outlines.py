@@ -27,9 +27,9 @@ def ink_of(mesh: Mesh, size_m: float) -> Ink:
     return Ink(width_m, 1.5 * width_m) if mesh.is_solid else Ink(0.5 * width_m, 5.75 * width_m)
 
 
-def swellings(model: Model) -> list[Vertices]:
+def outline_normals_of(model: Model) -> list[Vertices]:
     """For each mesh, the direction in which each vertex is inflated. Vertices at one place share one."""
-    swelling = [mesh.normals for mesh in model.meshes]
+    outline_normals = [mesh.normals for mesh in model.meshes]
     inked = [(n, m) for n, m in enumerate(model.meshes) if m.is_solid and ink_of(m, 1).width_m]
     # Meshes of separate triangles are the colours of one faceted surface, so they are joined to each other.
     faceted = [number for number, mesh in inked if len(mesh.positions) == mesh.triangles.size]
@@ -38,12 +38,12 @@ def swellings(model: Model) -> list[Vertices]:
         spots, places = np.unique((positions * (1, np.pi, np.e**2)).sum(axis=1), return_inverse=True)
         if len(spots) == len(positions):
             continue
-        normals = np.concatenate([swelling[number] for number in group])
+        normals = np.concatenate([outline_normals[number] for number in group])
         summed = np.column_stack([np.bincount(places, part) for part in normals.T])[places]
         lengths = np.linalg.norm(summed, axis=1, keepdims=True)
         # The two sides of a sheet cancel, and must each keep their own way.
         joined = np.where(lengths > 0.01, summed / lengths.clip(0.01), normals).astype(np.float32)
-        ends = np.cumsum([len(swelling[number]) for number in group])
+        ends = np.cumsum([len(outline_normals[number]) for number in group])
         for number, own in zip(group, np.split(joined, ends[:-1]), strict=True):
-            swelling[number] = own
-    return swelling
+            outline_normals[number] = own
+    return outline_normals

@@ -20,7 +20,7 @@ class ShaderInputs(NamedTuple):
     writes_depth: bool
 
 
-def look_of(mesh: Mesh, model: Model) -> ShaderInputs:
+def shader_inputs_of(mesh: Mesh, model: Model) -> ShaderInputs:
     material, toon, ink = mesh.material, mesh.material.toon, ink_of(mesh, model_size_m(model))
     is_blended, textures = material.clearness == "blend", _textures(mesh)
     own = _defines(CUT=material.clearness == "cut", BLENDED=is_blended)

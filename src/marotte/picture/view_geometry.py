@@ -50,7 +50,7 @@ class ViewGeometry:
     ground: tuple[float, float, float] | None  # The shadow's square: its middle's X and Z, and half its side.
 
 
-def sight_of(view: View) -> ViewGeometry | None:
+def geometry_of(view: View) -> ViewGeometry | None:
     """The View's bounds and its shadow's square. None if its model is empty."""
     if not len(points := _hull_points(view)):
         return None

@@ -33,8 +33,8 @@ export class GpuMesh {
       const floats = readFloats(bytes);
       geometry.setAttribute(name, new BufferAttribute(floats, floats.length / nodes.count));
     }
-    if (!geometry.hasAttribute("swelling"))
-      geometry.setAttribute("swelling", geometry.getAttribute("normal"));
+    if (!geometry.hasAttribute("outlineNormal"))
+      geometry.setAttribute("outlineNormal", geometry.getAttribute("normal"));
     geometry.setAttribute("nodes", nodes);
     geometry.setIndex(new BufferAttribute(new Uint32Array(view.triangles.slice().buffer), 1));
     geometry.boundingSphere = new Sphere(); // Nothing is culled or sorted, so it need not be worked out.

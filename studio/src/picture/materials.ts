@@ -43,12 +43,12 @@ export class Materials {
     const source = (file: string) => SOURCES[FOLDER + file] as string;
     const isOfMeshes = pass !== "blur" && pass !== "shadow";
     const skinning = isOfMeshes ? source("skinning.glsl") : "";
-    const coating = isOfMeshes ? source("coating.glsl") : "";
+    const baseColor = isOfMeshes ? source("base_color.glsl") : "";
     return new RawShaderMaterial({
       glslVersion: GLSL3,
       defines: Object.fromEntries(defined.map((word) => [word, 1])),
       vertexShader: source("common.glsl") + skinning + source(`${pass}.vert`),
-      fragmentShader: source("common.glsl") + coating + source(`${pass}.frag`),
+      fragmentShader: source("common.glsl") + baseColor + source(`${pass}.frag`),
       uniforms: this.uniforms,
       side,
       premultipliedAlpha: true,

@@ -164,25 +164,27 @@ class CartoonPoser(Poser):
         middle_x = middle(union(paired)).real if paired else 0
         features = {}
         for name, box in boxes.items():
-            lineage = {
+            outer_by_role = {
                 roles.get(other): other for other in reversed(ancestors(pictures, name)) if other in boxes
             }
             size, room = size_of(box), 0j
             if roles[name] == "pupil":
                 room = (
-                    (size_of(boxes[lineage["eye"]]) - size) * 0.4
-                    if "eye" in lineage
+                    (size_of(boxes[outer_by_role["eye"]]) - size) * 0.4
+                    if "eye" in outer_by_role
                     else (1 + 1j) * 0.35 * size.imag
                 )
-            elif set(lineage) - {"figure"} == {"head"}:
-                room = size_of(boxes[lineage["head"]]) * _TURN_SHARE
+            elif set(outer_by_role) - {"figure"} == {"head"}:
+                room = size_of(boxes[outer_by_role["head"]]) * _TURN_SHARE
             x, y = pictures[name].origin
             own = box[0] - x, box[1] - y, box[2] - x, box[3] - y
             side = side_of(middle(box).real, size.real, middle_x)
-            off_centre = middle(box) - middle(boxes[lineage.get("eye", name)])
+            off_centre = middle(box) - middle(boxes[outer_by_role.get("eye", name)])
             cheek = (middle(box) + complex(middle_x, box[3])) / 2
             lids = self._lids(name, rest, cheek) if roles[name] == "eye" else None
-            features[name] = DrawnFeature(roles[name], own, side, room, "eye" in lineage, off_centre, lids)
+            features[name] = DrawnFeature(
+                roles[name], own, side, room, "eye" in outer_by_role, off_centre, lids
+            )
         return features
 
     def _find_smiles(self) -> dict[str, Smile | None]:

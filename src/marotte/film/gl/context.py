@@ -35,7 +35,7 @@ def new_program(context: Any, name: str, *defined: str) -> Any:
     head = "#version 330\n" + "".join(f"#define {word}\n" for word in defined) + _source("common.glsl")
     vertex, fragment = _source(f"{name}.vert"), _source(f"{name}.frag")
     if name in _MESH_PASSES:
-        vertex, fragment = _source("skinning.glsl") + vertex, _source("coating.glsl") + fragment
+        vertex, fragment = _source("skinning.glsl") + vertex, _source("base_color.glsl") + fragment
     return context.program(head + vertex, head + fragment)
 
 

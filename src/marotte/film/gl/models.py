@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marotte.formats.images.textures import premultiplied_texture
-from marotte.picture.outlines import swellings
+from marotte.picture.outlines import outline_normals_of
 from marotte.picture.scene import Mesh, Model, Vertices
-from marotte.picture.shader_inputs import ShaderInputs, attributes_of, look_of
+from marotte.picture.shader_inputs import ShaderInputs, attributes_of, shader_inputs_of
 
 # Unit 0 is for the shadow's textures as well.
 UNITS = {"image": 0, "skinning": 1, "shadeImage": 2, "emissiveImage": 3}
@@ -18,9 +18,12 @@ _NODES_A_LINE = 256
 
 
 class GlMesh:
-    def __init__(self, context: Any, mesh: Mesh, inputs: ShaderInputs, swelling: Vertices) -> None:
+    def __init__(self, context: Any, mesh: Mesh, inputs: ShaderInputs, outline_normals: Vertices) -> None:
         self._context, self._mesh, self.inputs = context, mesh, inputs
-        arrays = attributes_of(mesh) | {"swelling": swelling, "nodes": mesh.nodes.astype(np.float32)}
+        arrays = attributes_of(mesh) | {
+            "outlineNormal": outline_normals,
+            "nodes": mesh.nodes.astype(np.float32),
+        }
         self._attributes = {
             name: (context.buffer(np.ascontiguousarray(array, np.float32)), f"{array.shape[1]}f", name)
             for name, array in arrays.items()
@@ -59,8 +62,10 @@ class GlMesh:
 class GlModel:
     def __init__(self, context: Any, model: Model) -> None:
         self.meshes = {
-            number: GlMesh(context, mesh, look_of(mesh, model), swelling)
-            for number, (mesh, swelling) in enumerate(zip(model.meshes, swellings(model), strict=True))
+            number: GlMesh(context, mesh, shader_inputs_of(mesh, model), outline_normals)
+            for number, (mesh, outline_normals) in enumerate(
+                zip(model.meshes, outline_normals_of(model), strict=True)
+            )
             if len(mesh.triangles)
         }
         shared = {id(each): each for mesh in self.meshes.values() for each in mesh.inputs.textures.values()}

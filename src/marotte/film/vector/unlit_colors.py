@@ -1,4 +1,4 @@
-"""A mesh's unlit colours at points on it, as in film/gl/shaders/coating.glsl.
+"""A mesh's unlit colours at points on it, as in film/gl/shaders/base_color.glsl.
 
 A spot is a row of values that are interpolated over a triangle, and ends with `UnlitColors.columns`.
 """

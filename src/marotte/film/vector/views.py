@@ -18,9 +18,9 @@ from marotte.picture.drawing import Box, Color, Drawing, Group, Node, Shape, Str
 from marotte.picture.extent import moved_box, overlap
 from marotte.picture.geometry import combined, inverted
 from marotte.picture.layers import layers_of, outward_triangles
-from marotte.picture.outlines import ink_of, swellings
+from marotte.picture.outlines import ink_of, outline_normals_of
 from marotte.picture.scene import Mesh, View
-from marotte.picture.view_geometry import ViewGeometry, sight_of
+from marotte.picture.view_geometry import ViewGeometry, geometry_of
 
 _SAMPLES_A_PX, _MOST_SAMPLES = 4, 1600  # The second is along a side.
 # Each shape's own line closes the hairlines that antialiasing leaves, and the gaps of facets with no sample.
@@ -47,7 +47,7 @@ def without_views(drawing: Drawing, width_px: int, height_px: int) -> Drawing:
             return replace(node, children=tuple(traced(child, inner) for child in node.children))
         if not isinstance(node, View):
             return node
-        geometry, px_per_m = sight_of(node), max(hypot(*transform[:2]), hypot(*transform[2:4]))
+        geometry, px_per_m = geometry_of(node), max(hypot(*transform[:2]), hypot(*transform[2:4]))
         box = geometry and overlap(geometry.box, moved_box(inverted(transform), (0, 0, width_px, height_px)))
         if not (geometry and box and px_per_m and box[0] < box[2] and box[1] < box[3]):
             return Group(())
@@ -69,14 +69,16 @@ class _ViewConverter:
 
     def group(self) -> Group:
         scene, geometry = self._view.scene, self._geometry
-        triangles, swelling = outward_triangles(scene), swellings(scene.model)
+        triangles, outline_normals = outward_triangles(scene), outline_normals_of(scene.model)
         solids, passes = [], []
         kinds: dict[str, list[_MeshPass]] = {"ink": [], "surface": []}
         for number, kind in layers_of(self._view):
             mesh = replace(scene.model.meshes[number], triangles=triangles[number])
             unlit = UnlitColors(mesh, scene.tint(mesh.material))
             if kind == "ink":
-                passes.append(self._ink(mesh, *scene.posed(replace(mesh, normals=swelling[number])), unlit))
+                passes.append(
+                    self._ink(mesh, *scene.posed(replace(mesh, normals=outline_normals[number])), unlit)
+                )
             else:
                 points, normals = scene.posed(mesh)
                 passes.append(self._surface(mesh, points, normals, unlit))

@@ -239,17 +239,17 @@ class Builder:
             return read_color(text, style, opacity)
         if (server := self._referred(text, "linearGradient", "radialGradient", "pattern")) is None:
             return read_color(text.partition(")")[2], style, opacity)
-        lineage, box = self._document.lineage(server), bounds(Shape(path)) or (0, 0, 0, 0)
+        href_chain, box = self._document.href_chain(server), bounds(Shape(path)) or (0, 0, 0, 0)
         if server.tag != "pattern":
-            return gradient(lineage, self.styles, opacity, box, pen_width(style, port), port)
-        if key == "fill" and (tiles := self._tiles(lineage, box, port)):
+            return gradient(href_chain, self.styles, opacity, box, pen_width(style, port), port)
+        if key == "fill" and (tiles := self._tiles(href_chain, box, port)):
             return Group((self._bounded(tiles),), IDENTITY, path, opacity)
         self.lost["patterns on strokes, or with very small tiles"] += 1
         return None
 
-    def _tiles(self, lineage: list[Element], box: Box, port: complex) -> Group | None:
-        self._open.append(lineage[0])
-        tiles = tiled(lineage, box, port, lambda each: self._group(each, self.styles.in_place(each), port))
+    def _tiles(self, href_chain: list[Element], box: Box, port: complex) -> Group | None:
+        self._open.append(href_chain[0])
+        tiles = tiled(href_chain, box, port, lambda each: self._group(each, self.styles.in_place(each), port))
         self._open.pop()
         return tiles
 

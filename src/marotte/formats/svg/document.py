@@ -48,7 +48,7 @@ class Document:
             return None
         return self._by_id.get(reference[1:], self._by_id.get(unquote(reference[1:])))
 
-    def lineage(self, element: Element) -> list[Element]:
+    def href_chain(self, element: Element) -> list[Element]:
         """A gradient or a pattern, and then those that it inherits from by `href`."""
         found = [element]
         while len(found) < MAX_DEPTH and (parent := self.find(found[-1].get("href", ""))) is not None:

@@ -17,11 +17,11 @@ _FARTHEST_FOCUS = 0.999
 
 
 def gradient(
-    lineage: Sequence[Element], styles: Styles, opacity: float, box: Box, margin: float, port: complex
+    href_chain: Sequence[Element], styles: Styles, opacity: float, box: Box, margin: float, port: complex
 ) -> Paint | None:
     """The paint for a shape in `box`, whose stroke reaches `margin` further. None if it paints nothing."""
-    own = {key: value for element in reversed(lineage) for key, value in element.attrib.items()}
-    stops = _stops(next(filter(None, (each.findall("stop") for each in lineage)), []), styles, opacity)
+    own = {key: value for element in reversed(href_chain) for key, value in element.attrib.items()}
+    stops = _stops(next(filter(None, (each.findall("stop") for each in href_chain)), []), styles, opacity)
     if len(stops) < 2:
         return stops[0][1] if stops else None
     transform = read_transform(own.get("gradientTransform", ""))
@@ -31,7 +31,7 @@ def gradient(
         return None
     corners = corners_of((box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin))
     spread = own.get("spreadMethod", "pad")
-    if lineage[0].tag == "linearGradient":
+    if href_chain[0].tag == "linearGradient":
         start = pair(own, "x1", "y1", port)
         if abs(along := pair(own, "x2", "y2", port, port.real) - start) < 1e-9:
             return stops[-1][1]

@@ -14,10 +14,10 @@ MAX_TILES = 4096
 
 
 def tiled(
-    lineage: Sequence[Element], box: Box, port: complex, contents: Callable[[Element], Node]
+    href_chain: Sequence[Element], box: Box, port: complex, contents: Callable[[Element], Node]
 ) -> Group | None:
     """The pattern's tiles that cover `box`. None if that takes over `MAX_TILES`."""
-    own = {key: value for element in reversed(lineage) for key, value in element.attrib.items()}
+    own = {key: value for element in reversed(href_chain) for key, value in element.attrib.items()}
     is_relative, stretch = own.get("patternUnits") != "userSpaceOnUse", (*unit_to(box)[:4], 0.0, 0.0)
     whole = 1 + 1j if is_relative else port
     corner, size = pair(own, "x", "y", whole), pair(own, "width", "height", whole)
@@ -37,6 +37,6 @@ def tiled(
         inner = fitted(view, frame, own.get("preserveAspectRatio", ""))
     else:
         inner = stretch if own.get("patternContentUnits") == "objectBoundingBox" else IDENTITY
-    tile, clip = Group((contents(next(filter(len, lineage), lineage[0])),), inner), rectangle(frame)
+    tile, clip = Group((contents(next(filter(len, href_chain), href_chain[0])),), inner), rectangle(frame)
     places = (corner + complex(x * size.real, y * size.imag) for y in rows for x in columns)
     return Group(tuple(Group((tile,), placed(at), clip) for at in places), transform)

@@ -8,10 +8,10 @@ import numpy as np
 
 from marotte.formats.images.textures import encoded_texture
 from marotte.picture.layers import layers_of, mirrored_meshes
-from marotte.picture.outlines import swellings
+from marotte.picture.outlines import outline_normals_of
 from marotte.picture.scene import Mesh, Model, Morph, Texture, Vertices, View
-from marotte.picture.shader_inputs import ShaderInputs, attributes_of, look_of, tinted_uniforms
-from marotte.picture.view_geometry import sight_of, skinning_rows, view_uniforms
+from marotte.picture.shader_inputs import ShaderInputs, attributes_of, shader_inputs_of, tinted_uniforms
+from marotte.picture.view_geometry import geometry_of, skinning_rows, view_uniforms
 from marotte.server.protocol.picture import ImageNode, MeshView, ModelNode, MorphView, ViewNode
 
 _ENCODERS = 4
@@ -21,7 +21,7 @@ _images: dict[int, ImageNode] = {}
 
 
 def view_node(number: int, view: View, model: ModelNode | int) -> ViewNode:
-    sight = sight_of(view)
+    geometry = geometry_of(view)
     return ViewNode(
         number,
         model,
@@ -30,40 +30,43 @@ def view_node(number: int, view: View, model: ModelNode | int) -> ViewNode:
         [*tinted_uniforms(view.scene).items()],
         layers_of(view),
         mirrored_meshes(view.scene),
-        view_uniforms(view, sight) if sight else {},
-        sight.box if sight else None,
+        view_uniforms(view, geometry) if geometry else {},
+        geometry.box if geometry else None,
         view.shading == "toon",
-        bool(sight and sight.ground),
+        bool(geometry and geometry.ground),
     )
 
 
 def model_node(number: int, model: Model) -> ModelNode:
-    looks = [look_of(mesh, model) for mesh in model.meshes]
-    textures = {id(each): each for look in looks for each in look.textures.values()}
+    shader_inputs = [shader_inputs_of(mesh, model) for mesh in model.meshes]
+    textures = {id(each): each for inputs in shader_inputs for each in inputs.textures.values()}
     with ThreadPoolExecutor(_ENCODERS) as encoders:  # An avatar has dozens of large ones.
         [*encoders.map(_encode, (each for key, each in textures.items() if key not in _images))]
     places = {key: place for place, key in enumerate(textures)}
-    meshes = [_mesh(*each, places) for each in zip(model.meshes, looks, swellings(model), strict=True)]
+    meshes = [
+        _mesh(*each, places)
+        for each in zip(model.meshes, shader_inputs, outline_normals_of(model), strict=True)
+    ]
     return ModelNode(number, meshes, [_images[key] for key in textures])
 
 
-def _mesh(mesh: Mesh, look: ShaderInputs, swelling: Vertices, places: dict[int, int]) -> MeshView:
+def _mesh(mesh: Mesh, inputs: ShaderInputs, outline_normals: Vertices, places: dict[int, int]) -> MeshView:
     arrays = attributes_of(mesh)
-    if "ink" in look.defined and (swelling is not mesh.normals or mesh.morphs):
-        arrays["swelling"] = swelling
+    if "ink" in inputs.defined and (outline_normals is not mesh.normals or mesh.morphs):
+        arrays["outlineNormal"] = outline_normals
     return MeshView(
         {name: _floats(array) for name, array in arrays.items()},
         mesh.nodes.astype("<u2").tobytes(),
         mesh.triangles.astype("<u4").tobytes(),
         [*map(_morph, mesh.morphs)],
-        look.defined,
-        look.uniforms,
-        {name: places[id(each)] for name, each in look.textures.items()},
-        look.repeats,
+        inputs.defined,
+        inputs.uniforms,
+        {name: places[id(each)] for name, each in inputs.textures.items()},
+        inputs.repeats,
         mesh.material.is_pixelated,
-        look.is_culled,
-        look.is_blended,
-        look.writes_depth,
+        inputs.is_culled,
+        inputs.is_blended,
+        inputs.writes_depth,
     )
 
 

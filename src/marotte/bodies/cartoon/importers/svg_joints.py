@@ -14,7 +14,7 @@ class Joints:
         self._pieces = pieces
         self._families: dict[SvgLayer, list[SvgPiece]] = {}
         for piece in pieces:
-            for layer in piece.layer.lineage():
+            for layer in piece.layer.with_ancestors():
                 self._families.setdefault(layer, []).append(piece)
         self._boxes = {layer: union([piece.box for piece in own]) for layer, own in self._families.items()}
         self._settle_roles()
@@ -46,7 +46,9 @@ class Joints:
         """Each thing must act once: "eyes" gives way to the eyes in it, and "eye white" to its eye."""
         acting = [layer for layer in self._families if layer.role]
         for layer in acting:
-            inner = [each for each in acting if each.role == layer.role and layer in each.lineage()[1:]]
+            inner = [
+                each for each in acting if each.role == layer.role and layer in each.with_ancestors()[1:]
+            ]
             is_plural = any(
                 word.endswith("s") and role_of(word[:-1]) for word in re.findall("[a-z]+", layer.name.lower())
             )
@@ -56,11 +58,11 @@ class Joints:
             if (
                 layer.role == "lip"
             ):  # It parts from a mouth beside it, and one that holds it opens as a whole.
-                is_beside = all(outer.role != "mouth" for outer in layer.lineage())
+                is_beside = all(outer.role != "mouth" for outer in layer.with_ancestors())
                 layer.role = (
                     "" if not is_beside else "lip" if any(e.role == "mouth" for e in acting) else "mouth"
                 )
-            if layer.role != "arm" and any(outer.role == layer.role for outer in layer.lineage()[1:]):
+            if layer.role != "arm" and any(outer.role == layer.role for outer in layer.with_ancestors()[1:]):
                 layer.role = ""
 
     def _is_pair(self, layer: SvgLayer, inner: list[SvgLayer]) -> bool:
@@ -72,11 +74,11 @@ class Joints:
         acting = [layer for layer in self._families if layer.role and layer.is_shown]
         for roles, holder in ((("pupil",), "eye"), (("eye", "pupil", "brow", "mouth", "lip", "jaw"), "head")):
             for layer in acting:
-                if layer.role in roles and not any(each.role == holder for each in layer.lineage()):
+                if layer.role in roles and not any(each.role == holder for each in layer.with_ancestors()):
                     centre = middle(self._boxes[layer])
                     around = (
                         each for each in acting if each.role == holder and holds(self._boxes[each], centre)
                     )
                     layer.parent = next(
-                        (each for each in around if layer not in each.lineage()), layer.parent
+                        (each for each in around if layer not in each.with_ancestors()), layer.parent
                     )

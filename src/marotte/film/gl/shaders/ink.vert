@@ -1,5 +1,5 @@
 // A toon outline is the back of the mesh, swollen.
-in vec3 swelling;
+in vec3 outlineNormal;
 
 uniform vec2 outline; // In metres: its width, and how far it is set back from the eye.
 
@@ -7,5 +7,5 @@ void main() {
     mat3x4 rows = blendedRows();
     vec3 point = vec4(position, 1.0) * rows;
     passCoating();
-    gl_Position = placed(point + outline.x * turned(swelling, rows) - outline.y * towardsEye(point));
+    gl_Position = placed(point + outline.x * turned(outlineNormal, rows) - outline.y * towardsEye(point));
 }

@@ -39,7 +39,7 @@ in vec4 tinge;
 out vec4 tinged;
 #endif
 
-// To coating.glsl.
+// To base_color.glsl.
 void passCoating() {
 #ifdef MAPPED
     texel = (mapping * vec3(uv, 1.0)).xy;

@@ -108,3 +108,9 @@ def test_python_examples_run(page, tmp_path):
         return
     for code in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S):
         subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("name", ["files.md", "requests.md"])
+def test_every_field_has_a_remark(name):
+    rows = (ROOT / "docs" / "reference" / name).read_text("utf-8").splitlines()
+    assert not [row for row in rows if re.search(r"\| +\|$", row)]

@@ -15,7 +15,7 @@ __all__ = ["Face", "Live", "MarotteError", "Saying", "Show"]
 
 
 def __getattr__(name: str) -> object:
-    """Loaded when first used, since the engine imports this package too."""
+    """Imports the API's classes on first use, since the engine imports this package too."""
     if name in __all__:
         return getattr(import_module(f"marotte.api.{name.lower()}"), name)
     raise AttributeError(f"module 'marotte' has no attribute '{name}'")

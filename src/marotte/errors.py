@@ -10,7 +10,7 @@ Part = TypeVar("Part")
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-# An OSError does not tell whether it met a read or a write, so each remedy suits both.
+# An OSError does not say whether it came from a read or a write, so each remedy suits both.
 _REMEDIES = {
     **dict.fromkeys((errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG), "Check the name."),
     **dict.fromkeys((errno.EACCES, errno.EPERM), "Check its permissions, and its folder's."),
@@ -28,7 +28,7 @@ class MarotteWarning(UserWarning):
 
 
 class InnerFault(ValueError):
-    """A rule of a document that is broken further in. `keys` lead there."""
+    """A broken rule in a nested part of a document. `keys` is the path to that part."""
 
     def __init__(self, keys: tuple[str, ...], problem: str) -> None:
         super().__init__(problem)
@@ -36,7 +36,7 @@ class InnerFault(ValueError):
 
 
 def require(holds: bool, rule: str) -> None:
-    """Refuse a value as it is made. Whoever reads the file or the edit adds the place."""
+    """Raises ValueError(rule) unless `holds`. The reader of the file or the edit adds the place."""
     if not holds:
         raise ValueError(rule)
 
@@ -63,7 +63,7 @@ def as_sentence(rule: Exception) -> str:
 
 
 def explained(error: MarotteError | OSError) -> str:
-    """What the user is told. It may quote a file, whose control characters must not reach a terminal."""
+    """The message for the user, with control characters escaped, since it may quote a file."""
     message = str(error)
     if isinstance(error, OSError) and error.strerror:
         place = f"{error.filename}: " if error.filename else ""

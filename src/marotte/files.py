@@ -19,7 +19,7 @@ def replacing(path: Path) -> Iterator[Path]:
                 os.fsync(file.fileno())
             partial.replace(path)
         except OSError as error:
-            # The user has never heard of the hidden name, and a write that fails names no file at all.
+            # Names the real file: the user does not know the hidden one, and a failed write names none.
             is_unnamed = not error.filename and error.errno in NO_ROOM
             if is_unnamed or str(partial) in (str(error.filename), str(error.filename2)):
                 error.filename, error.filename2 = str(path), None
@@ -27,7 +27,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def stamp(path: Path) -> tuple[int, int] | None:
-    """Changes when the file does. None if it is not there."""
+    """The file's size and modification time in nanoseconds, or None if it is not there."""
     try:
         stat = path.stat()
     except OSError:

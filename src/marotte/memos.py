@@ -1,4 +1,4 @@
-"""Small settings of this machine, which are no great loss."""
+"""Small settings of this computer, as JSON files. A failure to read or write one is ignored."""
 
 from contextlib import suppress
 from typing import TypeVar

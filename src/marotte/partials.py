@@ -1,7 +1,7 @@
-"""Unfinished files and folders, which are removed even after the process that wrote them was killed.
+"""Unfinished files and folders, which are removed even if the process that wrote them is killed.
 
-Each has a record in the state folder, which its writer keeps locked. A record that can be locked is a dead
-writer's, and whoever next writes anything removes what it names.
+Each has a record in the state folder, which its writer keeps locked. The next writer of any file removes what
+an unlocked record names.
 """
 
 import glob
@@ -50,7 +50,7 @@ def scratch_folder() -> Iterator[Path]:
 
 @contextmanager
 def _locked(record: Path) -> Iterator[None]:
-    """Raises TimeoutError, an OSError, if another has the lock. After the block, the record is removed."""
+    """Locks a record, and removes it after the block. Raises TimeoutError, an OSError, if it is locked."""
     from filelock import FileLock  # It is slow to load.
 
     lock = record.with_suffix(".lock")
@@ -80,7 +80,7 @@ def _remove_recorded(records: Path) -> None:
 
 
 def _remove_unrecorded(records: Path, folder: Path, name: str) -> None:
-    """Such as those in a show that has been moved since."""
+    """Removes partials in `folder` that have no record, if they are a day old or are for the same `name`."""
     for partial in folder.glob(".*.partial"):
         with suppress(OSError):
             if (parts := _NAME.fullmatch(partial.name)) and not (records / parts[2]).exists():

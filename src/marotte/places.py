@@ -17,19 +17,19 @@ def shows_folder() -> Path:
 
 
 def state_folder() -> Path:
-    """Locks, ports and settings of this machine."""
+    """Where locks, ports and settings of this computer are kept."""
     folder = _folder("state", platformdirs.user_state_path("marotte", appauthor=False))
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     return folder
 
 
 def rescue_folder() -> Path:
-    """Where takes go that their show's folder refuses."""
+    """Where a take is saved if its show's folder cannot be written."""
     return state_folder() / "rescued"
 
 
 def cache_folder() -> Path:
-    """What can be made again, such as decoded sound."""
+    """Where files that can be made again are kept, such as decoded sound."""
     folder = _folder("cache", platformdirs.user_cache_path("marotte", appauthor=False))
     folder.mkdir(parents=True, exist_ok=True)
     return folder

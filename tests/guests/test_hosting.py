@@ -30,8 +30,8 @@ from marotte.playback.vmc_avatars import chosen_avatar
 from marotte.runtime.engine.messages import Altered
 from marotte.runtime.engine.performance import Performance
 from marotte.runtime.guests.frame_sender import GuestFrameSender
-from marotte.runtime.guests.guest_assets import packed, travelling_bodies
-from marotte.runtime.guests.guest_puppets import clear_guests, seat, unpacked
+from marotte.runtime.guests.guest_assets import bodies_to_send, pack_assets
+from marotte.runtime.guests.guest_puppets import clear_guests, parse_guest_puppets, set_guest_puppets
 from marotte.runtime.guests.messages import GuestLayout
 from marotte.runtime.guests.protocol import Offer, SessionKeys
 from marotte.runtime.recorder.engine_messages import Cue, Feed, RecordingSpan
@@ -51,12 +51,12 @@ def spool(tmp_path):
 
 
 def arrive(host, spool, guest, texts):
-    seat(host, guest, unpacked(guest, texts, spool), spool)
+    set_guest_puppets(host, guest, parse_guest_puppets(guest, texts, spool), spool)
 
 
 def visit(host, spool, folder, guest="ann"):
     own = Editor(folder)
-    guest_assets = packed(travelling_bodies(own.opened.show, ()), own.library)
+    guest_assets = pack_assets(bodies_to_send(own.opened.show, ()), own.library)
     for name, path in guest_assets.files.items():
         shutil.copy(path, spool.asset_path(name))
     arrive(host, spool, guest, guest_assets.texts)
@@ -156,10 +156,10 @@ def perform(performance, rig, offer, ticks, values=None, altered=None, loss=0.0)
         frame[rig.index[name]] = value
     for tick in ticks:
         for posted in posting.of(Frame(rig.version, tick, 0, False, frame)):
-            datagram = keys.sealed(1, posted)
+            datagram = keys.signed(1, posted)
             assert len(datagram) < 1300
             if random.random() >= loss:
-                performance.receive(GuestSlice("ann", offer.layout, 1, keys.opened(datagram).slice))
+                performance.receive(GuestSlice("ann", offer.layout, 1, keys.verified(datagram).slice))
         shown, _ = performance.tick()
     return dict(zip(performance.rig.index, shown.tolist(), strict=True))
 

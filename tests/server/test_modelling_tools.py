@@ -41,7 +41,7 @@ def hands_on(joint, tool, panes=PANES, forms=None):
 def dragged(hands, pane, at, by, knob=""):
     hands.hear(said.PressPane(pane.name, (at.real, at.imag), knob))
     hands.hear(said.DragOn(pane.name, [(by.real, by.imag)]))
-    return hands.hear(said.EndDrag()).edit.rigged(PUPPET).body.joints
+    return hands.hear(said.EndDrag()).edit.changed_puppet(PUPPET).body.joints
 
 
 @pytest.mark.parametrize("pane", PANES, ids=lambda pane: pane.name)
@@ -91,7 +91,7 @@ def test_a_model_is_sent_once_while_only_the_camera_and_the_pick_change():
     assert models_sent(said.ZoomPane("front", (9, 9), 2), said.ZoomPane("perspective", (9, 9), 2)) == 0
     assert models_sent(said.TravelTree("down")) == 0
     assert models_sent(said.PressPane("front", (0, 0), "Move X"), said.DragOn("front", [(9, 0)])) == 1
-    saved = hands.hear(said.EndDrag()).edit.rigged(PUPPET)
+    saved = hands.hear(said.EndDrag()).edit.changed_puppet(PUPPET)
     hands.follow(hands.request, saved.body)
     assert models_sent() == 0
 

@@ -16,7 +16,7 @@ from marotte.errors import MarotteError
 
 Class = TypeVar("Class", bound=type)
 
-# By annotation: what passes, and what it is called. What a collection holds is checked where it is used.
+# By annotation: the types that pass, and their name in a message. A collection's items are not checked.
 _KINDS: dict[object, tuple[Any, str]] = {
     str: (str, "a string"),
     float: (Real, "a number"),
@@ -60,7 +60,7 @@ def _checked(method: Callable[..., Any], called: str) -> Callable[..., Any]:
 
 
 def _kinds(annotation: object) -> list[tuple[Any, str]]:
-    """Empty if anything may pass."""
+    """The types that pass, each with its name in a message. Empty if any value may pass."""
     options = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
     origins = [get_origin(option) or option for option in options]
     return [_KINDS[origin] for origin in origins] if all(origin in _KINDS for origin in origins) else []

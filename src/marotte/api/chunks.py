@@ -39,9 +39,10 @@ def as_pcm(chunk: object) -> bytes:
 
 
 class AsyncChunks:
-    """An async iterable, for a thread to read.
+    """Lets a thread read an async iterable.
 
-    It runs on the caller's event loop, to which its connections may belong, or if there is none, on its own.
+    The iterable runs on the caller's event loop, to which its connections may belong, or on a new loop if the
+    caller has none.
     """
 
     def __init__(self, source: AsyncIterable[Chunk]) -> None:

@@ -34,15 +34,15 @@ if TYPE_CHECKING:
 
 _PAINT_EVERY_S = 1 / 30
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1), "ahead": (0, 0)}
-_HEAD_SHARE = 0.35  # Of a look.
-_LAST_LOOK_S = 0.5  # For the last expression to arrive.
-_TIDYING_S = 3.0  # How long a signal waits for the show's processes and files to go.
+_HEAD_SHARE = 0.35  # The part of a `look` that the head follows.
+_LINGER_S = 0.5  # The wait before closing, so that the last expression is seen.
+_CLEANUP_S = 3.0  # How long a signal waits for the show's processes to end and its files to be removed.
 
 _terminal_in_use = threading.Lock()
 
 
 class _OwnShow(Live):
-    """The show that a face runs. Waiting leaves out moves that repeat until released."""
+    """The show that a Face runs. `wait` ignores moves that repeat until released."""
 
     def __init__(self, url: str) -> None:
         super().__init__(url)
@@ -142,7 +142,7 @@ class Face:
             if wait and self._thread.is_alive() and not has_crashed:
                 self.release()
                 self.wait()
-                time.sleep(_LAST_LOOK_S)
+                time.sleep(_LINGER_S)
         finally:
             self._open.close()
 
@@ -153,7 +153,7 @@ class Face:
         self.close(wait=kind is None)
 
     def _close_at_exit(self) -> None:
-        """Nobody is left to catch anything."""
+        """Prints errors, since at exit no caller can catch them."""
         try:
             with suppress(KeyboardInterrupt):
                 self.close()
@@ -170,14 +170,14 @@ class Face:
         stack.callback(_terminal_in_use.release)
         self._banner = banner = Banner(hex_color(Stage().backdrop))
 
-        def give_way(number: int) -> None:
+        def on_signal(number: int) -> None:
             with banner.put_away():
                 if number in ENDING and self._thread.is_alive():
                     self._closing.set()
-                    self._thread.join(_TIDYING_S)
+                    self._thread.join(_CLEANUP_S)
                 act_by_default(number)
 
-        stack.enter_context(handling((*STOPPING, *ENDING), give_way))
+        stack.enter_context(handling((*STOPPING, *ENDING), on_signal))
         stack.callback(banner.close)
 
     def _end_show(self) -> None:

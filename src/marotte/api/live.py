@@ -15,7 +15,7 @@ from marotte.ipc.http_client import Client
 from marotte.ipc.run_state import RunState
 
 _POLL_S = 0.02
-_SAYINGS_FOLLOWED = 1000  # As many as the studio remembers.
+_SAYINGS_FOLLOWED = 1000  # As many as the server remembers.
 
 
 @checking_arguments
@@ -49,7 +49,7 @@ class Live:
         return dict(self._client.get("frame")["values"])
 
     def fire(self, move: str, count: int | None = 1) -> None:
-        """None repeats it until released."""
+        """Starts a move. With a count of None it repeats until released."""
         if count is not None and count < 1:
             raise MarotteError(f"A move cannot be fired {count} times. Give 1 or more, or None.")
         self._command("fire", move=move, count=count or 0)
@@ -97,7 +97,7 @@ class Live:
         while self._is_busy(self._client.get("status")):
             time.sleep(_POLL_S)
         for saying in self._sayings.copy():
-            saying._raise_unheard_failure()
+            saying._raise_new_failure()
 
     def play(self) -> None:
         self._command("play")

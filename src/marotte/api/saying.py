@@ -65,14 +65,14 @@ class Saying:
     @property
     def state(self) -> str:
         """`queued`, `speaking`, `done`, `interrupted` or `failed`."""
-        self._look(wait=False)
+        self._refresh(wait=False)
         return "failed" if self._failure() else self._view["state"]
 
     def wait(self, timeout_s: float | None = None) -> bool:
         """Returns whether it was said to its end in time. A failure, also of a stream's source, is raised."""
         self._require_free_loop()
         deadline_s = time.monotonic() + (math.inf if timeout_s is None else timeout_s)
-        while self._look(wait=timeout_s is None) in _UNFINISHED and time.monotonic() < deadline_s:
+        while self._refresh(wait=timeout_s is None) in _UNFINISHED and time.monotonic() < deadline_s:
             time.sleep(_POLL_S)
         if failure := self._failure():
             self._has_raised = True
@@ -82,9 +82,9 @@ class Saying:
     def stop(self) -> None:
         self._client.post("commands", type="hush", id=self._id)
 
-    def _raise_unheard_failure(self) -> None:
-        with suppress(MarotteError):  # The studio forgets what was said long ago.
-            self._look(wait=False)
+    def _raise_new_failure(self) -> None:
+        with suppress(MarotteError):  # The server forgets old sayings.
+            self._refresh(wait=False)
         if not self._has_raised and (failure := self._failure()):
             self._has_raised = True
             raise failure
@@ -106,7 +106,7 @@ class Saying:
         # An interruption also breaks the sender's connection, which is no failure.
         return self._source_failure or (self._refusal if state == "done" else None)
 
-    def _look(self, wait: bool) -> str:
+    def _refresh(self, wait: bool) -> str:
         if self._view["state"] in _UNFINISHED:
             self._view = self._client.get(f"say/{self._id}?wait={str(wait).lower()}")
         return self._view["state"]
@@ -125,7 +125,7 @@ class Saying:
             raise MarotteError(f"say() takes text, a sound file or samples, not {reprlib.repr(what)}.")
 
     def _stream(self, query: dict[str, Any]) -> None:
-        """Returns once the saying has its place in the queue."""
+        """Sends samples from a thread. Returns once the server has queued the saying."""
 
         def body() -> Iterator[bytes]:
             try:
@@ -141,14 +141,14 @@ class Saying:
             finally:
                 if isinstance(self._source, AsyncChunks):
                     self._source.close()
-                self._source = ()  # A saying is remembered for longer than its samples are needed.
+                self._source = ()  # Frees the samples, since a Saying is kept after it ends.
 
         sender = threading.Thread(target=send, daemon=True)
         sender.start()
         while True:
             is_sending = sender.is_alive()
             with suppress(MarotteError):
-                self._look(wait=False)
+                self._refresh(wait=False)
                 return
             if not is_sending:
                 raise self._refusal or MarotteError("The studio did not take the sound. Try again.")

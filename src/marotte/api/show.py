@@ -56,7 +56,7 @@ class Show:
 
     @property
     def channels(self) -> list[str]:
-        """Each as `PUPPET.CHANNEL`."""
+        """Every channel's name, as `PUPPET.CHANNEL`."""
         return list(open_show(self.folder).show.channels())
 
     @property
@@ -142,8 +142,8 @@ class Show:
         return [*notes, *speech.notes]
 
     def _add_lip_sync(self, name: str, speech: Speech, puppet: str, at_s: float) -> list[str]:
-        with TemporaryDirectory() as staging:
-            write_speech(draft := Path(staging, f"{file_name(name[:50])}{TAKE_ENDING}"), speech, puppet, 0)
+        with TemporaryDirectory() as scratch:
+            write_speech(draft := Path(scratch, f"{file_name(name[:50])}{TAKE_ENDING}"), speech, puppet, 0)
             return self.add(draft, at_s=at_s)
 
     def edit(self, edit: str, /, **fields: Any) -> None:
@@ -188,7 +188,7 @@ class Show:
         self.edit("place_script", script=name, text=text, start_s=at_s)
 
     def key(self, at_s: float, values: Mapping[str, float]) -> None:
-        """Keyframes, by `PUPPET.CHANNEL`."""
+        """Sets keyframes at a time. `values` is by `PUPPET.CHANNEL`."""
         self.edit("key_channels", at_s=at_s, values=values)
 
     def bake(

@@ -15,7 +15,7 @@ from marotte.cli.common.lipsync_options import (
     SideOption,
     TextOption,
     ThresholdOption,
-    listening_jobs,
+    lip_sync_jobs,
 )
 from marotte.cli.common.options import SetOptions, ShowPath, parse_fps, parse_options
 from marotte.cli.common.progress import frame_progress
@@ -60,8 +60,8 @@ def add(
     from marotte.api.show import Show
     from marotte.formats.audio.transcript import read_transcript
 
-    is_steered = method != MethodName.words or side != SideName.both or threshold is not None
-    if not (lipsync or text or guide or speakers or is_steered):
+    has_lip_sync_options = method != MethodName.words or side != SideName.both or threshold is not None
+    if not (lipsync or text or guide or speakers or has_lip_sync_options):
         rate = None if fps is None else float(parse_fps(fps) or 0)
         notes = Show(show).add(
             file,
@@ -78,7 +78,7 @@ def add(
             notes = Show(show).add_speech(
                 file, puppet=puppet, at_s=at, transcript=read_transcript(text) if text else "",
                 method=method.value, side=side.value, threshold_db=threshold, guide=guide,
-                speakers=map(_speaker, speakers or ()), jobs=listening_jobs(jobs), progress=progress,
+                speakers=map(_speaker, speakers or ()), jobs=lip_sync_jobs(jobs), progress=progress,
             )  # fmt: skip
     print(*notes, sep="\n")
 

@@ -57,7 +57,7 @@ def _root(
 
 def main() -> None:
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
-        # Each unwinds, so that takes are closed and half files removed. Only nohup's choice is kept.
+        # Each raises KeyboardInterrupt, so that takes are closed and partial files removed. nohup is obeyed.
         if (number := getattr(signal, name, None)) and (name, signal.getsignal(number)) != (
             "SIGHUP",
             signal.SIG_IGN,

@@ -8,7 +8,7 @@ import typer
 from marotte.errors import MarotteError
 
 _PACKAGE = Path(__file__).parents[1]
-# A wheel has the add-on inside it, and a clone beside its source.
+# The add-on's folder in a wheel, and in a clone.
 _PLACES = _PACKAGE / "blender-add-on", _PACKAGE.parents[1] / "integrations" / "blender"
 
 

@@ -16,7 +16,7 @@ def check(show: ShowPath) -> None:
 
     opened = open_show(show)
     found = problems(opened, read_every_tick=True)
-    with suppress(MarotteError):  # A show that cannot be played has been told why.
+    with suppress(MarotteError):  # If the show cannot be baked, `found` already says why.
         found += (f"{opened.library.folder / SHOW_FILE}, {problem}" for problem in shortfall_problems(opened))
     if found:
         raise MarotteError("\n".join(found))

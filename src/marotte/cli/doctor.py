@@ -10,13 +10,13 @@ def doctor() -> None:
     import platform
     from importlib.metadata import version
 
-    from marotte.cli.common.diagnostics import EXAMINATIONS
+    from marotte.cli.common.diagnostics import CHECKS
     from marotte.cli.common.plugin_report import plugin_findings
 
     print(f"Marotte {version('marotte')}, on Python {platform.python_version()} and {platform.platform()}\n")
-    for subject, examine in EXAMINATIONS.items():
+    for subject, check in CHECKS.items():
         try:
-            _report(True, subject, examine())
+            _report(True, subject, check())
         except (MarotteError, OSError) as error:
             _report(False, subject, explained(error))
     for is_ok, finding in plugin_findings():

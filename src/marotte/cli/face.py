@@ -53,7 +53,7 @@ def face(
         raise MarotteError(f"KEYS: {error}") from None
     is_live = bool(keys) and sys.stdout.isatty() and not output
     puppet = lone_face(look, sways=False)
-    # A still must not catch the face in a blink.
+    # A still has no behaviours, so that it is never taken in a blink.
     player = FacePlayer(puppet if is_live else replace(puppet, behaviours=()), weights)
     player.perform(keys + _END_HOLD)
     listens = is_live and is_opening and sys.stdin.isatty()

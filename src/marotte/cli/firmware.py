@@ -9,7 +9,7 @@ import typer
 from marotte.errors import MarotteError
 
 _PACKAGE = Path(__file__).parents[1]
-# A wheel has the sketch inside it, and a clone beside its source.
+# The sketch's folder in a wheel, and in a clone.
 _PLACES = _PACKAGE / "arduino-sketch", _PACKAGE.parents[1] / "firmware" / "marotte"
 _USERS_OWN = "settings.h", "show.h"
 
@@ -28,7 +28,7 @@ def firmware(
             f"{output}: the Arduino IDE wants a name of letters, digits and _. Choose another."
         )
     sketch = output / f"{name}.ino"  # The IDE opens only one that is named after its folder.
-    is_ours = sketch.is_file() and _first_words(sketch) == _first_words(source / "marotte.ino")
+    is_ours = sketch.is_file() and _first_phrase(sketch) == _first_phrase(source / "marotte.ino")
     if output.exists() and not is_ours and (not output.is_dir() or any(output.glob("[!.]*"))):
         raise MarotteError(f"{output}: something else is there. Choose a new or an empty folder.")
     output.mkdir(parents=True, exist_ok=True)
@@ -41,5 +41,5 @@ def firmware(
     print("Open it in the Arduino IDE, check the pins in its settings.h tab, and upload it.")
 
 
-def _first_words(sketch: Path) -> bytes:
+def _first_phrase(sketch: Path) -> bytes:
     return sketch.read_bytes().partition(b",")[0]

@@ -14,7 +14,7 @@ from marotte.cli.common.lipsync_options import (
     SideOption,
     TextOption,
     ThresholdOption,
-    listening_jobs,
+    lip_sync_jobs,
 )
 from marotte.cli.common.options import parse_fps
 from marotte.cli.common.progress import frame_progress
@@ -65,7 +65,7 @@ def lipsync(
         else:
             speech = lip_sync(
                 pcm, transcript=transcript, method=method.value, side=side.value, threshold_db=threshold,
-                jobs=listening_jobs(jobs), progress=progress,
+                jobs=lip_sync_jobs(jobs), progress=progress,
             )  # fmt: skip
     write_cues(output, speech, str(audio), rate, preston_blair=preston_blair, extended_shapes=extended_shapes)
     for note in speech.notes:

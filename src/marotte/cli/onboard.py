@@ -44,7 +44,7 @@ def onboard(
     assert isinstance(local, BoardLink)
     listener = SerialListener(line, print) if isinstance(line, SerialLink) else UdpListener(place)
 
-    endings: list[int] = []  # An exception could come in the middle of a write, or of parking.
+    endings: list[int] = []  # Signals are only noted, since an exception could interrupt a write or parking.
     for number in signal.valid_signals():
         if signal.getsignal(number) is signal.default_int_handler:
             signal.signal(number, lambda heard, _: endings.append(heard))

@@ -37,7 +37,7 @@ def play(
 ) -> None:
     """Play a show with no browser, with every puppet armed."""
     from marotte.cli.common.running import run_show, usual_controllers
-    from marotte.cli.common.script_reader import flying_read
+    from marotte.cli.common.script_reader import script_feed
     from marotte.document.input_kinds import parse_input
     from marotte.document.links.board_link import board_links, needs_power
     from marotte.document.links.link import parse_link
@@ -73,7 +73,7 @@ def play(
     )
     require_specs_fit(opened, options.inputs, options.links)
     library = opened.library
-    feed, end_s = flying_read(script, opened) if script else None, duration_s(opened.show, library)
+    feed, end_s = script_feed(script, opened) if script else None, duration_s(opened.show, library)
     if seconds is None and record and not loop and not feed:
         seconds = end_s or None
     for problem in problems(opened):
@@ -137,5 +137,5 @@ def play(
 
 
 def _quoted(path: Path) -> str:
-    """In the way that every system's shell takes."""
+    """In double quotes if it has a space, which every system's shell accepts."""
     return f'"{path}"' if " " in str(path) else str(path)

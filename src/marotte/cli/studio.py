@@ -78,7 +78,7 @@ def studio(
             print(f"The show is running already, at {run.url}")
             browse(run)
         else:
-            opened = open_show(state.show_folder)  # A fault in the files is told before anything starts.
+            opened = open_show(state.show_folder)  # Reports a fault in the files before any process starts.
             require_specs_fit(opened, named_inputs, named)
             controllers = usual_controllers("gamepad", "midi")
             orders = guest_orders(opened.show, guests, guests_at, join)

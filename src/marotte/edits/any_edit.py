@@ -60,7 +60,7 @@ _COMMON = (
 
 
 def _of_every_body() -> list[type[Edit]]:
-    """Of two edits with one name, the first counts."""
+    """The common edits and those of every kind of body. Of two with one name, the first counts."""
     own = BODIES.gather(lambda kind: [(each.__struct_config__.tag, each) for each in kind.edits()])
     common = [(each.__struct_config__.tag, each) for each in get_args(_COMMON)]
     return [*dict(reversed([*common, *chain(*own)])).values()]

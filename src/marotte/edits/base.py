@@ -1,4 +1,4 @@
-"""What every edit has."""
+"""The base class of edits."""
 
 import re
 from dataclasses import replace
@@ -24,15 +24,15 @@ class Edit(
     tag=lambda name: _spaced(name).replace(" ", "_"),
 ):
     def apply(self, show: Show, library: Library) -> Show:
-        """Raises MarotteError, or ValueError with the rule that a value broke."""
+        """Returns the changed show. Raises MarotteError, or ValueError with the rule that a value broke."""
         raise NotImplementedError
 
     @property
     def label(self) -> str:
-        """What Undo calls it."""
+        """Its name on the Undo button."""
         return _spaced(type(self).__name__)
 
 
 def changed(part: Part, **values: object) -> Part:
-    """`part` with those of the values that are not None."""
+    """A copy of `part` with these fields replaced. A value of None leaves its field as it is."""
     return replace(part, **{key: value for key, value in values.items() if value is not None})

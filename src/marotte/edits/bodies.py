@@ -13,7 +13,10 @@ from marotte.motion.rigs.rigging import Move
 
 
 def with_body(puppet: Puppet, body: Body, renamed: Mapping[str, str]) -> Puppet:
-    """`renamed` has parts' former names. A first part of a face brings the face's rig."""
+    """Replaces the body, and renames or removes what the rig and moves had of its lost channels.
+
+    `renamed` maps a part's old name to its new one. A body that gains a face also gets the face's rig.
+    """
     old, kept = puppet.body, {channel.name for channel in body.actuators()}
     for name in [channel.name for channel in old.actuators() if channel.name not in kept]:
         label, _, ending = name.partition(".")
@@ -39,5 +42,5 @@ class ChangeBody(RigEdit, frozen=True):
 
     settings: dict[str, SettingValue]  # By the keys of the puppet's [body] table.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         return with_body(puppet, puppet.body.with_settings(self.settings), {})

@@ -11,7 +11,7 @@ from marotte.edits.puppet_parts import without_part_of
 from marotte.edits.shots import with_shot
 from marotte.errors import require_known
 from marotte.formats.script import still_meaning_the_same
-from marotte.stage.placement import with_newcomer
+from marotte.stage.placement import with_place_for_new_puppet
 
 
 def find_puppet(show: Show, name: str) -> Puppet:
@@ -21,7 +21,7 @@ def find_puppet(show: Show, name: str) -> Puppet:
 def with_puppet(show: Show, name: str, puppet: Puppet) -> Show:
     new = replace(show, puppets=dict(sorted({**show.puppets, name: puppet}.items())))
     for shot_name, shot in () if name in show.puppets else show.stage.all_shots().items():
-        new = with_shot(new, shot_name, with_newcomer(show, new, shot, name))
+        new = with_shot(new, shot_name, with_place_for_new_puppet(show, new, shot, name))
     old_words, new_words = show.script_words().keys(), new.script_words().keys()
     if new_words <= old_words:
         return new
@@ -48,9 +48,9 @@ class AddDrawing(Edit, frozen=True):
 
 
 class RemovePuppet(Edit, frozen=True):
-    """With its clips, whose takes stay on the shelf, and its part of those that it shares."""
+    """Removes a puppet with its clips, and its part of clips that it shares. The takes stay in the show."""
 
-    puppet: str
+    puppet: str  # The puppet's name.
 
     def apply(self, show: Show, library: Library) -> Show:
         find_puppet(show, self.puppet)

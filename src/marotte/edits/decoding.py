@@ -11,7 +11,7 @@ from marotte.kinds.records import decode_open_record
 
 
 def from_plain(plain: object, kind: Any) -> Any:
-    """Numbers may come as text, which is how JSON carries infinity."""
+    """Converts plain values to `kind`, or raises MarotteError. Numbers may be text, such as "inf"."""
     try:
         return msgspec.convert(plain, kind, strict=False, dec_hook=decode_open_record)
     except msgspec.ValidationError as error:
@@ -23,7 +23,7 @@ def from_plain(plain: object, kind: Any) -> Any:
 
 
 def _tags(info: msgspec.inspect.Type) -> list[str]:
-    """The names of the commands or edits that it is one of, or that it holds."""
+    """The tags of the structs in a union, or in a struct's fields."""
     if isinstance(info, msgspec.inspect.UnionType):
         return [tag for each in info.types for tag in _tags(each)]
     if isinstance(info, msgspec.inspect.StructType):

@@ -30,7 +30,7 @@ class _Step(NamedTuple):
 
 
 def open_show(folder: Path) -> OpenShow:
-    """For reading only. Takes that a crash left unplaced are on its timeline."""
+    """Opens a show read-only. Takes that a crash left unplaced are placed, in memory only."""
     library = Library(show_folder(folder))
     opened = load(library, read_texts(library.folder))
     return replace(opened, show=_with_new_takes(opened.show, library, ()))
@@ -49,7 +49,7 @@ def _with_new_takes(show: Show, library: Library, leave: Collection[str]) -> Sho
 
 
 def _rig_source(show: Show) -> object:
-    """All that a rig is compiled from. Of a body, that is what moves and alters it, not its look."""
+    """A value that changes whenever the rig must be compiled again, but not with a body's look."""
     bodies = {
         name: (p.body.actuators(), p.all_mixes(), p.guest and [*p.body.alterations])
         for name, p in show.puppets.items()
@@ -64,7 +64,7 @@ class Editor:
         self._stamps = self._stamp()
         self._texts = read_texts(self.library.folder)
         self.opened = load(self.library, self._texts)
-        self.disk_problem = ""  # While the files cannot be read, the last good show plays on.
+        self.disk_problem = ""  # Why the files cannot be read. Meanwhile `opened` is the last good show.
         self._undo: deque[_Step] = deque(maxlen=_UNDO_STEPS)
         self._redo: list[_Step] = []
 
@@ -77,7 +77,7 @@ class Editor:
         return self._redo[-1].label if self._redo else ""
 
     def apply(self, edit: Edit, gesture: str = "") -> None:
-        """Edits in a row with the same `gesture` are one step to undo."""
+        """Applies, checks and saves an edit. Edits in a row with the same `gesture` are one step to undo."""
         self._require_readable_files()
         try:
             show = edit.apply(self.opened.show, self.library)
@@ -88,7 +88,7 @@ class Editor:
         self._step_to(show, edit.label, gesture)
 
     def amend(self, change: Callable[[Show], Show]) -> None:
-        """For what is not the user's doing, such as a guest's coming. Undo and Redo leave it as it is."""
+        """Applies a change that Undo leaves alone, such as a guest's arrival."""
         self._require_readable_files()
         if (show := change(self.opened.show)) != self.opened.show:
             self._commit(show)
@@ -97,19 +97,19 @@ class Editor:
                     steps[number] = step._replace(show=change(step.show))
 
     def adopt_takes(self, leave: Collection[str] = ()) -> None:
-        """Place takes that the show has not met, each where it was recorded."""
+        """Places each new take, except those in `leave`, where it was recorded."""
         self.follow_disk()
         if not self.disk_problem:
             self._step_to(_with_new_takes(self.opened.show, self.library, leave), "record")
 
     def undo(self) -> None:
-        self._travel(self._undo, self._redo)
+        self._move_through_history(self._undo, self._redo)
 
     def redo(self) -> None:
-        self._travel(self._redo, self._undo)
+        self._move_through_history(self._redo, self._undo)
 
     def follow_disk(self) -> None:
-        """Take up what another program has saved, as a step that can be undone."""
+        """Reloads files that another program has changed, as a step that can be undone."""
         if (stamps := self._stamp()) == self._stamps:
             return
         self._stamps = stamps
@@ -127,7 +127,8 @@ class Editor:
         return [(path, stamp(path)) for path in text_paths(self.library.folder)]
 
     def _require_readable_files(self) -> None:
-        self._stamps = []  # A coarse clock or a syncing program can change a file and leave its stamp.
+        # Forces a read: a coarse clock or a syncing program can change a file but not its stamp.
+        self._stamps = []
         self.follow_disk()
         if self.disk_problem:
             raise MarotteError(f"Nothing can be changed until this is mended. {self.disk_problem}")
@@ -143,7 +144,9 @@ class Editor:
             self._undo.append(_Step(before, label, gesture))
         self._redo.clear()
 
-    def _travel(self, source: deque[_Step] | list[_Step], other: deque[_Step] | list[_Step]) -> None:
+    def _move_through_history(
+        self, source: deque[_Step] | list[_Step], other: deque[_Step] | list[_Step]
+    ) -> None:
         self._require_readable_files()
         if source:
             now, step = self.opened.show, source[-1]

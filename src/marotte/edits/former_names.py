@@ -1,4 +1,4 @@
-"""Keeps takes, keys and links with a renamed channel, also once its former name goes to another."""
+"""Keeps takes, keys and links on a renamed channel, even if another channel gets its old name."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +11,7 @@ from marotte.errors import MarotteError
 
 
 def with_renamed_channels_followed(before: Show, show: Show, library: Library) -> Show:
-    """`show` is what an edit made of `before`."""
+    """`show`, an edit's result, with keys, links and tracks following the channels renamed since `before`."""
     renamed: dict[str, str] = {}
     reused: dict[str, str] = {}
     for name, puppet in show.puppets.items():
@@ -35,7 +35,7 @@ def with_renamed_channels_followed(before: Show, show: Show, library: Library) -
 
 
 def _renamed_tracks(show: Show, library: Library, reused: dict[str, str]) -> dict[str, dict[str, str]]:
-    """A take is never changed, so the timeline notes which channel each of these tracks meant."""
+    """By take, the channel that each track with a reused name means, since a take is never changed."""
     aliases = dict(show.timeline.renamed_tracks)
     for take in sorted({*show.timeline.takes, *show.timeline.placed_takes()}) if reused else ():
         with suppress(MarotteError):

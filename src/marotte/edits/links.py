@@ -128,7 +128,7 @@ class RemovePort(Edit, frozen=True):
     """With Power on, a switch or a light goes off first, and a servo goes limp."""
 
     to: str  # The link.
-    number: int  # The port's.
+    number: int  # The port's number.
 
     def apply(self, show: Show, library: Library) -> Show:
         link = _find_board_link(show, self.to)

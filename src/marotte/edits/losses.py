@@ -31,7 +31,7 @@ def losses(before: Show, after: Show, library: Library) -> str:
 
 
 def _layers_using(gone: set[str], show: Show, library: Library) -> list[str]:
-    """Those whose takes or keys use any of these channels and moves."""
+    """The names of the layers whose takes or keys use any of these channels and moves."""
     layers = []
     for layer, clip in show.timeline.clips():
         used = set(clip.keys)
@@ -48,7 +48,7 @@ def _channels_lost(before: Puppet, after: Puppet) -> set[str]:
 
 
 def _clips_lost(before: Show, after: Show) -> int:
-    """With a script or a puppet, or as the lip sync of a sound."""
+    """How many clips were removed along with a script, a puppet or the sound that they followed."""
     kept = {clip.id for _, clip in after.timeline.clips()}
     gone = {c.id: c for _, c in before.timeline.clips() if c.id not in kept and not c.is_trimmed_away}
     if before.scripts.keys() - after.scripts.keys() or before.puppets.keys() - after.puppets.keys():
@@ -57,7 +57,7 @@ def _clips_lost(before: Show, after: Show) -> int:
 
 
 def stripped_parts(before: Puppet, after: Puppet) -> list[str]:
-    """The moves and poses that used a channel, a pose or a move which has gone, and how much else did."""
+    """Phrases for what used a removed channel, pose or move: moves and poses by name, the rest by count."""
     channels = _channels_lost(before, after)
     alterations = before.body.alterations.keys() - after.body.alterations.keys()
     moves = before.moves.keys() - after.moves.keys()

@@ -19,7 +19,7 @@ class SetMove(RigEdit, frozen=True):
     name: str  # The move's name: one word that begins with a letter.
     move: Move | None  # Its steps. None removes the move, with its bindings.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         if self.move is None:
             require_known("move", self.name, puppet.moves)
             return without_move(puppet, self.name)
@@ -31,11 +31,11 @@ class SetMove(RigEdit, frozen=True):
 class StepEdit(RigEdit, frozen=True):
     move: str  # The move's name.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
-        steps = self.stepped(require_known("move", self.move, puppet.moves).steps)
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
+        steps = self.changed_steps(require_known("move", self.move, puppet.moves).steps)
         return replace(puppet, moves={**puppet.moves, self.move: Move(steps)})
 
-    def stepped(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    def changed_steps(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         raise NotImplementedError
 
 
@@ -43,7 +43,7 @@ class InsertStep(StepEdit, frozen=True):
     step: Step  # The step to add.
     index: int | None = None  # Its place, counted from 0. By default, at the end.
 
-    def stepped(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    def changed_steps(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         index = len(steps) if self.index is None else max(self.index, 0)
         return (*steps[:index], self.step, *steps[index:])
 
@@ -52,7 +52,7 @@ class SetStep(StepEdit, frozen=True):
     index: int  # Which step, counted from 0.
     step: Step | None  # What it becomes. None erases it.
 
-    def stepped(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    def changed_steps(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         if not 0 <= self.index < len(steps):
             raise MarotteError(f"'{self.move}' has no step {self.index + 1}. Someone may have erased it.")
         return (*steps[: self.index], *filter(None, [self.step]), *steps[self.index + 1 :])
@@ -63,7 +63,7 @@ class TimeSteps(StepEdit, frozen=True):
 
     taps_s: list[float]  # The times of the taps, in seconds. Steps after the last tap keep their durations.
 
-    def stepped(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    def changed_steps(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         spans = zip(steps, self.taps_s, self.taps_s[1:], strict=False)
         timed = [replace(step, duration_s=round(end_s - start_s, 3)) for step, start_s, end_s in spans]
         return (*timed, *steps[len(timed) :])

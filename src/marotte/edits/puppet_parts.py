@@ -14,37 +14,39 @@ from marotte.motion.moves.script import ScriptLine
 
 
 def without_part_of(show: Show, library: Library, puppet: str) -> Show:
-    """`show` still has the puppet. A take that loses its clip is on the shelf."""
+    """Removes a puppet's part of every clip and script. The puppet itself and all takes stay in the show."""
     words = show.script_words()
     reader, scripts, emptied = ScriptReader("", words), dict(show.scripts), set()
     for name, text in show.scripts.items():
         texts = [(each, _lines_of(reader, each)) for each in text.split("\n")]
         performers = [{p for line in lines for p in _performers(line)} for _, lines in texts]
         scripts[name] = "\n".join(
-            f"# {each}\n{_left_of(show, library, words, lines, puppet)}" if puppet in own else each
+            f"# {each}\n{_line_without(show, library, words, lines, puppet)}" if puppet in own else each
             for (each, lines), own in zip(texts, performers, strict=True)
         )
         if set().union(*performers) == {puppet}:
             emptied.add(name)
 
-    def left(clip: Clip) -> list[Clip]:
+    def without_puppet(clip: Clip) -> list[Clip]:
         if clip.keys:
             keys = {name: keys for name, keys in clip.keys.items() if _puppet_of(name) != puppet}
             return [replace(clip, keys=keys)] if keys else []
         with suppress(MarotteError):
             return (
-                _left_of_take(library, clip, puppet) if clip.take else [clip] * (clip.script not in emptied)
+                _take_clip_without(library, clip, puppet)
+                if clip.take
+                else [clip] * (clip.script not in emptied)
             )
         return [clip]
 
-    return replace(with_clips_as(show, left), scripts=scripts)
+    return replace(with_clips_as(show, without_puppet), scripts=scripts)
 
 
 def _puppet_of(name: str) -> str:
     return name.partition(".")[0]
 
 
-def _left_of_take(library: Library, clip: Clip, puppet: str) -> list[Clip]:
+def _take_clip_without(library: Library, clip: Clip, puppet: str) -> list[Clip]:
     if speaker := library.take(clip.take).speaker:
         return [] if (clip.speaker or speaker) == puppet else [clip]
     takes = [library.take(name) for name in {clip.take, *clip.passes}]
@@ -65,7 +67,7 @@ def _performers(line: ScriptLine) -> list[str]:
     return [*(_puppet_of(part.move) for part in line.parts), *([line.saying.puppet] if line.saying else [])]
 
 
-def _left_of(
+def _line_without(
     show: Show, library: Library, lengths_s: dict[str, float], lines: list[ScriptLine], puppet: str
 ) -> str:
     """A line of text that lasts as long as `lines`, with a wait in place of what the puppet did."""

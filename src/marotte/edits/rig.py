@@ -21,9 +21,9 @@ class RigEdit(Edit, frozen=True):
     puppet: str  # The puppet's name.
 
     def apply(self, show: Show, library: Library) -> Show:
-        return with_puppet(show, self.puppet, self.rigged(find_puppet(show, self.puppet)))
+        return with_puppet(show, self.puppet, self.changed_puppet(find_puppet(show, self.puppet)))
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         raise NotImplementedError
 
 
@@ -51,7 +51,7 @@ class SetControl(RigEdit, frozen=True):
     name: str  # The control's name.
     control: Control | None  # Its range and rest. None removes it.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         if self.control is None:
             require_known("control", self.name, puppet.controls)
             return references.with_channel_as(puppet, self.name, None)
@@ -63,7 +63,7 @@ class SetPhysics(RigEdit, frozen=True):
     channel: str  # The channel, without the puppet's name in front.
     physics: Physics | None  # Its smoothing, spring and limits. None removes them.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         physics = None if self.physics == Physics() else self.physics
         return replace(puppet, physics=with_named(puppet.physics, self.channel, physics))
 
@@ -72,7 +72,7 @@ class SetPose(RigEdit, frozen=True):
     name: str  # The pose's name.
     values: dict[str, float] | None  # The value of each of its channels. None removes the pose.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         if self.values is None:
             require_known("pose", self.name, puppet.poses)
             return references.with_pose_as(puppet, self.name, None)
@@ -86,7 +86,7 @@ class AddExpression(RigEdit, frozen=True):
 
     name: str  # The expression, such as "happy".
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         if not has_face(channels := [channel.name for channel in puppet.channels()]):
             raise ValueError(f"'{self.puppet}' has none of ARKit's shapes")
         return with_expressions(puppet, [expression_name(self.name)], channels)
@@ -96,7 +96,7 @@ class SetMix(RigEdit, frozen=True):
     mix: Mix | None  # The mix to add, or to put in place of `was`. None removes `was`.
     was: Mix | None = None  # The mix to change or remove, as it is now. Left out, one is added.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         mixes = _with_listed(puppet.mixes, self.was, self.mix, lambda m: (m.source, m.target, m.pose))
         return replace(puppet, mixes=mixes)
 
@@ -105,7 +105,7 @@ class SetBinding(RigEdit, frozen=True):
     binding: Binding | None  # The binding to add, or to put in place of `was`. None removes `was`.
     was: Binding | None = None  # The binding to change or remove, as it is now. Left out, one is added.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         bindings = _with_listed(
             puppet.bindings, self.was, self.binding, lambda b: (b.input, b.channel, b.move)
         )
@@ -116,7 +116,7 @@ class SetBehaviour(RigEdit, frozen=True):
     behaviour: Behaviour | None  # The behaviour to add, or to put in place of `was`. None removes `was`.
     was: Behaviour | None = None  # The behaviour to change or remove, as it is now. Left out, one is added.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         return replace(
             puppet, behaviours=_with_listed(puppet.behaviours, self.was, self.behaviour, lambda b: b.channels)
         )
@@ -129,7 +129,7 @@ class Rename(RigEdit, frozen=True):
     name: str  # Its name now.
     to: str  # Its new name.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         taken = [channel.name for channel in puppet.channels()] if self.kind == "control" else puppet.poses
         if self.to in taken or not self.to.strip():
             raise ValueError(f"'{self.to}' is empty or taken, so choose another name")

@@ -12,7 +12,7 @@ from marotte.document.show import Plate, Shot, Show
 from marotte.document.timeline import MAIN_SHOT, Cut
 from marotte.edits.base import Edit, changed
 from marotte.errors import require_known
-from marotte.stage.placement import pinned
+from marotte.stage.placement import with_explicit_places
 
 Part = TypeVar("Part")
 
@@ -27,7 +27,7 @@ def with_shot(show: Show, name: str, shot: Shot) -> Show:
     return replace(show, stage=replace(show.stage, shots={**show.stage.shots, name: shot}))
 
 
-def numbered(word: str, index: int, parts: Sequence[Part]) -> Part:
+def part_at(word: str, index: int, parts: Sequence[Part]) -> Part:
     if not 0 <= index < len(parts):
         raise ValueError(f"there is no {word} {index}. The timeline has {len(parts)}, counted from 0")
     return parts[index]
@@ -40,16 +40,16 @@ def _with_cuts(show: Show, cuts: Sequence[Cut], shots: dict[str, Shot] | None = 
     )
 
 
-def _arranged(show: Show, puppet: str, shot: str) -> Shot:
+def _shot_to_arrange(show: Show, puppet: str, shot: str) -> Shot:
     if require_known("puppet", puppet, show.puppets).body not in show.seen_bodies().values():
         raise ValueError(f"'{puppet}' is a camera, which stands nowhere. Use frame_shot")
-    return pinned(show, find_shot(show, shot))
+    return with_explicit_places(show, find_shot(show, shot))
 
 
 class ShotEdit(Edit, frozen=True, kw_only=True):
     at_s: float | None = None  # In place of `shot`: the one that shows at this time.
 
-    def shot_meant(self, show: Show, shot: str) -> str:
+    def shot_name(self, show: Show, shot: str) -> str:
         return shot if self.at_s is None else show.timeline.shot_at(self.at_s)
 
 
@@ -65,8 +65,8 @@ class PlacePuppet(ShotEdit, frozen=True):
     shot: str = MAIN_SHOT  # The shot's name.
 
     def apply(self, show: Show, library: Library) -> Show:
-        name = self.shot_meant(show, self.shot)
-        shot = _arranged(show, self.puppet, name)
+        name = self.shot_name(show, self.shot)
+        shot = _shot_to_arrange(show, self.puppet, name)
         place = changed(shot.places[self.puppet], x=self.x, y=self.y, scale=self.scale)
         place = changed(place, mirrored=self.mirrored, hidden=self.hidden)
         return with_shot(show, name, replace(shot, places={**shot.places, self.puppet: place}))
@@ -79,8 +79,8 @@ class OrderPuppet(ShotEdit, frozen=True):
     shot: str = MAIN_SHOT  # The shot's name.
 
     def apply(self, show: Show, library: Library) -> Show:
-        name = self.shot_meant(show, self.shot)
-        shot = _arranged(show, self.puppet, name)
+        name = self.shot_name(show, self.shot)
+        shot = _shot_to_arrange(show, self.puppet, name)
         now = shot.places[self.puppet].order
         names = sorted(show.seen_bodies().keys() - {self.puppet}, key=lambda each: shot.places[each].order)
         wanted = {"front": len(names), "forward": now + 1, "backward": max(now - 1, 0), "back": 0}[self.to]
@@ -98,8 +98,8 @@ class FrameShot(ShotEdit, frozen=True):
     shot: str = MAIN_SHOT  # The shot's name.
 
     def apply(self, show: Show, library: Library) -> Show:
-        name = self.shot_meant(show, self.shot)
-        shot = pinned(show, find_shot(show, name))
+        name = self.shot_name(show, self.shot)
+        shot = with_explicit_places(show, find_shot(show, name))
         camera = changed(shot.camera, x=self.x, y=self.y, zoom=self.zoom)
         return with_shot(show, name, replace(shot, camera=camera))
 
@@ -109,7 +109,7 @@ class SetPlate(ShotEdit, frozen=True):
     shot: str = MAIN_SHOT  # The shot's name.
 
     def apply(self, show: Show, library: Library) -> Show:
-        name = self.shot_meant(show, self.shot)
+        name = self.shot_name(show, self.shot)
         if self.plate and self.plate.file:
             footage_of(library, self.plate)
         return with_shot(show, name, replace(find_shot(show, name), plate=self.plate))
@@ -136,7 +136,7 @@ class ChangeShot(ShotEdit, frozen=True):
     backdrop: str | None = None  # The colour behind everything, as "#rrggbb".
 
     def apply(self, show: Show, library: Library) -> Show:
-        name = self.shot_meant(show, self.shot)
+        name = self.shot_name(show, self.shot)
         show = with_shot(show, name, changed(find_shot(show, name), backdrop=self.backdrop))
         if (new := self.name) is None or new == name:
             return show
@@ -183,7 +183,7 @@ class ChangeCut(Edit, frozen=True):
 
     def apply(self, show: Show, library: Library) -> Show:
         cuts = [*show.timeline.cuts]
-        cuts[self.cut] = changed(numbered("cut", self.cut, cuts), time_s=self.time_s, shot=self.shot)
+        cuts[self.cut] = changed(part_at("cut", self.cut, cuts), time_s=self.time_s, shot=self.shot)
         return _with_cuts(show, cuts)
 
 
@@ -191,5 +191,5 @@ class RemoveCut(Edit, frozen=True):
     cut: int  # Its place among the timeline's cuts, counted from 0.
 
     def apply(self, show: Show, library: Library) -> Show:
-        numbered("cut", self.cut, show.timeline.cuts)
+        part_at("cut", self.cut, show.timeline.cuts)
         return _with_cuts(show, [cut for index, cut in enumerate(show.timeline.cuts) if index != self.cut])

@@ -9,7 +9,7 @@ from marotte.document.library import Library
 from marotte.document.show import Show
 from marotte.document.timeline import Align, Title
 from marotte.edits.base import Edit, changed
-from marotte.edits.shots import numbered
+from marotte.edits.shots import part_at
 from marotte.picture.art import Font
 
 
@@ -50,7 +50,7 @@ class ChangeTitle(_TitleEdit, frozen=True):
 
     def apply(self, show: Show, library: Library) -> Show:
         titles = [*show.timeline.titles]
-        titles[self.title] = self.applied_to(numbered("title", self.title, titles))
+        titles[self.title] = self.applied_to(part_at("title", self.title, titles))
         return _with_titles(show, titles)
 
 
@@ -58,5 +58,5 @@ class RemoveTitle(Edit, frozen=True):
     title: int  # Its place among the timeline's titles, counted from 0.
 
     def apply(self, show: Show, library: Library) -> Show:
-        numbered("title", self.title, show.timeline.titles)
+        part_at("title", self.title, show.timeline.titles)
         return _with_titles(show, (t for index, t in enumerate(show.timeline.titles) if index != self.title))

@@ -21,7 +21,7 @@ class ExportJob:
     sampling: Sampling  # The times that the user asked for.
     end_s: float | None  # As the user gave it.
     progress: Callable[[int, int], None] | None
-    tell: Callable[[str], None]  # For what the user must hear before the file is written.
+    tell: Callable[[str], None]  # Shows the user a line before the file is written.
 
     def blocks(self) -> Iterator[tuple[Floats, Samples]]:
         """Times in seconds, and a frame for each. `opened.rig.index` gives a PUPPET.CHANNEL's column."""
@@ -41,11 +41,12 @@ class Exporter(Settings, frozen=True):
     family: ClassVar[str] = "Motion"  # The row that its button is in.
     usual_fps: ClassVar[int | None] = None  # By default, the show's rate.
     is_one_pose: ClassVar[bool] = False  # It gets one frame, at the start time.
-    holds_surface: ClassVar[bool] = False  # So the body's terms of use are shown first.
+    # The file has the model's meshes, so the body's terms of use are shown first.
+    holds_surface: ClassVar[bool] = False
 
     @classmethod
     def puppets(cls, show: Show) -> list[str] | None:
-        """Those that it could hold, if a file holds one. None if it holds the whole show."""
+        """The puppets that it can export, one to a file. None if a file holds the whole show."""
         return None
 
     def write(self, job: ExportJob) -> list[str]:

@@ -31,7 +31,7 @@ def export_file(
     tell: Callable[[str], None] | None = None,
     options: Mapping[str, object] | None = None,
 ) -> Exported:
-    """`tell` hears a model's terms before anything is written. Without it they are among the notes."""
+    """Writes the file. `tell` gets a model's terms of use first. Without it, they are among the notes."""
     if not (name := exporter_name(path)):
         endings = ", ".join(f".{each}" for each in EXPORTERS)
         raise MarotteError(f"{path}: Marotte exports {endings}. For film, use 'marotte render'.")

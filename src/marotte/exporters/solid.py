@@ -16,7 +16,7 @@ MAX_NODE_FRAMES = 20_000_000  # All are held in memory, at 40 bytes each.
 
 
 class Solid:
-    """The puppet, with the structure that it has at the first frame."""
+    """A 3D puppet to export, with the alterations that it has at the first frame."""
 
     def __init__(self, job: ExportJob, name: str) -> None:
         self._job, self.path, self.name, self.fps = job, job.path, name, float(job.sampling.fps)
@@ -29,7 +29,10 @@ class Solid:
         self.later_alterations = [*dict.fromkeys(at_end[len(self.altered) :])]
 
     def frames(self, model: Model) -> Iterator[Floats]:
-        """Its actuators at each time. Raises MarotteError if so many poses of `model` would not fit."""
+        """The actuators' values at each time.
+
+        Raises MarotteError if so many poses of `model` would not fit.
+        """
         if len(model.nodes) * (count := self._job.sampling.count) > MAX_NODE_FRAMES:
             raise MarotteError(
                 f"{self.path}: {count:,} frames of '{self.name}' are too many for one file. Lower --fps, "
@@ -38,7 +41,7 @@ class Solid:
         return (row for _, frames in self._job.blocks() for row in frames[:, self._columns].astype(float))
 
     def _alterations(self) -> list[list[str]]:
-        """Those made by the first frame, and by the last."""
+        """The puppet's alterations up to the first frame, and up to the last."""
         if not (names := self._job.opened.rig.alterations):
             return [[], []]
         history, sampling = mixdown(self._job.opened), self._job.sampling

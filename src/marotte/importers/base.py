@@ -10,7 +10,7 @@ from marotte.document.names import file_stem
 from marotte.document.show import Show
 from marotte.edits.cast import find_puppet
 from marotte.edits.editor import Editor
-from marotte.kinds.forms import FormField, form_of
+from marotte.kinds.forms import FormField, form_fields
 from marotte.kinds.records import Settings
 from marotte.kinds.registry import Registry
 
@@ -55,13 +55,13 @@ class Importer(Settings, frozen=True):
 
     @classmethod
     def match(cls, path: Path) -> Match:
-        """The file may be only the first 64 kB of itself."""
+        """How sure it is that the file is of its kind. `path` may hold only the file's first 64 kB."""
         return Match.BY_ENDING if path.name.casefold().endswith(tuple(cls.endings)) else Match.NO
 
     @classmethod
     def questions(cls, path: Path) -> list[FormField]:
         """What the studio asks before it imports this file."""
-        return [field for section in form_of(cls()) for field in section.fields]
+        return form_fields(cls())
 
     def run(self, job: ImportJob) -> list[str]:
         """Returns sentences for the user: what was added, and then anything to know about it.

@@ -1,4 +1,4 @@
-"""Lip sync for a clip that has sound: what to ask, the analysis, and the clip that comes of it."""
+"""Lip sync for a clip that has sound: the request, the analysis, and placing the result."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -37,8 +37,8 @@ class LipSyncRequest(Struct, forbid_unknown_fields=True):
     replaces_others: bool = False  # Other puppets stop speaking this part of the sound.
 
 
-def heard_part(opened: OpenShow, request: LipSyncRequest) -> tuple[Pcm, float, float]:
-    """The clip's whole sound, and the start and end in it that are asked for."""
+def requested_sound(opened: OpenShow, request: LipSyncRequest) -> tuple[Pcm, float, float]:
+    """The clip's whole sound, and the requested start and end in it, in seconds."""
     clip = find_clip(opened.show, request.clip)
     chosen_speaker(opened.show, request.puppet)
     if (pcm := opened.library.sound_of(clip)) is None:
@@ -59,7 +59,7 @@ def analyse(
     """Writes a take as long as the whole sound, so that the two line up. Returns notes for the user."""
     from marotte.voice.lipsync import lip_sync
 
-    pcm, start_s, end_s = heard_part(opened, request)
+    pcm, start_s, end_s = requested_sound(opened, request)
     speech = lip_sync(
         pcm[round(start_s * SAMPLE_RATE_HZ) : round(end_s * SAMPLE_RATE_HZ)],
         transcript=request.transcript,
@@ -74,7 +74,7 @@ def analyse(
 
 
 def place(editor: Editor, request: LipSyncRequest, draft: Path, span_s: tuple[float, float]) -> None:
-    """Beside the sound, wherever that has been moved meanwhile."""
+    """Places the take at `draft` beside the sound's clip, wherever that is by now."""
     sound = find_clip(editor.opened.show, request.clip)
     speaker = chosen_speaker(editor.opened.show, request.puppet)
     name = f"{Path(sound.sound).stem or sound.take} {speaker}"

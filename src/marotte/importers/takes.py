@@ -37,7 +37,7 @@ def add_take(job: ImportJob, path: Path, puppet: str | None) -> list[str]:
     """Copies a take's file in, and places it. Lip sync goes to `puppet`, or else to its own speaker."""
     take, editor = Take(path), job.editor
     if take.speaker:
-        take.speech()  # Which refuses damaged cues.
+        take.speech()  # Raises if its cues are damaged.
         puppet = chosen_speaker(
             job.show, puppet or (take.speaker if take.speaker in job.show.puppets else None)
         )

@@ -87,3 +87,8 @@ def _form_field(field: DescribedField, value: Any, default: Any) -> FormField:
         options = [(choice, setting.options.get(choice) or label_of(choice)) for choice in field.choices]
         return ChoiceField(*head, value or "", default or "", options)
     return (ColorField if setting.is_color else TextField)(*head, value or "", default or "")
+
+
+def form_fields(record: object) -> list[FormField]:
+    """The fields of `form_of`, without their sections."""
+    return [field for section in form_of(record) for field in section.fields]

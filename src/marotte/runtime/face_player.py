@@ -1,4 +1,4 @@
-"""Performs Heise's keys on a lone face, with the engine's own tick but none of its processes."""
+"""Performs the face's keys on a lone face, with the engine's tick but in this process."""
 
 from collections.abc import Mapping
 
@@ -19,7 +19,7 @@ class FacePlayer:
         self._performance.arbiter.touch({f"{LONE_FACE}.{name}": weight for name, weight in weights.items()})
 
     def perform(self, keys: str, at_once: bool = False) -> None:
-        """After those that came before, or in their place."""
+        """Queues keys after earlier ones, or with `at_once`, in their place."""
         self._cue += at_once
         self._performance.moves.order(ScriptLines(self._cue, "", key_lines(LONE_FACE, keys)))
 
@@ -28,11 +28,11 @@ class FacePlayer:
 
     @property
     def is_idle(self) -> bool:
-        """As of the last tick."""
+        """Whether no move was running or queued at the last tick."""
         return self._performance.moves.firings.is_idle
 
     def play_out(self) -> list[Samples]:
-        """Every frame until all keys have been performed."""
+        """Ticks until all keys have been performed, and returns every frame."""
         frames = [self.tick()]
         while not self.is_idle:
             frames.append(self.tick())

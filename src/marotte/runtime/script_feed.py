@@ -1,4 +1,4 @@
-"""Repko's flying read: hands the engine a script a little ahead of where it is, however long it is."""
+"""Sends a script of any length to the engine, a few hundred lines ahead of the one being performed."""
 
 import queue
 import secrets
@@ -50,12 +50,15 @@ class ScriptFeed:
         return None
 
     def orders(self, engine: Prompting | None) -> list[ScriptLines | SayLine]:
-        """What to publish now."""
+        """The messages to publish now, given the engine's latest report."""
         lines, sayings, self._sayings = self._more(engine), self._sayings, []
         return [*filter(None, [lines]), *map(SayLine, sayings)]
 
     def _more(self, engine: Prompting | None) -> ScriptLines | None:
-        """`engine` is None while there is none. The next one gets all that the last had not begun."""
+        """The lines to send now.
+
+        `engine` is None while it restarts, and unbegun lines are then sent again.
+        """
         if engine is None or (self._is_taken and engine.cue == 0):
             self._start_cue()
             return None

@@ -39,12 +39,12 @@ class AccessCheck:
             await self._token_as_cookie(caller)(scope, receive, send)
         else:
 
-            async def send_guarded(message: Message) -> None:
+            async def send_with_headers(message: Message) -> None:
                 if message["type"] == "http.response.start":
-                    MutableHeaders(scope=message).update(self._guards(caller))
+                    MutableHeaders(scope=message).update(self._security_headers(caller))
                 await send(message)
 
-            await self._app(scope, receive, send_guarded)
+            await self._app(scope, receive, send_with_headers)
 
     def _refusal(self, caller: HTTPConnection) -> str:
         headers, token = caller.headers, self._access.token
@@ -72,7 +72,7 @@ class AccessCheck:
         return caller.scope.get("method") == "GET" and not caller.scope["path"].startswith("/api/")
 
     def _token_as_cookie(self, caller: HTTPConnection) -> Response:
-        """The token leaves the address bar, where a stream or a screenshot would show it."""
+        """Redirects to the page without the token, which a stream or a screenshot would show."""
         query = urlencode(
             [(key, value) for key, value in caller.query_params.multi_items() if key != "token"]
         )
@@ -81,7 +81,7 @@ class AccessCheck:
         response.set_cookie(self._cookie, self._access.token, httponly=True, samesite="lax")
         return response
 
-    def _guards(self, caller: HTTPConnection) -> dict[str, str]:
+    def _security_headers(self, caller: HTTPConnection) -> dict[str, str]:
         host, name = caller.headers["host"], host_name(caller.headers)
         policy = (
             "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "

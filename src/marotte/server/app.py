@@ -42,7 +42,7 @@ def from_json(data: bytes | str, kind: Any) -> Any:
 
 
 def parameters_of(request: Request, kind: type[Parameters]) -> Parameters:
-    """Those of the path and of the query."""
+    """The request's path and query parameters, as a `kind`."""
     parameters: Parameters = from_plain({**request.query_params, **request.path_params}, kind)
     return parameters
 
@@ -66,7 +66,10 @@ class App(Starlette):
         return lambda handler: self.add_route(path, handler, ["DELETE"])
 
     def refuse_other_routes(self) -> None:
-        """Call it after the last route."""
+        """Answers any other /api/ path with 404 and the nearest route.
+
+        Call it after the last route is added.
+        """
         routes = [route for route in self.routes if isinstance(route, Route)]
         known = [
             f"{method} {route.path}" for route in routes for method in (route.methods or set()) - {"HEAD"}

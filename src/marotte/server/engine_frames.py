@@ -13,7 +13,7 @@ from marotte.server.reports import Reports
 from marotte.server.show_store import ShowStore
 
 _POLL_S = 0.01
-_ENGINE_PATIENCE_S = 10
+_ENGINE_TIMEOUT_S = 10
 
 
 class EngineFrames(asyncio.DatagramProtocol):
@@ -34,13 +34,13 @@ class EngineFrames(asyncio.DatagramProtocol):
 
     @property
     def alteration_log(self) -> bytes:
-        """Empty while the engine has yet to take up a rig with other alterations."""
+        """The engine's log of alterations. Empty while the engine's rig numbers them differently."""
         altered = self._reports.altered
-        return altered.log if altered.names == self._store.revision.opened.rig.alterations else b""
+        return altered.log if altered.names == self._store.opened.rig.alterations else b""
 
     async def fresh_checkpoint(self) -> Checkpoint:
-        """With every touch that was sent before this call."""
-        number, deadline_s = time.time_ns(), time.monotonic() + _ENGINE_PATIENCE_S
+        """A checkpoint that includes every touch sent before this call."""
+        number, deadline_s = time.time_ns(), time.monotonic() + _ENGINE_TIMEOUT_S
         self._bus.publish(AskCheckpoint(number))
         while self._reports.checkpoint.asked < number:
             if time.monotonic() > deadline_s:
@@ -49,10 +49,10 @@ class EngineFrames(asyncio.DatagramProtocol):
         return self._reports.checkpoint
 
     async def fresh_frame(self) -> FrameView:
-        """From a tick of the rig as it is now."""
-        frame, rig = None, self._store.revision.opened.rig
+        """A frame of the current rig that includes every touch sent before this call."""
+        frame, rig = None, self._store.opened.rig
         while frame is None or frame.rig_version != rig.version:
             await self.fresh_checkpoint()
-            frame, rig = self.latest, self._store.revision.opened.rig
+            frame, rig = self.latest, self._store.opened.rig
         values = dict(zip(rig.index, frame.values.tolist(), strict=True))
         return FrameView(frame.position / rig.rate_hz, values)

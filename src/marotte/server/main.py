@@ -27,7 +27,7 @@ _RETRY_S = 0.5
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Ctrl-C is the supervisor's to answer."""
+        """Ignores signals, since the supervisor handles Ctrl+C."""
         yield
 
 
@@ -45,7 +45,7 @@ def _listener(folder: Path, access: Access) -> socket.socket:
 
 
 async def _editor(bus: Bus, folder: Path) -> Editor | None:
-    """After a restart the files may be broken. The show plays on until they are mended."""
+    """Opens the show, and retries while its files are broken. None if the bus closes first."""
     told = ""
     while True:
         try:

@@ -10,6 +10,6 @@ class Notifier:
         self.listeners: set[Callable[[Notification | None], None]] = set()
 
     def notify(self, notification: Notification | None = None) -> None:
-        """A notification is also shown to the user."""
+        """Wakes every listener. A notification, if given, is shown to the user."""
         for listener in self.listeners:
             listener(notification)

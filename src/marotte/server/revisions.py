@@ -28,7 +28,7 @@ class Revision:
 
     opened: OpenShow
     view: ShowView
-    staging: Composition
+    composition: Composition
     footage: dict[str, Footage]  # By shot.
     files: Sequence[object]  # The stamps of those that it plays or shows.
     made_from: tuple[object, ...]
@@ -40,7 +40,7 @@ class Revisions:
         self._editor, self._rate_hz = editor, rate_hz
         self._worker = ThreadPoolExecutor(1)
         self._adoption_problem = ""
-        self.is_rolling = False  # A new rate waits for a pause, since it would cut a take.
+        self.is_playing = False  # Playing or recording. A new rate then waits, since it would cut a take.
         self.adopt(recording)
         self.latest = self._revision_now(None)
 
@@ -54,7 +54,7 @@ class Revisions:
         return await asyncio.get_running_loop().run_in_executor(self._worker, run)
 
     def adopt(self, recording: str) -> None:
-        """Follow the disk, and place every new take but those of this recording."""
+        """Reloads changed files, and places every new take but those of this recording."""
         names = self._editor.library.take_names()
         try:
             self._editor.adopt_takes([name for name in names if first_pass(name) == recording])
@@ -70,7 +70,7 @@ class Revisions:
         files += (stamp(library.folder / "assets" / name) for name in sorted(assets))
         files += (stamp(library.folder / "assets" / p.file) for p in opened.show.stage.plates() if p.file)
         labels = editor.undo_label, editor.redo_label, editor.disk_problem, self._adoption_problem
-        rate_hz = self._rate_hz or (before.opened if before and self.is_rolling else opened).show.rate_hz
+        rate_hz = self._rate_hz or (before.opened if before and self.is_playing else opened).show.rate_hz
         made_from = (opened.show, files, labels, rate_hz)
         if before and before.made_from == made_from:
             return before

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from marotte.document.folder import OpenShow
 from marotte.document.links.link import runnable_links
 from marotte.edits.editor import Editor
 from marotte.errors import MarotteError
@@ -37,9 +38,13 @@ class ShowStore:
         self.revision = self._revisions.latest
         self._publish(None)
 
+    @property
+    def opened(self) -> OpenShow:
+        return self.revision.opened
+
     async def work(self, task: Callable[[Editor], Result]) -> Result:
         """Runs `task` in the editor's thread, and publishes what it changed, even if it raises."""
-        self._revisions.is_rolling = self._reports.transport.mode != "paused"
+        self._revisions.is_playing = self._reports.transport.mode != "paused"
         try:
             return await self._revisions.work(task)
         finally:
@@ -48,7 +53,7 @@ class ShowStore:
                 self._publish(before)
 
     async def undo_or_redo(self, step: Callable[[Editor], None]) -> None:
-        """A take that has just ended is placed first, so that it is what Undo removes."""
+        """Places any take that has just ended, so that Undo removes it, and then runs `step`."""
         if self._reports.transport.take:
             raise MarotteError("Undo and Redo wait while a take is recorded. End the take, and then undo it.")
 
@@ -67,7 +72,7 @@ class ShowStore:
             await self.work(lambda _: self._revisions.adopt(self._reports.transport.take))
 
     def _publish(self, before: Revision | None) -> None:
-        show, rig = self.revision.opened.show, self.revision.opened.rig
+        show, rig = self.opened.show, self.opened.rig
         if before is None or before.opened.rig is not rig:
             for part in rig_parts(rig):
                 self._bus.publish(part)

@@ -8,7 +8,7 @@ from marotte.inputs.tracking.messages import TrackerSight
 from marotte.ipc.bus import Bus, Gone, Ticket
 from marotte.ipc.message import Message
 from marotte.ipc.messages import EngineAddress, Notice, Travel
-from marotte.runtime.guests.messages import Errands, Hosting, Visiting
+from marotte.runtime.guests.messages import Hosting, PuppetRequests, Visiting
 from marotte.runtime.inputs.sender import InputSender
 from marotte.runtime.links.machine_messages import Jog
 from marotte.runtime.recorder.messages import Transport
@@ -31,12 +31,12 @@ _POLL_S = 0.01
 
 class ServerState:
     def __init__(self, ticket: Ticket, editor: Editor, rate_hz: int | None) -> None:
-        others = EngineAddress, Errands, Hosting, Notice, Sayings, TrackerSight, Travel, Visiting
+        others = EngineAddress, PuppetRequests, Hosting, Notice, Sayings, TrackerSight, Travel, Visiting
         self.bus = bus = Bus(ticket, *REPORT_KINDS, *others)
         self.reports, self.notifier, self.inputs = Reports(), Notifier(), InputSender(ticket.secret)
         for message in (kept := bus.poll()):  # First, since the store must not place a take in progress.
             self.reports.receive(message)
-        self._give_back_jogs()
+        self._release_jogs()
         self.shortfalls = ShortfallWatch(editor.library.folder, self.notifier.notify)
         self.store = ShowStore(bus, self.reports, editor, rate_hz, self._changed)
         self.frames = EngineFrames(bus, self.reports, self.store, self.notifier)
@@ -49,7 +49,7 @@ class ServerState:
             self._dispatch(message)
 
     async def follow_bus(self) -> None:
-        """Until the supervisor has gone."""
+        """Dispatches the bus's messages, until the supervisor has gone."""
         await self.frames.listen()
         while self.bus.is_open:
             for message in self.bus.poll():
@@ -70,16 +70,16 @@ class ServerState:
         self.shortfalls.note(revision)
         self.notifier.notify()
 
-    def _give_back_jogs(self) -> None:
-        """Those of a server that was killed, whose browsers may have let go meanwhile."""
+    def _release_jogs(self) -> None:
+        """Releases ports that a killed server left jogged, since their browsers may have let go meanwhile."""
         for report in self.reports.machines.reports.values():
             for port in report.ports:
                 if port.is_jogged:
                     self.bus.publish(Jog(report.to, port.number, None))
 
     def _dispatch(self, message: Message) -> None:
-        """`reports` does not have it yet."""
-        self.guests.hear(message)
+        """Call it before `reports.receive`, since it compares a message with the last report."""
+        self.guests.receive(message)
         match message:
             case Transport() if self.reports.transport.take and not message.take:
                 self.store.take_ended.set()
@@ -88,9 +88,9 @@ class ServerState:
             case Travel():
                 self.learning.receive(message)
             case Sayings(views):
-                self.speech.hear(views)
+                self.speech.receive(views)
             case Gone("Sayings"):
-                self.speech.hear(None)
+                self.speech.receive(None)
             case TrackerSight(spec, sight):
                 self.tracking.sights[spec] = sight
             case Gone("TrackerSight", spec):

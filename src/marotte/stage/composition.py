@@ -15,11 +15,11 @@ from marotte.motion.rigs.rig import Rig
 from marotte.picture.art import Art
 from marotte.picture.drawing import Box, Drawing, Group, Transform
 from marotte.picture.geometry import combined
-from marotte.stage.placement import places_in, standing
-from marotte.stage.titles import lettered
+from marotte.stage.placement import places_in, puppet_to_stage
+from marotte.stage.titles import draw_title
 
 
-class _Actor(NamedTuple):
+class _CastMember(NamedTuple):
     poser: Poser
     actuators: Indices
 
@@ -36,7 +36,7 @@ class PosedPuppet(NamedTuple):
 
 
 class Composition:
-    """Backdrops are not part of it, since films and browsers each get plates in their own way.
+    """Draws frames, without the backdrop, which films and browsers each add in their own way.
 
     A frame that is narrower than the stage shows all of an arranged shot, along its bottom edge.
     """
@@ -57,26 +57,26 @@ class Composition:
 
     def __call__(self, frame: Samples, log: bytes = b"", time_s: float = 0.0) -> Drawing:
         """`log` is the alterations so far."""
-        return self.drawing(self.figures(frame, log, time_s), time_s)
+        return self.drawing(self.posed_puppets(frame, log, time_s), time_s)
 
-    def drawing(self, figures: dict[str, PosedPuppet], time_s: float) -> Drawing:
-        groups = [Group((figure.drawing.root,), figure.transform) for figure in figures.values()]
+    def drawing(self, posed_puppets: dict[str, PosedPuppet], time_s: float) -> Drawing:
+        groups = [Group((posed.drawing.root,), posed.transform) for posed in posed_puppets.values()]
         for number, title in enumerate(self.show.timeline.titles):
             if opacity := title.opacity(time_s):
                 groups.append(Group((self.title(number),), opacity=opacity))
         return Drawing(Group(tuple(groups)), self.box)
 
-    def figures(self, frame: Samples, log: bytes = b"", time_s: float = 0.0) -> dict[str, PosedPuppet]:
-        """Those that the shot does not hide, from the back to the front."""
-        figures, stage_to_frame = {}, self.stage_to_frame(frame, time_s)
+    def posed_puppets(self, frame: Samples, log: bytes = b"", time_s: float = 0.0) -> dict[str, PosedPuppet]:
+        """The puppets that the shot does not hide, posed, from the back to the front."""
+        posed_puppets, stage_to_frame = {}, self.stage_to_frame(frame, time_s)
         for name, place in self._places[self.show.timeline.shot_at(time_s)].items():
             if not place.hidden:
                 poser, actuators = self._cast[name]
                 values, altered = frame[actuators].astype(float), alterations_of(self._alterations, log, name)
                 drawing = poser.draw(values, altered)
-                transform = combined(stage_to_frame, standing(place, drawing.box))
-                figures[name] = PosedPuppet(poser, values, altered, drawing, transform, place)
-        return figures
+                transform = combined(stage_to_frame, puppet_to_stage(place, drawing.box))
+                posed_puppets[name] = PosedPuppet(poser, values, altered, drawing, transform, place)
+        return posed_puppets
 
     def stage_to_frame(self, frame: Samples, time_s: float) -> Transform:
         """From the stage, in heights from its middle with y down, to the frame's pixels."""
@@ -91,15 +91,18 @@ class Composition:
         return zoom_px, 0, 0, zoom_px, width / 2 - x * zoom_px, height - shot_px / 2 + y * zoom_px
 
     def title(self, number: int) -> Group:
-        """The same object each time, so that it is sent and built once."""
+        """A title's drawing. It is the same object each time, so that it is sent and built once."""
         if number not in self._titles:
             title = self.show.timeline.titles[number]
             title = replace(title, x=title.x * self._shrink, size=max(title.size * self._shrink, 0.005))
-            self._titles[number] = lettered(title, self._art, self.box)
+            self._titles[number] = draw_title(title, self._art, self.box)
         return self._titles[number]
 
     def _shrink_of(self, shot: Shot) -> float:
-        """Puppets that have no places share whatever width there is."""
+        """The scale that fits a shot into a narrow frame.
+
+        1 for a shot with no places, whose puppets share the width.
+        """
         return self._shrink if shot.places else 1.0
 
     @cached_property
@@ -107,10 +110,13 @@ class Composition:
         return {}
 
     @cached_property
-    def _cast(self) -> dict[str, _Actor]:
-        """Made where it is first used, which for a film is in each worker."""
+    def _cast(self) -> dict[str, _CastMember]:
+        """Each puppet's poser and actuators' columns.
+
+        Made on first use, which for a film is in each worker.
+        """
         return {
-            name: _Actor(
+            name: _CastMember(
                 body.poser(self._art),
                 np.array([self._index[f"{name}.{a.name}"] for a in body.actuators()], np.intp),
             )

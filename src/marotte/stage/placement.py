@@ -7,7 +7,10 @@ from marotte.picture.drawing import Box, Transform
 
 
 def places_in(show: Show, shot: Shot, aspect: float) -> dict[str, Place]:
-    """Everyone's, from the back to the front. Without one, a puppet has its share of the width, by name."""
+    """Every seen puppet's place, from the back to the front.
+
+    Unplaced ones share the width, in order of name.
+    """
     bodies = show.seen_bodies()
     places = dict(
         sorted(((n, p) for n, p in shot.places.items() if n in bodies), key=lambda e: (e[1].order, e[0]))
@@ -31,8 +34,8 @@ def _fitting_scales(boxes: dict[str, Box], width: float) -> dict[str, float]:
     }
 
 
-def pinned(show: Show, shot: Shot) -> Shot:
-    """With a place for everyone where they now stand, so that a change of cast moves nobody."""
+def with_explicit_places(show: Show, shot: Shot) -> Shot:
+    """The shot with every puppet's present place written in, so that a change of cast moves none."""
     places = places_in(show, shot, show.stage.width_px / show.stage.height_px)
     tidy = {
         name: replace(place, x=round(place.x, 5), scale=round(place.scale, 5), order=order)
@@ -41,11 +44,11 @@ def pinned(show: Show, shot: Shot) -> Shot:
     return replace(shot, places=shot.places | tidy)
 
 
-def with_newcomer(before: Show, after: Show, shot: Shot, name: str) -> Shot:
-    """It has its usual share of the frame, and not of the stage, where the camera might miss it."""
+def with_place_for_new_puppet(before: Show, after: Show, shot: Shot, name: str) -> Shot:
+    """The shot with a place for a new puppet inside the camera's frame, if the camera has been moved."""
     if (camera := shot.camera) == Framing() or name in shot.places or name not in after.seen_bodies():
         return shot
-    places = pinned(before, shot).places
+    places = with_explicit_places(before, shot).places
     usual = places_in(after, Shot(), after.stage.width_px / after.stage.height_px)[name]
     x, y = camera.x + usual.x / camera.zoom, camera.y + 0.5 - 0.5 / camera.zoom
     x, y = (round(min(max(along, -100), 100), 5) for along in (x, y))
@@ -53,7 +56,7 @@ def with_newcomer(before: Show, after: Show, shot: Shot, name: str) -> Shot:
     return replace(shot, places={**places, name: place})
 
 
-def standing(place: Place, box: Box) -> Transform:
+def puppet_to_stage(place: Place, box: Box) -> Transform:
     """From a puppet's coordinates to the stage's: heights from its middle, with y down."""
     left, top, right, bottom = box
     down = place.scale / (bottom - top)
@@ -62,7 +65,7 @@ def standing(place: Place, box: Box) -> Transform:
 
 
 def plate_box(stage_to_frame: Transform, frame: Box, aspect: float, scale: float) -> Box:
-    """It covers the stage and moves with the camera, but stops where an edge would come into the frame."""
+    """The plate's box in the frame's pixels. It moves with the camera, but always covers the frame."""
     (zoom_px, *_, middle_x, middle_y), (*_, width, height) = stage_to_frame, frame
     least = max(height, width / aspect)
     high = max(least * scale * zoom_px / height, least)

@@ -19,10 +19,10 @@ _LONGEST_WHOLE_WORD = 12  # In letters. A shorter one that is too wide was made 
 _OUTLINE_WIDTH = 0.07  # In ems, or for the pen font, heights of a capital.
 
 
-def lettered(title: Title, art: Art, frame: Box) -> Group:
-    """In the frame's pixels, with the middle of the whole text at the title's place.
+def draw_title(title: Title, art: Art, frame: Box) -> Group:
+    """A title's drawing in the frame's pixels, centred on its place.
 
-    A line that would run off a side is wrapped, and the title is then moved as far as it must be to be seen.
+    A line that would run off a side is wrapped, and the title is then moved inside the margins.
     """
     *_, width_px, height_px = frame
     at, size_px = middle(frame) + complex(title.x, -title.y) * height_px, title.size * height_px
@@ -60,7 +60,10 @@ def lettered(title: Title, art: Art, frame: Box) -> Group:
 
 
 def _wrapped(text: str, room_px: float, width_of: Callable[[str], float]) -> Iterator[str]:
-    """Broken at spaces and after hyphens, and anywhere in Chinese, Japanese or an overlong word."""
+    """Lines that fit.
+
+    It breaks at spaces, after hyphens, and anywhere in Chinese, Japanese or a long word.
+    """
     pieces: list[str] = []
     for word in re.findall(r"\s*[^\s-]+-*|\s*-+", text):
         is_unspaced = any(unicodedata.east_asian_width(letter) == "W" for letter in word)

@@ -13,11 +13,14 @@ from marotte.motion.rigs.rig import Rig
 from marotte.picture.drawing import Drawing
 
 LONE_FACE = "face"
-_GLANCE = 0.2  # So small that it does not undo a gaze that was asked for.
+_GLANCE_AMOUNT = 0.2  # So small that it does not undo a gaze that was asked for.
 
 
 def lone_face(look: str, sways: bool, voice: str = "") -> Puppet:
-    """A swaying head would have a terminal rewrite every cell all the time."""
+    """The stock face, with every expression and no bindings.
+
+    `sways` would make a terminal redraw constantly.
+    """
     stock = stock_puppet("face")
     try:
         body = stock.body.with_settings({"look": look} if look else {})
@@ -25,7 +28,7 @@ def lone_face(look: str, sways: bool, voice: str = "") -> Puppet:
     except ValueError as error:
         raise MarotteError(f"The face cannot be made: {error}") from None
     behaviours = tuple(
-        replace(behaviour, amount=_GLANCE) if behaviour.kind == "glance" else behaviour
+        replace(behaviour, amount=_GLANCE_AMOUNT) if behaviour.kind == "glance" else behaviour
         for behaviour in puppet.behaviours
         if sways or behaviour.kind != "sway"
     )

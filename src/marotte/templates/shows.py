@@ -65,7 +65,7 @@ ports = [
 
 
 def templates() -> dict[str, str]:
-    """By name, a summary. After Marotte's own come the stock puppets of plug-ins."""
+    """Each template's summary, by name: Marotte's own, and then the stock puppets of plug-ins."""
     own = {stock.name for kind in BODIES.own().values() for stock in kind.stock()}
     others = {name: stock for name, stock in stock_of_every_kind().items() if name not in own}
     return _TEMPLATES | {name: _summary(each.text) for name, each in others.items() if name not in _TEMPLATES}
@@ -78,7 +78,7 @@ def _summary(text: str) -> str:
 
 def new_show(folder: Path, template: str = "empty") -> None:
     if template in BODIES and BODIES.package_of(template) != OWN_PACKAGE:
-        stock_puppet(template)  # Which says why, if its plug-in fails to load.
+        stock_puppet(template)  # Raises with the reason, if its plug-in fails to load.
     if template not in _TEMPLATES:
         require_known("template", template, templates())
 
@@ -109,7 +109,7 @@ def new_show_of(folder: Path, name: str, puppet: Puppet) -> Rig:
 
 
 def copy_show(original: Path, folder: Path) -> None:
-    """All but its exports."""
+    """Copies a show, without its exports and hidden files."""
 
     def fill(draft: Path) -> None:
         leave_out = shutil.ignore_patterns("exports", ".*")
@@ -119,7 +119,7 @@ def copy_show(original: Path, folder: Path) -> None:
 
 
 def _make(folder: Path, fill: Callable[[Path], None]) -> None:
-    """show.toml arrives last, so that half a show is never taken for a whole one."""
+    """Fills a hidden folder and moves its contents in, show.toml last, so that a partial show never opens."""
     if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
         raise MarotteError(
             f"{folder}: there is something here already. Choose a new name or an empty folder."

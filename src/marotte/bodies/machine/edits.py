@@ -20,10 +20,10 @@ def _channels_of(puppet: Puppet) -> dict[str, Control]:
 class SetMachineChannel(RigEdit, frozen=True):
     """Adds or changes one. None removes it, with all in the rig that depends on it."""
 
-    name: str
-    channel: Control | None
+    name: str  # The channel's name.
+    channel: Control | None  # Its range and rest. None removes it.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         channels = _channels_of(puppet)
         require(self.name not in puppet.controls, f"'{self.name}' is a control, so choose another name")
         if self.channel is None:
@@ -36,15 +36,15 @@ class SetMachineChannel(RigEdit, frozen=True):
 class RenameMachineChannel(RigEdit, frozen=True):
     """Its ports follow it, and its old name stays as an alias, so that takes still find it."""
 
-    name: str
-    to: str
+    name: str  # Its name now.
+    to: str  # Its new name.
 
     def apply(self, show: Show, library: Library) -> Show:
         old, new = f"{self.puppet}.{self.name}", f"{self.puppet}.{self.to}"
         links = (link.with_channels({old: new}) for link in show.links)
         return replace(super().apply(show, library), links=tuple(links))
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         require_known("channel", self.name, channels := _channels_of(puppet))
         require(self.to not in channels | puppet.controls, f"'{self.to}' is taken, so choose another name")
         body = MachineBody({self.to if name == self.name else name: c for name, c in channels.items()})

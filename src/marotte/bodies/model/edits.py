@@ -41,7 +41,7 @@ class ChangeModel(RigEdit, frozen=True):
     shading: Shading | None = None  # How materials that are not toon already are lit.
     shadow: bool | None = None  # It casts a shadow on the floor.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         body = _changed(_model_of(puppet), frame=self.frame, shading=self.shading, shadow=self.shadow)
         return replace(puppet, body=body)
 
@@ -52,7 +52,7 @@ class MapBone(RigEdit, frozen=True):
     bone: str  # A humanoid's, such as "leftHand".
     joint: str | None  # The model's joint that it is. None unmaps it.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         body = _model_of(puppet)
         bones = {bone: joint for bone, joint in body.bones.items() if joint != self.joint} | {
             self.bone: self.joint
@@ -66,7 +66,7 @@ class MapShape(RigEdit, frozen=True):
     shape: str  # A face's, such as "blink" or "jawOpen".
     channel: str | None  # The morph's or expression's channel that makes it. None unmaps it.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         shapes = _model_of(puppet).shapes | {self.shape: self.channel}
         return _remapped(puppet, _changed(_model_of(puppet), shapes={s: c for s, c in shapes.items() if c}))
 

@@ -1,4 +1,4 @@
-"""What `doctor` tries. Each returns what it found, or raises what to do. None opens a board."""
+"""The checks of `doctor`. Each returns what it found, or raises with the remedy. None opens a board."""
 
 import os
 import sys
@@ -31,12 +31,12 @@ def _folders() -> str:
     return f"Shows go in {shows_folder()}, and logs in {state_folder()}."
 
 
-def _drawing() -> str:
+def _skia() -> str:
     import_module("marotte.film.skia_painter")
     return f"Skia {import_module('skia').__version__}"
 
 
-def _solids() -> str:
+def _opengl() -> str:
     from marotte.film.gl.context import new_context
 
     renderer = new_context().info["GL_RENDERER"]
@@ -61,7 +61,7 @@ def _sound(is_output: bool) -> str:
 
 
 def _gamepads() -> str:
-    with redirect_stdout(None):  # pygame greets whoever imports it.
+    with redirect_stdout(None):  # pygame prints a banner on import.
         import pygame
 
     os.environ["SDL_VIDEODRIVER"] = "dummy"
@@ -111,18 +111,18 @@ def _real_time() -> str:
 
 
 def _extra(module: str, name: str, use: str) -> Callable[[], str]:
-    def examine() -> str:
+    def check() -> str:
         _require(find_spec(module), f'For {use}, run `pip install ".[{name}]"` in Marotte\'s own folder.')
         return f"{module}, for {use}"
 
-    return examine
+    return check
 
 
-EXAMINATIONS: dict[str, Callable[[], str]] = {
+CHECKS: dict[str, Callable[[], str]] = {
     "The studio": _studio,
     "Folders": _folders,
-    "2D on film": _drawing,
-    "3D on film": _solids,
+    "2D on film": _skia,
+    "3D on film": _opengl,
     "Encoders": _encoders,
     "Render farm": _extra("distributed", "farm", "render --cluster"),
     "Speaker": lambda: _sound(is_output=True),

@@ -54,7 +54,7 @@ _BRIEF_CHART = "{) ( > ] < [} feel  {+} record  {.} play  {/} end"
 _CHART_COLUMNS = 37
 
 
-def _lit(chart: str) -> list[str]:
+def _with_keys_highlighted(chart: str) -> list[str]:
     return re.sub(r"\{(.+?)\}", "\x1b[1;36m\\1\x1b[0m", chart).splitlines()
 
 
@@ -78,10 +78,11 @@ class FaceScreen:
         self._window = 0, 0
         self._status = ""
         self._is_opening = True
-        self._stop: Callable[[], None] | None = None  # To be done once the terminal has been put right.
+        # Suspends the process. Called once the terminal is restored.
+        self._stop: Callable[[], None] | None = None
 
     def play(self, listens: bool) -> Drawing:
-        """Until the keys end it, or if it does not listen, until the face is idle. Returns the last face."""
+        """Plays until the end key, or without `listens`, until the face is idle. Returns the last drawing."""
         while True:
             with (
                 handling(STOPPING, self._note_stop),
@@ -122,13 +123,13 @@ class FaceScreen:
         columns, lines = window = shutil.get_terminal_size()
         if window != self._window:
             self._window, self._status = window, ""
-            self._lay_out(drawing, columns, lines, _lit(_CHART) if listens else [])
+            self._lay_out(drawing, columns, lines, _with_keys_highlighted(_CHART) if listens else [])
         self._pane.show(drawing)
         sequencer = self._sequencer
         sequence = sequencer.sequence.replace(" ", "_")[-max(columns - 12, 1) :]
         status = f"{'Recording' if sequencer.is_recording else 'Sequence'}: {sequence}"
         if not (sequence or sequencer.is_recording):
-            status = _lit(_BRIEF_CHART)[0]
+            status = _with_keys_highlighted(_BRIEF_CHART)[0]
         if listens and status != self._status:
             self._status = status
             write(f"\x1b[{lines}H{status}\x1b[K")

@@ -24,7 +24,7 @@ def guest_orders(
     show: "Show", guests: bool, guests_at: str | None, join: str | None
 ) -> "tuple[OpenStage | JoinStage, ...]":
     from marotte.document.invitations import parse_invitation, parse_listening
-    from marotte.runtime.guests.guest_assets import travelling_bodies
+    from marotte.runtime.guests.guest_assets import bodies_to_send
     from marotte.runtime.guests.messages import JoinStage, OpenStage
 
     try:
@@ -33,7 +33,7 @@ def guest_orders(
         raise MarotteError(f"--guests-at {guests_at}: {error}.") from None
     try:
         if join is not None:
-            travelling_bodies(show, parse_invitation(join).puppets)
+            bodies_to_send(show, parse_invitation(join).puppets)
     except (ValueError, MarotteError) as error:
         raise MarotteError(f"--join: {error}") from None
     hosting = (OpenStage(True, guests_at or ""),) if guests or guests_at else ()

@@ -42,7 +42,7 @@ JobsOption = Annotated[
 _MOST_JOBS_UNASKED = 8  # Each holds the speech model.
 
 
-def listening_jobs(asked: int | None) -> int:
+def lip_sync_jobs(asked: int | None) -> int:
     from marotte.film.workers import core_count
 
     return asked or min(core_count(), _MOST_JOBS_UNASKED)

@@ -1,4 +1,4 @@
-"""What `studio` and `play` share: running a show until it is over, and leaving it whole."""
+"""Runs a show for `studio` and `play`, and places its new takes afterwards."""
 
 import os
 import signal
@@ -22,7 +22,8 @@ def run_show(state: RunState, options: RunOptions, while_running: Callable[[Supe
 
     Returns how Power and STOP stood at the end.
     """
-    if sys.platform != "win32":  # Ctrl+Z would freeze every process, with STOP deaf and a switch left on.
+    # Ctrl+Z would freeze every process, so STOP would not work and a switch could stay on.
+    if sys.platform != "win32":
         signal.signal(signal.SIGTSTP, signal.SIG_IGN)
     supervisor = Supervisor(state, options)
     with suppress(KeyboardInterrupt), supervisor.started() as run:
@@ -31,7 +32,7 @@ def run_show(state: RunState, options: RunOptions, while_running: Callable[[Supe
                 print(f"Guests join with: --join {invitation}", flush=True)
             while_running(supervisor, run)
         finally:
-            for number in (signal.SIGINT, signal.SIGTERM):  # Impatience must not cut a take short.
+            for number in (signal.SIGINT, signal.SIGTERM):  # A second Ctrl+C must not cut a take short.
                 signal.signal(number, signal.SIG_IGN)
     with suppress(MarotteError, OSError):  # Then the take is placed when the show next opens.
         (editor := Editor(state.show_folder)).adopt_takes()

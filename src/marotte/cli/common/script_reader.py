@@ -13,8 +13,8 @@ from marotte.formats.text import text_lines
 from marotte.runtime.script_feed import ScriptFeed
 
 
-def flying_read(path: Path, opened: OpenShow) -> ScriptFeed:
-    """`-` is standard input."""
+def script_feed(path: Path, opened: OpenShow) -> ScriptFeed:
+    """A feed of the script at `path`. `-` is standard input."""
     source = "standard input" if str(path) == "-" else str(path)
     if str(path) != "-" and (not path.exists() or path.is_dir()):
         raise MarotteError(f"{path}: there is no such file. Check the name.")

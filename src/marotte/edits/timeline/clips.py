@@ -42,7 +42,7 @@ def with_clips_as(show: Show, change: Callable[[Clip], Iterable[Clip]]) -> Show:
 
 
 def with_new_clip(show: Show, clip: Clip, layer: str | None, layer_name: str = "") -> Show:
-    """In the layer named `layer`, or else in a new top layer."""
+    """Adds a clip to the layer named `layer`, or with None, to a new top layer named after `layer_name`."""
     layers = show.timeline.layers
     if layer is None:
         name = unused_name(layer_name[:190], [other.name for other in layers], " ")
@@ -53,7 +53,7 @@ def with_new_clip(show: Show, clip: Clip, layer: str | None, layer_name: str = "
 
 
 def _rounded(clip: Clip) -> Clip:
-    """To a microsecond, so that the file stays readable."""
+    """The clip with its times rounded to a microsecond, so that the file stays readable."""
     keys = ("start_s", "length_s", "offset_s", "speed", "fade_in_s", "fade_out_s")
     return changed(clip, **{key: round(getattr(clip, key), 6) for key in keys})
 
@@ -76,7 +76,7 @@ class PlaceTake(Edit, frozen=True):
 
 
 class PlacePasses(Edit, frozen=True):
-    """One clip for all the passes of a loop recording. It plays the last of those that are whole."""
+    """Places all the passes of a loop recording as one clip, which plays the last complete pass."""
 
     takes: tuple[str, ...]  # The names of the passes' takes.
 
@@ -141,7 +141,7 @@ class RemoveClip(Edit, frozen=True):
         gone = find_clip(show, self.clip)
         home = next(layer for layer, clip in show.timeline.clips() if clip is gone)
         others = [clip for clip in home.clips if clip is not gone]
-        # Unseen pieces of the same lip sync would keep its layer, and keep its take off the shelf.
+        # Trimmed-away pieces of the same lip sync go too, or they would keep the layer and the take in use.
         is_last = all(c.is_trimmed_away and (c.take, c.speaker) == (gone.take, gone.speaker) for c in others)
         ids = {clip.id for clip in home.clips} if is_last else {gone.id}
         return with_clips_as(show, lambda clip: [] if clip.id in ids else [clip])

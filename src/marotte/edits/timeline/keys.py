@@ -15,7 +15,7 @@ from marotte.errors import MarotteError, require_known
 from marotte.motion.keyframes import Key, fit_keys
 from marotte.playback.clips import clip_passes, motion_of
 
-MAX_KEYS = 20_000  # From one take. They are all written into show.toml.
+MAX_KEYS = 20_000  # From one take, since they are all written into show.toml.
 _SAME_TIME_S = 0.002
 _LAYER = "Keys"
 

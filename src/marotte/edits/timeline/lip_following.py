@@ -7,12 +7,12 @@ from marotte.document.library import Library
 from marotte.document.show import Show
 from marotte.document.timeline import Clip
 from marotte.edits.timeline.clips import with_clips_as
-from marotte.edits.timeline.lip_timing import following
+from marotte.edits.timeline.lip_timing import retimed_to_sound
 from marotte.errors import MarotteError
 
 
 def with_lips_in_step(before: Show, show: Show, library: Library) -> Show:
-    """`show` is what an edit made of `before`."""
+    """`show`, with lip sync moved, trimmed or split as its sound has been since `before`."""
     if before.timeline is show.timeline:
         return show
     old, new = ({clip.id: clip for _, clip in each.timeline.clips()} for each in (before, show))
@@ -23,9 +23,10 @@ def with_lips_in_step(before: Show, show: Show, library: Library) -> Show:
             return [lips]
         halves = [c for n, c in new.items() if n == sound.id or (n not in old and _is_cut_from(sound, c))]
         if not halves and sound.id not in heard and not lips.is_trimmed_away:
-            return [replace(lips, follows=0, untrimmed_s=())]  # A muted guide may go once it has served.
+            # Removing a muted guide sound keeps its lip sync.
+            return [replace(lips, follows=0, untrimmed_s=())]
         with suppress(MarotteError):  # A missing file is among the show's problems.
-            parts = (following(show, library, lips, sound, half) for half in halves)
+            parts = (retimed_to_sound(show, library, lips, sound, half) for half in halves)
             in_order = sorted(parts, key=lambda part: part.is_trimmed_away)
             return [replace(part, id=0) if number else part for number, part in enumerate(in_order)]
         return [lips]

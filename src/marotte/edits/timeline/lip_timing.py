@@ -24,7 +24,7 @@ def span_on_timeline_s(show: Show, library: Library, clip: Clip) -> tuple[float,
 
 
 def sound_beside(show: Show, library: Library, lips: Clip) -> int:
-    """The clip that lip sync was evidently made from, since the two begin and end together. Or 0."""
+    """The id of the sound clip that begins and ends with this lip sync, or 0."""
     gaps_s = {0: _NEARLY_AS_LONG_S}
     for _, clip in show.timeline.clips():
         with suppress(MarotteError):
@@ -34,7 +34,7 @@ def sound_beside(show: Show, library: Library, lips: Clip) -> int:
 
 
 def beside_its_sound(show: Show, library: Library, name: str) -> list[Clip]:
-    """A take of lip sync, as one clip for each clip of its sound. None if the timeline plays no such part."""
+    """Clips that put a take of lip sync beside each clip of its sound. Empty if none would be heard."""
     take = library.take(name)
     if not take.speaker or take.has_sound:
         return []
@@ -43,12 +43,12 @@ def beside_its_sound(show: Show, library: Library, name: str) -> list[Clip]:
         whole = Clip(take=sound.take, sound=sound.sound)
         start_s, end_s = _spoken_span_s(take, whole_s(show, library, sound))
         lips = Clip(take=name, start_s=start_s, offset_s=start_s, length_s=end_s - start_s)
-        clips.append(following(show, library, lips, whole, sound))
+        clips.append(retimed_to_sound(show, library, lips, whole, sound))
     return [] if all(clip.is_trimmed_away for clip in clips) else clips
 
 
 def _sound_clips_of(show: Show, library: Library, take: Take) -> list[Clip]:
-    """A take is as long as the sound that it was made from, and is usually named after it."""
+    """The clips of the sound that a take of lip sync was made from, found by length and then by name."""
     ranks: dict[tuple[str, str], tuple[bool, float]] = {}
     for _, clip in show.timeline.clips():
         with suppress(MarotteError):
@@ -63,7 +63,7 @@ def _sound_clips_of(show: Show, library: Library, take: Take) -> list[Clip]:
 
 
 def _spoken_span_s(take: Take, sound_s: float) -> tuple[float, float]:
-    """All of the sound, unless the take leaves room in it for another speaker."""
+    """The take's span of speech. An end within a second of the sound's end is extended to it."""
     cues = take.speech().cues
     ends_s = [*(cue.start_s for cue in cues[1:]), take.duration_s]
     spoken = [(cue.start_s, end_s) for cue, end_s in zip(cues, ends_s, strict=False) if cue.shape != REST]
@@ -74,10 +74,11 @@ def _spoken_span_s(take: Take, sound_s: float) -> tuple[float, float]:
     )
 
 
-def following(show: Show, library: Library, lips: Clip, was: Clip, now: Clip) -> Clip:
-    """`lips` once its sound has gone from `was` to `now`.
+def retimed_to_sound(show: Show, library: Library, lips: Clip, was: Clip, now: Clip) -> Clip:
+    """`lips`, retimed for its sound's clip having changed from `was` to `now`.
 
-    An edge that the sound's edge has reached goes with that, but never further out than it once was.
+    An edge that the sound's edge reaches is trimmed with it, and later grows back no further than
+    `untrimmed_s`.
     """
     own, old, new = (span_on_timeline_s(show, library, clip) for clip in (lips, was, now))
     is_flush = [abs(mine - its) < _FLUSH_S for mine, its in zip(own, old, strict=True)]

@@ -98,14 +98,14 @@ def _supersedes(show: Show, library: Library, new: Clip, old: Clip) -> bool:
 
 
 def _spoken_s(show: Show, library: Library, clip: Clip) -> list[float]:
-    """When in the take each shape that the clip plays begins."""
+    """The start, in seconds of the take, of each mouth shape but rest that the clip plays."""
     start_s, end_s = clip.played_s(whole_s(show, library, clip))
     cues = library.take(clip.take).speech().cues
     return [cue.start_s for cue in cues if cue.shape != REST and start_s <= cue.start_s < end_s]
 
 
 class PlaceMotion(Edit, frozen=True):
-    """An imported take, in a new layer. That is the top one, unless it would hide lip sync."""
+    """Places an imported take in a new top layer, or under any lip sync that it would override."""
 
     take: str  # The take's name.
 
@@ -154,7 +154,7 @@ class PlaceSaying(Edit, frozen=True):
 class SetVoice(RigEdit, frozen=True):
     voice: str  # The name of a Piper voice, such as "en_US-john-medium". Empty for the default.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         return replace(puppet, voice=self.voice.strip())
 
 

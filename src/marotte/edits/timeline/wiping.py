@@ -1,4 +1,4 @@
-"""Taking a mistake out of a range, with no new performance."""
+"""The edit that holds channels at rest over a range of time."""
 
 from marotte.document.library import Library
 from marotte.document.show import Show

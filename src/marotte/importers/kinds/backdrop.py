@@ -17,7 +17,7 @@ class BackdropImporter(Importer, frozen=True, tag="backdrop"):
     summary, endings, makes_backdrops = "video", VIDEO_ENDINGS, True
 
     def run(self, job: ImportJob) -> list[str]:
-        """For the shot that shows at `at_s`. A video starts then, and so does its sound, as a clip."""
+        """Sets the backdrop of the shot at `at_s`. A video starts then, and its sound becomes a clip."""
         editor, path, at_s = job.editor, job.path, job.at_s
         shot = editor.opened.show.timeline.shot_at(at_s)
         whose = f"the backdrop of the shot '{shot}'" if editor.opened.show.stage.shots else "the backdrop"

@@ -27,11 +27,11 @@ class MotionTableImporter(Importer, frozen=True, tag="motion-table"):
         )
         tracks = replace(tracks, names=_channel_names(path, tracks.names, show, puppet))
         printed = any(_is_baked(name, cast, tracks.names) for name, cast in show.puppets.items())
-        return [*add_tracks(job, tracks, printed=printed), *islice(_overreach(show, tracks), 3)]
+        return [*add_tracks(job, tracks, printed=printed), *islice(_range_warnings(show, tracks), 3)]
 
 
-def _overreach(show: Show, tracks: Tracks) -> Iterator[str]:
-    """Far enough past an end to suggest another unit."""
+def _range_warnings(show: Show, tracks: Tracks) -> Iterator[str]:
+    """A note for each track that leaves its channel's range by more than that range's width."""
     channels = show.channels()
     for name, values in zip(tracks.names, tracks.values.T, strict=True):
         if channel := channels.get(name):
@@ -73,7 +73,7 @@ def _channel_names(path: Path, columns: Sequence[str], show: Show, chosen: str |
 
 
 def _is_baked(name: str, puppet: Puppet, tracks: Sequence[str]) -> bool:
-    """An export holds every channel as the rig left it, and must not pass through the rig again."""
+    """Whether the tracks hold every channel of a rigged puppet, as an export does. Those bypass the rig."""
     return bool(puppet.controls or puppet.mixes or puppet.physics) and {
         f"{name}.{c.name}" for c in puppet.channels()
     } <= set(tracks)

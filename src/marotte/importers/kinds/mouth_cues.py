@@ -26,7 +26,7 @@ class MouthCueImporter(Importer, frozen=True, tag="mouth-cues"):
         return super().match(path)
 
     def run(self, job: ImportJob) -> list[str]:
-        with TemporaryDirectory() as staging:
-            draft, puppet = Path(staging, "draft.take"), job.known_puppet()
+        with TemporaryDirectory() as scratch:
+            draft, puppet = Path(scratch, "draft.take"), job.known_puppet()
             write_speech(draft, read_cues(job.path, self.fps), chosen_speaker(job.show, puppet), 0)
             return add_take(job, draft, None)

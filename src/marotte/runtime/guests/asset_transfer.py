@@ -1,10 +1,10 @@
-"""A guest's offer as it arrives: held to the limits, and its files written to a folder of the guest's own."""
+"""Receives the files of a guest's offer into that guest's own folder, within the limits."""
 
 from pathlib import Path
 
 from marotte.errors import MarotteError
 from marotte.runtime.guests import guest_assets
-from marotte.runtime.guests.guest_assets import TRAVELLING_NAME, require_within, travelling_name
+from marotte.runtime.guests.guest_assets import CONTENT_NAME, content_name, require_within
 from marotte.runtime.guests.protocol import Chunk, Offer
 
 
@@ -22,7 +22,7 @@ class AssetTransfer:
 
     def __init__(self, offer: Offer, spool: Path) -> None:
         require_within_limits(offer)
-        if not all(map(TRAVELLING_NAME.fullmatch, offer.files)):
+        if not all(map(CONTENT_NAME.fullmatch, offer.files)):
             raise MarotteError("A guest's files must be named after their contents. Upgrade Marotte.")
         self.offer, self._assets, self._drafts = offer, spool / "assets", spool / "drafts"
         for folder, kept in ((self._assets, offer.files), (self._drafts, {})):
@@ -41,7 +41,7 @@ class AssetTransfer:
             file.write(chunk.data)
         self.lacking[chunk.file] -= len(chunk.data)
         if not self.lacking[chunk.file]:
-            if travelling_name(draft) != chunk.file:
+            if content_name(draft) != chunk.file:
                 raise MarotteError("A file changed while it was being sent. Join again.")
             draft.replace(self._assets / chunk.file)
             del self.lacking[chunk.file]

@@ -14,12 +14,12 @@ from marotte.runtime.guests.guest_drives import AWAY_S
 from marotte.runtime.guests.protocol import MAX_DATAGRAMS_HZ, SessionKeys, session_of
 
 _BURST = 100  # Datagrams. More at once could crowd the host's own inputs out of the engine's socket.
-_COUNTED = 1000
-_UNSETTLED = 12  # At each end of the count, where a gap may be only reordering.
+_COUNTED = 1000  # The latest serial numbers, over which loss is measured.
+_UNSETTLED = 12  # Those ignored at each end, where a gap may be only reordering.
 
 
 class DatagramCounter:
-    """One connection's datagrams."""
+    """Authenticates and rate-limits one connection's datagrams, and measures their loss."""
 
     def __init__(self, guest: str, session: int, keys: SessionKeys) -> None:
         self.guest, self.session, self._keys = guest, session, keys
@@ -40,17 +40,17 @@ class DatagramCounter:
         self._allowed_s = now_s
         if self._allowance < 1 or len(datagram) > MAX_DATAGRAM_BYTES:
             return None
-        if (posted := self._keys.opened(datagram)) is None:
+        if (message := self._keys.verified(datagram)) is None:
             return None
         self._allowance, self._heard_s = self._allowance - 1, now_s
-        self._serials.append(posted.serial)
-        return GuestSlice(self.guest, posted.layout, self.session, posted.slice)
+        self._serials.append(message.serial)
+        return GuestSlice(self.guest, message.layout, self.session, message.slice)
 
 
 class DatagramRelay(Thread):
     def __init__(self, udp: socket.socket, secret: bytes) -> None:
         super().__init__(daemon=True)
-        self.lanes: dict[int, DatagramCounter] = {}  # By session.
+        self.counters: dict[int, DatagramCounter] = {}  # By session.
         self.engine_port: int | None = None
         self._udp, self._secret, self._is_open = udp, secret, True
         udp.setblocking(False)
@@ -62,8 +62,12 @@ class DatagramRelay(Thread):
                 select.select([self._udp], [], [], 0.1)
                 with suppress(OSError):
                     for datagram in waiting_datagrams(self._udp):
-                        lane = self.lanes.get(session_of(datagram))
-                        if lane and (checked := lane.admit(datagram, time.monotonic())) and self.engine_port:
+                        counter = self.counters.get(session_of(datagram))
+                        if (
+                            counter
+                            and (checked := counter.admit(datagram, time.monotonic()))
+                            and self.engine_port
+                        ):
                             send_datagram(inner, self._secret + encode(checked), self.engine_port)
 
     def close(self) -> None:

@@ -31,37 +31,37 @@ SENT_AWAY = "The host has sent you away. Ask for a new invitation."
 
 _PING_EVERY_S = 0.5
 _OFFER_EVERY_S = 2.0  # Each may cost the host a new rig.
-_FLOOD = 512  # Messages at once.
+_MAX_BURST = 512  # Messages at once.
 _NAME_CHARS = 40
 
 
 class GuestConnection:
     def __init__(self, wire: Connection, spools: Path) -> None:
         self.wire, self._spools = wire, spools
-        self.lane: DatagramCounter | None = None  # Once it has shown the token.
+        self.counter: DatagramCounter | None = None  # None until it has proved that it has the token.
         self.name, self.round_trip_s, self.has_left = "", 0.0, False
         self._nonce = secrets.token_bytes(protocol.NONCE_BYTES)
         self._offer: Offer | None = None
-        self._unpacking: AssetTransfer | None = None
+        self._transfer: AssetTransfer | None = None
         self._heard_s, self._ping_s, self._offer_s = time.monotonic(), 0.0, 0.0
-        self.say(Challenge(protocol.VERSION, self._nonce))
+        self.send(Challenge(protocol.VERSION, self._nonce))
 
-    def say(self, message: msgspec.Struct) -> None:
+    def send(self, message: msgspec.Struct) -> None:
         self.wire.send(protocol.encode(message))
 
     def refuse(self, text: str) -> None:
-        self.say(Refused(text[:2000]))
+        self.send(Refused(text[:2000]))
         self.wire.close()
 
     def tend(self, key: HostSecrets, is_spool_free: bool) -> Offer | None:
-        """Gives an offer once all its files are in the spool."""
+        """Handles waiting messages. Returns an offer once all its files are in the spool."""
         try:
-            if len(heard := self.wire.receive(_FLOOD if self.lane else 1)) == _FLOOD:
+            if len(received := self.wire.receive(_MAX_BURST if self.counter else 1)) == _MAX_BURST:
                 raise MarotteError("Too much was sent at once. Join again.")
-            for data in heard:
-                self._hear(protocol.from_guest(data), key)
-            self._keep_in_touch()
-            return self._unpack() if is_spool_free and self.wire.is_open else None
+            for data in received:
+                self._handle(protocol.from_guest(data), key)
+            self._ping_or_time_out()
+            return self._receive_offer() if is_spool_free and self.wire.is_open else None
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             self.refuse("The host did not understand this guest. Both need the same version of Marotte.")
         except MarotteError as error:
@@ -70,17 +70,17 @@ class GuestConnection:
             self.refuse(f"The host could not keep the puppet's files ({error.strerror}). Tell the host.")
         return None
 
-    def _hear(self, message: object, key: HostSecrets) -> None:
+    def _handle(self, message: object, key: HostSecrets) -> None:
         self._heard_s = time.monotonic()
         match message:
-            case Hello() if not self.lane:
-                self._greet(message, key)
-            case _ if not self.lane:
+            case Hello() if not self.counter:
+                self._authenticate(message, key)
+            case _ if not self.counter:
                 self.wire.close()
             case Offer():
                 self._offer = message
-            case Chunk() if self._unpacking:
-                self._unpacking.add(message)
+            case Chunk() if self._transfer:
+                self._transfer.add(message)
             case Ping(sent_ns):
                 took_s = min(max(time.perf_counter_ns() - sent_ns, 0) / 1e9, protocol.DEAD_S)
                 self.round_trip_s += (took_s - self.round_trip_s) * (0.25 if self.round_trip_s else 1)
@@ -88,7 +88,7 @@ class GuestConnection:
                 self.has_left = True
                 self.wire.close()
 
-    def _greet(self, hello: Hello, key: HostSecrets) -> None:
+    def _authenticate(self, hello: Hello, key: HostSecrets) -> None:
         keys = SessionKeys(key.token, self._nonce, hello.nonce)
         if not hmac.compare_digest(hello.proof, keys.guest_proof):
             raise MarotteError(
@@ -96,23 +96,23 @@ class GuestConnection:
             )
         if (guest := hashlib.sha256(hello.identity).hexdigest()[:24]) in key.sent_away:
             raise MarotteError(SENT_AWAY)
-        self.lane = DatagramCounter(guest, time.time_ns(), keys)
+        self.counter = DatagramCounter(guest, time.time_ns(), keys)
         self.name = protocol.printable(hello.name)[:_NAME_CHARS] or "A guest"
         self.wire.limit_bytes = 3 * MAX_TEXT_BYTES
-        self.say(protocol.Welcome(keys.host_proof, self.lane.session))
+        self.send(protocol.Welcome(keys.host_proof, self.counter.session))
 
-    def _keep_in_touch(self) -> None:
+    def _ping_or_time_out(self) -> None:
         if (now_s := time.monotonic()) - self._heard_s > protocol.DEAD_S:
             self.wire.close()
-        elif self.lane and now_s >= self._ping_s and not self.wire.backlog_bytes:
+        elif self.counter and now_s >= self._ping_s and not self.wire.backlog_bytes:
             self._ping_s = now_s + _PING_EVERY_S
-            self.say(Ping(time.perf_counter_ns(), self.lane.is_heard))
+            self.send(Ping(time.perf_counter_ns(), self.counter.is_heard))
 
-    def _unpack(self) -> Offer | None:
-        if self.lane and self._offer and not self._unpacking and time.monotonic() >= self._offer_s:
-            self._unpacking, self._offer = AssetTransfer(self._offer, self._spools / self.lane.guest), None
-            self.say(Wanted([*self._unpacking.lacking]))
-        if not self._unpacking or self._unpacking.lacking:
+    def _receive_offer(self) -> Offer | None:
+        if self.counter and self._offer and not self._transfer and time.monotonic() >= self._offer_s:
+            self._transfer, self._offer = AssetTransfer(self._offer, self._spools / self.counter.guest), None
+            self.send(Wanted([*self._transfer.lacking]))
+        if not self._transfer or self._transfer.lacking:
             return None
-        offer, self._unpacking, self._offer_s = self._unpacking.offer, None, time.monotonic() + _OFFER_EVERY_S
+        offer, self._transfer, self._offer_s = self._transfer.offer, None, time.monotonic() + _OFFER_EVERY_S
         return offer

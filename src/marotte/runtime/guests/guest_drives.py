@@ -1,4 +1,4 @@
-"""The engine's guests. Each drives only the puppets that the rig says are its own."""
+"""Applies guests' frames in the engine. Each guest drives only the puppets that the rig gives it."""
 
 from collections.abc import Collection, Mapping
 from itertools import count
@@ -21,11 +21,11 @@ _FIRINGS_A_TICK = 32  # A mover drops the oldest of very many.
 _LARGEST = 1e9
 
 
-class _Seat:
+class _GuestState:
     def __init__(self, guest: str, layout: GuestLayout, rig: Rig, arbiter: Arbiter) -> None:
         self.guest, self.layout = guest, layout
-        self.log = b""  # In the rig's numbers.
-        self.recorded = b""  # As much of it as the take has.
+        self.log = b""  # Its alterations so far, in the rig's numbers.
+        self.recorded = b""  # The part of `log` that is already in the take.
         self.has_log, self.is_recorded = False, True
         self._logs = {0: b""}  # In the layout's numbers, by checksum.
         self._draft, self._mark = bytearray(), -1
@@ -50,7 +50,7 @@ class _Seat:
         ends, is_choice = np.zeros((2, len(places))), np.zeros(len(places), bool)
         ends[:, self.known] = np.clip([rig.minimum, rig.maximum], -_LARGEST, _LARGEST)[:, self.channels]
         is_choice[self.known] = rig.choice_mask()[self.channels]
-        # Another guest's coming must not disturb this one's buffer.
+        # The buffer is kept unless this guest's own ranges change, so another's arrival does not disturb it.
         if (made_for := (rig.rate_hz, ends.tobytes(), is_choice.tobytes())) != self._made_for:
             self._made_for, start = made_for, np.zeros(len(places), np.float32)
             start[self.known] = arbiter.drives.values[self.channels]
@@ -89,70 +89,73 @@ class _Seat:
 class GuestDrives:
     def __init__(self, rig: Rig, arbiter: Arbiter) -> None:
         self._arbiter, self._ids = arbiter, count(time_ns())
-        self._seats: dict[str, _Seat] = {}
+        self._guests: dict[str, _GuestState] = {}
         self.swap(rig)
 
     def swap(self, rig: Rig) -> None:
-        """After the arbiter has."""
+        """Takes up a new rig. Call it after the arbiter's `swap`."""
         self._rig = rig
         self.channels = np.flatnonzero(rig.channels_of(rig.guests.__contains__))
-        for seat in self._seats.values():
-            is_recorded = seat.recorded == seat.log
-            seat.fit(rig, self._arbiter)
-            seat.recorded = seat.log if is_recorded else seat.recorded
+        for state in self._guests.values():
+            is_recorded = state.recorded == state.log
+            state.fit(rig, self._arbiter)
+            state.recorded = state.log if is_recorded else state.recorded
 
     def lay_out(self, layouts: Mapping[str, GuestLayout], unrecorded: Collection[str] = ()) -> None:
-        kept = {guest: seat for guest, seat in self._seats.items() if seat.layout == layouts.get(guest)}
-        self._seats = {
-            guest: kept.get(guest) or _Seat(guest, layout, self._rig, self._arbiter)
+        kept = {guest: state for guest, state in self._guests.items() if state.layout == layouts.get(guest)}
+        self._guests = {
+            guest: kept.get(guest) or _GuestState(guest, layout, self._rig, self._arbiter)
             for guest, layout in layouts.items()
         }
-        for guest, seat in self._seats.items():
-            seat.is_recorded = guest not in unrecorded
+        for guest, state in self._guests.items():
+            state.is_recorded = guest not in unrecorded
 
     def hear(self, message: GuestSlice) -> None:
-        """Raises ValueError."""
-        if (seat := self._seats.get(message.guest)) and seat.layout.number == message.layout:
-            seat.hear(message.session, message.slice)
+        """Buffers a guest's datagram. Raises ValueError for bad values."""
+        if (state := self._guests.get(message.guest)) and state.layout.number == message.layout:
+            state.hear(message.session, message.slice)
 
     def advance(self, is_recording: bool) -> None:
-        """Call this before the arbiter advances. Like a tracker, a guest gives way to its own recording."""
+        """Call this before the arbiter advances.
+
+        In playback, the timeline overrides a guest on its channels.
+        """
         arbiter = self._arbiter
         if len(self.channels):
             arbiter.touched[self.channels] = False
-        for seat in self._seats.values():
-            seat.advance()
-            is_here, timeline_has = seat.buffer.silent_s < AWAY_S, arbiter.in_timeline[seat.channels]
-            is_left_out = is_recording and not seat.is_recorded
+        for state in self._guests.values():
+            state.advance()
+            is_here, timeline_has = state.buffer.silent_s < AWAY_S, arbiter.in_timeline[state.channels]
+            is_left_out = is_recording and not state.is_recorded
             gives_way = arbiter.is_playing_back or is_left_out
             leads = ~timeline_has if gives_way else np.ones(len(timeline_has), bool)
             if is_here:
-                arbiter.drives.values[seat.channels[leads]] = seat.buffer.values[seat.known[leads]]
-                arbiter.touched[seat.channels[leads]] = not is_left_out
-            else:  # It comes back from wherever the timeline has left it.
-                seat.buffer.values[seat.known] = arbiter.drives.values[seat.channels]
-            is_played = timeline_has.any() or seat.is_own_alteration[_numbers(arbiter.mover.altered)].any()
-            seat.has_log = not is_played or (is_here and not gives_way)
+                arbiter.drives.values[state.channels[leads]] = state.buffer.values[state.known[leads]]
+                arbiter.touched[state.channels[leads]] = not is_left_out
+            else:  # When it returns, it starts from the current drives.
+                state.buffer.values[state.known] = arbiter.drives.values[state.channels]
+            is_played = timeline_has.any() or state.is_own_alteration[_numbers(arbiter.mover.altered)].any()
+            state.has_log = not is_played or (is_here and not gives_way)
 
     def altered(self) -> bytes:
         """The log of alterations, with guests' own in place of the timeline's."""
         log = self._arbiter.mover.altered
-        for seat in self._seats.values():
-            if seat.has_log and (log or seat.log):
-                log = _numbers(log)[~seat.is_own_alteration[_numbers(log)]].tobytes() + seat.log
+        for state in self._guests.values():
+            if state.has_log and (log or state.log):
+                log = _numbers(log)[~state.is_own_alteration[_numbers(log)]].tobytes() + state.log
         return log
 
     def firings_for_take(self, take_s: float, is_first: bool) -> list[Firing]:
-        """A move for each alteration since the last call. At first, for all so far."""
+        """A firing for each guest's alteration since the last call, or with `is_first`, for all so far."""
         firings = []
-        for seat in self._seats.values():
-            if not seat.is_recorded:
-                seat.recorded = seat.log
-            elif is_first or not seat.log.startswith(seat.recorded):
+        for state in self._guests.values():
+            if not state.is_recorded:
+                state.recorded = state.log
+            elif is_first or not state.log.startswith(state.recorded):
                 # A take cannot undo one, so after a guest's seek only what it adds from there is kept.
-                seat.recorded = b"" if is_first else seat.log
-            news = seat.log[len(seat.recorded) :][: _FIRINGS_A_TICK * ALTERATION.itemsize]
-            seat.recorded += news
+                state.recorded = b"" if is_first else state.log
+            news = state.log[len(state.recorded) :][: _FIRINGS_A_TICK * ALTERATION.itemsize]
+            state.recorded += news
             for number in _numbers(news).tolist():
                 puppet, _, own = self._rig.alterations[number].partition(".")
                 move = f"{puppet}.{altering_move(own)}"
@@ -160,7 +163,7 @@ class GuestDrives:
         return firings
 
     def waits_ms(self) -> dict[str, int]:
-        return {guest: round(seat.buffer.wait_s * 1000) for guest, seat in self._seats.items()}
+        return {guest: round(state.buffer.wait_s * 1000) for guest, state in self._guests.items()}
 
 
 def _numbers(log: bytes) -> NDArray[np.uint32]:

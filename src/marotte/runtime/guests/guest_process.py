@@ -1,4 +1,4 @@
-"""The process that takes this show's puppets to another's stage, and goes back whenever the line drops."""
+"""The process that sends this show's puppets to another's stage, and reconnects when it must."""
 
 import time
 from pathlib import Path
@@ -20,7 +20,7 @@ from marotte.ipc.show_message import ShowChanged
 from marotte.runtime.engine.messages import Altered
 from marotte.runtime.guests.asset_transfer import require_within_limits
 from marotte.runtime.guests.frame_sender import GuestFrameSender
-from marotte.runtime.guests.guest_assets import packed, travelling_bodies
+from marotte.runtime.guests.guest_assets import bodies_to_send, pack_assets
 from marotte.runtime.guests.host_connection import HostConnection
 from marotte.runtime.guests.keyring import identity_of
 from marotte.runtime.guests.messages import JoinStage, Visiting
@@ -36,67 +36,71 @@ class GuestProcess:
         self._bus = Bus(ticket, Altered, JoinStage, ShowChanged, Power)
         self._library, self._identity = Library(Path(ticket.folder)), identity_of(RunState.of(ticket))
         self._invitation: Invitation | None = None
-        self._call: HostConnection | None = None
+        self._connection: HostConnection | None = None
         self._show: ShowChanged | None = None
         self._packed: object = None  # The bodies and the files' stamps that the offer was made from.
         self._offer: Offer | None = None
         self._files: dict[str, Path] = {}
-        self._posting, self._altered, self._power = GuestFrameSender(), Altered(), Power()
+        self._sender, self._altered, self._power = GuestFrameSender(), Altered(), Power()
         self._visiting, self._name = Visiting(), ""
-        self._call_s, self._pack_s = 0.0, 0.0
+        self._connect_s, self._pack_s = 0.0, 0.0
 
     def run(self) -> None:
         bus, frames, assembler = self._bus, udp_socket(), FrameAssembler(self._bus.ticket.secret)
         bus.publish(FrameListener(frames.getsockname()[1]))
         while bus.is_open:
             for message in bus.poll():
-                self._obey(message)
+                self._handle(message)
             for frame in [*filter(None, map(assembler.add, waiting_datagrams(frames)))][-4:]:
-                if self._call and not self._power.stopped:
-                    self._call.post(self._posting.of(frame))
+                if self._connection and not self._power.stopped:
+                    self._connection.send_datagrams(self._sender.of(frame))
             if self._invitation and self._show:
                 try:
                     self._tend(self._invitation, self._show)
                 except (MarotteError, OSError) as error:
                     self._give_up(f"Cannot be on the stage at {self._invitation.address}. {explained(error)}")
             bus.publish_change(self._visiting)
-            call = self._call
-            wait_for([bus.wire, call.wire if call else None], 0 if call and call.is_sending else 0.1, frames)
-        self._hang_up(is_for_good=True)
+            connection = self._connection
+            wait_for(
+                [bus.wire, connection.wire if connection else None],
+                0 if connection and connection.is_sending else 0.1,
+                frames,
+            )
+        self._disconnect(is_leaving=True)
 
-    def _obey(self, message: Message) -> None:
+    def _handle(self, message: Message) -> None:
         match message:
             case JoinStage(text, name):
-                self._hang_up(is_for_good=True)
+                self._disconnect(is_leaving=True)
                 self._invitation = parse_invitation(text) if text else None
-                self._name, self._offer, self._call_s = (name or self._library.folder.name)[:100], None, 0
+                self._name, self._offer, self._connect_s = (name or self._library.folder.name)[:100], None, 0
                 self._visiting = Visiting("joining", "Joining…") if text else Visiting()
             case ShowChanged():
                 self._show, self._pack_s = message, time.monotonic() + _SETTLE_S
                 self._lay_out()
             case Altered():
                 self._altered = message
-                self._posting.alter(message)
+                self._sender.alter(message)
             case Power():
                 self._power = message
 
     def _tend(self, invitation: Invitation, show: ShowChanged) -> None:
         if self._offer is None or (self._pack_s and time.monotonic() >= self._pack_s):
-            self._pack(travelling_bodies(show.show, invitation.puppets))
-        if self._call is None and time.monotonic() >= self._call_s:
+            self._pack(bodies_to_send(show.show, invitation.puppets))
+        if self._connection is None and time.monotonic() >= self._connect_s:
             try:
-                self._call = HostConnection(invitation, self._identity, self._name)
+                self._connection = HostConnection(invitation, self._identity, self._name)
             except (OSError, ValueError) as error:
-                self._try_later(invitation, getattr(error, "strerror", None) or str(error))
-        if (call := self._call) and self._offer:
-            call.tend(self._offer, self._files)
-            if not call.wire.is_open:
-                self._try_later(invitation, "The connection ended")
-            elif call.names:
-                summary = f"On the stage at {invitation.address} as {', '.join(call.names)}."
+                self._retry_later(invitation, getattr(error, "strerror", None) or str(error))
+        if (connection := self._connection) and self._offer:
+            connection.tend(self._offer, self._files)
+            if not connection.wire.is_open:
+                self._retry_later(invitation, "The connection ended")
+            elif connection.names:
+                summary = f"On the stage at {invitation.address} as {', '.join(connection.names)}."
                 if self._power.stopped:
                     summary += " STOP is on, so it holds still."
-                elif call.unheard_pings >= _UNHEARD_PINGS:
+                elif connection.unheard_pings >= _UNHEARD_PINGS:
                     summary += f" No motion is arriving. Let UDP port {invitation.port} through to the host."
                 self._tell(Visiting("on stage", summary))
 
@@ -104,7 +108,7 @@ class GuestProcess:
         self._pack_s = 0
         stamps = [*map(stamp, self._files.values())]
         if self._offer is None or (bodies, stamps) != self._packed:
-            guest_assets = packed(bodies, self._library)
+            guest_assets = pack_assets(bodies, self._library)
             sizes = {name: path.stat().st_size for name, path in guest_assets.files.items()}
             names = tuple(guest_assets.channels), tuple(guest_assets.alterations)
             self._offer = Offer(guest_assets.texts, sizes, crc32(encode(names)), *names)
@@ -117,12 +121,12 @@ class GuestProcess:
 
     def _lay_out(self) -> None:
         if self._offer and self._show:
-            self._posting.lay_out(self._offer, self._show.rig)
-            self._posting.alter(self._altered)
+            self._sender.lay_out(self._offer, self._show.rig)
+            self._sender.alter(self._altered)
 
-    def _try_later(self, invitation: Invitation, cause: str) -> None:
-        self._hang_up(is_for_good=False)
-        self._call_s = time.monotonic() + _RETRY_S
+    def _retry_later(self, invitation: Invitation, cause: str) -> None:
+        self._disconnect(is_leaving=False)
+        self._connect_s = time.monotonic() + _RETRY_S
         if self._visiting.state != "unanswered":
             remedy = "Trying again. Check the address, and that the stage is open."
             self._tell(
@@ -130,7 +134,7 @@ class GuestProcess:
             )
 
     def _give_up(self, text: str) -> None:
-        self._hang_up(is_for_good=False)
+        self._disconnect(is_leaving=False)
         self._invitation, self._visiting = None, Visiting("refused", text)
         self._bus.publish(Fatal(text))
 
@@ -139,10 +143,10 @@ class GuestProcess:
             self._visiting = visiting
             self._bus.publish(Notice(visiting.summary))
 
-    def _hang_up(self, is_for_good: bool) -> None:
-        if self._call:
-            self._call.hang_up(is_for_good)
-            self._call = None
+    def _disconnect(self, is_leaving: bool) -> None:
+        if self._connection:
+            self._connection.disconnect(is_leaving)
+            self._connection = None
 
 
 def main(ticket: Ticket) -> None:

@@ -1,4 +1,4 @@
-"""Guests' puppets in the host's show: each is a body and no more, marked with whose it is."""
+"""Adds and removes guests' puppets in the host's show. Each has only a body and its owner's id."""
 
 import shutil
 from collections.abc import Collection, Mapping
@@ -16,19 +16,19 @@ from marotte.edits.editor import Editor
 from marotte.errors import MarotteError, as_sentence
 from marotte.files import replacing
 from marotte.playback.problems import asset_problems
-from marotte.runtime.guests.guest_assets import MAX_ALTERATIONS, MAX_CHANNELS, TRAVELLING_NAME, require_within
+from marotte.runtime.guests.guest_assets import CONTENT_NAME, MAX_ALTERATIONS, MAX_CHANNELS, require_within
 
 MAX_GUEST_PUPPETS = 32  # In one show, here or not.
 
 
 def puppets_of(show: Show, guest: str) -> dict[str, str]:
-    """By the guest's name for each, its name here."""
+    """A guest's puppets: their names in this show, by the guest's own names."""
     owners = {name: puppet.guest.partition("/") for name, puppet in show.puppets.items()}
     return {own: name for name, (owner, _, own) in owners.items() if owner == guest}
 
 
-def unpacked(guest: str, texts: Mapping[str, str], spool: Library) -> dict[str, Puppet]:
-    """Checked in `spool`, which holds only what this guest has sent, so that they can show nothing else."""
+def parse_guest_puppets(guest: str, texts: Mapping[str, str], spool: Library) -> dict[str, Puppet]:
+    """Parses and checks a guest's puppets against `spool`, so that they can use only files that it sent."""
     puppets = {}
     for name, text in texts.items():
         try:
@@ -48,24 +48,24 @@ def unpacked(guest: str, texts: Mapping[str, str], spool: Library) -> dict[str, 
     return puppets
 
 
-def seat(
+def set_guest_puppets(
     editor: Editor, guest: str, puppets: Mapping[str, Puppet], spool: Library, patched: Collection[str] = ()
 ) -> None:
-    """Make these the guest's puppets. Its others go, unless the timeline, a take or a link has them.
+    """Makes these the guest's puppets, and removes its others unless something uses them.
 
     `patched` are the puppets of links that the show does not list.
     """
     editor.follow_disk()
     before, library = editor.opened.show, editor.library
-    names, mentioned = puppets_of(before, guest), {*_mentioned(before, library), *patched}
-    leaving = [name for own, name in names.items() if own not in puppets and name not in mentioned]
+    names, in_use = puppets_of(before, guest), {*_puppets_in_use(before, library), *patched}
+    leaving = [name for own, name in names.items() if own not in puppets and name not in in_use]
     for own in (own for own in puppets if own not in names):
-        # Under a name that a link or a take still has, it would take over from the puppet that had it.
-        names[own] = unused_name(own[: MAX_NAME_CHARS - 4], {*before.puppets, *mentioned, *names.values()})
+        # Names that a link or a take uses are avoided, or the new puppet would take those over.
+        names[own] = unused_name(own[: MAX_NAME_CHARS - 4], {*before.puppets, *in_use, *names.values()})
     if len({*before.guests(), *names.values()}) - len(leaving) > MAX_GUEST_PUPPETS:
         raise MarotteError(f"The stage has room for {MAX_GUEST_PUPPETS} guests' puppets. Ask for room.")
 
-    def seated(show: Show) -> Show:
+    def with_guest(show: Show) -> Show:
         for name in leaving:
             if name in puppets_of(show, guest).values():
                 show = RemovePuppet(name).apply(show, library)
@@ -81,25 +81,25 @@ def seat(
                 copies.enter_context(new_file(path))
                 with replacing(path) as partial:
                     shutil.copyfile(spool.asset_path(asset), partial)
-        editor.amend(seated)
-    for name in leaving:  # Kept for Undo, which cannot bring a guest back.
+        editor.amend(with_guest)
+    for name in leaving:  # This backup is for Undo, which cannot bring a guest back.
         (library.folder / "puppets" / f"{name}.toml.removed").unlink(missing_ok=True)
-    for asset in filter(TRAVELLING_NAME.fullmatch, _assets(before) - _assets(editor.opened.show)):
+    for asset in filter(CONTENT_NAME.fullmatch, _assets(before) - _assets(editor.opened.show)):
         with suppress(OSError):
             library.asset_path(asset).unlink()
 
 
 def clear_guests(editor: Editor) -> None:
-    """For when the show ends."""
+    """Removes every guest's puppet that nothing uses. Call it when the show ends."""
     for guest in {owner.partition("/")[0] for owner in editor.opened.show.guests().values()}:
-        seat(editor, guest, {}, editor.library)
+        set_guest_puppets(editor, guest, {}, editor.library)
 
 
 def _assets(show: Show) -> set[str]:
     return {asset for puppet in show.puppets.values() for asset in puppet.body.assets()}
 
 
-def _mentioned(show: Show, library: Library) -> set[str]:
+def _puppets_in_use(show: Show, library: Library) -> set[str]:
     names = [name for _, clip in show.timeline.clips() for name in clip.keys]
     for link in show.links:
         names += *link.puppets, *link.channels()

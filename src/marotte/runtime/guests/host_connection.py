@@ -18,14 +18,14 @@ from marotte.ipc.connection import Connection
 from marotte.runtime.guests import protocol
 from marotte.runtime.guests.protocol import (
     CHUNK_BYTES,
+    Accepted,
     Challenge,
     Chunk,
+    Datagram,
     Hello,
     Offer,
     Ping,
-    Posted,
     Refused,
-    Seated,
     SessionKeys,
     Wanted,
     Welcome,
@@ -40,7 +40,7 @@ _NO_STAGE = "What answers there is not a Marotte stage. Check the invitation."
 
 class HostConnection:
     def __init__(self, invitation: Invitation, identity: bytes, name: str) -> None:
-        """Raises OSError, or ValueError."""
+        """Connects. Raises OSError, or ValueError for an address that is not one computer's."""
         self._address = socket.gethostbyname(invitation.host), invitation.port
         require_one_machine(IPv4Address(self._address[0]))
         self.wire = Connection(socket.create_connection(self._address, _CONNECT_S), _MAX_HOST_BYTES)
@@ -54,46 +54,46 @@ class HostConnection:
         self._offered: Offer | None = None
         self._is_waiting, self._heard_s = False, time.monotonic()
         self.names: list[str] = []  # Of its puppets on the host's stage.
-        self.unheard_pings = 0  # In a row, that say that no datagram is arriving.
+        self.unheard_pings = 0  # How many pings in a row have said that no datagram is arriving.
 
     @property
     def is_sending(self) -> bool:
         return self._chunks is not None and not self.wire.backlog_bytes
 
     def tend(self, offer: Offer, files: dict[str, Path]) -> None:
-        """Raises MarotteError, with the host's refusal, or OSError for a file."""
+        """Handles waiting messages, and sends the offer and its files. Raises MarotteError or OSError."""
         for data in self.wire.receive():
             self._heard_s = time.monotonic()
             try:
-                self._hear(protocol.from_host(data))
+                self._handle(protocol.from_host(data))
             except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
                 raise MarotteError(_NO_STAGE) from None
         if self._session is not None and offer != self._offered and not self._is_waiting:
             self._offered, self._files, self._is_waiting = offer, files, True
-            self._say(offer)
+            self._send(offer)
         for _ in range(_CHUNKS_AT_A_TIME):
             if self._chunks and self.is_sending:
                 if chunk := next(self._chunks, None):
-                    self._say(chunk)
+                    self._send(chunk)
                 else:
                     self._chunks = None
         if time.monotonic() - self._heard_s > protocol.DEAD_S:
             self.wire.close()
 
-    def post(self, datagrams: Iterable[Posted]) -> None:
+    def send_datagrams(self, datagrams: Iterable[Datagram]) -> None:
         if self._keys and self._session is not None:
-            with suppress(OSError):  # The next frame says it all again.
-                for posted in datagrams:
-                    self._udp.sendto(self._keys.sealed(self._session, posted), self._address)
+            with suppress(OSError):  # The next frame replaces a lost one.
+                for datagram in datagrams:
+                    self._udp.sendto(self._keys.signed(self._session, datagram), self._address)
 
-    def hang_up(self, is_for_good: bool) -> None:
-        if is_for_good and self._session is not None:
-            self._say(protocol.Bye())
+    def disconnect(self, is_leaving: bool) -> None:
+        if is_leaving and self._session is not None:
+            self._send(protocol.Bye())
             self.wire.drain(1)
         self.wire.close()
         self._udp.close()
 
-    def _hear(self, message: object) -> None:
+    def _handle(self, message: object) -> None:
         match message:
             case Challenge(version) if version != protocol.VERSION:
                 older = "this one" if version > protocol.VERSION else "the host's"
@@ -101,7 +101,7 @@ class HostConnection:
             case Challenge(_, nonce) if not self._keys:
                 own_nonce = secrets.token_bytes(protocol.NONCE_BYTES)
                 self._keys = SessionKeys(self._token, nonce, own_nonce)
-                self._say(Hello(own_nonce, self._keys.guest_proof, self._identity, self._name))
+                self._send(Hello(own_nonce, self._keys.guest_proof, self._identity, self._name))
             case Refused(text):
                 raise MarotteError(printable(text))
             case Welcome(proof, session) if self._keys and hmac.compare_digest(proof, self._keys.host_proof):
@@ -110,13 +110,13 @@ class HostConnection:
                 raise MarotteError(_NO_STAGE)
             case Wanted(files):
                 self._chunks = _chunks_of({name: self._files[name] for name in files if name in self._files})
-            case Seated(names):
+            case Accepted(names):
                 self.names, self._is_waiting = [*map(printable, names)], False
             case Ping(_, is_heard):
                 self.unheard_pings = 0 if is_heard else self.unheard_pings + 1
-                self._say(message)
+                self._send(message)
 
-    def _say(self, message: msgspec.Struct) -> None:
+    def _send(self, message: msgspec.Struct) -> None:
         self.wire.send(protocol.encode(message))
 
 

@@ -18,8 +18,6 @@ from marotte.runtime.guests.datagram_relay import DatagramRelay
 from marotte.runtime.guests.guest_connection import SENT_AWAY, GuestConnection
 from marotte.runtime.guests.keyring import HostSecrets
 from marotte.runtime.guests.messages import (
-    Errand,
-    Errands,
     GuestCommand,
     GuestDelays,
     GuestLayout,
@@ -28,36 +26,40 @@ from marotte.runtime.guests.messages import (
     Hosting,
     NewToken,
     OpenStage,
+    PuppetRequest,
+    PuppetRequests,
+    PuppetResult,
     RecordGuest,
     SendAway,
-    Verdict,
 )
-from marotte.runtime.guests.protocol import Offer, Seated
+from marotte.runtime.guests.protocol import Accepted, Offer
 
 MAX_GUESTS = 8  # Connected at once.
-_MAX_STRANGERS = 16
+_MAX_UNAUTHENTICATED = 16
 _REPORT_EVERY_S = 0.25
 
 
 @dataclass
 class _Guest:
-    caller: GuestConnection  # Its latest.
+    connection: GuestConnection  # Its latest connection.
     puppets: list[str] = field(default_factory=list)
     layout: GuestLayout | None = None
 
 
 class HostProcess:
     def __init__(self, ticket: Ticket) -> None:
-        self._bus = Bus(ticket, EngineAddress, GuestLayouts, Verdict, GuestDelays, *get_args(GuestCommand))
+        self._bus = Bus(
+            ticket, EngineAddress, GuestLayouts, PuppetResult, GuestDelays, *get_args(GuestCommand)
+        )
         self._state = RunState.of(ticket)
         self._key, self._spools = HostSecrets.of(self._state), self._state.folder / "guests"
         self._listener: socket.socket | None = None
         self._datagram_relay: DatagramRelay | None = None
         self._hosts: list[str] = []
         self._engine_port: int | None = None
-        self._strangers: list[GuestConnection] = []
+        self._unauthenticated: list[GuestConnection] = []
         self._guests: dict[str, _Guest] = {}
-        self._errands: dict[int, tuple[Errand, Offer | None]] = {}
+        self._requests: dict[int, tuple[PuppetRequest, Offer | None]] = {}
         self._waits_ms: dict[str, int] = {}
         self._unrecorded: set[str] = set()
         self._problem = ""
@@ -67,26 +69,26 @@ class HostProcess:
         shutil.rmtree(self._spools, ignore_errors=True)
         while bus.is_open:
             for message in bus.poll():
-                self._obey(message)
-            self._tend_strangers()
+                self._handle(message)
+            self._tend_unauthenticated()
             for name, guest in list(self._guests.items()):
                 self._tend_guest(name, guest)
-            callers = [*self._strangers, *(guest.caller for guest in self._guests.values())]
+            connections = [*self._unauthenticated, *(guest.connection for guest in self._guests.values())]
             if self._datagram_relay:
                 self._datagram_relay.engine_port = self._engine_port
-                self._datagram_relay.lanes = {
-                    c.lane.session: c.lane for c in callers if c.lane and c.wire.is_open
+                self._datagram_relay.counters = {
+                    c.counter.session: c.counter for c in connections if c.counter and c.wire.is_open
                 }
             layouts = {name: guest.layout for name, guest in self._guests.items() if guest.layout}
             bus.publish_change(GuestLayouts(layouts, sorted(self._unrecorded)))
-            bus.publish_change(Errands([errand for errand, _ in self._errands.values()]))
+            bus.publish_change(PuppetRequests([request for request, _ in self._requests.values()]))
             if time.monotonic() >= report_s:
                 report_s = time.monotonic() + _REPORT_EVERY_S
                 bus.publish_change(self._hosting())
-            wait_for([bus.wire, *(c.wire for c in callers)], 0.1, *filter(None, [self._listener]))
+            wait_for([bus.wire, *(c.wire for c in connections)], 0.1, *filter(None, [self._listener]))
         shutil.rmtree(self._spools, ignore_errors=True)
 
-    def _obey(self, message: Message) -> None:
+    def _handle(self, message: Message) -> None:
         match message:
             case EngineAddress(input_port=port):
                 self._engine_port = port
@@ -98,7 +100,7 @@ class HostProcess:
                     self._open(*parse_listening(address))
                 else:
                     for name in list(self._guests):
-                        self._part_with(name, "The host has closed the stage. Join again once it is open.")
+                        self._remove_guest(name, "The host has closed the stage. Join again once it is open.")
             case GuestLayouts(unrecorded=names):  # From the host process before this one.
                 self._unrecorded = set(names)
             case RecordGuest(name, on):
@@ -108,9 +110,9 @@ class HostProcess:
             case SendAway(name) if name in self._guests:
                 self._key.sent_away.append(name)
                 self._key.saved(self._state)
-                self._part_with(name, SENT_AWAY)
-            case Verdict(number) if number in self._errands:
-                self._carry_out(message, *self._errands.pop(number))
+                self._remove_guest(name, SENT_AWAY)
+            case PuppetResult(number) if number in self._requests:
+                self._handle_result(message, *self._requests.pop(number))
 
     def _open(self, host: str, port: int) -> None:
         try:
@@ -137,69 +139,71 @@ class HostProcess:
             self._listener.close()
         if self._datagram_relay:
             self._datagram_relay.close()
-        for stranger in self._strangers:
-            stranger.wire.close()
+        for connection in self._unauthenticated:
+            connection.wire.close()
         self._listener, self._datagram_relay, self._problem = None, None, ""
 
-    def _tend_strangers(self) -> None:
+    def _tend_unauthenticated(self) -> None:
         if self._listener and (wire := Connection.accepted(self._listener)):
-            self._strangers.append(GuestConnection(wire, self._spools))
-        for stranger in self._strangers[:-_MAX_STRANGERS]:
-            stranger.wire.close()
-        for caller in self._strangers:
-            caller.tend(self._key, is_spool_free=False)
-            if caller.lane:
-                self._let_in(caller.lane.guest, caller)
-        self._strangers = [caller for caller in self._strangers if caller.wire.is_open and not caller.lane]
+            self._unauthenticated.append(GuestConnection(wire, self._spools))
+        for connection in self._unauthenticated[:-_MAX_UNAUTHENTICATED]:
+            connection.wire.close()
+        for connection in self._unauthenticated:
+            connection.tend(self._key, is_spool_free=False)
+            if connection.counter:
+                self._admit(connection.counter.guest, connection)
+        self._unauthenticated = [
+            each for each in self._unauthenticated if each.wire.is_open and not each.counter
+        ]
 
-    def _let_in(self, name: str, caller: GuestConnection) -> None:
+    def _admit(self, name: str, connection: GuestConnection) -> None:
         if (
-            sum(guest.caller.wire.is_open for other, guest in self._guests.items() if other != name)
+            sum(guest.connection.wire.is_open for other, guest in self._guests.items() if other != name)
             >= MAX_GUESTS
         ):
-            caller.refuse(f"The stage has {MAX_GUESTS} guests, and is full. Join when one has left.")
+            connection.refuse(f"The stage has {MAX_GUESTS} guests, and is full. Join when one has left.")
         elif known := self._guests.get(name):
-            known.caller.refuse("This show has joined from somewhere else. Close that, and join again.")
-            known.caller = caller
+            known.connection.refuse("This show has joined from somewhere else. Close that, and join again.")
+            known.connection = connection
         else:
-            self._guests[name] = _Guest(caller)
+            self._guests[name] = _Guest(connection)
 
     def _tend_guest(self, name: str, guest: _Guest) -> None:
-        is_free = all(errand.guest != name for errand, _ in self._errands.values())
-        if guest.caller.wire.is_open and (offer := guest.caller.tend(self._key, is_free)):
-            self._ask(name, offer)
-        elif guest.caller.has_left:
-            self._bus.publish(Notice(f"{guest.caller.name} has left the stage."))
-            self._part_with(name, "")
-        elif is_free and not guest.caller.wire.is_open and not guest.puppets:
+        is_free = all(request.guest != name for request, _ in self._requests.values())
+        if guest.connection.wire.is_open and (offer := guest.connection.tend(self._key, is_free)):
+            self._request_puppets(name, offer)
+        elif guest.connection.has_left:
+            self._bus.publish(Notice(f"{guest.connection.name} has left the stage."))
+            self._remove_guest(name, "")
+        elif is_free and not guest.connection.wire.is_open and not guest.puppets:
             del self._guests[name]
             shutil.rmtree(self._spools / name, ignore_errors=True)
 
-    def _part_with(self, name: str, words: str) -> None:
-        self._guests.pop(name).caller.refuse(words)
-        self._ask(name, None)
+    def _remove_guest(self, name: str, words: str) -> None:
+        self._guests.pop(name).connection.refuse(words)
+        self._request_puppets(name, None)
 
-    def _ask(self, name: str, offer: Offer | None) -> None:
-        number = max([time.time_ns(), *(number + 1 for number in self._errands)])
-        self._errands[number] = (
-            Errand(number, name, str(self._spools / name), offer.texts if offer else {}),
+    def _request_puppets(self, name: str, offer: Offer | None) -> None:
+        number = max([time.time_ns(), *(number + 1 for number in self._requests)])
+        self._requests[number] = (
+            PuppetRequest(number, name, str(self._spools / name), offer.texts if offer else {}),
             offer,
         )
 
-    def _carry_out(self, verdict: Verdict, errand: Errand, offer: Offer | None) -> None:
-        if (guest := self._guests.get(errand.guest)) is None:
+    def _handle_result(self, result: PuppetResult, request: PuppetRequest, offer: Offer | None) -> None:
+        if (guest := self._guests.get(request.guest)) is None:
             if offer is None:
-                shutil.rmtree(errand.spool, ignore_errors=True)
-        elif offer and verdict.problem:
-            guest.caller.refuse(f"The host cannot show this puppet. {verdict.problem}")
+                shutil.rmtree(request.spool, ignore_errors=True)
+        elif offer and result.problem:
+            guest.connection.refuse(f"The host cannot show this puppet. {result.problem}")
         elif offer:
             if not guest.puppets:
-                self._bus.publish(Notice(f"{guest.caller.name} has joined as {', '.join(verdict.names)}."))
+                self._bus.publish(Notice(f"{guest.connection.name} has joined as {', '.join(result.names)}."))
             guest.puppets, guest.layout = (
-                verdict.names,
+                result.names,
                 GuestLayout(offer.layout, offer.channels, offer.alterations),
             )
-            guest.caller.say(Seated(verdict.names))
+            guest.connection.send(Accepted(result.names))
 
     def _hosting(self) -> Hosting:
         if not self._listener:
@@ -209,12 +213,14 @@ class HostProcess:
         return Hosting(invitations, not is_loopback(host), "", [*map(self._view, self._guests)])
 
     def _view(self, name: str) -> GuestView:
-        caller, puppets = self._guests[name].caller, self._guests[name].puppets
+        connection, puppets = self._guests[name].connection, self._guests[name].puppets
         is_recorded = name not in self._unrecorded
-        if not (puppets and caller.lane and caller.lane.is_heard):
-            return GuestView(name, caller.name, "away" if puppets else "arriving", puppets, is_recorded)
-        delay_ms = round(caller.round_trip_s * 500) + self._waits_ms.get(name, 0)
-        return GuestView(name, caller.name, "here", puppets, is_recorded, delay_ms, caller.lane.loss_percent)
+        if not (puppets and connection.counter and connection.counter.is_heard):
+            return GuestView(name, connection.name, "away" if puppets else "arriving", puppets, is_recorded)
+        delay_ms = round(connection.round_trip_s * 500) + self._waits_ms.get(name, 0)
+        return GuestView(
+            name, connection.name, "here", puppets, is_recorded, delay_ms, connection.counter.loss_percent
+        )
 
 
 def main(ticket: Ticket) -> None:

@@ -13,7 +13,7 @@ Text = Annotated[str, Meta(max_length=1000)]
 class OpenStage(Kept, tag="open_stage"):
     """Opens the stage to guests, or closes it. A show never does this by itself."""
 
-    on: bool
+    on: bool  # Open it, or close it.
     address: Text = ""  # HOST, PORT or HOST:PORT. By default loopback, at the show's usual port.
 
 
@@ -26,10 +26,10 @@ class SendAway(Message, tag="send_away"):
 
 
 class RecordGuest(Message, tag="record_guest"):
-    """One that is not recorded leaves its earlier takes alone."""
+    """Chooses whether a guest is recorded. If not, its earlier takes play while you record."""
 
-    guest: Text
-    on: bool
+    guest: Text  # Its id.
+    on: bool  # Record it.
 
 
 class JoinStage(Kept, tag="join_stage"):
@@ -64,8 +64,8 @@ class Visiting(KeptWhileAlive):
     summary: str = ""
 
 
-class Errand(Struct):
-    """For the server: to make these a guest's puppets. With none, it has left."""
+class PuppetRequest(Struct):
+    """Asks the server to make these a guest's puppets. No `texts` means that the guest has left."""
 
     number: int
     guest: str
@@ -73,11 +73,11 @@ class Errand(Struct):
     texts: dict[str, str]
 
 
-class Errands(KeptWhileAlive):
-    waiting: list[Errand]
+class PuppetRequests(KeptWhileAlive):
+    waiting: list[PuppetRequest]
 
 
-class Verdict(Message):
+class PuppetResult(Message):
     kept: ClassVar[str] = "until heard"
 
     number: int
@@ -86,7 +86,7 @@ class Verdict(Message):
 
 
 class GuestLayout(Struct, frozen=True):
-    """What a guest's datagrams hold, under its own names."""
+    """The channels and alterations that a guest's datagrams hold, by the guest's own names."""
 
     number: int
     channels: tuple[str, ...]

@@ -1,7 +1,7 @@
 """What a guest and a host say to each other, over TCP and UDP on one port. The token itself never travels.
 
 Challenge, Hello and Welcome prove it both ways. Then each Offer is answered by Wanted, and after the
-Chunks of those files, by Seated.
+Chunks of those files, by Accepted.
 """
 
 import hmac
@@ -18,41 +18,41 @@ CHUNK_BYTES = 250_000
 MAX_DATAGRAMS_HZ = 1500  # From one guest.
 DEAD_S = 10.0  # A connection that is silent for this long is given up.
 
-_SESSION_BYTES, _SEAL_BYTES = 8, 16
+_SESSION_BYTES, _SIGNATURE_BYTES = 8, 16
 
 Name = Annotated[str, Meta(max_length=300)]
 Nonce = Annotated[bytes, Meta(min_length=NONCE_BYTES, max_length=NONCE_BYTES)]
 Words = Annotated[str, Meta(max_length=2000)]
 
 
-class _Said(Struct, tag=True):
+class _WireMessage(Struct, tag=True):
     pass
 
 
-class Challenge(_Said):
+class Challenge(_WireMessage):
     version: int
     nonce: Nonce
 
 
-class Hello(_Said):
+class Hello(_WireMessage):
     nonce: Nonce
     proof: bytes
     identity: Nonce  # A secret of the guest's show, by which it is known again.
     name: Name
 
 
-class Welcome(_Said):
+class Welcome(_WireMessage):
     proof: bytes
     session: Annotated[int, Meta(ge=0)]
 
 
-class Refused(_Said):
-    """The last word."""
+class Refused(_WireMessage):
+    """The host's last message before it closes the connection."""
 
     text: Words
 
 
-class Offer(_Said):
+class Offer(_WireMessage):
     texts: dict[Name, str]
     files: dict[Name, Count]  # Their sizes in bytes.
     layout: Count
@@ -60,31 +60,31 @@ class Offer(_Said):
     alterations: tuple[Name, ...]
 
 
-class Wanted(_Said):
+class Wanted(_WireMessage):
     files: list[Name]
 
 
-class Chunk(_Said):
+class Chunk(_WireMessage):
     file: Name
     data: bytes
 
 
-class Seated(_Said):
+class Accepted(_WireMessage, tag="Seated"):
     names: list[Name]
 
 
-class Ping(_Said):
-    """A guest sends it back."""
+class Ping(_WireMessage):
+    """Sent by the host, and echoed by the guest."""
 
     sent_ns: Annotated[int, Meta(ge=0)]
     is_heard: bool  # Whether its datagrams are arriving.
 
 
-class Bye(_Said):
+class Bye(_WireMessage):
     pass
 
 
-class Posted(Struct, array_like=True):
+class Datagram(Struct, array_like=True):
     """One datagram."""
 
     serial: Count
@@ -94,12 +94,12 @@ class Posted(Struct, array_like=True):
 
 encode = msgspec.msgpack.encode
 from_guest = msgspec.msgpack.Decoder(Hello | Offer | Chunk | Ping | Bye).decode
-from_host = msgspec.msgpack.Decoder(Challenge | Welcome | Refused | Wanted | Seated | Ping).decode
-_posted = msgspec.msgpack.Decoder(Posted).decode
+from_host = msgspec.msgpack.Decoder(Challenge | Welcome | Refused | Wanted | Accepted | Ping).decode
+_decode_datagram = msgspec.msgpack.Decoder(Datagram).decode
 
 
 class SessionKeys:
-    """Of one connection."""
+    """One connection's proofs of the token, and the key that signs its datagrams."""
 
     def __init__(self, token: str, host_nonce: bytes, guest_nonce: bytes) -> None:
         self.guest_proof, self.host_proof, self._key = (
@@ -107,19 +107,22 @@ class SessionKeys:
             for purpose in (b"guest", b"host", b"frames")
         )
 
-    def sealed(self, session: int, posted: Posted) -> bytes:
-        data = encode(posted)
-        return session.to_bytes(_SESSION_BYTES) + self._seal(data) + data
+    def signed(self, session: int, message: Datagram) -> bytes:
+        data = encode(message)
+        return session.to_bytes(_SESSION_BYTES) + self._signature(data) + data
 
-    def opened(self, datagram: bytes) -> Posted | None:
-        seal, data = datagram[_SESSION_BYTES:][:_SEAL_BYTES], datagram[_SESSION_BYTES + _SEAL_BYTES :]
+    def verified(self, datagram: bytes) -> Datagram | None:
+        signature, data = (
+            datagram[_SESSION_BYTES:][:_SIGNATURE_BYTES],
+            datagram[_SESSION_BYTES + _SIGNATURE_BYTES :],
+        )
         try:
-            return _posted(data) if hmac.compare_digest(seal, self._seal(data)) else None
+            return _decode_datagram(data) if hmac.compare_digest(signature, self._signature(data)) else None
         except msgspec.DecodeError:
             return None
 
-    def _seal(self, data: bytes) -> bytes:
-        return hmac.digest(self._key, data, "sha256")[:_SEAL_BYTES]
+    def _signature(self, data: bytes) -> bytes:
+        return hmac.digest(self._key, data, "sha256")[:_SIGNATURE_BYTES]
 
 
 def session_of(datagram: bytes) -> int:
@@ -127,5 +130,5 @@ def session_of(datagram: bytes) -> int:
 
 
 def printable(text: str) -> str:
-    """Another machine's words, fit for a terminal."""
+    """Text from another computer, with spaces in place of unprintable characters."""
     return "".join(char if char.isprintable() else " " for char in text).strip()

@@ -1,4 +1,4 @@
-"""Carries out what a studio or a program asks of the running show, and says how things stand."""
+"""Executes the commands of studios and programs, and builds the Status."""
 
 import asyncio
 import time
@@ -38,9 +38,9 @@ from marotte.voice.piper_voices import require_piper
 
 
 async def prepare(server: ServerState, command: Command) -> None:
-    """What must be done for it first, away from the event loop: a script's speech is made."""
+    """Does a command's slow work in a thread, before `execute`: it synthesises a script's speech."""
     if isinstance(command, CueScript):
-        await asyncio.to_thread(_cued_lines, server.store.revision.opened, command)
+        await asyncio.to_thread(_cued_lines, server.store.opened, command)
 
 
 def _cued_lines(opened: OpenShow, cue: CueScript) -> list[ScriptLine]:
@@ -51,30 +51,30 @@ def _cued_lines(opened: OpenShow, cue: CueScript) -> list[ScriptLine]:
 
 
 def begin_saying(server: ServerState, say: Say) -> str:
-    """Returns its id."""
+    """Queues a saying, and returns its id."""
     return server.speech.begin(
-        chosen_speaker(server.store.revision.opened.show, say.puppet), say.text, say.interrupt, say.id
+        chosen_speaker(server.store.opened.show, say.puppet), say.text, say.interrupt, say.id
     )
 
 
 def begin_text(server: ServerState, say: Say) -> str:
-    """Returns its id."""
+    """Queues text for Piper to say, and returns the saying's id."""
     if not any(map(str.isalnum, say.text)):
         raise MarotteError("There are no words to say. Give some text.")
     require_piper()
     return begin_saying(server, say)
 
 
-def require_heard(server: ServerState, command: Command) -> None:
-    """For a program, which cannot see who is armed as a performer does."""
+def require_armed(server: ServerState, command: Command) -> None:
+    """Refuses a Touch of an unarmed puppet. For programs, which cannot see which puppets are armed."""
     if isinstance(command, Touch) and (armed := server.reports.armed.puppets) is not None:
         touched = {name.partition(".")[0] for name in command.values}
-        if unarmed := touched.intersection(server.store.revision.opened.show.puppets).difference(armed):
+        if unarmed := touched.intersection(server.store.opened.show.puppets).difference(armed):
             raise MarotteError(f"'{min(unarmed)}' is not armed, so nothing would move. Arm it first.")
 
 
-def carry_out(server: ServerState, command: Command) -> None:
-    show, rig = server.store.revision.opened.show, server.store.revision.opened.rig
+def execute(server: ServerState, command: Command) -> None:
+    show, rig = server.store.opened.show, server.store.opened.rig
     match command:
         case Touch(values=values, let_go=let_go):
             for name in values.keys() - rig.aliases.keys():
@@ -96,7 +96,7 @@ def carry_out(server: ServerState, command: Command) -> None:
             require_known("move", move, rig.moves)
             server.bus.publish(command)
         case CueScript(name, text):
-            lines = _cued_lines(server.store.revision.opened, command)
+            lines = _cued_lines(server.store.opened, command)
             server.cue_script(ScriptFeed(name if text is None else "", iter(lines)))
         case EndScript():
             server.cue_script(None)
@@ -117,7 +117,7 @@ def carry_out(server: ServerState, command: Command) -> None:
         case Tap():
             server.bus.publish(Tap(time.perf_counter_ns()))
         case _ if isinstance(command, GuestCommand):
-            server.guests.carry_out(command, show)
+            server.guests.execute(command, show)
         case _:
             server.bus.publish(command)
     if not isinstance(command, Touch):
@@ -125,13 +125,13 @@ def carry_out(server: ServerState, command: Command) -> None:
 
 
 def _allowed_jog(server: ServerState, jog: Jog) -> Jog:
-    """A port can always be given back."""
+    """The jog with its link's name in full. Only one that releases a port is allowed without Power."""
     try:
         jog = Jog(parse_link(jog.to).target, jog.number, jog.value)
     except ValueError as error:
         raise MarotteError(as_sentence(error)) from None
     if jog.value is not None:
-        link = require_known("link", jog.to, links_by_target(server.store.revision.opened.show.links))
+        link = require_known("link", jog.to, links_by_target(server.store.opened.show.links))
         require_known("port", str(jog.number), {str(port.number): port for port in link.ports})
         if not server.reports.power.on:
             raise MarotteError("Nothing moves without Power. Turn it on, and then jog.")
@@ -139,7 +139,7 @@ def _allowed_jog(server: ServerState, jog: Jog) -> Jog:
 
 
 def _switchable(text: str) -> str:
-    """A request never names a file or a device of this machine."""
+    """The input's spec in full. Refuses one that names a file or a device of this computer."""
     try:
         spec = parse_input(text)
         require(INPUTS[spec.kind].is_switchable, "give it to the command line's --input")
@@ -150,9 +150,9 @@ def _switchable(text: str) -> str:
 
 
 def status(server: ServerState, exports: Exports, host_name: str) -> Status:
-    """`host_name` is this machine's as the asker knows it."""
+    """`host_name` is this computer's name in the request."""
     reports = server.reports
-    show, engine, armed = server.store.revision.opened.show, reports.engine, reports.armed.puppets
+    show, engine, armed = server.store.opened.show, reports.engine, reports.armed.puppets
     own = [name for name, puppet in show.cameras_last().items() if not puppet.guest]
     is_cued = bool(server.cued_script and not server.cued_script.is_over)
     return Status(

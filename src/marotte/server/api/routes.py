@@ -17,7 +17,7 @@ from marotte.ipc.messages import SetPower, Stop
 from marotte.kinds.forms import SettingValue
 from marotte.motion.moves.compiled import ALTERATION
 from marotte.server.access import host_name
-from marotte.server.api.commands import carry_out, prepare, require_heard, status
+from marotte.server.api.commands import execute, prepare, require_armed, status
 from marotte.server.api.machine_routes import add_machine_routes
 from marotte.server.api.speech_routes import add_speech_routes
 from marotte.server.api.uploads import uploaded
@@ -56,7 +56,7 @@ class _Export(Struct):
 
 def make_app(server: ServerState) -> App:
     app = App()
-    exports = Exports(server.store.revision.opened.library.folder, server.notifier.notify)
+    exports = Exports(server.store.opened.library.folder, server.notifier.notify)
     _add_live_routes(app, server, exports)
     _add_edit_routes(app, server)
     add_speech_routes(app, server)
@@ -74,8 +74,8 @@ def _add_live_routes(app: App, server: ServerState, exports: Exports) -> None:
     @app.post("/api/commands")
     async def command(request: Request) -> Response:
         await prepare(server, wanted := await body_of(request, Command))
-        require_heard(server, wanted)
-        carry_out(server, wanted)
+        require_armed(server, wanted)
+        execute(server, wanted)
         return answer()
 
     @app.get("/api/frame")
@@ -99,7 +99,7 @@ def _add_live_routes(app: App, server: ServerState, exports: Exports) -> None:
 def _add_edit_routes(app: App, server: ServerState) -> None:
     @app.get("/api/show")
     async def get_show(_: Request) -> Response:
-        view, channels = server.store.revision.view, [*server.store.revision.opened.rig.index]
+        view, channels = server.store.revision.view, [*server.store.opened.rig.index]
         return answer(
             ShowSummary(
                 view.name,

@@ -1,4 +1,4 @@
-"""The server's end of live speech: passes sound on to the voice process, and knows how each saying stands."""
+"""Passes live speech on to the voice process, and keeps each saying's state."""
 
 import asyncio
 import secrets
@@ -22,8 +22,8 @@ class SpeechRelay:
         self._publish = publish
         self._views: dict[str, SayingView] = {}
 
-    def hear(self, views: list[SayingView] | None) -> None:
-        """None when the voice process has gone."""
+    def receive(self, views: list[SayingView] | None) -> None:
+        """Takes the voice process's report. None means that the process has died."""
         if views is None:
             error = "The voice process stopped. Say it again."
             views = [SayingView(view.id, view.puppet, "failed", error) for view in self.unfinished()]
@@ -51,8 +51,8 @@ class SpeechRelay:
         self._publish(BeginSaying(saying_id, puppet, text))
         return saying_id
 
-    async def pass_on(self, saying_id: str, sounds: AsyncIterator[Mono]) -> None:
-        """What has come is said even if the rest never does."""
+    async def forward(self, saying_id: str, sounds: AsyncIterator[Mono]) -> None:
+        """Forwards a saying's sound as it comes. What has come is said even if the stream breaks."""
         samples = 0
         try:
             async for sound in sounds:

@@ -52,10 +52,10 @@ class _LipSync(Struct):
 
 
 def add_speech_routes(app: App, server: ServerState) -> None:
-    talk = server.speech
+    speech = server.speech
 
     async def report(saying_id: str, wait: bool) -> Response:
-        response = answer(await talk.ended(saying_id) if wait else talk.view(saying_id))
+        response = answer(await speech.ended(saying_id) if wait else speech.view(saying_id))
         response.headers["connection"] = "close"  # So that the sender of an interrupted stream stops.
         return response
 
@@ -74,19 +74,19 @@ def add_speech_routes(app: App, server: ServerState) -> None:
             return await say_text(wanted)
         if wanted.rate_hz:
             decoder = PcmDecoder(wanted.rate_hz, wanted.channels, wanted.encoding)
-            await talk.pass_on(saying_id := begin(), _streamed(request, decoder))
+            await speech.forward(saying_id := begin(), _streamed(request, decoder))
         else:
             async with uploaded(request, wanted.name) as path:
                 if (fields := _fields_in(path)) is not None:
                     return await say_text(from_plain({**request.query_params, **fields}, _NewSaying))
                 blocks = decode_sound(path)
                 try:
-                    first = _some(blocks)  # So that a bad file interrupts nothing.
+                    first = _next_blocks(blocks)  # Decoded first, so that a bad file interrupts nothing.
                 except MarotteError as error:
                     raise MarotteError(
                         f"{error} For words send text=Hello, and for raw samples put rate_hz in the URL."
                     ) from None
-                await talk.pass_on(saying_id := begin(), _decoded(first, blocks))
+                await speech.forward(saying_id := begin(), _decoded(first, blocks))
         return await report(saying_id, wanted.wait)
 
     @app.get("/api/say/{id}")
@@ -97,7 +97,7 @@ def add_speech_routes(app: App, server: ServerState) -> None:
     @app.post("/api/lipsyncs")
     async def lip_sync(request: Request) -> Response:
         wanted: LipSyncRequest = await body_of(request, LipSyncRequest)
-        await server.lip_syncs.start(wanted, server.store.revision.opened)
+        await server.lip_syncs.start(wanted, server.store.opened)
         return answer()
 
     @app.delete("/api/lipsyncs/{clip}")
@@ -107,7 +107,7 @@ def add_speech_routes(app: App, server: ServerState) -> None:
 
 
 def _fields_in(body: Path) -> dict[str, object] | None:
-    """If it is JSON or a form. Its content type cannot tell, since curl calls a sound file a form too."""
+    """The body's fields if it is JSON or a form, else None. curl's content type calls a sound a form too."""
     if body.stat().st_size > MAX_JSON_BYTES:
         return None
     data = body.read_bytes().strip()
@@ -130,8 +130,8 @@ async def _streamed(request: Request, decoder: PcmDecoder) -> AsyncIterator[Mono
 async def _decoded(sound: Mono, blocks: Iterator[np.ndarray]) -> AsyncIterator[Mono]:
     while len(sound):
         yield sound
-        sound = await asyncio.to_thread(_some, blocks)
+        sound = await asyncio.to_thread(_next_blocks, blocks)
 
 
-def _some(blocks: Iterator[np.ndarray]) -> Mono:
+def _next_blocks(blocks: Iterator[np.ndarray]) -> Mono:
     return mono(np.concatenate([np.zeros((0, 2), np.int16), *islice(blocks, _BLOCKS_AT_A_TIME)]))

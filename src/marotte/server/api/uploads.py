@@ -15,9 +15,9 @@ MAX_UPLOAD_BYTES = 2_000_000_000
 
 @asynccontextmanager
 async def uploaded(request: Request, name: str) -> AsyncIterator[Path]:
-    """An error in the block calls the file by this name."""
-    with scratch_folder() as staging:
-        path = staging / file_name(name)
+    """Yields the body as a temporary file. A MarotteError in the block gets `name` in place of its path."""
+    with scratch_folder() as scratch:
+        path = scratch / file_name(name)
         with path.open("wb") as file:
             async for chunk in request.stream():
                 if max(file.tell(), int(request.headers.get("content-length", 0))) > MAX_UPLOAD_BYTES:

@@ -37,7 +37,7 @@ def export(folder: Path, path: Path, request_file: Path, progress: Progress) -> 
 
 
 def _size_px(request: ExportRequest, stage: Stage) -> tuple[int, int] | None:
-    """One side alone keeps the stage's shape."""
+    """The requested size. If only one side is given, the other keeps the stage's aspect."""
     width_px, height_px, aspect = request.width_px, request.height_px, stage.width_px / stage.height_px
     if width_px is None:
         return None if height_px is None else (2 * round(height_px * aspect / 2), height_px)

@@ -35,7 +35,7 @@ class Exports:
         return [replace(e.view, frames_done=e.job.done, frames=e.job.total) for e in self._exports]
 
     def start(self, request: ExportRequest, snapshot: Snapshot | None = None) -> ExportView:
-        """Never over an earlier export."""
+        """Starts an export, under a file name that no earlier one has."""
         folder = inside(self._folder, "exports")
         folder.mkdir(exist_ok=True)
         is_sequence = request.kind == "png-sequence"
@@ -74,8 +74,8 @@ class Exports:
 
     async def _run(self, export: _Export, target: Path, request: bytes) -> None:
         try:
-            with TemporaryDirectory() as staging:  # A snapshot is too long for a command line.
-                (request_file := Path(staging, "request.json")).write_bytes(request)
+            with TemporaryDirectory() as scratch:  # A snapshot is too long for a command line.
+                (request_file := Path(scratch, "request.json")).write_bytes(request)
                 note = await export.job.run(
                     "marotte.server.jobs.export_process", self._folder, target, request_file
                 )

@@ -17,7 +17,7 @@ from marotte.ipc.child_processes import module_command
 
 Progress = Callable[[int, int], None]
 
-_NICENESS = 10  # A performance comes first.
+_NICENESS = 10  # Below the live processes' priority.
 
 
 class Job:
@@ -28,7 +28,10 @@ class Job:
         self._process: asyncio.subprocess.Process | None = None
 
     async def run(self, module: str, *arguments: object) -> str:
-        """Returns what the work did. Raises MarotteError if it failed, unless it was cancelled."""
+        """Runs the module, and returns its notes.
+
+        Raises MarotteError if it failed, unless it was cancelled.
+        """
         pipe, command = asyncio.subprocess.PIPE, module_command(module, *map(str, arguments))
         process = self._process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
         if self.is_cancelled:
@@ -44,7 +47,7 @@ class Job:
                     case str(said):
                         pass
         if await process.wait() == 0:
-            self.is_cancelled = False  # It was too late for that.
+            self.is_cancelled = False  # It finished before the cancellation.
         elif not self.is_cancelled:
             raise MarotteError(said or "The work stopped unexpectedly, perhaps for lack of memory.")
         return said
@@ -56,21 +59,21 @@ class Job:
 
 
 def run_job(work: Callable[[Progress], str]) -> None:
-    """The process's own end."""
+    """Runs in the job's process: prints `work`'s progress, and then its result or error, as JSON lines."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if sys.platform != "win32":
         os.nice(_NICENESS)
     try:  # It may have been cancelled already.
         threading.Thread(target=_interrupt_when_input_closes, daemon=True).start()
-        _say(work(lambda done, total: _say([done, total])))
+        _print_line(work(lambda done, total: _print_line([done, total])))
     except (MarotteError, OSError) as error:
-        _say(explained(error))
+        _print_line(explained(error))
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
 
 
-def _say(what: object) -> None:
+def _print_line(what: object) -> None:
     print(json.dumps(what), flush=True)
 
 

@@ -10,7 +10,7 @@ import msgspec
 from marotte.document.folder import OpenShow
 from marotte.edits.editor import Editor
 from marotte.errors import MarotteError, explained
-from marotte.importers.lip_sync import LipSyncRequest, heard_part, place
+from marotte.importers.lip_sync import LipSyncRequest, place, requested_sound
 from marotte.server.jobs.job import Job
 from marotte.server.protocol.status import LipSyncView, Notification
 
@@ -26,7 +26,7 @@ class LipSyncs:
         return [LipSyncView(clip, job.done / max(job.total, 1)) for clip, (job, _) in self._jobs.items()]
 
     async def start(self, request: LipSyncRequest, opened: OpenShow) -> None:
-        _, start_s, end_s = await asyncio.to_thread(heard_part, opened, request)
+        _, start_s, end_s = await asyncio.to_thread(requested_sound, opened, request)
         if request.clip in self._jobs:
             raise MarotteError("That clip's lip sync is under way. Wait for it, or cancel it.")
         job = Job(lambda: self._tell(None))
@@ -43,8 +43,8 @@ class LipSyncs:
     ) -> None:
         notification = None
         try:
-            with TemporaryDirectory() as staging:
-                request_file, draft = Path(staging, "request.json"), Path(staging, "draft.take")
+            with TemporaryDirectory() as scratch:
+                request_file, draft = Path(scratch, "request.json"), Path(scratch, "draft.take")
                 request_file.write_bytes(msgspec.json.encode(request))
                 notes = await job.run("marotte.server.jobs.lip_sync_process", folder, request_file, draft)
                 if not job.is_cancelled:

@@ -27,7 +27,7 @@ class ShortfallWatch:
         self._job: Job | None = None
 
     def note(self, revision: Revision) -> None:
-        """Only an edit that can change a servo's motion starts the work again."""
+        """Schedules a new bake, if the revision can change a servo's motion."""
         show = revision.opened.show
         ports = [(link.target, link.ports) for link in show.links if link.ports]
         made_from = revision.opened.rig.version, ports, show.timeline.layers, show.scripts, revision.files
@@ -41,23 +41,23 @@ class ShortfallWatch:
             self._job.cancel()
 
     async def follow(self) -> None:
-        """Until it is cancelled."""
+        """Bakes after each pause in the edits, until it is cancelled."""
         while True:
             await self._edited.wait()
             while self._edited.is_set():
                 self._edited.clear()
                 await asyncio.sleep(_SETTLE_S)
             if self._is_wanted:
-                found = await self._work_out()
+                found = await self._bake()
                 if not self._edited.is_set():
                     self.latest = Shortfalls(found, is_current=True)
                     self._changed()
 
-    async def _work_out(self) -> list[Shortfall]:
-        """A show that cannot be baked has none, and its problems say why."""
+    async def _bake(self) -> list[Shortfall]:
+        """The show's shortfalls. Empty if it cannot be baked."""
         job = self._job = Job(lambda: None)
-        with suppress(MarotteError, OSError), TemporaryDirectory() as staging:
-            answer = Path(staging, "shortfalls.json")
+        with suppress(MarotteError, OSError), TemporaryDirectory() as scratch:
+            answer = Path(scratch, "shortfalls.json")
             running = asyncio.create_task(
                 job.run("marotte.server.jobs.shortfall_process", self._folder, answer)
             )

@@ -44,14 +44,14 @@ class EditRequest(Struct, forbid_unknown_fields=True):
 
 
 class KeepPose(Struct, tag="pose", forbid_unknown_fields=True):
-    """The puppet then returns to rest."""
+    """Keeps the touched channels as a pose, and returns them to rest."""
 
     puppet: Name
     name: Name
 
 
 class KeepStep(Struct, tag="step", forbid_unknown_fields=True):
-    """Ends a step, which sets what has been touched. With nothing touched, it is a pause."""
+    """Keeps the touched channels as a step of a move. With nothing touched, the step is a pause."""
 
     puppet: Name
     move: Name
@@ -68,7 +68,7 @@ class KeepKeys(Struct, tag="keys", forbid_unknown_fields=True):
     clip: int | None = None
 
 
-Capture = KeepPose | KeepStep | KeepKeys  # POST /api/studio/captures keeps what has been shaped by hand.
+Capture = KeepPose | KeepStep | KeepKeys  # POST /api/studio/captures keeps the touched channels' values.
 
 
 class RemoteAddress(Struct):
@@ -87,7 +87,7 @@ class Remote(Struct):
 class KeyView(Struct):
     time_s: float  # The clip's own. On the timeline it is start_s + (time_s - offset_s) / speed.
     value: float
-    handles: tuple[float, ...]  # As they play, also where the document leaves them out.
+    handles: tuple[float, ...]  # As played, with automatic ones filled in.
     hold: bool
     is_smooth: bool
 

@@ -1,4 +1,4 @@
-"""How things stand, and all that the WebSocket gives a browser."""
+"""The Status, and the union of all that the WebSocket sends to a browser."""
 
 from typing import Literal
 
@@ -41,7 +41,7 @@ class LipSyncView(Struct):
 
 class LearnView(Struct):
     request: Learn
-    input: str  # That has moved most so far, or "".
+    input: str  # The one that has moved most so far, or "".
     low: float
     high: float
 
@@ -59,7 +59,7 @@ class Status(Struct, tag="status"):
     late_p99_us: float
     devices: list[DeviceView]
     exports: list[ExportView]
-    touched: list[str]  # Channels that a hand has, and that moves and the timeline therefore cannot.
+    touched: list[str]  # Channels that an input or a program holds, over moves and the timeline.
     prompting: Prompting | None
     is_performing: bool  # A cued script, a move or a saying has not finished.
     is_cued: bool  # A script has yet to finish, or even to reach the engine.

@@ -21,7 +21,7 @@ from marotte.kinds.records import decode_open_record
 from marotte.runtime.engine.messages import Fire, Release
 from marotte.runtime.links.machine_messages import Jog
 from marotte.server.access import host_name
-from marotte.server.api.commands import carry_out, prepare, status
+from marotte.server.api.commands import execute, prepare, status
 from marotte.server.jobs.exports import Exports
 from marotte.server.protocol.commands import CameraOff, Command, Midi, Painted, Signals, ToServer, Touch
 from marotte.server.protocol.machines import Machines, Shortfalls
@@ -41,9 +41,9 @@ _decode = msgspec.json.Decoder(ToServer, dec_hook=decode_open_record).decode
 
 
 @lru_cache(maxsize=1)
-def _moment(staging: Composition, frame: bytes, log: bytes, time_s: float) -> StageMoment:
-    """Posed once, however many browsers watch."""
-    return StageMoment(staging, np.frombuffer(frame, np.float32), log, time_s)
+def _moment(composition: Composition, frame: bytes, log: bytes, time_s: float) -> StageMoment:
+    """Cached, so that the stage is posed once however many browsers watch."""
+    return StageMoment(composition, np.frombuffer(frame, np.float32), log, time_s)
 
 
 class Browser:
@@ -55,7 +55,7 @@ class Browser:
         self._repeating: set[str] = set()
         self._jogged: set[tuple[str, int]] = set()
         self._changed = asyncio.Event()
-        self._notification: deque[Notification] = deque(maxlen=20)
+        self._notifications: deque[Notification] = deque(maxlen=20)
         self._differ, self._unpainted = PictureDiffer(), 0
         self._revision: Revision | None = None
         self._status: Status | None = None
@@ -69,7 +69,7 @@ class Browser:
         await self._socket.accept()
         server.inputs.connect(self._device)
         server.notifier.listeners.add(self._wake)
-        tasks = [asyncio.create_task(self._speak()), asyncio.create_task(self._listen())]
+        tasks = [asyncio.create_task(self._send_updates()), asyncio.create_task(self._receive_messages())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             with suppress(WebSocketDisconnect):
@@ -88,10 +88,10 @@ class Browser:
 
     def _wake(self, notification: Notification | None = None) -> None:
         if notification:
-            self._notification.append(notification)
+            self._notifications.append(notification)
         self._changed.set()
 
-    async def _listen(self) -> None:
+    async def _receive_messages(self) -> None:
         while (event := await self._socket.receive())["type"] == "websocket.receive":
             try:
                 match message := _decode(event.get("text") or event.get("bytes") or ""):
@@ -100,7 +100,7 @@ class Browser:
                         self._wake()
                     case Signals(values):
                         self._signal(values.items())
-                        self._dragging.hear(values)
+                        self._dragging.receive(values)
                     case Arranging(on):
                         self._is_arranging = on
                     case Midi(data):
@@ -111,7 +111,7 @@ class Browser:
                         self._server.tracking.end_camera(self._device)
                     case _:
                         await prepare(self._server, message)
-                        carry_out(self._server, message)
+                        execute(self._server, message)
                         self._note_held(message)
             except (MarotteError, msgspec.DecodeError) as error:
                 self._wake(Notification(str(error), is_error=True))
@@ -134,29 +134,29 @@ class Browser:
             case Jog(to, number):
                 self._jogged.add((to, number))
 
-    async def _speak(self) -> None:
+    async def _send_updates(self) -> None:
         while True:
             self._changed.clear()
-            for message in self._news():
+            for message in self._updates():
                 await self._socket.send_bytes(encode(message))
             await self._changed.wait()
 
-    def _news(self) -> list[ToBrowser]:
+    def _updates(self) -> list[ToBrowser]:
         server, revision = self._server, self._server.store.revision
-        news: list[ToBrowser] = [*self._notification]
-        self._notification.clear()
+        updates: list[ToBrowser] = [*self._notifications]
+        self._notifications.clear()
         if revision is not self._revision:
             self._revision = revision
-            news.append(revision.view)
+            updates.append(revision.view)
         if (now := status(server, self._exports, host_name(self._socket.headers))) != self._status:
             self._status = now
-            news.append(now)
+            updates.append(now)
         if server.reports.machines is not self._machines:
             self._machines = server.reports.machines
-            news.append(server.reports.machines)
+            updates.append(server.reports.machines)
         if server.shortfalls.latest is not self._shortfalls:
             self._shortfalls = server.shortfalls.latest
-            news.append(server.shortfalls.latest)
+            updates.append(server.shortfalls.latest)
         frame, rig = server.frames.latest, revision.opened.rig
         is_due = (
             self._unpainted < _PICTURES_AHEAD and time.monotonic() - self._picture_s >= _SHORTEST_PICTURE_S
@@ -165,8 +165,8 @@ class Browser:
             self._frame, self._picture_s, self._unpainted = frame, time.monotonic(), self._unpainted + 1
             values = frame.values.tobytes()
             position_s = frame.position / rig.rate_hz
-            moment = _moment(revision.staging, values, server.frames.alteration_log, max(position_s, 0))
-            news.append(
+            moment = _moment(revision.composition, values, server.frames.alteration_log, max(position_s, 0))
+            updates.append(
                 PictureUpdate(
                     revision.view.revision,
                     position_s,
@@ -178,4 +178,4 @@ class Browser:
                     moment.outlines if self._is_arranging else None,
                 )
             )
-        return news
+        return updates

@@ -1,4 +1,4 @@
-"""Rigging by example: what the user has shaped by hand becomes a pose, a step or keys."""
+"""Saves the touched channels' values as a pose, a step or keys."""
 
 from marotte.edits.base import Edit
 from marotte.edits.cast import find_puppet
@@ -12,8 +12,8 @@ from marotte.server.state import ServerState
 
 
 async def capture(server: ServerState, wanted: Capture) -> None:
-    """Afterwards the channels are let go, so that the pose, the move or the keys can have them."""
-    checkpoint, opened = await server.frames.fresh_checkpoint(), server.store.revision.opened
+    """Applies the edit, and then lets go of the channels, so that the pose, move or keys can drive them."""
+    checkpoint, opened = await server.frames.fresh_checkpoint(), server.store.opened
     channels, prefix = opened.show.channels(), f"{wanted.puppet}."
     puppet = find_puppet(opened.show, wanted.puppet)
     names = [name for name in checkpoint.touched if name.startswith(prefix) and name in channels]

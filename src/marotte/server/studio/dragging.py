@@ -1,4 +1,4 @@
-"""Performing by dragging on the stage: a hand bends its limb, and a part turns, slides or reaches."""
+"""Turns a drag on the stage into touches, through the grip that the puppet's poser gives."""
 
 import numpy as np
 
@@ -11,14 +11,14 @@ _NEAR_SHARE = 0.03  # Of the stage's height.
 
 
 class Dragging:
-    """For one browser. `pointer:x` and `pointer:y` run from -1 to 1 over the stage, with y upwards."""
+    """One browser's drag. `pointer:x` and `pointer:y` run from -1 to 1 over the stage, with y upwards."""
 
     def __init__(self, server: ServerState) -> None:
         self._server = server
         self._pointer = {"pointer:x": 0.0, "pointer:y": 0.0, "pointer:button": 0.0}
         self._held: tuple[str, Body, Grip] | None = None
 
-    def hear(self, signals: dict[str, float]) -> None:
+    def receive(self, signals: dict[str, float]) -> None:
         was_down = self._pointer["pointer:button"]
         self._pointer |= (heard := {name: signals[name] for name in self._pointer.keys() & signals.keys()})
         server, revision = self._server, self._server.store.revision
@@ -32,20 +32,20 @@ class Dragging:
         x, y = self._pointer["pointer:x"], self._pointer["pointer:y"]
         on_stage = complex((1 + x) * stage.width_px, (1 - y) * stage.height_px) / 2
         time_s = max(server.frames.latest.position, 0) / revision.opened.rig.rate_hz
-        for name, figure in reversed(
-            revision.staging.figures(
+        for name, posed in reversed(
+            revision.composition.posed_puppets(
                 server.frames.latest.values, server.frames.alteration_log, time_s
             ).items()
         ):
             if armed is not None and name not in armed:
                 continue
-            point = moved_point(undo := inverted(figure.transform), on_stage)
+            point = moved_point(undo := inverted(posed.transform), on_stage)
             body = revision.opened.show.puppets[name].body
             if not was_down:
                 near = _NEAR_SHARE * stage.height_px * float(np.hypot(*undo[:2]))
-                if grip := figure.poser.grip(figure.values, figure.altered, point, near):
+                if grip := posed.poser.grip(posed.values, posed.altered, point, near):
                     self._held = name, body, grip
                     return
             elif self._held and self._held[:2] == (name, body):  # An edit may have removed what was held.
-                values = self._held[2](figure.values, figure.altered, point)
+                values = self._held[2](posed.values, posed.altered, point)
                 server.inputs.touch({f"{name}.{channel}": value for channel, value in values.items()})

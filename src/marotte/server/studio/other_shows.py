@@ -18,7 +18,7 @@ from marotte.runtime.supervisor.closing import Closable, CloseStudio
 from marotte.server.protocol.http import KnownShow, NewShow, Opened, Shows, Template
 from marotte.templates.shows import copy_show, new_show, templates
 
-_CLOSING_PATIENCE_S = 60
+_CLOSING_TIMEOUT_S = 60
 
 
 def _known(folder: Path, this_one: Path) -> KnownShow:
@@ -48,13 +48,13 @@ def make_show(request: NewShow, this_one: Path) -> KnownShow:
 
 
 def _closable(ticket: Ticket) -> Closable | None:
-    """None under `marotte play`."""
+    """The running show's Closable message. None under `marotte play`, which cannot be closed from a page."""
     with closing(Bus(ticket, Closable)) as bus:
         return next((message for message in bus.poll() if isinstance(message, Closable)), None)
 
 
 def closable_run(folder_text: str) -> Run | None:
-    """None if the show is not running, or is ending already."""
+    """The run of the studio in that folder. None if the show is not running, or is ending already."""
     run = RunState(show_folder(Path(folder_text.strip()).expanduser())).running()
     if run and not _closable(run.ticket):
         raise MarotteError("That show is not a studio's. End it where it was started, with Ctrl+C.")
@@ -67,7 +67,7 @@ def ask_to_close(run: Run) -> None:
 
 
 def wait_until_closed(run: Run) -> None:
-    state, deadline_s = RunState.of(run.ticket), time.monotonic() + _CLOSING_PATIENCE_S
+    state, deadline_s = RunState.of(run.ticket), time.monotonic() + _CLOSING_TIMEOUT_S
     while state.announced() == run:
         if time.monotonic() > deadline_s:
             raise MarotteError(f"{state.show_folder}: the show has not closed yet. Try again.")
@@ -75,13 +75,17 @@ def wait_until_closed(run: Run) -> None:
 
 
 async def open_studio(folder_text: str, host: str | None, host_name: str, ticket: Ticket) -> Opened:
-    """The other studio runs until it is closed, or the command that began all this ends."""
+    """Starts that show's studio, if need be.
+
+    It runs until it is closed, or the first studio's command ends.
+    """
     folder = show_folder(Path(folder_text.strip()).expanduser()).resolve()
     await asyncio.to_thread(open_show, folder)
     state = RunState(folder)
     if (run := await asyncio.to_thread(state.running)) is None:
         studio_here = await asyncio.to_thread(_closable, ticket)
-        port = studio_here.terminal_port if studio_here else ticket.port  # The supervisor's own will serve.
+        # Under `play`, it ends with this supervisor.
+        port = studio_here.terminal_port if studio_here else ticket.port
         flags = ["--no-browser", "--terminal-port", str(port), *(["--host", host] if host else [])]
         command = module_command("marotte", "studio", str(folder), *flags)
         studio = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)

@@ -42,7 +42,7 @@ class PlateFrames:
                 and self._latest[0] is self._readers.get(key)
                 and 0 < self._latest[1].from_s - time_s < _LATE_S
             ):
-                return self._latest[1]  # Going back for a slower browser would hold them all up.
+                return self._latest[1]  # Seeking back for a slower browser would delay the others.
             reader = self._readers.pop(key, None) or VideoReader(path)
             from_s, until_s = reader.go_to(time_s)
             if not (self._latest and self._latest[0] is reader and self._latest[1].from_s == from_s):

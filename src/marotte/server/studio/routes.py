@@ -65,11 +65,11 @@ class _PlateFrame(Struct):
 
 
 def add_studio_routes(app: App, server: ServerState, exports: Exports) -> None:
-    """Last of all, since the pages' files take every other path."""
+    """Call it last, since the pages' files take every other path."""
     _add_live_routes(app, server, exports)
     _add_editor_routes(app, server)
     BODIES.gather(lambda kind: kind.add_editor_routes(app, server))
-    _add_show_routes(app, server, server.store.revision.opened.library.folder)
+    _add_show_routes(app, server, server.store.opened.library.folder)
     app.refuse_other_routes()
 
     async def page(_: Request) -> Response:
@@ -99,9 +99,7 @@ def _add_live_routes(app: App, server: ServerState, exports: Exports) -> None:
     async def get_plate_frame(request: Request) -> Response:
         file, time_s = astuple(parameters_of(request, _PlateFrame))
         is_playing = server.reports.transport.mode != "paused"
-        frame = await asyncio.to_thread(
-            plate_frames.frame, server.store.revision.opened, file, time_s, is_playing
-        )
+        frame = await asyncio.to_thread(plate_frames.frame, server.store.opened, file, time_s, is_playing)
         return Response(encode(frame), media_type="application/msgpack")
 
     @app.get("/api/studio/remote")
@@ -127,19 +125,19 @@ def _add_editor_routes(app: App, server: ServerState) -> None:
     @app.get("/api/studio/clips/{clip}/keys")
     async def get_keys(request: Request) -> Response:
         clip = parameters_of(request, _Clip).clip
-        return answer(clip_keys(find_clip(server.store.revision.opened.show, clip)))
+        return answer(clip_keys(find_clip(server.store.opened.show, clip)))
 
     @app.get("/api/studio/clips/{clip}/preview")
     async def get_preview(request: Request) -> Response:
         clip, start_s, end_s, points = astuple(parameters_of(request, _Preview))
-        opened = server.store.revision.opened
+        opened = server.store.opened
         return answer(
             await asyncio.to_thread(preview, opened, find_clip(opened.show, clip), start_s, end_s, points)
         )
 
     @app.get("/api/studio/clips/{clip}/speech")
     async def get_speech(request: Request) -> Response:
-        span, opened = parameters_of(request, _Speech), server.store.revision.opened
+        span, opened = parameters_of(request, _Speech), server.store.opened
         return answer(clip_speech(opened, find_clip(opened.show, span.clip), span.start_s, span.end_s))
 
 

@@ -52,11 +52,13 @@ def rig_graph(puppet: Puppet) -> Graph:
 
     rows: dict[str, int] = {}
     for column in sorted(set(columns.values())):
-        # Each as near as it can be to the first that feeds it, so that a later mix leaves it in place.
-        wishes = {n: min((rows[s] for s in sources[n]), default=0) for n in sources if columns[n] == column}
+        # A node goes as near as it can to the row of its first source, so that a later mix does not move it.
+        wanted_rows = {
+            n: min((rows[s] for s in sources[n]), default=0) for n in sources if columns[n] == column
+        }
         row = -1
-        for node in sorted(wishes, key=lambda node: (not sources[node], wishes[node])):
-            rows[node] = row = max(row + 1, wishes[node])
+        for node in sorted(wanted_rows, key=lambda node: (not sources[node], wanted_rows[node])):
+            rows[node] = row = max(row + 1, wanted_rows[node])
     kinds: dict[str, Kind] = {"control": "control", "pose": "pose", "actuator": "actuator"}
     nodes = [
         GraphNode(n, kinds[n.partition(":")[0]], n.partition(":")[2], columns[n], rows[n]) for n in sources

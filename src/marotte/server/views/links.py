@@ -11,7 +11,7 @@ from marotte.document.links.port_mapping import PortMapping
 from marotte.document.links.stream_link import StreamLink
 from marotte.document.show import Show
 from marotte.document.specs import LOOPBACK
-from marotte.kinds.forms import FormField, form_of
+from marotte.kinds.forms import form_fields
 from marotte.motion.rigs.rig import Rig
 from marotte.server.protocol.machines import (
     BoardKindView,
@@ -31,7 +31,7 @@ def links_view(show: Show, rig: Rig) -> LinksView:
         if isinstance(link, BoardLink):
             view.boards[to] = _board_link_view(link, rig)
         elif isinstance(link, StreamLink):
-            view.streams[to] = StreamLinkView(link.kind, link, _form(link), link.note)
+            view.streams[to] = StreamLinkView(link.kind, link, form_fields(link), link.note)
         else:
             view.unavailable[to] = link.problem
     return view
@@ -45,15 +45,11 @@ def _board_link_view(link: BoardLink, rig: Rig) -> BoardLinkView:
         link.kind,
         link.spec.path if link.board.is_simulated and link.spec.path else link.title,
         link,
-        _form(link),
+        form_fields(link),
         getattr(link, "baud", 0),
-        [PortView(port, config, len(port.numbers), _form(port)) for port, config in ports],
+        [PortView(port, config, len(port.numbers), form_fields(port)) for port, config in ports],
         {port.number: port.problem for port in link.ports if port.problem},
     )
-
-
-def _form(record: object) -> list[FormField]:
-    return [field for section in form_of(record) for field in section.fields]
 
 
 @cache

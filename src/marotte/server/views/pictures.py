@@ -1,4 +1,4 @@
-"""Drawings for one browser. What it had in its last picture is sent as a number."""
+"""Encodes Drawings for one browser. A node that was in its last picture is sent as its id alone."""
 
 from functools import lru_cache
 from hashlib import blake2b

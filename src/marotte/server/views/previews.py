@@ -71,7 +71,7 @@ def clip_speech(opened: OpenShow, clip: Clip, start_s: float, end_s: float) -> C
 
 
 def _words(opened: OpenShow, clip: Clip) -> Iterator[Spoken]:
-    """Its own in its first lap, and those that its script says."""
+    """The words of a clip's first repeat and of its script's sayings, in seconds from the clip's start."""
     for spoken in (clip, *script_speeches(opened.show, opened.library, clip)):
         if spoken.take and (take := opened.library.take(spoken.take)).speaker:
             origin_s = spoken.origin_s - clip.start_s

@@ -14,7 +14,7 @@ from marotte.edits.editor import Editor
 from marotte.errors import MarotteError
 from marotte.exporters.base import EXPORTERS, Exporter
 from marotte.files import stamp
-from marotte.kinds.forms import form_of
+from marotte.kinds.forms import form_fields
 from marotte.playback.clips import duration_s, whole_s
 from marotte.playback.problems import clip_problem, problems
 from marotte.server.protocol.show import (
@@ -69,7 +69,7 @@ def show_view(editor: Editor, opened: OpenShow, revision: int) -> ShowView:
 
 
 def _exporter_view(kind: type[Exporter], show: Show) -> ExporterView:
-    options = [field for section in form_of(kind()) for field in section.fields]
+    options = form_fields(kind())
     traits = kind.usual_fps, kind.is_one_pose, kind.holds_surface
     return ExporterView(
         kind.kind, kind.label, kind.summary, kind.family, *traits, kind.puppets(show), options

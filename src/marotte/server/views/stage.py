@@ -16,7 +16,7 @@ from marotte.stage.placement import plate_box
 
 
 def readable_footage(opened: OpenShow) -> dict[str, Footage]:
-    """By shot. The rest are among the show's problems."""
+    """Each shot's plate, by shot. Unreadable ones are left out, and are among the show's problems."""
     footage = {}
     for name, shot in opened.show.stage.all_shots().items():
         with suppress(MarotteError):
@@ -25,22 +25,22 @@ def readable_footage(opened: OpenShow) -> dict[str, Footage]:
     return footage
 
 
-def _focus_x(figure: PosedPuppet, box: Box) -> float:
-    return middle(extent(Group((figure.poser.subject(figure.drawing),), figure.transform)) or box).real
+def _focus_x(posed: PosedPuppet, box: Box) -> float:
+    return middle(extent(Group((posed.poser.subject(posed.drawing),), posed.transform)) or box).real
 
 
 class StageMoment:
-    def __init__(self, staging: Composition, frame: Samples, log: bytes, time_s: float) -> None:
-        self._staging, self._time_s = staging, time_s
-        self._figures, self._stage_to_frame = (
-            staging.figures(frame, log, time_s),
-            staging.stage_to_frame(frame, time_s),
+    def __init__(self, composition: Composition, frame: Samples, log: bytes, time_s: float) -> None:
+        self._composition, self._time_s = composition, time_s
+        self._puppets, self._stage_to_frame = (
+            composition.posed_puppets(frame, log, time_s),
+            composition.stage_to_frame(frame, time_s),
         )
-        self.shot = staging.show.timeline.shot_at(time_s)
-        self.drawing = staging.drawing(self._figures, time_s)
+        self.shot = composition.show.timeline.shot_at(time_s)
+        self.drawing = composition.drawing(self._puppets, time_s)
 
     def backdrop(self, footage: Footage | None) -> BackdropView:
-        shot, frame = self._staging.show.shot_at(self._time_s), self._staging.box
+        shot, frame = self._composition.show.shot_at(self._time_s), self._composition.box
         aspect = footage.aspect if footage else frame[2] / frame[3]
         return BackdropView(
             color=shot.backdrop,
@@ -53,13 +53,13 @@ class StageMoment:
     @cached_property
     def outlines(self) -> Outlines:
         puppets = []
-        for name, figure in self._figures.items():
-            if box := extent(Group((figure.drawing.root,), figure.transform)):
-                foot = moved_point(self._stage_to_frame, complex(figure.place.x, 0.5 - figure.place.y))
-                puppets.append(PuppetOutline(name, box, (foot.real, foot.imag), _focus_x(figure, box)))
+        for name, posed in self._puppets.items():
+            if box := extent(Group((posed.drawing.root,), posed.transform)):
+                foot = moved_point(self._stage_to_frame, complex(posed.place.x, 0.5 - posed.place.y))
+                puppets.append(PuppetOutline(name, box, (foot.real, foot.imag), _focus_x(posed, box)))
         titles = [
             TitleOutline(number, box)
-            for number, title in enumerate(self._staging.show.timeline.titles)
-            if title.is_on(self._time_s) and (box := extent(self._staging.title(number)))
+            for number, title in enumerate(self._composition.show.timeline.titles)
+            if title.is_on(self._time_s) and (box := extent(self._composition.title(number)))
         ]
-        return Outlines(puppets, titles, self._stage_to_frame[0] / self._staging.box[3])
+        return Outlines(puppets, titles, self._stage_to_frame[0] / self._composition.box[3])

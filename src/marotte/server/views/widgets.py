@@ -97,7 +97,7 @@ def _joint_of(channel: Channel, layout: ChannelLayout) -> str:
 def _joint_sections(
     actuators: Iterable[Channel], layout: ChannelLayout, views: Mapping[str, ChannelView]
 ) -> list[Section]:
-    """Each joint has several channels, so they are shown a joint at a time."""
+    """Sections for the whole body, its joints and its targets. The last two show one joint at a time."""
     for axis in "xyz":
         views[axis].reach = 2 * layout.size_m
     joints, targets = (defaultdict[str, dict[str, ChannelView]](dict) for _ in range(2))

@@ -16,5 +16,5 @@ def add_routes(app: App, server: ServerState) -> None:
     @app.post("/api/studio/sheets")
     async def get_sheet(request: Request) -> Response:
         wanted = await body_of(request, SheetRequest)
-        drawn = await asyncio.to_thread(sheet, server.store.revision.opened, wanted)
+        drawn = await asyncio.to_thread(sheet, server.store.opened, wanted)
         return Response(encode(drawn), media_type="application/msgpack")

@@ -30,7 +30,7 @@ _HIDDEN_OPACITY = 0.35
 def sheet(opened: OpenShow, request: SheetRequest) -> Sheet:
     puppet, problem = find_puppet(opened.show, request.puppet), ""
     try:
-        puppet = request.trial.rigged(puppet) if isinstance(request.trial, RigEdit) else puppet
+        puppet = request.trial.changed_puppet(puppet) if isinstance(request.trial, RigEdit) else puppet
     except (MarotteError, ValueError) as error:
         problem = as_sentence(error)
     body, art = cartoon_of(puppet), ShowArt(opened.library.folder, is_lenient=True)

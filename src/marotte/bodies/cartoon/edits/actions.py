@@ -48,7 +48,7 @@ class Act(RigEdit, frozen=True):
     color: str = INK  # Of an inserted line or text.
     width: float = 6.0  # Of an inserted line, in pixels.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         require_point("to", (*self.to, *self.grab))
         steps = puppet.moves.get(self.move, Move()).steps
         if not 0 <= self.step <= len(steps):

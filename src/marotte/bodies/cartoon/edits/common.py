@@ -122,7 +122,7 @@ def _with_arm_rig(puppet: Puppet, body: CartoonBody, name: str) -> Puppet:
 
 
 class CartoonEdit(RigEdit, frozen=True):
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         return rebodied(puppet, self.redrawn(cartoon_of(puppet)), self.renamed(cartoon_of(puppet)))
 
     def redrawn(self, body: CartoonBody) -> CartoonBody:

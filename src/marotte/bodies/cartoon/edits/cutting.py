@@ -40,7 +40,7 @@ class CutPart(Edit, frozen=True):
     With no name, it is rubbed out. The old image is kept, for undo.
     """
 
-    puppet: str
+    puppet: str  # The puppet's name.
     name: str  # The new part's.
     element: int  # The id of the image to cut.
     lasso: Annotated[list[Point], Meta(min_length=3, max_length=20_000)]  # On the sheet.

@@ -238,7 +238,7 @@ class ChangeElements(CartoonEdit, frozen=True):
 
         return with_chain(body, name, tuple(change(e) if e.id in chosen else e for e in chain_of(body, name)))
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         """Moves and poses go on showing what they showed, wherever that now is among the choices."""
         for element in (
             find_element(cartoon_of(puppet), each)[1] for each in self.elements if self.choices is not None
@@ -248,7 +248,7 @@ class ChangeElements(CartoonEdit, frozen=True):
                 old: now.index(name) if name in now else 0 for old, name in enumerate(element.all_shown)
             }
             puppet = with_values_as(puppet, f"{element.label}.which", numbers)
-        return super().rigged(puppet)
+        return super().changed_puppet(puppet)
 
     def renamed(self, body: CartoonBody) -> Mapping[str, str]:
         _, element = find_element(body, self.elements[0])

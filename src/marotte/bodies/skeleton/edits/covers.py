@@ -21,7 +21,7 @@ class SetCover(RigEdit, frozen=True):
     mirror: bool = False  # That joint's twin gets it too.
     was: str | None = None  # Its former name, or "" if it is new. Either way, `name` must be free.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         body = skeleton_of(puppet)
         if self.was not in (None, self.name) and self.name in body.all_covers():
             raise ValueError(f"there is a cover '{self.name}' already, so choose another name")

@@ -55,7 +55,7 @@ class JointEdit(RigEdit, frozen=True, kw_only=True):
     joint: str  # The joint's name.
     mirror: bool = False  # Do the same to its twin on the other side.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         body = skeleton_of(puppet)
         require_known("joint", self.joint, body.joints)
         joints = self.reshaped(body)
@@ -205,7 +205,7 @@ class RenameJoint(RigEdit, frozen=True):
     joint: str  # The joint's name.
     name: str  # Its new name.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         body, name = skeleton_of(puppet), self.name.strip()
         require_known("joint", self.joint, body.joints)
         require_name("a joint's name", name)
@@ -226,7 +226,7 @@ class ChangeSkeleton(RigEdit, frozen=True):
     shading: Shading | None = None  # How the surface is lit.
     shadow: bool | None = None  # It casts a shadow on the floor.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         values = {
             key: value
             for key in ("smoothing", "shading", "shadow")

@@ -51,7 +51,7 @@ class AddJoint(RigEdit, frozen=True):
     mirror: bool = False  # Do the same to its twin on the other side.
     move: str = ""  # It is absent until this grows it.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         body, name, is_limb = skeleton_of(puppet), self.name or "root", False
         parent = require_known("joint", self.parent, body.joints) if self.parent else None
         require_vector("at", at := self.at or _onward(body.layout, self.parent))
@@ -97,7 +97,7 @@ def _grown(puppet: Puppet, old: SkeletonBody, move: str) -> Puppet:
     """With a move that brings in all that the old body lacked."""
     for name, joint in skeleton_of(puppet).joints.items() if move else ():
         if name not in old.joints and (not joint.parent or joint.parent in old.joints):
-            puppet = AlterSkeleton("", move, Alteration("grow", name)).rigged(puppet)
+            puppet = AlterSkeleton("", move, Alteration("grow", name)).changed_puppet(puppet)
     return puppet
 
 
@@ -108,7 +108,7 @@ class RemoveJoint(RigEdit, frozen=True):
     keep_children: bool = False  # They hang from its parent instead.
     mirror: bool = False  # Do the same to its twin on the other side.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         joints = (body := skeleton_of(puppet)).joints
         require_known("joint", self.joint, joints)
         for name in (self.joint, twin_name(self.joint))[: 1 + self.mirror]:
@@ -120,7 +120,7 @@ class RemoveJoint(RigEdit, frozen=True):
 class AttachSkeleton(Edit, frozen=True):
     """Copies all that hangs from `top` in the puppet `source`, by default its first root, onto `joint`."""
 
-    puppet: str
+    puppet: str  # The puppet's name.
     joint: str  # Where the copy goes.
     source: str  # The skeleton puppet to copy from.
     top: str = ""  # The joint whose children are copied.
@@ -164,7 +164,7 @@ class AttachSkeleton(Edit, frozen=True):
 class SeverLimb(Edit, frozen=True):
     """It becomes an object with a root of its own: in this puppet, or in a new one named `as_puppet`."""
 
-    puppet: str
+    puppet: str  # The puppet's name.
     joint: str  # The limb's first joint.
     as_puppet: str = ""  # A name for a new puppet.
 
@@ -192,7 +192,7 @@ class AlterSkeleton(RigEdit, frozen=True):
     step: int = 0  # Counted from 0.
     mirror: bool = False  # Do the same to its twin on the other side.
 
-    def rigged(self, puppet: Puppet) -> Puppet:
+    def changed_puppet(self, puppet: Puppet) -> Puppet:
         body, steps = skeleton_of(puppet), puppet.moves.get(self.move, Move()).steps
         require_known("joint", joint := self.alteration.joint, body.joints)
         if not 0 <= self.step <= len(steps):

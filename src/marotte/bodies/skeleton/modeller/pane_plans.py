@@ -88,7 +88,7 @@ def _tried(show: Show, hands: PointerTracker) -> tuple[ToolContext, str]:
     context = hands.context
     if not hands.drag or not (outcome := hands.drag.outcome()).edit:
         return context, ""
-    body = skeleton_of(outcome.edit.rigged(show.puppets[context.puppet]))
+    body = skeleton_of(outcome.edit.changed_puppet(show.puppets[context.puppet]))
     pick = followed(outcome.pick or context.pick, context.body, body)
     return context._replace(body=body, pick=pick), outcome.reading
 

@@ -24,7 +24,7 @@ _decode = msgspec.json.Decoder(ModellerRequest).decode
 class Session:
     def __init__(self, server: ServerState) -> None:
         self._server = server
-        self._folder, self._stamps = server.store.revision.opened.library.folder, dict[str, object]()
+        self._folder, self._stamps = server.store.opened.library.folder, dict[str, object]()
         self._forms = RestShapeCache(ShowArt(self._folder, is_lenient=True))
         self._planner, self._hands = Planner(self._forms), dict[str, PointerTracker]()
 
@@ -48,9 +48,7 @@ class Session:
             except ValueError as error:
                 problem = f"Cannot change the cover: {as_sentence(error)}"
         hands = self._caught_up(request)
-        return await asyncio.to_thread(
-            self._planner.plan, self._server.store.revision.opened.show, hands, problem
-        )
+        return await asyncio.to_thread(self._planner.plan, self._server.store.opened.show, hands, problem)
 
     async def _hear(self, hands: PointerTracker, event: ModellerEvent) -> None:
         edit, _, pick = await asyncio.to_thread(hands.hear, event)
@@ -59,7 +57,7 @@ class Session:
             hands.pick = pick or hands.pick
 
     def _caught_up(self, request: ModellerRequest) -> PointerTracker:
-        body = skeleton_of(find_puppet(self._server.store.revision.opened.show, request.puppet))
+        body = skeleton_of(find_puppet(self._server.store.opened.show, request.puppet))
         stamps = {name: stamp(self._folder / "assets" / name) for name in body.assets()}
         if any(self._stamps.setdefault(name, now) != now for name, now in stamps.items()):
             self._stamps = dict(stamps)

@@ -13,7 +13,7 @@ from marotte.bodies.face.head import head_outline
 from marotte.bodies.face.head_projection import HeadProjection
 from marotte.bodies.face.looks import LOOKS
 from marotte.bodies.face.mouth import draw_mouth
-from marotte.bodies.facial.readings import SIDES, read_cheek, read_mouth
+from marotte.bodies.facial.feature_values import SIDES, read_cheek, read_mouth
 from marotte.film.skia_painter import paint
 from marotte.formats.faces.arkit import ARKIT_SHAPES, HEAD_ANGLES
 from marotte.picture.drawing import Drawing, Group, Shape

@@ -15,7 +15,7 @@ from marotte.bodies.face.looks import LOOKS
 from marotte.bodies.face.mouth import draw_mouth, lips_of
 from marotte.bodies.face.robot_features import draw_beard_plate
 from marotte.bodies.facial.expressions import EMOTIONS, EXPRESSIONS
-from marotte.bodies.facial.readings import SIDES, read_cheek, read_eye, read_mouth
+from marotte.bodies.facial.feature_values import SIDES, read_cheek, read_eye, read_mouth
 from marotte.film.skia_painter import paint
 from marotte.kinds.settings import described_fields
 from marotte.picture.curves import between

@@ -55,7 +55,7 @@ class Sculptor:
     def on_screen(self, view, point):
         box = self.pane(view).bounding_box()
         projection = fitted(SkeletonLayout({})).projection(Pane(view, box["width"], box["height"]))
-        spot = projection.spot(np.array(point, float))
+        spot = projection.to_pixel(np.array(point, float))
         return box["x"] + spot.real, box["y"] + spot.imag
 
     def press(self, key):

@@ -13,7 +13,7 @@ from motion.bench import seeded
 from marotte import MarotteError
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.chain import ChainPoints
-from marotte.bodies.cartoon.drag_solver import Grip
+from marotte.bodies.cartoon.drag_solver import CartoonGrip
 from marotte.bodies.cartoon.edits.drawing import ChangeElements, EraseElements, ReorderElements
 from marotte.bodies.cartoon.edits.pictures import MakePart, MakeSymbol
 from marotte.bodies.cartoon.parts import Element, Insertion, Picture
@@ -75,11 +75,11 @@ def test_regrouping_reordering_pinning_and_erasing_move_nothing(elements, data):
         MakeSymbol("", "s", chosen),
         MakePart("", "part", chosen, (0, 0)),
     ):
-        assert sorted(map(str, lines_of(edit.redrawn(body)))) == before, edit
+        assert sorted(map(str, lines_of(edit.edited_body(body)))) == before, edit
     if any(elements[number - 1].kind != "gap" for number in chosen):
         shown = [element.id for element in elements if element.kind != "gap"]
         left = [line for number, line in zip(shown, lines_of(body), strict=True) if number not in chosen]
-        assert lines_of(EraseElements("", chosen).redrawn(body)) == left
+        assert lines_of(EraseElements("", chosen).edited_body(body)) == left
 
 
 @seeded(40)
@@ -87,7 +87,7 @@ def test_regrouping_reordering_pinning_and_erasing_move_nothing(elements, data):
 def test_a_limb_reaches_its_target_or_points_at_it(share, direction):
     bones = [Element(n, by=(0.0, 100.0), offers=("angle",)) for n in (1, 2)]
     poser, along = CartoonPoser(body_of(*bones), CodedArt()), np.exp(1j * direction)
-    found = Grip("p", 2, 0j, [*poser.index]).reach(poser, poser.rest, (), 5 + 7j + 200 * share * along)
+    found = CartoonGrip("p", 2, 0j, [*poser.index]).reach(poser, poser.rest, (), 5 + 7j + 200 * share * along)
     foot = segments(poser.draw(np.array([*found.values()])).root)[-1][1]
     assert abs(foot - (5 + 7j + 200 * share * along)) < 200 * max(share - 1, 0) + 1
 

@@ -127,7 +127,7 @@ def test_a_skeleton_with_no_joints_paints_nothing():
 def test_a_browser_is_sent_a_model_once_for_as_long_as_it_is_shown(show):
     poser, differ = poser_in(show), PictureDiffer()
     first = differ.root((held := posed(poser)).root).children[0]
-    assert len(first.model.meshes) == len(poser.figure().model.meshes)
+    assert len(first.model.meshes) == len(poser.mesh().model.meshes)
     assert isinstance(differ.root(held.root), int)
     moved = differ.root(posed(poser, {"x": 1}).root).children[0]
     assert moved.model == first.model.id

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import marotte
-from marotte.bodies.model.describing import described
+from marotte.bodies.model.body_from_gltf import body_from_gltf
 from marotte.bodies.model.poser import ModelPoser
 from marotte.document.assets import LibraryArt
 from marotte.edits.editor import open_show
@@ -57,4 +57,4 @@ def error_share(ours, theirs):
 
 def poser_for(file):
     gltf = read_gltf(file)
-    return ModelPoser(described(gltf, file.name), gltf)
+    return ModelPoser(body_from_gltf(gltf, file.name), gltf)

@@ -14,7 +14,7 @@ from running import contents, running
 from samples import sample
 
 import marotte
-from marotte.bodies.model.describing import described
+from marotte.bodies.model.body_from_gltf import body_from_gltf
 from marotte.bodies.model.poser import ModelPoser
 from marotte.errors import MarotteError
 from marotte.formats.gltf.reading import read_gltf
@@ -122,7 +122,7 @@ def test_whatever_is_wrong_in_the_json_there_is_a_model_or_a_message(tmp_path):
 
 def posed(file):
     if (gltf := read_gltf(file)).model.meshes:
-        poser = ModelPoser(described(gltf, "it"), gltf)
+        poser = ModelPoser(body_from_gltf(gltf, "it"), gltf)
         assert np.isfinite(poser.draw(poser.rest).root.children[0].scene.transforms).all()
 
 

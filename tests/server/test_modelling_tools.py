@@ -9,9 +9,9 @@ from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.dragging import limb_at
 from marotte.bodies.skeleton.modeller import protocol as said
 from marotte.bodies.skeleton.modeller.gizmos import gizmos_of
-from marotte.bodies.skeleton.modeller.pane_plans import Planner
 from marotte.bodies.skeleton.modeller.pointer import PointerTracker
 from marotte.bodies.skeleton.modeller.rest_shapes import RestShapeCache
+from marotte.bodies.skeleton.modeller.view_builder import ViewBuilder
 from marotte.bodies.skeleton.parts import Joint
 from marotte.bodies.skeleton.poser import SkeletonPoser
 from marotte.document.show import Puppet, Show
@@ -30,32 +30,34 @@ PUPPET = Puppet(body=SkeletonBody(joints=JOINTS))
 PANES = [said.Pane(name, 400, 300) for name in ("front", "side", "top", "perspective")]
 
 
-def hands_on(joint, tool, panes=PANES, forms=None):
-    hands = PointerTracker(
-        said.ModellerRequest("p", panes, tool, mirror=False), PUPPET.body, forms or RestShapeCache(BlankArt())
+def tracker_on(joint, tool, panes=PANES, shapes=None):
+    tracker = PointerTracker(
+        said.ModellerRequest("p", panes, tool, mirror=False),
+        PUPPET.body,
+        shapes or RestShapeCache(BlankArt()),
     )
-    hands.hear(said.PickJoint(joint))
-    return hands
+    tracker.handle(said.PickJoint(joint))
+    return tracker
 
 
-def dragged(hands, pane, at, by, knob=""):
-    hands.hear(said.PressPane(pane.name, (at.real, at.imag), knob))
-    hands.hear(said.DragOn(pane.name, [(by.real, by.imag)]))
-    return hands.hear(said.EndDrag()).edit.changed_puppet(PUPPET).body.joints
+def dragged(tracker, pane, at, by, knob=""):
+    tracker.handle(said.PressPane(pane.name, (at.real, at.imag), knob))
+    tracker.handle(said.DragOn(pane.name, [(by.real, by.imag)]))
+    return tracker.handle(said.EndDrag()).edit.changed_puppet(PUPPET).body.joints
 
 
 @pytest.mark.parametrize("pane", PANES, ids=lambda pane: pane.name)
 def test_a_dragged_joint_stays_under_the_pointer(pane):
-    projection = (hands := hands_on("hand", "move")).projection(pane)
-    start = projection.spot(np.array(JOINTS["hand"].at))
-    moved = dragged(hands, pane, start, 30 - 20j)["hand"].at
-    assert projection.spot(np.array(moved)) == pytest.approx(start + 30 - 20j, abs=0.5)
+    projection = (tracker := tracker_on("hand", "move")).projection(pane)
+    start = projection.to_pixel(np.array(JOINTS["hand"].at))
+    moved = dragged(tracker, pane, start, 30 - 20j)["hand"].at
+    assert projection.to_pixel(np.array(moved)) == pytest.approx(start + 30 - 20j, abs=0.5)
 
 
 @pytest.mark.parametrize("pane", PANES, ids=lambda pane: pane.name)
 def test_a_dial_turns_the_way_that_its_knob_is_dragged(pane):
-    projection = (hands := hands_on("hand", "turn")).projection(pane)
-    gizmos = gizmos_of(hands.context, projection)
+    projection = (tracker := tracker_on("hand", "turn")).projection(pane)
+    gizmos = gizmos_of(tracker.context, projection)
     assert len(gizmos) == 4
     for gizmo in gizmos.values():
         # Its ring runs the way of a positive turn, and its thirteenth point is the nearest to the eye.
@@ -68,31 +70,33 @@ def test_a_dial_turns_the_way_that_its_knob_is_dragged(pane):
 
 
 def test_the_whole_object_moves_and_turns_from_any_joint():
-    projection = (hands := hands_on("hand", "object")).projection(top := PANES[2])
-    joints = dragged(hands, top, projection.spot(np.array(JOINTS["hand"].at)), 0.2 * projection.px_per_m)
+    projection = (tracker := tracker_on("hand", "object")).projection(top := PANES[2])
+    joints = dragged(
+        tracker, top, projection.to_pixel(np.array(JOINTS["hand"].at)), 0.2 * projection.px_per_m
+    )
     assert [joints[name].at[0] - JOINTS[name].at[0] for name in JOINTS] == pytest.approx([0.2] * 5)
-    knob = gizmos_of(hands.context, projection)["Turn about Y"].knob
-    spoke = knob - projection.spot(np.array(JOINTS["hips"].at))
-    assert dragged(hands, top, knob, -2 * spoke, "Turn about Y")["hand"].at == pytest.approx(
+    knob = gizmos_of(tracker.context, projection)["Turn about Y"].knob
+    spoke = knob - projection.to_pixel(np.array(JOINTS["hips"].at))
+    assert dragged(tracker, top, knob, -2 * spoke, "Turn about Y")["hand"].at == pytest.approx(
         (-0.5, 1.1, -0.2)
     )
 
 
 def test_a_model_is_sent_once_while_only_the_camera_and_the_pick_change():
-    show, forms = Show(1, puppets={"p": PUPPET}), RestShapeCache(BlankArt())
-    hands, planner = hands_on("hand", "move", forms=forms), Planner(forms)
+    show, shapes = Show(1, puppets={"p": PUPPET}), RestShapeCache(BlankArt())
+    tracker, builder = tracker_on("hand", "move", shapes=shapes), ViewBuilder(shapes)
 
     def models_sent(*events):
         for event in events:
-            hands.hear(event)
-        return encode(planner.plan(show, hands, "")).count(b"\xa6meshes")
+            tracker.handle(event)
+        return encode(builder.view(show, tracker, "")).count(b"\xa6meshes")
 
     assert models_sent() == 1
     assert models_sent(said.ZoomPane("front", (9, 9), 2), said.ZoomPane("perspective", (9, 9), 2)) == 0
     assert models_sent(said.TravelTree("down")) == 0
     assert models_sent(said.PressPane("front", (0, 0), "Move X"), said.DragOn("front", [(9, 0)])) == 1
-    saved = hands.hear(said.EndDrag()).edit.changed_puppet(PUPPET)
-    hands.follow(hands.request, saved.body)
+    saved = tracker.handle(said.EndDrag()).edit.changed_puppet(PUPPET)
+    tracker.follow(tracker.request, saved.body)
     assert models_sent() == 0
 
 

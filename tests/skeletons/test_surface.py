@@ -132,9 +132,7 @@ def test_posing_builds_nothing_again():
 
 
 def test_a_texture_spans_a_cover_from_end_to_end_with_its_middle_in_front(tmp_path):
-    [mesh] = (
-        m for m in poser_in(figurine_show(tmp_path / "show")).figure().model.meshes if m.uvs is not None
-    )
+    [mesh] = (m for m in poser_in(figurine_show(tmp_path / "show")).mesh().model.meshes if m.uvs is not None)
     x, y, z = mesh.positions.T
     assert mesh.uvs[:, 1] == pytest.approx((y.max() - y) / np.ptp(y), abs=0.003)
     assert mesh.uvs[z.argmax(), 0] == pytest.approx(0.5, abs=0.01)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import msgspec
 
-from marotte.bodies.humanoid.figure import Humanoid
+from marotte.bodies.humanoid.humanoid_pose import Humanoid
 from marotte.bodies.posers import Poser
 from marotte.errors import require_known
 from marotte.kinds.forms import FormSection, SettingValue, form_of
@@ -39,7 +39,8 @@ class ChannelLayout:
     """How the studio arranges a body's actuators, beyond listing them under their sections."""
 
     joints: Collection[str] = ()  # Channels named JOINT.… are shown one joint at a time.
-    size_m: float = 0.0  # Given, it has joints, and x, y, z and heading move the whole. Sliders go this far.
+    # If above 0, it has joints, x, y, z and heading move the whole, and unbounded sliders go this far.
+    size_m: float = 0.0
     hidden: Collection[str] = ()
     labels: Mapping[str, str] = field(default_factory=dict)  # By channel, in place of its name.
     pads: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # By label: its x and y channels.
@@ -94,17 +95,17 @@ class Body(OpenRecord):
 
     @property
     def mixes(self) -> tuple[Mix, ...]:
-        """Those between its own actuators. They join the rig's."""
+        """Mixes between its own actuators, which are added to the rig's."""
         return ()
 
     @property
     def humanoid(self) -> Humanoid | None:
-        """With this it can follow motion capture."""
+        """Its bones as a humanoid's, which lets it follow motion capture."""
         return None
 
     @property
     def has_face(self) -> bool:
-        """Its actuators include FACE_ACTUATORS."""
+        """Whether its actuators include FACE_ACTUATORS."""
         return False
 
     @property
@@ -127,7 +128,7 @@ class Body(OpenRecord):
         art.image(name)
 
     def with_assets(self, names: Mapping[str, str]) -> Self:
-        """With its assets under new names, and naming no other file. A body that has assets needs this."""
+        """A copy with its assets renamed by `names`, and no other file. A body that has assets needs this."""
         return self
 
     def typeset(self, art: Art) -> None:
@@ -153,7 +154,7 @@ class Body(OpenRecord):
         return form_of(self)
 
     def with_settings(self, settings: Mapping[str, SettingValue]) -> Self:
-        """Raises MarotteError or ValueError."""
+        """A copy with these scalar settings changed. Raises MarotteError or ValueError."""
         fields = {
             name: each for name, each in described_fields(cast(type, type(self))).items() if each.scalar
         }
@@ -167,7 +168,7 @@ class Body(OpenRecord):
 
     @classmethod
     def add_editor_routes(cls, app: Any, server: Any) -> None:
-        """For an editor in studio/src/kinds/bodies. They are the server's App and ServerState."""
+        """Adds routes for an editor in studio/src/kinds/bodies, given the server's App and ServerState."""
 
     def editor_view(self) -> object:
         """What that editor is sent with each change of the show."""

@@ -20,7 +20,7 @@ class Poser:
         raise NotImplementedError
 
     def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:
-        """Takes hold of what is within `near` of `point`. Both are in the drawing's coordinates."""
+        """A grip on what is within `near` of `point`, or None. Both are in the drawing's coordinates."""
         return None
 
     def subject(self, drawing: Drawing) -> Node:
@@ -29,7 +29,10 @@ class Poser:
 
 
 class ScenePoser(Poser):
-    """A 3D body's. The rest has defaults for a body that was not read from a model file."""
+    """A 3D body's poser.
+
+    It needs `scene` and `draw`. The rest have defaults for a body with no model file.
+    """
 
     def scene(self, values: Floats, altered: Sequence[str] = ()) -> Scene:
         raise NotImplementedError
@@ -51,7 +54,7 @@ class ScenePoser(Poser):
         altered: Sequence[str],
         fps: float,
     ) -> None:
-        """The body, with one animation of these frames."""
+        """Writes the body, with one animation of these frames."""
         from marotte.formats.gltf.writing import write_glb  # Slow to load.
 
         transforms = (self.scene(values, altered).transforms for values in frames)

@@ -1,4 +1,4 @@
-"""What every body asks of its parts' names. It raises ValueError."""
+"""The rule for the names of a body's parts."""
 
 import re
 

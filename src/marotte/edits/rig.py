@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
+
+from msgspec.structs import asdict
 
 from marotte.bodies.facial.expression_rig import has_face, with_expressions
 from marotte.bodies.facial.expressions import expression_name
@@ -25,6 +27,10 @@ class RigEdit(Edit, frozen=True):
 
     def changed_puppet(self, puppet: Puppet) -> Puppet:
         raise NotImplementedError
+
+    def given(self) -> dict[str, Any]:
+        """Its fields that are not None, except `puppet`."""
+        return {key: value for key, value in asdict(self).items() if key != "puppet" and value is not None}
 
 
 def with_named(parts: dict[str, Part], name: str, part: Part | None) -> dict[str, Part]:

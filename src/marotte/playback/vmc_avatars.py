@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from marotte.bodies.base import Body
-from marotte.bodies.humanoid.figure import Humanoid
+from marotte.bodies.humanoid.humanoid_pose import Humanoid
 from marotte.document.show import Puppet, Show
 from marotte.errors import MarotteError, require_known
 from marotte.formats.faces.arkit import ARKIT_SHAPES, HEAD_ANGLES

@@ -24,7 +24,7 @@ from marotte.motion.channel import Channel
 from marotte.picture.art import Art
 from marotte.picture.drawing import Box
 
-MAX_ELEMENTS = 200_000  # With every use of a symbol counted out.
+MAX_ELEMENTS = 200_000  # Counting a symbol's elements once for each use.
 MAX_NESTING = 32
 
 
@@ -94,7 +94,7 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
         return any(picture.role not in ("", "arm") for picture in self.pictures.values()) or any(is_feature)
 
     def actuators(self) -> tuple[Channel, ...]:
-        """Those that it offers, and then if it has any part of a face, all of the face's."""
+        """The channels that its parts offer, and then FACE_ACTUATORS if any part belongs to a face."""
         own = [channel for name, picture in self.pictures.items() for channel in offered(name, picture, name)]
         for name, elements in self.chains().items():
             own += (
@@ -149,7 +149,7 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
     def typeset(self, art: Art) -> None:
         for each in self._with_insertions():
             if each.kind == "piece":
-                art.piece(each.shows, each.piece)  # Which sets all the text of that SVG file.
+                art.piece(each.shows, each.piece)  # Typesets all the text of that SVG file.
             letters = {*each.all_shown} - self.symbols.keys() if each.kind == "symbol" else ()
             for text in each.all_shown if each.kind == "text" else letters:
                 art.lettering(text, each.font, (0, 0, 0, 1))
@@ -211,7 +211,7 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
 
 
 def _ordered(needs: Mapping[str, list[str]], verb: str) -> list[str]:
-    """Each after all that it needs."""
+    """The names, each after all that it needs. Raises ValueError for a cycle or too deep a nesting."""
     try:
         order = list(TopologicalSorter(needs).static_order())
     except CycleError as error:

@@ -5,31 +5,31 @@ from itertools import groupby
 
 import numpy as np
 
-from marotte.bodies.cartoon.marks import Pose
+from marotte.bodies.cartoon.marks import CartoonPose
 from marotte.bodies.cartoon.parts import ORIGIN, Element
 from marotte.motion.channel import Floats
 from marotte.picture.curves import Curve
 from marotte.picture.drawing import Group, Node, Path, Points, Shape, Stroke, hex_color
 from marotte.picture.geometry import placed
 
-Drawer = Callable[[Pose], Node]
+Drawer = Callable[[CartoonPose], Node]
 # From the pose, every element's point, and the three points of every vector's curve.
-_Batch = Callable[[Pose, list[complex], Points], Node]
+_Batch = Callable[[CartoonPose, list[complex], Points], Node]
 
 
 class ChainPoints:
-    """Where each element's point is. Point 0 is the origin, and point n is that of the nth element."""
+    """Computes each element's point. Point 0 is the origin, and point n is that of the nth element."""
 
     def __init__(self, elements: Sequence[Element], index: Mapping[str, int]) -> None:
         self.numbers = {ORIGIN: 0} | {element.id: n for n, element in enumerate(elements, 1)}
         spots, spot = [0], 0
         for number, element in enumerate(elements, 1):
             spots.append(spot)
-            spot = number if element.is_vector or element.id < 0 else spot  # Repeated insertions trail.
+            spot = number if element.is_vector or element.id < 0 else spot  # Insertions chain too.
         bases = [0, *(spots[n] if e.pin is None else self.numbers[e.pin] for n, e in enumerate(elements, 1))]
         self.spots, self.bases = np.array(spots), np.array(bases)
         self._by = np.array([0, *(complex(*element.by) for element in elements)], complex)
-        self._jumps = []  # Each doubles how far back the sums reach.
+        self._jumps = []  # Pointer jumping: each table reaches twice as far back as the last.
         jump = self.bases
         while jump.any():
             self._jumps.append(jump)
@@ -49,7 +49,7 @@ class ChainPoints:
             self.is_moving |= self.is_moving[jump]
 
     def points(self, values: Floats | None = None) -> Curve:
-        """By default, at rest."""
+        """The points as x + yj, from the origin, for these actuator values. By default, at rest."""
         points = self._by.copy()
         if values is not None:
             (turned, angles), (stretched, lengths), (across, xs), (up, ys) = self._offered
@@ -69,12 +69,12 @@ class Chain:
         index: Mapping[str, int],
         drawer: Callable[[Element], tuple[Drawer, bool]],
     ) -> None:
-        """`drawer` gives what draws a mark, and whether that depends on the pose."""
-        self.elements, self.links = elements, ChainPoints(elements, index)
+        """`drawer` returns the function that draws a mark, and whether that depends on the pose."""
+        self.elements, self.geometry = elements, ChainPoints(elements, index)
         self._bends = np.array([0, *(element.bend for element in elements)])
         self._drawers = {n: drawer(e) for n, e in enumerate(elements, 1) if not e.is_vector}
         self._batches: list[tuple[_Batch, bool]] = []
-        self._still: dict[int, Node] = {}
+        self._static: dict[int, Node] = {}
         numbers = range(1, len(elements) + 1)
         runs = [list(run) for _, run in groupby(numbers, lambda n: elements[n - 1].is_vector)]
         for depth in sorted({element.depth for element in elements}):
@@ -85,21 +85,21 @@ class Chain:
                     self._add_marks([n for n in run if elements[n - 1].depth == depth])
         self.is_moving = any(is_moving for _, is_moving in self._batches)
 
-    def draw(self, pose: Pose) -> Group:
-        points = self.links.points(pose.array)
-        starts = points[self.links.spots]
+    def draw(self, pose: CartoonPose) -> Group:
+        points = self.geometry.points(pose.array)
+        starts = points[self.geometry.spots]
         bows = (starts + points) / 2 + 2j * self._bends * (points - starts)
         curves = np.column_stack([starts, bows, points]).view(float).reshape(-1, 2)
-        listed, still = points.tolist(), self._still
-        if not still:
-            still.update(
+        listed, static = points.tolist(), self._static
+        if not static:
+            static.update(
                 (n, draw(pose, listed, curves)) for n, (draw, moves) in enumerate(self._batches) if not moves
             )
         return Group(
-            tuple([still.get(n) or draw(pose, listed, curves) for n, (draw, _) in enumerate(self._batches)])
+            tuple([static.get(n) or draw(pose, listed, curves) for n, (draw, _) in enumerate(self._batches)])
         )
 
-    def mark(self, number: int, pose: Pose, at: complex) -> Node:
+    def mark(self, number: int, pose: CartoonPose, at: complex) -> Node:
         element, node = self.elements[number - 1], self._drawers[number][0](pose)
         size, degrees, opacity = element.size, element.angle, 1.0
         if element.offers:
@@ -111,7 +111,10 @@ class Chain:
         return Group((node,), placed(at, degrees, size, size), None, opacity)
 
     def _add_vectors(self, numbers: list[int], depth: int) -> None:
-        elements, is_moving = self.elements, self.links.is_moving | self.links.is_moving[self.links.spots]
+        elements, is_moving = (
+            self.elements,
+            self.geometry.is_moving | self.geometry.is_moving[self.geometry.spots],
+        )
         run_start = numbers[0]
         for number in numbers:  # Fills first, so that no line is covered.
             if elements[number - 1].kind == "gap":
@@ -128,27 +131,30 @@ class Chain:
             self._batches.append((_stroked(chosen, Stroke(hex_color(color), width)), is_moving[chosen].any()))
 
     def _add_marks(self, numbers: list[int]) -> None:
-        def carrier(number: int) -> int:
-            """Marks that only ride on one point are moved as one. A mark that changes stands alone."""
-            is_changing = self._drawers[number][1] or self.elements[number - 1].offers
-            return -number if is_changing else int(self.links.bases[number])
+        def base_of(number: int) -> int:
+            """The base point of a fixed mark, so that marks on one point move as a group.
 
-        for base, riding in groupby(numbers, carrier):
+            Negative if it changes.
+            """
+            is_changing = self._drawers[number][1] or self.elements[number - 1].offers
+            return -number if is_changing else int(self.geometry.bases[number])
+
+        for base, marks in groupby(numbers, base_of):
             if base < 0:
                 self._batches.append((self._changing(-base), True))
             else:
-                self._batches.append((self._riding(base, list(riding)), self.links.is_moving[base]))
+                self._batches.append((self._fixed_marks(base, list(marks)), self.geometry.is_moving[base]))
 
     def _changing(self, number: int) -> _Batch:
         return lambda pose, points, _: self.mark(number, pose, points[number])
 
-    def _riding(self, base: int, numbers: list[int]) -> _Batch:
-        riders: tuple[Node, ...] = ()
+    def _fixed_marks(self, base: int, numbers: list[int]) -> _Batch:
+        nodes: tuple[Node, ...] = ()
 
-        def draw(pose: Pose, points: list[complex], _: Points) -> Node:
-            nonlocal riders
-            riders = riders or tuple(self.mark(n, pose, complex(*self.elements[n - 1].by)) for n in numbers)
-            return Group(riders, (1, 0, 0, 1, points[base].real, points[base].imag))
+        def draw(pose: CartoonPose, points: list[complex], _: Points) -> Node:
+            nonlocal nodes
+            nodes = nodes or tuple(self.mark(n, pose, complex(*self.elements[n - 1].by)) for n in numbers)
+            return Group(nodes, (1, 0, 0, 1, points[base].real, points[base].imag))
 
         return draw
 

@@ -1,4 +1,4 @@
-"""Changes a chain's order or members, and leaves what remains where it was and carried by what carried it."""
+"""Reorders, adds or removes a chain's elements, and keeps the others' positions and base points."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,20 +16,23 @@ class ChainLayout:
     """A chain at rest, by its elements' ids."""
 
     def __init__(self, elements: Sequence[Element]) -> None:
-        links, ids = ChainPoints(elements, {}), [ORIGIN, *(element.id for element in elements)]
-        self.points: dict[int, complex] = dict(zip(ids, links.points().tolist(), strict=True))
-        self.bases = {own: ids[base] for own, base in zip(ids, links.bases, strict=True)}
-        self.starts = {own: ids[spot] for own, spot in zip(ids, links.spots, strict=True)}
+        geometry, ids = ChainPoints(elements, {}), [ORIGIN, *(element.id for element in elements)]
+        self.points: dict[int, complex] = dict(zip(ids, geometry.points().tolist(), strict=True))
+        self.bases = {own: ids[base] for own, base in zip(ids, geometry.bases, strict=True)}
+        self.starts = {own: ids[spot] for own, spot in zip(ids, geometry.spots, strict=True)}
 
     def add(self, element: Element, base: int, point: complex) -> Element:
-        """A newcomer, which starts at `base` and is carried by it."""
+        """Registers a new element at `point`, which starts at `base` and moves with it."""
         self.points[element.id], self.bases[element.id], self.starts[element.id] = point, base, base
         return element
 
     def relinked(
         self, wanted: Sequence[Element], new_ids: Iterator[int], origin: complex = 0
     ) -> tuple[Element, ...]:
-        """`origin` is where the new chain's origin is in this one."""
+        """`wanted` as a chain, with gaps and pins that keep each in place.
+
+        `origin` is the new chain's, in this.
+        """
         points, made, spot = {ORIGIN: origin}, [], ORIGIN
 
         def present(number: int) -> int:
@@ -54,7 +57,7 @@ class ChainLayout:
 
 
 def without_idle_gaps(elements: Sequence[Element], needed: set[int]) -> tuple[Element, ...]:
-    """Leaves out those that only lead back to a point, for a line that has gone."""
+    """The elements without pinned gaps that nothing starts from, is based on or has in `needed`."""
     layout = ChainLayout(elements)
     used = (
         needed

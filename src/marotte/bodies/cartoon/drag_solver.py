@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.bodies.cartoon.marks import Pose
+from marotte.bodies.cartoon.marks import CartoonPose
 from marotte.bodies.cartoon.parts import Element
 from marotte.bodies.cartoon.picking import pick
 from marotte.bodies.cartoon.poser import CartoonPoser, ancestors
@@ -23,16 +23,16 @@ _KINK_DEGREES = 8
 def limb(poser: CartoonPoser, chain_name: str, element_id: int) -> list[Element]:
     """The vectors that lead to an element, from the last fork. The nearest comes first."""
     chain = poser.chain(chain_name)
-    links, number = chain.links, chain.links.numbers[element_id]
+    geometry, number = chain.geometry, chain.geometry.numbers[element_id]
     vectors = np.flatnonzero([False, *(element.is_vector for element in chain.elements)])
-    forks = np.bincount(links.bases[vectors], minlength=len(links.bases)) > 1
-    number = number if chain.elements[number - 1].is_vector else int(links.bases[number])
+    forks = np.bincount(geometry.bases[vectors], minlength=len(geometry.bases)) > 1
+    number = number if chain.elements[number - 1].is_vector else int(geometry.bases[number])
     bones: list[Element] = []
     while number and len(bones) < _LIMB_BONES and not (bones and forks[number]):
         if (bone := chain.elements[number - 1]).pin is not None or bone.id < 0:
             break
         bones.append(bone)
-        number = int(links.bases[number])
+        number = int(geometry.bases[number])
     return bones
 
 
@@ -45,21 +45,22 @@ def picture_limb(poser: CartoonPoser, name: str) -> list[str]:
     return [name, *arm][:_LIMB_BONES]
 
 
-class Grip(NamedTuple):
+class CartoonGrip(NamedTuple):
     """A point that is held, and the channels that may change for it."""
 
     within: str
     element: int  # Or ORIGIN.
-    offset: complex  # From that, in the picture's own coordinates.
+    offset: complex  # From that element's point, in the picture's own coordinates.
     channels: Sequence[str]
-    reached: dict[str, float] | None = None  # So far in a drag. The frame lags that, and could flip an elbow.
+    # The drag's values so far, since the frame lags and could flip an elbow.
+    reached: dict[str, float] | None = None
 
     def reach(
         self, poser: CartoonPoser, values: Floats, altered: Sequence[str], target: complex
     ) -> dict[str, float]:
         def place(tried: Floats) -> complex:
-            pose, links = poser.pose(tried, altered), poser.chain(self.within).links
-            point = links.points(pose.array)[links.numbers.get(self.element, 0)] + self.offset
+            pose, geometry = poser.pose(tried, altered), poser.chain(self.within).geometry
+            point = geometry.points(pose.array)[geometry.numbers.get(self.element, 0)] + self.offset
             return moved_point(poser.transform(self.within, pose), point)
 
         values, reached = values.copy(), {} if self.reached is None else self.reached
@@ -70,20 +71,20 @@ class Grip(NamedTuple):
         return dict(reached)
 
 
-def grip_at(poser: CartoonPoser, pose: Pose, point: complex, near_px: float) -> Grip | None:
-    """Whatever is there, by the channels that it offers: a limb's, its own, or its picture's."""
+def grip_at(poser: CartoonPoser, pose: CartoonPose, point: complex, near_px: float) -> CartoonGrip | None:
+    """A grip on the element at `point`, by its own channels, or else its limb's or its picture's."""
     shown = [name for name in poser.body.pictures if poser.opacity(name, pose)]
     name, ids = pick(poser, shown, pose, np.array([point]), near_px)
     if not ids:
         return None
     chain, local = poser.chain(name), moved_point(inverted(poser.transform(name, pose)), point)
-    number = chain.links.numbers[ids[0]]
-    own, offset = chain.elements[number - 1].label, local - chain.links.points(pose.array)[number]
+    number = chain.geometry.numbers[ids[0]]
+    own, offset = chain.elements[number - 1].label, local - chain.geometry.points(pose.array)[number]
     bones = [f"{bone.label}.angle" for bone in limb(poser, name, ids[0])]
-    ways = [Grip(name, ids[0], offset, names) for names in ([f"{own}.x", f"{own}.y"], bones)]
+    ways = [CartoonGrip(name, ids[0], offset, names) for names in ([f"{own}.x", f"{own}.y"], bones)]
     for part in (name, *ancestors(poser.body.pictures, name)):
         turns = [f"{other}.angle" for other in picture_limb(poser, part)]
-        ways += (Grip(name, ids[0], offset, names) for names in ([f"{part}.x", f"{part}.y"], turns))
+        ways += (CartoonGrip(name, ids[0], offset, names) for names in ([f"{part}.x", f"{part}.y"], turns))
     usable = (
         way._replace(channels=[c for c in way.channels if c in poser.index], reached={}) for way in ways
     )
@@ -97,7 +98,7 @@ def _reach(
     place: Callable[[Floats], complex],
     target: complex,
 ) -> dict[str, float]:
-    """`place` gives the grabbed point for any values. The channels change as little as they can."""
+    """The least change of the channels that brings `place(values)`, the grabbed point, to `target`."""
     channels = np.array([poser.index[name] for name in names], np.intp)
     lowest, highest = ranges_of([poser.channels[n] for n in channels])
     is_angle = np.array([name.endswith(".angle") for name in names])

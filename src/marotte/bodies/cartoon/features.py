@@ -1,4 +1,4 @@
-"""How drawn parts, and ready-made eyes and mouths, answer to the face's channels."""
+"""How drawn parts, and ready-made eyes and mouths, follow the face's channels."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ import numpy as np
 
 from marotte.bodies.cartoon.lids import Lids
 from marotte.bodies.cartoon.parts import Element, Role
+from marotte.bodies.facial.feature_values import SIDES
 from marotte.bodies.facial.lips import MIDDLE, unit_opening
-from marotte.bodies.facial.readings import SIDES
 from marotte.picture.curves import between, ellipse, path
 from marotte.picture.drawing import IDENTITY, Box, Group, Node, Path, Shape, Stroke, Transform, hex_color
 from marotte.picture.geometry import combined, middle, placed, size_of
@@ -92,7 +92,7 @@ class DrawnFeature:
         return combined(placed(centre + shift, degrees, across, down), placed(-centre))
 
     def behind(self, shapes: Shapes) -> tuple[Node, ...]:
-        """What a drawing lacks: the curve of a shut eye, and the opening of a mouth."""
+        """Nodes to paint behind the picture: the curve of a shut eye, or the opening of a mouth."""
         if self.role == "mouth":
             return self._opening(shapes)
         if self.role == "eye" or (self.role == "pupil" and not self.is_in_eye):
@@ -100,7 +100,7 @@ class DrawnFeature:
         return ()
 
     def in_front(self, shapes: Shapes) -> tuple[Node, ...]:
-        """Of it and of all that hangs from it."""
+        """Nodes to paint over the picture and all that hangs from it: an eye's lids."""
         shut = min((1 - _openness(shapes, self.side)) / _BLINK, 1)
         # Lids slant as brows do, so that a face with no brows can still scowl or plead.
         inwards = _read(shapes, "browDown", self.side) * (1 - shapes["browInnerUp"])
@@ -117,7 +117,7 @@ class DrawnFeature:
         return _FLAT if is_one_eye and openness < _SHUT else openness
 
     def _looking(self, gaze: complex) -> complex:
-        """A pupil slides along the rim of its eye, and does not leave it."""
+        """A pupil's shift for this gaze, kept within its eye."""
         shift, rim = _scaled(gaze, self.room), self.room * 1.15
         if not gaze or not self.is_in_eye or min(rim.real, rim.imag) <= 0:
             return shift
@@ -134,7 +134,7 @@ class DrawnFeature:
         pen = Stroke(_DARK, (0.3 if is_dot else 0.055) * size.real)
         curve = Shape(path("MQ", [-half - sag / 2, 2 * sag, half - sag / 2]), stroke=pen)
         centre = middle(self.box) + 1j * _LIDS_MEET * size.imag * (not is_dot)
-        return (Group((curve,), placed(centre, 0, 1, 1 / _FLAT)),)  # Which undoes the eye's flattening.
+        return (Group((curve,), placed(centre, 0, 1, 1 / _FLAT)),)  # Undoes the eye's flattening.
 
     def _opening(self, shapes: Shapes) -> tuple[Node, ...]:
         if (gap := _mouth_gap(shapes)) < 0.02:
@@ -155,7 +155,7 @@ class DrawnFeature:
 
 
 def _leaning(feet: complex, turn: complex) -> Transform:
-    """A whole figure sways and bows where a head would turn and nod, with its feet in place."""
+    """The shear and squash of a figure with no head, in place of a turn and a nod. Its feet stay put."""
     if not turn:
         return IDENTITY
     squashed = (1 + 0.04 * turn.imag, 0, -0.12 * turn.real, 1 - 0.08 * turn.imag, feet.real, feet.imag)
@@ -166,8 +166,8 @@ def _scaled(point: complex, by: complex) -> complex:
     return complex(point.real * by.real, point.imag * by.imag)
 
 
-def ready_eye(element: Element, shapes: Shapes, side: str) -> Node:
-    """One unit across, with its brow."""
+def draw_ready_made_eye(element: Element, shapes: Shapes, side: str) -> Node:
+    """The ready-made eye and its brow, one unit across."""
     ink, ball = _ink(element), ellipse(0, 0.5, 0.56)
     gaze, (rise, degrees) = _gaze(shapes) * 0.24, _brow(shapes, side)
     opening = min(_openness(shapes, side) / 1.06, 1.1)
@@ -194,8 +194,8 @@ def _lid(edge_y: float, towards: int) -> Path:
     return path("MQLLZ", [edge - 0.8, edge - 0.12j * towards, edge + 0.8, far + 0.8, far - 0.8])
 
 
-def ready_mouth(element: Element, shapes: Shapes) -> Node:
-    """One unit across at rest, with the lips of the face body."""
+def draw_ready_made_mouth(element: Element, shapes: Shapes) -> Node:
+    """The ready-made mouth, one unit across at rest, with the lips of the face body."""
     upper, lower = unit_opening(shapes)
     opening, depth = between(upper, lower), (lower[MIDDLE] - upper[MIDDLE]).imag
     tongue_y = lower[MIDDLE] - 1j * depth * min(2 * shapes["tongueOut"], 0.5)

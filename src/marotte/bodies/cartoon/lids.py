@@ -47,7 +47,7 @@ class Lids:
     outlines_in_front: tuple[Node, ...]
 
     def drawn(self, shut: float, slant: float) -> tuple[Node, ...]:
-        """`slant` lowers the upper lid's right end, from -1 to 1."""
+        """The lids, `shut` from 0 to 1. `slant` lowers the upper lid's right end, from -1 to 1."""
         left, top, _, _ = self.box
         size, rising = size_of(self.box), max(shut - 0.5, 0) * 2
 
@@ -78,7 +78,10 @@ class Lids:
 
 
 def find_lids(eye: Node, beneath: Iterable[Node], skin_at: complex) -> Lids | None:
-    """None unless it is one eye with a white, on skin. `beneath` is from the front to the back."""
+    """Lids for an eye that has one white and lies on skin, or None.
+
+    `beneath` is from the front to the back.
+    """
     if not (whole := bounds(eye)):
         return None
     for shape, transform, color in solid_fills(eye):
@@ -100,7 +103,7 @@ def find_lids(eye: Node, beneath: Iterable[Node], skin_at: complex) -> Lids | No
 
 
 def _shapes(node: Node, transform: Transform) -> Iterator[Group]:
-    """Each alone and placed, in painting order."""
+    """Each shape in a group of its own with its whole transform, in painting order."""
     if isinstance(node, Shape):
         yield Group((node,), transform)
     elif isinstance(node, Group) and node.opacity > 0:
@@ -118,15 +121,19 @@ def _is_outline(node: Node, white: Box) -> bool:
 
 def _is_skin(node: Node, point: complex, white: Box) -> bool:
     box = bounds(node)
-    return box is not None and size_of(box).real >= 1.5 * size_of(white).real and _turns(node, point) != 0
+    return (
+        box is not None
+        and size_of(box).real >= 1.5 * size_of(white).real
+        and _winding_number(node, point) != 0
+    )
 
 
 def _covers(node: Node, point: complex) -> bool:
-    """A ring does not, whichever its fill rule."""
-    return _turns(node, point) % 2 == 1
+    """Whether it is filled at the point by the even-odd rule, so that a ring's hole never counts."""
+    return _winding_number(node, point) % 2 == 1
 
 
-def _turns(node: Node, point: complex) -> int:
-    """How often its filled lines wind round the point."""
+def _winding_number(node: Node, point: complex) -> int:
+    """The winding number of its filled lines round the point."""
     spokes = (np.append(line, line[0]) - point for line, is_filled in outlines(node) if is_filled)
     return round(float(sum(np.angle(each[1:] * each[:-1].conj()).sum() for each in spokes)) / (2 * np.pi))

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from marotte.bodies.cartoon.features import ready_eye, ready_mouth
+from marotte.bodies.cartoon.features import draw_ready_made_eye, draw_ready_made_mouth
 from marotte.bodies.cartoon.parts import INK, Element
-from marotte.bodies.cartoon.paths import blend_ends, pressed, read_path, through
+from marotte.bodies.cartoon.paths import blend_ends, pressure_outline, read_path, through
 from marotte.formats.faces.arkit import FACE_VALUES
 from marotte.motion.channel import Floats
 from marotte.picture.art import Art
@@ -14,7 +14,7 @@ from marotte.picture.geometry import middle, placed
 LETTER_PX = 60.0  # How high a letter is that stands in a symbol's place.
 
 
-class Pose:
+class CartoonPose:
     """One frame, as a cartoon's parts read it."""
 
     def __init__(self, values: Floats, index: Mapping[str, int]) -> None:
@@ -38,12 +38,12 @@ class Pose:
 
 
 def mark_drawer(
-    element: Element, art: Art, symbol: Callable[[str, Pose], Node | None], side: str
-) -> Callable[[Pose], Node]:
-    """`symbol` gives None for a name that is a letter of the library."""
+    element: Element, art: Art, symbol: Callable[[str, CartoonPose], Node | None], side: str
+) -> Callable[[CartoonPose], Node]:
+    """A function that draws the element. `symbol` returns None for a name that is a single letter."""
     ink = hex_color(element.color or INK)
 
-    def shown(pose: Pose) -> str:
+    def shown(pose: CartoonPose) -> str:
         return (
             element.all_shown[round(pose.get(f"{element.label}.which", 0))]
             if element.offers
@@ -65,20 +65,20 @@ def mark_drawer(
             centred = Group((image,), placed(-middle(image.box)))
             return lambda _: centred
         case "eye":
-            return lambda pose: ready_eye(element, pose.shapes(), side)
+            return lambda pose: draw_ready_made_eye(element, pose.shapes(), side)
         case "mouth":
-            return lambda pose: ready_mouth(element, pose.shapes())
+            return lambda pose: draw_ready_made_mouth(element, pose.shapes())
     return _path_drawer(element)
 
 
-def _path_drawer(element: Element) -> Callable[[Pose], Node]:
+def _path_drawer(element: Element) -> Callable[[CartoonPose], Node]:
     first = read_path(element.path)
     drawn = _painted(element, first)
     if "blend" not in element.offers:
         return lambda _: drawn
     ours, theirs = blend_ends(first, read_path(element.second))
 
-    def blended(pose: Pose) -> Node:
+    def blended(pose: CartoonPose) -> Node:
         part = pose[f"{element.label}.blend"]
         return (
             _painted(element, through(ours + (theirs - ours) * part, first.verbs[-1] == "Z"))
@@ -95,5 +95,5 @@ def _painted(element: Element, shape: Path) -> Node:
         return Shape(shape, fill)
     if not element.pressures:
         return Shape(shape, fill, Stroke(hex_color(element.color), element.width))
-    line = Shape(pressed(shape, element.pressures, element.width), hex_color(element.color))
+    line = Shape(pressure_outline(shape, element.pressures, element.width), hex_color(element.color))
     return Group((Shape(shape, fill), line)) if fill else line

@@ -22,7 +22,7 @@ class Smile:
     sag: float  # How far its middle is drawn below its corners.
 
     def bent(self, mouth: Node, shapes: Mapping[str, float]) -> Node:
-        """A frown first undoes the smile that it was drawn with, and a smile the frown."""
+        """The mouth, bent. A frown first undoes any smile that it was drawn with, and a smile any frown."""
         up, down = (_RISE * self.width + max(way * self.sag, 0) for way in (-1, 1))
         left, right = (
             up * shapes[f"mouthSmile{s}"] - down * shapes[f"mouthFrown{s}"] for s in ("Left", "Right")
@@ -39,7 +39,7 @@ class Smile:
 
 
 def smile_of(mouth: Node, box: Box) -> Smile | None:
-    """None for one that is an image, or is too tall to be just a mouth."""
+    """How to bend this mouth. None if it has an image, or is too tall to be just a mouth."""
     size, middle_x = size_of(box), middle(box).real
     if _has_image(mouth) or size.imag >= 0.6 * size.real:
         return None
@@ -72,7 +72,7 @@ def _bent(node: Node, outer: Transform, bend: Callable[[Curve], Curve]) -> Node:
 
 @lru_cache(maxsize=256)
 def _lines(path: Path) -> list[tuple[Curve, bool]]:
-    """With whether each is closed."""
+    """The path as finely divided polylines, each with whether it is closed."""
     return [
         (_divided(line, np.abs(line - line[0]).max()), bool(line[0] == line[-1])) for line in polylines(path)
     ]

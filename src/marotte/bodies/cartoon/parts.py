@@ -100,7 +100,7 @@ class Element:
         require("blend" not in self.offers or has_both, "offers has 'blend', which needs a second path")
 
     def copy_as(self, new_id: int) -> "Element":
-        """Without checking it again, since a picture may have thousands of insertions."""
+        """A copy with another id. It skips the checks, since a picture may have thousands of insertions."""
         twin = copy(self)
         vars(twin)["id"] = new_id
         return twin

@@ -1,4 +1,4 @@
-"""Paths as a cartoon's file spells them, and as a hand draws them."""
+"""Reads and writes a cartoon's path text, and makes paths of freehand strokes."""
 
 import re
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ def path_text(shape: Path) -> str:
 
 
 def freehand(points: Curve, tolerance_px: float) -> tuple[Path, list[int]]:
-    """A smooth path near the points, which keeps their corners, and those of them that it goes through."""
+    """A smooth path near the points that keeps corners, and the indices of those that it goes through."""
     kept = _simplified(points, tolerance_px)
     if len(kept) < 2 or (len(kept) == 2 and points[kept[0]] == points[kept[1]]):
         return path("ML", [points[0], points[0] + 0.1]), [0, 0]
@@ -61,7 +61,7 @@ def freehand(points: Curve, tolerance_px: float) -> tuple[Path, list[int]]:
 
 
 def _simplified(points: Curve, tolerance_px: float) -> list[int]:
-    """Ramer, Douglas and Peucker's method."""
+    """The indices of the points that Ramer-Douglas-Peucker simplification keeps."""
     kept, spans = {0, len(points) - 1}, [(0, len(points) - 1)]
     while spans:
         first, last = spans.pop()
@@ -73,13 +73,13 @@ def _simplified(points: Curve, tolerance_px: float) -> list[int]:
 
 
 def distances_to(points: Curve | complex, starts: Curve | complex, ends: Curve | complex) -> Floats:
-    """From points to straight segments."""
+    """The distances from points to straight segments."""
     along = np.asarray(ends - starts)
     part = np.clip(((points - starts) * along.conjugate()).real / (np.abs(along) ** 2 + 1e-12), 0, 1)
     return np.asarray(np.abs(points - starts - part * along), float)
 
 
-def pressed(shape: Path, pressures: Sequence[float], width: float) -> Path:
+def pressure_outline(shape: Path, pressures: Sequence[float], width: float) -> Path:
     """The outline of a stroke that is `width` wide at half pressure."""
     outlines = []
     for line in polylines(shape):
@@ -102,9 +102,9 @@ def pressed(shape: Path, pressures: Sequence[float], width: float) -> Path:
 
 
 def blend_ends(first: Path, second: Path) -> tuple[Curve, Curve]:
-    """Both as the same number of points, matched so that they travel least."""
+    """Both paths as BLEND_POINTS points, matched so that a blend moves them least."""
     is_closed = first.verbs.endswith("Z")
-    ours, theirs = (_evenly(np.concatenate(polylines(each)), is_closed) for each in (first, second))
+    ours, theirs = (_resampled(np.concatenate(polylines(each)), is_closed) for each in (first, second))
     starts = range(BLEND_POINTS if is_closed else 1)
     ways = [np.roll(way, start) for way in (theirs, theirs[::-1]) for start in starts]
     return ours, min(ways, key=lambda way: float((np.abs(way - ours) ** 2).sum()))
@@ -116,7 +116,7 @@ def through(points: Curve, is_closed: bool) -> Path:
     return path("M" + "C" * (len(points) - 1), points_of(loop(points, (0, len(points) - 1)))[:-3])
 
 
-def _evenly(line: Curve, is_closed: bool) -> Curve:
+def _resampled(line: Curve, is_closed: bool) -> Curve:
     line = np.append(line, line[:is_closed])
     lengths = np.append(0, np.abs(np.diff(line)).cumsum())
     wanted = np.linspace(0, lengths[-1], BLEND_POINTS, endpoint=not is_closed)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from marotte.bodies.cartoon.marks import Pose
+from marotte.bodies.cartoon.marks import CartoonPose
 from marotte.bodies.cartoon.parts import Element
 from marotte.bodies.cartoon.paths import distances_to
 from marotte.bodies.cartoon.poser import CartoonPoser
@@ -20,12 +20,12 @@ _GRID = 100
 _MOST_CORNERS = 200
 
 
-def element_outlines(poser: CartoonPoser, name: str, pose: Pose) -> Iterator[tuple[Element, Outline]]:
+def element_outlines(poser: CartoonPoser, name: str, pose: CartoonPose) -> Iterator[tuple[Element, Outline]]:
     """Of a picture or a symbol, from the back. Insertions are left out."""
     chain, transform = poser.chain(name), poser.transform(name, pose)
-    points = chain.links.points(pose.array).tolist()
+    points = chain.geometry.points(pose.array).tolist()
     for number, element in enumerate(chain.elements, 1):
-        start, end = points[chain.links.spots[number]], points[number]
+        start, end = points[chain.geometry.spots[number]], points[number]
         if element.id < 0:
             continue
         bow = (start + end) / 2 + 2j * element.bend * (end - start)
@@ -34,11 +34,12 @@ def element_outlines(poser: CartoonPoser, name: str, pose: Pose) -> Iterator[tup
 
 
 def pick(
-    poser: CartoonPoser, names: list[str], pose: Pose, points: Curve, near_px: float
+    poser: CartoonPoser, names: list[str], pose: CartoonPose, points: Curve, near_px: float
 ) -> tuple[str, list[int]]:
-    """One point is a click, for the front element there. More are a lasso.
+    """The picture's name and the ids picked.
 
-    That takes what it encloses, in the picture that has most, or else the image of which it has most.
+    One point is a click, for the front element there. More are a lasso, which takes what it encloses in the
+    picture that has most, or else the image that it covers most.
     """
     best: tuple[float, str, list[int]] = 0, "", []
     for name in reversed(names):
@@ -59,8 +60,10 @@ def pick(
     return best[1:]
 
 
-def pick_area(poser: CartoonPoser, names: list[str], pose: Pose, point: complex) -> tuple[str, list[int]]:
-    """The smallest shape round a point, filled or not. Of a run of lines, the last has the fill."""
+def pick_area(
+    poser: CartoonPoser, names: list[str], pose: CartoonPose, point: complex
+) -> tuple[str, list[int]]:
+    """The smallest closed shape round a point, filled or not. For a run of lines, its last line."""
     found: list[tuple[float, str, list[int]]] = []
     for name in names:
         run: list[Curve] = []
@@ -76,7 +79,7 @@ def pick_area(poser: CartoonPoser, names: list[str], pose: Pose, point: complex)
 
 
 def _seen_points(image: Image, outline: Outline) -> Curve:
-    """A grid of them over the sheet, where the image is not transparent."""
+    """A grid of points on the sheet, where the image is opaque."""
     corner, right, _, below, _ = outline[0][0]
     height, width, _ = image.pixels.shape
     rows, columns = np.nonzero(

@@ -11,10 +11,10 @@ from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.chain import Chain, ChainPoints, Drawer
 from marotte.bodies.cartoon.features import DrawnFeature
 from marotte.bodies.cartoon.lids import Lids, find_lids
-from marotte.bodies.cartoon.marks import Pose, mark_drawer
+from marotte.bodies.cartoon.marks import CartoonPose, mark_drawer
 from marotte.bodies.cartoon.mouth_bending import Smile, smile_of
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Picture
-from marotte.bodies.facial.readings import side_of
+from marotte.bodies.facial.feature_values import side_of
 from marotte.bodies.posers import Grip, Poser
 from marotte.motion.channel import Floats, index_of, ranges_of, rests_of
 from marotte.picture.art import Art
@@ -35,15 +35,15 @@ class CartoonPoser(Poser):
         self._chains: dict[str, Chain] = {}
         self._inserted: dict[str, list[str]] = {}
         self._altered: Sequence[str] = ()
-        self._drawn: dict[str, tuple[Pose, Group]] = {}
-        self._figures: dict[str, tuple[object, Group]] = {}
+        self._drawn: dict[str, tuple[CartoonPose, Group]] = {}
+        self._picture_groups: dict[str, tuple[object, Group]] = {}
         self._features = self._find_features()
         self._smiles = self._find_smiles()
-        # Each eye that has lids, by the last of its pictures, which is what they are painted over.
-        self._lidded = {self._family(name)[-1]: name for name, f in self._features.items() if f.lids}
+        # Each eye that has lids, by the last of its pictures, after which the lids are painted.
+        self._lids_after = {self._family(name)[-1]: name for name, f in self._features.items() if f.lids}
 
-    def pose(self, values: Floats, altered: Sequence[str] = ()) -> Pose:
-        """`altered` are names of alterations, in the order performed."""
+    def pose(self, values: Floats, altered: Sequence[str] = ()) -> CartoonPose:
+        """Takes up the alterations, named in the order performed, and clips the values to their ranges."""
         if altered is not self._altered:
             self._altered, inserted = altered, defaultdict(list)
             for name in filter(self.body.alterations.__contains__, altered):
@@ -53,19 +53,19 @@ class CartoonPoser(Poser):
                     self._chains.pop(picture, None)
                     self._drawn.pop(picture, None)
             self._inserted = dict(inserted)
-        return Pose(np.clip(values, self._minima, self._maxima), self.index)
+        return CartoonPose(np.clip(values, self._minima, self._maxima), self.index)
 
     def draw(self, values: Floats, altered: Sequence[str] = ()) -> Drawing:
         pose = self.pose(values, altered)
         transforms: dict[str, Transform] = {}
-        figures = []
+        groups = []
         for name in self.body.pictures:
-            figures.append(self._figure(name, pose, transforms))
-            if (eye := self._lidded.get(name)) and (lids := self._features[eye].in_front(pose.shapes())):
-                figures.append(
+            groups.append(self._picture_group(name, pose, transforms))
+            if (eye := self._lids_after.get(name)) and (lids := self._features[eye].in_front(pose.shapes())):
+                groups.append(
                     Group(lids, self.transform(eye, pose, transforms), None, self.opacity(eye, pose))
                 )
-        return Drawing(Group(tuple(filter(None, figures))), self.body.sheet)
+        return Drawing(Group(tuple(filter(None, groups))), self.body.sheet)
 
     def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:
         from marotte.bodies.cartoon.drag_solver import grip_at
@@ -78,19 +78,19 @@ class CartoonPoser(Poser):
         return Group(drawing.root.children[-1:])
 
     def chain(self, name: str) -> Chain:
-        """Of a picture, with what has been inserted in it, or of a symbol."""
+        """The compiled chain of a symbol, or of a picture with its insertions."""
         if name not in self._chains:
             self._chains[name] = Chain(self._elements(name), self.index, self._drawer)
         return self._chains[name]
 
-    def drawn(self, name: str, pose: Pose) -> Group:
+    def drawn(self, name: str, pose: CartoonPose) -> Group:
         """A picture or a symbol, about its origin. It is the same object until something in it moves."""
         chain, before = self.chain(name), self._drawn.get(name)
         if not before or (chain.is_moving and before[0] is not pose and before[0].values != pose.values):
             before = self._drawn[name] = pose, chain.draw(pose)
         return before[1]
 
-    def transform(self, name: str, pose: Pose, known: dict[str, Transform] | None = None) -> Transform:
+    def transform(self, name: str, pose: CartoonPose, known: dict[str, Transform] | None = None) -> Transform:
         """From a picture's or a symbol's own coordinates to the sheet's."""
         if name in self.body.symbols:
             return placed(chain_origin(self.body, name))
@@ -98,12 +98,12 @@ class CartoonPoser(Poser):
             self._motion(name, pose, {} if known is None else known), placed(chain_origin(self.body, name))
         )
 
-    def opacity(self, name: str, pose: Pose) -> float:
+    def opacity(self, name: str, pose: CartoonPose) -> float:
         picture = self.body.pictures[name]
         own = pose.get(f"{name}.opacity", 1) * round(pose.get(f"{name}.shown", not picture.hidden))
         return own * self.opacity(picture.parent, pose) if picture.parent else own
 
-    def _figure(self, name: str, pose: Pose, known: dict[str, Transform]) -> Group | None:
+    def _picture_group(self, name: str, pose: CartoonPose, known: dict[str, Transform]) -> Group | None:
         if not (opacity := self.opacity(name, pose)):
             return None
         behind = self._features[name].behind(pose.shapes()) if name in self._features else ()
@@ -111,21 +111,21 @@ class CartoonPoser(Poser):
         if smile := self._smiles.get(name):
             nodes = tuple(smile.bent(node, pose.shapes()) for node in nodes)
         parts = nodes, self.transform(name, pose, known), None, opacity
-        if name not in self._figures or self._figures[name][0] != parts:
-            self._figures[name] = parts, Group(*parts)
-        return self._figures[name][1]
+        if name not in self._picture_groups or self._picture_groups[name][0] != parts:
+            self._picture_groups[name] = parts, Group(*parts)
+        return self._picture_groups[name][1]
 
-    def _motion(self, name: str, pose: Pose, known: dict[str, Transform]) -> Transform:
-        """How the sheet moves under a picture, with all that it hangs from."""
+    def _motion(self, name: str, pose: CartoonPose, known: dict[str, Transform]) -> Transform:
+        """A picture's transform on the sheet from its rest, with its parents'. `known` caches the results."""
         if name in known or not name:
             return known.get(name, IDENTITY)
         picture, motion = self.body.pictures[name], self._motion(self.body.pictures[name].parent, pose, known)
         origin, pivot = complex(*picture.origin), complex(*picture.pivot)
         if picture.parent and picture.pin is not None:
-            links = self.chain(picture.parent).links
-            number = links.numbers.get(picture.pin, 0)
+            geometry = self.chain(picture.parent).geometry
+            number = geometry.numbers.get(picture.pin, 0)
             motion = combined(
-                motion, placed(complex(links.points(pose.array)[number] - links.points()[number]))
+                motion, placed(complex(geometry.points(pose.array)[number] - geometry.points()[number]))
             )
         if picture.offers:
             shift, size = pose.offset(name) + pose.offset(f"{name}.origin"), pose.get(f"{name}.scale", 1)
@@ -153,11 +153,11 @@ class CartoonPoser(Poser):
         is_moving = element.kind in ("eye", "mouth") or any(self.chain(name).is_moving for name in symbols)
         return mark_drawer(element, self.art, self._symbol, self._sides.get(element.id, "")), is_moving
 
-    def _symbol(self, name: str, pose: Pose) -> Node | None:
+    def _symbol(self, name: str, pose: CartoonPose) -> Node | None:
         return self.drawn(name, pose) if name in self.body.symbols else None
 
     def _find_features(self) -> dict[str, DrawnFeature]:
-        pictures, rest = self.body.pictures, Pose(self.rest, self.index)
+        pictures, rest = self.body.pictures, CartoonPose(self.rest, self.index)
         roles = {name: picture.role for name, picture in pictures.items() if picture.role not in ("", "arm")}
         boxes = {name: box for name in roles if (box := self._family_box(name, rest))}
         paired = [box for name, box in boxes.items() if roles[name] in ("eye", "pupil", "brow")]
@@ -188,8 +188,11 @@ class CartoonPoser(Poser):
         return features
 
     def _find_smiles(self) -> dict[str, Smile | None]:
-        """A mouth that is in several parts, or has motion of its own, keeps its shape."""
-        rest, roles = Pose(self.rest, self.index), {feature.role for feature in self._features.values()}
+        """How to bend each mouth. One that is in several parts, or has motion of its own, is not bent."""
+        rest, roles = (
+            CartoonPose(self.rest, self.index),
+            {feature.role for feature in self._features.values()},
+        )
         return {
             name: smile_of(self.drawn(name, rest), feature.box)
             for name, feature in self._features.items()
@@ -197,7 +200,7 @@ class CartoonPoser(Poser):
             if self._family(name) == [name] and not self.chain(name).is_moving
         }
 
-    def _lids(self, eye: str, rest: Pose, skin_at: complex) -> Lids | None:
+    def _lids(self, eye: str, rest: CartoonPose, skin_at: complex) -> Lids | None:
         origin, names = chain_origin(self.body, eye), [n for n in self.body.pictures if self.opacity(n, rest)]
 
         def lying(name: str) -> Group:
@@ -211,8 +214,8 @@ class CartoonPoser(Poser):
         """A picture and all that hang from it, from the back."""
         return [n for n in self.body.pictures if name in (n, *ancestors(self.body.pictures, n))]
 
-    def _family_box(self, name: str, rest: Pose) -> Box | None:
-        """On the sheet."""
+    def _family_box(self, name: str, rest: CartoonPose) -> Box | None:
+        """The box of a picture and all that hang from it, on the sheet."""
         family = self._family(name)
         boxes = [
             box for n in family if (box := bounds(self.drawn(n, rest), placed(chain_origin(self.body, n))))
@@ -221,12 +224,12 @@ class CartoonPoser(Poser):
 
 
 def chain_origin(body: CartoonBody, name: str) -> complex:
-    """At rest. A symbol is drawn in the middle of the sheet."""
+    """A chain's origin on the sheet, at rest. A symbol's is the middle of the sheet."""
     return complex(*body.pictures[name].origin) if name in body.pictures else middle(body.sheet)
 
 
 def ancestors(pictures: dict[str, Picture], name: str) -> list[str]:
-    """The nearest first."""
+    """The pictures that it hangs from, the nearest first."""
     parent = pictures[name].parent
     return [parent, *ancestors(pictures, parent)] if parent else []
 

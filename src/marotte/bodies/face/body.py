@@ -102,7 +102,7 @@ class FaceBody(Settings, Body, frozen=True, tag="face"):
         return form_of(FaceBody(self.look, **vars(look_of(self))), reset_to=LOOKS[self.look])
 
     def with_settings(self, settings: Mapping[str, SettingValue]) -> Self:
-        """None, or the preset's own value, removes an override."""
+        """A copy with these settings. None, or the preset's own value, removes an override."""
         body = super().with_settings(settings)
         preset = vars(LOOKS[body.look])
         same = [

@@ -8,7 +8,7 @@ from marotte.bodies.face.eyes import EYE_CENTRE, eye_centre
 from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import palette_of
-from marotte.bodies.facial.readings import Brow
+from marotte.bodies.facial.feature_values import Brow
 from marotte.picture.curves import Curve, curve, loop, normals
 from marotte.picture.drawing import Group, Shape
 from marotte.picture.paints import faded, linear
@@ -25,7 +25,7 @@ _SMILE = curve((0, -8), (0, -9), (0, -8), (0, -5), (0, -2), (0, 1))
 
 
 def _placed(points: Curve, look: Look) -> Curve:
-    """Over the eye, wherever the look has put that."""
+    """A brow's points, moved and scaled to the look's eye."""
     across = eye_centre(look).real + (points.real - EYE_CENTRE.real) * look.eye_size**0.4
     placed: Curve = across + 1j * (points.imag + 42 * (1 - look.eye_size))
     return placed

@@ -66,7 +66,7 @@ def _stripes(colors: Palette) -> Parts:
 
 
 def _scarf(colors: Palette) -> Parts:
-    """On bare shoulders."""
+    """A scarf on bare shoulders."""
     yield from _trunk(colors.skin_light, colors.skin, colors.skin_shade)
     yield Shape(ellipse(600j, 132, 236), linear(380j, 520j, (0, colors.pale_fur_shade), (1, colors.pale_fur)))
     cloth = radial(

@@ -11,7 +11,7 @@ from marotte.bodies.face.hair import STYLES
 from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.facial.readings import Brow
+from marotte.bodies.facial.feature_values import Brow
 from marotte.picture.curves import axes, crescents, curve, ellipse, joined, loop, ribbon, slab
 from marotte.picture.drawing import Group, Shape, Stroke
 from marotte.picture.paints import faded, glow, linear, radial
@@ -92,7 +92,7 @@ def _ear(look: Look) -> Parts:
 
 
 def droop_degrees(brow: Brow) -> float:
-    """Ears prick up in surprise, flatten in anger and sink in sorrow."""
+    """How far an animal's ear droops: down with worry or anger, and up with surprise."""
     worry = brow.inner_up * (1 - brow.outer_up)
     return min(48 * worry + 26 * brow.down + 14 * brow.sneer - 17 * brow.outer_up - 6 * brow.smile, 58)
 

@@ -10,8 +10,8 @@ from marotte.bodies.face.head import knots
 from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import palette_of
+from marotte.bodies.facial.feature_values import Cheek
 from marotte.bodies.facial.lips import MIDDLE, Lips
-from marotte.bodies.facial.readings import Cheek
 from marotte.picture.curves import crescents, curve, ellipse, joined, loop, path, points_of, resampled, slab
 from marotte.picture.drawing import Group, Path, Shape, Stroke
 from marotte.picture.paints import faded, linear
@@ -44,7 +44,7 @@ def draw_glasses(view: HeadProjection, look: Look) -> Group:
 
 @lru_cache(maxsize=16)
 def draw_beard(outline: Path, look: Look) -> Group:
-    """It keeps to the jaw and leaves the mouth clear, so that the lips can still be read."""
+    """A beard along the jaw. It leaves the mouth clear, so that the lips can still be read."""
     colors, jaw = palette_of(look), knots(outline)[_BEARD_KNOTS]
     rays = jaw - (jaw[1] + jaw[-2]) / 2 - 40j
     rays /= np.abs(rays)
@@ -69,7 +69,7 @@ def draw_beard(outline: Path, look: Look) -> Group:
 
 
 def draw_moustache(lips: Lips, view: HeadProjection, look: Look) -> Shape:
-    """It rides on the upper lip."""
+    """A moustache that follows the upper lip."""
     colors, halves = palette_of(look), []
     for side in (1, -1):
         lower = lips.top[MIDDLE + side * np.array([7, 4, 2, 1, 0])] - 1j

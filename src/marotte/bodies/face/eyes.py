@@ -9,7 +9,7 @@ from marotte.bodies.face import palette
 from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
-from marotte.bodies.facial.readings import Eye
+from marotte.bodies.facial.feature_values import Eye
 from marotte.motion.easing import smoothstep
 from marotte.picture.curves import Curve, axes, between, crescents, curve, ellipse, joined, normals, path
 from marotte.picture.drawing import Group, Shape, Transform
@@ -66,7 +66,7 @@ def eye_centre(look: Look) -> complex:
 
 
 def on_head(flat: Curve, side: int, view: HeadProjection, look: Look) -> Curve:
-    """Points drawn about the eye's centre, in their place."""
+    """Projects points that are drawn about the eye's centre onto the head."""
     return view.on_face(mirrored(flat * look.eye_size + eye_centre(look), side))
 
 
@@ -121,7 +121,7 @@ def lids(eye: Eye) -> tuple[Curve, Curve, Curve]:
     down = eye.gaze.imag
     droop = (13 if down > 0 else 7) * down + 8 * eye.squint + 3 * eye.cheek - 15 * eye.wide
     slant = 19 * eye.scowl * (1 - 0.6 * eye.worry) * _INNER + eye.worry * (9 * _OUTER - 3 * _INNER)
-    # A rising cheek lowers the outer corner, which makes the eye merry and not sly.
+    # A rising cheek lowers the outer corner, as in a true smile.
     tilt = 11 * eye.cheek * (1 - eye.scowl) * _CORNER
     upper = _UPPER + 1j * (droop * _ARCH + slant + tilt)
     rise = eye.cheek * _CHEEK_RISE + 27 * eye.squint * (1 - eye.cheek) * _ARCH
@@ -159,7 +159,7 @@ def _lashes(upper: Curve, liner: Curve, eye: Eye) -> Curve:
 
 
 def iris_places(eye: Eye, view: HeadProjection, look: Look) -> tuple[Transform, Transform]:
-    """Where the unit disc goes for the iris, and for the lights in it, which lag behind the gaze."""
+    """The transforms of the unit disc for the iris, and for its catchlights, which lag behind the gaze."""
     size = look.eye_size
     gaze = size * complex(eye.gaze.real * GAZE_REACH.real, eye.gaze.imag * GAZE_REACH.imag)
     # Set slightly towards the nose, or wide-set eyes seem to look past the viewer.

@@ -16,14 +16,14 @@ from marotte.bodies.face.look import Look
 from marotte.bodies.face.mouth import draw_mouth
 from marotte.bodies.face.neck import NECK_PIVOT, draw_neck
 from marotte.bodies.face.nose import draw_nose
-from marotte.bodies.facial.lips import JAW_DROP
-from marotte.bodies.facial.readings import (
+from marotte.bodies.facial.feature_values import (
     SIDES,
     read_brow,
     read_cheek,
     read_eye,
     read_mouth,
 )
+from marotte.bodies.facial.lips import JAW_DROP
 from marotte.picture.curves import axes
 from marotte.picture.drawing import Box, Group, Shape
 
@@ -74,7 +74,7 @@ class _Head:
         if look.glasses != "none":
             yield extras.draw_glasses(view, look)
         yield self.front_hair
-        # Over the fringe and the glasses, so that a brow always reads.
+        # Over the fringe and the glasses, so that a brow is always seen.
         yield from (
             (robot_features.draw_jointed_brow if is_metal else draw_brow)(brow, view, look)
             for brow in self.brows
@@ -135,7 +135,7 @@ def figure_box(look: Look) -> Box:
 
 
 def head_box(look: Look) -> Box:
-    """From the crown to the dropped chin. Tall hair, the tips of ears and an antenna are cut off."""
+    """The box from the crown to the dropped chin. Tall hair, the tips of ears and an antenna are cut off."""
     half_width = 270 * look.head_width
     top = min(-250 - STYLES[look.hair].depth / 2, _ear_top(look) + 70)
     return -half_width, _stretched(top, look), half_width, _stretched(CHIN.imag + 0.8 * JAW_DROP, look)

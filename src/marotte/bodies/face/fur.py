@@ -9,8 +9,8 @@ from marotte.bodies.face.head_projection import HeadProjection, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.nose import SNOUT_JUT
 from marotte.bodies.face.palette import palette_of
+from marotte.bodies.facial.feature_values import Cheek, Jaw
 from marotte.bodies.facial.lips import jaw_travel
-from marotte.bodies.facial.readings import Cheek, Jaw
 from marotte.picture.curves import curve, joined, loop
 from marotte.picture.drawing import Group, Path, Shape
 from marotte.picture.paints import faded, glow, radial
@@ -27,7 +27,7 @@ _TOPKNOT = curve((-52, 16), (-50, -22), (-24, -8), (-6, -46), (10, -12), (42, -3
 
 @lru_cache(maxsize=16)
 def draw_coat(outline: Path, jaw: Jaw, left: Cheek, right: Cheek, view: HeadProjection, look: Look) -> Group:
-    """It lies over the skin, and juts out beyond the head's outline."""
+    """The mask, ruffs and topknot. They lie over the skin, and jut out beyond the head's outline."""
     colors, edge = palette_of(look), knots(outline)
     halves = []
     for cheek in (left, right):

@@ -23,7 +23,7 @@ _SKULL_HEIGHT = 228.0
 
 class HairStyle(NamedTuple):
     build: Callable[[Palette], Hairdo]
-    depth: float  # Over the skull, where an animal's ears have to clear it.
+    depth: float  # Its thickness over the skull, which an animal's ears must clear.
     top: float
     pile: float = 0  # How much higher than `depth` it stands in the middle.
 
@@ -54,14 +54,14 @@ def crown_height(look: Look) -> float:
 
 
 def crown(brows_raised: float, view: HeadProjection, look: Look) -> complex:
-    """Where something that stands on the head comes out of its hair."""
+    """The top of the hair, where an antenna comes out."""
     lift = SCALP_LIFT * brows_raised * (look.hair != "none")
     depth = 40 - STYLES[look.hair].pile / 2  # A pile of hair sits farther back.
     return -1j * (crown_height(look) * view.shortening + lift) + depth * view.parallax
 
 
 @lru_cache(maxsize=16)
-def _reliefs(look: Look) -> tuple[DepthShapes, ...]:
+def _depth_shapes(look: Look) -> tuple[DepthShapes, ...]:
     colors = palette_of(look)
     front, hairline, back, back_hangs = STYLES[look.hair].build(colors)
     shadow = Shape(path(hairline.verbs, points_of(hairline) + 13j), faded(colors.skin_deep, 0.22))
@@ -71,7 +71,7 @@ def _reliefs(look: Look) -> tuple[DepthShapes, ...]:
 
 @lru_cache(maxsize=16)
 def _turned(view: HeadProjection, look: Look) -> tuple[Group, ...]:
-    return tuple(relief.draw(view) for relief in _reliefs(look))
+    return tuple(layer.draw(view) for layer in _depth_shapes(look))
 
 
 @lru_cache(maxsize=16)

@@ -75,7 +75,7 @@ def crown_paint(colors: Palette) -> Paint:
 
 
 class DepthShapes:
-    """Fixed shapes whose every point has a depth, so that one sum turns them all."""
+    """Fixed shapes with a depth for each point, which are shifted by it as the head turns."""
 
     def __init__(self, shapes: list[Shape], depth_at: Callable[[Curve], Floats]) -> None:
         self._shapes = shapes

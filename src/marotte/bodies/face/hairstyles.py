@@ -84,16 +84,16 @@ def curls(colors: Palette) -> Hairdo:
     innermost = curve(
         (-190, -70), (-178, -136), (-116, -182), (0, -194), (116, -182), (178, -136), (190, -70)
     )
-    plain, chance = _capped(colors, [], []), np.random.default_rng(3)
+    plain, random = _capped(colors, [], []), np.random.default_rng(3)
     front, rows = plain.front[:1], []
     for share, count, radius in ((0, 19, 35), (0.36, 18, 29), (0.7, 17, 27), (1, 18, 24)):
         along = np.linspace(0, 1, count)
         centres = resampled(outermost + share * (innermost - outermost), along)
-        centres += chance.uniform(-5, 5, count) + 1j * chance.uniform(-5, 5, count)
+        centres += random.uniform(-5, 5, count) + 1j * random.uniform(-5, 5, count)
         # They are clipped shorter towards the ears.
-        radii = radius * (0.5 + 0.5 * np.sin(np.pi * along) ** 0.5) * chance.uniform(0.9, 1.1, count)
+        radii = radius * (0.5 + 0.5 * np.sin(np.pi * along) ** 0.5) * random.uniform(0.9, 1.1, count)
         row = list(
-            zip(centres.tolist(), radii.tolist(), chance.uniform(-0.9, 0.3, count).tolist(), strict=True)
+            zip(centres.tolist(), radii.tolist(), random.uniform(-0.9, 0.3, count).tolist(), strict=True)
         )
         rows.append(joined(ellipse(centre, size, size) for centre, size, _ in row))
         front.append(Shape(rows[-1], crown_paint(colors)))

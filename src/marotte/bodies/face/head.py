@@ -7,8 +7,8 @@ import numpy as np
 from marotte.bodies.face.head_projection import HeadProjection, both_sides, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
+from marotte.bodies.facial.feature_values import Cheek, Jaw
 from marotte.bodies.facial.lips import jaw_travel
-from marotte.bodies.facial.readings import Cheek, Jaw
 from marotte.picture.curves import Curve, curve, ellipse, joined, loop, points_of
 from marotte.picture.drawing import Group, Path, Shape, Stroke
 from marotte.picture.paints import faded, glow, radial
@@ -69,7 +69,7 @@ def knots(outline: Path) -> Curve:
 
 
 def kept_inside(points: Curve, outline: Path, view: HeadProjection) -> Curve:
-    """Points that near the head's edge, softly squeezed so that they never reach it."""
+    """The points, with those near the head's edge softly squeezed so that they never reach it."""
     middle = view.on_face(60j)
     edge, rays = knots(outline) - middle, points - middle
     share = np.abs(rays) / np.interp(np.angle(rays), np.angle(edge), np.abs(edge), period=2 * np.pi)

@@ -1,7 +1,7 @@
 """The head's turn: where a point drawn on the front view lands after yaw and pitch.
 
-The origin lies between the eyes, the face is 400 wide, and depth runs towards the viewer. As in drawn
-animation the turn is cheated: it is a warp that never folds over, so nothing needs hiding or reordering.
+The origin lies between the eyes, the face is 400 wide, and depth runs towards the viewer. The turn is a warp
+that never folds over, so nothing needs hiding or reordering.
 """
 
 import math
@@ -43,7 +43,7 @@ class HeadProjection(NamedTuple):
         return cls(math.cos(yaw), math.cos(pitch), complex(math.sin(yaw), -math.sin(pitch)))
 
     def on_face(self, point: Place, lift: float = 0.0) -> Place:
-        """A point on the skin, or `lift` in front of it."""
+        """Projects a point that is on the skin, or `lift` in front of it."""
         x, y = point.real, point.imag
         across, down = x * x / FACE_HALF_WIDTH**2, y * y / FACE_HALF_HEIGHT**2
         depth = FACE_DEPTH + lift - across * (88 + 32 * across) - 30 * down

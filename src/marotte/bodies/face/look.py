@@ -1,4 +1,4 @@
-"""A look: all that tells one face from another, with no setting left to a preset."""
+"""A face's settings, with the preset's filled in."""
 
 from dataclasses import dataclass
 from typing import Literal

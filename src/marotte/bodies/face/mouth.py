@@ -12,8 +12,8 @@ from marotte.bodies.face.look import Look
 from marotte.bodies.face.nose import NOSE_TIP, SNOUT_JUT
 from marotte.bodies.face.palette import Palette, palette_of
 from marotte.bodies.face.robot_features import draw_lip_joints
+from marotte.bodies.facial.feature_values import Corner, Mouth
 from marotte.bodies.facial.lips import MIDDLE, MOUTH_CENTRE, Lips, jaw_travel, shape_lips
-from marotte.bodies.facial.readings import Corner, Mouth
 from marotte.motion.easing import smoothstep
 from marotte.picture.curves import axes, between, crescents, curve, ellipse, joined, loop, path
 from marotte.picture.drawing import Group, Path, Shape, Stroke
@@ -135,7 +135,10 @@ def _inside(
 
 
 def _tongue_out(amount: float, lips: Lips, view: HeadProjection, colors: Palette) -> tuple[Shape, ...]:
-    """The tongue grows both ways from the lower lip's edge, so that it starts with no area at all."""
+    """The tongue outside the mouth.
+
+    It grows both ways from the lower lip's edge, so it starts with no area.
+    """
     if amount <= 0:
         return ()
     span = slice(MIDDLE - 3, MIDDLE + 4)

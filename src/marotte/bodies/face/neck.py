@@ -25,7 +25,7 @@ _RIBS = Shape(
 
 
 def draw_neck(head: Path, on_neck: Transform, turn: complex, look: Look) -> Group:
-    """`on_neck` puts the head, whose outline this is, beside the shoulders. `turn` is its roll."""
+    """`head` is the head's outline, `on_neck` its transform and `turn` its roll as a unit complex number."""
     colors = palette_of(look)
     across, down, shift = (complex(*on_neck[at : at + 2]) for at in (0, 2, 4))
     upright = _NECK.real * look.shoulder_width + 1j * _NECK.imag

@@ -1,4 +1,4 @@
-"""A machine's features: plates, a visor with lit eyes, jointed brows and lips, a beard and an antenna."""
+"""A robot's features: plates, a visor with lit eyes, jointed brows and lips, a beard and an antenna."""
 
 import cmath
 import math
@@ -13,8 +13,8 @@ from marotte.bodies.face.head import knots
 from marotte.bodies.face.head_projection import HeadProjection, both_sides, mirrored
 from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
+from marotte.bodies.facial.feature_values import Brow, Cheek, Eye, Jaw
 from marotte.bodies.facial.lips import Lips, jaw_travel
-from marotte.bodies.facial.readings import Brow, Cheek, Eye, Jaw
 from marotte.picture.curves import (
     axes,
     between,
@@ -53,7 +53,7 @@ _LENS = (
 
 @lru_cache(maxsize=16)
 def draw_plates(jaw: Jaw, view: HeadProjection, look: Look) -> Group:
-    """To be clipped to the head."""
+    """The head's plates and visor. The caller clips them to the head."""
     colors = palette_of(look)
     seam, shade = Stroke(colors.skin_line, 3), faded(colors.skin_deep, 0.3)
     crown = np.append(_CROWN_PLATE + _CROWN_DEPTHS * view.parallax, (300 - 330j, -300 - 330j))

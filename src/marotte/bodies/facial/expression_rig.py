@@ -48,7 +48,7 @@ def has_face(channels: Collection[str]) -> bool:
 
 
 def keyboard_moves(channels: Collection[str], poses: Mapping[str, Pose]) -> dict[str, Move]:
-    """Each leaves one feature, or the whole face, in a shape. An emotion follows the puppet's own pose."""
+    """A move for each shape of a feature, and for each emotion. An emotion uses the puppet's own pose."""
     if not has_face(channels):
         return {}
     whole = _at_rest("brow", "eyeBlink", "eyeSquint", "eyeWide", "cheek", "nose", "jaw", "mouth", "head")
@@ -71,7 +71,7 @@ def _at_rest(*prefixes: str) -> Pose:
 
 
 def _shaped(feature: Pose, pose: Pose, side: str = "") -> Pose:
-    """All of the feature's channels, or one side's, so that nothing of its last shape stays."""
+    """`pose` on all of the feature's channels, or one side's, with 0 for the rest so that they are reset."""
     return {name: pose.get(name, 0.0) for name in feature if name.endswith(side)}
 
 

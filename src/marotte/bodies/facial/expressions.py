@@ -1,6 +1,7 @@
-"""Heise's feature shapes and the emotions, as poses over ARKit's shapes. They suit any body that has those.
+"""Feature shapes and emotions, as poses over ARKit's shapes.
 
-Left and right in a pose's name are the audience's. In a shape's name they are the face's own.
+They suit any body that has those. Left and right in a pose's name are the audience's. In a shape's name they
+are the face's own.
 """
 
 from marotte.errors import require_known
@@ -10,7 +11,7 @@ Pose = dict[str, float]
 
 
 def _pose(*parts: Pose, **weights: float) -> Pose:
-    """A paired shape named without its side is on both. A later part takes the place of an earlier one."""
+    """Merges poses, and then weights. A paired shape named without its side is set on both."""
     pose = {name: weight for part in parts for name, weight in part.items()}
     for name, weight in weights.items():
         is_paired = f"{name}Left" in ARKIT_SHAPES
@@ -115,7 +116,7 @@ _NOUNS = {
 
 
 def expression_name(said: str) -> str:
-    """In any letter case, with spaces for hyphens, and an emotion by its noun too."""
+    """An expression's own name. `said` may be in any letter case, have spaces, or be an emotion's noun."""
     name = "-".join(said.casefold().replace("_", " ").split())
     require_known("expression", name := _NOUNS.get(name, name), EXPRESSIONS)
     return name

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.bodies.facial.readings import Jaw, Mouth, read_mouth
+from marotte.bodies.facial.feature_values import Jaw, Mouth, read_mouth
 from marotte.formats.faces.arkit import ARKIT_SHAPES
 from marotte.motion.easing import smoothstep
 from marotte.picture.curves import Curve, normals
@@ -125,7 +125,7 @@ _RESTING_EDGE = shape_lips(read_mouth(dict.fromkeys(ARKIT_SHAPES, 0.0))).upper_e
 
 
 def unit_opening(shapes: Mapping[str, float]) -> tuple[Curve, Curve]:
-    """Its upper and lower edges, for other bodies' mouths. At rest it is one unit across, about 0."""
+    """The mouth's upper and lower edges, for other bodies. At rest it is one unit across, about 0."""
     lips = shape_lips(read_mouth(shapes))
     centre, width = _RESTING_EDGE[MIDDLE], abs(_RESTING_EDGE[-1] - _RESTING_EDGE[0])
     return (lips.upper_edge - centre) / width, (lips.lower_edge - centre) / width

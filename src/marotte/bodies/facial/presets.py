@@ -1,4 +1,4 @@
-"""Between ARKit's shapes and VRM 1.0's few preset expressions, for a face that has only the one kind."""
+"""Converts between ARKit's shapes and VRM 1.0's preset expressions, for a face that has only one kind."""
 
 from collections.abc import Mapping
 
@@ -33,7 +33,7 @@ _POSES: dict[str, Pose] = {
 
 
 def shapes_of(presets: Mapping[str, float]) -> Pose:
-    """The shapes that these presets have a part in."""
+    """ARKit weights for these VRM presets. Shapes that none of them uses are left out."""
     shapes: Pose = {}
     for preset, weight in presets.items():
         for name, amount in _POSES.get(preset, {}).items():
@@ -43,7 +43,7 @@ def shapes_of(presets: Mapping[str, float]) -> Pose:
 
 
 def presets_of(shapes: Mapping[str, float]) -> Pose:
-    """The vowels share one mouth between them, and the blinks one pair of lids."""
+    """VRM preset weights for these ARKit shapes. The vowels' sum is at most 1, and so is each eye's blink."""
 
     def mean(*names: str) -> float:
         return sum(shapes.get(name, 0.0) for name in names) / len(names)

@@ -27,7 +27,7 @@ _OTHER_NAMES = {
 
 
 def find_shapes(channels: Iterable[str]) -> dict[str, str]:
-    """Each shape's channel. Of two that would do, the earlier is taken."""
+    """The channel for each shape that has one, found by name. An expression is preferred to a morph."""
     found: dict[str, str] = {}
     for channel in channels:
         name = re.sub(r"[\W_]", "", channel.partition(".")[2].casefold())

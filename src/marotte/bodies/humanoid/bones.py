@@ -54,7 +54,7 @@ def parents_among(bones: Collection[str]) -> dict[str, str]:
 
 
 def straight_among(bones: Collection[str]) -> dict[str, tuple[str, Floats]]:
-    """Those of STRAIGHT that are there with their ends. A finger stands in for a hand."""
+    """Those of STRAIGHT that are in `bones` with their ends. A middle finger may replace a missing hand."""
     found = {}
     for bone, (end, way) in STRAIGHT.items():
         ends = [each for each in (end, end.replace("Hand", "MiddleProximal")) if each in bones]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from marotte.bodies.humanoid.bones import AHEAD, HINGES, SIDES, STRAIGHT, UP, parents_among, straight_among
-from marotte.bodies.humanoid.figure import Humanoid, HumanPose
+from marotte.bodies.humanoid.humanoid_pose import Humanoid, HumanPose
 from marotte.bodies.humanoid.stance import (
+    asymmetry,
     body_axes,
     leg_length,
-    lopsidedness,
     pelvis_of,
     straightening,
     uprightness,
@@ -23,7 +23,7 @@ Placed = Mapping[str, Floats]  # By bone, 4 × 4 matrices into the file's coordi
 _SOLES = [side + part for side in SIDES for part in ("Foot", "Toes")]
 _FLOOR_PERCENTILE = 3
 _LONGEST_LEAP_S = 1.2
-# In legs.
+# In lengths of a leg.
 _HALF_WIDTHS = {"hips": 0.14} | {side + part: 0.05 for side in SIDES for part in ("Hand", "LowerLeg")}
 _PLANTED = 0.03, 0.09  # In lengths of a leg: a foot this low is on the ground, and this high is left alone.
 _UP_AXES = {
@@ -31,24 +31,27 @@ _UP_AXES = {
     (0, 0, 1): 0.2,
     **dict.fromkeys(((0, 0, -1), (1, 0, 0), (-1, 0, 0), (0, -1, 0)), 0),
 }
-_NEAREST = 0.4  # In legs. A path that came further towards the audience would leave the frame.
+_NEAREST = 0.4  # In lengths of a leg. A path that came nearer the audience would leave the frame.
 _OPENING_FRAMES = 10
-_FAIR_STANCE = 0.25
+_MAX_STANCE_ERROR = 0.25
 
 
 @dataclass(frozen=True)
 class MotionCapture:
-    """Lengths are in legs, on the stage's axes."""
+    """By bone and frame: turns from the T-pose, and places in lengths of a leg, on the stage's axes."""
 
     turns: dict[str, Floats]
     places: dict[str, Floats]
 
 
 def captured(frames: Placed, stances: Sequence[Placed], up: Floats | None = None) -> MotionCapture:
-    """`stances` may show how it stands. The first is used if it is upright and even, or else the best."""
+    """`stances` are candidate rest poses.
+
+    The first is used if upright and symmetric, or else the best.
+    """
     places_of = [{bone: matrix[:3, 3] for bone, matrix in stance.items()} for stance in stances]
-    faults = [1 - uprightness(places) + lopsidedness(places) for places in places_of]
-    number = 0 if faults[0] < _FAIR_STANCE else int(np.argmin(faults))
+    faults = [1 - uprightness(places) + asymmetry(places) for places in places_of]
+    number = 0 if faults[0] < _MAX_STANCE_ERROR else int(np.argmin(faults))
     stance, standing = stances[number], places_of[number]
     if not (size := leg_length(standing)) > 0:
         raise ValueError("its legs have no length")
@@ -78,8 +81,8 @@ def retargeted(capture: MotionCapture, humanoid: Humanoid, frame_s: float) -> di
     hips_m -= pelvis_of(places_m)
     hips_m[:, 2] -= max(np.ptp(path_m[:, 2]) / 2 - _NEAREST * size_m, 0)
     soles_m = np.min([places_m[bone][:, 1] - humanoid.rest_m[bone][1] for bone in _soles(places_m)], axis=0)
-    hips_m[:, 1] = _lift(capture, frame_s) * size_m - soles_m
-    # One who sits, kneels or stands on their head rests on something else.
+    hips_m[:, 1] = _foot_height(capture, frame_s) * size_m - soles_m
+    # Keeps the head, hips, hands and knees above the floor too.
     head_m = max(humanoid.height_m - humanoid.rest_m["head"][1], 0) / 2
     lows_m = [(places_m["head"] + reached.turns["head"] @ UP * head_m)[:, 1] - head_m]
     lows_m += [
@@ -94,8 +97,8 @@ def _soles(bones: Collection[str]) -> list[str]:
     return [bone for bone in _SOLES if bone in bones] or ["leftLowerLeg"]
 
 
-def _lift(capture: MotionCapture, frame_s: float) -> Floats:
-    """How far its lower foot is off the floor, which drifts in a capture from a suit."""
+def _foot_height(capture: MotionCapture, frame_s: float) -> Floats:
+    """The lower foot's height off the floor in each frame, less the slow drift of a suit's capture."""
     from scipy.ndimage import grey_opening  # SciPy is slow to load.
 
     heights = np.array([capture.places[bone][:, 1] for bone in _soles(capture.places)])
@@ -105,7 +108,7 @@ def _lift(capture: MotionCapture, frame_s: float) -> Floats:
 
 
 def _stage_axes(hips: Floats, up: Floats | None) -> Floats:
-    """Rows, each one of the file's axes. It is mostly upright, and opens facing the audience."""
+    """The stage's x, y and z as rows of the file's axes, so that it is upright and starts facing +Z."""
     if up is None:
         axes = np.array([*_UP_AXES], float)
         is_upright = hips @ UP @ axes.T > 0.7
@@ -117,7 +120,7 @@ def _stage_axes(hips: Floats, up: Floats | None) -> Floats:
 
 
 def _roll_limbs(turns: dict[str, Floats]) -> None:
-    """A stance that is only a guess leaves each limb's roll open. The way that it folds settles that."""
+    """Rolls each limb so that its elbow or knee folds the right way, when the rest pose is only a guess."""
     for upper, (lower, way) in HINGES.items():
         along = STRAIGHT[upper][1]
         folds = applied(turns[upper].swapaxes(1, 2), turns[lower] @ along).mean(axis=0)

@@ -46,7 +46,7 @@ _RIGIFY |= {"spine.004": "neck", "spine.006": "head"}
 
 
 def find_bones(names: Sequence[str], parents: Sequence[int], joints: Collection[int]) -> dict[str, int]:
-    """Each bone's number, among `joints`. It may be only a head, or nothing."""
+    """Each bone's number, among `joints`. It may find only a head, or nothing."""
     by_name = {re.split("[:|]", names[number])[-1].casefold(): number for number in joints}
     exact = {bone: by_name[bone.casefold()] for bone in PARENTS if bone.casefold() in by_name}
     if not lacking(exact):
@@ -64,14 +64,17 @@ def find_bones(names: Sequence[str], parents: Sequence[int], joints: Collection[
 
 
 def find_captured_bones(names: Sequence[str], parents: Sequence[int]) -> dict[str, int]:
-    """In motion capture the hips need not carry the back, so they can be MMD's lower body, which turns."""
+    """As `find_bones`, for motion capture.
+
+    MMD's lower body is taken for the hips, since that is what turns.
+    """
     bones = find_bones(names, parents, range(len(names)))
     lower = [number for number, name in enumerate(names) if "".join(_words_of(name)) == "lowerbody"]
     return bones | {"hips": lower[0]} if lower else bones
 
 
 def _words_of(name: str) -> list[str]:
-    """In English and lower case."""
+    """A joint's name as English words in lower case."""
     name = unicodedata.normalize("NFKC", re.split("[:|]", name)[-1][:200])
     if any(word in name for word in _JAPANESE):  # With any other Japanese in it, it is some other bone.
         name = _JAPANESE_WORD.sub(lambda word: f" {_JAPANESE.get(word[0], 'other')} ", name)
@@ -87,7 +90,9 @@ class _Search:
     def __init__(self, names: Sequence[str], parents: Sequence[int], joints: Collection[int]) -> None:
         self.found: dict[str, int] = {}
         self._names, self._parents, self._joints = names, parents, set(joints)
-        words = {n: _words_of(names[n]) for n in sorted(joints, key=lambda n: (len(self._line(n)), n))}
+        words = {
+            n: _words_of(names[n]) for n in sorted(joints, key=lambda n: (len(self._with_ancestors(n)), n))
+        }
         uses = Counter(word for own in words.values() for word in set(own))
         sides = {spelling: side for side in SIDES for spelling in (side, side[0])}
         noise = _NOISE | {word for word, count in uses.items() if count > 0.75 * len(words) > 9} - _KNOWN
@@ -99,7 +104,9 @@ class _Search:
 
     def limbs(self, side: str) -> None:
         for word, parts in (("arm", ARM[1:]), ("leg", LEG)):  # Some only number a limb's bones.
-            if len(chain := self._named[side, word]) >= 3 and all(n in self._line(chain[-1]) for n in chain):
+            if len(chain := self._named[side, word]) >= 3 and all(
+                n in self._with_ancestors(chain[-1]) for n in chain
+            ):
                 self.found |= {side + part: number for part, number in zip(parts, chain, strict=False)}
         for part, words in _WORDS.items():
             numbers = [n for w in words.split() for n in self._named[side, w][:: -1 if w == "hip" else 1]]
@@ -108,7 +115,7 @@ class _Search:
             ):
                 numbers = numbers[1:] or numbers
             if part in ("Hand", "Foot"):
-                numbers.sort(key=lambda number: len(self._line(number)))
+                numbers.sort(key=lambda number: len(self._with_ancestors(number)))
             self._take(side + part, numbers)
         first = (
             0 if any(re.search(r"(?i)finger0", self._names[n]) for n in self._named[side, "finger"]) else 1
@@ -128,14 +135,16 @@ class _Search:
         self._take("jaw", self._any("", ["jaw", "lowerjaw", "jawroot"]))
         if (head := self.found.get("head")) is None:
             return
-        self._take("neck", [n for n in self._line(head)[::-1] if n in necks])
+        self._take("neck", [n for n in self._with_ancestors(head)[::-1] if n in necks])
         named = self._any("", ["hips", "pelvis", "hip"])
         legs = [self.found.get(f"{side}UpperLeg", head) for side in SIDES]
-        shared = [n for n in self._line(head)[1:] if all(n in self._line(leg) for leg in legs)]
+        shared = [
+            n for n in self._with_ancestors(head)[1:] if all(n in self._with_ancestors(leg) for leg in legs)
+        ]
         self._take(
             "hips", [n for n in shared if n in named] or [n for n in shared if n in self._joints] or named
         )
-        line = self._line(self.found.get("neck", head))[1:]
+        line = self._with_ancestors(self.found.get("neck", head))[1:]
         if (hips := self.found.get("hips")) in line:
             back = [n for n in line[: line.index(hips)][::-1] if n in self._joints]
             for bone, numbers in (
@@ -152,10 +161,10 @@ class _Search:
         free = [number for number in numbers if number not in self.found.values()]
         if free and bone not in self.found:
             parent = self.found.get(PARENTS[bone])
-            self.found[bone] = next((n for n in free if parent in self._line(n)), free[0])
+            self.found[bone] = next((n for n in free if parent in self._with_ancestors(n)), free[0])
 
-    def _line(self, number: int) -> list[int]:
-        """It, and then its ancestors."""
+    def _with_ancestors(self, number: int) -> list[int]:
+        """The joint, and then its ancestors."""
         line = [number]
         while self._parents[line[-1]] >= 0:
             line.append(self._parents[line[-1]])

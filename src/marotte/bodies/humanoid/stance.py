@@ -1,4 +1,4 @@
-"""How a figure stands, judged from where its bones begin."""
+"""Measures a humanoid's pose from the positions of its bones."""
 
 from collections.abc import Mapping
 
@@ -10,11 +10,11 @@ from marotte.motion.rotations import about, lengths, turn_between, unit
 
 Places = Mapping[str, Floats]
 
-_SQUARE = np.cos(np.radians(20))  # Anything this near to an axis was meant to lie along it.
+_SQUARE = np.cos(np.radians(20))  # A direction this near to an axis is snapped to it.
 
 
 def pelvis_of(places: Places) -> Floats:
-    """Between the hip joints, on which skeletons agree better than on where their hips are."""
+    """The point between the hip joints. Skeletons agree on that better than on where the hips bone is."""
     return (places["leftUpperLeg"] + places["rightUpperLeg"]) / 2
 
 
@@ -31,15 +31,15 @@ def uprightness(places: Places) -> float:
 
 
 def body_axes(places: Places) -> Floats:
-    """Rows: its left, its up and its front."""
+    """The figure's left, up and front, as rows."""
     low = "Foot" if {"leftFoot", "rightFoot"} <= places.keys() else "LowerLeg"
-    up = _squared(unit(places["head"] - (places[f"left{low}"] + places[f"right{low}"]) / 2))
+    up = _snapped_to_axis(unit(places["head"] - (places[f"left{low}"] + places[f"right{low}"]) / 2))
     left = sum((places[f"left{b}"] - places[f"right{b}"] for b in ("UpperLeg", "UpperArm")), np.zeros(3))
     front = unit(np.cross(left, up))
     return np.array([np.cross(up, front), up, front])
 
 
-def lopsidedness(places: Places) -> float:
+def asymmetry(places: Places) -> float:
     """How far it is from its mirror image, in lengths of a leg."""
     own = {bone: body_axes(places) @ (at - pelvis_of(places)) for bone, at in places.items()}
     twins = ((bone, bone.replace("left", "right")) for bone in own if not bone.startswith("right"))
@@ -60,6 +60,6 @@ def straightening(places: Places, keeps_feet: bool) -> dict[str, Floats]:
     return turns
 
 
-def _squared(way: Floats) -> Floats:
+def _snapped_to_axis(way: Floats) -> Floats:
     nearest = np.abs(way).argmax()
     return np.asarray(np.eye(3)[nearest] * np.sign(way[nearest])) if abs(way[nearest]) > _SQUARE else way

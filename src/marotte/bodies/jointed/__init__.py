@@ -1,1 +1,1 @@
-"""What skeletons and models share: the channels of joints, and a pointer's hold on them."""
+"""What skeletons and models share: the channels of joints, and picking and dragging them."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.bodies.jointed.picking import under
+from marotte.bodies.jointed.picking import unproject
 from marotte.motion.armature import Armature, padded
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import lengths
@@ -20,8 +20,8 @@ _TWIST = 2  # Its column of an armature's freedoms.
 
 class Limb(NamedTuple):
     armature: Armature
-    bones: Indices  # One row, from its base.
-    names: Sequence[str]  # Of those.
+    bones: Indices  # One row of bones, from the limb's base.
+    names: Sequence[str]  # The bones' names.
     reachers: Sequence[str]  # The first of these joints that has a target is moved by that instead.
 
 
@@ -38,7 +38,7 @@ class LimbGrip:
         held_at: Floats,
     ) -> None:
         self._armature, self._bones, self._solvers, self._index = limb.armature, limb.bones, solvers, index
-        self._values, self._lens, self._held_at = padded(values), camera, held_at
+        self._values, self._camera, self._held_at = padded(values), camera, held_at
         self._target = next((f"{name}.reach" for name in limb.reachers if f"{name}.reach.x" in index), "")
         bends = (f"{name}.extend.{axis}" for name in limb.names for axis in "xy")
         wanted = (f"{self._target}.{axis}" for axis in "xyz") if self._target else bends
@@ -46,7 +46,7 @@ class LimbGrip:
 
     def reach(self, point: complex) -> dict[str, float]:
         """The channels' values, for a pointer in the drawing's coordinates."""
-        shift_m = under(self._lens, point, self._held_at) - self._held_at
+        shift_m = unproject(self._camera, point, self._held_at) - self._held_at
         numbers = np.array([self._index[name] for name in self.channels], np.intp)
         lowest, highest = self._solvers.lowest.copy(), self._solvers.highest.copy()
         twists = self._armature.freedoms[self._bones, _TWIST]

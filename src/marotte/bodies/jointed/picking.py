@@ -18,8 +18,8 @@ class Hit(NamedTuple):
     node: int
 
 
-def under(camera: Camera, point: complex, anchor: Floats) -> Floats:
-    """What is seen at a point of the camera's x and y, as far from the eye as `anchor` is."""
+def unproject(camera: Camera, point: complex, anchor: Floats) -> Floats:
+    """The 3D point at a point of the camera's x and y, as far from the eye as `anchor` is."""
     right, up, back = camera.axes()
     eye, on_plane = np.array(camera.eye), camera.target + right * point.real - up * point.imag
     if camera.is_orthographic:
@@ -51,4 +51,4 @@ def hit_at(scene: Scene, camera: Camera, point: complex) -> Hit | None:
 
 def hit_near(scene: Scene, camera: Camera, point: complex, near_m: float) -> Hit | None:
     hit = next(filter(None, (hit_at(scene, camera, point + way * near_m) for way in _AROUND)), None)
-    return hit and hit._replace(at=under(camera, point, hit.at))
+    return hit and hit._replace(at=unproject(camera, point, hit.at))

@@ -40,7 +40,7 @@ class MachineBody(Settings, Body, frozen=True, tag="machine"):
         return panel_box(len(self.channels))
 
     def typeset(self, art: Art) -> None:
-        self.poser(art)  # Which sets the dials' labels.
+        self.poser(art)  # Typesets the dials' labels.
         for choice in (choice for channel in self.channels.values() for choice in channel.choices):
             art.lettering(choice, "pen", (0, 0, 0, 1))
 

@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from marotte.bodies.machine.body import MachineBody
-from marotte.document.library import Library
 from marotte.document.references import with_channel_as
-from marotte.document.show import Puppet, Show
+from marotte.document.show import Puppet
 from marotte.edits.rig import RigEdit, with_named
 from marotte.errors import MarotteError, require, require_known
 from marotte.motion.rigs.rigging import Control
@@ -18,7 +17,7 @@ def _channels_of(puppet: Puppet) -> dict[str, Control]:
 
 
 class SetMachineChannel(RigEdit, frozen=True):
-    """Adds or changes one. None removes it, with all in the rig that depends on it."""
+    """Adds or changes a machine's channel. None removes it, with all in the rig that depends on it."""
 
     name: str  # The channel's name.
     channel: Control | None  # Its range and rest. None removes it.
@@ -34,15 +33,10 @@ class SetMachineChannel(RigEdit, frozen=True):
 
 
 class RenameMachineChannel(RigEdit, frozen=True):
-    """Its ports follow it, and its old name stays as an alias, so that takes still find it."""
+    """Renames a machine's channel. Its ports follow, and its old name stays as an alias for takes."""
 
     name: str  # Its name now.
     to: str  # Its new name.
-
-    def apply(self, show: Show, library: Library) -> Show:
-        old, new = f"{self.puppet}.{self.name}", f"{self.puppet}.{self.to}"
-        links = (link.with_channels({old: new}) for link in show.links)
-        return replace(super().apply(show, library), links=tuple(links))
 
     def changed_puppet(self, puppet: Puppet) -> Puppet:
         require_known("channel", self.name, channels := _channels_of(puppet))

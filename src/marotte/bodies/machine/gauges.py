@@ -24,7 +24,7 @@ _PEN_WIDTH = 0.16  # In heights of a capital. The usual line is lost when the pa
 
 _BRIGHT, _QUIET, _DARK = hex_color("#f3f5f9"), hex_color("#9aa4b8"), hex_color("#0c0e14")
 _TINTS = [hex_color(tint) for tint in ("#ffb454", "#5ccfe6", "#b8e26b", "#ff8fa3", "#c3a6ff", "#6fe3b8")]
-# The pen has no such signs, and fonts differ from one machine to the next.
+# The pen font has no such signs, and other fonts differ between computers.
 _SPELLED = str.maketrans({"µ": "u", "°": "deg", "×": "x"})
 
 
@@ -70,7 +70,7 @@ class _Dial:
         self.face = Group(self._face(), self._place)
 
     def reading(self, value: float) -> Group:
-        """The same object for as long as the value stays, so that it is sent once."""
+        """The needle and the number. It is the same object while the value stays, so that it is sent once."""
         channel = self._channel
         value = min(max(value, channel.minimum), channel.maximum)
         if not self._last or self._last[0] != value:
@@ -88,7 +88,7 @@ class _Dial:
         return self._last[1]
 
     def _degrees(self, value: float) -> float:
-        """Clockwise from straight up."""
+        """The needle's angle, clockwise from straight up."""
         low, high = self._channel.minimum, self._channel.maximum
         return ((value - low) / (high - low) - 0.5) * _SWEEP_DEGREES
 
@@ -127,7 +127,7 @@ def _ways(degrees: Floats) -> Curve:
 
 
 def _arc(radius: float, from_degrees: float, to_degrees: float) -> Path:
-    """As four cubics. One of no length still shows as a dot."""
+    """An arc as four cubics. One of no length still shows as a dot."""
     to_degrees += 0.01
     knots = radius * _ways(np.linspace(from_degrees, to_degrees, 5))
     handle = 4j / 3 * np.tan(np.radians(to_degrees - from_degrees) / 16)
@@ -141,7 +141,7 @@ def _ticks(count: int, inner_radius: float) -> Path:
 
 
 def _label(art: Art, text: str, color: Color, at: complex, height: float, widest: float) -> Node:
-    """Centred on its baseline, and smaller if it would not fit."""
+    """Text centred on its baseline at `at`, and shrunk if it would be wider than `widest`."""
     letters, left, right = _measured(art.lettering(text, "pen", color))
     size = min(height, widest / max(right - left, 1e-6))
     return Group((letters,), placed(at - size * (left + right) / 2, 0, size, size))

@@ -12,7 +12,7 @@ from marotte.bodies.base import Body, ChannelLayout, StockPuppet
 from marotte.bodies.facial.actuators import FACE_ACTUATORS
 from marotte.bodies.facial.shapes import EXPRESSION, MORPH, SHAPES
 from marotte.bodies.humanoid.bones import PARENTS
-from marotte.bodies.humanoid.figure import Humanoid
+from marotte.bodies.humanoid.humanoid_pose import Humanoid
 from marotte.bodies.model.channels import GAZE, joint_channels
 from marotte.bodies.model.framing import framing_of
 from marotte.bodies.model.layout import ModelLayout
@@ -85,7 +85,7 @@ class ModelBody(Settings, Body, frozen=True, tag="model", dict=True):
         for shape, channel in self.shapes.items():
             _require_known(("shapes", shape), "shape", shape, SHAPES)
             _require_known(("shapes", shape), "morph or expression", channel, channels)
-        _ = self.layout  # Which refuses joints that hang from each other.
+        _ = self.layout  # Raises if joints hang from each other.
 
     @cached_property
     def layout(self) -> ModelLayout:
@@ -118,7 +118,7 @@ class ModelBody(Settings, Body, frozen=True, tag="model", dict=True):
 
     @cached_property
     def mixes(self) -> tuple[Mix, ...]:
-        """They follow from `bones`, `shapes` and `gaze`, and join the puppet's own."""
+        """The mixes that follow from `bones`, `shapes` and `gaze`."""
         return tuple(face_mixes(self.layout, self.shapes, self.gaze)) if self.has_face else ()
 
     @cached_property
@@ -161,7 +161,7 @@ class ModelBody(Settings, Body, frozen=True, tag="model", dict=True):
 
     def channel_layout(self) -> ChannelLayout:
         labels = {channel.name: channel.name.partition(".")[2] for channel in self.shape_channels()}
-        return ChannelLayout({*self.layout.stems}, float(f"{self.layout.size_m:.1g}"), labels=labels)
+        return ChannelLayout({*self.layout.prefixes}, float(f"{self.layout.size_m:.1g}"), labels=labels)
 
     def form(self) -> list[FormSection]:
         [section] = super().form()

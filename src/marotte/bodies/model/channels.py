@@ -25,11 +25,11 @@ def limbs_of(layout: ModelLayout) -> dict[str, list[int]]:
 
 def joint_channels(layout: ModelLayout) -> Iterator[Channel]:
     yield from whole_channels()
-    for number, (stem, joint) in enumerate(zip(layout.stems, layout.joints, strict=True)):
-        yield from (Channel(f"{stem}.{angle}", -180, 180, 0, "°", section=stem) for angle in ANGLES)
-        if joint.slides or layout.is_rehung[number] or stem == "hips":
-            yield from (Channel(f"{stem}.{axis}", -inf, inf, 0, "m", section=stem) for axis in "xyz")
+    for number, (prefix, joint) in enumerate(zip(layout.prefixes, layout.joints, strict=True)):
+        yield from (Channel(f"{prefix}.{angle}", -180, 180, 0, "°", section=prefix) for angle in ANGLES)
+        if joint.slides or layout.is_reparented[number] or prefix == "hips":
+            yield from (Channel(f"{prefix}.{axis}", -inf, inf, 0, "m", section=prefix) for axis in "xyz")
         for axis, rest in zip("xyz", joint.scale or (), strict=False):
-            yield Channel(f"{stem}.scale.{axis}", -inf, inf, rest, "×", section=stem)
-    for stem, chain in limbs_of(layout).items():
-        yield from reach_channels(stem, layout.lengths_m[chain].sum(), stem.endswith("Leg"))
+            yield Channel(f"{prefix}.scale.{axis}", -inf, inf, rest, "×", section=prefix)
+    for prefix, chain in limbs_of(layout).items():
+        yield from reach_channels(prefix, layout.lengths_m[chain].sum(), prefix.endswith("Leg"))

@@ -5,7 +5,7 @@ import numpy as np
 from marotte.bodies.humanoid.bones import UP
 from marotte.bodies.humanoid.capture import captured
 from marotte.bodies.humanoid.stance import body_axes, uprightness
-from marotte.bodies.model.describing import bones_of, head_turn
+from marotte.bodies.model.body_from_gltf import bones_of, head_turn
 from marotte.bodies.model.poser import ModelPoser
 from marotte.document.show import Show
 from marotte.errors import MarotteError, suggest
@@ -22,7 +22,7 @@ _MOST_JOINT_TICKS = 10_000_000
 
 
 def clip_named(gltf: Gltf, wanted: str | None, place: object) -> str:
-    """In any letter case, or by its number from 1."""
+    """The name of the clip that `wanted` names in any letter case, or numbers from 1."""
     names = [*gltf.clips]
     if not names:
         raise MarotteError(f"{place}: the model has no animations. Export it with them.")
@@ -35,7 +35,7 @@ def clip_named(gltf: Gltf, wanted: str | None, place: object) -> str:
 
 
 def own_tracks(show: Show, puppet: str, poser: ModelPoser, name: str) -> Tracks:
-    """Raises ValueError."""
+    """Tracks that play one of a model's clips on that model. Raises ValueError."""
     clip = poser.gltf.clips[name]
     times_s = _times_s(clip, show.rate_hz, len(clip.tracks) + len(poser.index) // 3)
     if not (drives := poser.drives(clip, times_s)):
@@ -43,8 +43,8 @@ def own_tracks(show: Show, puppet: str, poser: ModelPoser, name: str) -> Tracks:
     return tracks_of(puppet, times_s, drives, [])
 
 
-def borrowed_tracks(show: Show, puppet: str, gltf: Gltf, name: str) -> Tracks:
-    """Raises ValueError."""
+def tracks_for_humanoid(show: Show, puppet: str, gltf: Gltf, name: str) -> Tracks:
+    """Tracks that play a humanoid file's clip on another humanoid. Raises ValueError."""
     bones, clip = bones_of(gltf), gltf.clips[name]
     require_humanoid(bones)
     stance = {bone: gltf.model.rest[node] for bone, node in bones.items()}

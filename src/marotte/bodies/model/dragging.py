@@ -1,4 +1,4 @@
-"""A hand's hold on a posed model."""
+"""Picks a model's joint for a drag on the stage."""
 
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:  # The poser imports this.
 
 
 def joint_at(poser: "ModelPoser", values: Floats, point: complex, near_m: float) -> LimbGrip | None:
-    """A hand or a foot reaches, and any other joint bends by itself."""
+    """A grip on the joint at `point`. A hand or a foot reaches, and any other joint bends by itself."""
     layout, tree, camera = poser.body.layout, poser.gltf.tree, poser.body.framing[0]
     if not (hit := hit_near(poser.scene(values), camera, point, near_m)):
         return None
@@ -25,8 +25,8 @@ def joint_at(poser: "ModelPoser", values: Floats, point: complex, near_m: float)
     line = [layout.numbers[tree.names[node]]]
     while layout.parents[line[-1]] >= 0:
         line.append(int(layout.parents[line[-1]]))
-    stems = [layout.stems[number] for number in line]
-    # Hair and a rigid part's own mesh are no handle.
+    prefixes = [layout.prefixes[number] for number in line]
+    # Spring bones and joints of no length are skipped.
     held = next((n for n in line if layout.lengths_m[n] and not layout.joints[n].spring), line[0])
-    limb = Limb(poser.body.solvers.armature, np.array([[held]]), [layout.stems[held]], stems)
+    limb = Limb(poser.body.solvers.armature, np.array([[held]]), [layout.prefixes[held]], prefixes)
     return LimbGrip(limb, poser.body.solvers, poser.index, values, camera, hit.at)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import structs
 
 from marotte.bodies.model.body import ModelBody
-from marotte.bodies.model.stock_rig import rigged, with_model
+from marotte.bodies.model.stock_rig import rigged_puppet, with_model
 from marotte.document.assets import read_asset
 from marotte.document.library import Library
 from marotte.document.resampling import tracks_take
@@ -26,13 +26,13 @@ def _model_of(puppet: Puppet) -> ModelBody:
 
 
 def _changed(body: ModelBody, **changes: Any) -> ModelBody:
-    return ModelBody(**structs.asdict(body) | {key: v for key, v in changes.items() if v is not None})
+    return ModelBody(**structs.asdict(body) | changes)
 
 
 def _remapped(puppet: Puppet, body: ModelBody) -> Puppet:
-    """A rig that has not been edited is made afresh, so a model that becomes a humanoid gains that rig."""
-    if replace(puppet, voice="") == rigged(_model_of(puppet)):
-        return replace(rigged(body), voice=puppet.voice)
+    """The puppet with a new body. An unedited rig is made afresh, so a new humanoid gains a humanoid's."""
+    if replace(puppet, voice="") == rigged_puppet(_model_of(puppet)):
+        return replace(rigged_puppet(body), voice=puppet.voice)
     return with_model(puppet, body)
 
 
@@ -42,12 +42,11 @@ class ChangeModel(RigEdit, frozen=True):
     shadow: bool | None = None  # It casts a shadow on the floor.
 
     def changed_puppet(self, puppet: Puppet) -> Puppet:
-        body = _changed(_model_of(puppet), frame=self.frame, shading=self.shading, shadow=self.shadow)
-        return replace(puppet, body=body)
+        return replace(puppet, body=_model_of(puppet).with_settings(self.given()))
 
 
 class MapBone(RigEdit, frozen=True):
-    """If the joint was another bone, it is that no longer."""
+    """Maps a humanoid's bone to a joint. Any other bone of that joint is unmapped."""
 
     bone: str  # A humanoid's, such as "leftHand".
     joint: str | None  # The model's joint that it is. None unmaps it.
@@ -80,7 +79,7 @@ class PlaceAnimation(Edit, frozen=True):
     performer: str | None = None  # Another humanoid, to perform it instead.
 
     def apply(self, show: Show, library: Library) -> Show:
-        from marotte.bodies.model.clips import borrowed_tracks, clip_named, own_tracks
+        from marotte.bodies.model.clips import clip_named, own_tracks, tracks_for_humanoid
         from marotte.bodies.model.poser import ModelPoser
         from marotte.formats.gltf.reading import read_gltf
         from marotte.importers.retargeting import chosen_humanoid
@@ -92,6 +91,6 @@ class PlaceAnimation(Edit, frozen=True):
         if self.performer in (None, self.puppet):
             tracks = own_tracks(show, self.puppet, ModelPoser(body, gltf), name)
         else:
-            tracks = borrowed_tracks(show, chosen_humanoid(show, self.performer, name), gltf, name)
+            tracks = tracks_for_humanoid(show, chosen_humanoid(show, self.performer, name), gltf, name)
         with tracks_take(show, library, name, tracks, self.start_s) as take:
             return PlaceMotion(take).apply(show, library)

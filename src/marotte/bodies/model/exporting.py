@@ -17,10 +17,10 @@ if TYPE_CHECKING:  # The poser imports this.
 
 
 def joints_of(body: ModelBody) -> Model:
-    """In its file's pose, under the names of their channels, and with no meshes."""
+    """The joints in the file's pose, named as their channels are, and with no meshes."""
     layout = body.layout
-    nodes = zip(layout.stems, layout.parents.tolist(), layout.lengths_m.tolist(), strict=True)
-    rest = rigid(layout.filed_axes, layout.filed_m)[:-1]
+    nodes = zip(layout.prefixes, layout.parents.tolist(), layout.lengths_m.tolist(), strict=True)
+    rest = rigid(layout.file_axes, layout.file_starts_m)[:-1]
     return Model(
         (),
         tuple(SceneNode(n, parent, length_m=m) for n, parent, m in nodes),
@@ -33,7 +33,7 @@ def performance_of(poser: "ModelPoser", rows: Iterable[Floats]) -> NodeMotion:
     nodes, to_file, wholes, places, weights = poser.nodes, np.linalg.inv(poser.to_stage), [], [], []
     for values in rows:
         wholes.append(to_file @ nodes.whole(values))
-        places.append(packed(nodes.as_filed(values)))
+        places.append(packed(nodes.local_in_file(values)))
         weights.append(poser.weights(values))
     by_node = dict(zip(nodes.nodes.tolist(), np.array(places).swapaxes(0, 1), strict=True))
     return NodeMotion(packed(parted(np.array(wholes))), by_node, np.array(weights, np.float32))

@@ -27,8 +27,8 @@ class ExpressionRules:
         for row, name in zip(self.shares, self.names, strict=True):
             row[[*gltf.morphs.of_expressions[name]]] = [*gltf.morphs.of_expressions[name].values()]
 
-    def ruled(self, asked: Floats) -> Floats:
-        """The weights that take effect."""
+    def effective_weights(self, asked: Floats) -> Floats:
+        """The expressions' weights after binary rounding and overrides."""
         weights = np.where(self._is_binary, asked > 0.5, asked.clip(0, 1))
         overruled = self._groups @ (weights @ self._blends + (weights > 0) @ self._blocks).clip(0, 1)
         return np.asarray(weights * np.where(self._is_binary, overruled == 0, 1 - overruled))
@@ -52,7 +52,7 @@ class ExpressionRules:
 
 
 def _numbers(material: Material) -> Floats:
-    """Those that blend: linear colour, opacity, linear emission, and its texture's scale and offset."""
+    """The material's blendable values: linear colour, opacity, linear emission, and UV scale and offset."""
     wide, _, _, high, *offset = material.uv_transform
     return np.array(
         [*to_linear(material.color), material.opacity, *to_linear(material.emissive), wide, high, *offset]

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from marotte.bodies.model.body import ModelBody
-from marotte.bodies.model.clips import borrowed_tracks, clip_named, own_tracks
-from marotte.bodies.model.describing import described
+from marotte.bodies.model.body_from_gltf import body_from_gltf
+from marotte.bodies.model.clips import clip_named, own_tracks, tracks_for_humanoid
 from marotte.bodies.model.poser import ModelPoser
-from marotte.bodies.model.stock_rig import rigged
+from marotte.bodies.model.stock_rig import rigged_puppet
 from marotte.bodies.model.summary import summary_of
 from marotte.document.assets import keep_asset
 from marotte.document.library import Library
@@ -37,7 +37,7 @@ class AddModel(Edit, frozen=True):
 
 
 def import_model(job: ImportJob, clip: str | None) -> list[str]:
-    """With a clip, a puppet that is there already performs it: the one named, or one made of this file."""
+    """Adds a puppet. With a clip, an existing one performs it: the one named, or one made of this file."""
     editor, path, wanted, at_s = job.editor, job.path, job.puppet, job.at_s
     source, show = Source(path), job.show
     gltf = gltf_of(source)
@@ -59,7 +59,7 @@ def import_model(job: ImportJob, clip: str | None) -> list[str]:
         takes = [own_tracks(show, puppet, ModelPoser(body, gltf), name) for name in names]
     else:
         puppet = chosen_humanoid(show, wanted, path)
-        takes = [borrowed_tracks(show, puppet, gltf, name) for name in names]
+        takes = [tracks_for_humanoid(show, puppet, gltf, name) for name in names]
     notes = []
     for name, tracks in zip(names, takes, strict=True):  # One after another.
         notes += add_tracks(replace(job, at_s=at_s), tracks, name if clip or names[1:] else "")
@@ -70,7 +70,7 @@ def import_model(job: ImportJob, clip: str | None) -> list[str]:
 def _add_puppet(
     editor: Editor, name: str, asset: str, gltf: Gltf, at_s: float, clip: str | None
 ) -> list[str]:
-    show, placed, puppet = editor.opened.show, list[str](), rigged(body := described(gltf, asset))
+    show, placed, puppet = editor.opened.show, list[str](), rigged_puppet(body := body_from_gltf(gltf, asset))
     if clip is None:
         editor.apply(AddModel(name, puppet))
     else:

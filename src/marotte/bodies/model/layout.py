@@ -15,8 +15,11 @@ from marotte.motion.channel import Floats
 from marotte.motion.rotations import about, lengths, nearest_rotations, rigid, squared, turn_between, unit
 from marotte.picture.scene import Vector
 
-_AT_EASE = {"UpperArm": (0.34, -0.94, -0.04), "LowerArm": (0.27, -0.95, 0.17)}  # The left's directions.
-_TAKEN = frozenset({*PARENTS, "morph", "expression", "gaze", "look", "turn", "lean", "sway"})
+_REST_DIRECTIONS = {
+    "UpperArm": (0.34, -0.94, -0.04),
+    "LowerArm": (0.27, -0.95, 0.17),
+}  # The left's directions.
+_RESERVED = frozenset({*PARENTS, "morph", "expression", "gaze", "look", "turn", "lean", "sway"})
 _UPRIGHT = (*TRUNK, "jaw", "leftEye", "rightEye")
 _LEVEL = ("Foot", "Toes", "ThumbMetacarpal", "ThumbProximal", "ThumbDistal")  # Their Y is up.
 
@@ -29,86 +32,99 @@ class ModelLayout:
     ) -> None:
         places = {bone: np.array(joints[name].at) for bone, name in bones.items()}
         self.is_humanoid = not lacking(bones) and uprightness(places) > 0.5
-        hung = _hung(joints, bones if self.is_humanoid else {})
-        depths = {name: len(_line(hung, name)) for name in joints}
+        parent_of = _parents_of(joints, bones if self.is_humanoid else {})
+        depths = {name: len(_with_ancestors(parent_of, name)) for name in joints}
         self.names = sorted(joints, key=depths.__getitem__)
         self.joints = [joints[name] for name in self.names]
         self.numbers = {name: number for number, name in enumerate(self.names)}
-        self.parents = np.array([self.numbers.get(hung[name], -1) for name in self.names], np.intp)
+        self.parents = np.array([self.numbers.get(parent_of[name], -1) for name in self.names], np.intp)
         self.bones = {bone: self.numbers[name] for bone, name in bones.items()}
         roles = {name: bone for bone, name in bones.items()}
-        self.stems = [roles.get(name) or _untaken(name, joints) for name in self.names]  # Of its channels.
-        self.is_rehung = [hung[name] != joints[name].parent for name in self.names]
-        self._above_hips = {self.numbers[name] for name in _line(hung, bones.get("hips", ""))[1:]}
+        # The start of each joint's channels' names.
+        self.prefixes = [roles.get(name) or _unreserved_name(name, joints) for name in self.names]
+        self.is_reparented = [parent_of[name] != joints[name].parent for name in self.names]
+        self._above_hips = {
+            self.numbers[name] for name in _with_ancestors(parent_of, bones.get("hips", ""))[1:]
+        }
 
-        self.to_stage = _placing(np.array(bounds), places if self.is_humanoid else {})
-        self.filed_m = self.on_stage(np.array([*(joint.at for joint in self.joints), (0, 0, 0)]))
-        self.filed_m[-1] = 0
+        self.to_stage = _file_to_stage(np.array(bounds), places if self.is_humanoid else {})
+        self.file_starts_m = self.on_stage(np.array([*(joint.at for joint in self.joints), (0, 0, 0)]))
+        self.file_starts_m[-1] = 0
         self.size_m = max(float(np.ptp(bounds, axis=0).max()), 1e-6)
-        self._easing, self.starts_m = self._eased()
-        self.axes, self.lengths_m = self._aimed()
+        self._to_rest, self.starts_m = self._rest_pose()
+        self.axes, self.lengths_m = self._axes_and_lengths()
 
     def on_stage(self, points: Floats) -> Floats:
         return np.asarray(points @ self.to_stage[:3, :3].T + self.to_stage[:3, 3])
 
     @property
-    def filed_axes(self) -> Floats:
-        """In the file's own pose."""
-        return np.asarray(self._easing.swapaxes(1, 2) @ self.axes)
+    def file_axes(self) -> Floats:
+        """Each joint's axes in the file's own pose."""
+        return np.asarray(self._to_rest.swapaxes(1, 2) @ self.axes)
 
-    def _eased(self) -> tuple[Floats, Floats]:
-        """Each joint's turn from the file's pose, and where it then is."""
+    def _rest_pose(self) -> tuple[Floats, Floats]:
+        """Each joint's turn from the file's pose to rest, and where it then is."""
         aims = {
             self.bones[side + part]: (self.bones.get(side + end), np.multiply(way, (sign, 1, 1)))
             for side, sign in (SIDES.items() if self.is_humanoid else ())
-            for (part, way), end in zip(_AT_EASE.items(), ARM[2:], strict=True)
+            for (part, way), end in zip(_REST_DIRECTIONS.items(), ARM[2:], strict=True)
         }
-        turns, starts = np.tile(np.eye(3), (len(self.filed_m), 1, 1)), self.filed_m.copy()
+        turns, starts = np.tile(np.eye(3), (len(self.file_starts_m), 1, 1)), self.file_starts_m.copy()
         for number, parent in enumerate(self.parents.tolist()):
-            starts[number] = starts[parent] + turns[parent] @ (self.filed_m[number] - self.filed_m[parent])
+            starts[number] = starts[parent] + turns[parent] @ (
+                self.file_starts_m[number] - self.file_starts_m[parent]
+            )
             turns[number] = turns[parent]
             if turn := self.joints[number].turn:
                 turns[number] = turns[parent] @ about(self.to_stage[:3, :3] @ np.radians(turn))
             if number in aims:
                 end, way = aims[number]
-                along = self._onward(number) if end is None else self.filed_m[end] - self.filed_m[number]
+                along = (
+                    self._towards_children(number)
+                    if end is None
+                    else self.file_starts_m[end] - self.file_starts_m[number]
+                )
                 turns[number] = about(turn_between(turns[parent] @ along, way)) @ turns[parent]
         return turns, starts
 
-    def _onward(self, number: int) -> Floats:
-        """To the middle of its children, in the file's pose."""
-        children = self.filed_m[:-1][self.parents == number]
-        return np.asarray(children.mean(axis=0) - self.filed_m[number]) if len(children) else np.zeros(3)
+    def _towards_children(self, number: int) -> Floats:
+        """The vector from a joint to the middle of its children, in the file's pose."""
+        children = self.file_starts_m[:-1][self.parents == number]
+        return (
+            np.asarray(children.mean(axis=0) - self.file_starts_m[number]) if len(children) else np.zeros(3)
+        )
 
-    def _aimed(self) -> tuple[Floats, Floats]:
-        axes, spans = np.tile(np.eye(3), (len(self.filed_m), 1, 1)), np.zeros(len(self.names))
+    def _axes_and_lengths(self) -> tuple[Floats, Floats]:
+        axes, spans = np.tile(np.eye(3), (len(self.file_starts_m), 1, 1)), np.zeros(len(self.names))
         family = parents_among(self.bones) if self.is_humanoid else {}
         next_bones = {parent: bone for bone, parent in family.items() if not parent.endswith("Hand")}
-        for number, (joint, stem) in enumerate(zip(self.joints, self.stems, strict=True)):
-            along, parent = self._onward(number), self.parents[number]
+        for number, (joint, prefix) in enumerate(zip(self.joints, self.prefixes, strict=True)):
+            along, parent = self._towards_children(number), self.parents[number]
             if joint.spring:
-                along = self.on_stage(np.array(joint.spring.to)) - self.filed_m[number]
-            elif stem in family and stem in _UPRIGHT:
-                along = UP @ self._easing[number] * self.size_m / 20
-            elif stem in next_bones and not (stem.endswith("LowerArm") and "Hand" not in next_bones[stem]):
-                along = self.filed_m[self.bones[next_bones[stem]]] - self.filed_m[number]
-            elif stem in family and stem.endswith(_LEVEL[:2]):
+                along = self.on_stage(np.array(joint.spring.to)) - self.file_starts_m[number]
+            elif prefix in family and prefix in _UPRIGHT:
+                along = UP @ self._to_rest[number] * self.size_m / 20
+            elif prefix in next_bones and not (
+                prefix.endswith("LowerArm") and "Hand" not in next_bones[prefix]
+            ):
+                along = self.file_starts_m[self.bones[next_bones[prefix]]] - self.file_starts_m[number]
+            elif prefix in family and prefix.endswith(_LEVEL[:2]):
                 along = AHEAD * self.size_m / 20
             spans[number] = lengths(along)
             if number in self._above_hips and not joint.spring:
                 continue
             axes[number] = axes[parent]
             if spans[number] > 1e-6 * self.size_m:
-                hint = UP if stem in family and stem.endswith(_LEVEL) else AHEAD
-                z = self._easing[number] @ unit(along)
+                hint = UP if prefix in family and prefix.endswith(_LEVEL) else AHEAD
+                z = self._to_rest[number] @ unit(along)
                 axes[number] = squared(
                     z, UP if abs(z @ hint) > 0.95 and hint is AHEAD else hint, np.eye(3)[0]
                 )
         return axes, spans
 
 
-def _line(parents: Mapping[str, str], name: str) -> list[str]:
-    """It and its ancestors. Raises ValueError for a loop."""
+def _with_ancestors(parents: Mapping[str, str], name: str) -> list[str]:
+    """A joint and its ancestors. Raises ValueError for a cycle."""
     line: list[str] = []
     while name:
         if len(line) > len(parents):
@@ -118,37 +134,37 @@ def _line(parents: Mapping[str, str], name: str) -> list[str]:
     return line
 
 
-def _hung(joints: Mapping[str, ModelJoint], bones: Mapping[str, str]) -> dict[str, str]:
-    """Each one's parent. Rigs made for inverse kinematics leave limbs loose, and those are joined up."""
-    hung = {name: joint.parent for name, joint in joints.items()}
+def _parents_of(joints: Mapping[str, ModelJoint], bones: Mapping[str, str]) -> dict[str, str]:
+    """Each joint's parent. Limbs that a rig for inverse kinematics leaves loose are joined to the trunk."""
+    parent_of = {name: joint.parent for name, joint in joints.items()}
     for bone, parent in parents_among(bones).items():
-        if parent and bones[parent] not in _line(hung, bones[bone]):
-            hung[bones[bone]] = bones[parent]
+        if parent and bones[parent] not in _with_ancestors(parent_of, bones[bone]):
+            parent_of[bones[bone]] = bones[parent]
     for name in joints if bones else ():  # Rigify hangs the face and more from twins of the bones.
         twin = f"DEF_{name.removeprefix('ORG_')}"
-        if name.startswith("ORG_") and twin in joints and name not in _line(hung, twin):
-            hung[name] = twin
+        if name.startswith("ORG_") and twin in joints and name not in _with_ancestors(parent_of, twin):
+            parent_of[name] = twin
     trunk = {bones[bone]: np.array(joints[bones[bone]].at) for bone in TRUNK if bone in bones}
     for name in joints if bones else ():  # Exported without the twins, they hang from nothing.
         if (
             name.startswith("DEF_")
-            and not hung[name].startswith(("DEF_", "ORG_", "MCH_"))
-            and name not in _line(hung, bones["hips"])
+            and not parent_of[name].startswith(("DEF_", "ORG_", "MCH_"))
+            and name not in _with_ancestors(parent_of, bones["hips"])
         ):
             nearest = min(trunk, key=lambda each: float(lengths(trunk[each] - joints[name].at)))
-            hung[name] = bones["head"] if nearest == bones.get("neck") else nearest
-    return hung
+            parent_of[name] = bones["head"] if nearest == bones.get("neck") else nearest
+    return parent_of
 
 
-def _untaken(name: str, joints: Mapping[str, ModelJoint]) -> str:
-    stem = name
-    while stem in _TAKEN or (stem != name and stem in joints):
-        stem += "_"
-    return stem
+def _unreserved_name(name: str, joints: Mapping[str, ModelJoint]) -> str:
+    prefix = name
+    while prefix in _RESERVED or (prefix != name and prefix in joints):
+        prefix += "_"
+    return prefix
 
 
-def _placing(bounds: Floats, places: Mapping[str, Floats]) -> Floats:
-    """It stands on the middle of the ground. A humanoid is turned by right angles to face the audience."""
+def _file_to_stage(bounds: Floats, places: Mapping[str, Floats]) -> Floats:
+    """The matrix that centres the model on the ground, and turns a humanoid to face the audience."""
     turn = np.eye(3)
     if places:
         own = body_axes(places)

@@ -24,7 +24,7 @@ _SHAPES = {
 
 
 class MappingView(Struct):
-    """What may be mapped in an imported model. Its body says what is."""
+    """The bones and shapes that can be mapped in an imported model. The mapping itself is in its body."""
 
     summary: str
     is_humanoid: bool

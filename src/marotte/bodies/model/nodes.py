@@ -1,4 +1,4 @@
-"""Carries a model's joint channels to its file's nodes, and back."""
+"""Converts a model's joint channels to its file's node transforms, and back."""
 
 from collections.abc import Iterator
 
@@ -28,35 +28,35 @@ class Nodes:
         self.nodes = nodes = np.array([numbers[layout.names[joint]] for joint in joints], np.intp)
         self._freedoms, self._rest = armature.freedoms[joints], tree.local()
         self._scales = np.array(
-            [channels_named(index, "xyz", f"{layout.stems[j]}.scale") for j in joints], np.intp
+            [channels_named(index, "xyz", f"{layout.prefixes[j]}.scale") for j in joints], np.intp
         )
         self._scales = self._scales.reshape(-1, 3)
 
         placed = np.concatenate([tree.placed(self._rest), np.eye(4)[None]])
         signs = np.where(tree.scales < 0, -1, 1)[:, None]
         facing = np.concatenate([tree.placed(tree.rotations * signs), np.eye(3)[None]])
-        axes, above, turn = layout.filed_axes, layout.parents[joints], layout.to_stage[:3, :3]
+        axes, above, turn = layout.file_axes, layout.parents[joints], layout.to_stage[:3, :3]
         into_bones = axes[joints].swapaxes(1, 2)
         self._before = into_bones @ turn @ facing[tree.parents[nodes]] @ tree.rotations[nodes]
-        easing = into_bones @ axes[above] @ armature.rest[joints]
-        self._after = tree.rotations[nodes] @ self._before.swapaxes(1, 2) @ easing
+        to_rest = into_bones @ axes[above] @ armature.rest[joints]
+        self._after = tree.rotations[nodes] @ self._before.swapaxes(1, 2) @ to_rest
         frames = placed[tree.parents[nodes], :3, :3]
         frames = np.where(np.linalg.det(frames)[:, None, None] == 0, facing[tree.parents[nodes]], frames)
         self._sliding: Floats = np.linalg.solve(turn @ frames, axes[above]).astype(float)
 
-        self._parents, self._hangers = tree.parents.copy(), dict[int, Floats]()
+        self._parents, self._parent_offsets = tree.parents.copy(), dict[int, Floats]()
         for joint, node in zip(joints.tolist(), nodes.tolist(), strict=True):
             if (
-                layout.is_rehung[joint]
+                layout.is_reparented[joint]
                 and (parent := numbers.get(layout.names[layout.parents[joint]])) is not None
             ):
                 self._parents[node] = parent
-                self._hangers[node] = np.linalg.pinv(placed[parent]) @ placed[tree.parents[node]]
+                self._parent_offsets[node] = np.linalg.pinv(placed[parent]) @ placed[tree.parents[node]]
         if not _is_a_tree(self._parents):
-            self._parents, self._hangers = tree.parents, {}
+            self._parents, self._parent_offsets = tree.parents, {}
 
     def whole(self, values: Floats) -> Floats:
-        """From the file's coordinates to the stage's."""
+        """The matrix from the file's coordinates to the stage's."""
         return np.asarray(self._body.solvers.armature.placing(values) @ self._body.layout.to_stage)
 
     def local(self, values: Floats) -> tuple[Floats, Floats, Floats]:
@@ -70,33 +70,36 @@ class Nodes:
         )
 
     def posed(self, values: Floats) -> Floats:
-        """Every node, on the stage."""
+        """Every node's matrix on the stage."""
         local, (translations, rotations, scales) = self._rest.copy(), self.local(values)
         local[self.nodes] = rigid(rotations * scales[:, None], translations)
-        for node, hanger in self._hangers.items():
-            local[node] = hanger @ local[node]
+        for node, offset in self._parent_offsets.items():
+            local[node] = offset @ local[node]
         return chained(np.concatenate([local, self.whole(values)[None]]), self._parents)[:-1]
 
-    def as_filed(self, values: Floats) -> tuple[Floats, Floats, Floats]:
-        """As `local`, but for a file in which the joints that Marotte has joined up are loose again."""
+    def local_in_file(self, values: Floats) -> tuple[Floats, Floats, Floats]:
+        """As `local`, but within the file's own parents, also for joints that Marotte has given others."""
         translations, rotations, scales = self.local(values)
-        if self._hangers:
+        if self._parent_offsets:
             posed = np.concatenate([self.posed(values), self.whole(values)[None]])
-            loose = np.isin(self.nodes, [*self._hangers])
+            loose = np.isin(self.nodes, [*self._parent_offsets])
             within = np.linalg.pinv(posed[self._tree.parents[self.nodes[loose]]]) @ posed[self.nodes[loose]]
             translations[loose], rotations[loose], scales[loose] = parted(within)
         return translations, rotations, scales
 
     def drives(self, clip: AnimationClip, times_s: Floats) -> Iterator[tuple[int, Floats]]:
-        """Actuators and their values. Bones that it leaves alone keep the file's pose, and do not idle."""
+        """Each actuator's index and values for a clip.
+
+        Bones that it does not move are held in the file's pose.
+        """
         tree, moved = self._tree, {node for node, path in clip.tracks if path != "weights"}
         bones = {*self._body.layout.bones.values()} if moved else set()
         for place, (joint, node) in enumerate(zip(self._joints.tolist(), self.nodes.tolist(), strict=True)):
-            if node not in moved and joint not in bones and not (moved and node in self._hangers):
+            if node not in moved and joint not in bones and not (moved and node in self._parent_offsets):
                 continue
             translation, rotation, scale = clip.parts(tree, node, times_s)
-            if node in self._hangers:
-                above = clip.placed(tree, int(self._parents[node]), times_s) @ self._hangers[node]
+            if node in self._parent_offsets:
+                above = clip.placed(tree, int(self._parents[node]), times_s) @ self._parent_offsets[node]
                 translation, rotation, scale = parted(
                     np.linalg.pinv(above) @ clip.placed(tree, node, times_s)
                 )

@@ -36,14 +36,17 @@ class ModelPoser(ScenePoser):
         self._asked = channels_named(self.index, (EXPRESSION + name for name in self._expressions.names))
 
     def weights(self, values: Floats) -> Floats:
-        """Of the morphs."""
+        """Each morph's weight, with what expressions add."""
         own = np.where(self._morphs >= 0, padded(values)[self._morphs], self.gltf.morphs.rest)
-        return np.asarray(own + self._ruled(values) @ self._expressions.shares)
+        return np.asarray(own + self._expression_weights(values) @ self._expressions.shares)
 
     def scene(self, values: Floats, altered: Sequence[str] = ()) -> Scene:
         transforms = self.nodes.posed(values)[self.gltf.leaders]
         return Scene(
-            self.gltf.model, transforms, self.weights(values), self._expressions.tints(self._ruled(values))
+            self.gltf.model,
+            transforms,
+            self.weights(values),
+            self._expressions.tints(self._expression_weights(values)),
         )
 
     def draw(self, values: Floats, altered: Sequence[str] = ()) -> Drawing:
@@ -70,7 +73,7 @@ class ModelPoser(ScenePoser):
         altered: Sequence[str],
         fps: float,
     ) -> None:
-        """A copy of its own file, with the animation added."""
+        """Writes a copy of its own file, with the animation added."""
         source = self._art and self._art.read(self.body.file, Path)
         assert source
         write_performed(path, Source(source), self.gltf, name, performance_of(self, frames), fps)
@@ -79,7 +82,7 @@ class ModelPoser(ScenePoser):
         return [node for node in model.nodes if not node.is_helper]
 
     def file_morphs(self) -> Mapping[str, int]:
-        """By name, and again by place, since Blender for one finds no names where VRM 0.x keeps them."""
+        """Each morph by name, and also as NODE[N], since Blender finds no names where VRM 0.x keeps them."""
         morphs: dict[str, int] = {}
         for number, label in enumerate(self.gltf.morphs.labels):
             morphs.setdefault(label, number)
@@ -92,12 +95,12 @@ class ModelPoser(ScenePoser):
         return np.asarray(np.linalg.inv(self.to_stage))
 
     def drives(self, clip: AnimationClip, times_s: Floats) -> dict[str, Floats]:
-        """By channel, for one of its file's own clips."""
+        """Channel values that play one of its file's own clips."""
         drives = dict(self.nodes.drives(clip, times_s))
         for (node, path), track in clip.tracks.items():
             if path == "weights" and (morphs := self.gltf.morphs.of_nodes.get(node)):
                 drives |= zip(self._morphs[morphs].tolist(), track.at(times_s).T, strict=True)
         return {name: drives[number] for name, number in self.index.items() if number in drives}
 
-    def _ruled(self, values: Floats) -> Floats:
-        return self._expressions.ruled(padded(values)[self._asked])
+    def _expression_weights(self, values: Floats) -> Floats:
+        return self._expressions.effective_weights(padded(values)[self._asked])

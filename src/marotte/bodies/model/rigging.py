@@ -27,13 +27,15 @@ def solvers_of(layout: ModelLayout, actuators: Sequence[Channel], colliders: Seq
     back = layout.axes[layout.parents].swapaxes(1, 2)
     origins_m = applied(back, layout.starts_m[:-1] - layout.starts_m[layout.parents])
     origins_m[:, 2] -= np.append(layout.lengths_m, 0)[layout.parents]
-    freedoms, whole = freedoms_of(layout.stems, index), channels_named(index, WHOLE)
+    freedoms, whole = freedoms_of(layout.prefixes, index), channels_named(index, WHOLE)
     armature = Armature(layout.parents, back @ layout.axes[:-1], origins_m, layout.lengths_m, freedoms, whole)
     in_order = {"reach": _inverse_kinematics(layout, index), "spring_bones": _spring_bones(layout, colliders)}
-    solvers = Solvers.of(actuators, {n: each for n, each in in_order.items() if each}, armature, layout.stems)
-    for stem, chain in limbs_of(layout).items():
+    solvers = Solvers.of(
+        actuators, {n: each for n, each in in_order.items() if each}, armature, layout.prefixes
+    )
+    for prefix, chain in limbs_of(layout).items():
         channels = freedoms[chain, ANGLES]
-        limits = np.moveaxis(np.array(_REACHING_LIMITS[stem[-3:]]), -1, 0)
+        limits = np.moveaxis(np.array(_REACHING_LIMITS[prefix[-3:]]), -1, 0)
         solvers.lowest[channels], solvers.highest[channels] = limits
     return solvers
 
@@ -42,15 +44,15 @@ def _inverse_kinematics(layout: ModelLayout, index: Index) -> InverseKinematics 
     if not (limbs := limbs_of(layout)):
         return None
     chains, feet = np.array([*limbs.values()], np.intp), []
-    for place, stem in enumerate(limbs):
-        if (foot := layout.bones.get(stem.replace("LowerLeg", "Foot"))) not in (None, chains[place, 1]):
+    for place, prefix in enumerate(limbs):
+        if (foot := layout.bones.get(prefix.replace("LowerLeg", "Foot"))) not in (None, chains[place, 1]):
             feet.append((foot, place))
     bones, places = np.array(feet, np.intp).reshape(-1, 2).T
     tips = chains[:, 1]
     return InverseKinematics(
         bones=chains,
-        offsets=np.array([channels_named(index, "xyz", f"{stem}.reach") for stem in limbs]),
-        pins=channels_named(index, (f"{stem}.pin" for stem in limbs)),
+        offsets=np.array([channels_named(index, "xyz", f"{prefix}.reach") for prefix in limbs]),
+        pins=channels_named(index, (f"{prefix}.pin" for prefix in limbs)),
         homes_m=layout.starts_m[tips] + layout.axes[tips, :, 2] * layout.lengths_m[tips, None],
         feet=bones,
         feet_chains=places,
@@ -74,8 +76,8 @@ def _spring_bones(layout: ModelLayout, colliders: Sequence[Collider]) -> SpringB
     owners = np.array([layout.numbers[collider.joint] for collider in colliders], np.intp)
     starts_m, ends_m = (
         applied(
-            layout.filed_axes[owners].swapaxes(1, 2),
-            layout.on_stage(np.array(points).reshape(-1, 3)) - layout.filed_m[owners],
+            layout.file_axes[owners].swapaxes(1, 2),
+            layout.on_stage(np.array(points).reshape(-1, 3)) - layout.file_starts_m[owners],
         )
         for points in ([each.at for each in colliders], [each.to or each.at for each in colliders])
     )

@@ -9,10 +9,10 @@ from marotte.document.show import Puppet
 from marotte.document.stock import stock_puppet, with_face_rig
 from marotte.motion.rigs.rigging import Move
 
-_STAND_INS = {"upperChest": "chest", "chest": "spine"}
+_SUBSTITUTES = {"upperChest": "chest", "chest": "spine"}
 
 
-def rigged(body: ModelBody) -> Puppet:
+def rigged_puppet(body: ModelBody) -> Puppet:
     if not body.humanoid:
         return with_face_rig(Puppet(body=body)) if body.has_face else Puppet(body=body)
     model = stock_puppet("person")
@@ -42,11 +42,14 @@ def rigged(body: ModelBody) -> Puppet:
 
 
 def with_model(puppet: Puppet, body: ModelBody) -> Puppet:
-    """Its rig loses what this body has no channel for."""
+    """Replaces the body.
+
+    What the rig had of a lost channel moves to a lower bone of the back, or is removed.
+    """
     kept = {channel.name for channel in body.actuators()}
     for name in [channel.name for channel in puppet.body.actuators() if channel.name not in kept]:
         bone, _, angle = name.partition(".")
-        while bone in _STAND_INS and f"{bone}.{angle}" not in kept:
-            bone = _STAND_INS[bone]
+        while bone in _SUBSTITUTES and f"{bone}.{angle}" not in kept:
+            bone = _SUBSTITUTES[bone]
         puppet = with_channel_as(puppet, name, f"{bone}.{angle}" if f"{bone}.{angle}" in kept else None)
     return replace(puppet, body=body)

@@ -10,7 +10,7 @@ import msgspec
 from marotte.bodies.base import Body, ChannelLayout, StockPuppet
 from marotte.bodies.facial.actuators import FACE_ACTUATORS
 from marotte.bodies.humanoid.bones import lacking
-from marotte.bodies.humanoid.figure import Humanoid
+from marotte.bodies.humanoid.humanoid_pose import Humanoid
 from marotte.bodies.humanoid.naming import find_bones
 from marotte.bodies.posers import ScenePoser
 from marotte.bodies.rules import require_name
@@ -89,7 +89,7 @@ class SkeletonBody(Settings, Body, frozen=True, tag="skeleton", dict=True):
         return {joint.texture for joint in self.joints.values() if joint.texture}
 
     def actuators(self) -> tuple[Channel, ...]:
-        """With an eye or a mouth, the face's come last."""
+        """The joints' channels, and then FACE_ACTUATORS if it has an eye or a mouth."""
         return self._actuators
 
     @cached_property

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marotte.bodies.skeleton.covers import Outline, Profile, best_start, profile_of, with_count
-from marotte.bodies.skeleton.junctions import Meetings, Span
+from marotte.bodies.skeleton.junctions import Junctions, Span
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Cover
 from marotte.bodies.skeleton.rings import STRAIGHT, Bend, Rings
@@ -19,12 +19,12 @@ from marotte.bodies.skeleton.webs import Web, web_of
 from marotte.motion.channel import Floats, Indices
 from marotte.motion.rotations import about, lengths, turn_between
 
-_SHORTEST = 0.05  # Of its girth: what a cover is given where its connection has no length.
+_SHORTEST = 0.05  # The length of a cover on a connection of no length, as a part of its girth.
 _TOO_CLOSE = 0.02  # Of a connection: two rings that are nearer than this are one.
 _WEB_POINTS = 8
-_KEPT = 8192  # An edit leaves most rings as they were.
+_KEPT = 8192  # Cache entries. An edit leaves most rings as they were.
 
-_Section = tuple[Profile, float, float]  # A place along it, and the girth there.
+_Section = tuple[Profile, float, float]  # A profile, a place along it, and the girth there.
 
 
 class Cage(NamedTuple):
@@ -45,7 +45,7 @@ _outline_at = lru_cache(_KEPT)(Profile.at)
 
 @lru_cache(_KEPT)
 def _mean(first: _Section, second: _Section, roll: float) -> tuple[Outline, int]:
-    """With the point of the second that went into its first."""
+    """The mean of two sections, and the index of the second's point that is paired with the first's first."""
     ours, theirs = (_outline_at(profile, place) * girth for profile, place, girth in (first, second))
     count = max(len(ours), len(theirs))
     ours, theirs = with_count(ours, count), with_count(theirs, count) * cmath.exp(1j * roll)
@@ -55,7 +55,7 @@ def _mean(first: _Section, second: _Section, roll: float) -> tuple[Outline, int]
 
 @lru_cache(_KEPT)
 def _dome(profile: Profile, place: float) -> tuple[Outline, Outline, float]:
-    """Its shoulder, its pole and its height."""
+    """A free end's narrowed ring, its pole and its height, in girths."""
     outline = _outline_at(profile, place)
     middle = outline.mean(keepdims=True)
     return middle + (outline - middle) * 0.7, middle, profile.dome * float(np.abs(outline - middle).min())
@@ -63,8 +63,8 @@ def _dome(profile: Profile, place: float) -> tuple[Outline, Outline, float]:
 
 class _Builder:
     def __init__(self, layout: SkeletonLayout, covers: Mapping[str, Cover], is_smoothed: bool) -> None:
-        self._layout, self._meetings = layout, Meetings(layout)
-        self._rings, self._stitches, self._spans = Rings(layout), Stitches(), self._meetings.spans
+        self._layout, self._junctions = layout, Junctions(layout)
+        self._rings, self._stitches, self._spans = Rings(layout), Stitches(), self._junctions.spans
         kinds = {
             n: (layout.joints[s.first].cover, layout.joints[s.first].flipped) for n, s in self._spans.items()
         }
@@ -86,7 +86,7 @@ class _Builder:
             joint: web_of(
                 layout, joint, children, self._radius_m(joint, 1), [self._radius_m(n, 0) for n in children]
             )
-            for joint, children in self._meetings.webs.items()
+            for joint, children in self._junctions.webs.items()
         }
         self._starts: dict[int, Loop] = {}  # Rings that a connection shares with its parent or its siblings.
         self._ends: dict[int, Loop] = {}
@@ -109,7 +109,7 @@ class _Builder:
         return Cage(positions[used], faces, owners, connections[used], weights[used], self._spans)
 
     def _section(self, number: int, part: float) -> _Section:
-        """This part of the way along a connection."""
+        """The section at this part of the way along a connection."""
         _, start, end, (low, high) = self._spans[number]
         return self._profiles[number], start + (end - start) * part, low + (high - low) * part
 
@@ -132,8 +132,8 @@ class _Builder:
         return min(wide_m / self._lengths_m[number], 0.5)
 
     def _cover(self, number: int) -> None:
-        parent, onward = int(self._layout.parents[number]), self._meetings.onward.get(number)
-        is_averaged = self._meetings.onward.get(parent) == number
+        parent, onward = int(self._layout.parents[number]), self._junctions.onward.get(number)
+        is_averaged = self._junctions.onward.get(parent) == number
         first = self._webs[parent].start(number) if parent in self._webs else 0.0
         last = max(self._webs[number].end, first + 0.1) if number in self._webs else 1.0
         opening = self._zone(number, number, 0) if is_averaged else 0.0
@@ -162,7 +162,7 @@ class _Builder:
             self._stitches.band(before, after, number)
 
     def _averaged(self, number: int, child: int) -> Loop:
-        """The two ends are averaged flat, and then stood half way round the bend, so the joint stays full."""
+        """The ring that two connections share: the mean of their ends, turned half way round the bend."""
         middle, start = _mean(self._section(number, 1), self._section(child, 0), round(self._rolls[child], 6))
         ring = self._rings.add(number, middle, 1, self._lengths_m[number], Bend(child, 1))
         self._starts[child] = [*ring[len(ring) - start :], *ring[: len(ring) - start]]

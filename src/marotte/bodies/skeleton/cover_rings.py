@@ -32,7 +32,7 @@ def with_outline(cover: Cover, index: int, outline: Outline, at: float | None = 
 
 
 def with_ring_at(cover: Cover, at: float) -> tuple[Cover, int]:
-    """With the new ring's number. It has the shape that the cover has there."""
+    """The cover with a new ring of the shape that it has there, and that ring's index."""
     if min(abs(ring.at - at) for ring in cover.rings) < _CLOSEST / 2 or not 0 < at < 1:
         raise ValueError("a new ring needs room between two others")
     index = sum(ring.at < at for ring in cover.rings)
@@ -47,7 +47,7 @@ def without_ring(cover: Cover, index: int) -> Cover:
 
 
 def with_point(outline: Outline, point: complex) -> tuple[Outline, int]:
-    """With the new point's number. It goes where it lengthens the outline least."""
+    """The outline with the point inserted where it lengthens it least, and the point's index."""
     after = np.roll(outline, -1)
     index = int((abs(outline - point) + abs(after - point) - abs(after - outline)).argmin()) + 1
     return np.insert(outline, index, point), index
@@ -65,7 +65,7 @@ def simplified(trail: Outline) -> Outline:
 
 
 def silhouette(cover: Cover) -> Outline:
-    """From the side: the place along the connection, and Y as the imaginary part."""
+    """The cover's outline from the side: the place along the connection, and Y as the imaginary part."""
     places = np.array([ring.at for ring in cover.rings])
     tops, bottoms = (np.array([end(y for _, y in r.points) for r in cover.rings]) for end in (max, min))
     return np.concatenate([places + 1j * tops, (places + 1j * bottoms)[::-1]])

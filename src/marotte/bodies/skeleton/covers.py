@@ -64,7 +64,7 @@ def profile_of(cover: Cover, is_flipped: bool, is_smoothed: bool) -> Profile:
     for ring in cover.rings:
         outline = np.array([complex(-x if is_flipped else x, y) for x, y in ring.points])
         outline = with_count(outline[::-1] if (ring.area() < 0) != is_flipped else outline, count)
-        if is_smoothed:  # Which would otherwise make it thinner.
+        if is_smoothed:  # Makes up for the shrinking of subdivision.
             outline = outline.mean() + (outline - outline.mean()) * 3 / (2 + np.cos(2 * np.pi / count))
         outlines.append(np.roll(outline, -best_start(outlines[-1], outline)) if outlines else outline)
     return Profile(tuple(ring.at for ring in cover.rings), np.array(outlines), cover.dome)
@@ -79,6 +79,6 @@ def with_count(outline: Outline, count: int) -> Outline:
 
 
 def best_start(first: Outline, second: Outline) -> int:
-    """The point of `second` to join to the first of `first`, for the least twist. They have as many."""
+    """The index in `second` to join to `first[0]`, for the least twist. Both have as many points."""
     likeness = np.fft.ifft(np.fft.fft(second - second.mean()) * np.fft.fft(first - first.mean()).conj())
     return int(likeness.real.round(9).argmax())

@@ -1,4 +1,4 @@
-"""A hand's hold on a posed skeleton."""
+"""Picks a skeleton's limb for a drag on the stage."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -19,19 +19,19 @@ _LONGEST_LIMB = 4  # Connections.
 def limb_at(
     poser: "SkeletonPoser", values: Floats, altered: Sequence[str], point: complex, near_m: float
 ) -> LimbGrip | None:
-    camera, figure = poser.body.framing[0], poser.figure(altered)
+    camera, mesh = poser.body.framing[0], poser.mesh(altered)
     if not (hit := hit_near(poser.scene(values, altered), camera, point, near_m)):
         return None
-    layout = figure.layout
+    layout = mesh.layout
     bones = _limb(layout, number := layout.numbers[hit.joint])
     # A foot or a hand lies just beyond the one that reaches.
     reachers = hit.joint, layout.joints[number].parent
-    limb = Limb(figure.armature, np.array([bones]), [layout.names[bone] for bone in bones], reachers)
+    limb = Limb(mesh.armature, np.array([bones]), [layout.names[bone] for bone in bones], reachers)
     return LimbGrip(limb, poser.body.solvers, poser.index, values, camera, hit.at)
 
 
 def _limb(layout: SkeletonLayout, number: int) -> list[int]:
-    """From the last joint where the tree forks."""
+    """The connections that lead to a joint, from the last fork of the tree."""
     limb = [number]
     while len(limb) < _LONGEST_LIMB and (parent := int(layout.parents[limb[0]])) >= 0:
         if layout.kind(layout.names[parent]) == "central":

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from marotte.bodies.facial.readings import side_of
+from marotte.bodies.facial.feature_values import side_of
 from marotte.bodies.skeleton.features import FeatureGrid, SolidEye, SolidMouth
 from marotte.bodies.skeleton.height_field import HeightField
 from marotte.bodies.skeleton.layout import SkeletonLayout
@@ -17,12 +17,11 @@ from marotte.motion.rotations import applied, rigid, squared, unit
 from marotte.picture.scene import Mesh, SceneNode
 
 
-class WornFeatures:
+class PlacedFeatures:
     def __init__(self, layout: SkeletonLayout, surface: Surface, first_node: int) -> None:
         self._first_node, self.nodes = first_node, list[SceneNode]()
-        self._parts: list[
-            tuple[SolidEye | SolidMouth, int, Floats]
-        ] = []  # With its joint, and its place in that.
+        # Each with its joint, and its matrix in that.
+        self._parts: list[tuple[SolidEye | SolidMouth, int, Floats]] = []
         worn = [(n, feature) for n, joint in enumerate(layout.joints) for feature in joint.features]
         middle_x = fmean([feature.at[0] for _, feature in worn if feature.kind == "eye"] or [0])
         for count, (number, feature) in enumerate(worn, 1):
@@ -30,12 +29,12 @@ class WornFeatures:
                 unit(np.array(feature.facing, float)), np.array([0.0, 1, 0]), np.array([1.0, 0, 0])
             )
             triangles, _ = surface._replace(faces=surface.faces[_under(layout, surface, number)]).triangles()
-            relief = HeightField((surface.positions[triangles] - feature.at) @ axes, feature.size)
+            heights = HeightField((surface.positions[triangles] - feature.at) @ axes, feature.size)
             side = side_of(feature.at[0], feature.size, middle_x)
             part = (
-                SolidEye(feature, relief, side, layout.joints[number].color)
+                SolidEye(feature, heights, side, layout.joints[number].color)
                 if feature.kind == "eye"
-                else SolidMouth(feature, relief)
+                else SolidMouth(feature, heights)
             )
             in_joint = np.linalg.inv(rigid(layout.axes[number], layout.starts[number]))
             self._parts.append((part, number, in_joint @ rigid(axes, np.array(feature.at))))
@@ -44,14 +43,14 @@ class WornFeatures:
             )
 
     def transforms(self, pose: Floats, stretches: Floats, shapes: Mapping[str, float]) -> Iterator[Floats]:
-        """They slide with the skin as their connection lengthens."""
+        """Each feature's node matrices. A feature slides with the skin as its connection lengthens."""
         for part, number, place in self._parts:
             own = place @ part.transforms(shapes)
             own[:, 2, 3] *= stretches[number]
             yield pose[number] @ own
 
     def meshes(self, rest: Floats) -> Iterator[Mesh]:
-        """`rest` has every node's transform."""
+        """One mesh for each material. `rest` has every node's transform."""
         alike: dict[object, list[FeatureGrid]] = defaultdict(list)
         first = self._first_node
         for part, _, _ in self._parts:

@@ -1,6 +1,7 @@
-"""Eyes and mouths in the round. Each is rigid pieces on nodes of its own, which the face's channels move.
+"""3D eyes and mouths.
 
-A feature's coordinates have Z out of the surface, and Y as nearly up as it can be.
+Each is rigid pieces on nodes of its own, which the face's channels move. A feature's coordinates have Z out
+of the surface, and Y as nearly up as it can be.
 """
 
 from collections.abc import Iterator, Mapping
@@ -8,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marotte.bodies.facial.feature_values import read_brow, read_eye
 from marotte.bodies.facial.lips import POINT_COUNT, unit_opening
-from marotte.bodies.facial.readings import read_brow, read_eye
 from marotte.bodies.skeleton.height_field import HeightField
 from marotte.bodies.skeleton.parts import Feature
 from marotte.motion.channel import Floats, Indices
@@ -23,7 +24,7 @@ _X, _Y, _Z = np.eye(3)
 _WHITE, _PUPIL = Material((1, 1, 1), gloss=0.6), Material((0.05, 0.04, 0.06), gloss=0.8)
 _SPARKLE, _TEETH = Material((1, 1, 1), is_unlit=True), Material((0.97, 0.96, 0.93), is_unlit=True)
 _THROAT, _TONGUE = (Material(hex_color(color)[:3], is_unlit=True) for color in ("#4a1220", "#e0707f"))
-_SUNK = 0.52  # Of an eyeball's radius, its middle is under the surface.
+_SUNK = 0.52  # How far an eyeball's centre is under the surface, in radii.
 _BROW_XS = np.linspace(-1, 1, 7)
 
 
@@ -36,7 +37,7 @@ class FeatureGrid(NamedTuple):
     nodes: Indices
 
 
-def _globe(
+def _sphere_band(
     material: Material, node: int, radius: float, from_degrees: float, to_degrees: float, pole: Floats = _Z
 ) -> FeatureGrid:
     """A band of a sphere, between two angles from its pole."""
@@ -50,8 +51,8 @@ def _globe(
     return FeatureGrid(material, radius * normals, normals, np.full(normals.shape[:2], node))
 
 
-def _cord(material: Material, nodes: Indices, radii: Floats) -> FeatureGrid:
-    """Along X through its nodes, and closed at both ends."""
+def _tube(material: Material, nodes: Indices, radii: Floats) -> FeatureGrid:
+    """A tube along X with a ring on each node, closed at both ends."""
     round_ = np.linspace(0, 2 * np.pi, 9)
     normals = np.tile(np.outer(np.cos(round_), _Y) + np.outer(np.sin(round_), _Z), (len(nodes) + 2, 1, 1))
     normals[0], normals[-1] = -_X, _X
@@ -62,24 +63,24 @@ def _cord(material: Material, nodes: Indices, radii: Floats) -> FeatureGrid:
 
 
 class SolidEye:
-    def __init__(self, feature: Feature, relief: HeightField, side: str, skin: str) -> None:
+    def __init__(self, feature: Feature, heights: HeightField, side: str, skin: str) -> None:
         """`side` is the face's own, or "" for an eye in the middle."""
-        self._feature, self._relief, self._sides = feature, relief, (side,) if side else ("Left", "Right")
+        self._feature, self._heights, self._sides = feature, heights, (side,) if side else ("Left", "Right")
         self._skin, self._radius = Material(hex_color(skin)[:3]), feature.size / 2
         self.node_names = ["ball", "upper lid", "lower lid"]
         self.node_names += [f"brow {n + 1}" for n in range(len(_BROW_XS) * feature.brow)]
 
     def pieces(self) -> Iterator[FeatureGrid]:
         radius, tint = self._radius, Material(hex_color(self._feature.color)[:3], gloss=0.5)
-        yield from (_globe(_PUPIL, 0, radius, 0, 24), _globe(tint, 0, radius, 24, 38))
-        yield _globe(_WHITE, 0, radius, 38, 180)
-        yield _globe(_SPARKLE, 0, 1.012 * radius, 0, 7, unit(np.array([-0.24, 0.26, 1])))
-        yield _globe(self._skin, 1, 1.08 * radius, 0, 85, _Y)
-        yield _globe(Material(_PUPIL.color, gloss=0), 1, 1.08 * radius, 85, 92, _Y)
-        yield _globe(self._skin, 2, 1.05 * radius, 0, 90, -_Y)
+        yield from (_sphere_band(_PUPIL, 0, radius, 0, 24), _sphere_band(tint, 0, radius, 24, 38))
+        yield _sphere_band(_WHITE, 0, radius, 38, 180)
+        yield _sphere_band(_SPARKLE, 0, 1.012 * radius, 0, 7, unit(np.array([-0.24, 0.26, 1])))
+        yield _sphere_band(self._skin, 1, 1.08 * radius, 0, 85, _Y)
+        yield _sphere_band(Material(_PUPIL.color, gloss=0), 1, 1.08 * radius, 85, 92, _Y)
+        yield _sphere_band(self._skin, 2, 1.05 * radius, 0, 90, -_Y)
         if self._feature.brow:
             nodes = 3 + np.arange(len(_BROW_XS))
-            yield _cord(
+            yield _tube(
                 Material(tuple(0.6 * np.array(tint.color))), nodes, radius * (0.17 - 0.07 * _BROW_XS**2)
             )
 
@@ -98,7 +99,7 @@ class SolidEye:
         turns = [(22 * gaze.imag, 28 * gaze.real, 0), (-upper, 0, 0), (lower, 0, 0), (0, 0, slant)]
         turned = about(np.radians(turns))
         turned[1] = turned[3] @ turned[1]
-        ball = rigid(turned[:3], (self._relief.at(np.zeros(1, complex))[0] - _SUNK * radius * _Z))
+        ball = rigid(turned[:3], (self._heights.at(np.zeros(1, complex))[0] - _SUNK * radius * _Z))
         if not self._feature.brow:
             return ball
         brows = [read_brow(shapes, side) for side in self._sides]
@@ -111,15 +112,15 @@ class SolidEye:
         )
         arch = radius * (0.85 * _BROW_XS + 1j * (1.45 - 0.26 * (1 - down) * _BROW_XS**2 + rise))
         return np.concatenate(
-            [ball, rigid(np.tile(np.eye(3), (len(arch), 1, 1)), self._relief.at(np.asarray(arch, complex)))]
+            [ball, rigid(np.tile(np.eye(3), (len(arch), 1, 1)), self._heights.at(np.asarray(arch, complex)))]
         )
 
 
 class SolidMouth:
     """Rows of nodes, from the top: upper lip, teeth's edge, throat's middle, tongue, lower lip."""
 
-    def __init__(self, feature: Feature, relief: HeightField) -> None:
-        self._feature, self._relief = feature, relief
+    def __init__(self, feature: Feature, heights: HeightField) -> None:
+        self._feature, self._heights = feature, heights
         self.node_names = [f"{row + 1}-{column + 1}" for row in range(5) for column in range(POINT_COUNT)]
 
     def pieces(self) -> Iterator[FeatureGrid]:
@@ -130,7 +131,7 @@ class SolidMouth:
             )
         lips = Material(hex_color(self._feature.color)[:3], is_unlit=True)
         radii = self._feature.size * (0.026 - 0.008 * np.linspace(-1, 1, POINT_COUNT) ** 2)
-        yield from (_cord(lips, row, radii) for row in (grid[0], grid[-1]))
+        yield from (_tube(lips, row, radii) for row in (grid[0], grid[-1]))
 
     def transforms(self, shapes: Shapes) -> Floats:
         upper, lower = (edge.conj() for edge in unit_opening(shapes))
@@ -141,5 +142,5 @@ class SolidMouth:
         teeth = np.minimum(0.1 / gap, 0.75)
         tongue = np.maximum(1 - hump * (0.3 + 0.6 * shapes["tongueOut"]), teeth)
         rows = upper + (lower - upper) * np.array([0 * gap, teeth, (teeth + tongue) / 2, tongue, 1 + 0 * gap])
-        points = self._relief.at(rows.ravel() * self._feature.size) + 0.014 * self._feature.size * _Z
+        points = self._heights.at(rows.ravel() * self._feature.size) + 0.014 * self._feature.size * _Z
         return rigid(np.broadcast_to(np.eye(3), (len(points), 3, 3)), points)

@@ -1,4 +1,4 @@
-"""The paper's transformations of a joint. Each carries the joint's subtree along. Angles are degrees."""
+"""Moves, turns and lengthens a joint, with its subtree. Angles are degrees."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -19,10 +19,10 @@ def as_vector(numbers: Floats) -> Vector:
     return x, y, z
 
 
-def carried(
+def transformed_joints(
     layout: SkeletonLayout, names: Iterable[str], turn: Floats, pivot: Floats, shift: Floats
 ) -> Joints:
-    """These joints alone, under a rotation (or a reflection) about a point, and then a shift."""
+    """Only these joints, rotated or reflected by `turn` about `pivot`, and then shifted."""
 
     def place(point: Vector) -> Vector:
         return as_vector(pivot + shift + turn @ (point - pivot))
@@ -36,7 +36,7 @@ def carried(
 
 
 def y_axis_after(axes: Floats, along: Floats) -> Vector:
-    """For a connection that comes to lie along a vector, from its old axes or its neighbour's."""
+    """A `y_axis` for a connection that now lies along a vector, as near as it can be to that of `axes`."""
     z = unit(along) if lengths(along) >= NO_LENGTH_M else axes[:, 2]
     return as_vector(squared(z, axes[:, 1], axes[:, 0])[:, 1])
 
@@ -44,7 +44,7 @@ def y_axis_after(axes: Floats, along: Floats) -> Vector:
 def translated(joints: Joints, name: str, by: Vector, *, with_children: bool = True) -> Joints:
     layout, shift = SkeletonLayout(joints), np.array(by, float)
     names = layout.family(name) if with_children else [name]
-    moved = joints | carried(layout, names, np.eye(3), np.zeros(3), shift)
+    moved = joints | transformed_joints(layout, names, np.eye(3), np.zeros(3), shift)
     for each in (name, *(() if with_children else layout.children[name])):
         if parent := joints[each].parent:
             along = np.subtract(moved[each].at, moved[parent].at)
@@ -53,14 +53,14 @@ def translated(joints: Joints, name: str, by: Vector, *, with_children: bool = T
 
 
 def lengthened(joints: Joints, name: str, factor: float) -> Joints:
-    """Through a negative factor Y is kept and X flips, since flipping both would make it left-handed."""
+    """Scales a joint's connection. A negative factor keeps Y and flips X, so that it stays right-handed."""
     joint = joints[name]
     along = np.subtract(joint.at, joints[joint.parent or name].at)
     return translated(joints, name, as_vector(along * (factor - 1)))
 
 
 def rotated(joints: Joints, name: str, degrees: float) -> Joints:
-    """About its parent's connection. A root, which has none, turns about the upright."""
+    """Turns a joint about its parent's connection, or a root about the vertical."""
     return _turned(
         joints,
         name,
@@ -70,12 +70,12 @@ def rotated(joints: Joints, name: str, degrees: float) -> Joints:
 
 
 def extended(joints: Joints, name: str, x_degrees: float, y_degrees: float) -> Joints:
-    """About its own X and Y, as one turn."""
+    """Turns a joint about its own X and Y, as one turn."""
     return _turned(joints, name, 1, lambda layout, number: layout.axes[number] @ (x_degrees, y_degrees, 0))
 
 
 def turned(joints: Joints, name: str, turn_degrees: Vector) -> Joints:
-    """About its parent, or a root about itself. The turn is its axis times its angle."""
+    """Turns a joint about its parent's position, or a root about itself, by an axis times degrees."""
     return _turned(joints, name, 1, lambda *_: np.array(turn_degrees))
 
 
@@ -90,4 +90,4 @@ def _turned(
 ) -> Joints:
     layout = SkeletonLayout(joints)
     turn = about(np.radians(degrees) * axis(layout, number := layout.numbers[name]))
-    return joints | carried(layout, layout.family(name), turn, layout.starts[number], np.zeros(3))
+    return joints | transformed_joints(layout, layout.family(name), turn, layout.starts[number], np.zeros(3))

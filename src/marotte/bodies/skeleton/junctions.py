@@ -21,8 +21,8 @@ class Span(NamedTuple):
     girths: tuple[float, float]
 
 
-class Meetings:
-    """Connections are by the number of their child joint."""
+class Junctions:
+    """How the covers meet at each joint. A connection has the number of its child joint."""
 
     def __init__(self, layout: SkeletonLayout) -> None:
         self._layout = layout

@@ -19,7 +19,7 @@ def children_of(joints: Joints) -> dict[str, list[str]]:
     return children
 
 
-def descending(children: dict[str, list[str]], name: str) -> Iterator[str]:
+def subtree(children: dict[str, list[str]], name: str) -> Iterator[str]:
     """A joint and all beyond it, each before its children."""
     waiting = [name]
     while waiting:
@@ -32,7 +32,7 @@ class SkeletonLayout:
 
     def __init__(self, joints: Joints) -> None:
         self.children = children_of(joints)
-        self.names = [*descending(self.children, "")][1:]
+        self.names = [*subtree(self.children, "")][1:]
         self.joints = [joints[name] for name in self.names]
         self.numbers = {name: number for number, name in enumerate(self.names)}
         self.parents = np.array([self.numbers.get(joint.parent, -1) for joint in self.joints], np.intp)
@@ -46,7 +46,7 @@ class SkeletonLayout:
         self.axes = squared(z, y_hints, np.broadcast_to(_ROOT_AXES[:, 0], z.shape))
 
     def family(self, name: str) -> list[str]:
-        return [*descending(self.children, name)]
+        return [*subtree(self.children, name)]
 
     def kind(self, name: str) -> Kind:
         joint, count = self.joints[self.numbers[name]], len(self.children[name])

@@ -46,7 +46,7 @@ class Ring:
         require(abs(self.area()) > 1e-8, "points must enclose something, and not lie on one line")
 
     def area(self) -> float:
-        """Negative if they run clockwise."""
+        """Its signed area, which is negative if the points run clockwise."""
         pairs = zip(self.points, (*self.points[1:], self.points[0]), strict=True)
         return sum(x * next_y - y * next_x for (x, y), (next_x, next_y) in pairs) / 2
 
@@ -123,7 +123,7 @@ class Joint:
         require(len(self.features) <= 32, "features must be at most 32")
 
     def all_limits(self) -> dict[Freedom, Limits]:
-        """A root has no connection to rotate or lengthen."""
+        """The limits of every freedom, with defaults. A root has no `rotate` or `length`."""
         if not self.parent:
             return {each: self.limits.get(each, usual) for each, usual in _ROOT_LIMITS.items()}
         return (_SPINAL_LIMITS if self.spinal else USUAL_LIMITS) | self.limits

@@ -8,8 +8,8 @@ import numpy as np
 from marotte.bodies.posers import Grip, ScenePoser
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.dragging import limb_at
-from marotte.bodies.skeleton.figure import SkeletonMesh
 from marotte.bodies.skeleton.layout import SkeletonLayout
+from marotte.bodies.skeleton.mesh import SkeletonMesh
 from marotte.bodies.skeleton.parts import Joints
 from marotte.bodies.skeleton.structure import altered as altered_joints
 from marotte.motion.channel import Floats, index_of, rests_of
@@ -25,16 +25,16 @@ class SkeletonPoser(ScenePoser):
         self.body, self._art = body, art
         self.index = index_of(body.actuators())
         self.rest = rests_of(body.actuators())
-        self._figures: list[tuple[tuple[Joints, frozenset[str]], SkeletonMesh]] = []
-        self._after = lru_cache(maxsize=1)(self._figure_after)
+        self._meshes: list[tuple[tuple[Joints, frozenset[str]], SkeletonMesh]] = []
+        self._after = lru_cache(maxsize=1)(self._mesh_after)
 
-    def figure(self, altered: Sequence[str] = ()) -> SkeletonMesh:
-        """`altered` are names of alterations, in the order performed."""
+    def mesh(self, altered: Sequence[str] = ()) -> SkeletonMesh:
+        """The mesh after these alterations, named in the order performed."""
         return self._after(tuple(altered))
 
     def scene(self, values: Floats, altered: Sequence[str] = ()) -> Scene:
         solvers = self.body.solvers
-        return self.figure(altered).scene(np.clip(values, solvers.lowest[:-2], solvers.highest[:-2]))
+        return self.mesh(altered).scene(np.clip(values, solvers.lowest[:-2], solvers.highest[:-2]))
 
     def draw(self, values: Floats, altered: Sequence[str] = ()) -> Drawing:
         camera, box = self.body.framing
@@ -46,16 +46,16 @@ class SkeletonPoser(ScenePoser):
         held = limb_at(self, values, altered, point, near)
         return (lambda _values, _altered, to: held.reach(to)) if held else None
 
-    def _figure_after(self, altered: tuple[str, ...]) -> SkeletonMesh:
+    def _mesh_after(self, altered: tuple[str, ...]) -> SkeletonMesh:
         body = self.body
         wanted = altered_joints(
             body.joints, (body.alterations[name] for name in altered if name in body.alterations)
         )
-        figure = next((figure for structure, figure in self._figures if structure == wanted), None)
-        if figure is None:
+        mesh = next((mesh for structure, mesh in self._meshes if structure == wanted), None)
+        if mesh is None:
             joints, severed = wanted
-            figure = SkeletonMesh(
+            mesh = SkeletonMesh(
                 body, body.layout if joints == body.joints else SkeletonLayout(joints), self._art, severed
             )
-            self._figures = [(wanted, figure), *self._figures[: _STRUCTURES_KEPT - 1]]
-        return figure
+            self._meshes = [(wanted, mesh), *self._meshes[: _STRUCTURES_KEPT - 1]]
+        return mesh

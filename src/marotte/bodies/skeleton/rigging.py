@@ -47,7 +47,7 @@ def solvers_of(
 
 
 def _inverse_kinematics(layout: SkeletonLayout, index: Index) -> _NamedSolvers:
-    """A chain is solved after any that moves it."""
+    """One solver for each batch of chains. A chain is solved after any that moves it."""
     turns, batches = [0] * (len(layout.names) + 1), defaultdict(list)
     for number, parent in enumerate(layout.parents.tolist()):
         turns[number] = turns[parent]
@@ -75,7 +75,7 @@ def _inverse_kinematics(layout: SkeletonLayout, index: Index) -> _NamedSolvers:
 
 
 def _look_ats(layout: SkeletonLayout, index: Index) -> _NamedSolvers:
-    """The head is the first joint that has an eye or a mouth."""
+    """A solver for each joint that aims, and for the head: the first joint with an eye or a mouth."""
     head = next((number for number, joint in enumerate(layout.joints) if joint.features), None)
     for number, (name, joint) in enumerate(zip(layout.names, layout.joints, strict=True)):
         if number == head or joint.aim is not None:

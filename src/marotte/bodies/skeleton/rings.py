@@ -1,4 +1,7 @@
-"""Rings of vertices round connections. They are noted one by one, and placed all at once."""
+"""Rings of vertices round connections.
+
+They are collected one by one, and their positions computed at once.
+"""
 
 from typing import NamedTuple
 
@@ -24,19 +27,19 @@ class Rings:
     def __init__(self, layout: SkeletonLayout) -> None:
         self._layout, self._count = layout, 0
         self._outlines: list[Outline] = []
-        self._notes: list[tuple[float, ...]] = []
+        self._rows: list[tuple[float, ...]] = []
 
     def add(self, owner: int, outline: Outline, girth: float, along_m: float, bend: Bend = STRAIGHT) -> range:
-        """Returns its vertices."""
+        """Adds a ring, and returns its vertices' indices."""
         self._outlines.append(outline)
-        self._notes.append((owner, girth, along_m, *bend))
+        self._rows.append((owner, girth, along_m, *bend))
         self._count += len(outline)
         return range(self._count - len(outline), self._count)
 
     def placed(self) -> tuple[Floats, Indices, Floats]:
         """Positions; and for each, three connections, with the weights of their starts, ends and helpers."""
         layout, sizes = self._layout, [len(outline) for outline in self._outlines]
-        owners, girths, along_m, children, shares = np.array(self._notes, float).reshape(-1, 5).T
+        owners, girths, along_m, children, shares = np.array(self._rows, float).reshape(-1, 5).T
         owners, children = owners.astype(np.intp), children.astype(np.intp)
         z, is_before = layout.axes[:, :, 2], (children != owners) & (children >= 0)
         bends = turn_between(z[layout.parents], z)[children] * (shares * (is_before - 0.5))[:, None]

@@ -62,7 +62,7 @@ def meshes_of(
             nodes[used],
             weights[used],
             Material(hex_color(color)[:3], art.image(texture).pixels if texture else None),
-            _wrapped(surface.positions[own], owners[chosen], cage, layout) if texture else None,
+            _uvs(surface.positions[own], owners[chosen], cage, layout) if texture else None,
         )
 
 
@@ -82,8 +82,8 @@ def _strongest(weights: Any) -> tuple[Any, Any]:
     return nodes, shares / (shares @ np.ones((INFLUENCES, 1), np.float32))
 
 
-def _wrapped(corners: Floats, owners: Indices, cage: Cage, layout: SkeletonLayout) -> Any:
-    """A texture goes once round a cover and over its ends, with its middle towards Y and its top last."""
+def _uvs(corners: Floats, owners: Indices, cage: Cage, layout: SkeletonLayout) -> Any:
+    """UVs that wrap a texture once round a cover and over its ends, with its middle towards Y."""
     marks = np.zeros((len(layout.names), 2))
     marks[[*cage.spans]] = [(span.start, span.end) for span in cage.spans.values()]
     firsts = np.zeros(len(marks), np.intp)

@@ -13,7 +13,7 @@ Loop = Sequence[int]  # Anticlockwise, looking back from the child.
 
 @cache
 def _band(first: int, second: int) -> Indices:
-    """As corners in the two loops end to end. The longer steps each time, and the shorter as it falls due."""
+    """The faces between two loops of these lengths, as indices into the two loops end to end."""
     steps = max(first, second)
     if second == 1:
         return np.array([(n, (n + 1) % first, first, -1) for n in range(first)])
@@ -29,13 +29,13 @@ def _band(first: int, second: int) -> Indices:
 
 
 class Stitches:
-    """Bands of one pattern are laid all together, which is far quicker than one by one."""
+    """Collects bands of faces. Those of one pattern are built together, which is far quicker."""
 
     def __init__(self) -> None:
         self._bands: dict[tuple[int, int], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
 
     def band(self, first: Loop, second: Loop, owner: int) -> None:
-        """From the parent's side to the child's, with their first vertices joined. One may be a point."""
+        """Joins two loops, the parent's side first, at their first vertices. Either may be one vertex."""
         vertices, owners = self._bands[len(first), len(second)]
         vertices += first
         vertices += second
@@ -45,7 +45,7 @@ class Stitches:
         self.band(corners, (), owner)
 
     def faces(self) -> tuple[Indices, Indices]:
-        """With the owner of each."""
+        """All the faces, and the owner of each."""
         faces, face_owners = [np.zeros((0, 4), np.intp)], [np.zeros(0, np.intp)]
         for (first, second), (vertices, owners) in self._bands.items():
             pattern = _band(first, second) if second else np.arange(4)[None]

@@ -15,14 +15,14 @@ class Surface(NamedTuple):
     weights: Any  # A sparse row for each vertex, with a column for each node.
 
     def triangles(self) -> tuple[Indices, Indices]:
-        """With the face that each is of."""
+        """The faces as triangles, and the index of each one's face."""
         quads = np.flatnonzero(self.faces[:, 3] >= 0)
         halves = np.concatenate([self.faces[:, :3], self.faces[quads][:, (0, 2, 3)]])
         return halves, np.append(np.arange(len(self.faces)), quads)
 
 
 def subdivided(surface: Surface) -> Surface:
-    """Weights are only interpolated. Smoothing them would mix the two sides of a joint, and thin it."""
+    """One level of subdivision. Weights are only interpolated: smoothing them would thin the joints."""
     faces, count = surface.faces, len(surface.positions)
     face, corner = np.nonzero(faces >= 0)
     sides = np.bincount(face, minlength=len(faces))

@@ -6,7 +6,7 @@ import numpy as np
 
 from marotte.bodies.facial.presets import shapes_of
 from marotte.bodies.humanoid.bones import PARENTS
-from marotte.bodies.humanoid.figure import Humanoid, HumanPose
+from marotte.bodies.humanoid.humanoid_pose import Humanoid, HumanPose
 from marotte.document.show import Puppet
 from marotte.formats.faces.arkit import ARKIT_SHAPES, HEAD_ANGLES
 from marotte.formats.protocols.vmc import PRESETS, VmcState, shape_key, unity_name

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from marotte.bodies.facial.presets import presets_of
-from marotte.bodies.humanoid.figure import Humanoid
+from marotte.bodies.humanoid.humanoid_pose import Humanoid
 from marotte.document.links.sender import LinkFrame
 from marotte.document.specs import Spec
 from marotte.formats.faces.arkit import HEAD_ANGLES

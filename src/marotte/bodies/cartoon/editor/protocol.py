@@ -17,15 +17,15 @@ class SheetRequest(Struct, forbid_unknown_fields=True):
     puppet: Name
     within: Name = ""  # The picture or symbol that is being drawn in. By default, the front picture.
     picked: list[int] = []
-    pick: Annotated[list[Point], Meta(max_length=20_000)] = []  # A click or a lasso, which picks afresh.
+    pick: Annotated[list[Point], Meta(max_length=20_000)] = []  # A click or a lasso, which replaces the pick.
     drawn_on: Point | None = None  # Where a shape begins. It goes to the part of the figure that is there.
-    adds: bool = False  # To what is picked already, or takes away from it.
+    adds: bool = False  # `pick` toggles elements in `picked`, in place of replacing it.
     is_filling: bool = False  # A click picks the shape that it is inside.
     near_px: Annotated[float, Meta(ge=0, le=1000)] = 8.0
     move: Name = ""  # Shown at the end of `step`, and otherwise at rest.
     step: StepNumber = 0
     onion: bool = False
-    trial: AnyEdit | None = None  # It is shown as this would leave it.
+    trial: AnyEdit | None = None  # An edit to preview, without saving it.
 
 
 class Handle(Struct):
@@ -46,7 +46,7 @@ class Sheet(Struct):
     handles: list[Handle]  # Of `within`, in order.
     picked: list[int]
     outlines: list[list[Point]]  # Of what is picked.
-    middle: Point  # Of those.
+    middle: Point  # The middle of the outlines.
     element_offers: list[Offer]  # What the first that is picked could offer.
     picture_offers: list[Offer]
     problem: str  # Why the trial would be refused.

@@ -6,8 +6,8 @@ from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.chain_order import as_point
 from marotte.bodies.cartoon.editor.protocol import Handle, Sheet, SheetRequest
 from marotte.bodies.cartoon.edits.common import cartoon_of
-from marotte.bodies.cartoon.edits.step_pose import stance
-from marotte.bodies.cartoon.marks import Pose
+from marotte.bodies.cartoon.edits.step_pose import pose_after_steps
+from marotte.bodies.cartoon.marks import CartoonPose
 from marotte.bodies.cartoon.parts import ELEMENT_OFFERS, PICTURE_OFFERS, Element, Offer
 from marotte.bodies.cartoon.picking import element_outlines, pick, pick_area
 from marotte.bodies.cartoon.poser import CartoonPoser
@@ -38,7 +38,7 @@ def sheet(opened: OpenShow, request: SheetRequest) -> Sheet:
     front = min(reversed(body.pictures), key=lambda name: body.pictures[name].hidden, default="")
     within = request.within if request.within in body.chains() else front
     layers = [*_trace(body, art), *_onion_skin(poser, puppet, request)]
-    values, altered = stance(puppet, request.move, request.step + 1)
+    values, altered = pose_after_steps(puppet, request.move, request.step + 1)
     pose, picked = poser.pose(values, altered), request.picked
     if request.pick:
         within, picked = _picked(poser, pose, within, request)
@@ -87,7 +87,9 @@ def _offers(element: Element) -> list[Offer]:
     return [offer for offer in ELEMENT_OFFERS[element.kind] if ready.get(offer, True)]
 
 
-def _picked(poser: CartoonPoser, pose: Pose, within: str, request: SheetRequest) -> tuple[str, list[int]]:
+def _picked(
+    poser: CartoonPoser, pose: CartoonPose, within: str, request: SheetRequest
+) -> tuple[str, list[int]]:
     body, points = poser.body, np.array([complex(*point) for point in request.pick])
     shown = [name for name in body.pictures if name == within or poser.opacity(name, pose)]
     names = [within] if within in body.symbols or (request.adds and request.picked) else shown
@@ -97,8 +99,8 @@ def _picked(poser: CartoonPoser, pose: Pose, within: str, request: SheetRequest)
     return name or within, sorted(set(ids) ^ set(request.picked) if request.adds else ids)
 
 
-def _part_under(poser: CartoonPoser, pose: Pose, within: str, point: complex, near_px: float) -> str:
-    """The front picture at the point, of those that hang together with `within`. Or else `within`."""
+def _part_under(poser: CartoonPoser, pose: CartoonPose, within: str, point: complex, near_px: float) -> str:
+    """The front picture at `point` that has the same root as `within`, or else `within`."""
     pictures = poser.body.pictures
 
     def root(name: str) -> str:
@@ -114,11 +116,13 @@ def _part_under(poser: CartoonPoser, pose: Pose, within: str, point: complex, ne
     return max(filter(None, (painted[0], outlined[0])), key=family.index, default=within)
 
 
-def _handles(poser: CartoonPoser, pose: Pose, within: str) -> list[Handle]:
+def _handles(poser: CartoonPoser, pose: CartoonPose, within: str) -> list[Handle]:
     chain = poser.chain(within)
-    points = [*map(as_point, moved(poser.transform(within, pose), chain.links.points(pose.array)).tolist())]
+    points = [
+        *map(as_point, moved(poser.transform(within, pose), chain.geometry.points(pose.array)).tolist())
+    ]
     return [
-        Handle(element.id, element.kind, points[chain.links.spots[n]], points[n], element.pin is not None)
+        Handle(element.id, element.kind, points[chain.geometry.spots[n]], points[n], element.pin is not None)
         for n, element in enumerate(chain.elements, 1)
         if element.id > 0
     ]
@@ -135,7 +139,9 @@ def _trace(body: CartoonBody, art: Art) -> list[Node]:
 def _onion_skin(poser: CartoonPoser, puppet: Puppet, request: SheetRequest) -> list[Node]:
     earlier = enumerate(_ONION_OPACITIES if request.onion and request.move else ())
     return [
-        Group((poser.draw(*stance(puppet, request.move, request.step - back)).root,), opacity=opacity)
+        Group(
+            (poser.draw(*pose_after_steps(puppet, request.move, request.step - back)).root,), opacity=opacity
+        )
         for back, opacity in earlier
         if back <= request.step
     ]

@@ -8,9 +8,9 @@ from typing import Literal, TypeVar
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.chain_order import as_point
 from marotte.bodies.cartoon.channels import LONGEST, REACH_PX
-from marotte.bodies.cartoon.drag_solver import Grip, limb, picture_limb
+from marotte.bodies.cartoon.drag_solver import CartoonGrip, limb, picture_limb
 from marotte.bodies.cartoon.edits.common import cartoon_of, changed_body, find_element, with_element
-from marotte.bodies.cartoon.edits.step_pose import stance
+from marotte.bodies.cartoon.edits.step_pose import pose_after_steps
 from marotte.bodies.cartoon.parts import INK, ORIGIN, Element, Insertion, Offer, Picture, require_point
 from marotte.bodies.cartoon.poser import CartoonPoser
 from marotte.document.names import unused_name
@@ -57,24 +57,26 @@ class Act(RigEdit, frozen=True):
             self.step == len(steps)
         )
         puppet = replace(puppet, moves=puppet.moves | {self.move: Move(steps)})
-        body, step = _Acting(self, puppet).acted(steps[self.step])
+        body, step = _ActionBuilder(self, puppet).build(steps[self.step])
         move = Move((*steps[: self.step], step, *steps[self.step + 1 :]))
         return replace(puppet, body=body, moves=puppet.moves | {self.move: move})
 
 
-class _Acting:
+class _ActionBuilder:
     def __init__(self, act: Act, puppet: Puppet) -> None:
         self._act, self._puppet, self._body = act, puppet, cartoon_of(puppet)
         self._within = find_element(self._body, act.element)[0] if act.element else act.picture
-        self._stand()
+        self._pose_body()
 
-    def _stand(self) -> None:
-        """Afresh, since the body may offer more channels now."""
+    def _pose_body(self) -> None:
+        """Poses the body at the end of the step. Call it again once the body offers more channels."""
         self._poser = CartoonPoser(self._body, BlankArt())
-        self._stance = stance(replace(self._puppet, body=self._body), self._act.move, self._act.step + 1)
-        self._pose = self._poser.pose(*self._stance)
+        self._step_pose = pose_after_steps(
+            replace(self._puppet, body=self._body), self._act.move, self._act.step + 1
+        )
+        self._pose = self._poser.pose(*self._step_pose)
 
-    def acted(self, step: Step) -> tuple[CartoonBody, Step]:
+    def build(self, step: Step) -> tuple[CartoonBody, Step]:
         match self._act.action:
             case "line" | "gap" | "symbol" | "text":
                 step = replace(step, alter=(*step.alter, self._insert()))
@@ -131,10 +133,10 @@ class _Acting:
         return moved_point(undo, to) - moved_point(undo, grab) if undo else to - grab
 
     def _reshape(self) -> dict[str, float]:
-        element, links = self._element(), self._poser.chain(self._within).links
-        label, by, points = element.label, complex(*element.by), links.points(self._pose.array).tolist()
-        number, target = links.numbers[element.id], self._local(self._act.to)
-        wanted = target - points[links.bases[number]] - self._pose.offset(label)
+        element, geometry = self._element(), self._poser.chain(self._within).geometry
+        label, by, points = element.label, complex(*element.by), geometry.points(self._pose.array).tolist()
+        number, target = geometry.numbers[element.id], self._local(self._act.to)
+        wanted = target - points[geometry.bases[number]] - self._pose.offset(label)
         if element.is_vector and element.pin is None and by and abs(wanted) <= LONGEST * abs(by):
             self._offer(element, "angle", "length")
             before = self._pose.get(f"{label}.angle", 0)
@@ -157,11 +159,11 @@ class _Acting:
             names = [f"{name}.angle" for name in picture_limb(self._poser, self._within)]
         if not names:
             raise ValueError("no vector leads to this, so there is no limb to bend")
-        self._stand()
-        grip = Grip(
+        self._pose_body()
+        grip = CartoonGrip(
             self._within, self._act.element, 0j if self._act.element else self._local(self._act.grab), names
         )
-        return grip.reach(self._poser, *self._stance, complex(*self._act.to))
+        return grip.reach(self._poser, *self._step_pose, complex(*self._act.to))
 
     def _replace(self) -> dict[str, float]:
         element, shows = self._element(), self._act.shows
@@ -175,15 +177,15 @@ class _Acting:
         return {f"{element.label}.which": float(element.all_shown.index(shows))}
 
     def _insert(self) -> str:
-        """It starts where the insertions so far at that place have got to."""
+        """Adds an insertion that starts where earlier ones at that place end, and returns its name."""
         act, body = self._act, self._body
         require_known("picture", self._within, body.pictures)
         chain = self._poser.chain(self._within)
-        number = chain.links.numbers[act.element]
+        number = chain.geometry.numbers[act.element]
         while number < len(chain.elements) and chain.elements[number].id < 0:
             number += 1
         is_spot = not number or chain.elements[number - 1].is_vector or chain.elements[number - 1].id < 0
-        start = chain.links.points(self._pose.array)[number if is_spot else chain.links.spots[number]]
+        start = chain.geometry.points(self._pose.array)[number if is_spot else chain.geometry.spots[number]]
         element = Element(1, "gap", as_point(self._local(act.to) - start))
         match act.action:
             case "line":

@@ -43,7 +43,7 @@ def cartoon_of(puppet: Puppet) -> CartoonBody:
 
 
 def changed_body(body: CartoonBody, **changes: Any) -> CartoonBody:
-    """Checked, and with its pictures in the order in which they are given."""
+    """A checked copy with these fields changed. `order` is set from the order of `pictures`."""
     fields = structs.asdict(body) | changes
     fields["order"] = tuple(fields["pictures"]) if len(fields["pictures"]) > 1 else ()
     changed = CartoonBody(**fields)
@@ -57,7 +57,7 @@ def chain_of(body: CartoonBody, name: str) -> tuple[Element, ...]:
 
 
 def find_element(body: CartoonBody, element_id: int) -> tuple[str, Element]:
-    """With the name of its picture or symbol."""
+    """The name of the element's picture or symbol, and the element."""
     for name, elements in body.chains().items():
         for element in elements:
             if element.id == element_id:
@@ -70,7 +70,7 @@ def next_id(body: CartoonBody) -> int:
 
 
 def with_chain(body: CartoonBody, name: str, elements: tuple[Element, ...], **fields: object) -> CartoonBody:
-    """An insertion whose place has gone goes after what came before that."""
+    """Replaces a chain's elements. An insertion after a removed element moves to the one before that."""
     if name in body.symbols:
         return changed_body(body, **{"symbols": body.symbols | {name: elements}} | fields)
     kept, old_ids = (
@@ -94,8 +94,8 @@ def with_element(body: CartoonBody, element: Element) -> CartoonBody:
     return with_chain(body, name, tuple(element if e.id == element.id else e for e in chain_of(body, name)))
 
 
-def rebodied(puppet: Puppet, body: CartoonBody, renamed: Mapping[str, str] | None = None) -> Puppet:
-    """`renamed` has parts' former names. A new arm brings a rig of its own."""
+def with_cartoon_body(puppet: Puppet, body: CartoonBody, renamed: Mapping[str, str] | None = None) -> Puppet:
+    """As `with_body`, and rigs each new arm. `renamed` maps a part's old name to its new one."""
     old, puppet = cartoon_of(puppet), with_body(puppet, body, renamed or {})
     were_arms = {(renamed or {}).get(name, name) for name, p in old.pictures.items() if p.role == "arm"}
     for name, picture in body.pictures.items():
@@ -105,7 +105,7 @@ def rebodied(puppet: Puppet, body: CartoonBody, renamed: Mapping[str, str] | Non
 
 
 def _with_arm_rig(puppet: Puppet, body: CartoonBody, name: str) -> Puppet:
-    """It sways by itself, and a key lifts it outwards."""
+    """Gives an arm a spring, a sway behaviour and a key that lifts it outwards."""
     picture, channel = body.pictures[name], f"{name}.angle"
     if any(channel in behaviour.channels for behaviour in puppet.behaviours):
         return puppet
@@ -123,9 +123,11 @@ def _with_arm_rig(puppet: Puppet, body: CartoonBody, name: str) -> Puppet:
 
 class CartoonEdit(RigEdit, frozen=True):
     def changed_puppet(self, puppet: Puppet) -> Puppet:
-        return rebodied(puppet, self.redrawn(cartoon_of(puppet)), self.renamed(cartoon_of(puppet)))
+        return with_cartoon_body(
+            puppet, self.edited_body(cartoon_of(puppet)), self.renamed(cartoon_of(puppet))
+        )
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
         raise NotImplementedError
 
     def renamed(self, body: CartoonBody) -> Mapping[str, str]:

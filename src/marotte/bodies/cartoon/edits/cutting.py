@@ -14,8 +14,8 @@ from marotte.bodies.cartoon.edits.common import (
     changed_body,
     find_element,
     next_id,
-    rebodied,
     role_of,
+    with_cartoon_body,
     with_element,
     with_role,
 )
@@ -35,9 +35,9 @@ from marotte.picture.geometry import combined, inverted, middle, moved, moved_po
 
 
 class CutPart(Edit, frozen=True):
-    """The part hangs from the image's picture, and turns about where it was cut.
+    """Cuts a lassoed part out of an image, as a picture that hangs from the image's.
 
-    With no name, it is rubbed out. The old image is kept, for undo.
+    It turns about where it was cut. With no name, the part is erased. The old image is kept, for undo.
     """
 
     puppet: str  # The puppet's name.
@@ -74,7 +74,7 @@ class CutPart(Edit, frozen=True):
 
             body = with_element(body, replace(element, shows=saved(within, left)))
             if not self.name:
-                return with_puppet(show, self.puppet, rebodied(puppet, body))
+                return with_puppet(show, self.puppet, with_cartoon_body(puppet, body))
             by, pivot = (as_point(moved_point(in_picture, each)) for each in (at, joint))
             own = Element(
                 next_id(body),
@@ -86,4 +86,4 @@ class CutPart(Edit, frozen=True):
             )
             part = with_role(Picture(source.origin, pivot, within, elements=(own,)), role_of(self.name))
             body = changed_body(body, pictures=with_picture_after(body.pictures, within, {self.name: part}))
-            return with_puppet(show, self.puppet, rebodied(puppet, body))
+            return with_puppet(show, self.puppet, with_cartoon_body(puppet, body))

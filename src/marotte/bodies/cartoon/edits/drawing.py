@@ -37,8 +37,8 @@ Tool = Literal[
     "line", "gap", "curve", "freehand", "ellipse", "rectangle", "symbol", "text", "image", "eye", "mouth"
 ]
 
-_SNAP_STEADINESS = 0.2  # How far a smoothed stroke may stray from the hand's, for each pixel of `snap_px`.
-_RIDING_PX = 60  # A mark this near to a vector's end rides on it.
+_SMOOTHING_PER_SNAP = 0.2  # How far smoothing may move a stroke, for each pixel of `snap_px`.
+_ATTACH_PX = 60  # A mark this near to a vector's end moves with it.
 _SAMPLES = 50
 _USUAL_SIZES_PX = {"text": 60.0, "eye": 70.0, "mouth": 120.0}
 
@@ -62,7 +62,7 @@ class Draw(CartoonEdit, frozen=True):
     snap_px: Annotated[float, Meta(ge=0, le=1000)] = 8.0  # An end this near to a vector's end joins it.
     second_of: int | None = None  # It becomes this path's second version.
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
         require_point("points", tuple(number for point in self.points for number in point))
         if not (name := self.within or next(reversed(body.pictures), "")):
             name = unused_name("picture", body.chains())
@@ -89,13 +89,13 @@ class Draw(CartoonEdit, frozen=True):
         if self.tool not in ("line", "gap", "curve"):
             mark, point = self._mark(next(ids), points)
             drawn = np.concatenate([[0j], *polylines(read_path(mark.path))]) + point
-            base = _carrier(body, name, layout, joints, drawn)
+            base = _base_for_mark(body, name, layout, joints, drawn)
             new = [layout.add(replace(mark, pin=base, depth=depth), base, point)]
             return with_chain(body, name, layout.relinked([*elements[:at], *new, *elements[at:]], ids))
 
         start = joints[-1] if len(points) == 1 else snapped(points[0])
         if len(points) == 1 and at > 0 and start == ORIGIN and self.tool != "gap":
-            return structs.replace(self, tool="gap", within=name).redrawn(body)
+            return structs.replace(self, tool="gap", within=name).edited_body(body)
         new = []
         if start is None:
             start = next(ids)
@@ -103,7 +103,7 @@ class Draw(CartoonEdit, frozen=True):
         end = snapped(points[-1])
         tip = points[-1] if end in (None, start) else layout.points[end or ORIGIN]
         vector = replace(self._vector(next(ids), layout.points[start], tip, points), depth=depth)
-        if start == joints[-1]:  # It goes into the chain, and so carries what follows.
+        if start == joints[-1]:  # It is inserted into the chain, and so moves what follows.
             vector = replace(vector, by=as_point(tip - layout.points[start]))
             before = _with_fill_passed_on(elements[:at], layout, vector.fill)
             return with_chain(body, name, (*before, vector, *elements[at:]))
@@ -120,7 +120,7 @@ class Draw(CartoonEdit, frozen=True):
         return Element(new_id, color=self.color, width=self.width, fill=self.fill, bend=bend)
 
     def _mark(self, new_id: int, points: Curve) -> tuple[Element, complex]:
-        """And its point."""
+        """The non-vector element that the tool makes, and its point."""
         ink = Element(new_id, color=self.color, width=self.width, fill=self.fill)
         match self.tool:
             case "freehand" | "ellipse" | "rectangle":
@@ -134,7 +134,7 @@ class Draw(CartoonEdit, frozen=True):
         return Element(new_id, "image" if self.tool == "image" else "symbol", shows=self.shows), points[-1]
 
     def _path(self, points: Curve) -> tuple[Path, tuple[float, ...], complex]:
-        """With its pressures, and the point that it turns about."""
+        """The path that the tool makes, its pressures, and the point that it turns about."""
         centre, half = (points[0] + points[-1]) / 2, (points[-1] - points[0]) / 2
         if self.tool == "ellipse":
             return ellipse(centre, abs(half.real), abs(half.imag)), (), centre
@@ -144,7 +144,7 @@ class Draw(CartoonEdit, frozen=True):
                 (),
                 centre,
             )
-        shape, kept = freehand(points, self.snap_px * _SNAP_STEADINESS)
+        shape, kept = freehand(points, self.snap_px * _SMOOTHING_PER_SNAP)
         is_pressed = len(self.pressures) == len(points) and len(set(self.pressures)) > 1
         pressures = tuple(round(self.pressures[n], 2) for n in kept) if is_pressed else ()
         return shape, pressures, complex(points[kept].mean()) if shape.verbs[-1] == "Z" else points[0]
@@ -162,7 +162,7 @@ class Draw(CartoonEdit, frozen=True):
 def _with_fill_passed_on(
     elements: tuple[Element, ...], layout: ChainLayout, fill: str
 ) -> tuple[Element, ...]:
-    """The last line of a run has its fill. A next line of that fill takes it over, until the run closes."""
+    """Clears the last line's fill if a new line of that fill continues its run, and so takes it over."""
     vectors = [element for element in elements if element.is_vector]
     if not (fill and vectors and (last := vectors[-1]).fill == fill):
         return elements
@@ -172,8 +172,8 @@ def _with_fill_passed_on(
     return tuple(replace(element, fill="") if element is last else element for element in elements)
 
 
-def _carrier(body: CartoonBody, name: str, layout: ChainLayout, joints: list[int], drawn: Curve) -> int:
-    """The point that a new mark rides on: the nearest, or the one that the nearest mark rides on."""
+def _base_for_mark(body: CartoonBody, name: str, layout: ChainLayout, joints: list[int], drawn: Curve) -> int:
+    """The id of the point that a new mark moves with: the nearest, or the base of the nearest mark."""
     drawn = drawn[:: len(drawn) // _SAMPLES + 1]
     apart = [(np.abs(drawn - layout.points[joint]).min().round(1), joint) for joint in reversed(joints)]
     poser, origin = CartoonPoser(body, BlankArt()), chain_origin(body, name)
@@ -184,7 +184,7 @@ def _carrier(body: CartoonBody, name: str, layout: ChainLayout, joints: list[int
                 distances = np.abs(drawn[:, None] - points[:: len(points) // _SAMPLES + 1])
                 apart.append((distances.min().round(1), layout.bases[element.id]))
     distance, base = min(apart, key=lambda each: each[0])
-    return base if distance <= _RIDING_PX else ORIGIN
+    return base if distance <= _ATTACH_PX else ORIGIN
 
 
 class MoveElements(CartoonEdit, frozen=True):
@@ -193,8 +193,8 @@ class MoveElements(CartoonEdit, frozen=True):
     elements: tuple[int, ...]  # Their ids, all in one picture or symbol.
     by: Point  # In pixels.
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
-        name, chosen = one_chain(body, self.elements), set(self.elements)
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
+        name, chosen = common_chain(body, self.elements), set(self.elements)
         layout, carried, made = ChainLayout(chain_of(body, name)), set(), []
         for element in chain_of(body, name):
             is_carried = layout.bases[element.id] in carried
@@ -223,8 +223,8 @@ class ChangeElements(CartoonEdit, frozen=True):
     choices: tuple[str, ...] | None = None  # What it can show besides `shows`.
     pinned: bool | None = None  # It is placed from the picture's origin.
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
-        name, chosen = one_chain(body, self.elements), set(self.elements)
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
+        name, chosen = common_chain(body, self.elements), set(self.elements)
         layout = ChainLayout(chain_of(body, name))
         keys = ("color", "width", "fill", "shows", "font", "size", "angle", "name", "offers", "choices")
 
@@ -239,7 +239,7 @@ class ChangeElements(CartoonEdit, frozen=True):
         return with_chain(body, name, tuple(change(e) if e.id in chosen else e for e in chain_of(body, name)))
 
     def changed_puppet(self, puppet: Puppet) -> Puppet:
-        """Moves and poses go on showing what they showed, wherever that now is among the choices."""
+        """Also renumbers `which` in moves and poses, so that they show the same choice as before."""
         for element in (
             find_element(cartoon_of(puppet), each)[1] for each in self.elements if self.choices is not None
         ):
@@ -256,12 +256,12 @@ class ChangeElements(CartoonEdit, frozen=True):
 
 
 class EraseElements(CartoonEdit, frozen=True):
-    """The rest stays in place, but an invisible vector that is erased alone closes its gap."""
+    """Erases elements. The rest stay in place, but erasing only gaps closes them."""
 
     elements: tuple[int, ...]  # Their ids, all in one picture or symbol.
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
-        name, chosen = one_chain(body, self.elements), set(self.elements)
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
+        name, chosen = common_chain(body, self.elements), set(self.elements)
         elements = chain_of(body, name)
         if all(element.kind == "gap" for element in elements if element.id in chosen):
             elements = tuple(replace(e, by=(0.0, 0.0), pin=None) if e.id in chosen else e for e in elements)
@@ -279,8 +279,8 @@ class ReorderElements(CartoonEdit, frozen=True):
     elements: tuple[int, ...]  # Their ids, all in one picture or symbol.
     to: Literal["front", "back"]  # Which way.
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
-        name, chosen = one_chain(body, self.elements), set(self.elements)
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
+        name, chosen = common_chain(body, self.elements), set(self.elements)
         elements = chain_of(body, name)
         depths = [element.depth for element in elements if element.id not in chosen] or [0]
         depth = max(depths) + 1 if self.to == "front" else min(depths) - 1
@@ -289,7 +289,7 @@ class ReorderElements(CartoonEdit, frozen=True):
         )
 
 
-def one_chain(body: CartoonBody, ids: tuple[int, ...]) -> str:
+def common_chain(body: CartoonBody, ids: tuple[int, ...]) -> str:
     name = find_element(body, ids[0])[0] if ids else ""
     if not name or not set(ids) <= {element.id for element in chain_of(body, name)}:
         raise ValueError("pick one or more elements of one picture")

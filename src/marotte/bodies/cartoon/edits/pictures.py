@@ -15,7 +15,7 @@ from marotte.bodies.cartoon.edits.common import (
     with_chain,
     with_role,
 )
-from marotte.bodies.cartoon.edits.drawing import one_chain
+from marotte.bodies.cartoon.edits.drawing import common_chain
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Offer, Picture, Role
 from marotte.bodies.cartoon.poser import chain_origin
 from marotte.edits.base import changed
@@ -43,7 +43,7 @@ class AddPicture(CartoonEdit, frozen=True):
     name: str  # It may give the picture a role, as "left eye" does.
     origin: Point | None = None  # By default, the middle of the sheet.
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
         require_new(body, self.name)
         picture = Picture(self.origin or as_point(middle(body.sheet)))
         return changed_body(
@@ -64,7 +64,7 @@ class ChangePicture(CartoonEdit, frozen=True):
     offers: tuple[Offer, ...] | None = None  # Which of its properties are channels.
     index: int | None = None  # Its place in the painting order, from the back.
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
         chain_of(body, self.name)
         if self.name in body.pictures:
             body = changed_body(body, pictures=self._pictures(body))
@@ -117,11 +117,14 @@ def _renamed(body: CartoonBody, old: str, new: str) -> CartoonBody:
 
 
 class RemovePicture(CartoonEdit, frozen=True):
-    """Or a symbol that nothing uses. What hung from a picture then hangs from its parent."""
+    """Removes a picture, or a symbol that nothing uses.
+
+    What hung from a picture then hangs from its parent.
+    """
 
     name: str  # The picture or the symbol.
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
         chain_of(body, self.name)
         used = (*body.elements(), *(each.element for each in body.alterations.values()))
         if any(element.kind == "symbol" and self.name in element.all_shown for element in used):
@@ -140,17 +143,17 @@ class RemovePicture(CartoonEdit, frozen=True):
 
 
 class MakeSymbol(CartoonEdit, frozen=True):
-    """Of these elements, which a use of it replaces. With none it is empty, to be drawn in."""
+    """Makes a symbol of these elements, and replaces them by a use of it. With none, it is empty."""
 
     name: str  # The new symbol's.
     elements: tuple[int, ...] = ()  # Their ids, all in one picture or symbol.
     at: Point | None = None  # Its own origin. By default, where the first of them starts.
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
         require_new(body, self.name)
         if not self.elements:
             return changed_body(body, symbols=body.symbols | {self.name: ()})
-        source, chosen, ids = one_chain(body, self.elements), set(self.elements), count(next_id(body))
+        source, chosen, ids = common_chain(body, self.elements), set(self.elements), count(next_id(body))
         elements = chain_of(body, source)
         layout, inside = ChainLayout(elements), [element for element in elements if element.id in chosen]
         base = layout.starts[inside[0].id] if inside[0].is_vector else layout.bases[inside[0].id]
@@ -170,9 +173,9 @@ class MakePart(CartoonEdit, frozen=True):
     elements: tuple[int, ...]  # Their ids, all in one picture or symbol.
     pivot: Point  # What it turns about, unless it is joined at a line's end.
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
         require_new(body, self.name)
-        name, chosen, ids = one_chain(body, self.elements), set(self.elements), count(next_id(body))
+        name, chosen, ids = common_chain(body, self.elements), set(self.elements), count(next_id(body))
         source = require_known("picture", name, body.pictures)
         layout, first = ChainLayout(source.elements), next(e for e in source.elements if e.id in chosen)
         pin = layout.starts[first.id] if first.is_vector else layout.bases[first.id]
@@ -198,6 +201,6 @@ class ChangeSheet(CartoonEdit, frozen=True):
     sheet: Box | None = None  # What the stage frames: left, top, right and bottom.
     trace: str | None = None  # An image in assets/, or "" for none.
 
-    def redrawn(self, body: CartoonBody) -> CartoonBody:
+    def edited_body(self, body: CartoonBody) -> CartoonBody:
         trace = body.trace if self.trace is None else self.trace
         return changed_body(body, sheet=self.sheet or body.sheet, trace=trace)

@@ -1,4 +1,4 @@
-"""How a cartoon stands after some steps of a move, with no engine and no time."""
+"""A cartoon's pose after some steps of a move, computed without the engine."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -19,8 +19,8 @@ class StepPose(NamedTuple):
     altered: list[str]
 
 
-def stance(puppet: Puppet, move: str, steps: int) -> StepPose:
-    """From rest. Moves that the steps fire are left out."""
+def pose_after_steps(puppet: Puppet, move: str, steps: int) -> StepPose:
+    """The pose after the first `steps` steps, from rest. Moves that the steps fire are left out."""
     actuators, done = puppet.body.actuators(), puppet.moves.get(move, Move()).steps[: max(steps, 0)]
     if not done:
         return StepPose(rests_of(actuators), [])

@@ -7,7 +7,7 @@ import numpy as np
 
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.chain_order import as_point
-from marotte.bodies.cartoon.edits.common import changed_body, next_id, rebodied, role_of, with_role
+from marotte.bodies.cartoon.edits.common import changed_body, next_id, role_of, with_cartoon_body, with_role
 from marotte.bodies.cartoon.parts import Element, Picture, Role
 from marotte.document.names import plain_name, unused_name
 from marotte.document.new_files import new_asset, puppet_name_for
@@ -42,7 +42,7 @@ def import_image(editor: Editor, path: Path, wanted: str | None) -> list[str]:
         half = complex(*seen.shape[1::-1]) / 2 + (1 + 1j) * _MARGIN_SHARE * max(seen.shape)
         canvas = *as_point(at - half), *as_point(at + half)
 
-    name = _owner(show, wanted, CartoonBody(canvas)) if is_layer else ""
+    name = _cartoon_for_layer(show, wanted, CartoonBody(canvas)) if is_layer else ""
     puppet = show.puppets[name] if name else Puppet(body=CartoonBody(canvas))
     body = puppet.body
     assert isinstance(body, CartoonBody)
@@ -59,19 +59,21 @@ def import_image(editor: Editor, path: Path, wanted: str | None) -> list[str]:
         shrink = min(room.real / size.real, room.imag / size.imag, 1)
         at = middle(body.sheet) + (at - middle(canvas)) * shrink
         editor.apply(
-            AddDrawing(name, rebodied(puppet, _with_layer(body, part, role, asset, seen, at, shrink)))
+            AddDrawing(
+                name, with_cartoon_body(puppet, _with_layer(body, part, role, asset, seen, at, shrink))
+            )
         )
     return notes
 
 
 def _is_cut_out(is_clear: Mask) -> bool:
-    """Whether its transparency is meant, so that it is not on paper."""
+    """Whether the image has real transparency, and so is not a photograph of paper."""
     down, across = (round(_EDGE_SHARE * side) for side in is_clear.shape)
     return bool(is_clear[down : -down or None, across : -across or None].mean() > _STRAY_SHARE)
 
 
-def _owner(show: Show, wanted: str | None, canvas: CartoonBody) -> str:
-    """The cartoon that was asked for, or else one that was made from a layer of the same size."""
+def _cartoon_for_layer(show: Show, wanted: str | None, canvas: CartoonBody) -> str:
+    """The cartoon that a layer joins: `wanted`, or else one made from a layer of the same size, or ""."""
     cartoons = {name: p.body for name, p in show.puppets.items() if isinstance(p.body, CartoonBody)}
     if wanted and (wanted in cartoons or wanted not in show.puppets):
         return wanted if wanted in cartoons else ""
@@ -81,7 +83,7 @@ def _owner(show: Show, wanted: str | None, canvas: CartoonBody) -> str:
 def _with_layer(
     body: CartoonBody, name: str, role: Role, asset: str, pixels: Rgba, at: complex, size: float
 ) -> CartoonBody:
-    """In front, but a head goes behind its features, and they hang from it."""
+    """Adds an image as the front picture. Parentless features then hang from any head, in front of it."""
     points = np.argwhere(pixels[..., 3] > 0) @ np.array([1j, 1]) - complex(*pixels.shape[1::-1]) / 2
     towards = {"arm": middle(body.sheet) - at, "head": 1j * len(pixels)}.get(role)
     pivot = 0j if towards is None else 0.85 * size * complex(points[np.abs(points - towards).argmin()])

@@ -32,7 +32,7 @@ class _Eye(NamedTuple):
 
 
 def find_face(pieces: list[SvgPiece]) -> None:
-    """Moves the pieces of what it finds into new layers."""
+    """Moves the pieces of any eyes and mouth that it finds into new layers with those roles."""
     shown = [piece for piece in pieces if piece.layer.is_shown]
     roles = {layer.role for piece in shown for layer in piece.layer.with_ancestors()}
     if "pupil" in roles:
@@ -57,7 +57,7 @@ def _whole_eyes(shown: list[SvgPiece], rounds: list[SvgPiece], are_named: bool) 
     for layer in {layer for piece in shown for layer in _named(piece)} - near:
         layer.role = ""  # A layer that was copied for something else often keeps its name.
     for side, eye in zip(_SIDES, best, strict=True):
-        _gather(side, eye, shown)
+        _make_eye_layers(side, eye, shown)
     return boxes
 
 
@@ -76,7 +76,7 @@ def _dot_eyes(rounds: list[SvgPiece]) -> list[Box]:
 
 
 def _find_mouth(shown: list[SvgPiece], one: Box, other: Box) -> None:
-    """It is the lowest small thing just under the eyes and between them, with all that overlaps it."""
+    """Makes a mouth layer of the lowest small piece just under the eyes, and all that overlaps it."""
     between, apart = (middle(one) + middle(other)) / 2, abs(middle(one) - middle(other))
     room = between.real - 0.6 * apart, between.imag, between.real + 0.6 * apart, between.imag + 0.8 * apart
     inside = [
@@ -116,7 +116,7 @@ def _are_a_pair(one: SvgPiece, other: SvgPiece) -> bool:
     return is_level and small > 0.65 * large and 0.5 * small < abs(apart) < 8 * large
 
 
-def _gather(side: str, eye: _Eye, shown: list[SvgPiece]) -> None:
+def _make_eye_layers(side: str, eye: _Eye, shown: list[SvgPiece]) -> None:
     whole = SvgLayer(f"{side} eye", eye.white.layer, "eye")
     pupil = SvgLayer(f"{side} pupil", whole, "pupil")
     first, second, span = shown.index(eye.white), shown.index(eye.pupil), _span(eye.white.box)

@@ -1,4 +1,4 @@
-"""What each layer acts as, what it hangs from and where it turns."""
+"""Each layer's role, parent and pivot."""
 
 import re
 
@@ -17,8 +17,8 @@ class Joints:
             for layer in piece.layer.with_ancestors():
                 self._families.setdefault(layer, []).append(piece)
         self._boxes = {layer: union([piece.box for piece in own]) for layer, own in self._families.items()}
-        self._settle_roles()
-        self._hang_features()
+        self._clear_duplicate_roles()
+        self._parent_features()
 
     def pivot(self, layer: SvgLayer) -> complex:
         box = self._boxes[layer]
@@ -27,11 +27,11 @@ class Joints:
         if layer.role != "arm":
             return middle(box)
         points = np.concatenate([line for piece in self._families[layer] for line, _ in outlines(piece.node)])
-        distances = np.abs(points - self._shoulders(layer))
+        distances = np.abs(points - self._attachment(layer))
         return complex(points[distances <= distances.min() + 0.15 * abs(size_of(box))].mean())
 
-    def _shoulders(self, arm: SvgLayer) -> complex:
-        """Where an arm, or a hand, is held from."""
+    def _attachment(self, arm: SvgLayer) -> complex:
+        """The point that an arm, or a hand, attaches towards."""
         if arm.parent and arm.parent.role == "arm":
             return self.pivot(arm.parent)
         bodies = [box for layer, box in self._boxes.items() if re.search("(?i)body|torso|chest", layer.name)]
@@ -42,8 +42,8 @@ class Joints:
         )
         return middle(body) - 0.2j * size_of(body).imag * bool(bodies)
 
-    def _settle_roles(self) -> None:
-        """Each thing must act once: "eyes" gives way to the eyes in it, and "eye white" to its eye."""
+    def _clear_duplicate_roles(self) -> None:
+        """Clears duplicate roles: that of "eyes" if it holds eyes, and that of "eye white" inside an eye."""
         acting = [layer for layer in self._families if layer.role]
         for layer in acting:
             inner = [
@@ -55,9 +55,7 @@ class Joints:
             if inner and layer.role not in ("mouth", "head") and (is_plural or self._is_pair(layer, inner)):
                 layer.role = ""
         for layer in acting:
-            if (
-                layer.role == "lip"
-            ):  # It parts from a mouth beside it, and one that holds it opens as a whole.
+            if layer.role == "lip":  # A lip moves only if there is a mouth beside it.
                 is_beside = all(outer.role != "mouth" for outer in layer.with_ancestors())
                 layer.role = (
                     "" if not is_beside else "lip" if any(e.role == "mouth" for e in acting) else "mouth"
@@ -69,8 +67,8 @@ class Joints:
         boxes = [self._boxes[each] for each in inner]
         return layer.role == "eye" and min(box[2] for box in boxes) < max(box[0] for box in boxes)
 
-    def _hang_features(self) -> None:
-        """Drawings often keep a face's parts beside its head, not in it."""
+    def _parent_features(self) -> None:
+        """Parents each pupil to the eye round it, and each feature to the head round it."""
         acting = [layer for layer in self._families if layer.role and layer.is_shown]
         for roles, holder in ((("pupil",), "eye"), (("eye", "pupil", "brow", "mouth", "lip", "jaw"), "head")):
             for layer in acting:

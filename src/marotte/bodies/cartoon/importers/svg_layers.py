@@ -12,7 +12,7 @@ from marotte.picture.geometry import bounds, combined, middle, size_of, union
 
 _MAX_DEPTH = 24  # Leaves room, within what a cartoon allows, for eyes and pupils.
 _SPECK = 0.003  # Of the page's diagonal. A named shape that is smaller is a landmark, not a part.
-_TRIMMINGS = re.compile("shadow|shad(e|ing)|highlight", re.IGNORECASE)
+_SHADING = re.compile("shadow|shad(e|ing)|highlight", re.IGNORECASE)
 _SCENERY = re.compile(r"\b(back(ground|drop)|bg|floor|ground|scenery|sky)\b", re.IGNORECASE)
 
 
@@ -25,7 +25,7 @@ class SvgLayer:
     is_movable: bool = False
 
     def with_ancestors(self) -> list["SvgLayer"]:
-        """Itself first."""
+        """This layer, and then its ancestors."""
         return [self, *self.parent.with_ancestors()] if self.parent else [self]
 
     @property
@@ -48,10 +48,10 @@ def pieces_of(page: Page) -> list[SvgPiece]:
 
 
 def _pieces(part: PagePart, loose: SvgLayer, layer: SvgLayer | None, speck_px: float) -> Iterator[SvgPiece]:
-    """What is in no layer goes in `loose`."""
+    """The pieces of a part, in painting order. Those in no layer go in `loose`."""
     box = None if part.children else bounds(part.node)
     is_speck = box and abs(size_of(box)) < speck_px
-    role = "" if is_speck or _TRIMMINGS.search(part.name) else role_of(part.name)
+    role = "" if is_speck or _SHADING.search(part.name) else role_of(part.name)
     is_own = part.is_layer or part.is_hidden or role or (part.name and part.is_group)
     if is_own and len(layer.with_ancestors() if layer else ()) < _MAX_DEPTH:
         name = part.name or ("layer" if part.is_layer else "hidden")
@@ -64,10 +64,14 @@ def _pieces(part: PagePart, loose: SvgLayer, layer: SvgLayer | None, speck_px: f
         yield SvgPiece(part.number, part.node, box, layer or loose)
 
 
-def put_aside(pieces: list[SvgPiece], page: Box) -> int:
-    """Hides what is wholly off the page, such as a palette, and says how many pieces that is."""
+def hide_off_page(pieces: list[SvgPiece], page: Box) -> int:
+    """Hides what is wholly off the page, such as a palette, and returns how many pieces that is."""
     shown = [piece for piece in pieces if piece.layer.is_shown]
-    off = {piece for piece in shown if not is_touching(grown(piece.box, _reach(piece.node, IDENTITY)), page)}
+    off = {
+        piece
+        for piece in shown
+        if not is_touching(grown(piece.box, _stroke_margin(piece.node, IDENTITY)), page)
+    }
     in_use = {layer for piece in shown if piece not in off for layer in piece.layer.with_ancestors()}
     aside = SvgLayer("off the page", is_hidden=True)
     for piece in off:
@@ -78,8 +82,8 @@ def put_aside(pieces: list[SvgPiece], page: Box) -> int:
     return len(off)
 
 
-def part_pairs(pieces: list[SvgPiece]) -> None:
-    """Both eyes, pupils or brows in one layer are given a layer each."""
+def split_pairs(pieces: list[SvgPiece]) -> None:
+    """Splits a layer that has both eyes, pupils or brows into a layer for each side."""
     for layer in dict.fromkeys(
         piece.layer for piece in pieces if piece.layer.role in ("eye", "pupil", "brow")
     ):
@@ -95,7 +99,7 @@ def part_pairs(pieces: list[SvgPiece]) -> None:
             layer.role = ""
 
 
-def gather_figure(pieces: list[SvgPiece], page: Box) -> None:
+def group_as_figure(pieces: list[SvgPiece], page: Box) -> None:
     """With a face but no head, all but the scenery is made one figure, which sways and nods."""
     shown = [piece for piece in pieces if piece.layer.is_shown]
     roles = {layer.role for piece in shown for layer in piece.layer.with_ancestors()}
@@ -112,10 +116,12 @@ def gather_figure(pieces: list[SvgPiece], page: Box) -> None:
             root.parent = figure
 
 
-def _reach(node: Node, transform: Transform) -> float:
+def _stroke_margin(node: Node, transform: Transform) -> float:
     """How far its strokes can go past its lines' middles."""
     if isinstance(node, Group):
-        return max((_reach(child, combined(transform, node.transform)) for child in node.children), default=0)
+        return max(
+            (_stroke_margin(child, combined(transform, node.transform)) for child in node.children), default=0
+        )
     return node.stroke.width * max(map(abs, transform[:4])) if isinstance(node, Shape) and node.stroke else 0
 
 

@@ -1,19 +1,19 @@
-"""The puppet of a page."""
+"""Makes a cartoon puppet of an SVG page."""
 
 from collections import Counter
 from itertools import groupby
 
 from marotte.bodies.cartoon.body import CartoonBody
-from marotte.bodies.cartoon.edits.common import changed_body, rebodied, with_role
+from marotte.bodies.cartoon.edits.common import changed_body, with_cartoon_body, with_role
 from marotte.bodies.cartoon.importers.svg_faces import find_face
 from marotte.bodies.cartoon.importers.svg_joints import Joints
 from marotte.bodies.cartoon.importers.svg_layers import (
     SvgLayer,
     SvgPiece,
-    gather_figure,
-    part_pairs,
+    group_as_figure,
+    hide_off_page,
     pieces_of,
-    put_aside,
+    split_pairs,
 )
 from marotte.bodies.cartoon.parts import FARTHEST_PX, Element, Offer, Picture
 from marotte.document.names import plain_name
@@ -25,19 +25,19 @@ _MOST_MOVABLE = 100  # Each adds three channels.
 
 
 def puppet_of(page: Page, asset: str, place: object) -> tuple[Puppet, list[str]]:
-    """With sentences for the user."""
+    """The puppet, and sentences for the user."""
     if not (pieces := pieces_of(page)):
         lost = f" It has only {', '.join(page.lost)}." if page.lost else ""
         raise MarotteError(
             f"{place}: there is nothing in it that Marotte can draw.{lost} Choose another file."
         )
-    aside = put_aside(pieces, page.box)
+    aside = hide_off_page(pieces, page.box)
     find_face(pieces)
-    part_pairs(pieces)
-    gather_figure(pieces, page.box)
+    split_pairs(pieces)
+    group_as_figure(pieces, page.box)
     pictures = _pictures(pieces, asset)
     blank = CartoonBody(page.box, piece_counts={asset: len(page.pieces)})
-    puppet = rebodied(Puppet(body=blank), changed_body(blank, pictures=pictures))
+    puppet = with_cartoon_body(Puppet(body=blank), changed_body(blank, pictures=pictures))
     rigged = [
         name if p.role in name.lower() else f"{name} ({p.role})" for name, p in pictures.items() if p.role
     ]
@@ -52,7 +52,7 @@ def puppet_of(page: Page, asset: str, place: object) -> tuple[Puppet, list[str]]
 
 
 def _pictures(pieces: list[SvgPiece], asset: str) -> dict[str, Picture]:
-    """A layer that others interrupt goes on in further pictures, which hang from its first."""
+    """A picture for each layer. One that others interrupt continues in more, which hang from its first."""
     joints, pictures = Joints(pieces), dict[str, Picture]()
     names: dict[SvgLayer, str] = {}
     uses = Counter[str]()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from marotte.bodies.skeleton.covers import COVERS
-from marotte.bodies.skeleton.edits.joints import remodelled, skeleton_of
+from marotte.bodies.skeleton.edits.joints import changed_skeleton, skeleton_of
 from marotte.bodies.skeleton.parts import Cover
 from marotte.bodies.skeleton.symmetry import twin_name
 from marotte.document.show import Puppet
@@ -13,7 +13,7 @@ from marotte.errors import require_known
 
 
 class SetCover(RigEdit, frozen=True):
-    """One with the name of a cover that comes with Marotte takes its place. None removes it."""
+    """Adds or changes a cover. One named like a built-in cover replaces that. None removes it."""
 
     name: str  # The cover's.
     cover: Cover | None  # Its shape.
@@ -37,8 +37,10 @@ class SetCover(RigEdit, frozen=True):
             require_known("joint", self.joint, joints)
             for name in joints.keys() & (self.joint, twin_name(self.joint))[: 1 + self.mirror]:
                 joints[name] = replace(joints[name], cover=self.name)
-        wearers = [name for name, joint in joints.items() if joint.cover == self.name]
-        if wearers and not self.cover and self.name not in COVERS:
-            raise ValueError(f"'{wearers[0]}' wears '{self.name}', so give it another cover first")
+        users = [name for name, joint in joints.items() if joint.cover == self.name]
+        if users and not self.cover and self.name not in COVERS:
+            raise ValueError(f"'{users[0]}' wears '{self.name}', so give it another cover first")
         covers = with_named(covers, self.name, self.cover)
-        return with_body(puppet, remodelled(body, joints=joints, alterations=alterations, covers=covers), {})
+        return with_body(
+            puppet, changed_skeleton(body, joints=joints, alterations=alterations, covers=covers), {}
+        )

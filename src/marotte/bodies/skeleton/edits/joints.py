@@ -11,7 +11,7 @@ from marotte.bodies.rules import require_name
 from marotte.bodies.skeleton import joint_transforms
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.parts import Feature, Freedom, Joints, Limits, Siblings, require_vector
-from marotte.bodies.skeleton.symmetry import OPPOSED, middle_x, mirrored, twin_name
+from marotte.bodies.skeleton.symmetry import middle_x, mirrored, mirrored_limits, twin_name
 from marotte.document.show import Puppet
 from marotte.edits.base import changed
 from marotte.edits.bodies import with_body
@@ -29,8 +29,8 @@ def skeleton_of(puppet: Puppet) -> SkeletonBody:
     return puppet.body
 
 
-def remodelled(body: SkeletonBody, **changes: Any) -> SkeletonBody:
-    """Checked, and without alterations to what has gone."""
+def changed_skeleton(body: SkeletonBody, **changes: Any) -> SkeletonBody:
+    """A checked copy with these fields changed, and without alterations of joints that have gone."""
     fields = structs.asdict(body) | changes
     joints = fields["joints"]
     fields["alterations"] = {
@@ -42,7 +42,7 @@ def remodelled(body: SkeletonBody, **changes: Any) -> SkeletonBody:
 
 
 def has_reflection(joints: Joints, name: str) -> bool:
-    """Whether it is on the mirror, or its twin is across from it. In an object that was turned, few are."""
+    """Whether the joint is on the mirror plane, or its twin is at its reflection."""
     if not (twin := joints.get(twin_name(name))):
         return False
     x, y, z = joints[name].at
@@ -50,7 +50,10 @@ def has_reflection(joints: Joints, name: str) -> bool:
 
 
 class JointEdit(RigEdit, frozen=True, kw_only=True):
-    """With `mirror`, the twins of what it changes become reflections, if their parents are."""
+    """An edit to one joint.
+
+    With `mirror`, its twin becomes its reflection, if their parents are reflections.
+    """
 
     joint: str  # The joint's name.
     mirror: bool = False  # Do the same to its twin on the other side.
@@ -58,28 +61,28 @@ class JointEdit(RigEdit, frozen=True, kw_only=True):
     def changed_puppet(self, puppet: Puppet) -> Puppet:
         body = skeleton_of(puppet)
         require_known("joint", self.joint, body.joints)
-        joints = self.reshaped(body)
+        joints = self.changed_joints(body)
         if self.mirror and twin_name(self.joint) in joints.keys() - {self.joint}:
-            joints = self.twinned(body, joints)
-        return with_body(puppet, remodelled(body, joints=joints), {})
+            joints = self.with_twin_changed(body, joints)
+        return with_body(puppet, changed_skeleton(body, joints=joints), {})
 
-    def twinned(self, body: SkeletonBody, joints: Joints) -> Joints:
+    def with_twin_changed(self, body: SkeletonBody, joints: Joints) -> Joints:
         if (parent := joints[self.joint].parent) and not has_reflection(joints, parent):
             return joints
         changes = (name for name in body.layout.names if joints[name] is not body.joints[name])
         return mirrored(joints, [name for name in changes if twin_name(name) in joints])
 
-    def reshaped(self, body: SkeletonBody) -> Joints:
+    def changed_joints(self, body: SkeletonBody) -> Joints:
         raise NotImplementedError
 
 
 class MoveJoint(JointEdit, frozen=True):
-    """A root takes its whole object along. With `mirror`, any other joint on the mirror stays on it."""
+    """Moves a joint, or with a root, its whole object. With `mirror`, one on the mirror plane stays on it."""
 
     to: Vector  # Its new place.
     with_children: bool = True  # The joints beyond it go along.
 
-    def reshaped(self, body: SkeletonBody) -> Joints:
+    def changed_joints(self, body: SkeletonBody) -> Joints:
         require_vector("to", self.to)
         joint = body.joints[self.joint]
         is_centred = self.mirror and joint.parent and twin_name(self.joint) == self.joint
@@ -93,7 +96,7 @@ class MoveJoint(JointEdit, frozen=True):
 class LengthenJoint(JointEdit, frozen=True):
     factor: float  # Multiplies the length of its connection.
 
-    def reshaped(self, body: SkeletonBody) -> Joints:
+    def changed_joints(self, body: SkeletonBody) -> Joints:
         require_vector("factor", (self.factor,))
         return joint_transforms.lengthened(body.joints, self.joint, self.factor)
 
@@ -105,7 +108,7 @@ class TurnJoint(JointEdit, frozen=True):
     degrees: float  # How far.
     with_children: bool = True  # About z, the joints beyond it turn too.
 
-    def reshaped(self, body: SkeletonBody) -> Joints:
+    def changed_joints(self, body: SkeletonBody) -> Joints:
         joints, name, degrees = body.joints, self.joint, self.degrees
         require_vector("degrees and about", (degrees, *(() if isinstance(self.about, str) else self.about)))
         match self.about:
@@ -142,7 +145,7 @@ class ChangeJoint(JointEdit, frozen=True):
     follow: float | None = None  # How loosely it trails, from 0 to 1.
     absent: bool | None = None  # Until an alteration grows it.
 
-    def reshaped(self, body: SkeletonBody) -> Joints:
+    def changed_joints(self, body: SkeletonBody) -> Joints:
         skipped = ("puppet", "joint", "mirror", "onward", "plump", "limits", "aim")
         values = {key: value for key, value in structs.asdict(self).items() if key not in skipped}
         joints, layout = dict(body.joints), body.layout
@@ -154,14 +157,13 @@ class ChangeJoint(JointEdit, frozen=True):
                 joints[name] = replace(joints[name], aim=None if self.aim < 0 else self.aim)
         return joints
 
-    def twinned(self, body: SkeletonBody, joints: Joints) -> Joints:
-        limits = {
-            freedom: (0 - high, 0 - low) if freedom in OPPOSED else (low, high)
-            for freedom, (low, high) in self.limits.items()
-        }
+    def with_twin_changed(self, body: SkeletonBody, joints: Joints) -> Joints:
+        limits = mirrored_limits(self.limits)
         flipped = None if self.flipped is None else not self.flipped
         twin = structs.replace(self, joint=twin_name(self.joint), limits=limits, flipped=flipped)
-        return joints | {name: j for name, j in twin.reshaped(body).items() if j is not body.joints[name]}
+        return joints | {
+            name: j for name, j in twin.changed_joints(body).items() if j is not body.joints[name]
+        }
 
 
 class SetFeature(JointEdit, frozen=True):
@@ -170,7 +172,7 @@ class SetFeature(JointEdit, frozen=True):
     feature: Feature | None  # None removes it.
     index: int | None = None  # Counted from 0 among the joint's. By default, a new one.
 
-    def reshaped(self, body: SkeletonBody) -> Joints:
+    def changed_joints(self, body: SkeletonBody) -> Joints:
         features: list[Feature | None] = [*body.joints[self.joint].features]
         index = len(features) if self.index is None else self.index
         if self.index is not None and not 0 <= index < len(features):
@@ -218,7 +220,7 @@ class RenameJoint(RigEdit, frozen=True):
             now.get(n, n): replace(j, parent=now.get(j.parent, j.parent)) for n, j in body.joints.items()
         }
         alterations = {n: replace(a, joint=now.get(a.joint, a.joint)) for n, a in body.alterations.items()}
-        return with_body(puppet, remodelled(body, joints=joints, alterations=alterations), now)
+        return with_body(puppet, changed_skeleton(body, joints=joints, alterations=alterations), now)
 
 
 class ChangeSkeleton(RigEdit, frozen=True):
@@ -227,9 +229,4 @@ class ChangeSkeleton(RigEdit, frozen=True):
     shadow: bool | None = None  # It casts a shadow on the floor.
 
     def changed_puppet(self, puppet: Puppet) -> Puppet:
-        values = {
-            key: value
-            for key in ("smoothing", "shading", "shadow")
-            if (value := getattr(self, key)) is not None
-        }
-        return with_body(puppet, remodelled(skeleton_of(puppet), **values), {})
+        return with_body(puppet, skeleton_of(puppet).with_settings(self.given()), {})

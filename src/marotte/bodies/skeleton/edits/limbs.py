@@ -9,7 +9,7 @@ from math import cos, sin
 from marotte.bodies.rules import require_name
 from marotte.bodies.skeleton import structure
 from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.bodies.skeleton.edits.joints import has_reflection, remodelled, skeleton_of
+from marotte.bodies.skeleton.edits.joints import changed_skeleton, has_reflection, skeleton_of
 from marotte.bodies.skeleton.joint_transforms import as_vector
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Alteration, require_vector
@@ -25,14 +25,15 @@ from marotte.errors import require_known
 from marotte.motion.rigs.rigging import Move, Step
 from marotte.picture.scene import Vector
 
-_ON_THE_MIRROR = 0.5  # Of the parent's girth: a new joint that is nearer than this lands on it.
+# Of the parent's girth: a new joint that is nearer than this to the mirror plane snaps to it.
+_MIRROR_SNAP = 0.5
 _LIMB_SHARE = 0.42  # Of the girth of the trunk that it grows from.
 _TRUNK_GIRTH_M, _ROOT_HEIGHT_M = 0.13, 0.45
 _SIBLING_LEAN = 1.1  # Radians.
 
 
 def _free_name(wanted: str, puppet: Puppet, others: Iterable[str] = ()) -> str:
-    """One whose twin is free too. A former name is not free, since takes may know a joint by it."""
+    """An unused name whose twin is unused too. Former names are avoided, since takes may use them."""
     taken = {*skeleton_of(puppet).joints, *(alias.partition(".")[0] for alias in puppet.aliases), *others}
     stem = wanted if wanted not in taken else re.sub(r" \d+$", "", wanted)
     return unused_name(stem[:54], {*taken, *map(twin_name, taken)}, " ")
@@ -43,7 +44,7 @@ def _sided(name: str, x: float) -> str:
 
 
 class AddJoint(RigEdit, frozen=True):
-    """With no parent it is a root. With `mirror`, one that is off the middle gets a side and a twin."""
+    """Adds a joint, or with no parent, a root. With `mirror`, one off the middle gets a side and a twin."""
 
     at: Vector | None = None  # By default, straight on from its parent, or clear of the other objects.
     parent: str = ""  # The joint that it hangs from.
@@ -60,7 +61,7 @@ class AddJoint(RigEdit, frozen=True):
             is_sided = twin_name(self.parent) != self.parent
             name = self.name or (re.sub(r" \d+$", "", self.parent) if is_sided else "joint")
             aside = at[0] - middle_x(body.joints, self.parent)
-            if mirrors and not is_sided and abs(aside) < _ON_THE_MIRROR * parent.girths[1]:
+            if mirrors and not is_sided and abs(aside) < _MIRROR_SNAP * parent.girths[1]:
                 at = (at[0] - aside, at[1], at[2])
             elif mirrors:
                 name, is_limb = _sided(name if self.name or is_sided else "limb", aside), not is_sided
@@ -68,7 +69,7 @@ class AddJoint(RigEdit, frozen=True):
         if self.name and name in body.joints:
             raise ValueError(f"there is a joint '{name}' already, so choose another name")
         name = name if self.name else _free_name(name, puppet)
-        # A neck that took after the legs beside it would be turned askew.
+        # A central joint is not oriented after sided siblings, which would turn it askew.
         sided = [each for each in body.layout.children[self.parent] if twin_name(each) != each]
         kin = reduce(structure.pruned, sided if mirrors and twin_name(name) == name else (), body.joints)
         joints = body.joints | structure.with_child(kin, self.parent, name, at)
@@ -77,7 +78,7 @@ class AddJoint(RigEdit, frozen=True):
             joints[name] = replace(joints[name], girths=(girth, girth))
         if mirrors and twin_name(name) not in body.joints:
             joints = mirrored(joints, [name])
-        puppet = with_body(puppet, remodelled(body, joints=joints), {})
+        puppet = with_body(puppet, changed_skeleton(body, joints=joints), {})
         return _grown(puppet, body, self.move)
 
 
@@ -94,7 +95,7 @@ def _onward(layout: SkeletonLayout, parent: str) -> Vector:
 
 
 def _grown(puppet: Puppet, old: SkeletonBody, move: str) -> Puppet:
-    """With a move that brings in all that the old body lacked."""
+    """Makes the joints that `old` lacks absent until `move` grows them. With no move, changes nothing."""
     for name, joint in skeleton_of(puppet).joints.items() if move else ():
         if name not in old.joints and (not joint.parent or joint.parent in old.joints):
             puppet = AlterSkeleton("", move, Alteration("grow", name)).changed_puppet(puppet)
@@ -102,7 +103,7 @@ def _grown(puppet: Puppet, old: SkeletonBody, move: str) -> Puppet:
 
 
 class RemoveJoint(RigEdit, frozen=True):
-    """With all beyond it, unless its children are to hang from its parent."""
+    """Removes a joint and all beyond it, unless its children are to hang from its parent."""
 
     joint: str  # The joint's name.
     keep_children: bool = False  # They hang from its parent instead.
@@ -114,7 +115,7 @@ class RemoveJoint(RigEdit, frozen=True):
         for name in (self.joint, twin_name(self.joint))[: 1 + self.mirror]:
             if name in joints:
                 joints = (structure.spliced if self.keep_children else structure.pruned)(joints, name)
-        return with_body(puppet, remodelled(body, joints=joints), {})
+        return with_body(puppet, changed_skeleton(body, joints=joints), {})
 
 
 class AttachSkeleton(Edit, frozen=True):
@@ -157,12 +158,12 @@ class AttachSkeleton(Edit, frozen=True):
                 }
         joints = structure.attached(body.joints, self.joint, theirs, top, names)
         joints = mirrored(joints, [*names.values()]) if is_twinned else joints
-        puppet = with_body(puppet, remodelled(body, joints=joints, covers=covers), {})
+        puppet = with_body(puppet, changed_skeleton(body, joints=joints, covers=covers), {})
         return with_puppet(show, self.puppet, _grown(puppet, body, self.move))
 
 
 class SeverLimb(Edit, frozen=True):
-    """It becomes an object with a root of its own: in this puppet, or in a new one named `as_puppet`."""
+    """Makes a limb an object with a root of its own: in this puppet, or in a new one named `as_puppet`."""
 
     puppet: str  # The puppet's name.
     joint: str  # The limb's first joint.
@@ -175,10 +176,12 @@ class SeverLimb(Edit, frozen=True):
         joints = structure.severed(body.joints, self.joint, root := _free_name("root", puppet))
         if self.as_puppet:
             limb = {name: joints[name] for name in SkeletonLayout(joints).family(root)}
-            own = with_body(Puppet(body=SkeletonBody()), remodelled(body, joints=limb, alterations={}), {})
+            own = with_body(
+                Puppet(body=SkeletonBody()), changed_skeleton(body, joints=limb, alterations={}), {}
+            )
             show = with_puppet(show, unused_name(self.as_puppet, show.puppets), own)
             joints = structure.pruned(joints, root)
-        return with_puppet(show, self.puppet, with_body(puppet, remodelled(body, joints=joints), {}))
+        return with_puppet(show, self.puppet, with_body(puppet, changed_skeleton(body, joints=joints), {}))
 
 
 class AlterSkeleton(RigEdit, frozen=True):
@@ -209,6 +212,8 @@ class AlterSkeleton(RigEdit, frozen=True):
         taken = {a.joint for a in body.alterations.values() if a.action in ("prune", "splice", "sever")}
         late = sides.keys() - taken if self.alteration.action == "grow" else set()
         joints = {name: replace(j, absent=True) if name in late else j for name, j in body.joints.items()}
-        puppet = with_body(puppet, remodelled(body, joints=joints, alterations=body.alterations | named), {})
+        puppet = with_body(
+            puppet, changed_skeleton(body, joints=joints, alterations=body.alterations | named), {}
+        )
         move = Move((*steps[: self.step], step, *steps[self.step + 1 :]))
         return replace(puppet, moves=puppet.moves | {self.move: move})

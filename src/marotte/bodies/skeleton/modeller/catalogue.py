@@ -1,4 +1,4 @@
-"""The modeller's lists: a skeleton's joints, and the covers that they could wear."""
+"""The modeller's lists: a skeleton's joints, and the covers that they could have."""
 
 import numpy as np
 

@@ -10,10 +10,10 @@ from marotte.bodies.skeleton.covers import Outline
 from marotte.bodies.skeleton.edits.covers import SetCover
 from marotte.bodies.skeleton.modeller import overlay
 from marotte.bodies.skeleton.modeller.gizmos import X_COLOR, Y_COLOR
-from marotte.bodies.skeleton.modeller.panes import Spots
+from marotte.bodies.skeleton.modeller.panes import PanePoints
 from marotte.bodies.skeleton.modeller.pick import NEAR_PX, Pick
 from marotte.bodies.skeleton.modeller.protocol import Knob, Pane
-from marotte.bodies.skeleton.modeller.tool_context import DragPath, Hold, Outcome, ToolContext
+from marotte.bodies.skeleton.modeller.tool_context import DragHandler, DragPath, Outcome, ToolContext
 from marotte.bodies.skeleton.parts import Cover
 from marotte.document.names import unused_name
 from marotte.picture.drawing import Group, Node
@@ -23,7 +23,7 @@ _SMALLEST = 0.03  # Of its size: how far one drag shrinks a ring.
 
 
 class CoverEditor:
-    """Of the picked joint's cover. `scaled_for` is the saved one, so that a drag rescales nothing."""
+    """Edits the picked joint's cover. `scaled_for`, the saved cover, sets the zoom, so a drag keeps it."""
 
     def __init__(self, context: ToolContext, scaled_for: Cover | None = None) -> None:
         self._context = context
@@ -38,12 +38,12 @@ class CoverEditor:
         """`sketch` is the points of a ring that is being drawn, in the pane."""
         return self._ring_drawn(pane, sketch) if pane.name == "ring" else self._profile_drawn(pane)
 
-    def pressed(self, pane: Pane, spot: complex, knob: str) -> tuple[Pick, Hold]:
+    def pressed(self, pane: Pane, spot: complex, knob: str) -> tuple[Pick, DragHandler]:
         pick, labels = self._pick(), [each.label for each in self.drawn(pane, [])[1]]
         if pane.name == "ring" and knob in labels:
             return replace(pick, point=(index := labels.index(knob))), self._moving_point(pane, index)
         if pane.name == "ring":
-            return pick, lambda stroke: self._drawing(pane, stroke)
+            return pick, lambda drag: self._drawing(pane, drag)
         rings = np.abs(
             self._in_profile(pane, np.array([r.at + 0j for r in self.cover.rings])).real - spot.real
         )
@@ -51,9 +51,9 @@ class CoverEditor:
             index = labels.index(knob) if knob in labels else int(rings.argmin())
             return replace(pick, ring=index), self._moving_ring(pane, index, knob in labels)
         at = (spot.real - _SIDE_MARGIN_PX) / self._length_px(pane)
-        return pick, lambda stroke: Outcome() if stroke.legs or not 0 < at < 1 else self._ring_added(at)
+        return pick, lambda drag: Outcome() if drag.segments or not 0 < at < 1 else self._ring_added(at)
 
-    def clicked_out(self, pane: Pane, spots: list[complex]) -> Outcome:
+    def ring_from_clicks(self, pane: Pane, spots: list[complex]) -> Outcome:
         return self._reshaped(self._from_ring(pane, np.array(spots)), len(spots) - 1)
 
     def domed(self, amount: float) -> Outcome:
@@ -75,7 +75,7 @@ class CoverEditor:
         return replace(self._context.pick, ring=self.ring, point=self._point)
 
     def _saved(self, cover: Cover, ring: int, point: int) -> Outcome:
-        """A cover that comes with Marotte is copied first, so that the other joints keep theirs."""
+        """The edit that saves the cover. A built-in one is copied first, so that other joints keep it."""
         context, name = self._context, self._context.joint.cover
         if name not in context.body.covers:
             name = unused_name(f"{context.pick.joint[:48]} cover", context.body.all_covers(), " ")
@@ -88,35 +88,35 @@ class CoverEditor:
     def _ring_added(self, at: float) -> Outcome:
         return self._saved(*cover_rings.with_ring_at(self.cover, at), 0)
 
-    def _moving_point(self, pane: Pane, index: int) -> Hold:
-        def hold(stroke: DragPath) -> Outcome:
+    def _moving_point(self, pane: Pane, index: int) -> DragHandler:
+        def on_drag(drag: DragPath) -> Outcome:
             outline = self._outline.copy()
-            outline[index] += (stroke.trail[-1] - stroke.trail[0]).conjugate() / self._px_per_girth(pane)
-            return self._reshaped(outline, index) if stroke.legs else Outcome()
+            outline[index] += (drag.trail[-1] - drag.trail[0]).conjugate() / self._px_per_girth(pane)
+            return self._reshaped(outline, index) if drag.segments else Outcome()
 
-        return hold
+        return on_drag
 
-    def _drawing(self, pane: Pane, stroke: DragPath) -> Outcome:
-        trail = self._from_ring(pane, np.array(stroke.trail))
-        if not stroke.legs:
+    def _drawing(self, pane: Pane, drag: DragPath) -> Outcome:
+        trail = self._from_ring(pane, np.array(drag.trail))
+        if not drag.segments:
             return self._reshaped(*cover_rings.with_point(self._outline, trail[0]))
         return self._reshaped(cover_rings.simplified(trail), 0)
 
-    def _moving_ring(self, pane: Pane, index: int, scales: bool) -> Hold:
+    def _moving_ring(self, pane: Pane, index: int, scales: bool) -> DragHandler:
         ring, outline = self.cover.rings[index], outline_of(self.cover.rings[index])
         middle, half = outline.mean(), outline.imag.max() - outline.imag.mean()
 
-        def hold(stroke: DragPath) -> Outcome:
-            by = stroke.trail[-1] - stroke.trail[0]
+        def on_drag(drag: DragPath) -> Outcome:
+            by = drag.trail[-1] - drag.trail[0]
             factor = max(1 - scales * by.imag / self._px_per_girth(pane) / half, _SMALLEST)
             scaled, at = middle + (outline - middle) * factor, ring.at + by.real / self._length_px(pane)
             return (
                 self._saved(with_outline(self.cover, index, scaled, at), index, 0)
-                if stroke.legs
+                if drag.segments
                 else Outcome()
             )
 
-        return hold
+        return on_drag
 
     def _px_per_girth(self, pane: Pane) -> float:
         return (
@@ -126,15 +126,15 @@ class CoverEditor:
     def _length_px(self, pane: Pane) -> float:
         return max(pane.width_px - 2 * _SIDE_MARGIN_PX, 1)
 
-    def _in_ring(self, pane: Pane, outline: Outline) -> Spots:
+    def _in_ring(self, pane: Pane, outline: Outline) -> PanePoints:
         return complex(pane.width_px, pane.height_px) / 2 + outline.conj() * self._px_per_girth(pane)
 
-    def _from_ring(self, pane: Pane, spots: Spots) -> Outline:
+    def _from_ring(self, pane: Pane, spots: PanePoints) -> Outline:
         return np.asarray(
             (spots - complex(pane.width_px, pane.height_px) / 2).conj() / self._px_per_girth(pane)
         )
 
-    def _in_profile(self, pane: Pane, points: Outline) -> Spots:
+    def _in_profile(self, pane: Pane, points: Outline) -> PanePoints:
         down = pane.height_px / 2 - points.imag * self._px_per_girth(pane)
         return np.asarray(_SIDE_MARGIN_PX + points.real * self._length_px(pane) + 1j * down)
 
@@ -168,7 +168,7 @@ class CoverEditor:
         return Group(nodes), _knobs("Ring", rings[:, 0], self.ring)
 
 
-def _knobs(noun: str, spots: Spots, picked: int) -> list[Knob]:
+def _knobs(noun: str, spots: PanePoints, picked: int) -> list[Knob]:
     return [
         Knob(
             f"{noun} {n + 1}",

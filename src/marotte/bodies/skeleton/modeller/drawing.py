@@ -7,7 +7,7 @@ import numpy as np
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.modeller import overlay as ink
 from marotte.bodies.skeleton.modeller.gizmos import X_COLOR, Y_COLOR, Gizmo
-from marotte.bodies.skeleton.modeller.panes import PaneProjection, Spots
+from marotte.bodies.skeleton.modeller.panes import PanePoints, PaneProjection
 from marotte.bodies.skeleton.modeller.pick import branch_of
 from marotte.bodies.skeleton.modeller.rest_shapes import RestShape
 from marotte.bodies.skeleton.modeller.tool_context import ToolContext
@@ -17,23 +17,25 @@ from marotte.picture.scene import View
 
 _GHOST_OPACITY = 0.3
 _AXIS_PX = 20
-_CROWD = 60  # More joints than this are drawn smaller.
+_MANY_JOINTS = 60  # More joints than this are drawn smaller.
 
 
-def surface(projection: PaneProjection, form: RestShape, ghosts: Sequence[RestShape]) -> Group:
+def surface(projection: PaneProjection, shape: RestShape, ghosts: Sequence[RestShape]) -> Group:
     faint = (Group((_shown(projection, ghost, True),), opacity=_GHOST_OPACITY) for ghost in ghosts)
-    return Group((*_ground(projection), *faint, _shown(projection, form, False)))
+    return Group((*_ground(projection), *faint, _shown(projection, shape, False)))
 
 
-def _shown(projection: PaneProjection, form: RestShape, is_ghost: bool) -> Node:
+def _shown(projection: PaneProjection, shape: RestShape, is_ghost: bool) -> Node:
     if projection.pane.look == "joints":
-        return Group((ink.lines(_connections(projection, form.layout), ink.LIGHT, 2),) if is_ghost else ())
-    if len(form.layout.names) == len(form.layout.children[""]):
+        return Group((ink.lines(_connections(projection, shape.layout), ink.LIGHT, 2),) if is_ghost else ())
+    if len(shape.layout.names) == len(shape.layout.children[""]):
         return Group(())
     if projection.pane.look == "wireframe":
-        return ink.lines(projection.spots(form.wires), ink.QUIET, 0.7, 0.8)
-    has_shadow = form.body.shadow and not (is_ghost or projection.camera.is_orthographic)
-    return Group((View(form.scene, projection.camera, form.body.shading, has_shadow),), projection.transform)
+        return ink.lines(projection.to_pixels(shape.wires), ink.QUIET, 0.7, 0.8)
+    has_shadow = shape.body.shadow and not (is_ghost or projection.camera.is_orthographic)
+    return Group(
+        (View(shape.scene, projection.camera, shape.body.shading, has_shadow),), projection.transform
+    )
 
 
 def _ground(projection: PaneProjection) -> Iterator[Node]:
@@ -52,10 +54,10 @@ def _ground(projection: PaneProjection) -> Iterator[Node]:
         rows = np.stack(np.broadcast_arrays(marks[:, None], 0.0, marks[[0, -1]]), axis=-1)
         middle = np.round(np.array([x, 0, z]) / step_m) * step_m
         yield ink.lines(
-            projection.spots(middle + np.concatenate([rows, rows[..., ::-1]])), ink.LIGHT, 1, 0.12
+            projection.to_pixels(middle + np.concatenate([rows, rows[..., ::-1]])), ink.LIGHT, 1, 0.12
         )
         return
-    origin, step_px = projection.spot(np.zeros(3)), step_m * projection.px_per_m
+    origin, step_px = projection.to_pixel(np.zeros(3)), step_m * projection.px_per_m
     across, down = np.array([0, pane.width_px]), np.array([0, pane.height_px]) * 1j
     columns = np.arange(origin.real % step_px, pane.width_px, step_px)[:, None] + down
     levels = np.arange(origin.imag % step_px, pane.height_px, step_px)[:, None] * 1j + across
@@ -66,8 +68,8 @@ def _ground(projection: PaneProjection) -> Iterator[Node]:
         yield Group((ink.outline(below, ink.DARK, 0, 0.45), ink.lines(top + across, ink.QUIET)))
 
 
-def _connections(projection: PaneProjection, layout: SkeletonLayout) -> Spots:
-    return projection.spots(np.stack([layout.starts, layout.ends], axis=1))
+def _connections(projection: PaneProjection, layout: SkeletonLayout) -> PanePoints:
+    return projection.to_pixels(np.stack([layout.starts, layout.ends], axis=1))
 
 
 def overlay(
@@ -77,11 +79,11 @@ def overlay(
     present: SkeletonLayout,
     gizmos: Sequence[Gizmo],
 ) -> Group:
-    """The tools for a face leave the joints out, as they would cover it."""
+    """The mirror line, the joints and the gizmos. The eye and mouth tools leave out the joints."""
     nodes: list[Node] = []
     if context.mirror and projection.pane.name in ("front", "top"):
         x = middle_x(context.body.joints, context.pick.joint) if context.pick.joint else 0.0
-        line = projection.spot(np.array([x, 0, 0])).real + np.array([0, 1j * projection.pane.height_px])
+        line = projection.to_pixel(np.array([x, 0, 0])).real + np.array([0, 1j * projection.pane.height_px])
         nodes.append(ink.lines(line, ink.ACCENT, 1, 0.45, ink.DASHED))
     if context.tool not in ("eye", "mouth") or projection.pane.look != "shaded":
         nodes += _joints(context, projection, whole, present)
@@ -97,9 +99,9 @@ def _joints(
         _connections(projection, whole),
         np.array([n in present.numbers for n in whole.names], bool),
     )
-    is_discreet = projection.pane.look == "shaded" and not projection.camera.is_orthographic
-    dot_px = 4 if is_discreet or len(bones) > _CROWD else 6
-    if not is_discreet:
+    is_minimal = projection.pane.look == "shaded" and not projection.camera.is_orthographic
+    dot_px = 4 if is_minimal or len(bones) > _MANY_JOINTS else 6
+    if not is_minimal:
         yield ink.lines(bones[is_there], ink.DARK, 3, 0.3)
         yield ink.lines(bones[is_there], ink.LIGHT, 1, 0.9)
     yield ink.lines(bones[~is_there], ink.QUIET, 1, 1, ink.DASHED)
@@ -112,8 +114,8 @@ def _joints(
         yield ink.lines(bones[whole.numbers[branch]], ink.BRANCH, 2.5)
     yield ink.lines(bones[number], ink.ACCENT, 2.5)
     end, spot = whole.ends[number], bones[number, 1]
-    if context.tool not in ("move", "object"):  # Whose arrows are the stage's axes.
+    if context.tool not in ("move", "object"):  # Those two tools show the stage's axes.
         for axis, color in zip(whole.axes[number].T, (X_COLOR, Y_COLOR), strict=False):
-            tip = spot + projection.stride(end, axis) * _AXIS_PX / projection.px_per_m
+            tip = spot + projection.px_along(end, axis) * _AXIS_PX / projection.px_per_m
             yield from (ink.lines(np.array([spot, tip]), *pen) for pen in ((ink.DARK, 4, 0.5), (color, 2)))
     yield from (ink.dots(spot, *pen) for pen in ((ink.DARK, 13), (ink.LIGHT, 11), (ink.ACCENT, 8)))

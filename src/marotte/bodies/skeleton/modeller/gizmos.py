@@ -1,4 +1,4 @@
-"""The knobs on the picked joint: each slides along an axis or turns about one, and stands for an edit."""
+"""The knobs on the picked joint. Each slides along an axis or turns about one, and makes an edit."""
 
 import cmath
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ import numpy as np
 
 from marotte.bodies.skeleton.edits.joints import ChangeJoint, LengthenJoint, MoveJoint, SetFeature, TurnJoint
 from marotte.bodies.skeleton.joint_transforms import as_vector
-from marotte.bodies.skeleton.modeller.panes import PaneProjection, Spots
+from marotte.bodies.skeleton.modeller.panes import PanePoints, PaneProjection
 from marotte.bodies.skeleton.modeller.tool_context import ToolContext
 from marotte.edits.rig import RigEdit
 from marotte.motion.channel import Floats
@@ -31,7 +31,7 @@ class Gizmo:
     label: str
     mark: str
     color: str
-    line: Spots
+    line: PanePoints
     knob: complex
     measure: Callable[[complex], float]  # The amount for a drag of the knob.
     edit: Callable[[float], RigEdit]
@@ -58,7 +58,7 @@ def _slide(
     projection: PaneProjection, origin: Floats, axis: Floats, out_px: float, look: tuple[str, str, str],
     edit: Callable[[float], RigEdit],
 ) -> Iterator[Gizmo]:  # fmt: skip
-    stride, start = projection.stride(origin, axis), projection.spot(origin)
+    stride, start = projection.px_along(origin, axis), projection.to_pixel(origin)
     if abs(stride) > _END_ON * projection.px_per_m:
         knob = start + out_px * stride / abs(stride)
         yield Gizmo(*look, np.array([start, knob]), knob, lambda by: (by / stride).real, edit, "m")
@@ -68,10 +68,10 @@ def _dial(
     projection: PaneProjection, pivot: Floats, axis: Floats, radius_px: float, look: tuple[str, str, str],
     edit: Callable[[float], RigEdit], taken: list[complex],
 ) -> Gizmo:  # fmt: skip
-    """Its knob is near the first spot in `taken` but clear of them all, and joins them."""
-    back, middle = projection.camera.axes()[2], projection.spot(pivot)
+    """A gizmo that turns. Its knob is near `taken[0]` but clear of all in `taken`, and is added to that."""
+    back, middle = projection.camera.axes()[2], projection.to_pixel(pivot)
     across, towards, _ = squared(axis, back, np.array([1.0, 0, 0])).T
-    ring = projection.spots(
+    ring = projection.to_pixels(
         pivot
         + radius_px / projection.px_per_m * (_TURNS.real[:, None] * across + _TURNS.imag[:, None] * towards)
     )
@@ -80,7 +80,7 @@ def _dial(
 
     def measure(by: complex) -> float:
         if abs(facing := axis @ back) < _EDGE_ON:  # Its near side follows the pointer.
-            way = projection.stride(pivot, np.cross(axis, towards))
+            way = projection.px_along(pivot, np.cross(axis, towards))
             return float(np.degrees((by * cmath.rect(1, -cmath.phase(way))).real / radius_px))
         swept = (knob + by - middle) * (knob - middle).conjugate()
         return float(-np.sign(facing) * np.degrees(cmath.phase(swept)))
@@ -124,7 +124,7 @@ def _turn(
 def _turning(context: ToolContext, projection: PaneProjection) -> Iterator[Gizmo]:
     layout, number = context.body.layout, context.number
     (x, y, z), start, end = layout.axes[number].T, layout.starts[number], layout.ends[number]
-    taken = [projection.spot(end)]
+    taken = [projection.to_pixel(end)]
     yield _dial(projection, start, x, 46, ("Extend X", "X", X_COLOR), _turn(context, "x"), taken)
     yield _dial(projection, start, y, 46, ("Extend Y", "Y", Y_COLOR), _turn(context, "y"), taken)
     if context.joint.parent:
@@ -148,7 +148,7 @@ def _whole(context: ToolContext, projection: PaneProjection) -> Iterator[Gizmo]:
 def _girth(
     context: ToolContext, projection: PaneProjection, place: float = 0.5, label: str = "Girth", side: int = 1
 ) -> Iterator[Gizmo]:
-    """In the middle of the connection it scales both ends."""
+    """A gizmo for the girth at `place`: 0 at the parent, 1 at the joint, and between them both at once."""
     layout, number, (first, last) = context.body.layout, context.number, context.joint.girths
     if not context.joint.parent:
         return

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from marotte.bodies.jointed.picking import under
+from marotte.bodies.jointed.picking import unproject
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.modeller.protocol import Pane
 from marotte.motion.channel import Floats
 from marotte.picture.drawing import Transform
 from marotte.picture.scene import Camera, Vector
 
-Spots = NDArray[np.complex128]
+PanePoints = NDArray[np.complex128]
 
 _BACKS: dict[str, Vector] = {"front": (0, 0, 1), "side": (-1, 0, 0), "top": (0, 1, 0)}
 _EMPTY = np.array([[-0.4, 0, -0.4], [0.4, 1.1, 0.4]])  # Room for a creature that is yet to be made.
@@ -48,31 +48,31 @@ class PaneProjection:
     def _matrix(self) -> Floats:
         return self.camera.matrix()
 
-    def spots(self, points: Floats) -> Spots:
+    def to_pixels(self, points: Floats) -> PanePoints:
         seen = points @ self._matrix[:, :3].T + self._matrix[:, 3]
         seen = (seen[..., :2] / seen[..., 3:].clip(1e-6)).clip(-1e4, 1e4)
         return np.asarray(self.middle + self.px_per_m * (seen[..., 0] + 1j * seen[..., 1]))
 
-    def spot(self, point: Floats) -> complex:
-        return complex(self.spots(point))
+    def to_pixel(self, point: Floats) -> complex:
+        return complex(self.to_pixels(point))
 
     def in_camera(self, spot: complex) -> complex:
         return (spot - self.middle) / self.px_per_m
 
     def point(self, spot: complex, anchor: Floats) -> Floats:
-        """As far from the eye as `anchor`."""
-        return under(self.camera, self.in_camera(spot), anchor)
+        """The 3D point at a pixel, as far from the eye as `anchor` is."""
+        return unproject(self.camera, self.in_camera(spot), anchor)
 
     def shift_m(self, by: complex, anchor: Floats) -> Floats:
-        return self.point(self.spot(anchor) + by, anchor) - anchor
+        return self.point(self.to_pixel(anchor) + by, anchor) - anchor
 
-    def stride(self, origin: Floats, axis: Floats) -> complex:
-        """Pixels for each metre along an axis."""
+    def px_along(self, origin: Floats, axis: Floats) -> complex:
+        """The shift in pixels for each metre along an axis."""
         little_m = 1 / self.px_per_m
-        return (self.spot(origin + axis * little_m) - self.spot(origin)) / little_m
+        return (self.to_pixel(origin + axis * little_m) - self.to_pixel(origin)) / little_m
 
 
-class Leg(NamedTuple):
+class DragSegment(NamedTuple):
     """The part of a drag that was made in one pane."""
 
     projection: PaneProjection
@@ -81,7 +81,7 @@ class Leg(NamedTuple):
 
 @dataclass(frozen=True)
 class OrbitCamera:
-    """The three orthographic panes share one, so that they stay in line."""
+    """A pane's camera. The three orthographic panes share one, so that they stay in line."""
 
     target: Vector
     span_m: float  # Across a pane's shorter side.
@@ -114,7 +114,7 @@ class OrbitCamera:
 
 
 def fitted(layout: SkeletonLayout) -> OrbitCamera:
-    """All of it, and the ground under it."""
+    """A camera that shows the whole skeleton, and the ground under it."""
     points = _EMPTY
     if len(layout.names) > 1:
         girths = np.array([[max(joint.girths)] for joint in layout.joints])

@@ -27,8 +27,11 @@ def branch_of(layout: SkeletonLayout, pick: Pick) -> str:
     return pick.branch if pick.branch in children else next(iter(children), "")
 
 
-def travelled(layout: SkeletonLayout, pick: Pick, way: Way) -> Pick:
-    """Up goes to the chosen child, down to the parent, and sideways chooses. Down from a root is the next."""
+def pick_after_travel(layout: SkeletonLayout, pick: Pick, way: Way) -> Pick:
+    """Moves the pick: up to the chosen child, down to the parent or the next root.
+
+    Sideways chooses a child.
+    """
     if not pick.joint:
         return pick
     children, branch = layout.children[pick.joint], branch_of(layout, pick)
@@ -44,8 +47,8 @@ def travelled(layout: SkeletonLayout, pick: Pick, way: Way) -> Pick:
     return replace(pick, branch=children[(children.index(branch) + (way == "right") * 2 - 1) % len(children)])
 
 
-def followed(pick: Pick, old: SkeletonBody, new: SkeletonBody) -> Pick:
-    """After an edit: what was added or renamed, or else the nearest joint that is left."""
+def pick_after_edit(pick: Pick, old: SkeletonBody, new: SkeletonBody) -> Pick:
+    """The pick after an edit: what was added or renamed, or else the nearest ancestor that is left."""
     if added := [name for name in new.layout.names if name not in old.joints]:
         was_at = old.joints[pick.joint].at if pick.joint in old.joints.keys() - new.joints.keys() else None
         renamed = (name for name in added if new.joints[name].at == was_at)
@@ -60,8 +63,8 @@ def followed(pick: Pick, old: SkeletonBody, new: SkeletonBody) -> Pick:
 
 
 def joint_near(layout: SkeletonLayout, projection: PaneProjection, spot: complex, preferred: str) -> str:
-    """Of joints that hide each other: the preferred one, or else the nearest to the eye."""
-    apart_px = np.abs(projection.spots(layout.ends) - spot)
+    """The joint at a pixel, or "". Of several there, `preferred`, or else the nearest to the eye."""
+    apart_px = np.abs(projection.to_pixels(layout.ends) - spot)
     if apart_px.min(initial=np.inf) > NEAR_PX:
         return ""
     tied = np.flatnonzero(apart_px <= apart_px.min() + _TIE_PX)
@@ -71,8 +74,8 @@ def joint_near(layout: SkeletonLayout, projection: PaneProjection, spot: complex
 
 
 def connection_near(layout: SkeletonLayout, projection: PaneProjection, spot: complex) -> str:
-    starts = projection.spots(layout.starts)
-    along = projection.spots(layout.ends) - starts
+    starts = projection.to_pixels(layout.starts)
+    along = projection.to_pixels(layout.ends) - starts
     shares = (((spot - starts) * along.conj()).real / np.maximum(np.abs(along) ** 2, 1e-9)).clip(0, 1)
     apart_px = np.abs(starts + shares * along - spot)
     return layout.names[apart_px.argmin()] if apart_px.min(initial=np.inf) <= NEAR_PX / 2 else ""

@@ -1,6 +1,6 @@
-"""The modeller's WebSocket, /api/studio/modeller. One Plan, as MessagePack, answers each ModellerRequest.
+"""The modeller's WebSocket, /api/studio/modeller.
 
-Points are pixels from a pane's top left.
+One ModellerView, as MessagePack, answers each ModellerRequest. Points are pixels from a pane's top left.
 """
 
 from typing import Annotated, Literal
@@ -103,7 +103,7 @@ class Knob(Struct):
     is_picked: bool = False
 
 
-class PanePlan(Struct):
+class ModellerPane(Struct):
     name: PaneName
     width_px: float
     height_px: float
@@ -121,8 +121,8 @@ class Swatch(Struct):
     name: str
     outline: list[tuple[float, float]]  # Its silhouette, within a square of 1.
     is_round: bool
-    is_spare: bool  # The puppet's own, and worn by nothing.
-    lent: Cover | None  # If it is another puppet's.
+    is_spare: bool  # The puppet's own, and not in use.
+    lent: Cover | None  # The cover itself, if it is another puppet's.
 
 
 class Catalogue(Struct):
@@ -141,11 +141,11 @@ class Picked(Struct):
     is_clicking_out: bool
 
 
-class Plan(Struct):
+class ModellerView(Struct):
     puppet: str
     root: GroupNode | int  # Two children for each pane: the surface, and the lines over it.
-    panes: list[PanePlan]
+    panes: list[ModellerPane]
     picked: Picked | None
     catalogue: Catalogue | None  # Only when the show has changed.
-    reading: str  # What the drag has come to.
-    problem: str  # Why it would be refused, or was.
+    reading: str  # The drag's amount so far, in words.
+    problem: str  # Why the drag would be refused, or the last edit was.

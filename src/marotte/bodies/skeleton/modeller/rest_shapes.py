@@ -6,8 +6,8 @@ import numpy as np
 
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.cage import cage_of
-from marotte.bodies.skeleton.figure import SkeletonMesh
 from marotte.bodies.skeleton.layout import SkeletonLayout
+from marotte.bodies.skeleton.mesh import SkeletonMesh
 from marotte.motion.channel import Floats
 from marotte.picture.art import Art
 from marotte.picture.scene import Scene
@@ -45,18 +45,18 @@ class RestShapeCache:
     def __init__(self, art: Art) -> None:
         self._art, self._kept = art, list[RestShape]()
 
-    def start_again(self, art: Art) -> None:
+    def reset(self, art: Art) -> None:
         self._art, self._kept = art, []
 
     def whole(self, body: SkeletonBody, hidden: tuple[str, ...] = ()) -> RestShape:
-        return self._form(body, frozenset(body.joints.keys() & hidden))
+        return self._shape(body, frozenset(body.joints.keys() & hidden))
 
     def present(self, body: SkeletonBody, hidden: tuple[str, ...] = ()) -> RestShape:
-        """As it is before any alteration."""
+        """The shape before any alteration, so without its absent joints."""
         return self.whole(body, (*hidden, *(name for name, joint in body.joints.items() if joint.absent)))
 
-    def _form(self, body: SkeletonBody, without: frozenset[str]) -> RestShape:
+    def _shape(self, body: SkeletonBody, without: frozenset[str]) -> RestShape:
         alike = (f for f in self._kept if f.without == without and (f.body is body or f.body == body))
-        form = next(alike, None) or RestShape(body, without, self._art)
-        self._kept = [form, *(other for other in self._kept if other is not form)][:_KEPT]
-        return form
+        shape = next(alike, None) or RestShape(body, without, self._art)
+        self._kept = [shape, *(other for other in self._kept if other is not shape)][:_KEPT]
+        return shape

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from marotte.bodies.skeleton.body import SkeletonBody
-from marotte.bodies.skeleton.modeller.panes import Leg
+from marotte.bodies.skeleton.modeller.panes import DragSegment
 from marotte.bodies.skeleton.modeller.pick import Pick
 from marotte.bodies.skeleton.modeller.protocol import Tool
 from marotte.bodies.skeleton.parts import Joint
@@ -29,9 +29,9 @@ class ToolContext(NamedTuple):
 
 
 class DragPath(NamedTuple):
-    """A drag so far. A click has no legs."""
+    """A drag so far. A click has no segments."""
 
-    legs: Sequence[Leg]
+    segments: Sequence[DragSegment]
     trail: Sequence[complex]  # Where the pointer has been, in the pane that was pressed.
 
 
@@ -43,4 +43,4 @@ class Outcome(NamedTuple):
     pick: Pick | None = None
 
 
-Hold = Callable[[DragPath], Outcome]
+DragHandler = Callable[[DragPath], Outcome]

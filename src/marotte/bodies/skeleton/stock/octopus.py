@@ -44,7 +44,7 @@ def _colour(part: float) -> str:
 
 
 def _bearing(arm: int) -> float:
-    """Arm 1 is at the front, to the audience's right, and the rest follow round the back."""
+    """An arm's direction in radians. Arm 1 is at the front right, and the rest follow round the back."""
     return float(np.radians(45 * arm - 22.5))
 
 
@@ -95,7 +95,7 @@ def _joints() -> Joints:
 
 
 def _arms(*lifts: float, shares: Iterable[float] = (1,) * 8, axis: str = "x") -> Pose:
-    """Each link rises by its own angle, from the web outwards, and each arm by its share of that."""
+    """A pose in which each link rises by its angle, from the web outwards, times each arm's share."""
     angles = {
         f"arm{arm}-{link}.extend.{axis}": round(-lift * share, 1)
         for arm, share in zip(_ARMS, shares, strict=True)

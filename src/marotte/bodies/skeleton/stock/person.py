@@ -24,7 +24,7 @@ def _both(pose: Pose) -> Pose:
 
 
 def _walk(way: int) -> Move:
-    """A planted foot goes back just as fast as the body goes on."""
+    """One cycle of a walk. A planted foot goes back just as fast as the body goes on."""
     steps = []
     for stride, left, right in (
         (0.5, 1, 0),

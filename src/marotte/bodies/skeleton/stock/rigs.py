@@ -22,12 +22,12 @@ def step(duration_s: float, values: Mapping[str, float] | None = None, **nudge: 
 
 
 def feeding(source: str, targets: Mapping[str, float]) -> list[Mix]:
-    """Each target gets its amount at 1, and the opposite at -1."""
+    """Mixes that give each target its amount at 1, and the opposite at -1."""
     return [Mix(source, target, curve=((-1.0, -amount), (1.0, amount))) for target, amount in targets.items()]
 
 
 def either_way(source: str, below: Iterable[str], above: Iterable[str]) -> list[Mix]:
-    """For a move's own control. One that it shared with a hand would stay with the hand."""
+    """Mixes that raise `below` as the source goes negative, and `above` as it goes positive."""
     ways = (below, ((-1.0, 1.0), (0.0, 0.0))), (above, ((0.0, 0.0), (1.0, 1.0)))
     return [Mix(source, target, curve=curve) for targets, curve in ways for target in targets]
 
@@ -37,10 +37,10 @@ def fading(*poses: str) -> list[Mix]:
 
 
 def stick(axis: str, channel: str) -> Binding:
-    """A stick's y is positive downwards."""
+    """A binding of a gamepad's stick. Its y is inverted, so that up is positive."""
     return Binding(f"gamepad:{axis}", channel, dead_zone=0.12, invert=axis.endswith("y"))
 
 
 def with_postures(puppet: Puppet, postures: Mapping[str, Pose]) -> Puppet:
-    """The face's expressions reach into the body."""
+    """Adds a posture of the body to each of these expressions' poses."""
     return replace(puppet, poses=puppet.poses | {n: puppet.poses[n] | pose for n, pose in postures.items()})

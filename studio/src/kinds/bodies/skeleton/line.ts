@@ -3,7 +3,7 @@
 import { decode } from "@msgpack/msgpack";
 import { buildGroup, buildShape } from "../../../picture/canvasNodes";
 import { NodeCache } from "../../../picture/nodeCache";
-import type { ModellerEvent, ModellerRequest, Pane, Plan } from "../../../protocol";
+import type { ModellerEvent, ModellerRequest, Pane, ModellerView } from "../../../protocol";
 import { modeller, setModeller } from "./modellerState";
 
 const RETRY_MS = 500;
@@ -45,7 +45,7 @@ function ask(): void {
   [events, isStale, isAwaited] = [[], false, true];
 }
 
-function receive({ puppet, root, panes, picked, catalogue, reading, problem }: Plan): void {
+function receive({ puppet, root, panes, picked, catalogue, reading, problem }: ModellerView): void {
   const built = nodes.apply(root);
   const layers = built.type === "group" ? built.children : [];
   isAwaited = false;
@@ -66,7 +66,7 @@ function connected(): WebSocket {
   const opened = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/studio/modeller`);
   opened.binaryType = "arraybuffer";
   opened.onopen = ask;
-  opened.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => receive(decode(data) as Plan);
+  opened.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => receive(decode(data) as ModellerView);
   opened.onclose = () => {
     nodes.clear();
     [events, isStale, isAwaited] = [[], true, false];

@@ -2,13 +2,13 @@
 
 import { create } from "zustand";
 import type { CanvasNode } from "../../../picture/canvasNodes";
-import type { AnyEdit, Catalogue, ModellerRequest, Pane, PanePlan, Picked } from "../../../protocol";
+import type { AnyEdit, Catalogue, ModellerRequest, Pane, ModellerPane, Picked } from "../../../protocol";
 import { sendEdit } from "../../../server/edits";
 
 export type Tool = Exclude<ModellerRequest["tool"], "cover" | undefined>;
 export type PaneName = Pane["name"];
 export type PaneChoices = Pick<Pane, "look" | "hidden" | "others">;
-export type DrawnPane = PanePlan & { under?: CanvasNode; over?: CanvasNode };
+export type DrawnPane = ModellerPane & { under?: CanvasNode; over?: CanvasNode };
 
 type ModellerState = {
   puppet: string;

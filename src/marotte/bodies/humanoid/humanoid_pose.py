@@ -1,4 +1,4 @@
-"""Turns a humanoid puppet's channels into a pose that suits any other, and back."""
+"""Converts between a humanoid puppet's channels and a pose that suits any humanoid."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class HumanPose:
 
 
 class Humanoid:
-    """`numbers` has each bone's place in the armature. Its stance at rest faces +Z."""
+    """A puppet's armature as a humanoid's. `numbers` has each bone's index in it. At rest it faces +Z."""
 
     def __init__(
         self, solvers: Solvers, actuators: Sequence[Channel], numbers: Mapping[str, int], height_m: float
@@ -41,7 +41,7 @@ class Humanoid:
         self.rest_m = {bone: self._rest[numbers[bone], :3, 3] for bone in self.bones}
         straight = straightening(self.rest_m, keeps_feet=True)
         self._t_axes = {bone: straight[bone] @ self._rest_axes(bone) for bone in self.bones}
-        self.t_pose_m = self._strung(self.rest_m, straight, self.rest_m["hips"])
+        self.t_pose_m = self._chained_places(self.rest_m, straight, self.rest_m["hips"])
 
     def pose(self, values: Floats) -> HumanPose:
         """`values` has a row of the body's actuators for each frame."""
@@ -50,11 +50,13 @@ class Humanoid:
         return HumanPose(turns, posed[:, self._numbers["hips"], :3, 3])
 
     def places_m(self, pose: HumanPose) -> dict[str, Floats]:
-        """Where each bone begins. The pose has every one."""
-        return self._strung(self.t_pose_m, pose.turns, np.zeros(3) if pose.hips_m is None else pose.hips_m)
+        """Where each bone begins, on the stage. `pose` must have every bone."""
+        return self._chained_places(
+            self.t_pose_m, pose.turns, np.zeros(3) if pose.hips_m is None else pose.hips_m
+        )
 
     def drives(self, pose: HumanPose) -> dict[str, Floats]:
-        """By channel, as near as their limits allow. A limb's bone that the pose lacks is left alone."""
+        """Channel values for a pose, within their limits. A limb's bone that the pose lacks is left alone."""
         drives, _ = self._solved(pose)
         frames = len(next(iter(pose.turns.values()), ()))
         if "leftUpperLeg" in pose.turns or "rightUpperLeg" in pose.turns:
@@ -71,19 +73,19 @@ class Humanoid:
         return drives
 
     def reached(self, pose: HumanPose) -> HumanPose:
-        """What `drives` makes of it, with every bone."""
+        """The pose that `drives` really achieves, with every bone."""
         moved = self._solved(pose)[1]
         return HumanPose(
             {b: moved[b] @ self._rest_axes(b) @ self._t_axes[b].T for b in self.bones}, pose.hips_m
         )
 
     def _solved(self, pose: HumanPose) -> tuple[dict[str, Floats], dict[str, Floats]]:
-        """From the hips outwards, so that each bone makes up for what its parent could not do."""
+        """The drives, and each bone's turn from rest. Each bone makes up for what its parent could not do."""
         wanted = {b: turn @ self._t_axes[b] for b, turn in pose.turns.items() if b in self.parents}
         frames = len(next(iter(pose.turns.values()), ()))
         drives, moved = dict[str, Floats](), {"": np.tile(np.eye(3), (frames, 1, 1))}
         has_trunk = {"hips", "head"} <= wanted.keys()
-        for bones, axes, channels, (lowest, highest) in self._ranks:
+        for bones, axes, channels, (lowest, highest) in self._levels:
             unturned = np.stack([moved[self.parents[bone]] for bone in bones], axis=1) @ axes
             aims = [self._rolled(b, wanted) if b in wanted else unturned[:, n] for n, b in enumerate(bones)]
             turns = unturned.swapaxes(2, 3) @ np.stack(aims, axis=1)
@@ -96,7 +98,7 @@ class Humanoid:
         return drives, moved
 
     @cached_property
-    def _ranks(self) -> list[tuple[list[str], Floats, Indices, Floats]]:
+    def _levels(self) -> list[tuple[list[str], Floats, Indices, Floats]]:
         """The bones at each depth, which are solved together, with their axes, channels and limits."""
         ranks, bones = [], ["hips"]
         while bones:
@@ -108,7 +110,7 @@ class Humanoid:
         return ranks
 
     def _rolled(self, bone: str, wanted: Mapping[str, Floats]) -> Floats:
-        """About its length, for an elbow or a knee that is a hinge, or a wrist that cannot twist."""
+        """A bone's wanted axes, rolled to suit a hinged elbow or knee, or a wrist with no twist."""
         axes, hand = wanted[bone], bone.replace("LowerArm", "Hand")
         lower, way = HINGES.get(bone, ("", 0))
         if lower in wanted and self._channels(lower)[1] < 0:
@@ -122,13 +124,13 @@ class Humanoid:
             return axes
         return np.asarray(axes @ about(roll[:, None] * (0, 0, 1)))
 
-    def _strung(
+    def _chained_places(
         self, places: Mapping[str, Floats], turns: Mapping[str, Floats], hips: Floats
     ) -> dict[str, Floats]:
-        strung = {"hips": hips}
+        chained = {"hips": hips}
         for bone, parent in [*self.parents.items()][1:]:
-            strung[bone] = strung[parent] + turns[parent] @ (places[bone] - places[parent])
-        return strung
+            chained[bone] = chained[parent] + turns[parent] @ (places[bone] - places[parent])
+        return chained
 
     def _rest_axes(self, bone: str) -> Floats:
         return self._rest[self._numbers[bone], :3, :3]

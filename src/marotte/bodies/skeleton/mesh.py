@@ -1,4 +1,4 @@
-"""One structure of a skeleton as a Model, built once, and posed for each frame."""
+"""A skeleton's Model for one set of alterations, built once, and posed for each frame."""
 
 from collections.abc import Collection, Mapping
 
@@ -8,7 +8,7 @@ from marotte.bodies.jointed.channels import channels_named
 from marotte.bodies.skeleton.body import SkeletonBody
 from marotte.bodies.skeleton.cage import cage_of
 from marotte.bodies.skeleton.channels import ANCHOR
-from marotte.bodies.skeleton.feature_placement import WornFeatures
+from marotte.bodies.skeleton.feature_placement import PlacedFeatures
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.rigging import armature_of
 from marotte.bodies.skeleton.skinning import meshes_of, surface_of
@@ -53,13 +53,13 @@ class SkeletonMesh:
         ]
 
         surface = surface_of(cage, columns, body.smoothing)
-        self._features = WornFeatures(layout, surface, len(nodes))
+        self._features = PlacedFeatures(layout, surface, len(nodes))
         rest = self._transforms(padded(rests_of(body.actuators())), {})
         meshes = *meshes_of(surface, cage, layout, art, body.smoothing > 0), *self._features.meshes(rest)
         self.model = Model(meshes, (*nodes, *self._features.nodes), rest, np.linalg.inv(rest).astype(float))
 
     def scene(self, values: Floats) -> Scene:
-        """`values` are the actuators, as the solvers left them."""
+        """The scene for these actuator values, as the solvers left them."""
         return Scene(self.model, self._transforms(padded(values), self._severed))
 
     def _transforms(self, values: Floats, severed: Mapping[int, Indices]) -> Floats:

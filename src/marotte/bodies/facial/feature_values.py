@@ -86,8 +86,8 @@ def side_of(x: float, width: float, face_middle_x: float) -> str:
     return "" if abs(x - face_middle_x) <= width / 4 else "Left" if x > face_middle_x else "Right"
 
 
-def _calm(value: float) -> float:
-    """Trackers idle near 0.2 on some shapes. This quietens that range and leaves the peaks strong."""
+def _damp_idle(value: float) -> float:
+    """Damps low values and keeps high ones, since trackers idle near 0.2 on some shapes."""
     return 0.15 * value + 0.85 * smoothstep(value**1.15)
 
 
@@ -128,12 +128,12 @@ def read_mouth(shapes: Mapping[str, float]) -> Mouth:
         right=_read_corner(shapes, "Right"),
         jaw=Jaw(shapes["jawOpen"], shapes["jawLeft"] - shapes["jawRight"], shapes["jawForward"]),
         close=shapes["mouthClose"],
-        funnel=_calm(shapes["mouthFunnel"]),
-        pucker=_calm(shapes["mouthPucker"]),
+        funnel=_damp_idle(shapes["mouthFunnel"]),
+        pucker=_damp_idle(shapes["mouthPucker"]),
         sideways=shapes["mouthLeft"] - shapes["mouthRight"],
         roll_lower=shapes["mouthRollLower"],
         roll_upper=shapes["mouthRollUpper"],
-        shrug_lower=_calm(shapes["mouthShrugLower"]),
+        shrug_lower=_damp_idle(shapes["mouthShrugLower"]),
         shrug_upper=shapes["mouthShrugUpper"],
         puff=shapes["cheekPuff"],
         tongue_out=shapes["tongueOut"],
@@ -143,11 +143,11 @@ def read_mouth(shapes: Mapping[str, float]) -> Mouth:
 def _read_corner(shapes: Mapping[str, float], side: str) -> Corner:
     return Corner(
         smile=shapes[f"mouthSmile{side}"],
-        frown=_calm(shapes[f"mouthFrown{side}"]),
+        frown=_damp_idle(shapes[f"mouthFrown{side}"]),
         dimple=shapes[f"mouthDimple{side}"],
-        stretch=_calm(shapes[f"mouthStretch{side}"]),
+        stretch=_damp_idle(shapes[f"mouthStretch{side}"]),
         press=shapes[f"mouthPress{side}"],
-        lower_down=_calm(shapes[f"mouthLowerDown{side}"]),
+        lower_down=_damp_idle(shapes[f"mouthLowerDown{side}"]),
         upper_up=shapes[f"mouthUpperUp{side}"],
         sneer=shapes[f"noseSneer{side}"],
     )

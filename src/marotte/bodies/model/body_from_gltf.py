@@ -29,7 +29,7 @@ _MEASURED_VERTICES = 1_000_000  # Over all the moments at which its clips are me
 
 
 def bones_of(gltf: Gltf) -> dict[str, int]:
-    """A humanoid's, as nodes."""
+    """The node of each humanoid bone: as a VRM states them, or else found by name."""
     tree, meshes = gltf.tree, {int(mesh.nodes[0, 0]) for mesh in gltf.model.meshes}
     if stated := {node: bone for bone, node in gltf.avatar.bones.items() if bone in PARENTS}:
         return {bone: node for node, bone in stated.items()}
@@ -41,7 +41,7 @@ def bones_of(gltf: Gltf) -> dict[str, int]:
 
 
 def head_turn(gltf: Gltf, bones: dict[str, int]) -> Floats | None:
-    """Some files are saved in mid-motion. This puts a head that is far round back as it was bound."""
+    """For a file saved with its head turned far, the turn back to its bind pose, as an axis times degrees."""
     model, back = gltf.model, next((bones[b] for b in ("neck", "upperChest", "chest") if b in bones), -1)
     binds = {node.parent: number for number, node in enumerate(model.nodes) if node.is_helper}
     if back not in binds or (head := bones.get("head", -1)) not in binds:
@@ -53,8 +53,8 @@ def head_turn(gltf: Gltf, bones: dict[str, int]) -> Floats | None:
     return unit(turn[:3]) * np.copysign(degrees, turn[3]) if degrees > _FAR_ROUND_DEGREES else None
 
 
-def described(gltf: Gltf, file: str) -> ModelBody:
-    """Raises ValueError."""
+def body_from_gltf(gltf: Gltf, file: str) -> ModelBody:
+    """The body for a glTF file. Raises ValueError."""
     tree, avatar = gltf.tree, gltf.avatar
     moved = {node for clip in gltf.clips.values() for node, path in clip.tracks if path != "weights"}
     nodes = {*gltf.joints, *moved, *avatar.swinging, *(node for node, _ in avatar.colliders.values())}
@@ -66,7 +66,7 @@ def described(gltf: Gltf, file: str) -> ModelBody:
     joints = _joints(gltf, nodes, float(np.ptp(bounds, axis=0).max()))
     if (turn := head_turn(gltf, bones)) is not None:
         head = tree.names[bones["head"]]
-        joints[head] = replace(joints[head], turn=_short(turn))
+        joints[head] = replace(joints[head], turn=_rounded(turn))
     making = [
         EXPRESSION + n
         for n, e in avatar.expressions.items()
@@ -74,7 +74,7 @@ def described(gltf: Gltf, file: str) -> ModelBody:
     ]
     return ModelBody(
         file,
-        bounds=(_short(bounds[0]), _short(bounds[1])),
+        bounds=(_rounded(bounds[0]), _rounded(bounds[1])),
         clips=tuple(gltf.clips),
         terms=avatar.terms,
         expressions=tuple(avatar.expressions),
@@ -98,26 +98,26 @@ def _joints(gltf: Gltf, nodes: set[int], size: float) -> dict[str, ModelJoint]:
                 _change(gltf, node, "translation", tree.translations) * (stretch or size) > _UNMOVED * size
             )
             grows = _change(gltf, node, "scale", tree.scales) > _UNMOVED * np.abs(tree.scales[node]).max()
-            scale = _short(tree.scales[node]) if grows else None
+            scale = _rounded(tree.scales[node]) if grows else None
             joints[name] = ModelJoint(
-                _short(rest[node, :3, 3]), nearest[parent], slides, scale, _spring(gltf, node)
+                _rounded(rest[node, :3, 3]), nearest[parent], slides, scale, _spring(gltf, node)
             )
     return joints
 
 
-def _short(numbers: ArrayLike) -> Vector:
+def _rounded(numbers: ArrayLike) -> Vector:
     x, y, z = (float(f"{number:.5g}") + 0.0 for number in np.round(np.asarray(numbers, float), 7).tolist())
     return x, y, z
 
 
 def _change(gltf: Gltf, node: int, path: str, rest: Floats) -> float:
-    """The furthest that any clip takes it from rest. A spline may stray between keys that are at rest."""
+    """The furthest that any clip takes a node's `path` from rest, between keys too."""
     tracks = (track for clip in gltf.clips.values() if (track := clip.tracks.get((node, path))))
     return max((float(np.abs(track.visited() - rest[node]).max()) for track in tracks), default=0.0)
 
 
 def _bounds(gltf: Gltf) -> Floats:
-    """At rest. Those of a thing with no skin take in its clips too, up to its own size again."""
+    """The corners of the model's box at rest. With no skin it also takes in the clips, up to a limit."""
     model, tree = gltf.model, gltf.tree
 
     def measured(transforms: Floats) -> Floats:
@@ -142,7 +142,7 @@ def _bounds(gltf: Gltf) -> Floats:
 
 
 def _morph_ranges(gltf: Gltf) -> list[Control]:
-    """From 0 to 1, or as much further as its clips go."""
+    """Each morph's range: from 0 to 1, or as much further as the clips go."""
     ends = [[min(rest, 0), max(rest, 1)] for rest in gltf.morphs.rest]
     for clip in gltf.clips.values():
         for (node, path), track in clip.tracks.items():
@@ -171,10 +171,10 @@ def _spring(gltf: Gltf, node: int) -> Spring | None:
     )
     numbers = {number: place for place, number in enumerate(gltf.avatar.colliders)}
     return Spring(
-        _short(end),
+        _rounded(end),
         round(max(own.stiffness, 0), 4),
         round(min(max(own.drag_force, 0), 1), 4),
-        _short(own.gravity_power * np.array(own.gravity_dir)),
+        _rounded(own.gravity_power * np.array(own.gravity_dir)),
         round(max(own.hit_radius, 0), 4),
         tuple(numbers[number] for number in swinging.colliders),
         gltf.tree.names[swinging.centre] if swinging.centre >= 0 else "",
@@ -185,7 +185,7 @@ def _colliders(gltf: Gltf) -> Iterator[Collider]:
     for node, ball in gltf.avatar.colliders.values():
         start, end = placed_points(gltf.model.rest[node], np.array([ball.offset, ball.tail or ball.offset]))
         yield Collider(
-            gltf.tree.names[node], _short(start), round(max(ball.radius, 0), 4), ball.tail and _short(end)
+            gltf.tree.names[node], _rounded(start), round(max(ball.radius, 0), 4), ball.tail and _rounded(end)
         )
 
 

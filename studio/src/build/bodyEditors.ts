@@ -7,7 +7,7 @@ const EDITORS = import.meta.glob<BodyEditor<Puppet["body"]>>("../kinds/bodies/*/
   eager: true,
 });
 
-/** The selected puppet's own editor, which may have no parts, and what those are given. */
+/** The editor components of the selected puppet's kind of body, if it has any, and their props. */
 export function editorOf({ view, puppet }: PanelProps) {
   const parts = puppet && view.show.puppets[puppet.name];
   if (!puppet || !parts) return undefined;

@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { Command } from "../protocol";
 import { http, messageOf } from "../server/http";
 
-/** Gives the last refusal, to be shown beside its cause. */
+/** A function that sends a command, and the message of its last refusal. */
 export function useCommand() {
   const [refusal, setRefusal] = useState("");
   function ask(command: Command) {

@@ -12,7 +12,7 @@ type Question = { name: string; fields: FormField[]; answer: (options: Answers |
 
 const useQuestion = create<{ question: Question | null }>(() => ({ question: null }));
 
-/** Asks the user whatever the file's importer needs to know. Null if they give up. */
+/** Asks the user for the importer's options, if it has any. Null if they cancel. */
 export async function importOptionsFor(file: File): Promise<Answers | null> {
   const { fields } = await http.importQuestions(new File([file.slice(0, OPENING_BYTES)], file.name));
   if (fields.length === 0) return {};

@@ -3,10 +3,10 @@ import { http, messageOf } from "../server/http";
 import { playheadSeconds } from "../server/playhead";
 import { selectedPuppetName, selectPuppet } from "../state/selection";
 import { select } from "../timeline/timelineState";
-import { dismiss, notify } from "../ui/noticeBoard";
+import { dismiss, notify } from "../ui/noticeStore";
 import { importOptionsFor } from "./ImportDialog";
 
-/** A sound comes first, which brings its Lip sync button into sight. */
+/** Selects the new puppet and the new clip. A sound is preferred, to show its Lip sync button. */
 function selectWhatIsNew(before: ShowView, after: ShowView): void {
   const newcomer = after.puppets.find(({ name }) => !Object.hasOwn(before.show.puppets, name));
   if (newcomer) selectPuppet(newcomer.name, false);
@@ -15,16 +15,16 @@ function selectWhatIsNew(before: ShowView, after: ShowView): void {
   if (clip) select({ clip: clip.id });
 }
 
-/** At the playhead, and for the selected puppet. */
+/** Imports files at the playhead, for the selected puppet. */
 export async function importFiles(files: File[]): Promise<void> {
   const [at_s, puppet] = [playheadSeconds(), selectedPuppetName()];
   for (const file of files) {
-    // If the server is away, the import says so.
+    // If the server is down, the import below reports that.
     const options = await importOptionsFor(file).catch(() => ({}));
     if (!options) continue;
     const waiting = notify("stage", `Importing ${file.name}…`);
     try {
-      const before = await http.view(); // This page's own may be behind.
+      const before = await http.view(); // The store's view may be out of date.
       const { notes } = await http.importFile(file, at_s, puppet, options);
       selectWhatIsNew(before, await http.view());
       notify("stage", notes.join("\n") || `Imported ${file.name}.`);

@@ -2,7 +2,7 @@ import type { ChannelView } from "../protocol";
 import { ChannelLearn } from "./ChannelLearn";
 import { TouchMark } from "./Touches";
 
-/** Learn shows while the row has the pointer or the focus. */
+/** A channel's name, with Learn buttons that show while the row has the pointer or the focus. */
 export function ChannelLabel({ channel, text = channel.label }: { channel: ChannelView; text?: string }) {
   return (
     <span className="channel-label">

@@ -21,7 +21,7 @@ export function useLiveValue(channel: ChannelView | null, paint: (value: number)
   });
 }
 
-/** A channel to watch and to touch. */
+/** Calls `paint` with a channel's live value, and returns functions that touch it. */
 export function useChannel(channel: ChannelView, paint: (value: number) => void) {
   const scale = channelScale(channel);
   const live = useRef(channel.rest);

@@ -1,8 +1,8 @@
 import { useServer } from "../server/state";
 import { isLearningHere } from "../state/learning";
 
-/** Whether the show wants to hear this input of the browser's. */
-export function isWanted(input: string): boolean {
+/** Whether this browser should send this input: it is bound, or a drag or Learn needs it. */
+export function isInputWanted(input: string): boolean {
   const { view } = useServer.getState();
   const puppets = Object.values(view?.show.puppets ?? {});
   const isDragging =

@@ -1,17 +1,17 @@
 const FIELDS = "textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=color])";
 
-/** A field in a panel that has just closed keeps the focus until the next frame is painted. */
+/** Whether a visible match has the focus. A field in a closed panel keeps it until the next paint. */
 function isFocusIn(selector: string): boolean {
   const focused = document.activeElement;
   return Boolean(focused?.matches(selector) && focused.getClientRects().length > 0);
 }
 
-/** Shortcuts and puppets' keys rest while a field or a dialog has the keyboard. */
+/** Whether a field or a dialog has the keyboard, so that shortcuts and puppets' keys are ignored. */
 export function isKeyboardTaken(): boolean {
   return isFocusIn(FIELDS) || Boolean(document.querySelector("dialog:modal"));
 }
 
-/** A list or a number has no use for a space. */
+/** Whether a text field has the focus. A list or a number field does not count, since it needs no Space. */
 export const isTypingText = () => isFocusIn(`:is(${FIELDS}):not(select, [inputmode=decimal])`);
 
 /**

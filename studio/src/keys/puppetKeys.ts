@@ -4,7 +4,7 @@ import { create } from "zustand";
 import { send } from "../server/connection";
 import { useServer } from "../server/state";
 import { endLearning, isLearningHere } from "../state/learning";
-import { isWanted } from "./boundInputs";
+import { isInputWanted } from "./boundInputs";
 import { isKeyboardTaken } from "./focus";
 
 export const useHeldKeys = create<{ inputs: string[] }>(() => ({ inputs: [] }));
@@ -20,7 +20,7 @@ function signal(inputs: string[], value: 0 | 1): void {
 
 const releaseAll = () => signal(held(), 0);
 
-/** These work the studio itself, so Learn leaves them alone. */
+/** Keys that work the studio itself, which Learn does not bind. */
 function isStudioKey({ key, target }: KeyboardEvent): boolean {
   return (
     ["Tab", "Shift", "Escape", " "].includes(key) || (key === "Enter" && target instanceof HTMLButtonElement)
@@ -36,7 +36,7 @@ function press(event: KeyboardEvent): void {
     if (event.key === "Escape") endLearning();
     return;
   }
-  if (!isWanted(input)) return;
+  if (!isInputWanted(input)) return;
   event.preventDefault();
   if (!event.repeat) signal([input], 1);
 }

@@ -4,7 +4,7 @@ import { learn } from "../state/learning";
 import { makeButton } from "../state/rig/rigEdits";
 import { rigOf } from "../state/rig/rigState";
 
-/** An input needs a control to drive, so a pose that has none is given one first. */
+/** A Learn button for a pose with no control. It first makes a control for the input to drive. */
 export function PoseLearn({ pose }: { pose: string }) {
   const { puppet, own } = splitName(pose);
 

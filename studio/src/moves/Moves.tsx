@@ -8,7 +8,7 @@ import { IconButton } from "../ui/IconButton";
 import { NamePopover } from "../ui/NamePopover";
 import { Notices } from "../ui/Notices";
 import { Select } from "../ui/Select";
-import { perform } from "./performing";
+import { perform } from "./perform";
 import { Steps } from "./Steps";
 
 export function Moves({ view, puppet }: PanelProps) {
@@ -20,9 +20,9 @@ export function Moves({ view, puppet }: PanelProps) {
   const steps = name === undefined ? [] : (moves[name]?.steps ?? []);
 
   const setMove = async (named: string, move: Move | null) => {
-    const hasCounted = await sendEdit("moves", { edit: "set_move", puppet: puppet.name, name: named, move });
-    if (hasCounted) choose(named);
-    return hasCounted;
+    const wasApplied = await sendEdit("moves", { edit: "set_move", puppet: puppet.name, name: named, move });
+    if (wasApplied) choose(named);
+    return wasApplied;
   };
 
   return (

@@ -5,7 +5,7 @@ import { sendCapture } from "../server/edits";
 import { useServer } from "../server/state";
 import { IconButton } from "../ui/IconButton";
 import { counted } from "../ui/words";
-import { perform } from "./performing";
+import { perform } from "./perform";
 import { StepEditor } from "./StepEditor";
 import { TapTiming } from "./TapTiming";
 

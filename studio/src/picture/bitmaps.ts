@@ -11,7 +11,7 @@ const recent = new Map<string, Bitmap>();
 const listeners = new Set<() => void>();
 let decodedCount = 0;
 
-/** One that was met lately is ready at once, so it does not flicker when its picture is sent afresh. */
+/** Starts decoding an image. A recent one is ready at once, so it does not flicker when it is sent again. */
 export function decodeBitmap({ encoded, digest }: ImageNode): Bitmap {
   const bitmap = recent.get(digest) ?? startDecoding(encoded);
   recent.delete(digest);
@@ -24,13 +24,13 @@ function startDecoding(encoded: Uint8Array): Bitmap {
   const bitmap: Bitmap = { decoded: null };
   void createImageBitmap(new Blob([encoded.slice()]), { premultiplyAlpha: "premultiply" }).then((decoded) => {
     bitmap.decoded = decoded;
-    paintAgain();
+    repaintAll();
   });
   return bitmap;
 }
 
-/** For anything else that a picture had to go without, and that is now ready. */
-export function paintAgain(): void {
+/** Repaints every picture, when something that one lacked has become ready. */
+export function repaintAll(): void {
   decodedCount++;
   for (const listener of listeners) listener();
 }

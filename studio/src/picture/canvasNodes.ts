@@ -16,10 +16,10 @@ import { readFloats } from "./floats";
 type Transform = GroupNode["transform"];
 type Area = { path: Path2D; rule: CanvasFillRule };
 /** A canvas cannot transform a gradient alone, so one with a `transform` is painted under it. */
-type Ink = { style: string | CanvasGradient; transform?: Transform };
+type CanvasPaint = { style: string | CanvasGradient; transform?: Transform };
 
-export type CanvasStroke = StrokeView & Ink & { path: Path2D };
-export type CanvasShape = { type: "shape"; fill: (Area & Ink) | null; stroke: CanvasStroke | null };
+export type CanvasStroke = StrokeView & CanvasPaint & { path: Path2D };
+export type CanvasShape = { type: "shape"; fill: (Area & CanvasPaint) | null; stroke: CanvasStroke | null };
 export type CanvasImage = { type: "image"; bitmap: Bitmap; box: ImageNode["box"] };
 
 export type CanvasView = Omit<ViewNode, "model"> & { model: ModelNode };
@@ -44,8 +44,8 @@ export function buildShape(node: ShapeNode | ImageNode | ModelNode): CanvasNode 
   const area = buildArea(node.path);
   return {
     type: "shape",
-    fill: fill && buildFill(area, buildInk(fill)),
-    stroke: stroke && stroke.width > 0 ? { ...stroke, ...buildInk(stroke.paint), path: area.path } : null,
+    fill: fill && buildFill(area, buildPaint(fill)),
+    stroke: stroke && stroke.width > 0 ? { ...stroke, ...buildPaint(stroke.paint), path: area.path } : null,
   };
 }
 
@@ -71,14 +71,14 @@ function buildArea({ verbs, points, even_odd }: PathView): Area {
   return { path, rule: even_odd ? "evenodd" : "nonzero" };
 }
 
-function buildFill(area: Area, ink: Ink): Area & Ink {
+function buildFill(area: Area, ink: CanvasPaint): Area & CanvasPaint {
   if (!ink.transform) return { ...area, ...ink };
   const inUnitCircle = new Path2D();
   inUnitCircle.addPath(area.path, new DOMMatrix(ink.transform).inverse());
   return { ...area, ...ink, path: inUnitCircle };
 }
 
-function buildInk(paint: StrokeView["paint"]): Ink {
+function buildPaint(paint: StrokeView["paint"]): CanvasPaint {
   if (Array.isArray(paint)) return { style: cssColor(paint) };
   if (paint.type === "linear") {
     return { style: withStops(gradients.createLinearGradient(...paint.start, ...paint.end), paint.stops) };

@@ -101,7 +101,7 @@ export class GpuModel {
     return this.skinning;
   }
 
-  /** One that is not yet decoded is null, which samples as clear. */
+  /** A mesh's textures, by sampler. One that is not yet decoded is null, which samples as clear. */
   samplers(mesh: MeshView): Record<string, Texture | null> {
     const named = Object.entries(mesh.textures);
     return Object.fromEntries(named.map(([name, index]) => [name, this.texture(index, mesh)]));

@@ -24,7 +24,7 @@ export class Materials {
   );
   private readonly made = new Map<string, RawShaderMaterial>();
 
-  tell(values: Record<string, unknown>): void {
+  setUniforms(values: Record<string, unknown>): void {
     for (const [name, value] of Object.entries(values)) (this.uniforms[name] as IUniform).value = value;
     for (const material of this.made.values()) material.uniformsNeedUpdate = true;
   }

@@ -4,7 +4,7 @@ import { paintView } from "./views";
 
 type Context = CanvasRenderingContext2D;
 
-const spareSheets: Context[] = [];
+const spareCanvases: Context[] = [];
 
 /** Centres `box` on the canvas, as large as it goes, and paints nothing outside it. */
 export function paintPicture(context: Context, root: CanvasNode, box: PictureUpdate["box"]): void {
@@ -40,7 +40,7 @@ function paintShape(context: Context, { fill, stroke }: CanvasShape): void {
   if (!stroke) return;
   const { transform } = stroke;
   if (!transform) paintStroke(context, stroke);
-  else paintAsOne(context, 1, (sheet) => paintRadialStroke(sheet, stroke, transform));
+  else paintOffscreen(context, 1, (offscreen) => paintRadialStroke(offscreen, stroke, transform));
 }
 
 function paintStroke(context: Context, stroke: CanvasStroke): void {
@@ -54,16 +54,20 @@ function paintStroke(context: Context, stroke: CanvasStroke): void {
   context.stroke(stroke.path);
 }
 
-/** The gradient's transform would squash the pen too, so the line is drawn first and then dyed. */
-function paintRadialStroke(sheet: Context, stroke: CanvasStroke, transform: CanvasGroup["transform"]): void {
-  paintStroke(sheet, { ...stroke, style: "black" });
-  sheet.transform(...transform);
+/** The gradient's transform would squash the pen too, so the line is drawn first and then filled over. */
+function paintRadialStroke(
+  offscreen: Context,
+  stroke: CanvasStroke,
+  transform: CanvasGroup["transform"],
+): void {
+  paintStroke(offscreen, { ...stroke, style: "black" });
+  offscreen.transform(...transform);
   const [whole, inUnitCircle] = [new Path2D(), new Path2D()];
-  whole.rect(0, 0, sheet.canvas.width, sheet.canvas.height);
-  inUnitCircle.addPath(whole, sheet.getTransform().inverse());
-  sheet.globalCompositeOperation = "source-in";
-  sheet.fillStyle = stroke.style;
-  sheet.fill(inUnitCircle);
+  whole.rect(0, 0, offscreen.canvas.width, offscreen.canvas.height);
+  inUnitCircle.addPath(whole, offscreen.getTransform().inverse());
+  offscreen.globalCompositeOperation = "source-in";
+  offscreen.fillStyle = stroke.style;
+  offscreen.fill(inUnitCircle);
 }
 
 function paintImage(context: Context, { bitmap, box: [left, top, right, bottom] }: CanvasImage): void {
@@ -78,27 +82,27 @@ function paintGroup(context: Context, group: CanvasGroup): void {
   const paintChildren = (on: Context) => {
     for (const child of group.children) paintNode(on, child);
   };
-  if (group.opacity < 1) paintAsOne(context, group.opacity, paintChildren);
+  if (group.opacity < 1) paintOffscreen(context, group.opacity, paintChildren);
   else paintChildren(context);
   context.restore();
 }
 
-/** On a sheet of its own, so that overlapping parts fade as one. */
-function paintAsOne(context: Context, opacity: number, paint: (sheet: Context) => void): void {
+/** Paints on an offscreen canvas and then copies that, so that overlapping parts fade as one. */
+function paintOffscreen(context: Context, opacity: number, paint: (offscreen: Context) => void): void {
   const { width, height } = context.canvas;
-  const sheet = spareSheets.pop() ?? (document.createElement("canvas").getContext("2d") as Context);
-  if (sheet.canvas.width !== width || sheet.canvas.height !== height) {
-    Object.assign(sheet.canvas, { width, height });
+  const offscreen = spareCanvases.pop() ?? (document.createElement("canvas").getContext("2d") as Context);
+  if (offscreen.canvas.width !== width || offscreen.canvas.height !== height) {
+    Object.assign(offscreen.canvas, { width, height });
   }
-  sheet.clearRect(0, 0, width, height);
-  sheet.save();
-  sheet.setTransform(context.getTransform());
-  paint(sheet);
-  sheet.restore();
+  offscreen.clearRect(0, 0, width, height);
+  offscreen.save();
+  offscreen.setTransform(context.getTransform());
+  paint(offscreen);
+  offscreen.restore();
   context.save();
   context.resetTransform();
   context.globalAlpha = opacity;
-  context.drawImage(sheet.canvas, 0, 0);
+  context.drawImage(offscreen.canvas, 0, 0);
   context.restore();
-  spareSheets.push(sheet);
+  spareCanvases.push(offscreen);
 }

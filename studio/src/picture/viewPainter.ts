@@ -19,8 +19,8 @@ import { Materials, type Pass } from "./materials";
 
 const CAST_PX = 256;
 const BLURRED_PX = 128;
-const SHEET_STEP_PX = 64;
-const TIDYING_MS = 2000;
+const CANVAS_STEP_PX = 64;
+const CLEANUP_MS = 2000;
 
 export class ViewPainter {
   private readonly renderer = new WebGLRenderer({ alpha: true, antialias: true });
@@ -31,31 +31,37 @@ export class ViewPainter {
   private readonly across = new WebGLRenderTarget(BLURRED_PX, BLURRED_PX, { depthBuffer: false });
   private readonly blurred = this.across.clone();
   private readonly models = new Map<ModelNode, GpuModel>();
-  private lately = { models: new Set<ModelNode>(), width: 0, height: 0 };
+  private recentUse = { models: new Set<ModelNode>(), width: 0, height: 0 };
   private lastPicture = { models: new Set<ModelNode>(), isDone: true };
 
   constructor(onLost: () => void) {
     Object.assign(this.renderer, { autoClear: false, sortObjects: false });
     this.renderer.setClearColor(0, 0);
-    this.renderer.setSize(SHEET_STEP_PX, SHEET_STEP_PX, false);
-    const tidying = setInterval(() => this.tidy(), TIDYING_MS);
+    this.renderer.setSize(CANVAS_STEP_PX, CANVAS_STEP_PX, false);
+    const cleanupTimer = setInterval(() => this.freeUnused(), CLEANUP_MS);
     const lose = () => {
-      clearInterval(tidying);
+      clearInterval(cleanupTimer);
       this.renderer.dispose();
       onLost();
     };
     this.renderer.domElement.addEventListener("webglcontextlost", lose, { once: true });
   }
 
-  /** Into the bottom left of the canvas that it returns. `transform` is from the camera's x and y to pixels. */
+  /**
+   * Paints into the bottom left of the canvas that it returns. `transform` is from camera x and y to pixels.
+   */
   paint(view: CanvasView, transform: DOMMatrix, width: number, height: number): HTMLCanvasElement {
     const { renderer } = this;
     if (renderer.getContext().isContextLost()) return renderer.domElement;
     const model = this.model(view);
     const { a, b, c, d, e, f } = new DOMMatrix([2 / width, 0, 0, -2 / height, -1, 1]).multiply(transform);
     const placing = [a, b, 0, 0, c, d, 0, 0, 0, 0, 1, 0, e, f, 0, 1];
-    this.materials.tell({ ...view.uniforms, placing, skinning: model.posed(view.skinning, view.weights) });
-    this.makeRoom(width, height);
+    this.materials.setUniforms({
+      ...view.uniforms,
+      placing,
+      skinning: model.posed(view.skinning, view.weights),
+    });
+    this.growCanvas(width, height);
     if (view.has_shadow) this.castShadow(model, view);
 
     renderer.setRenderTarget(null);
@@ -93,14 +99,14 @@ export class ViewPainter {
   }
 
   private draw(geometry: BufferGeometry, material: Material, uniforms: Record<string, unknown>): void {
-    this.materials.tell(uniforms);
+    this.materials.setUniforms(uniforms);
     this.renderer.render(Object.assign(new Mesh(geometry, material), { frustumCulled: false }), this.camera);
   }
 
   private model({ model, skinning }: CanvasView): GpuModel {
     const built = this.models.get(model) ?? new GpuModel(model, skinning.length);
     this.models.set(model, built);
-    this.lately.models.add(model);
+    this.recentUse.models.add(model);
     if (this.lastPicture.isDone) {
       this.lastPicture = { models: new Set(), isDone: false };
       queueMicrotask(() => Object.assign(this.lastPicture, { isDone: true }));
@@ -109,18 +115,21 @@ export class ViewPainter {
     return built;
   }
 
-  private makeRoom(width: number, height: number): void {
-    const { lately, renderer } = this;
-    const sheet = renderer.domElement;
-    const stepped = (side: number) => Math.ceil(side / SHEET_STEP_PX) * SHEET_STEP_PX;
-    lately.width = Math.max(lately.width, stepped(width));
-    lately.height = Math.max(lately.height, stepped(height));
-    if (width > sheet.width || height > sheet.height) renderer.setSize(lately.width, lately.height, false);
+  private growCanvas(width: number, height: number): void {
+    const { recentUse, renderer } = this;
+    const offscreen = renderer.domElement;
+    const stepped = (side: number) => Math.ceil(side / CANVAS_STEP_PX) * CANVAS_STEP_PX;
+    recentUse.width = Math.max(recentUse.width, stepped(width));
+    recentUse.height = Math.max(recentUse.height, stepped(height));
+    if (width > offscreen.width || height > offscreen.height)
+      renderer.setSize(recentUse.width, recentUse.height, false);
   }
 
-  /** Frees the models that are no longer painted, and shrinks the sheet, all of which is copied each time. */
-  private tidy(): void {
-    const { models, width, height } = this.lately;
+  /**
+   * Frees the models that are no longer painted, and shrinks the canvas, all of which is copied each time.
+   */
+  private freeUnused(): void {
+    const { models, width, height } = this.recentUse;
     for (const [model, built] of this.models) {
       // Puppets that hold still are not painted again, and their textures are slow to send to the card.
       if (!models.has(model) && !this.lastPicture.models.has(model)) {
@@ -128,9 +137,9 @@ export class ViewPainter {
         this.models.delete(model);
       }
     }
-    const sheet = this.renderer.domElement;
-    if (width && width * height < 0.7 * sheet.width * sheet.height)
+    const offscreen = this.renderer.domElement;
+    if (width && width * height < 0.7 * offscreen.width * offscreen.height)
       this.renderer.setSize(width, height, false);
-    this.lately = { models: new Set(), width: 0, height: 0 };
+    this.recentUse = { models: new Set(), width: 0, height: 0 };
   }
 }

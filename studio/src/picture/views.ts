@@ -1,6 +1,6 @@
-/** Lays Views on 2D canvases. One WebGL painter, loaded when it is first needed, serves them all. */
+/** Paints Views onto 2D canvases. One WebGL painter, loaded when it is first needed, serves them all. */
 
-import { paintAgain } from "./bitmaps";
+import { repaintAll } from "./bitmaps";
 import type { CanvasView } from "./canvasNodes";
 import type { ViewPainter } from "./viewPainter";
 
@@ -10,17 +10,17 @@ type Box = NonNullable<CanvasView["box"]>;
 const LONGEST_SIDE_PX = 2048;
 const QUICK_MS = 12;
 const LONGEST_REST_MS = 500;
-const HEALING_MS = 300;
+const RESTART_MS = 300;
 const RETRY_MS = 10_000;
 
 let painter: ViewPainter | "wanted" | "starting" | "failed" = "wanted";
 let spent_ms = 0;
 
 /** How long to wait before the next picture. With no graphics card, painting would leave no time for input. */
-export function takeRest_ms(): number {
-  const rest_ms = spent_ms > QUICK_MS ? spent_ms : 0;
+export function takePaintDelay_ms(): number {
+  const wait_ms = spent_ms > QUICK_MS ? spent_ms : 0;
   spent_ms = 0;
-  return Math.min(rest_ms, LONGEST_REST_MS);
+  return Math.min(wait_ms, LONGEST_REST_MS);
 }
 
 export function paintView(context: Context, view: CanvasView): void {
@@ -35,8 +35,13 @@ export function paintView(context: Context, view: CanvasView): void {
   for (let y = top; y < bottom && typeof painter === "object"; y += LONGEST_SIDE_PX) {
     for (let x = left; x < right; x += LONGEST_SIDE_PX) {
       const [width, height] = [Math.min(LONGEST_SIDE_PX, right - x), Math.min(LONGEST_SIDE_PX, bottom - y)];
-      const sheet = painter.paint(view, new DOMMatrix().translate(-x, -y).multiply(transform), width, height);
-      context.drawImage(sheet, 0, sheet.height - height, width, height, x, y, width, height);
+      const offscreen = painter.paint(
+        view,
+        new DOMMatrix().translate(-x, -y).multiply(transform),
+        width,
+        height,
+      );
+      context.drawImage(offscreen, 0, offscreen.height - height, width, height, x, y, width, height);
     }
   }
   context.restore();
@@ -47,16 +52,16 @@ async function start(): Promise<void> {
   painter = "starting";
   try {
     const { ViewPainter } = await import("./viewPainter");
-    painter = new ViewPainter(() => startAgain("starting", HEALING_MS));
+    painter = new ViewPainter(() => restart("starting", RESTART_MS));
   } catch (error) {
     console.warn(error);
-    startAgain("failed", RETRY_MS);
+    restart("failed", RETRY_MS);
   }
-  paintAgain();
+  repaintAll();
 }
 
-/** With a new context, since a browser need never restore a lost one. */
-function startAgain(meanwhile: "starting" | "failed", delay_ms: number): void {
+/** Makes a new painter after a delay, since a browser need never restore a lost context. */
+function restart(meanwhile: "starting" | "failed", delay_ms: number): void {
   painter = meanwhile;
   setTimeout(() => void start(), delay_ms);
 }

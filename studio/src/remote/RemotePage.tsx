@@ -9,7 +9,7 @@ import type { PuppetView } from "../protocol";
 import { useServer, useTransportMode } from "../server/state";
 import { Banners } from "../shell/Banners";
 import { armAlso } from "../state/selection";
-import { goToStart, isTaking, togglePlay, toggleRecord } from "../timeline/transport/transport";
+import { goToStart, isCountingOrRecording, togglePlay, toggleRecord } from "../timeline/transport/transport";
 import { IconButton } from "../ui/IconButton";
 import { Notices } from "../ui/Notices";
 import { StopButton } from "../widgets/StopButton";
@@ -24,7 +24,7 @@ export function RemotePage() {
   useEffect(() => {
     const listening = new AbortController();
     dropFocusAfterPointer(listening.signal);
-    // A held finger is a performance, and no request for a menu.
+    // A long press must not open a menu.
     window.addEventListener("contextmenu", (event) => event.preventDefault(), { signal: listening.signal });
     return () => listening.abort();
   }, []);
@@ -75,7 +75,7 @@ function Transport() {
         icon={Circle}
         label="Record"
         data-mode={mode}
-        aria-pressed={isTaking(mode)}
+        aria-pressed={isCountingOrRecording(mode)}
         onClick={toggleRecord}
       />
     </>

@@ -6,12 +6,14 @@ import type { PanelProps } from "../state/panelProps";
 import { useShot } from "../state/shots";
 
 const LOOK_EVERY_MS = 1500;
-const STRAYED = 0.08; // Of the stage's width. Less is only the puppet's gestures.
+const MIN_SHIFT = 0.08; // Of the stage's width. Less is only the puppet's gestures.
 
 const wantOutlines = (on: boolean) => send({ type: "arranging", on });
 
-/** How far across the stage a puppet is. Outlines are costly, so they are asked for only now and then. */
-function useWhereabouts(name: string | undefined): number | undefined {
+/**
+ * Where a puppet is across the stage, from 0 to 1. Outlines are costly, so they are asked for only at times.
+ */
+function usePuppetX(name: string | undefined): number | undefined {
   const [seen, setSeen] = useState<{ name: string; across: number }>();
   useEffect(() => {
     if (!name) return;
@@ -26,7 +28,7 @@ function useWhereabouts(name: string | undefined): number | undefined {
     if (!outlines || !name) return;
     wantOutlines(false);
     const across = (outlines.puppets.find(({ puppet }) => puppet === name)?.focus_x ?? width / 2) / width;
-    if (seen?.name !== name || Math.abs(across - seen.across) > STRAYED) setSeen({ name, across });
+    if (seen?.name !== name || Math.abs(across - seen.across) > MIN_SHIFT) setSeen({ name, across });
   });
   return seen?.across;
 }
@@ -35,7 +37,7 @@ function useWhereabouts(name: string | undefined): number | undefined {
 export function CloseUp({ view, puppet }: PanelProps) {
   const { places, backdrop } = useShot(view).shot;
   const cast = places[puppet?.name ?? ""] ? Object.keys(places).length : 1;
-  const across = useWhereabouts(cast > 1 ? puppet?.name : undefined);
+  const across = usePuppetX(cast > 1 ? puppet?.name : undefined);
   const style = { background: backdrop, "--cast": cast, "--focus": (cast > 1 && across) || 0.5 };
   return (
     <div className="close-up" style={style as CSSProperties}>

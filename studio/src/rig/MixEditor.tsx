@@ -61,7 +61,7 @@ export function MixEditor({ rig, saved }: { rig: Rig; saved: Mix }) {
 function Scaling({ rig, mix, change }: { rig: Rig; mix: Mix; change: Change<Mix> }) {
   const scaler = rig.view.channels[mix.scale_by];
 
-  /** It begins as an override, which leaves the mix as it is while the other channel rests. */
+  /** A new scale curve falls from 1 to 0, so the mix is unchanged while the other channel rests. */
   function scaleBy(scale_by: string) {
     const channel = rig.view.channels[scale_by];
     if (channel) change({ scale_by, scale_curve: flipped(rise(channel), WHOLE) });

@@ -4,7 +4,7 @@ import type { PanelProps } from "../state/panelProps";
 import { mixKey } from "../state/rig/mixes";
 import { type Rig, rigOf, type Selection, useRigSelection } from "../state/rig/rigState";
 import { armAlso } from "../state/selection";
-import { clearErrors } from "../ui/noticeBoard";
+import { clearErrors } from "../ui/noticeStore";
 import { ChannelEditor } from "./ChannelEditor";
 import { MixEditor } from "./MixEditor";
 import { PoseEditor } from "./PoseEditor";
@@ -17,7 +17,7 @@ export function RigInspector(props: PanelProps) {
   return <Editor key={JSON.stringify([rig.name, selection])} rig={rig} selection={selection} />;
 }
 
-/** Made afresh for each selection, and so begins at its top, with no errors of the last. */
+/** Mounted afresh for each selection, so it starts scrolled to the top, with no old errors. */
 function Editor({ rig, selection }: { rig: Rig; selection: Selection | null }) {
   const element = useRef<HTMLDivElement>(null);
   const isArmed = useServer((server) => server.status?.armed.includes(rig.name) ?? true);
@@ -41,7 +41,7 @@ function Editor({ rig, selection }: { rig: Rig; selection: Selection | null }) {
   );
 }
 
-/** Nothing, if the part has gone meanwhile. */
+/** The editor of the selected part, or undefined if the part has gone. */
 function editorFor(rig: Rig, { kind, name }: Selection) {
   switch (kind) {
     case "channel": {

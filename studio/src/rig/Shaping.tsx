@@ -8,12 +8,12 @@ import { http, messageOf } from "../server/http";
 import { splitName } from "../state/fullNames";
 import { type Rig, select } from "../state/rig/rigState";
 import { Disclosure } from "../ui/Disclosure";
-import { clearErrors, notify } from "../ui/noticeBoard";
+import { clearErrors, notify } from "../ui/noticeStore";
 import { BindingList } from "./BindingList";
 
 export const useShaping = create<{ poseName: string }>(() => ({ poseName: "" }));
 
-/** Rigging by example: the actuators' sliders, and a name to keep their shape under. */
+/** The actuators' sliders, and a form to keep their values as a pose. */
 export function Shaping({ rig }: { rig: Rig }) {
   const isActuator = (widget: Section["widgets"][number]) =>
     widget.type === "slider" && !(splitName(widget.channel.name).own in rig.parts.controls);

@@ -10,7 +10,7 @@ import { Select } from "../ui/Select";
 import { Prompter } from "./Prompter";
 import { ScriptEditor } from "./ScriptEditor";
 
-/** As a script would write them. */
+/** Every move's name, as a script would write it. */
 function moveNames({ show: { puppets } }: ShowView): string[] {
   const cast = Object.entries(puppets);
   return cast.flatMap(([name, { moves }]) =>

@@ -12,7 +12,7 @@ export function lineAround(text: string, caret: number) {
   };
 }
 
-/** What to write, and over what, for `words` to have a line to themselves at or after the caret's. */
+/** Arguments for `setRangeText` that put `words` on a line of their own, at or after the caret's. */
 export function lineInsertion(
   text: string,
   caret: number,

@@ -1,6 +1,6 @@
 import { decode } from "@msgpack/msgpack";
 import type { ToBrowser, ToServer } from "../protocol";
-import { notify } from "../ui/noticeBoard";
+import { notify } from "../ui/noticeStore";
 import { forgetPictures, receivePicture } from "./frames";
 import { receiveMachines } from "./machines";
 import { useServer } from "./state";
@@ -9,7 +9,7 @@ const RETRY_MS = 500;
 
 let socket: WebSocket | null = null;
 
-/** Dropped while the connection is lost: a stale command would surprise the performer later. */
+/** Sends a message. It is dropped while the connection is lost, so that no stale command arrives later. */
 export function send(message: ToServer): void {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }

@@ -1,14 +1,14 @@
 import type { AnyEdit, Capture, Command } from "../protocol";
-import { clearErrors, type NoticePlace, notify } from "../ui/noticeBoard";
+import { clearErrors, type NoticePlace, notify } from "../ui/noticeStore";
 import { http, messageOf } from "./http";
 import { useServer } from "./state";
 
 let queue: Promise<unknown> = Promise.resolve();
 let lastQueued: { gesture: string } | null = null;
 
-/** One at a time, since requests that overtook each other would change the show in the wrong order. */
-function inTurn(place: NoticePlace, change: () => Promise<void>): Promise<boolean> {
-  const counted = queue.then(change).then(
+/** Queues a request, so that changes reach the show in order. Resolves to whether it succeeded. */
+function enqueue(place: NoticePlace, change: () => Promise<void>): Promise<boolean> {
+  const result = queue.then(change).then(
     () => {
       clearErrors(place);
       return true;
@@ -18,32 +18,35 @@ function inTurn(place: NoticePlace, change: () => Promise<void>): Promise<boolea
       return false;
     },
   );
-  queue = counted;
-  return counted;
+  queue = result;
+  return result;
 }
 
-/** Resolves to whether the edit counted. A refusal is shown at `place`. One gesture is one step to undo. */
+/**
+ * Resolves to whether the edit was applied. A refusal is shown at `place`. One gesture is one step to undo.
+ */
 export function sendEdit(place: NoticePlace, edit: AnyEdit, gesture = ""): Promise<boolean> {
   const request = { edit, gesture };
   lastQueued = request;
-  return inTurn(place, async () => {
+  return enqueue(place, async () => {
     const isOutdated = gesture !== "" && lastQueued !== request && lastQueued?.gesture === gesture;
     if (!isOutdated) await http.edit(request);
   });
 }
 
-export const sendCapture = (place: NoticePlace, wanted: Capture) => inTurn(place, () => http.capture(wanted));
+export const sendCapture = (place: NoticePlace, wanted: Capture) =>
+  enqueue(place, () => http.capture(wanted));
 
-/** For a command that needs the edits before it. */
+/** Sends a command after all the edits that are queued. */
 export const sendCommand = (place: NoticePlace, command: Command) =>
-  inTurn(place, () => http.command(command));
+  enqueue(place, () => http.command(command));
 
 export const newGesture = () => Math.random().toString(36).slice(2);
 
-/** The server would refuse during a take, and an error should not interrupt a performance. */
+/** Runs Undo or Redo, or during a take, shows a notice in place of the server's error. */
 function unlessRecording(step: () => Promise<void>): void {
   if (useServer.getState().status?.transport.take) notify("stage", "Undo and Redo wait until the take ends.");
-  else inTurn("stage", step);
+  else enqueue("stage", step);
 }
 
 export const undo = () => unlessRecording(http.undo);

@@ -4,9 +4,9 @@ import { useEffectEvent, useLayoutEffect } from "react";
 import { buildGroup, buildShape, type CanvasNode } from "../picture/canvasNodes";
 import { readFloats } from "../picture/floats";
 import { NodeCache } from "../picture/nodeCache";
-import { takeRest_ms } from "../picture/views";
+import { takePaintDelay_ms } from "../picture/views";
 import type { PictureUpdate } from "../protocol";
-import { notePictured } from "./playhead";
+import { notePicturePosition } from "./playhead";
 
 export type Frame = Omit<PictureUpdate, "values" | "root"> & {
   values: Float32Array;
@@ -16,25 +16,25 @@ export type Frame = Omit<PictureUpdate, "values" | "root"> & {
 const nodes = new NodeCache(buildShape, buildGroup);
 const listeners = new Set<(frame: Frame) => void>();
 let newest: Frame | null = null;
-let answersOwed: (() => void)[] = [];
+let pendingAnswers: (() => void)[] = [];
 
-/** `answer` waits for the painting, which is what holds the server to this browser's pace. */
+/** Takes a new picture. `answer` is called when it is painted, which paces the server. */
 export function receivePicture(picture: PictureUpdate, answer: () => void): void {
   newest = { ...picture, values: readFloats(picture.values), root: nodes.apply(picture.root) };
-  notePictured(picture.position_s);
-  if (answersOwed.push(answer) > 1) return;
-  const rest_ms = takeRest_ms();
-  if (rest_ms) setTimeout(() => requestAnimationFrame(paintNewest), rest_ms);
+  notePicturePosition(picture.position_s);
+  if (pendingAnswers.push(answer) > 1) return;
+  const wait_ms = takePaintDelay_ms();
+  if (wait_ms) setTimeout(() => requestAnimationFrame(paintNewest), wait_ms);
   else requestAnimationFrame(paintNewest);
 }
 
 export function forgetPictures(): void {
   nodes.clear();
-  answersOwed = [];
+  pendingAnswers = [];
 }
 
 function paintNewest(): void {
-  for (const answer of answersOwed.splice(0)) answer();
+  for (const answer of pendingAnswers.splice(0)) answer();
   if (newest) for (const listener of listeners) listener(newest);
 }
 

@@ -1,4 +1,4 @@
-/** How servo links stand. Positions go to listeners without passing through React's state. */
+/** The links' latest reports. Positions go to listeners without passing through React's state. */
 
 import { useEffectEvent, useLayoutEffect } from "react";
 import { create } from "zustand";

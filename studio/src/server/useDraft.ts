@@ -1,13 +1,13 @@
 import { useRef, useState } from "react";
 import type { AnyEdit } from "../protocol";
-import type { NoticePlace } from "../ui/noticeBoard";
+import type { NoticePlace } from "../ui/noticeStore";
 import { sendEdit } from "./edits";
 
 const ECHO_MS = 400; // The show's new view may arrive a little after the answer to an edit.
 
 export type Change<Part> = (changes: Partial<Part>, gesture?: string) => void;
 
-/** A part as it was last changed here, until the server has caught up, so that quick changes build on each other. */
+/** A local copy of a part with its unsaved changes, so that quick changes build on each other. */
 export function useDraft<Part>(
   saved: Part,
   editFor: (part: Part) => AnyEdit,
@@ -21,8 +21,8 @@ export function useDraft<Part>(
     const part = { ...newest.current, ...changes };
     newest.current = part;
     setDraft(part);
-    const hasCounted = await sendEdit(place, editFor(part), gesture);
-    setTimeout(() => setDraft((now) => (now === part ? null : now)), hasCounted ? ECHO_MS : 0);
+    const wasApplied = await sendEdit(place, editFor(part), gesture);
+    setTimeout(() => setDraft((now) => (now === part ? null : now)), wasApplied ? ECHO_MS : 0);
   }
 
   return [draft ?? saved, change];

@@ -2,7 +2,7 @@ import { OctagonX, Unplug } from "lucide-react";
 import { useServer } from "../server/state";
 import { clearStop } from "../widgets/stop";
 
-/** States of the whole studio that nobody should miss. */
+/** Banners for a lost connection and for STOP. */
 export function Banners() {
   const isLost = useServer((server) => server.connection === "lost");
   const isLatched = useServer((server) => server.status?.stopped ?? false);

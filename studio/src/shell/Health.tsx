@@ -12,7 +12,7 @@ function healthFacts(status: Status): [string, string][] {
   ];
 }
 
-function trouble(status: Status): string {
+function problemOf(status: Status): string {
   if (!status.running) return "The engine is not ticking";
   if (status.late_p99_us > 1e6 / status.rate_hz) return "Ticks are late";
   return status.devices.every((device) => device.ok) ? "" : "A device has a problem";
@@ -22,23 +22,23 @@ export function Health() {
   const status = useServer((server) => server.status);
   const isConnected = useServer((server) => server.connection === "open");
   if (!status) return null;
-  const worry = isConnected ? trouble(status) : "Not connected";
-  const verdict = worry || "All is well";
+  const problem = isConnected ? problemOf(status) : "Not connected";
+  const summary = problem || "All is well";
   const facts = healthFacts(status);
   return (
     <Popover
       className="button plain"
-      aria-label={`Health: ${verdict}`}
-      title={[verdict, ...facts.map((fact) => fact.join(": "))].join("\n")}
+      aria-label={`Health: ${summary}`}
+      title={[summary, ...facts.map((fact) => fact.join(": "))].join("\n")}
       face={
         <>
           {status.rate_hz} Hz
-          <span className="dot" data-state={worry ? "warning" : "well"} />
+          <span className="dot" data-state={problem ? "warning" : "well"} />
         </>
       }
     >
       <div className="health">
-        <h2>{verdict}</h2>
+        <h2>{summary}</h2>
         <dl>
           {facts.map(([name, value]) => (
             <div key={name}>

@@ -5,7 +5,7 @@ import type { ShowView } from "../protocol";
 import { redo, undo } from "../server/edits";
 import { useServer, useTransportMode } from "../server/state";
 import { openDialog, useShell } from "../state/shellState";
-import { isTaking } from "../timeline/transport/transport";
+import { isCountingOrRecording } from "../timeline/transport/transport";
 import { IconButton } from "../ui/IconButton";
 import mark from "../ui/mark.svg";
 import { StopButton } from "../widgets/StopButton";
@@ -17,7 +17,7 @@ const POWER_HINT =
   "Nothing is sent to any link until Power is on. Turning it off parks the servos and lets them go limp, and turns lights and switches off.";
 
 export function TopBar({ view }: { view: ShowView | null }) {
-  const isRecording = isTaking(useTransportMode());
+  const isRecording = isCountingOrRecording(useTransportMode());
   return (
     <header className="top-bar">
       <a className="show-name" href="/start" title="Make, open or copy a show">

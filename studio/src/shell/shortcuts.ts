@@ -7,7 +7,7 @@ import { addMarker, keyChannels, removeSelected, splitAtPlayhead } from "../time
 import {
   goToEnd,
   goToStart,
-  isTaking,
+  isCountingOrRecording,
   toggleLoop,
   togglePlay,
   toggleRecord,
@@ -20,7 +20,7 @@ function notePanel({ target }: Event): void {
   isInTimeline = target instanceof Element && target.closest(".timeline") !== null;
 }
 
-/** A clip stays selected during work elsewhere, where Delete is not meant for it. */
+/** Removes the selection only if the timeline was last used, since a clip stays selected elsewhere. */
 function removeInTimeline(): void {
   if (isInTimeline) removeSelected();
 }
@@ -59,11 +59,11 @@ function stopOnEscape(event: KeyboardEvent): void {
 
 let isSpaceEndingTake = false;
 
-/** Wherever the focus is, but for in text. The rest of that press must not work a button either. */
+/** Space ends a take wherever the focus is, except in text. That press then works no button. */
 function endTakeOnSpace(event: KeyboardEvent): void {
   if (event.code !== "Space") return;
   if (event.type === "keydown" && !event.repeat) {
-    isSpaceEndingTake = isTaking(useServer.getState().status?.transport.mode) && !isTypingText();
+    isSpaceEndingTake = isCountingOrRecording(useServer.getState().status?.transport.mode) && !isTypingText();
     if (isSpaceEndingTake) togglePlay();
   }
   if (!isSpaceEndingTake) return;

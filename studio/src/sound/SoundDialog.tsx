@@ -14,7 +14,7 @@ const choose = (choice: Omit<ChooseSound, "type">) => send({ type: "choose_sound
 const measure = (on: boolean) => send({ type: "measure_delay", on });
 const tap = () => send({ type: "tap" });
 
-/** A chosen device that is unplugged stays in the list. */
+/** The options for a list of devices. A chosen one that is unplugged stays in it. */
 const devices = (found: string[], chosen: string) =>
   [...new Set(["", ...found, chosen])].map((name): [string, string] => [name, name || "The system's choice"]);
 

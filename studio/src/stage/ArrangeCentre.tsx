@@ -17,7 +17,7 @@ import { Stage } from "./Stage";
 const WHEEL_PX_TO_DOUBLE = 800;
 const WHEEL_PAUSE_MS = 500; // Turns that are closer together are one step to undo.
 
-const tidy = (value: number, least = -100, most = 100) => Number(clamp(value, least, most).toFixed(4));
+const rounded = (value: number, least = -100, most = 100) => Number(clamp(value, least, most).toFixed(4));
 
 export function ArrangeCentre({ view, puppet }: PanelProps) {
   const connection = useServer((server) => server.connection);
@@ -42,7 +42,7 @@ function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
   const selectedTitle = useSelection().title;
   const { width_px, height_px } = view.show.stage;
   const arrange = (edit: AnyEdit, gesture: string) => void sendEdit("inspector", edit, gesture);
-  /** Of the picture, in one height of the stage as the camera sees it. */
+  /** The picture's pixels in one height of the stage, at the camera's zoom. */
   const pixelsInHeight = () => height_px * (seen.current?.zoom ?? 1);
 
   function pan(press: ReactPointerEvent) {
@@ -51,7 +51,7 @@ function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
     const at_s = playheadSeconds();
     followOnStage(press, height_px, (right_px, down_px) =>
       arrange(
-        { edit: "frame_shot", at_s, x: tidy(x - right_px / unit_px), y: tidy(y + down_px / unit_px) },
+        { edit: "frame_shot", at_s, x: rounded(x - right_px / unit_px), y: rounded(y + down_px / unit_px) },
         gesture,
       ),
     );
@@ -68,7 +68,7 @@ function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
       ...from,
       at_s,
       at_ms,
-      zoom: tidy(from.zoom * 2 ** (-deltaY / WHEEL_PX_TO_DOUBLE), 0.1, 20),
+      zoom: rounded(from.zoom * 2 ** (-deltaY / WHEEL_PX_TO_DOUBLE), 0.1, 20),
     };
     arrange({ edit: "frame_shot", at_s, zoom: wheeling.current.zoom }, from.gesture);
   }
@@ -79,8 +79,11 @@ function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
     if (!place || !foot) return null;
     const at_s = playheadSeconds();
     const put = (right_px: number, down_px: number, growth: number) => {
-      const [x, y] = [tidy(place.x + right_px / unit_px), tidy(place.y - down_px / unit_px)];
-      arrange({ edit: "place_puppet", puppet, at_s, x, y, scale: tidy(place.scale * growth, 0.01) }, gesture);
+      const [x, y] = [rounded(place.x + right_px / unit_px), rounded(place.y - down_px / unit_px)];
+      arrange(
+        { edit: "place_puppet", puppet, at_s, x, y, scale: rounded(place.scale * growth, 0.01) },
+        gesture,
+      );
     };
     return { origin: foot, put };
   }
@@ -89,8 +92,8 @@ function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
     const gesture = newGesture();
     const origin: [number, number] = [width_px / 2 + x * height_px, height_px * (0.5 - y)];
     const put = (right_px: number, down_px: number, growth: number) => {
-      const place = { x: tidy(x + right_px / height_px), y: tidy(y - down_px / height_px) };
-      arrange({ edit: "change_title", title, ...place, size: tidy(size * growth, 0.005, 2) }, gesture);
+      const place = { x: rounded(x + right_px / height_px), y: rounded(y - down_px / height_px) };
+      arrange({ edit: "change_title", title, ...place, size: rounded(size * growth, 0.005, 2) }, gesture);
     };
     return { origin, put };
   }

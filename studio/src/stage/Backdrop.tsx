@@ -68,7 +68,7 @@ function paintPlate(
   context.restore();
 }
 
-/** Over the stage, while its shot has a live backdrop. */
+/** A button over the stage, for a shot with a live backdrop. */
 export function LiveCameraButton({ offersOff }: { offersOff: boolean }) {
   const { video, problem, cameraId } = useLiveCamera();
   if (video && !offersOff) return null;

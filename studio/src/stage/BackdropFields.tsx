@@ -6,7 +6,7 @@ import { playheadSeconds } from "../server/playhead";
 import { lastCut } from "../state/shots";
 import { LATEST_S } from "../timeline/timeScale";
 import { IconButton } from "../ui/IconButton";
-import { clearErrors, dismiss, notify } from "../ui/noticeBoard";
+import { clearErrors, dismiss, notify } from "../ui/noticeStore";
 import { Select } from "../ui/Select";
 import { ColorField } from "../widgets/ColorField";
 import { Check } from "../widgets/fields";
@@ -16,7 +16,7 @@ import { startLiveCamera, useLiveCamera } from "./liveCamera";
 
 const LIVE: Plate = { image: "", video: "", live: true, scale: 1, start_s: 0, loop: false };
 
-/** For the shot that begins at `start_s`. */
+/** Asks for a file, and makes it the backdrop of the shot that begins at `start_s`. */
 function choosePlate(start_s: number): void {
   const chooser = Object.assign(document.createElement("input"), { type: "file" });
   chooser.onchange = async () => {

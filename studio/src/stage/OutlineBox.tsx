@@ -34,7 +34,7 @@ export function followOnStage(
   });
 }
 
-/** Round a puppet or a title. It stops at the frame's edge, so that its corners stay within reach. */
+/** A draggable box round a puppet or a title. It is cut to the frame, so its corners stay within reach. */
 export function OutlineBox({ name, isSelected, find, onSelect, grab }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const shown = useRef<{ box: Box; height_px: number }>({ box: [0, 0, 0, 0], height_px: 1 });
@@ -66,7 +66,7 @@ export function OutlineBox({ name, isSelected, find, onSelect, grab }: Props) {
     });
   }
 
-  /** The opposite corner stays where it is. */
+  /** Scales by a corner. The opposite corner stays where it is. */
   function resize(press: ReactPointerEvent, corner: string) {
     const [grip, [left, top, right, bottom]] = [grab(), shown.current.box];
     const [fixedX, wide] = corner.endsWith("left") ? [right, left - right] : [left, right - left];

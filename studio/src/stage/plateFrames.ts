@@ -8,7 +8,7 @@ type Feed = { version: string; bitmap: ImageBitmap | null; from_s: number; until
 
 const feeds = new Map<string, Feed>();
 
-/** The newest frame that has come. If that is not the one for this time, it asks for that one. */
+/** The newest frame that has arrived. If that is not the one for this time, it requests that one. */
 export function plateFrame(file: string, time_s: number): ImageBitmap | null {
   const feed = feeds.get(file);
   if (feed && !feed.isBusy && !(feed.from_s <= time_s && time_s < feed.until_s))
@@ -16,7 +16,9 @@ export function plateFrame(file: string, time_s: number): ImageBitmap | null {
   return feed?.bitmap ?? null;
 }
 
-/** Takes each file's version. A frame of each is fetched ahead, so that a cut to it shows no gap. */
+/**
+ * Sets the plates in use, as versions by file. A frame of each is fetched, so that a cut to it shows no gap.
+ */
 export function expectPlates(versions: Map<string, string>): void {
   for (const [file, feed] of feeds) if (versions.get(file) !== feed.version) feeds.delete(file);
   for (const [file, version] of versions) {

@@ -1,7 +1,7 @@
 /** Sends a mouse, pen or finger on the stage as signals. */
 
 import type { PointerEvent as ReactPointerEvent } from "react";
-import { isWanted } from "../keys/boundInputs";
+import { isInputWanted } from "../keys/boundInputs";
 import { send } from "../server/connection";
 import { followDrag } from "../ui/drag";
 import { clamp } from "../ui/numbers";
@@ -22,7 +22,7 @@ function signalsOf(pointer: Pointer, { left, bottom, width, height }: DOMRect): 
   }).map(([name, value]) => [`pointer:${name}`, clamp(value, -1, 1)]);
 }
 
-/** A close-up crops the stage's sides. */
+/** The visible part of the stage, whose sides a close-up crops. */
 function shownPart(frame: Element): DOMRect {
   const [whole, opening] = [frame.getBoundingClientRect(), frame.parentElement?.getBoundingClientRect()];
   return opening && opening.width < whole.width
@@ -36,7 +36,7 @@ export function performWithPointer(press: ReactPointerEvent): void {
   const released: Record<string, number> = {};
 
   function move(pointer: Pointer) {
-    const wanted = signalsOf(pointer, box).filter(([input]) => input in released || isWanted(input));
+    const wanted = signalsOf(pointer, box).filter(([input]) => input in released || isInputWanted(input));
     for (const [input] of wanted) released[input] = 0;
     if (wanted.length > 0) send({ type: "signals", values: Object.fromEntries(wanted) });
   }

@@ -19,7 +19,7 @@ export function StartPage() {
     http.shows().then(setShows, (refusal) => setError(messageOf(refusal)));
   }, []);
 
-  /** This page is served by its show, so it moves to another's if there is one. */
+  /** Closes a show. If that serves this page, the page moves to another running show, if any. */
   async function close({ folder, is_this_one }: KnownShow) {
     const other =
       is_this_one && (await http.shows()).recent.find((show) => show.is_running && !show.is_this_one);

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { http, messageOf } from "../server/http";
 
-/** Goes to the studio of the show in `findFolder`, which may have to make it first. */
+/** Opens the studio of the show whose folder `findFolder` gives, perhaps after making it. */
 export function useOpening() {
   const [isBusy, setBusy] = useState(false);
   const [error, setError] = useState("");

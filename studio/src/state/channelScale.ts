@@ -9,7 +9,7 @@ export const isTwoWay = ({ minimum, maximum, rest }: Range) => minimum < rest &&
 
 export const shownUnit = (unit: string) => (/^deg(rees)?$/.test(unit) ? "°" : unit);
 
-/** How a channel lies along a slider, from level 0 to level 1. An infinite end is given a handy reach. */
+/** Maps a channel's values to a slider's levels, from 0 to 1. An infinite end is `reach` from rest. */
 export function channelScale({ minimum, maximum, rest, unit, reach: given }: Range) {
   const reach = given ?? (shownUnit(unit) === "°" ? 180 : 1);
   const low = Number.isFinite(minimum) ? minimum : rest - reach;

@@ -5,7 +5,7 @@ import type { Binding, Learn, LearnView, Status } from "../protocol";
 import { send } from "../server/connection";
 import { useServer } from "../server/state";
 import { inputName } from "../ui/inputNames";
-import { notify } from "../ui/noticeBoard";
+import { notify } from "../ui/noticeStore";
 
 export type LearnTarget = Omit<Learn, "type">;
 
@@ -26,7 +26,7 @@ export function useOwnLearning<Part>(pick: (learning: LearnView | null) => Part)
   return useServer((server) => pick(ownLearning(server.status, askedKey)));
 }
 
-/** The puppet whose next new binding is this browser's doing. */
+/** The puppet that this browser has asked Learn to bind. */
 let learner = "";
 
 export function learn(target: LearnTarget): void {
@@ -39,7 +39,7 @@ export const endLearning = (keep = false) => send({ type: "end_learning", keep }
 
 const targetOf = ({ channel, move }: Binding) => channel || move;
 
-function mentionSharing(bindings: Binding[], earlier: Binding[]): void {
+function noteSharedInput(bindings: Binding[], earlier: Binding[]): void {
   const added = bindings.at(-1);
   if (!added || bindings.length <= earlier.length) return;
   learner = "";
@@ -55,7 +55,7 @@ function mentionSharing(bindings: Binding[], earlier: Binding[]): void {
 
 useServer.subscribe((now, before) => {
   const [puppet, was] = [now, before].map(({ view }) => view?.show.puppets[learner]);
-  if (puppet && was) mentionSharing(puppet.bindings, was.bindings);
+  if (puppet && was) noteSharedInput(puppet.bindings, was.bindings);
 });
 
 // Otherwise another studio's later request for the same channel would count as this one's.

@@ -6,10 +6,10 @@ import { useShell } from "./shellState";
 
 const useLastClicked = create<{ name: string }>(() => ({ name: "" }));
 
-/** A technician rigs or arranges any puppet, while someone else performs those that are armed. */
+/** Selecting does not arm in Rig and Arrange, so one person can edit while another performs. */
 const selectingArms = (workspace: string) => workspace !== "Rig" && workspace !== "Arrange";
 
-/** Only an armed puppet answers to the inspector, so a performer's selection is always among those. */
+/** The selected puppet. Where selecting arms, it is always an armed one. */
 function selectedName({ view, status }: ServerState, workspace: string, lastClicked: string) {
   const armed = status?.armed ?? [];
   const everyone = view?.puppets.map(({ name }) => name) ?? [];

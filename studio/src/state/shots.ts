@@ -8,14 +8,14 @@ export const MAIN_SHOT = "main";
 const named = ({ shots }: ShowView, wanted: string) =>
   shots.find(({ name }) => name === wanted) ?? (shots[0] as ShotView);
 
-/** The one that the stage's picture shows. */
+/** The shot that the stage's picture shows. */
 export function useShot(view: ShowView): ShotView {
   const [shown, setShown] = useState(MAIN_SHOT);
   useFrames(({ shot }) => shot === shown || setShown(shot));
   return named(view, shown);
 }
 
-/** The one at the playhead. Edits give the time instead, since this page may not have heard of a new cut. */
+/** The shot at the playhead. Edits send the time in its place, since this page may not know of a new cut. */
 export function useEditedShot(view: ShowView): ShotView {
   const name = usePlayhead(({ time_s }) => lastCut(view, time_s).shot);
   return named(view, name);

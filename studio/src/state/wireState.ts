@@ -23,7 +23,7 @@ export function boardsOf({ links, device_kinds }: ShowView): ShownBoard[] {
   });
 }
 
-/** In order of their numbers. */
+/** A board's ports, in order of their numbers. */
 export const portsOf = (owner: ShownBoard): ShownPort[] =>
   owner.ports.map((port) => ({ ...port, owner })).sort((a, b) => a.port.number - b.port.number);
 

@@ -3,7 +3,7 @@ import { useFrames } from "../server/frames";
 import { playheadSeconds, usePlayhead } from "../server/playhead";
 import { useTransportMode } from "../server/state";
 import { useScale, useTimeline } from "./timelineState";
-import { isInSight, turnedTo, xOf } from "./timeScale";
+import { isVisible, scrolledToShow, xOf } from "./timeScale";
 
 const JUMP_S = 0.5;
 
@@ -14,10 +14,10 @@ export function Playhead() {
 
   function paint() {
     const now_s = playheadSeconds();
-    // Someone who has scrolled away from a playing playhead is left there.
-    const isFollowed = isInSight(scale, last_s.current) || Math.abs(now_s - last_s.current) > JUMP_S;
+    // The view follows the playhead, unless the user has scrolled away from it.
+    const isFollowed = isVisible(scale, last_s.current) || Math.abs(now_s - last_s.current) > JUMP_S;
     last_s.current = now_s;
-    if (isFollowed && !isInSight(scale, now_s)) useTimeline.setState({ scale: turnedTo(scale, now_s) });
+    if (isFollowed && !isVisible(scale, now_s)) useTimeline.setState({ scale: scrolledToShow(scale, now_s) });
     if (line.current) line.current.style.translate = `${xOf(scale, now_s).toFixed(1)}px`;
   }
   useFrames(paint);

@@ -5,7 +5,7 @@ import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import { followDrag } from "../ui/drag";
 import { clamp, formatClock } from "../ui/numbers";
-import { landmarks } from "./lanes";
+import { snapTargets } from "./placedClips";
 import { noSnap, SNAP_PX, snapTo } from "./snapping";
 import { useScale, useTimeline } from "./timelineState";
 import { LATEST_S, rulerMarks, spanOnScreen, timeAt, xOf } from "./timeScale";
@@ -40,7 +40,7 @@ export function Ruler({ view }: { view: ShowView }) {
       followDrag(event, { move: (pointer) => scrub(timeUnder(pointer)) });
       return;
     }
-    const snap = snapTo(landmarks(view), SNAP_PX / scale.px_per_s, view.show.rate_hz);
+    const snap = snapTo(snapTargets(view), SNAP_PX / scale.px_per_s, view.show.rate_hz);
     const snapped = (pointer: { clientX: number; altKey: boolean }) =>
       (pointer.altKey ? noSnap : snap)([0], timeUnder(pointer)).shift_s;
     const anchor_s = snapped(event);

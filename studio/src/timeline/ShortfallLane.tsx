@@ -2,7 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import type { Shortfall } from "../protocol";
 import { useServer } from "../server/state";
 import { choosePort } from "../state/wireState";
-import { notify } from "../ui/noticeBoard";
+import { notify } from "../ui/noticeStore";
 import { formatClock } from "../ui/numbers";
 import { capitalised } from "../ui/words";
 import { useScale } from "./timelineState";
@@ -14,7 +14,7 @@ const LABELLED_PX = 56;
 
 type Mark = { start_s: number; end_s: number; shortfalls: Shortfall[] };
 
-/** Those that would touch on the screen become one mark. */
+/** Groups shortfalls into marks. Those that would touch on the screen become one. */
 function marksOf(shortfalls: Shortfall[], px_per_s: number): Mark[] {
   const marks: Mark[] = [];
   for (const shortfall of shortfalls.toSorted((a, b) => a.start_s - b.start_s)) {
@@ -27,12 +27,12 @@ function marksOf(shortfalls: Shortfall[], px_per_s: number): Mark[] {
   return marks;
 }
 
-/** It is there only while some servo cannot keep up. */
+/** A row that marks where a servo cannot keep up. It is absent if there is no such place. */
 export function ShortfallLane() {
   const found = useServer((server) => server.shortfalls);
   const scale = useScale();
   if (!found?.shortfalls.length) return null;
-  const inSight = found.shortfalls.filter(
+  const visible = found.shortfalls.filter(
     ({ start_s, end_s }) => xOf(scale, end_s) > 0 && xOf(scale, start_s) < scale.width_px,
   );
   return (
@@ -46,7 +46,7 @@ export function ShortfallLane() {
         Too fast for a servo
       </h3>
       <div>
-        {marksOf(inSight, scale.px_per_s).map((mark) => (
+        {marksOf(visible, scale.px_per_s).map((mark) => (
           <ShortfallMark key={mark.start_s} mark={mark} />
         ))}
       </div>

@@ -10,9 +10,9 @@ import { Notices } from "../ui/Notices";
 import { Clips } from "./clips/Clips";
 import { KeyEditor } from "./keys/KeyEditor";
 import { LayerHeader } from "./LayerHeader";
-import { canOpen, layersTopFirst, placedClips } from "./lanes";
 import { Markers } from "./Markers";
 import { Playhead } from "./Playhead";
+import { canOpen, layersTopFirst, placedClips } from "./placedClips";
 import { RecordingLane } from "./RecordingLane";
 import { Ruler } from "./Ruler";
 import { Scrollbar } from "./Scrollbar";
@@ -23,7 +23,7 @@ import { StageLanes } from "./stage/StageLanes";
 import { Tools } from "./Tools";
 import { LANE_PX, select, useSelection } from "./timelineState";
 import { TransportBar } from "./transport/TransportBar";
-import { isTaking } from "./transport/transport";
+import { isCountingOrRecording } from "./transport/transport";
 import { useFitting, useWheelScaling } from "./useScaling";
 
 export function Timeline({ view }: { view: ShowView }) {
@@ -31,8 +31,8 @@ export function Timeline({ view }: { view: ShowView }) {
   const timeArea = useRef<HTMLDivElement>(null);
   useFitting(timeArea, view);
   useWheelScaling(body, timeArea);
-  const taking = useServer(({ status }) =>
-    isTaking(status?.transport.mode) ? status?.transport : undefined,
+  const recording = useServer(({ status }) =>
+    isCountingOrRecording(status?.transport.mode) ? status?.transport : undefined,
   );
   const [isFolded, toggleFolded] = useFolding();
   const selection = useSelection();
@@ -85,12 +85,12 @@ export function Timeline({ view }: { view: ShowView }) {
             {!isFolded && (
               <>
                 {!opened && <StageLanes view={view} />}
-                {taking && <RecordingLane transport={taking} />}
+                {recording && <RecordingLane transport={recording} />}
                 {opened ? <Editor view={view} placed={opened} /> : <Layers view={view} />}
               </>
             )}
           </div>
-          {layers.length + cuts.length + titles.length === 0 && !taking && !isFolded && (
+          {layers.length + cuts.length + titles.length === 0 && !recording && !isFolded && (
             <p className="timeline-empty">
               <span>
                 Press <kbd>Shift+R</kbd> to record a take, and <kbd>Space</kbd> to finish it.

@@ -5,7 +5,7 @@ import { useServer } from "../server/state";
 import { SoundButton } from "../sound/SoundDialog";
 import { useSelectedPuppet } from "../state/selection";
 import { IconButton } from "../ui/IconButton";
-import { dismiss, notify } from "../ui/noticeBoard";
+import { dismiss, notify } from "../ui/noticeStore";
 import { clamp } from "../ui/numbers";
 import { MenuItem, Popover } from "../ui/Popover";
 import { addMarker, editTimeline, keyChannels, splitAtPlayhead } from "./editing";
@@ -71,9 +71,9 @@ function KeyButton({ view }: { view: ShowView }) {
 
 async function print([start_s, end_s]: number[]): Promise<void> {
   const notice = notify("timeline", "Printing…");
-  const hasCounted = await editTimeline({ edit: "print", start_s, end_s });
+  const wasApplied = await editTimeline({ edit: "print", start_s, end_s });
   dismiss(notice);
-  if (hasCounted) notify("timeline", "Printed. Mute the print to perform with controls and poses again.");
+  if (wasApplied) notify("timeline", "Printed. Mute the print to perform with controls and poses again.");
 }
 
 function PrintButton() {

@@ -5,9 +5,9 @@ import { newGesture, sendCapture, sendEdit } from "../server/edits";
 import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import { selectedPuppetName } from "../state/selection";
-import { notify } from "../ui/noticeBoard";
+import { notify } from "../ui/noticeStore";
 import { removeSelectedKey } from "./keys/keyState";
-import { canOpen } from "./lanes";
+import { canOpen } from "./placedClips";
 import { select, useTimeline } from "./timelineState";
 
 const selection = () => useTimeline.getState().selection;
@@ -21,8 +21,8 @@ export const moveLayer = (layer: string, index: number, gesture = "") =>
   editTimeline({ edit: "move_layer", layer, index }, gesture);
 
 export async function changeLayer(layer: string, changes: Partial<ChangeLayer>, gesture = ""): Promise<void> {
-  const hasCounted = await editTimeline({ edit: "change_layer", layer, ...changes }, gesture);
-  if (hasCounted && changes.name && selection().layer === layer) select({ layer: changes.name });
+  const wasApplied = await editTimeline({ edit: "change_layer", layer, ...changes }, gesture);
+  if (wasApplied && changes.name && selection().layer === layer) select({ layer: changes.name });
 }
 
 export function removeSelected(): void {
@@ -39,7 +39,7 @@ export function removeSelected(): void {
   select({});
 }
 
-/** The selected clip, or else every clip under the playhead. */
+/** Splits the selected clip, or else every clip under the playhead. */
 export async function splitAtPlayhead(): Promise<void> {
   const [at_s, gesture] = [playheadSeconds(), newGesture()];
   const selected = clips().filter(({ id }) => id === selection().clip);
@@ -51,7 +51,7 @@ export async function splitAtPlayhead(): Promise<void> {
   for (const { id } of leading) await editTimeline({ edit: "split_clip", clip: id, at_s }, gesture);
 }
 
-/** By default, those that are touched. They go into the selected clip if that has keys. */
+/** Keys channels at the playhead, by default the touched ones, in the selected clip if that has keys. */
 export function keyChannels(channels?: string[]): void {
   const puppet = selectedPuppetName();
   const clip = clips().find(({ id, kind }) => id === selection().clip && kind === "keys")?.id;

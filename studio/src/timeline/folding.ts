@@ -8,7 +8,7 @@ const isShort = innerHeight < SHORT_WINDOW_PX;
 
 const useFolded = create<Record<string, boolean>>(() => ({ Build: isShort, Wire: isShort }));
 
-/** Each workspace has its own choice. */
+/** Whether the timeline is folded in this workspace, and a function that toggles that. */
 export function useFolding(): [isFolded: boolean, toggle: () => void] {
   const workspace = useShell((shell) => shell.workspace);
   const isFolded = useFolded((folded) => folded[workspace] ?? false);

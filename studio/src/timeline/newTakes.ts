@@ -2,13 +2,13 @@
 
 import { isKeyboardTaken } from "../keys/focus";
 import { type ServerState, useServer } from "../server/state";
-import { placedClips } from "./lanes";
+import { placedClips } from "./placedClips";
 import { select } from "./timelineState";
 
 const takeOf = ({ status }: ServerState) => status?.transport.take ?? "";
 const isRecording = ({ status }: ServerState) => status?.transport.mode === "recording";
 
-/** Returns what ends it. Someone who is typing keeps their selection. */
+/** Selects each new take, unless the user is typing. Returns the function that unsubscribes. */
 export function selectNewTakes(): () => void {
   let awaited = takeOf(useServer.getState());
   return useServer.subscribe((now, before) => {

@@ -5,7 +5,7 @@ import type { ShowView } from "../protocol";
 import { newGesture } from "../server/edits";
 import { playheadSeconds } from "../server/playhead";
 import { followDrag } from "../ui/drag";
-import { landmarks } from "./lanes";
+import { snapTargets } from "./placedClips";
 import { noSnap, SNAP_PX, snapTo } from "./snapping";
 import { useTimeline } from "./timelineState";
 
@@ -22,7 +22,7 @@ export function dragEdges(
   press.stopPropagation();
   if (press.button !== 0) return;
   const [{ px_per_s }, gesture] = [useTimeline.getState().scale, newGesture()];
-  const targets_s = [playheadSeconds(), ...landmarks(view)].filter((time_s) => !edges_s.includes(time_s));
+  const targets_s = [playheadSeconds(), ...snapTargets(view)].filter((time_s) => !edges_s.includes(time_s));
   const snap = snapTo(targets_s, SNAP_PX / px_per_s, view.show.rate_hz);
   followDrag(press, {
     move: ({ altKey }, across_px) =>

@@ -1,20 +1,20 @@
 export const SNAP_PX = 8;
 
-/** Adjusts a shift of some edges, and says which time one of them has caught on. */
-export type Snap = (edges_s: number[], shift_s: number) => { shift_s: number; caught_s: number | null };
+/** Adjusts a shift of some edges, and says which time one of them has snapped to. */
+export type Snap = (edges_s: number[], shift_s: number) => { shift_s: number; snapped_s: number | null };
 
-/** To the nearest target within reach. Failing that, the first edge lands on a whole tick. */
+/** Snaps to the nearest target within reach. Failing that, the first edge lands on a whole tick. */
 export function snapTo(targets_s: number[], reach_s: number, rate_hz: number): Snap {
   return (edges_s, shift_s) => {
     const [nearest] = edges_s
-      .flatMap((edge_s) => targets_s.map((caught_s) => ({ shift_s: caught_s - edge_s, caught_s })))
+      .flatMap((edge_s) => targets_s.map((snapped_s) => ({ shift_s: snapped_s - edge_s, snapped_s })))
       .filter((choice) => Math.abs(choice.shift_s - shift_s) < reach_s)
       .sort((a, b) => Math.abs(a.shift_s - shift_s) - Math.abs(b.shift_s - shift_s));
     const first_s = edges_s[0] ?? 0;
     return (
-      nearest ?? { shift_s: Math.round((first_s + shift_s) * rate_hz) / rate_hz - first_s, caught_s: null }
+      nearest ?? { shift_s: Math.round((first_s + shift_s) * rate_hz) / rate_hz - first_s, snapped_s: null }
     );
   };
 }
 
-export const noSnap: Snap = (_, shift_s) => ({ shift_s, caught_s: null });
+export const noSnap: Snap = (_, shift_s) => ({ shift_s, snapped_s: null });

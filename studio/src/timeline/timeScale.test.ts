@@ -1,6 +1,15 @@
 import { expect, test } from "vitest";
 import { curvePath, previewWindow, waveformPath } from "./clips/previewShapes";
-import { fitted, isInSight, rulerMarks, spanOnScreen, timeAt, turnedTo, xOf, zoomedAt } from "./timeScale";
+import {
+  fitted,
+  isVisible,
+  rulerMarks,
+  scrolledToShow,
+  spanOnScreen,
+  timeAt,
+  xOf,
+  zoomedAt,
+} from "./timeScale";
 
 const scale = { left_s: 20, px_per_s: 100, width_px: 810 };
 
@@ -14,12 +23,12 @@ test("zooming out never shows time before 0", () => {
 
 test.each([0, 7, 86400])("a show of %i s fits", (duration_s) => {
   const whole = fitted(900, duration_s);
-  expect([isInSight(whole, 0), isInSight(whole, duration_s)]).toEqual([true, true]);
+  expect([isVisible(whole, 0), isVisible(whole, duration_s)]).toEqual([true, true]);
 });
 
 test("turning the page brings a time into sight", () => {
-  expect(isInSight(scale, 90)).toBe(false);
-  expect(xOf(turnedTo(scale, 90), 90)).toBeCloseTo(90);
+  expect(isVisible(scale, 90)).toBe(false);
+  expect(xOf(scrolledToShow(scale, 90), 90)).toBeCloseTo(90);
 });
 
 test("the ruler's marks are round, and cover what is in sight", () => {

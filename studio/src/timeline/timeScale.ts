@@ -22,7 +22,7 @@ export function scrolledTo(scale: TimeScale, left_s: number): TimeScale {
   return { ...scale, left_s: clamp(left_s, 0, LATEST_S) };
 }
 
-/** The time under `x_px` stays there. */
+/** Zooms by `factor`, and keeps the time under `x_px` there. */
 export function zoomedAt(scale: TimeScale, x_px: number, factor: number): TimeScale {
   const px_per_s = clamp(scale.px_per_s * factor, LEAST_PX_PER_S, MOST_PX_PER_S);
   return scrolledTo({ ...scale, px_per_s }, timeAt(scale, x_px) - (x_px - MARGIN_PX) / px_per_s);
@@ -40,12 +40,12 @@ export function framing(scale: TimeScale, start_s: number, end_s: number): TimeS
   return scrolledTo({ ...scale, px_per_s }, (start_s + end_s - shown_s) / 2);
 }
 
-export function isInSight(scale: TimeScale, time_s: number): boolean {
+export function isVisible(scale: TimeScale, time_s: number): boolean {
   return xOf(scale, time_s) >= 0 && xOf(scale, time_s) <= scale.width_px;
 }
 
-/** Turns the page, so that `time_s` is near the left. */
-export const turnedTo = (scale: TimeScale, time_s: number) =>
+/** Scrolls so that `time_s` is near the left. */
+export const scrolledToShow = (scale: TimeScale, time_s: number) =>
   scrolledTo(scale, time_s - 0.1 * visibleSeconds(scale));
 
 export function rulerMarks(scale: TimeScale): { step_s: number; decimals: number; times_s: number[] } {

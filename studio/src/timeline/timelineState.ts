@@ -6,7 +6,7 @@ import { fitted, type TimeScale } from "./timeScale";
 export const LANE_PX = 40;
 
 /** A clip shown where a gesture has put it, until the show says so too. */
-export type Draft = { clip: number; placement: Placement; caught_s: number | null };
+export type Draft = { clip: number; placement: Placement; snapped_s: number | null };
 
 /** At most one of these. A clip's keys take the place of the layers while it `isOpen`. */
 type Selection = {

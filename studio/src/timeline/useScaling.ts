@@ -7,7 +7,7 @@ import { framing, scrolledTo, visibleSeconds, zoomedAt } from "./timeScale";
 
 const WHEEL_LINE_PX = 16;
 const WHEEL_DOUBLING_PX = 240;
-/** Of the width, below which a show that has shrunk is fitted again. */
+/** A show that has shrunk below this part of the width is fitted again. */
 const LEAST_SHARE = 0.2;
 
 type Area = RefObject<HTMLElement | null>;

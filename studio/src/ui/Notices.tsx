@@ -1,10 +1,10 @@
 import { Info, TriangleAlert, X } from "lucide-react";
 import { useEffect } from "react";
 import { IconButton } from "./IconButton";
-import { dismiss, type NoticePlace, useNotices } from "./noticeBoard";
+import { dismiss, type NoticePlace, useNotices } from "./noticeStore";
 
 export function Notices({ place }: { place: NoticePlace }) {
-  const notices = useNotices((board) => board.notices).filter((notice) => notice.place === place);
+  const notices = useNotices((store) => store.notices).filter((notice) => notice.place === place);
   // An error takes room from its panel, which must not push the field in use out of sight.
   const error = notices.findLast(({ isError }) => isError);
   useEffect(() => {

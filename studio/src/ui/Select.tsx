@@ -8,7 +8,7 @@ type Props<Value> = {
   onChange: (value: Value) => void;
 };
 
-/** Chosen from with a pointer, it gives the keyboard back to the puppet and the shortcuts. */
+/** A list to choose from. After a pointer's choice it drops the focus, so that keys reach the puppet. */
 export function Select<Value extends string>({ label, options, value, onChange }: Props<Value>) {
   const worded = options.map((option) => (Array.isArray(option) ? option : [option, option]));
   const isPointed = useRef(false);

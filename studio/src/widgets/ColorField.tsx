@@ -3,7 +3,7 @@ import { newGesture } from "../server/edits";
 
 type Props = { label: string; value: string; onChange: (color: string, gesture: string) => void };
 
-/** All that is tried while it is open is one step to undo. */
+/** A colour picker. All changes while it is open are one step to undo. */
 export function ColorField({ label, value, onChange }: Props) {
   const gesture = useRef("");
   return (

@@ -17,7 +17,7 @@ const DRAG_ACROSS_PX = 200;
 const WIDEST_SLIDER = 1000; // A wider range is only typed or dragged.
 const OWN_KEYS = /^(Arrow\w+|Home|End|Enter| )$/;
 
-/** A focused control needs these, which would otherwise go to the puppet or the transport. */
+/** Stops the keys that a focused control needs from reaching the puppet or the transport. */
 function keepOwnKeys(event: KeyboardEvent): void {
   if (OWN_KEYS.test(event.key)) event.stopPropagation();
 }

@@ -1,6 +1,6 @@
 import { ImagePlus } from "lucide-react";
 import { http, messageOf } from "../server/http";
-import { notify } from "../ui/noticeBoard";
+import { notify } from "../ui/noticeStore";
 
 type Props = { label: string; asset: string; onChoose: (asset: string) => void };
 

@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { forgetProblem } from "../ui/noticeBoard";
+import { forgetProblem } from "../ui/noticeStore";
 import { counted } from "../ui/words";
 
 export function Problems({ problems }: { problems: string[] }) {

@@ -5,7 +5,7 @@ import { StopButton } from "./StopButton";
 
 type Props = Omit<ComponentProps<typeof Dialog>, "onClose" | "actions"> & { onClose?: () => void };
 
-/** A dialog makes the page behind it inert, so it brings its own STOP to the same spot. */
+/** A dialog with its own STOP button, since a dialog makes the page behind it inert. */
 export function StudioDialog({ onClose = closeDialog, ...dialog }: Props) {
   return <Dialog {...dialog} onClose={onClose} actions={<StopButton />} />;
 }

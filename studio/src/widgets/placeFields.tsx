@@ -4,7 +4,7 @@ type Change<Value> = (value: Value, gesture: string) => void;
 
 type NumberProps = { label: string; value: number; onChange: Change<number> };
 
-/** In heights of the stage. */
+/** A field for a position, in heights of the stage. */
 export function PositionField({ axis, onChange, ...field }: NumberProps & { axis: "x" | "y" }) {
   const range = { minimum: -100, maximum: 100, step: 0.005, decimals: 2 };
   return <NumberField {...field} {...range} unit={axis} onChange={onChange} onRest={() => onChange(0, "")} />;

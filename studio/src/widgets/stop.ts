@@ -1,8 +1,8 @@
 import { http, messageOf } from "../server/http";
 import { useServer } from "../server/state";
-import { notify } from "../ui/noticeBoard";
+import { notify } from "../ui/noticeStore";
 
-/** Goes to the supervisor and to the server at once, since either may be out of reach. */
+/** Sends STOP to the supervisor and to the server at once, since either may be out of reach. */
 export async function stop(): Promise<void> {
   const { status, connection } = useServer.getState();
   const direct = status?.stop_url ? [fetch(status.stop_url, { method: "POST", mode: "no-cors" })] : [];

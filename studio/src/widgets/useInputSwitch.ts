@@ -4,11 +4,11 @@ import { useServer } from "../server/state";
 
 const PREFIX = "input ";
 
-/** Of a device's name, or "" if that is no input. */
+/** The kind of input in a device's name, or "" if the device is no input. */
 export const inputKindOf = (name: string) =>
   (name.startsWith(PREFIX) && name.slice(PREFIX.length).split(":")[0]) || "";
 
-/** An input of one of these kinds. The switch moves at once, though its process takes a moment. */
+/** State for a switch of an input of these kinds. `isOn` changes at once, before its process has started. */
 export function useInputSwitch(kinds: string[]) {
   const devices = useServer((server) => server.status?.devices);
   const device = devices?.find(({ name }) => kinds.includes(inputKindOf(name)));

@@ -6,7 +6,7 @@ import { http } from "../server/http";
 import { useServer } from "../server/state";
 import { chooseLink, portsOf, type ShownBoard } from "../state/wireState";
 import { Notices } from "../ui/Notices";
-import { clearErrors } from "../ui/noticeBoard";
+import { clearErrors } from "../ui/noticeStore";
 import { Check, Row } from "../widgets/fields";
 import { StudioDialog } from "../widgets/StudioDialog";
 

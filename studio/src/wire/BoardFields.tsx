@@ -3,7 +3,7 @@ import type { ChangeLink } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { useEachReport } from "../server/machines";
 import type { ShownBoard } from "../state/wireState";
-import { notify } from "../ui/noticeBoard";
+import { notify } from "../ui/noticeStore";
 import { setText } from "../ui/setText";
 import { Check, Row, TextField } from "../widgets/fields";
 import { parseInputs, spellInputs } from "./inputLists";

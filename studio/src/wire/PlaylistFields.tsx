@@ -3,7 +3,7 @@ import type { Playlist, ShowView, Trigger } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { type Change, useDraft } from "../server/useDraft";
 import { IconButton } from "../ui/IconButton";
-import { notify } from "../ui/noticeBoard";
+import { notify } from "../ui/noticeStore";
 import { Select } from "../ui/Select";
 import { Check, NumberInput, NumberRow, Row, TextField } from "../widgets/fields";
 

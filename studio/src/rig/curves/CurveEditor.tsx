@@ -8,7 +8,7 @@ import {
   flipped,
   levelIn,
   type Point,
-  roomiestPoint,
+  pointInWidestGap,
   widened,
   withPoint,
   withPointMoved,
@@ -21,7 +21,7 @@ type Props = {
   curve: Curve;
   across: Axis;
   up: Axis;
-  /** The channel that the live dot follows, and where on the curve a value of it lies, if not at that x. */
+  /** The channel that the live dot follows. `liveX` maps its value to the curve's x, if the two differ. */
   live: ChannelView;
   liveX?: (value: number) => number;
   onChange: (curve: Curve, gesture?: string) => void;
@@ -70,7 +70,11 @@ export function CurveEditor({ label, curve, live, liveX = (value) => value, onCh
       onRemove={curve.length > 2 ? (index) => change(curve.filter((_, at) => at !== index)) : undefined}
       actions={
         <>
-          <IconButton icon={Plus} label="Add point" onClick={() => add(roomiestPoint(curve, across, up))} />
+          <IconButton
+            icon={Plus}
+            label="Add point"
+            onClick={() => add(pointInWidestGap(curve, across, up))}
+          />
           <IconButton icon={FlipVertical2} label="Flip" onClick={() => change(flipped(curve, up))} />
         </>
       }

@@ -10,26 +10,26 @@ import { MixNode } from "./MixNode";
 export function MixGraph({ rig }: { rig: Rig }) {
   const { nodes, edges } = rig.view.graph;
   const { boxes, width, height } = graphLayout(nodes);
-  const sheet = useRef<HTMLDivElement>(null);
-  const thread = useRef<SVGPathElement>(null);
+  const surface = useRef<HTMLDivElement>(null);
+  const newEdge = useRef<SVGPathElement>(null);
 
   function drawMix(press: PointerEvent, source: GraphNode, box: Box) {
     if (press.button !== 0 || source.kind === "pose") return;
     let target: GraphNode | undefined;
     followDrag(press, {
       move({ clientX, clientY }) {
-        const { left, top } = sheet.current?.getBoundingClientRect() ?? new DOMRect();
+        const { left, top } = surface.current?.getBoundingClientRect() ?? new DOMRect();
         const id = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>("[data-node]")
           ?.dataset.node;
         target = nodes.find((node) => node.id === id && node !== source);
         const over = target && boxes.get(target.id);
-        thread.current?.setAttribute(
+        newEdge.current?.setAttribute(
           "d",
           edgePath(outlet(box), over ? inlet(over) : [clientX - left, clientY - top]),
         );
       },
       end(outcome) {
-        thread.current?.removeAttribute("d");
+        newEdge.current?.removeAttribute("d");
         if (outcome === "clicked") select("channel", source.name);
         if (outcome === "dragged" && target)
           (target.kind === "pose" ? mixToPose : mixToChannel)(rig, "graph", source.name, target.name);
@@ -39,7 +39,7 @@ export function MixGraph({ rig }: { rig: Rig }) {
 
   if (nodes.length === 0) return <p className="empty">Shape the puppet and keep a pose, or add a control.</p>;
   return (
-    <div ref={sheet} className="graph-sheet" style={{ width, height }}>
+    <div ref={surface} className="graph-sheet" style={{ width, height }}>
       <svg aria-hidden="true">
         {edges.map((edge) => {
           const [from, to] = [boxes.get(edge.source), boxes.get(edge.target)];
@@ -48,7 +48,7 @@ export function MixGraph({ rig }: { rig: Rig }) {
             from && to && <MixEdge key={key} rig={rig} edge={edge} path={edgePath(outlet(from), inlet(to))} />
           );
         })}
-        <path ref={thread} className="thread" />
+        <path ref={newEdge} className="thread" />
       </svg>
       {nodes.map((node) => {
         const box = boxes.get(node.id);

@@ -1,5 +1,13 @@
 import { expect, test } from "vitest";
-import { type Curve, curveAt, flipped, roomiestPoint, withPoint, withPointMoved, xNearest } from "./curves";
+import {
+  type Curve,
+  curveAt,
+  flipped,
+  pointInWidestGap,
+  withPoint,
+  withPointMoved,
+  xNearest,
+} from "./curves";
 
 const PEAK: Curve = [
   [0, 0],
@@ -32,7 +40,7 @@ test("a point between close neighbours moves only up and down", () => {
 });
 
 test("a new point goes in order, on the line, and in place of one at the same x", () => {
-  expect(withPoint(PEAK, roomiestPoint(PEAK, [0, 1], [0, 1]))[2]).toEqual([0.6, 0.75]);
+  expect(withPoint(PEAK, pointInWidestGap(PEAK, [0, 1], [0, 1]))[2]).toEqual([0.6, 0.75]);
   expect(withPoint(PEAK, [0.2, 0])).toHaveLength(3);
 });
 

@@ -8,7 +8,7 @@ export type Span = [low: number, high: number];
 
 export const levelIn = ([low, high]: Span, value: number) => (value - low) / (high - low);
 
-/** A hundredth of the span or finer, and a round number. */
+/** How many decimals show a hundredth of the span. */
 export const decimalsFor = ([low, high]: Span) => clamp(2 - Math.floor(Math.log10(high - low)), 0, 6);
 const roundedIn = (span: Span, value: number) => Number(value.toFixed(decimalsFor(span)));
 export const valueIn = (span: Span, level: number) =>
@@ -26,7 +26,7 @@ export function curveAt(curve: Curve, x: number): number {
   return left[1] + levelIn([left[0], right[0]], x) * (right[1] - left[1]);
 }
 
-/** A point stops just short of its neighbours, so that the curve always runs from left to right. */
+/** Moves a point, but not past its neighbours, so that the curve always runs from left to right. */
 export function withPointMoved(curve: Curve, index: number, [x, y]: Point, across: Span): Curve {
   const [before = -Infinity, after = Infinity] = [curve[index - 1]?.[0], curve[index + 1]?.[0]];
   const gap = 10 ** -decimalsFor(across);
@@ -38,8 +38,8 @@ export function withPointMoved(curve: Curve, index: number, [x, y]: Point, acros
 export const withPoint = (curve: Curve, point: Point): Curve =>
   [...curve.filter(([x]) => x !== point[0]), point].sort((a, b) => a[0] - b[0]);
 
-/** Where a new point has most room, and changes nothing. */
-export function roomiestPoint(curve: Curve, across: Span, up: Span): Point {
+/** A point on the curve, in the middle of its widest gap. */
+export function pointInWidestGap(curve: Curve, across: Span, up: Span): Point {
   const xs = [across[0], ...curve.map(([x]) => x), across[1]];
   const gaps = xs.slice(1).map((x, index): Span => [xs[index] ?? x, x]);
   const [low, high] = gaps.reduce((best, gap) => (gap[1] - gap[0] > best[1] - best[0] ? gap : best));

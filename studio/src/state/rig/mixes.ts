@@ -36,7 +36,7 @@ export function offsetSpan(target: Range): Span {
   return [-reach, reach];
 }
 
-/** From nothing at rest to 1 at the top, or at the bottom for a channel that rests at the top. */
+/** A curve from 0 at rest to 1 at the top, or at the bottom for a channel that rests at the top. */
 export function rise(source: Range): Curve {
   const [low, high] = spanOf(source);
   return source.rest < high
@@ -50,7 +50,7 @@ export function rise(source: Range): Curve {
       ];
 }
 
-/** The source's whole travel takes the target to its end. */
+/** A curve by which the source's whole travel takes the target to its end. */
 export function fullCurve(source: Range, target: Range): Curve {
   const [down = 0, up = 0] = spanOf(target).map((end) => end - target.rest);
   const rising = rise(source).map(([x, part]): Point => [x, part * (up || down)]);
@@ -59,7 +59,7 @@ export function fullCurve(source: Range, target: Range): Curve {
 
 const line = (channel: Range, origin: number) => spanOf(channel).map((x): Point => [x, x - origin]);
 
-/** These two also give what an empty curve stands for. */
+/** A mix's curve, or the default that an empty one stands for. `scaleCurve` is the same for its scale. */
 export const mixCurve = (mix: Mix, source: Range): Curve =>
   mix.curve.length > 0 ? mix.curve : mix.target ? line(source, source.rest) : rise(source);
 export const scaleCurve = (mix: Mix, scaler: Range): Curve =>
@@ -83,7 +83,7 @@ export function freePlace(taken: PlacedPose[], x: Range, y: Range | undefined): 
   return places.find((at) => ![rest, ...taken].some((other) => other.x === at.x && other.y === at.y)) ?? rest;
 }
 
-/** How brightly to paint a mix's edge, from 0 to 1. For placed poses that is only a likeness of the weight. */
+/** How brightly to paint a mix's edge, from 0 to 1. For placed poses it only approximates the weight. */
 export function edgeStrength(mix: Mix, pose: string, source: Range, value: number, isY: boolean): number {
   const placed = mix.poses.find((other) => other.pose === pose);
   if (placed) {

@@ -2,7 +2,7 @@
 
 import type { AnyEdit, Control, Mix } from "../../protocol";
 import { newGesture, sendEdit } from "../../server/edits";
-import { type NoticePlace, notify } from "../../ui/noticeBoard";
+import { type NoticePlace, notify } from "../../ui/noticeStore";
 import { isTwoWay } from "../channelScale";
 import { freePlace, fullCurve, mixKey, NO_MIX } from "./mixes";
 import { deselect, type Rig, select } from "./rigState";
@@ -11,14 +11,14 @@ export const SLIDER: Control = { min: 0, max: 1, rest: 0, unit: "", choices: [] 
 export const NO_PHYSICS = { smooth_s: 0, spring_hz: 0, damping: 1, max_speed: 0, max_acceleration: 0 };
 const BUTTON_PHYSICS = { ...NO_PHYSICS, spring_hz: 3 }; // A key would otherwise snap the pose on.
 
-/** As one step to undo. It stops at the first refusal. */
+/** Sends edits as one step to undo. It stops at the first refusal. */
 async function sendEdits(place: NoticePlace, edits: AnyEdit[]): Promise<boolean> {
   const gesture = newGesture();
   for (const edit of edits) if (!(await sendEdit(place, edit, gesture))) return false;
   return true;
 }
 
-/** `set_control` would change a control that has the name already. */
+/** Whether no channel has any of these names. If one has, it shows an error. */
 function areFree(rig: Rig, names: string[], place: NoticePlace): boolean {
   const taken = names.find((name) => Object.hasOwn(rig.view.channels, name));
   if (taken) notify(place, `There is a channel '${taken}' already. Choose another name.`, true);
@@ -50,7 +50,7 @@ export async function removeControl(rig: Rig, control: string) {
   if (await sendEdits("inspector", edits)) deselect();
 }
 
-/** A pad's axes keep one name between them, and so do a button and its pose. */
+/** Renames a control or a pose. A pad's two axes are renamed together, and so are a button and its pose. */
 export async function rename(rig: Rig, kind: "control" | "pose", name: string, to: string) {
   const edit = (kind: "control" | "pose", name: string, to: string): AnyEdit => ({
     edit: "rename",
@@ -97,7 +97,7 @@ export function mixToChannel(rig: Rig, place: NoticePlace, source: string, targe
   if (from && to) addMix(rig, place, { ...NO_MIX, source, target, curve: fullCurve(from, to) });
 }
 
-/** A one-way slider simply fades its first pose in. Others have places for several. */
+/** Mixes a channel to a pose. A one-way slider fades it in, and other controls get a place for it. */
 export function mixToPose(rig: Rig, place: NoticePlace, source: string, pose: string) {
   const channel = rig.view.channels[source];
   const hasPlaces =

@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import type { PreviewMove, Spoken } from "../../protocol";
 import { http } from "../../server/http";
 import { useServer } from "../../server/state";
-import type { PlacedClip } from "../lanes";
+import type { PlacedClip } from "../placedClips";
 import { useScale } from "../timelineState";
 import { spanOnScreen, xOf } from "../timeScale";
 import { curvePath, joinedMoves, legibleWords, previewWindow, waveformPath } from "./previewShapes";
@@ -33,7 +33,7 @@ function useShapes({ clip, source }: PlacedClip): Shapes | null {
     if (points === undefined || revision === undefined) return;
     let isWanted = true;
     const timer = setTimeout(async () => {
-      // A clip that cannot be read says so itself, in its label.
+      // A clip that cannot be read has its problem in its label.
       const preview = await http.preview(clip.id, start_s, end_s, points).catch(() => null);
       if (!isWanted || !preview) return;
       const fromOrigin = (label: PreviewMove) => ({ ...label, start_s: trimmed_s + label.start_s });

@@ -3,9 +3,9 @@ import type { CSSProperties, PointerEvent } from "react";
 import type { ShowView } from "../../protocol";
 import { useServer } from "../../server/state";
 import { clamp, formatClock } from "../../ui/numbers";
-import { layersTopFirst, type PlacedClip, placedClips } from "../lanes";
+import { layersTopFirst, type PlacedClip, placedClips } from "../placedClips";
 import { LANE_PX, select, useScale, useTimeline } from "../timelineState";
-import { isInSight, spanOnScreen, xOf } from "../timeScale";
+import { isVisible, spanOnScreen, xOf } from "../timeScale";
 import { ClipPreview } from "./ClipPreview";
 import { dragClip, pressKeyOnClip } from "./clipEditing";
 import { type ClipGesture, fadeIn, fadeOut, move, retime, trimEnd, trimStart } from "./clipGestures";
@@ -39,7 +39,9 @@ export function Clips({ view }: { view: ShowView }) {
         const lane = names.indexOf(drawn.placement.layer);
         return <ClipBox key={saved.clip.id} view={view} saved={saved} drawn={drawn} lane={lane} />;
       })}
-      {draft?.caught_s != null && <div className="snap-line" style={{ left: xOf(scale, draft.caught_s) }} />}
+      {draft?.snapped_s != null && (
+        <div className="snap-line" style={{ left: xOf(scale, draft.snapped_s) }} />
+      )}
     </div>
   );
 }
@@ -109,7 +111,7 @@ function KeyTicks({ placed: { source, placement }, left_px }: { placed: PlacedCl
   const scale = useScale();
   const keys = Object.values(source.keys).flat();
   const times_s = [...new Set(keys.map(({ time_s }) => placement.origin_s + time_s / source.speed))];
-  const shown_s = times_s.filter((time_s) => isInSight(scale, time_s));
+  const shown_s = times_s.filter((time_s) => isVisible(scale, time_s));
   if (shown_s.length > MOST_KEY_TICKS) return null;
   return shown_s.map((time_s) => (
     <span key={time_s} className="key-tick" style={{ left: xOf(scale, time_s) - left_px }} />

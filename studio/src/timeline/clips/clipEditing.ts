@@ -7,7 +7,7 @@ import { playheadSeconds } from "../../server/playhead";
 import { useServer } from "../../server/state";
 import { followDrag } from "../../ui/drag";
 import { clamp } from "../../ui/numbers";
-import { landmarks, layersTopFirst, type PlacedClip } from "../lanes";
+import { layersTopFirst, type PlacedClip, snapTargets } from "../placedClips";
 import { noSnap, SNAP_PX, snapTo } from "../snapping";
 import { type Draft, LANE_PX, select, useTimeline } from "../timelineState";
 import { timeAt } from "../timeScale";
@@ -22,19 +22,19 @@ function layerBeside(view: ShowView, layer: string, lanesDown: number): string {
   return names[clamp(names.indexOf(layer) + lanesDown, 0, names.length - 1)] ?? layer;
 }
 
-/** The draft outlives the request until the show has caught up, or the clip would flick back meanwhile. */
+/** Sends the edit. The draft stays until the new view arrives, or the clip would flick back meanwhile. */
 async function commit(gesture: ClipGesture, { clip }: PlacedClip, from: Draft["placement"], draft: Draft) {
-  const sent = { ...draft, caught_s: null };
+  const sent = { ...draft, snapped_s: null };
   useTimeline.setState({ draft: sent });
   const { revision } = useServer.getState().view ?? {};
-  const hasCounted = await sendEdit("timeline", gesture.edit(clip, from, draft.placement));
+  const wasApplied = await sendEdit("timeline", gesture.edit(clip, from, draft.placement));
 
   function dropDraft() {
     unsubscribe();
     if (useTimeline.getState().draft === sent) useTimeline.setState({ draft: null });
   }
   const unsubscribe = useServer.subscribe(({ view }) => view?.revision !== revision && dropDraft());
-  if (hasCounted && useServer.getState().view?.revision === revision) setTimeout(dropDraft, SHOW_WAIT_MS);
+  if (wasApplied && useServer.getState().view?.revision === revision) setTimeout(dropDraft, SHOW_WAIT_MS);
   else dropDraft();
 }
 
@@ -50,7 +50,7 @@ export function dragClip(
   const { clip, placement: from } = placed;
   select({ clip: clip.id });
   const range_s = useServer.getState().status?.transport.range_s ?? [];
-  const targets_s = [playheadSeconds(), ...range_s, ...landmarks(view, clip.id)];
+  const targets_s = [playheadSeconds(), ...range_s, ...snapTargets(view, clip.id)];
   const pressed_s = timeAt(useTimeline.getState().scale, press.clientX);
   let draft: Draft | null = null;
 
@@ -58,9 +58,9 @@ export function dragClip(
     move(pointer) {
       const { scale } = useTimeline.getState();
       const snap = pointer.altKey ? noSnap : snapTo(targets_s, SNAP_PX / scale.px_per_s, view.show.rate_hz);
-      const { shift_s, caught_s } = snap(gesture.edges(from), timeAt(scale, pointer.clientX) - pressed_s);
+      const { shift_s, snapped_s } = snap(gesture.edges(from), timeAt(scale, pointer.clientX) - pressed_s);
       const layer = layerBeside(view, from.layer, Math.round((pointer.clientY - press.clientY) / LANE_PX));
-      draft = { clip: clip.id, placement: gesture.preview(clip, from, shift_s, layer), caught_s };
+      draft = { clip: clip.id, placement: gesture.preview(clip, from, shift_s, layer), snapped_s };
       useTimeline.setState({ draft });
     },
     end(outcome) {
@@ -86,5 +86,5 @@ export function pressKeyOnClip(event: KeyboardEvent, placed: PlacedClip, view: S
   event.preventDefault();
   const [gesture, shift_s, lanesDown] = chosen;
   const placement = gesture.preview(clip, from, shift_s, layerBeside(view, from.layer, lanesDown));
-  commit(gesture, placed, from, { clip: clip.id, placement, caught_s: null });
+  commit(gesture, placed, from, { clip: clip.id, placement, snapped_s: null });
 }

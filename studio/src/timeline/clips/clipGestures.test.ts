@@ -32,9 +32,9 @@ test("retiming goes on past where a trim would stop", () => {
 });
 
 test("whichever edge is nearest to a target snaps to it", () => {
-  expect(snapTo([3.25, 6], 0.5, 60)([2, 5], 1.1)).toEqual({ shift_s: 1, caught_s: 6 });
+  expect(snapTo([3.25, 6], 0.5, 60)([2, 5], 1.1)).toEqual({ shift_s: 1, snapped_s: 6 });
 });
 
 test("out of reach, the first edge lands on a tick", () => {
-  expect(snapTo([100], 0.5, 4)([2, 5], 1.3)).toEqual({ shift_s: 1.25, caught_s: null });
+  expect(snapTo([100], 0.5, 4)([2, 5], 1.3)).toEqual({ shift_s: 1.25, snapped_s: null });
 });

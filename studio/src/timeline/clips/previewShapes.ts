@@ -8,7 +8,7 @@ const MOST_POINTS = 2000;
 const PX_PER_LETTER = 7;
 const PAUSE_S = 0.6;
 
-/** The pen lifts where the channel is not driven. */
+/** A curve's path, with gaps where the channel is not driven. */
 export function curvePath(points: (number | null)[]): string {
   const step = points.length / Math.max(points.length - 1, 1);
   const parts = points.map((level, index) => {
@@ -18,7 +18,7 @@ export function curvePath(points: (number | null)[]): string {
   return parts.join("");
 }
 
-/** By the square root, which lets quiet speech be seen beside a shout. */
+/** A waveform's path. It shows the peaks' square roots, so that quiet speech is visible beside a shout. */
 export function waveformPath(peaks: number[]): string {
   if (peaks.length === 0) return "";
   const edge = (sign: number) =>
@@ -26,7 +26,7 @@ export function waveformPath(peaks: number[]): string {
   return `M${[...edge(-1), ...edge(1).reverse()].join("L")}Z`;
 }
 
-/** Moves that begin together share a block, and go by their names alone. */
+/** Merges moves that begin together into one label, without their puppets' names. */
 export function joinedMoves(moves: PreviewMove[]): PreviewMove[] {
   return [...Map.groupBy(moves, ({ start_s }) => start_s)].map(([start_s, together]) => ({
     move: together.map(({ move }) => move.slice(move.indexOf(".") + 1)).join(" & "),

@@ -1,6 +1,6 @@
 import "./keys.css";
 import type { ShowView } from "../../protocol";
-import type { PlacedClip } from "../lanes";
+import type { PlacedClip } from "../placedClips";
 import { useFraming } from "../useScaling";
 import { KeyGraph } from "./KeyGraph";
 import { chooseTrack, trackChannel, useKeysOf } from "./keyState";

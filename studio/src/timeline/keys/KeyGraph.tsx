@@ -4,9 +4,9 @@ import type { ChannelView, KeyView } from "../../protocol";
 import { followDrag } from "../../ui/drag";
 import { clamp, formatClock } from "../../ui/numbers";
 import { useSize } from "../../ui/useSize";
-import type { PlacedClip } from "../lanes";
+import type { PlacedClip } from "../placedClips";
 import { useScale } from "../timelineState";
-import { isInSight, spanOnScreen, timeAt, xOf } from "../timeScale";
+import { isVisible, spanOnScreen, timeAt, xOf } from "../timeScale";
 import { type KeyPart, keysPath, type Spot, shownRange, spotOf, withPartAt } from "./keyShapes";
 import { addKey, changeKey, selectKey } from "./keyState";
 
@@ -80,11 +80,11 @@ export function KeyGraph({ placed: { placement, source }, saved, selected, chann
     return key.hold || !keys[index + 1] ? before : [...before, "after"];
   }
 
-  const inSight = [...keys.entries()].filter(
-    ([index, key]) => index === selected || isInSight(scale, onTimeline_s(key.time_s)),
+  const visible = [...keys.entries()].filter(
+    ([index, key]) => index === selected || isVisible(scale, onTimeline_s(key.time_s)),
   );
-  const isCrowded = inSight.length > MOST_POINTS;
-  const points = (isCrowded ? [] : inSight).flatMap(([index, key]) =>
+  const isCrowded = visible.length > MOST_POINTS;
+  const points = (isCrowded ? [] : visible).flatMap(([index, key]) =>
     ["key" as const, ...handlesOf(key, index)].map((part) => ({ index, key, part, spot: spotOf(key, part) })),
   );
   const stalks = points.map(({ key, part, spot }) => (part === "key" ? "" : `M${place(key)}L${place(spot)}`));

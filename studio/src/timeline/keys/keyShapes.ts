@@ -14,7 +14,9 @@ export function spotOf({ time_s, value, handles }: KeyView, part: KeyPart): Spot
   return { time_s: time_s + across_s, value: value + up };
 }
 
-/** A key stays between its neighbours and within the channel's range, and a handle on its own side. */
+/**
+ * The key with one part moved. It stays between its neighbours and in range, and a handle on its own side.
+ */
 export function withPartAt(keys: KeyView[], index: number, part: KeyPart, to: Spot, limits: Limits): KeyView {
   const key = keys[index] as KeyView;
   const earliest_s = (keys[index - 1]?.time_s ?? -LEAST_GAP_S) + LEAST_GAP_S;

@@ -1,4 +1,4 @@
-/** The keys of the open clip. A change shows at once, and the server's word follows. */
+/** The keys of the open clip. A change shows at once, before the server confirms it. */
 
 import { useEffect } from "react";
 import { create } from "zustand";

@@ -7,7 +7,7 @@ import { Popover } from "../../ui/Popover";
 import { Select } from "../../ui/Select";
 import { NumberSetting } from "../../widgets/NumberSetting";
 import { editTimeline, removeSelected } from "../editing";
-import { canOpen, type PlacedClip } from "../lanes";
+import { canOpen, type PlacedClip } from "../placedClips";
 import { LipSyncButton } from "../speech/LipSyncButton";
 import { select } from "../timelineState";
 import { SettingsGroup } from "./SettingsGroup";

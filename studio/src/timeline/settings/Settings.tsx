@@ -5,13 +5,13 @@ import type { Marker, ShowView } from "../../protocol";
 import { IconButton } from "../../ui/IconButton";
 import { NumberSetting } from "../../widgets/NumberSetting";
 import { editTimeline, removeSelected } from "../editing";
-import type { PlacedClip } from "../lanes";
 import { moveMarker } from "../Markers";
+import type { PlacedClip } from "../placedClips";
 import { MouthSettings } from "../speech/MouthSettings";
 import { CutSettings, TitleSettings } from "../stage/StageSettings";
 import { select, useSelection } from "../timelineState";
 import { LATEST_S } from "../timeScale";
-import { useRecordingPlan } from "../transport/RecordOptions";
+import { useRecordingHint } from "../transport/RecordOptions";
 import { ClipSettings } from "./ClipSettings";
 import { KeySettings } from "./KeySettings";
 import { LayerSettings } from "./LayerSettings";
@@ -19,10 +19,12 @@ import { SettingsGroup } from "./SettingsGroup";
 
 type Props = { view: ShowView; placed: PlacedClip | undefined; isOpen: boolean };
 
-/** It keeps its place when nothing is selected, so that a click on a clip never shifts the clips. */
+/**
+ * The selection's settings. It keeps its width with nothing selected, so that a click never shifts the clips.
+ */
 export function Settings({ view, placed, isOpen }: Props) {
   const selection = useSelection();
-  const plan = useRecordingPlan();
+  const hint = useRecordingHint();
   const { layers, markers, cuts, titles } = view.show.timeline;
   const layer = layers.find(({ name }) => name === (placed?.placement.layer ?? selection.layer));
   const marker = markers.find(({ name }) => name === selection.marker);
@@ -43,7 +45,7 @@ export function Settings({ view, placed, isOpen }: Props) {
           <p className="wide">
             Each take lands in a layer of its own, and plays over only the channels that you moved.
           </p>
-          <p className="wide">{plan}</p>
+          <p className="wide">{hint}</p>
         </SettingsGroup>
       )}
     </section>

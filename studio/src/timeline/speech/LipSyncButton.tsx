@@ -10,7 +10,7 @@ import { Popover } from "../../ui/Popover";
 import { Segments } from "../../ui/Segments";
 import { Select } from "../../ui/Select";
 import { NumberSetting } from "../../widgets/NumberSetting";
-import { placedClips } from "../lanes";
+import { placedClips } from "../placedClips";
 import { type SpokenPart, spokenParts } from "./spokenParts";
 
 const METHODS = { words: "English", phones: "Other", loudness: "Loudness" };
@@ -45,8 +45,8 @@ export function LipSyncButton({ view, clip }: Props) {
   );
 }
 
-async function wordsOf({ wording }: SpokenPart): Promise<string> {
-  const speeches = wording.map(({ clip, start_s, end_s }) => http.clipSpeech(clip, start_s, end_s));
+async function wordsOf({ wordSpans }: SpokenPart): Promise<string> {
+  const speeches = wordSpans.map(({ clip, start_s, end_s }) => http.clipSpeech(clip, start_s, end_s));
   return (await Promise.all(speeches)).flatMap(({ words }) => words.map(({ text }) => text)).join(" ");
 }
 
@@ -70,7 +70,7 @@ function LipSyncForm({ view, clip }: Props) {
   useEffect(() => setWanted((now) => ({ ...now, replaces_others: undefined })), [puppet, part.label]);
 
   // A second try starts from the words of the first, and never from those typed for another line.
-  const wording = JSON.stringify(part.wording);
+  const wordSpans = JSON.stringify(part.wordSpans);
   useEffect(() => {
     let isCurrent = true;
     wordsOf(part).then(
@@ -80,9 +80,9 @@ function LipSyncForm({ view, clip }: Props) {
     return () => {
       isCurrent = false;
       setFound("");
-      if (part.wording.length > 0) setWanted((now) => ({ ...now, transcript: undefined }));
+      if (part.wordSpans.length > 0) setWanted((now) => ({ ...now, transcript: undefined }));
     };
-  }, [wording]);
+  }, [wordSpans]);
 
   function start(event: FormEvent) {
     event.preventDefault();

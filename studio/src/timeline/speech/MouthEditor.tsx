@@ -4,7 +4,7 @@ import type { ShowView, Spoken } from "../../protocol";
 import { followDrag } from "../../ui/drag";
 import { formatClock } from "../../ui/numbers";
 import { ClipPreview } from "../clips/ClipPreview";
-import { type PlacedClip, placedClips } from "../lanes";
+import { type PlacedClip, placedClips } from "../placedClips";
 import { useScale } from "../timelineState";
 import { spanOnScreen, timeAt } from "../timeScale";
 import { scrub } from "../transport/transport";

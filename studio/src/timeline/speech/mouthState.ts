@@ -38,7 +38,7 @@ export function useMouthsOf(clip: number, revision: number) {
   return useMouths();
 }
 
-/** With no shape, what lip sync found comes back. */
+/** Puts a mouth shape over the span. With null, it restores what lip sync found. */
 export function fixMouth(clip: number, shape: string | null, span = useMouths.getState().span): void {
   if (span) editTimeline({ edit: "fix_mouth", clip, start_s: span.start_s, end_s: span.end_s, shape });
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { PlacedClip } from "../lanes";
+import type { PlacedClip } from "../placedClips";
 import { spokenParts } from "./spokenParts";
 
 const placed = (id: number, speaker: string, start_s: number, end_s: number) =>
@@ -18,7 +18,7 @@ const parts = (lines: PlacedClip[], speaker: string, range_s: [number, number] |
 test("a range over a part with no lip sync is the default, once the sound has some", () => {
   expect(parts([first, second], "face", [5.9, 12])[0]).toMatchObject({
     key: "range",
-    wording: [],
+    wordSpans: [],
     others: [],
   });
   expect(parts([first], "face", [6, 9])[0]?.key).toBe("range");
@@ -31,11 +31,11 @@ test("words are offered only if they cover the part, and each of them once", () 
   const clipsOf = (...lines: PlacedClip[]) =>
     parts(lines, "face")
       .find(({ key }) => key === "whole")
-      ?.wording.map(({ clip }) => clip);
+      ?.wordSpans.map(({ clip }) => clip);
   expect(clipsOf(first, third)).toEqual([]);
   expect(clipsOf(first)).toEqual([]);
   expect(clipsOf(first, second, third, placed(5, "pal", 0, 3))).toEqual([2, 3, 4]);
-  expect(parts([placed(2, "face", 0, 9)], "pal", [3, 6]).at(-1)?.wording).toMatchObject([
+  expect(parts([placed(2, "face", 0, 9)], "pal", [3, 6]).at(-1)?.wordSpans).toMatchObject([
     { clip: 2, start_s: 3, end_s: 6 },
   ]);
 });

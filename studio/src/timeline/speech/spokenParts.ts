@@ -1,7 +1,7 @@
 /** The parts of a sound that lip sync can be made for. */
 
 import { formatClock } from "../../ui/numbers";
-import type { PlacedClip } from "../lanes";
+import type { PlacedClip } from "../placedClips";
 
 /** Edges that are nearer than this count as the same. */
 const SLACK_S = 0.3;
@@ -15,10 +15,10 @@ export type SpokenPart = {
   /** Whether a new lip sync for this part would replace one of the speaker's. */
   isAgain: boolean;
   /** Where its words are, in seconds of each clip's take. Empty unless they cover all of the part. */
-  wording: { clip: number; take: string; start_s: number; end_s: number }[];
+  wordSpans: { clip: number; take: string; start_s: number; end_s: number }[];
   /** The other puppets that speak in it. */
   others: string[];
-  /** The default: a line changes hands, but a whole sound, or a line that is shared already, is a chorus. */
+  /** The default for `replaces_others`: true only for a range that the speaker does not have already. */
   replacesOthers: boolean;
 };
 
@@ -38,7 +38,7 @@ function gaps_s(lines: PlacedClip[], span: Span): number[] {
   return [...gaps, lengthOf([reached_s, span[1]])];
 }
 
-function wordingOf(lines: PlacedClip[], span: Span): SpokenPart["wording"] {
+function wordSpansOf(lines: PlacedClip[], span: Span): SpokenPart["wordSpans"] {
   if (gaps_s(lines, span).some((gap_s) => gap_s > SLACK_S)) return [];
   let reached_s = span[0];
   return lines.flatMap((line) => {
@@ -51,8 +51,8 @@ function wordingOf(lines: PlacedClip[], span: Span): SpokenPart["wording"] {
 }
 
 /**
- * The first is the default: all of the sound, but in a dialogue, the speaker's first line.
- * Once the sound has some lip sync, a range over a part that has none comes before both.
+ * The parts to offer, the default first: the whole sound, or in a dialogue, the speaker's first line. Once
+ * the sound has some lip sync, a range over a part that has none comes before both.
  */
 export function spokenParts(
   clips: PlacedClip[],
@@ -73,15 +73,15 @@ export function spokenParts(
     );
     const mine = within.filter((line) => own.includes(line));
     const isAgain = mine.some((line) => lengthOf(spanOf(line)) - overlap_s(line) <= 2 * SLACK_S);
-    const ownWording = wordingOf(mine, span);
+    const ownWordSpans = wordSpansOf(mine, span);
     return {
       key,
       label,
       range_s,
       isAgain,
-      wording: ownWording.length > 0 ? ownWording : wordingOf(within, span),
+      wordSpans: ownWordSpans.length > 0 ? ownWordSpans : wordSpansOf(within, span),
       others: [...new Set(within.map(({ clip }) => clip.speaker))].filter((name) => name !== speaker),
-      replacesOthers: key === "range" && ownWording.length === 0,
+      replacesOthers: key === "range" && ownWordSpans.length === 0,
     };
   }
 

@@ -15,7 +15,7 @@ import { addShot, addTitle } from "./editing";
 const SHORTEST_TITLE_S = 0.05;
 const ROW_PX = 24;
 
-/** Each lane is there only while it has something in it. */
+/** The rows of titles and of shots. Each is absent while it is empty. */
 export function StageLanes({ view }: { view: ShowView }) {
   const { cuts, titles } = view.show.timeline;
   const rows = titleRows(titles);
@@ -46,7 +46,7 @@ export function StageLanes({ view }: { view: ShowView }) {
   );
 }
 
-/** Titles that overlap go in rows of their own. */
+/** Each title's row, such that titles in one row do not overlap. */
 function titleRows(titles: Title[]): number[] {
   const [rows, ends_s]: [number[], number[]] = [[], []];
   for (const [index, { start_s, length_s }] of [...titles.entries()].sort(

@@ -130,7 +130,7 @@ export function TitleSettings({ index, title }: { index: number; title: Title })
   );
 }
 
-/** It lands as it is typed, and all of one visit to the field is one step to undo. */
+/** The text is saved as it is typed, and all of one visit to the field is one step to undo. */
 type TextProps = { index: number; text: string; onChange: (text: string, gesture: string) => void };
 
 function TitleText({ index, text, onChange }: TextProps) {

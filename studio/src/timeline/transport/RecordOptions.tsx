@@ -6,7 +6,7 @@ import { IconButton } from "../../ui/IconButton";
 import { Popover } from "../../ui/Popover";
 import { Segments } from "../../ui/Segments";
 import { NumberSetting } from "../../widgets/NumberSetting";
-import { recordingPlan, USUAL_COUNT_IN_S, useCountIn } from "./transport";
+import { recordingHint, USUAL_COUNT_IN_S, useCountIn } from "./transport";
 import { WipeChooser } from "./WipeChooser";
 
 const SPEEDS: Record<string, string> = { 1: "1×", 0.5: "½×", 0.25: "¼×" };
@@ -14,9 +14,9 @@ const SPEEDS: Record<string, string> = { 1: "1×", 0.5: "½×", 0.25: "¼×" };
 const useSpeed = () => useServer((server) => server.status?.transport.speed ?? 1);
 const setSpeed = (speed: number) => send({ type: "set_speed", speed });
 
-export const useRecordingPlan = () =>
+export const useRecordingHint = () =>
   useServer(({ status }) =>
-    recordingPlan(Boolean(status?.transport.range_s), Boolean(status?.transport.loop)),
+    recordingHint(Boolean(status?.transport.range_s), Boolean(status?.transport.loop)),
   );
 
 export function RecordOptions() {
@@ -54,7 +54,7 @@ export function RecordOptions() {
         <small>
           The timeline plays during the count-in. What you record slowly plays back at full speed.
         </small>
-        <small>{useRecordingPlan()}</small>
+        <small>{useRecordingHint()}</small>
       </div>
     </Popover>
   );

@@ -9,8 +9,8 @@ import { setText } from "../../ui/setText";
 import { MicrophoneChip, RecordOptions, SpeedChip } from "./RecordOptions";
 import {
   goToStart,
-  isTaking,
-  recordingPlan,
+  isCountingOrRecording,
+  recordingHint,
   setRange,
   toggleLoop,
   togglePlay,
@@ -39,7 +39,7 @@ export function TransportBar({ view }: { view: ShowView }) {
         label="Record"
         keys="Shift+R"
         className="solid record"
-        aria-pressed={isTaking(mode)}
+        aria-pressed={isCountingOrRecording(mode)}
         onClick={toggleRecord}
       />
       <RecordOptions />
@@ -65,7 +65,7 @@ function RangeChip({ isLooping }: { isLooping: boolean }) {
   const range_s = useServer((server) => server.status?.transport.range_s);
   if (!range_s) return null;
   return (
-    <span className="transport-chip" title={recordingPlan(true, isLooping)}>
+    <span className="transport-chip" title={recordingHint(true, isLooping)}>
       {isLooping ? "Loop" : "Range"} {formatClock(range_s[0], 1)} – {formatClock(range_s[1], 1)}
       <IconButton icon={X} label="Clear the range" onClick={() => setRange(null)} />
     </span>

@@ -2,7 +2,7 @@ import { sendEdit } from "../../server/edits";
 import { useServer } from "../../server/state";
 import { NameChooser } from "../../widgets/NameChooser";
 
-/** It is there while a range is set. */
+/** Chooses a channel to wipe. It is absent unless a range is set. */
 export function WipeChooser() {
   const range_s = useServer((server) => server.status?.transport.range_s);
   const puppets = useServer((server) => server.view?.puppets);

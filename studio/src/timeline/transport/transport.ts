@@ -24,11 +24,16 @@ export const togglePlay = () => send({ type: transport()?.mode === "paused" ? "p
 export const toggleLoop = () => send({ type: "set_loop", on: !transport()?.loop });
 export const setRange = (range_s: [number, number] | null) => send({ type: "set_range", range_s });
 
-export const isTaking = (mode: string | undefined) => mode === "counting" || mode === "recording";
+export const isCountingOrRecording = (mode: string | undefined) =>
+  mode === "counting" || mode === "recording";
 export const toggleRecord = () =>
-  send(isTaking(transport()?.mode) ? { type: "pause" } : { type: "record", ...useCountIn.getState() });
+  send(
+    isCountingOrRecording(transport()?.mode)
+      ? { type: "pause" }
+      : { type: "record", ...useCountIn.getState() },
+  );
 
-export function recordingPlan(hasRange: boolean, isLooping: boolean): string {
+export function recordingHint(hasRange: boolean, isLooping: boolean): string {
   if (isLooping)
     return `Record goes round the ${hasRange ? "range" : "timeline"}, and keeps every pass to choose from.`;
   if (hasRange)

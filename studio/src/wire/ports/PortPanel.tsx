@@ -2,7 +2,7 @@ import { Trash2, X } from "lucide-react";
 import { sendEdit } from "../../server/edits";
 import { chooseLink, choosePort, type ShownPort } from "../../state/wireState";
 import { IconButton } from "../../ui/IconButton";
-import { notify } from "../../ui/noticeBoard";
+import { notify } from "../../ui/noticeStore";
 import { capitalised } from "../../ui/words";
 import { TextField } from "../../widgets/fields";
 import { portEditor } from "./portEditors";

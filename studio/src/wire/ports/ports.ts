@@ -3,7 +3,7 @@ import { sendEdit } from "../../server/edits";
 import { useDraft } from "../../server/useDraft";
 import type { Port } from "../../state/wireState";
 import { choosePort, type ShownBoard, type ShownPort } from "../../state/wireState";
-import type { NoticePlace } from "../../ui/noticeBoard";
+import type { NoticePlace } from "../../ui/noticeStore";
 
 export const portName = ({ owner, port }: ShownPort) => `${owner.board.port_word} ${port.number}`;
 

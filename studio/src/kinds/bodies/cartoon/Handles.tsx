@@ -3,7 +3,7 @@ import { type Point, useEditor } from "./editorState";
 
 const MOST_HANDLES = 600;
 
-type Props = { sheet: Sheet; box: Sheet["box"]; scale: number; trail: Point[]; spot: Point | null };
+type Props = { sheet: Sheet; box: Sheet["box"]; scale: number; trail: Point[]; cursor: Point | null };
 
 const through = (points: Point[]) => (points.length > 0 ? `M${points.join("L")}` : "");
 const ring = ([x, y]: Point, r: number) =>
@@ -11,8 +11,8 @@ const ring = ([x, y]: Point, r: number) =>
 const square = ([x, y]: Point, r: number) => `M${x - r},${y - r}h${2 * r}v${2 * r}h${-2 * r}z`;
 const cross = ([x, y]: Point, r: number) => `M${x - r},${y}h${2 * r}M${x},${y - r}v${2 * r}`;
 
-/** What the artist sees and the audience does not: invisible lines, points, pins, the pivot, and the pick. */
-export function Handles({ sheet, box: [left, top, right, bottom], scale, trail, spot }: Props) {
+/** The overlay on the sheet: invisible lines, points, pins, the pivot, and the pick. */
+export function Handles({ sheet, box: [left, top, right, bottom], scale, trail, cursor }: Props) {
   const { tool, pen, lasso } = useEditor();
   const all = sheet.handles.filter(({ kind }) => kind === "line" || kind === "gap");
   const vectors = all.length > MOST_HANDLES ? all.filter(({ id }) => sheet.picked.includes(id)) : all;
@@ -36,7 +36,7 @@ export function Handles({ sheet, box: [left, top, right, bottom], scale, trail, 
         style={isInked ? { stroke: pen.color, strokeWidth: pen.width / scale } : {}}
         d={through(trail.length > 0 || isInked ? trail : lasso)}
       />
-      {spot && <path className="spot" d={ring(spot, 4 * scale)} />}
+      {cursor && <path className="spot" d={ring(cursor, 4 * scale)} />}
     </svg>
   );
 }

@@ -37,13 +37,13 @@ export function PickedSection({ body, sheet, element }: Props) {
 
   async function makePart(name: string) {
     const { lasso } = editor();
-    const hasCounted = await editCartoon(
+    const wasApplied = await editCartoon(
       lassoedImage() === element.id
         ? { edit: "cut_part", name, element: element.id, lasso }
         : { edit: "make_part", name, elements, pivot: sheet.middle },
     );
-    if (hasCounted) drawIn(name, false);
-    return hasCounted;
+    if (wasApplied) drawIn(name, false);
+    return wasApplied;
   }
 
   return (

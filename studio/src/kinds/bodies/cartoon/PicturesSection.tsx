@@ -18,17 +18,17 @@ const change = (name: string, changes: Partial<ChangePicture>) =>
   editCartoon({ ...changes, edit: "change_picture", name });
 
 async function addPicture(name: string) {
-  const hasCounted = await editCartoon({ edit: "add_picture", name });
-  if (hasCounted) drawIn(name);
-  return hasCounted;
+  const wasApplied = await editCartoon({ edit: "add_picture", name });
+  if (wasApplied) drawIn(name);
+  return wasApplied;
 }
 
 async function makeSymbol(name: string) {
   const elements = editor().picked;
-  const hasCounted = await editCartoon({ edit: "make_symbol", name, elements });
-  if (hasCounted) setPen({ symbol: name });
-  if (hasCounted) drawIn(elements.length > 0 ? editor().within : name, editor().isWithinChosen);
-  return hasCounted;
+  const wasApplied = await editCartoon({ edit: "make_symbol", name, elements });
+  if (wasApplied) setPen({ symbol: name });
+  if (wasApplied) drawIn(elements.length > 0 ? editor().within : name, editor().isWithinChosen);
+  return wasApplied;
 }
 
 type Props = { body: CartoonBody; sheet: Sheet };

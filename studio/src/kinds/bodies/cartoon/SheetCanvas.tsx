@@ -12,7 +12,7 @@ import type { Point } from "./editorState";
 import { boxOf, type Framing, fitting, panned, zoomed } from "./framing";
 import { beginGesture, type Gesture } from "./gestures";
 import { Handles } from "./Handles";
-import { useSpot } from "./useSpot";
+import { useCursor } from "./useCursor";
 
 const NEAR_PX = 9;
 const FINGER_NEAR_PX = 18;
@@ -46,12 +46,12 @@ export function SheetCanvas({ sheet, backdrop }: { sheet: Sheet; backdrop: strin
 
   const begin = (at: Point, pressure = 0.5, near_px = NEAR_PX, adds = false) =>
     beginGesture({ points: [at], pressures: [pressure], near_px: near_px * framing.scale, adds }, setTrail);
-  const { spot, pressKey, hideSpot } = useSpot(framing.middle, framing.scale, begin);
+  const { cursor, pressKey, hideCursor } = useCursor(framing.middle, framing.scale, begin);
 
   function press(event: PointerEvent) {
     event.currentTarget.setPointerCapture(event.pointerId);
     pointers.current.set(event.pointerId, [event.clientX, event.clientY]);
-    hideSpot();
+    hideCursor();
     gesture.current?.end(false); // A second finger means a pinch.
     const near_px = event.pointerType === "touch" ? FINGER_NEAR_PX : NEAR_PX;
     const draws = event.button === 0 && pointers.current.size === 1;
@@ -118,7 +118,7 @@ export function SheetCanvas({ sheet, backdrop }: { sheet: Sheet; backdrop: strin
         onContextMenu={(event) => event.preventDefault()}
         onKeyDown={pressKey}
       />
-      <Handles sheet={sheet} box={box} scale={framing.scale} trail={trail} spot={spot} />
+      <Handles sheet={sheet} box={box} scale={framing.scale} trail={trail} cursor={cursor} />
       {chosen && <IconButton icon={Maximize} label="Show the whole sheet" onClick={() => setFraming(null)} />}
     </div>
   );

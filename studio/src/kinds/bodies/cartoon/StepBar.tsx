@@ -1,6 +1,6 @@
 import { Play, Trash2 } from "lucide-react";
 import { useEffect } from "react";
-import { perform } from "../../../moves/performing";
+import { perform } from "../../../moves/perform";
 import type { Puppet } from "../../../protocol";
 import { IconButton } from "../../../ui/IconButton";
 import { NamePopover } from "../../../ui/NamePopover";
@@ -21,9 +21,9 @@ export function StepBar({ puppet, moves }: { puppet: string; moves: Puppet["move
   }, [count]);
 
   async function makeMove(name: string) {
-    const hasCounted = await editCartoon({ edit: "set_move", name, move: { steps: [] } });
-    if (hasCounted) choose(name);
-    return hasCounted;
+    const wasApplied = await editCartoon({ edit: "set_move", name, move: { steps: [] } });
+    if (wasApplied) choose(name);
+    return wasApplied;
   }
 
   return (

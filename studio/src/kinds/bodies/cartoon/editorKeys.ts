@@ -1,8 +1,8 @@
-/** Repko's command keys. They are the editor's only while it has the pointer or the focus. */
+/** The drawing editor's keys, which work only while it has the pointer or the focus. */
 
 import { type RefObject, useEffect } from "react";
 import { isKeyboardTaken } from "../../../keys/focus";
-import { perform } from "../../../moves/performing";
+import { perform } from "../../../moves/perform";
 import {
   chooseTool,
   drawIn,
@@ -19,7 +19,7 @@ import { toolsOf } from "./tools";
 const press = (label: string) => () =>
   document.querySelector<HTMLElement>(`[aria-label="${label}"]`)?.click();
 
-/** Of an image, only what the lasso holds. */
+/** Erases the picked elements, or of an image, only what the lasso holds. */
 export function erasePicked(): void {
   const [{ picked, lasso }, element] = [editor(), lassoedImage()];
   if (element !== undefined) editCartoon({ edit: "cut_part", name: "", element, lasso });
@@ -64,8 +64,9 @@ export function useEditorKeys(area: RefObject<HTMLElement | null>): void {
         dropPick();
       const isOnButton = event.key === "Enter" && event.target instanceof HTMLButtonElement;
       const isOurs = area.current?.matches(":hover, :focus-within") && !isKeyboardTaken() && !isOnButton;
-      const isStudios = event.ctrlKey || event.metaKey || (event.shiftKey && /^[a-z]$/i.test(event.key));
-      if (!isOurs || isStudios || event.defaultPrevented) return;
+      const isStudioShortcut =
+        event.ctrlKey || event.metaKey || (event.shiftKey && /^[a-z]$/i.test(event.key));
+      if (!isOurs || isStudioShortcut || event.defaultPrevented) return;
       const [{ isAnimating }, key] = [editor(), event.key.toUpperCase()];
       const tool = toolsOf(isAnimating).find((button) => button.key === key)?.tool;
       const run = tool ? () => chooseTool(tool) : (isAnimating ? ANIMATING : DRAWING)[key];

@@ -15,7 +15,7 @@ type EditorState = {
   tool: Tool;
   pen: Pen;
   within: string;
-  /** The artist has asked for `within`. Otherwise a new shape goes to the part that it is drawn on. */
+  /** The user chose `within`. Otherwise a new shape goes to the part that it is drawn on. */
   isWithinChosen: boolean;
   picked: number[];
   insertsAfter: boolean;
@@ -35,7 +35,7 @@ type EditorState = {
 
 export const PEN_ON_STAGE = { color: "#f4f1ea", width: 8 };
 export const USUAL_FILL = "#d9483f";
-/** It shows on white paper and on the dark stage round it. */
+/** A pen that shows both on white paper and on the dark stage. */
 export const PEN_ON_ART = { color: "#2a7fde", width: 4 };
 const FEATURES_ON_ART = "#1c1a22";
 
@@ -74,13 +74,13 @@ export function lassoedImage(): number | undefined {
     : undefined;
 }
 
-/** Until the artist chooses a colour, eyes and mouths on an image are dark. */
+/** The pen for a tool. Until the user chooses a colour, eyes and mouths on an image are dark. */
 function penFor(tool: Tool, pen: Pen): Pen {
   if (pen.color !== PEN_ON_ART.color && pen.color !== FEATURES_ON_ART) return pen;
   return { ...pen, color: tool === "eye" || tool === "mouth" ? FEATURES_ON_ART : PEN_ON_ART.color };
 }
 
-/** A piece of an image is dropped with its lasso, or Erase would take the whole image. */
+/** Drops a lassoed piece of an image from the pick, or Erase would take the whole image. */
 export function chooseTool(tool: Tool): void {
   if (lassoedImage() !== undefined) dropPick();
   setEditor({ tool, pen: penFor(tool, editor().pen), lasso: [], secondOf: null });
@@ -99,11 +99,11 @@ function request(): SheetRequest {
 
 let fetching: Promise<void> | null = null;
 let isStale = false;
-let holds = 0;
+let suspensions = 0;
 
-/** One request at a time. Whatever changes meanwhile is asked for next. */
+/** Fetches the sheet, one request at a time. A call during a request causes one more. */
 export function refreshSheet(): Promise<void> {
-  if (holds > 0) return Promise.resolve();
+  if (suspensions > 0) return Promise.resolve();
   isStale = true;
   setEditor({ isBusy: true });
   fetching ??= (async () => {
@@ -114,21 +114,21 @@ export function refreshSheet(): Promise<void> {
       if (sheet && wanted.puppet === editor().puppet) setEditor({ sheet });
     }
     fetching = null;
-    setEditor({ isBusy: holds > 0 });
+    setEditor({ isBusy: suspensions > 0 });
   })();
   return fetching;
 }
 
-export const sheetArrived = () => fetching ?? Promise.resolve();
+export const pendingSheet = () => fetching ?? Promise.resolve();
 
-/** The last trial stays in sight until the edit that it stood for has been saved. */
-export async function withSheetHeld<Result>(work: () => Promise<Result>): Promise<Result> {
-  holds++;
+/** Runs `work` with refreshes suspended, so that the preview stays until the edit has been saved. */
+export async function withRefreshSuspended<Result>(work: () => Promise<Result>): Promise<Result> {
+  suspensions++;
   setEditor({ isBusy: true });
   try {
     return await work();
   } finally {
-    holds--;
+    suspensions--;
     await refreshSheet();
   }
 }
@@ -145,7 +145,7 @@ export async function pickAt(pick: Point[], near_px: number, adds = false): Prom
   return sheet.picked.length > 0;
 }
 
-/** Goes to the part that is under a new shape. */
+/** Makes the picture under a point the one that is drawn in. */
 export async function drawOn(point: Point): Promise<void> {
   const sheet = await http.sheet({ ...request(), drawn_on: point }).catch(() => null);
   if (sheet && sheet.within !== editor().sheet?.within)

@@ -13,7 +13,7 @@ type ColorProps = {
   onChange: (color: string, gesture: string) => void;
 };
 
-/** Unticked, it is no colour at all. */
+/** A colour and a tick box. Unticked, the colour is "". */
 export function ColorRow({ label, value, usual, onChange }: ColorProps) {
   return (
     <>

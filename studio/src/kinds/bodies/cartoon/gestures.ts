@@ -1,7 +1,7 @@
 /** What a press, a drag and a release do with each tool, whether by a pointer, a joystick or keys. */
 
 import type { Act } from "../../../protocol";
-import { notify } from "../../../ui/noticeBoard";
+import { notify } from "../../../ui/noticeStore";
 import {
   type CartoonEdit,
   drawOn,
@@ -9,16 +9,16 @@ import {
   editor,
   forPuppet,
   type Point,
+  pendingSheet,
   pickAt,
   setEditor,
-  sheetArrived,
   USUAL_FILL,
-  withSheetHeld,
+  withRefreshSuspended,
 } from "./editorState";
 
 export type Stroke = { points: Point[]; pressures: number[]; near_px: number; adds: boolean };
 
-/** What the stroke so far comes to. */
+/** The edit that the stroke so far would make. */
 type Intent = (stroke: Stroke) => CartoonEdit | null;
 
 const first = ({ points }: Stroke) => points[0] as Point;
@@ -30,7 +30,7 @@ const travel = (stroke: Stroke): Point => [
   last(stroke)[0] - first(stroke)[0],
   last(stroke)[1] - first(stroke)[1],
 ];
-const carried = (point: Point, stroke: Stroke): Point => [
+const shiftedBy = (point: Point, stroke: Stroke): Point => [
   point[0] + travel(stroke)[0],
   point[1] + travel(stroke)[1],
 ];
@@ -42,7 +42,7 @@ export function act(action: Act["action"], fields: Partial<Act> = {}): CartoonEd
   return { edit: "act", ...own, ...fields };
 }
 
-/** A vector's end under the press, or else whatever the server finds there. What is picked already stays so. */
+/** Picks a vector's end under the press, or else what the server finds. Resolves to whether it picked any. */
 async function pickFor(stroke: Stroke): Promise<boolean> {
   const { sheet, picked } = editor();
   const near = (sheet?.handles ?? [])
@@ -69,9 +69,9 @@ async function pickingIntent(start: Stroke): Promise<Intent | null> {
   return (stroke) => {
     if (!isDrag(stroke) || !handle) return null;
     if (!isAnimating) return { edit: "move_elements", elements: picked, by: travel(stroke) };
-    if (tool !== "bend") return act("reshape", { to: carried(handle.point, stroke) });
+    if (tool !== "bend") return act("reshape", { to: shiftedBy(handle.point, stroke) });
     return isVector
-      ? act("bend", { to: carried(handle.point, stroke) })
+      ? act("bend", { to: shiftedBy(handle.point, stroke) })
       : act("bend", { element: 0, grab: first(stroke), to: last(stroke) });
   };
 }
@@ -94,7 +94,7 @@ function drawingIntent(): Intent | null {
       return (stroke) =>
         isAnimating
           ? act("origin", { element: 0, grab: first(stroke), to: last(stroke) })
-          : { edit: "change_picture", name, origin: carried(origin as Point, stroke) };
+          : { edit: "change_picture", name, origin: shiftedBy(origin as Point, stroke) };
     case "pick":
     case "lasso":
     case "fill":
@@ -127,9 +127,9 @@ function drawingIntent(): Intent | null {
 
 const SHAPE_TOOLS = ["freehand", "ellipse", "rectangle", "text", "symbol", "eye", "mouth"];
 
-/** The sheet on its way may be of another picture than the one in sight. */
-async function settlePicture(stroke: Stroke): Promise<void> {
-  await sheetArrived();
+/** Waits for any pending sheet, and then for a new shape, chooses the picture under it. */
+async function choosePictureFor(stroke: Stroke): Promise<void> {
+  await pendingSheet();
   const { tool, isAnimating, isWithinChosen, insertsAfter, secondOf, sheet } = editor();
   const isPlaced = isAnimating || isWithinChosen || insertsAfter || secondOf !== null;
   if (SHAPE_TOOLS.includes(tool) && !isPlaced && sheet && sheet.pictures.length > 1)
@@ -146,7 +146,7 @@ export function beginGesture(stroke: Stroke, showTrail: (points: Point[]) => voi
   const { tool } = editor();
   const isTrailed = tool === "freehand" || tool === "lasso";
   const picks = tool === "pick" || tool === "bend" || tool === "fill";
-  const intent = picks ? pickingIntent(stroke) : settlePicture(stroke).then(drawingIntent);
+  const intent = picks ? pickingIntent(stroke) : choosePictureFor(stroke).then(drawingIntent);
   let isOver = false;
 
   return {
@@ -161,12 +161,12 @@ export function beginGesture(stroke: Stroke, showTrail: (points: Point[]) => voi
       isOver = true;
       const edit = isKept ? (await intent)?.(stroke) : null;
       if (isKept && tool === "lasso") await pickAt(stroke.points, stroke.near_px, stroke.adds);
-      const hasCounted = await withSheetHeld(async () => {
+      const wasApplied = await withRefreshSuspended(async () => {
         setEditor({ trial: null, secondOf: null });
         return edit ? await editCartoon(edit) : false;
       });
       showTrail([]);
-      if (!hasCounted || edit?.edit !== "draw" || edit.second_of) return;
+      if (!wasApplied || edit?.edit !== "draw" || edit.second_of) return;
       // A picture's first click with Line draws an invisible one.
       pickNewest(tool === "gap" || ((tool === "line" || tool === "curve") && edit.points.length === 1));
     },

@@ -2,7 +2,7 @@
 
 import type { Element, Step } from "../../../protocol";
 import { useServer } from "../../../server/state";
-import { notify } from "../../../ui/noticeBoard";
+import { notify } from "../../../ui/noticeStore";
 import { editCartoon, editor, setEditor } from "./editorState";
 import { act } from "./gestures";
 
@@ -11,7 +11,7 @@ const PAUSE: Step = { duration_s: 0.25, eased: true, set: {}, nudge: {}, fire: [
 const puppet = () => useServer.getState().view?.show.puppets[editor().puppet];
 const steps = () => puppet()?.moves[editor().move]?.steps ?? [];
 
-/** The step after the last is shown too, and is made by its first action. Ending that one makes a pause. */
+/** Goes on to a new step. After the last, that exists only once it has an action, or is ended as a pause. */
 export async function endStep(): Promise<void> {
   const { move, step } = editor();
   const { duration_s, eased } = steps()[Math.min(step, steps().length - 1)] ?? PAUSE;
@@ -46,7 +46,7 @@ export function pickedElement(): Element | undefined {
   return chains.flat().find(({ id }) => id === editor().picked.at(-1));
 }
 
-/** A text by the pen's text. A symbol by the pen's symbol, or if none is chosen, by the text's one letter. */
+/** Replaces a picked text by the pen's text, or a picked symbol by the pen's symbol or else its letter. */
 export function replacePicked(): void {
   const [{ pen }, kind] = [editor(), pickedElement()?.kind];
   if (kind !== "symbol" && kind !== "text") notify("stage", "Pick a symbol or a text to replace.");

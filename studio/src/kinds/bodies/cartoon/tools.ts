@@ -1,4 +1,4 @@
-/** The tools of each mode. Their keys are Repko's, where she had one. */
+/** The tools of each mode, and their keys. */
 
 import {
   Circle,

@@ -4,18 +4,18 @@ import { IconButton } from "../../../ui/IconButton";
 import { NamePopover } from "../../../ui/NamePopover";
 import { counted } from "../../../ui/words";
 import { NumberInput, TextField } from "../../../widgets/fields";
-import { tell } from "./line";
+import { sendEvents } from "./connection";
 import { editBothSides, setModeller, useModeller } from "./modellerState";
 import { PaneView } from "./PaneView";
 
-const act = (action: CoverAction["action"]) => () => tell({ type: "cover", action });
+const act = (action: CoverAction["action"]) => () => sendEvents({ type: "cover", action });
 
 export function CoverBar({ body }: { body: SkeletonBody }) {
   const picked = useModeller((now) => now.picked);
   const covers = useModeller(({ catalogue }) => catalogue.covers);
-  const worn = body.joints[picked?.joint ?? ""]?.cover ?? "";
-  const isOwn = worn in body.covers;
-  const wearers = Object.values(body.joints).filter(({ cover }) => cover === worn).length;
+  const coverName = body.joints[picked?.joint ?? ""]?.cover ?? "";
+  const isOwn = coverName in body.covers;
+  const userCount = Object.values(body.joints).filter(({ cover }) => cover === coverName).length;
 
   async function save(name: string, was: string, cover: Cover | undefined = picked?.cover) {
     return Boolean(
@@ -26,7 +26,11 @@ export function CoverBar({ body }: { body: SkeletonBody }) {
   return (
     <header className="editor-bar cover-bar">
       <h2>Cover</h2>
-      <TextField label="Cover's name" value={worn} onChange={(name) => save(name, isOwn ? worn : "")} />
+      <TextField
+        label="Cover's name"
+        value={coverName}
+        onChange={(name) => save(name, isOwn ? coverName : "")}
+      />
       <NamePopover
         noun="cover"
         words="Copy"
@@ -41,12 +45,12 @@ export function CoverBar({ body }: { body: SkeletonBody }) {
         rest={1}
         minimum={0}
         maximum={4}
-        onChange={(amount, gesture) => tell({ type: "dome", amount, gesture })}
+        onChange={(amount, gesture) => sendEvents({ type: "dome", amount, gesture })}
       />
       <small className="spacer one-line">
-        {isOwn ? `Worn by ${counted(wearers, "joint")}` : "A change makes a copy"}
+        {isOwn ? `Worn by ${counted(userCount, "joint")}` : "A change makes a copy"}
       </small>
-      <button type="button" className="button primary" onClick={() => setModeller({ isTailoring: false })}>
+      <button type="button" className="button primary" onClick={() => setModeller({ isEditingCover: false })}>
         Done
       </button>
     </header>

@@ -124,7 +124,7 @@ export function CoverSection({ name, joint }: JointProps) {
 function Covers({ name, joint }: JointProps) {
   const swatches = useModeller(({ catalogue }) => catalogue.covers);
 
-  async function wear({ name: cover, lent, is_round }: Swatch) {
+  async function applyCover({ name: cover, lent, is_round }: Swatch) {
     if (lent) await editSkeleton({ edit: "set_cover", name: cover, cover: lent });
     changeJoint(name, { cover, plump: is_round && cover !== joint.cover });
   }
@@ -137,7 +137,7 @@ function Covers({ name, joint }: JointProps) {
             type="button"
             aria-pressed={swatch.name === joint.cover}
             title={swatch.name}
-            onClick={() => wear(swatch)}
+            onClick={() => applyCover(swatch)}
           >
             <svg viewBox="-0.04 0.15 1.08 0.7" aria-hidden="true">
               <polygon points={swatch.outline.join(" ")} />
@@ -166,7 +166,7 @@ function Covers({ name, joint }: JointProps) {
           type="button"
           className="accent"
           aria-label="Draw this cover"
-          onClick={() => setModeller({ isTailoring: true, active: "ring" })}
+          onClick={() => setModeller({ isEditingCover: true, active: "ring" })}
         >
           <PenLine />
           draw…

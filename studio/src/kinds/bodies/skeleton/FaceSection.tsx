@@ -5,8 +5,8 @@ import { IconButton } from "../../../ui/IconButton";
 import { Select } from "../../../ui/Select";
 import { ColorField } from "../../../widgets/ColorField";
 import { Check, NumberInput, Row } from "../../../widgets/fields";
+import { sendEvents } from "./connection";
 import type { JointProps } from "./joints";
-import { tell } from "./line";
 import { editBothSides } from "./modellerState";
 
 export function FaceSection({ name, joint, picked }: JointProps & { picked: number | null }) {
@@ -28,7 +28,7 @@ export function FaceSection({ name, joint, picked }: JointProps & { picked: numb
             label="Eye or mouth"
             options={joint.features.map(({ kind }, each) => [String(each), `${each + 1}: ${kind}`])}
             value={String(index)}
-            onChange={(chosen) => tell({ type: "pick", joint: name, feature: Number(chosen) })}
+            onChange={(chosen) => sendEvents({ type: "pick", joint: name, feature: Number(chosen) })}
           />
           <IconButton icon={Trash2} label={`Remove the ${feature.kind}`} onClick={() => change(null)} />
         </Row>

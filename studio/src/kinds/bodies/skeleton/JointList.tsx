@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "react";
-import { tell } from "./line";
+import { sendEvents } from "./connection";
 import { useModeller } from "./modellerState";
 
 const DEEPEST_INDENT = 5;
@@ -27,7 +27,7 @@ export function JointList() {
             title={`${name}: ${kind}${is_absent ? ", absent until a move grows it" : ""}`}
             tabIndex={name === picked?.joint ? 0 : -1}
             style={{ paddingLeft: 6 + 9 * Math.min(indent, DEEPEST_INDENT) }}
-            onClick={() => tell({ type: "pick", joint: name })}
+            onClick={() => sendEvents({ type: "pick", joint: name })}
           >
             <span className="one-line">{name}</span>
           </button>

@@ -6,8 +6,8 @@ import type { ShowView, SkeletonBody } from "../../../protocol";
 import { IconButton } from "../../../ui/IconButton";
 import { PictureCanvas } from "../../../widgets/PictureCanvas";
 import { CoverBar, CoverPanes } from "./CoverEditor";
+import { refreshView, sendEvents } from "./connection";
 import { JointList } from "./JointList";
-import { refreshPlan, tell } from "./line";
 import { useModellerKeys } from "./modellerKeys";
 import { editSkeleton, modeller, type PaneName, setModeller, type Tool, useModeller } from "./modellerState";
 import { PaneButtons } from "./PaneButtons";
@@ -24,21 +24,21 @@ export function Modeller({ view, puppet, body }: { view: ShowView; puppet: strin
     }),
   );
   const isEmpty = Object.keys(body.joints).length === 0;
-  const isTailoring = useModeller((now) => now.isTailoring);
+  const isEditingCover = useModeller((now) => now.isEditingCover);
   const { backdrop, width_px, height_px } = view.show.stage;
   useModellerKeys(area);
   useLayoutEffect(() => {
     if (modeller().puppet === puppet) return;
-    setModeller({ puppet, tool: "grow", panes: [], picked: null, choices: {}, isTailoring: false });
+    setModeller({ puppet, tool: "grow", panes: [], picked: null, choices: {}, isEditingCover: false });
   }, [puppet]);
-  useEffect(() => void (isEmpty && setModeller({ isTailoring: false, tool: "grow" })), [isEmpty]);
-  useEffect(refreshPlan, [view.revision, puppet, ...Object.values(asked)]);
+  useEffect(() => void (isEmpty && setModeller({ isEditingCover: false, tool: "grow" })), [isEmpty]);
+  useEffect(refreshView, [view.revision, puppet, ...Object.values(asked)]);
   const lastView = useRef<PaneName>("side");
   const enlarged = VIEWS.includes(active) ? active : lastView.current;
   useEffect(() => {
     lastView.current = enlarged;
-    if (!isTailoring) setModeller({ active: enlarged });
-  }, [isTailoring, enlarged]);
+    if (!isEditingCover) setModeller({ active: enlarged });
+  }, [isEditingCover, enlarged]);
 
   return (
     <section
@@ -48,9 +48,9 @@ export function Modeller({ view, puppet, body }: { view: ShowView; puppet: strin
       aria-busy={isBusy}
       data-dragging={isDragging}
     >
-      {isTailoring ? <CoverBar body={body} /> : <ToolBar />}
-      <div className="panes" data-layout={isTailoring ? "cover" : isEnlarged ? "one" : "four"}>
-        {isTailoring ? (
+      {isEditingCover ? <CoverBar body={body} /> : <ToolBar />}
+      <div className="panes" data-layout={isEditingCover ? "cover" : isEnlarged ? "one" : "four"}>
+        {isEditingCover ? (
           <CoverPanes />
         ) : (
           (isEnlarged ? [enlarged] : VIEWS).map((name) => (
@@ -59,7 +59,7 @@ export function Modeller({ view, puppet, body }: { view: ShowView; puppet: strin
             </PaneView>
           ))
         )}
-        {isEmpty && <Beginning />}
+        {isEmpty && <EmptyState />}
       </div>
       <aside>
         <div title="The stage, live" style={{ background: backdrop, aspectRatio: width_px / height_px }}>
@@ -67,7 +67,7 @@ export function Modeller({ view, puppet, body }: { view: ShowView; puppet: strin
         </div>
         <JointList />
       </aside>
-      <Hint isEmpty={isEmpty} isTailoring={isTailoring} />
+      <Hint isEmpty={isEmpty} isEditingCover={isEditingCover} />
     </section>
   );
 }
@@ -109,14 +109,14 @@ function ToolBar() {
         aria-pressed={with_children}
         onClick={() => setModeller({ with_children: !with_children })}
       />
-      <IconButton icon={Scan} label="Fit the views" keys="F" onClick={() => tell({ type: "fit" })} />
+      <IconButton icon={Scan} label="Fit the views" keys="F" onClick={() => sendEvents({ type: "fit" })} />
     </header>
   );
 }
 
-function Beginning() {
+function EmptyState() {
   function begin() {
-    setModeller({ tool: "grow", active: "side", isTailoring: false });
+    setModeller({ tool: "grow", active: "side", isEditingCover: false });
     editSkeleton({ edit: "add_joint" });
   }
   return (
@@ -129,11 +129,11 @@ function Beginning() {
   );
 }
 
-function Hint({ isEmpty, isTailoring }: { isEmpty: boolean; isTailoring: boolean }) {
+function Hint({ isEmpty, isEditingCover }: { isEmpty: boolean; isEditingCover: boolean }) {
   const problem = useModeller((now) => now.problem);
   const hint = useModeller(({ reading, tool, picked }) => {
     if (isEmpty) return "Or click in a view to put it there.";
-    if (!isTailoring) return reading || TOOLS[tool].hint;
+    if (!isEditingCover) return reading || TOOLS[tool].hint;
     return picked?.is_clicking_out
       ? "Click each corner of the ring, and then the first again."
       : "Draw a loop for a new ring, or click to add a point. In the silhouette, drag a ring, or click to add one.";

@@ -12,7 +12,7 @@ const LOOKS = { shaded: "Shaded", wireframe: "Wireframe", joints: "Joints" };
 const toggled = (names: string[], name: string) =>
   names.includes(name) ? names.filter((other) => other !== name) : [...names, name];
 
-/** How a view shows things, which it shows, and whether it has all the room. */
+/** A pane's buttons: its look, which objects it shows, and whether it is enlarged. */
 export function PaneButtons({ name, show, puppet }: { name: PaneName; show: Show; puppet: string }) {
   const { look = "shaded", hidden = [], others = [] } = useModeller(({ choices }) => choices[name]) ?? {};
   const isEnlarged = useModeller((now) => now.isEnlarged);

@@ -5,10 +5,10 @@ import { paintPicture } from "../../../picture/painter";
 import { clamp } from "../../../ui/numbers";
 import { useSize } from "../../../ui/useSize";
 import { useWheel } from "../../../ui/useWheel";
-import { tell } from "./line";
+import { sendEvents } from "./connection";
 import { WAYS } from "./modellerKeys";
 import { type PaneName, setModeller, useModeller } from "./modellerState";
-import { pointIn, pressPane } from "./pointing";
+import { pointIn, pressPane } from "./panePointer";
 
 const TITLES: Record<PaneName, [title: string, note: string]> = {
   front: ["Front", ""],
@@ -35,14 +35,14 @@ export function PaneView({ name, children }: { name: PaneName; children?: ReactN
   useWheel(area, (wheel) => {
     wheel.preventDefault();
     const factor = Math.exp(-clamp(wheel.deltaY, -400, 400) / 500);
-    if (area.current) tell({ type: "zoom", pane: name, at: pointIn(area.current, wheel), factor });
+    if (area.current) sendEvents({ type: "zoom", pane: name, at: pointIn(area.current, wheel), factor });
   });
 
   function nudge(event: KeyboardEvent, knob: string) {
     const way = WAYS[event.key];
     if (!way) return;
     event.preventDefault();
-    tell({ type: "nudge", pane: name, knob, way });
+    sendEvents({ type: "nudge", pane: name, knob, way });
   }
 
   return (

@@ -1,6 +1,6 @@
 import { Play, SkipBack } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { perform } from "../../../moves/performing";
+import { perform } from "../../../moves/perform";
 import type { Alteration, Puppet, Show, SkeletonBody } from "../../../protocol";
 import { goToStart } from "../../../timeline/transport/transport";
 import { Disclosure } from "../../../ui/Disclosure";

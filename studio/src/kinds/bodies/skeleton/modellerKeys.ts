@@ -3,7 +3,7 @@
 import { type RefObject, useEffect } from "react";
 import { isKeyboardTaken } from "../../../keys/focus";
 import type { TravelTree } from "../../../protocol";
-import { tell } from "./line";
+import { sendEvents } from "./connection";
 import { editBothSides, modeller, type PaneName, setModeller, type Tool } from "./modellerState";
 import { TOOLS } from "./tools";
 
@@ -25,39 +25,44 @@ function middle(): [number, number] {
   return [width_px / 2, height_px / 2];
 }
 
-const zoom = (factor: number) => tell({ type: "zoom", pane: modeller().active, at: middle(), factor });
+const zoom = (factor: number) => sendEvents({ type: "zoom", pane: modeller().active, at: middle(), factor });
 
 function moveCamera(way: TravelTree["way"]): void {
   const [pane, [x, y]] = [modeller().active, STEPS[way]];
   const by: [number, number][] = [[x * CAMERA_STEP_PX, y * CAMERA_STEP_PX]];
-  tell({ type: "press", pane, at: middle(), camera: "orbit" }, { type: "drag", pane, by }, { type: "lift" });
+  sendEvents(
+    { type: "press", pane, at: middle(), camera: "orbit" },
+    { type: "drag", pane, by },
+    { type: "lift" },
+  );
 }
 
 function remove(): void {
-  const { picked, isTailoring, active, tool } = modeller();
+  const { picked, isEditingCover, active, tool } = modeller();
   if (!picked) return;
   const { joint, feature: index } = picked;
-  if (isTailoring) tell({ type: "cover", action: active === "profile" ? "remove ring" : "remove point" });
+  if (isEditingCover)
+    sendEvents({ type: "cover", action: active === "profile" ? "remove ring" : "remove point" });
   else if (index !== null) editBothSides({ edit: "set_feature", joint, index, feature: null });
   else if (tool !== "eye" && tool !== "mouth") editBothSides({ edit: "remove_joint", joint });
 }
 
 function commandFor({ key, shiftKey, target }: KeyboardEvent): (() => void) | undefined {
-  const { isDragging, isTailoring, active } = modeller();
+  const { isDragging, isEditingCover, active } = modeller();
   const way = WAYS[key];
-  if (key === "Escape" && isDragging) return () => tell({ type: "lift", keep: false });
-  if (key === "Escape") return isTailoring ? () => setModeller({ isTailoring: false }) : undefined;
+  if (key === "Escape" && isDragging) return () => sendEvents({ type: "lift", keep: false });
+  if (key === "Escape") return isEditingCover ? () => setModeller({ isEditingCover: false }) : undefined;
   if (key === "Tab") {
     // Once the keyboard has the focus, Tab moves that on, and the panes come in the same order.
-    const steps = !isTailoring && (isDragging || (target === document.body && !shiftKey));
+    const steps = !isEditingCover && (isDragging || (target === document.body && !shiftKey));
     return steps ? () => setModeller({ active: NEXT[active] ?? "front" }) : undefined;
   }
-  if (way) return shiftKey ? () => moveCamera(way) : () => tell({ type: "travel", way });
+  if (way) return shiftKey ? () => moveCamera(way) : () => sendEvents({ type: "travel", way });
   if (shiftKey && /^[a-z]$/i.test(key)) return undefined;
   const tool = (Object.keys(TOOLS) as Tool[]).find((each) => TOOLS[each].key === key.toUpperCase());
-  if (tool) return () => setModeller({ tool, isTailoring: false });
+  if (tool) return () => setModeller({ tool, isEditingCover: false });
   return {
-    f: () => tell({ type: "fit" }),
+    f: () => sendEvents({ type: "fit" }),
     "+": () => zoom(ZOOM),
     "=": () => zoom(ZOOM),
     "-": () => zoom(1 / ZOOM),
@@ -71,8 +76,9 @@ export function useModellerKeys(area: RefObject<HTMLElement | null>): void {
     function pressKey(event: KeyboardEvent) {
       const isUnderPointer = event.target === document.body && area.current?.matches(":hover");
       const isOurs = isUnderPointer || modeller().isDragging || area.current?.matches(":focus-within");
-      const isStudios = event.ctrlKey || event.metaKey || event.altKey;
-      const run = isOurs && !isStudios && !isKeyboardTaken() && !event.defaultPrevented && commandFor(event);
+      const isStudioShortcut = event.ctrlKey || event.metaKey || event.altKey;
+      const run =
+        isOurs && !isStudioShortcut && !isKeyboardTaken() && !event.defaultPrevented && commandFor(event);
       if (!run) return;
       event.preventDefault();
       run();

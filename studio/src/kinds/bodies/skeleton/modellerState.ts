@@ -1,8 +1,8 @@
-/** What the modeller is set to, and the plan that the server last drew for that. */
+/** The modeller's settings, and the view that the server last drew for them. */
 
 import { create } from "zustand";
 import type { CanvasNode } from "../../../picture/canvasNodes";
-import type { AnyEdit, Catalogue, ModellerRequest, Pane, ModellerPane, Picked } from "../../../protocol";
+import type { AnyEdit, Catalogue, ModellerPane, ModellerRequest, Pane, Picked } from "../../../protocol";
 import { sendEdit } from "../../../server/edits";
 
 export type Tool = Exclude<ModellerRequest["tool"], "cover" | undefined>;
@@ -17,7 +17,7 @@ type ModellerState = {
   with_children: boolean;
   /** The inspector's changes also go to all the joints beyond the picked one. */
   onward: boolean;
-  isTailoring: boolean;
+  isEditingCover: boolean;
   /** The pane that the keys work in, and that a drag goes on in. */
   active: PaneName;
   isEnlarged: boolean;
@@ -38,7 +38,7 @@ export const useModeller = create<ModellerState>(() => ({
   mirror: true,
   with_children: true,
   onward: false,
-  isTailoring: false,
+  isEditingCover: false,
   active: "side",
   isEnlarged: false,
   choices: {},

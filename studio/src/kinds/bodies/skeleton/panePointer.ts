@@ -3,7 +3,7 @@
 import type { PointerEvent as ReactPointerEvent } from "react";
 import type { PressPane, TravelTree } from "../../../protocol";
 import { followDrag } from "../../../ui/drag";
-import { tell } from "./line";
+import { sendEvents } from "./connection";
 import { modeller, type PaneName, setModeller } from "./modellerState";
 
 const TRAVEL_STEP_PX = 32;
@@ -16,17 +16,17 @@ export function pointIn(pane: Element, { clientX, clientY }: MouseEvent): [numbe
 /** The right button orbits where it can, and the middle one or Shift pans. */
 export function pressPane(event: ReactPointerEvent, area: Element, pane: PaneName, knob = ""): void {
   if (!event.isPrimary) return;
-  const { tool, isTailoring } = modeller();
+  const { tool, isEditingCover } = modeller();
   const camera = event.shiftKey || event.button === 1 ? "pan" : event.button === 2 ? "orbit" : null;
   const press: PressPane = { type: "press", pane, at: pointIn(area, event.nativeEvent), knob, camera };
   setModeller({ active: pane });
-  if (tool === "travel" && !camera && !isTailoring) followTravel(event, press);
+  if (tool === "travel" && !camera && !isEditingCover) followTravel(event, press);
   else followPress(event, press);
 }
 
 function followPress(event: ReactPointerEvent, press: PressPane): void {
   let last: MouseEvent = event.nativeEvent;
-  tell(press);
+  sendEvents(press);
   followDrag(event, {
     move(pointer) {
       const fine = pointer.getCoalescedEvents?.() ?? [];
@@ -36,11 +36,11 @@ function followPress(event: ReactPointerEvent, press: PressPane): void {
         return [each.clientX - before.clientX, each.clientY - before.clientY];
       });
       setModeller({ isDragging: true });
-      tell({ type: "drag", pane: modeller().active, by });
+      sendEvents({ type: "drag", pane: modeller().active, by });
     },
     end(outcome) {
       setModeller({ isDragging: false });
-      tell({ type: "lift", keep: outcome !== "cancelled" });
+      sendEvents({ type: "lift", keep: outcome !== "cancelled" });
     },
   });
 }
@@ -54,8 +54,8 @@ function followTravel(event: ReactPointerEvent, press: PressPane): void {
       const sideways: TravelTree["way"] = across_px > 0 ? "right" : "left";
       const isSideways = Math.abs(across_px) > Math.abs(down_px);
       [x, y] = [clientX, clientY];
-      tell({ type: "travel", way: isSideways ? sideways : down_px > 0 ? "down" : "up" });
+      sendEvents({ type: "travel", way: isSideways ? sideways : down_px > 0 ? "down" : "up" });
     },
-    end: (outcome) => outcome === "clicked" && tell(press, { type: "lift" }),
+    end: (outcome) => outcome === "clicked" && sendEvents(press, { type: "lift" }),
   });
 }

@@ -6,7 +6,7 @@ export type PlacedClip = { clip: ClipView; source: Clip; placement: Placement };
 /** A later layer plays over an earlier one, so it is shown above it. */
 export const layersTopFirst = (view: ShowView): Layer[] => view.show.timeline.layers.toReversed();
 
-/** In the order of their ids, so that a clip's element keeps its place, and the focus, across layers. */
+/** Every clip with its placement, by id, so that its element keeps the focus when it changes layer. */
 export function placedClips(view: ShowView): PlacedClip[] {
   const { layers } = view.show.timeline;
   const clips = new Map(view.clips.map((clip) => [clip.id, clip]));
@@ -28,8 +28,8 @@ export function placedClips(view: ShowView): PlacedClip[] {
   return placed.sort((a, b) => a.clip.id - b.clip.id);
 }
 
-/** The times that a drag catches on: the markers, the cuts, and the ends of clips. */
-export function landmarks(view: ShowView, exceptClip?: number): number[] {
+/** The times that a drag snaps to: the markers, the cuts, and the ends of clips. */
+export function snapTargets(view: ShowView, exceptClip?: number): number[] {
   const others = view.clips.filter((clip) => clip.id !== exceptClip);
   const ends_s = others.flatMap((clip) => [clip.start_s, clip.start_s + clip.length_s]);
   const { markers, cuts } = view.show.timeline;

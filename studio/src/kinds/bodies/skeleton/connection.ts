@@ -1,9 +1,9 @@
-/** The modeller's own connection. One request is out at a time, and what happens meanwhile goes in the next. */
+/** The modeller's WebSocket. One request is out at a time, and events meanwhile go in the next. */
 
 import { decode } from "@msgpack/msgpack";
 import { buildGroup, buildShape } from "../../../picture/canvasNodes";
 import { NodeCache } from "../../../picture/nodeCache";
-import type { ModellerEvent, ModellerRequest, Pane, ModellerView } from "../../../protocol";
+import type { ModellerEvent, ModellerRequest, ModellerView, Pane } from "../../../protocol";
 import { modeller, setModeller } from "./modellerState";
 
 const RETRY_MS = 500;
@@ -15,26 +15,26 @@ let isStale = false;
 let isAwaited = false;
 let isProblemKept = false;
 
-export function tell(...news: ModellerEvent[]): void {
-  for (const event of news) {
+export function sendEvents(...added: ModellerEvent[]): void {
+  for (const event of added) {
     const last = events.at(-1);
     if (event.type === "drag" && last?.type === "drag" && last.pane === event.pane) last.by.push(...event.by);
     else events.push(event);
   }
-  refreshPlan();
+  refreshView();
 }
 
-export function refreshPlan(): void {
+export function refreshView(): void {
   isStale = true;
   setModeller({ isBusy: true });
   socket ??= connected();
-  queueMicrotask(ask);
+  queueMicrotask(sendRequest);
 }
 
-function ask(): void {
+function sendRequest(): void {
   if (!isStale || isAwaited || socket?.readyState !== WebSocket.OPEN) return;
-  const { puppet, isTailoring, mirror, with_children, sizes, choices } = modeller();
-  const tool = isTailoring ? "cover" : modeller().tool;
+  const { puppet, isEditingCover, mirror, with_children, sizes, choices } = modeller();
+  const tool = isEditingCover ? "cover" : modeller().tool;
   const panes = Object.entries(sizes).flatMap(([key, size]) => {
     const name = key as Pane["name"];
     return size ? [{ name, ...size, ...choices[name] }] : [];
@@ -59,13 +59,13 @@ function receive({ puppet, root, panes, picked, catalogue, reading, problem }: M
     }));
   }
   setModeller({ isBusy: isStale });
-  ask();
+  sendRequest();
 }
 
 function connected(): WebSocket {
   const opened = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/studio/modeller`);
   opened.binaryType = "arraybuffer";
-  opened.onopen = ask;
+  opened.onopen = sendRequest;
   opened.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => receive(decode(data) as ModellerView);
   opened.onclose = () => {
     nodes.clear();

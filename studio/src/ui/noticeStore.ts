@@ -16,15 +16,15 @@ function keepOnly(isKept: (notice: Notice) => boolean): void {
 
 export const dismiss = (notice: Notice) => keepOnly((other) => other !== notice);
 
-/** The stage's errors come from anywhere, so a success there says nothing about them. */
+/** Clears a panel's errors. The stage's are kept, since they come from anywhere. */
 export function clearErrors(place: NoticePlace): void {
   if (place !== "stage") keepOnly((notice) => notice.place !== place || !notice.isError);
 }
 
-/** Of errors that quoted a problem of the show's, once that is mended. */
+/** Removes the errors that quote one of the show's problems, once that is mended. */
 export const forgetProblem = (problem: string) => keepOnly(({ text }) => !text.includes(problem));
 
-/** An error stays until it is dismissed, or the next try in its panel succeeds or fails. */
+/** Shows a notice. An error stays until it is dismissed, or the next try in its panel succeeds or fails. */
 export function notify(place: NoticePlace, text: string, isError = false): Notice {
   const notice = { place, text, isError };
   if (isError) clearErrors(place);

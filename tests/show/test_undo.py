@@ -69,6 +69,7 @@ def random_edits(pick, show):
         "remove_puppet": {"puppet": pick(["face", "zoë"])},
         "place_puppet": own | {"x": time_s},
         "change_stage": {"width_px": pick([1, 64, 1920])},
+        "change_body": own | {"settings": {pick(["shadow", "beard"]): pick([True, False])}},
         "change_look": own
         | {
             "look": pick([None, None, "fox", "girl", "foxx"]),

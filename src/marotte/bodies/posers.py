@@ -29,10 +29,7 @@ class Poser:
 
 
 class ScenePoser(Poser):
-    """A 3D body's poser.
-
-    It needs `scene` and `draw`. The rest have defaults for a body with no model file.
-    """
+    """A 3D body's poser. It needs `scene` and `draw`. The other defaults suit a body with no model file."""
 
     def scene(self, values: Floats, altered: Sequence[str] = ()) -> Scene:
         raise NotImplementedError

@@ -29,10 +29,7 @@ class Solid:
         self.later_alterations = [*dict.fromkeys(at_end[len(self.altered) :])]
 
     def frames(self, model: Model) -> Iterator[Floats]:
-        """The actuators' values at each time.
-
-        Raises MarotteError if so many poses of `model` would not fit.
-        """
+        """The actuators at each time. Raises MarotteError if so many poses of `model` would not fit."""
         if len(model.nodes) * (count := self._job.sampling.count) > MAX_NODE_FRAMES:
             raise MarotteError(
                 f"{self.path}: {count:,} frames of '{self.name}' are too many for one file. Lower --fps, "

@@ -5,7 +5,7 @@ face.nod 3 & dog.wag 2    together
 walk until released
 wait 0.5                  seconds
 say "Hello" & nod
-keys )__a_q               Heise's keyboard
+keys )__a_q               the face's keyboard
 """
 
 import re

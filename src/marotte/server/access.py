@@ -1,4 +1,4 @@
-"""Who may reach the server: this machine's own pages, or with --host, whoever has the token."""
+"""Who may reach the server: this computer's own pages, or with --host, whoever has the token."""
 
 import re
 import secrets
@@ -49,7 +49,7 @@ class AccessCheck:
     def _refusal(self, caller: HTTPConnection) -> str:
         headers, token = caller.headers, self._access.token
         name = host_name(headers)
-        # Another site can point its own name at this machine, but cannot make that name a loopback one.
+        # Another site can point its own name at this computer, but cannot make that name a loopback one.
         if not name or not (token or is_loopback(name.strip("[]"))):
             return (
                 "This studio answers only at 127.0.0.1 or localhost. To reach it from elsewhere, use --host."

@@ -66,10 +66,7 @@ class App(Starlette):
         return lambda handler: self.add_route(path, handler, ["DELETE"])
 
     def refuse_other_routes(self) -> None:
-        """Answers any other /api/ path with 404 and the nearest route.
-
-        Call it after the last route is added.
-        """
+        """Answers any other /api/ path with 404. Call it after the last route is added."""
         routes = [route for route in self.routes if isinstance(route, Route)]
         known = [
             f"{method} {route.path}" for route in routes for method in (route.methods or set()) - {"HEAD"}

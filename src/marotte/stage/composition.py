@@ -99,10 +99,7 @@ class Composition:
         return self._titles[number]
 
     def _shrink_of(self, shot: Shot) -> float:
-        """The scale that fits a shot into a narrow frame.
-
-        1 for a shot with no places, whose puppets share the width.
-        """
+        """The scale that fits a shot into a narrow frame. 1 if its puppets have no places."""
         return self._shrink if shot.places else 1.0
 
     @cached_property
@@ -111,10 +108,7 @@ class Composition:
 
     @cached_property
     def _cast(self) -> dict[str, _CastMember]:
-        """Each puppet's poser and actuators' columns.
-
-        Made on first use, which for a film is in each worker.
-        """
+        """Each puppet's poser and columns. Made on first use, which for a film is in each worker."""
         return {
             name: _CastMember(
                 body.poser(self._art),

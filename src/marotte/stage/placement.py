@@ -7,10 +7,7 @@ from marotte.picture.drawing import Box, Transform
 
 
 def places_in(show: Show, shot: Shot, aspect: float) -> dict[str, Place]:
-    """Every seen puppet's place, from the back to the front.
-
-    Unplaced ones share the width, in order of name.
-    """
+    """Every seen puppet's place, from the back to the front. Unplaced ones share the width, by name."""
     bodies = show.seen_bodies()
     places = dict(
         sorted(((n, p) for n, p in shot.places.items() if n in bodies), key=lambda e: (e[1].order, e[0]))

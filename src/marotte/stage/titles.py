@@ -60,10 +60,7 @@ def draw_title(title: Title, art: Art, frame: Box) -> Group:
 
 
 def _wrapped(text: str, room_px: float, width_of: Callable[[str], float]) -> Iterator[str]:
-    """Lines that fit.
-
-    It breaks at spaces, after hyphens, and anywhere in Chinese, Japanese or a long word.
-    """
+    """Lines broken at spaces, after hyphens, and anywhere in Chinese, Japanese or an overlong word."""
     pieces: list[str] = []
     for word in re.findall(r"\s*[^\s-]+-*|\s*-+", text):
         is_unspaced = any(unicodedata.east_asian_width(letter) == "W" for letter in word)

@@ -17,10 +17,7 @@ _GLANCE_AMOUNT = 0.2  # So small that it does not undo a gaze that was asked for
 
 
 def lone_face(look: str, sways: bool, voice: str = "") -> Puppet:
-    """The stock face, with every expression and no bindings.
-
-    `sways` would make a terminal redraw constantly.
-    """
+    """The stock face with every expression and no bindings. `sways` makes a terminal redraw constantly."""
     stock = stock_puppet("face")
     try:
         body = stock.body.with_settings({"look": look} if look else {})

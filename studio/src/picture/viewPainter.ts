@@ -47,9 +47,7 @@ export class ViewPainter {
     this.renderer.domElement.addEventListener("webglcontextlost", lose, { once: true });
   }
 
-  /**
-   * Paints into the bottom left of the canvas that it returns. `transform` is from camera x and y to pixels.
-   */
+  /** Paints into the bottom left of the returned canvas. `transform` is from camera x and y to pixels. */
   paint(view: CanvasView, transform: DOMMatrix, width: number, height: number): HTMLCanvasElement {
     const { renderer } = this;
     if (renderer.getContext().isContextLost()) return renderer.domElement;
@@ -125,9 +123,7 @@ export class ViewPainter {
       renderer.setSize(recentUse.width, recentUse.height, false);
   }
 
-  /**
-   * Frees the models that are no longer painted, and shrinks the canvas, all of which is copied each time.
-   */
+  /** Frees the models that are no longer painted, and shrinks the canvas, which is copied whole. */
   private freeUnused(): void {
     const { models, width, height } = this.recentUse;
     for (const [model, built] of this.models) {

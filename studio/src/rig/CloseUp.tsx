@@ -10,9 +10,7 @@ const MIN_SHIFT = 0.08; // Of the stage's width. Less is only the puppet's gestu
 
 const wantOutlines = (on: boolean) => send({ type: "arranging", on });
 
-/**
- * Where a puppet is across the stage, from 0 to 1. Outlines are costly, so they are asked for only at times.
- */
+/** Where a puppet is across the stage, from 0 to 1. Outlines are costly, so it polls slowly. */
 function usePuppetX(name: string | undefined): number | undefined {
   const [seen, setSeen] = useState<{ name: string; across: number }>();
   useEffect(() => {

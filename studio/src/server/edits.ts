@@ -22,9 +22,7 @@ function enqueue(place: NoticePlace, change: () => Promise<void>): Promise<boole
   return result;
 }
 
-/**
- * Resolves to whether the edit was applied. A refusal is shown at `place`. One gesture is one step to undo.
- */
+/** Resolves to whether it was applied. A refusal is shown at `place`. One gesture is one step to undo. */
 export function sendEdit(place: NoticePlace, edit: AnyEdit, gesture = ""): Promise<boolean> {
   const request = { edit, gesture };
   lastQueued = request;

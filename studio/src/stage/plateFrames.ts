@@ -16,9 +16,7 @@ export function plateFrame(file: string, time_s: number): ImageBitmap | null {
   return feed?.bitmap ?? null;
 }
 
-/**
- * Sets the plates in use, as versions by file. A frame of each is fetched, so that a cut to it shows no gap.
- */
+/** Sets the plates in use, as versions by file. Each is prefetched, so that a cut to it shows no gap. */
 export function expectPlates(versions: Map<string, string>): void {
   for (const [file, feed] of feeds) if (versions.get(file) !== feed.version) feeds.delete(file);
   for (const [file, version] of versions) {

@@ -132,10 +132,7 @@ class Chain:
 
     def _add_marks(self, numbers: list[int]) -> None:
         def base_of(number: int) -> int:
-            """The base point of a fixed mark, so that marks on one point move as a group.
-
-            Negative if it changes.
-            """
+            """The point that a fixed mark moves with, or a negative key if the mark changes."""
             is_changing = self._drawers[number][1] or self.elements[number - 1].offers
             return -number if is_changing else int(self.geometry.bases[number])
 

@@ -29,10 +29,7 @@ class ChainLayout:
     def relinked(
         self, wanted: Sequence[Element], new_ids: Iterator[int], origin: complex = 0
     ) -> tuple[Element, ...]:
-        """`wanted` as a chain, with gaps and pins that keep each in place.
-
-        `origin` is the new chain's, in this.
-        """
+        """`wanted`, with gaps and pins that keep each in place. `origin` is the new chain's, in this."""
         points, made, spot = {ORIGIN: origin}, [], ORIGIN
 
         def present(number: int) -> int:

@@ -78,10 +78,7 @@ class Lids:
 
 
 def find_lids(eye: Node, beneath: Iterable[Node], skin_at: complex) -> Lids | None:
-    """Lids for an eye that has one white and lies on skin, or None.
-
-    `beneath` is from the front to the back.
-    """
+    """Lids for an eye with one white on skin, or None. `beneath` is from the front to the back."""
     if not (whole := bounds(eye)):
         return None
     for shape, transform, color in solid_fills(eye):

@@ -16,13 +16,7 @@ from marotte.bodies.face.look import Look
 from marotte.bodies.face.mouth import draw_mouth
 from marotte.bodies.face.neck import NECK_PIVOT, draw_neck
 from marotte.bodies.face.nose import draw_nose
-from marotte.bodies.facial.feature_values import (
-    SIDES,
-    read_brow,
-    read_cheek,
-    read_eye,
-    read_mouth,
-)
+from marotte.bodies.facial.feature_values import SIDES, read_brow, read_cheek, read_eye, read_mouth
 from marotte.bodies.facial.lips import JAW_DROP
 from marotte.picture.curves import axes
 from marotte.picture.drawing import Box, Group, Shape

@@ -135,10 +135,7 @@ def _inside(
 
 
 def _tongue_out(amount: float, lips: Lips, view: HeadProjection, colors: Palette) -> tuple[Shape, ...]:
-    """The tongue outside the mouth.
-
-    It grows both ways from the lower lip's edge, so it starts with no area.
-    """
+    """The tongue outside the mouth, grown from the lower lip's edge so that it starts with no area."""
     if amount <= 0:
         return ()
     span = slice(MIDDLE - 3, MIDDLE + 4)

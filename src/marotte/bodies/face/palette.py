@@ -38,10 +38,7 @@ def blended(start: Color, end: Color, share: float) -> Color:
 def _adjusted(
     color: Color, gain: float, turn_degrees: float = 0, richness: float = 1, lift: float = 0
 ) -> Color:
-    """The colour times `gain`, with its hue turned and its saturation raised by `richness`.
-
-    Greys stay grey.
-    """
+    """The colour times `gain`, with its hue turned and its saturation changed. Greys stay grey."""
     hue, saturation, value = colorsys.rgb_to_hsv(*color[:3])
     turned = colorsys.hsv_to_rgb((hue + turn_degrees / 360) % 1, 1 - (1 - saturation) ** richness, value)
     red, green, blue = (min(gain * part + lift, 1.0) for part in turned)

@@ -15,18 +15,7 @@ from marotte.bodies.face.look import Look
 from marotte.bodies.face.palette import Palette, palette_of
 from marotte.bodies.facial.feature_values import Brow, Cheek, Eye, Jaw
 from marotte.bodies.facial.lips import Lips, jaw_travel
-from marotte.picture.curves import (
-    axes,
-    between,
-    curve,
-    ellipse,
-    joined,
-    loop,
-    normals,
-    path,
-    slab,
-    straight,
-)
+from marotte.picture.curves import axes, between, curve, ellipse, joined, loop, normals, path, slab, straight
 from marotte.picture.drawing import Group, Path, Shape, Stroke
 from marotte.picture.paints import faded, glow, linear, radial
 

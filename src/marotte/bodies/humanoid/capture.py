@@ -45,10 +45,7 @@ class MotionCapture:
 
 
 def captured(frames: Placed, stances: Sequence[Placed], up: Floats | None = None) -> MotionCapture:
-    """`stances` are candidate rest poses.
-
-    The first is used if upright and symmetric, or else the best.
-    """
+    """Of the candidate rest poses in `stances`, it uses the first if that is fair, or else the best."""
     places_of = [{bone: matrix[:3, 3] for bone, matrix in stance.items()} for stance in stances]
     faults = [1 - uprightness(places) + asymmetry(places) for places in places_of]
     number = 0 if faults[0] < _MAX_STANCE_ERROR else int(np.argmin(faults))

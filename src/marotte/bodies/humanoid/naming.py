@@ -64,10 +64,7 @@ def find_bones(names: Sequence[str], parents: Sequence[int], joints: Collection[
 
 
 def find_captured_bones(names: Sequence[str], parents: Sequence[int]) -> dict[str, int]:
-    """As `find_bones`, for motion capture.
-
-    MMD's lower body is taken for the hips, since that is what turns.
-    """
+    """As `find_bones`, but MMD's lower body is the hips, since that is what turns in motion capture."""
     bones = find_bones(names, parents, range(len(names)))
     lower = [number for number, name in enumerate(names) if "".join(_words_of(name)) == "lowerbody"]
     return bones | {"hips": lower[0]} if lower else bones

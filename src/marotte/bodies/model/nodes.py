@@ -88,10 +88,7 @@ class Nodes:
         return translations, rotations, scales
 
     def drives(self, clip: AnimationClip, times_s: Floats) -> Iterator[tuple[int, Floats]]:
-        """Each actuator's index and values for a clip.
-
-        Bones that it does not move are held in the file's pose.
-        """
+        """Each actuator's index and values for a clip. Other bones are held in the file's pose."""
         tree, moved = self._tree, {node for node, path in clip.tracks if path != "weights"}
         bones = {*self._body.layout.bones.values()} if moved else set()
         for place, (joint, node) in enumerate(zip(self._joints.tolist(), self.nodes.tolist(), strict=True)):

@@ -42,10 +42,7 @@ def rigged_puppet(body: ModelBody) -> Puppet:
 
 
 def with_model(puppet: Puppet, body: ModelBody) -> Puppet:
-    """Replaces the body.
-
-    What the rig had of a lost channel moves to a lower bone of the back, or is removed.
-    """
+    """Replaces the body. The rig's use of a lost channel moves to a lower bone of the back, or goes."""
     kept = {channel.name for channel in body.actuators()}
     for name in [channel.name for channel in puppet.body.actuators() if channel.name not in kept]:
         bone, _, angle = name.partition(".")

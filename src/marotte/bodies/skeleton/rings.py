@@ -1,7 +1,4 @@
-"""Rings of vertices round connections.
-
-They are collected one by one, and their positions computed at once.
-"""
+"""Rings of vertices round connections, collected one by one and then positioned all at once."""
 
 from typing import NamedTuple
 

@@ -36,10 +36,7 @@ class Web(NamedTuple):
 def web_of(
     layout: SkeletonLayout, joint: int, children: list[int], radius_m: float, radii_m: list[float]
 ) -> Web:
-    """A joint's web.
-
-    `radius_m` is at the end of its own cover, and `radii_m` at the starts of the children's.
-    """
+    """`radius_m` is at the end of the joint's own cover, and `radii_m` at the starts of the children's."""
     is_circular = layout.joints[joint].siblings == "ring" and len(children) > 2
     ways = layout.axes[children, :, 2] @ layout.axes[joint]
     flat = ways[:, :2] if layout.lengths_m[joint] or not is_circular else ways @ _widest(ways)[:2].T

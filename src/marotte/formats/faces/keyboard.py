@@ -1,4 +1,4 @@
-"""Heise's emotional keyboard, laid out by his rules. Each key fires moves that every ARKit face has."""
+"""The face's keyboard. Each key fires moves that every ARKit face has."""
 
 from collections.abc import Iterator
 

@@ -116,10 +116,7 @@ class GuestDrives:
             state.hear(message.session, message.slice)
 
     def advance(self, is_recording: bool) -> None:
-        """Call this before the arbiter advances.
-
-        In playback, the timeline overrides a guest on its channels.
-        """
+        """Call this before the arbiter advances. In playback, the timeline overrides a guest."""
         arbiter = self._arbiter
         if len(self.channels):
             arbiter.touched[self.channels] = False

@@ -28,10 +28,7 @@ class Job:
         self._process: asyncio.subprocess.Process | None = None
 
     async def run(self, module: str, *arguments: object) -> str:
-        """Runs the module, and returns its notes.
-
-        Raises MarotteError if it failed, unless it was cancelled.
-        """
+        """Runs the module and returns its notes. Raises MarotteError if it fails, unless cancelled."""
         pipe, command = asyncio.subprocess.PIPE, module_command(module, *map(str, arguments))
         process = self._process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
         if self.is_cancelled:

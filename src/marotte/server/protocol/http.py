@@ -81,7 +81,7 @@ class Remote(Struct):
 
     addresses: list[RemoteAddress]
     hindrance: str  # Why a phone cannot use them, or "".
-    network_hosts: list[str]  # This machine's addresses, to type into a phone tracker.
+    network_hosts: list[str]  # This computer's addresses, to type into a phone tracker.
 
 
 class KeyView(Struct):

@@ -75,10 +75,7 @@ def wait_until_closed(run: Run) -> None:
 
 
 async def open_studio(folder_text: str, host: str | None, host_name: str, ticket: Ticket) -> Opened:
-    """Starts that show's studio, if need be.
-
-    It runs until it is closed, or the first studio's command ends.
-    """
+    """Starts that show's studio, which runs until it is closed or the first studio's command ends."""
     folder = show_folder(Path(folder_text.strip()).expanduser()).resolve()
     await asyncio.to_thread(open_show, folder)
     state = RunState(folder)

@@ -22,12 +22,7 @@ from marotte.server.access import host_name
 from marotte.server.api.uploads import uploaded
 from marotte.server.app import App, answer, body_of, parameters_of
 from marotte.server.jobs.exports import Exports
-from marotte.server.protocol.http import (
-    Capture,
-    ImportQuestions,
-    NewShow,
-    OpenRequest,
-)
+from marotte.server.protocol.http import Capture, ImportQuestions, NewShow, OpenRequest
 from marotte.server.state import ServerState
 from marotte.server.studio import other_shows
 from marotte.server.studio.browser import Browser

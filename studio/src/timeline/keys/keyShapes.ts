@@ -14,9 +14,7 @@ export function spotOf({ time_s, value, handles }: KeyView, part: KeyPart): Spot
   return { time_s: time_s + across_s, value: value + up };
 }
 
-/**
- * The key with one part moved. It stays between its neighbours and in range, and a handle on its own side.
- */
+/** The key with one part moved, kept between its neighbours and in range. A handle keeps its side. */
 export function withPartAt(keys: KeyView[], index: number, part: KeyPart, to: Spot, limits: Limits): KeyView {
   const key = keys[index] as KeyView;
   const earliest_s = (keys[index - 1]?.time_s ?? -LEAST_GAP_S) + LEAST_GAP_S;

@@ -19,9 +19,7 @@ import { SettingsGroup } from "./SettingsGroup";
 
 type Props = { view: ShowView; placed: PlacedClip | undefined; isOpen: boolean };
 
-/**
- * The selection's settings. It keeps its width with nothing selected, so that a click never shifts the clips.
- */
+/** It keeps its width with nothing selected, so that a click on a clip never shifts the clips. */
 export function Settings({ view, placed, isOpen }: Props) {
   const selection = useSelection();
   const hint = useRecordingHint();

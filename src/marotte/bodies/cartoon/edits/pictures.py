@@ -117,10 +117,7 @@ def _renamed(body: CartoonBody, old: str, new: str) -> CartoonBody:
 
 
 class RemovePicture(CartoonEdit, frozen=True):
-    """Removes a picture, or a symbol that nothing uses.
-
-    What hung from a picture then hangs from its parent.
-    """
+    """Removes a picture or an unused symbol. What hung from a picture then hangs from its parent."""
 
     name: str  # The picture or the symbol.
 

@@ -66,9 +66,7 @@ def _dot_eyes(rounds: list[SvgPiece]) -> list[Box]:
         span, later = _span(head.box), rounds[rounds.index(head) + 1 :]
         sized = (p for p in later if is_inside(p.box, head.box) and 0.04 * span < _span(p.box) < 0.25 * span)
         dots = [piece for piece in sized if _lightness(piece.node) < _DARK]
-        if len(dots) in (2, 3) and _are_a_pair(
-            *(pair := sorted(dots, key=lambda p: p.box[1])[:2]),
-        ):
+        if len(dots) in (2, 3) and _are_a_pair(*(pair := sorted(dots, key=lambda p: p.box[1])[:2])):
             for side, dot in zip(_SIDES, sorted(pair, key=lambda piece: piece.box), strict=True):
                 dot.layer = SvgLayer(f"{side} eye", dot.layer, "pupil")
             return [dot.box for dot in pair]

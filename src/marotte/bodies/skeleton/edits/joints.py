@@ -50,10 +50,7 @@ def has_reflection(joints: Joints, name: str) -> bool:
 
 
 class JointEdit(RigEdit, frozen=True, kw_only=True):
-    """An edit to one joint.
-
-    With `mirror`, its twin becomes its reflection, if their parents are reflections.
-    """
+    """An edit to one joint. With `mirror` its twin is made its reflection, if their parents match."""
 
     joint: str  # The joint's name.
     mirror: bool = False  # Do the same to its twin on the other side.

@@ -28,10 +28,7 @@ def branch_of(layout: SkeletonLayout, pick: Pick) -> str:
 
 
 def pick_after_travel(layout: SkeletonLayout, pick: Pick, way: Way) -> Pick:
-    """Moves the pick: up to the chosen child, down to the parent or the next root.
-
-    Sideways chooses a child.
-    """
+    """Up goes to the chosen child, down to the parent or the next root, and sideways chooses a child."""
     if not pick.joint:
         return pick
     children, branch = layout.children[pick.joint], branch_of(layout, pick)

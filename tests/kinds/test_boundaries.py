@@ -26,7 +26,7 @@ HOMONYMS = {
 
 def home_of(registration):
     """The folder that has the kind's name, or else its module's file."""
-    parts = registration.entry_point.module.split(".")
+    parts = registration.target.partition(":")[0].split(".")
     folders = [n for n, part in enumerate(parts[:-1], 1) if part == registration.name]
     return PYTHON.joinpath(*parts[: folders[-1]]) if folders else PYTHON.joinpath(*parts).with_suffix(".py")
 

@@ -26,6 +26,7 @@ from marotte.cli import (
     studio,
 )
 from marotte.errors import MarotteError, MarotteWarning, explained
+from marotte.launcher import collect_garbage_less_often
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -56,6 +57,7 @@ def _root(
 
 
 def main() -> None:
+    collect_garbage_less_often()
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         # Each raises KeyboardInterrupt, so that takes are closed and partial files removed. nohup is obeyed.
         if (number := getattr(signal, name, None)) and (name, signal.getsignal(number)) != (

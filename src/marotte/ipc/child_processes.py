@@ -13,6 +13,7 @@ from pathlib import Path
 import msgspec
 
 from marotte.ipc.bus import Ticket
+from marotte.kinds.registry import child_environment
 
 _SETTLED_S = 30.0  # The death of one that lived this long counts as its first.
 _LONGEST_WAIT_S = 2.0
@@ -56,7 +57,7 @@ class ChildProcesses:
         log.write_bytes(b"")
 
     def add(self, name: str, module: str, *arguments: str) -> None:
-        self._children.setdefault(name, _Child(module_command(module, *arguments)))
+        self._children.setdefault(name, _Child(module_command("marotte.launcher", module, *arguments)))
 
     def __contains__(self, name: str) -> bool:
         return name in self._children
@@ -109,7 +110,11 @@ class ChildProcesses:
     def _start(self, command: list[str]) -> subprocess.Popen[bytes]:
         with self.log.open("ab") as log, signals_blocked("SIGINT", "SIGHUP"):
             process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=os.environ | _ENVIRONMENT
+                command,
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                env=os.environ | _ENVIRONMENT | child_environment(),
             )
         assert process.stdin
         with suppress(OSError), process.stdin:  # A pipe, since any user can read a command line.

@@ -1,19 +1,22 @@
 """Finds a kind's class by its name, through the entry points of the installed packages."""
 
+import json
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from pkgutil import resolve_name
 from typing import Generic, TypeVar
 
-from marotte.errors import suggest
+from marotte.errors import MarotteError, suggest
 
 Kind = TypeVar("Kind")
 Answer = TypeVar("Answer")
 
 OWN_PACKAGE = "marotte"
 _GROUP_PREFIX = "marotte."
+_VARIABLE = "MAROTTE_REGISTRATIONS"
 
 
 class UnavailableKind(ValueError):
@@ -32,22 +35,35 @@ class Registration:
     name: str
     package: str
     version: str
-    entry_point: EntryPoint
+    target: str  # MODULE:CLASS
 
 
 @cache
 def registrations() -> tuple[Registration, ...]:
     """Every installed kind, Marotte's own first. Nothing is imported."""
+    if handed_down := os.environ.pop(_VARIABLE, ""):
+        return tuple(Registration(*fields) for fields in json.loads(handed_down))
+    from importlib.metadata import entry_points
+
     everything, found = entry_points(), []
     packages: dict[object, tuple[str, str]] = {}  # Each reading of a name parses the package's metadata.
     for group in sorted(group for group in everything.groups if group.startswith(_GROUP_PREFIX)):
         for point in everything.select(group=group):
             if point.dist and point.dist not in packages:
                 packages[point.dist] = point.dist.name, point.dist.version
-            found.append(Registration(group, point.name, *packages[point.dist], point))
+            found.append(
+                Registration(group, point.name, *packages[point.dist], point.value.partition("[")[0].strip())
+            )
+    if not any(each.package == OWN_PACKAGE for each in found):
+        raise MarotteError("Marotte's own kinds are not registered. Install it again, or run scripts/run.")
     return tuple(
         sorted(found, key=lambda each: (each.package != OWN_PACKAGE, each.package, each.group, each.name))
     )
+
+
+def child_environment() -> dict[str, str]:
+    """Gives a show's process the same kinds as this one has, and spares it 30 ms of looking for them."""
+    return {_VARIABLE: json.dumps([*map(astuple, registrations())])}
 
 
 class Registry(Generic[Kind]):
@@ -114,7 +130,7 @@ class Registry(Generic[Kind]):
     def _load(self, name: str) -> type[Kind] | str:
         if name not in self._loaded:
             with self._blaming(name):
-                kind = _by_name(self.group)[name].entry_point.load()
+                kind = resolve_name(_by_name(self.group)[name].target)
                 if not (isinstance(kind, type) and issubclass(kind, self.base)):
                     raise TypeError(f"it is not a subclass of {self.base.__name__}")
                 if (own_name := getattr(kind, "kind", name)) != name:

@@ -4,7 +4,6 @@ from marotte.errors import MarotteError
 from marotte.exporters.solid import Solid, SolidExporter
 from marotte.formats.bvh.writing import write_bvh
 from marotte.formats.obj import write_obj
-from marotte.formats.stl import write_stl
 from marotte.picture.scene import Scene
 
 
@@ -40,6 +39,8 @@ class StlExporter(SolidExporter, frozen=True, tag="stl"):
     is_one_pose = True
 
     def write_solid(self, solid: Solid) -> None:
+        from marotte.formats.stl import write_stl  # SciPy is slow to load.
+
         write_stl(solid.path, _pose(solid))
 
 

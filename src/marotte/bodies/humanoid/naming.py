@@ -87,9 +87,7 @@ class _Search:
     def __init__(self, names: Sequence[str], parents: Sequence[int], joints: Collection[int]) -> None:
         self.found: dict[str, int] = {}
         self._names, self._parents, self._joints = names, parents, set(joints)
-        words = {
-            n: _words_of(names[n]) for n in sorted(joints, key=lambda n: (len(self._with_ancestors(n)), n))
-        }
+        words = {n: _words_of(names[n]) for n in sorted(joints, key=lambda n: (len(self._ancestry(n)), n))}
         uses = Counter(word for own in words.values() for word in set(own))
         sides = {spelling: side for side in SIDES for spelling in (side, side[0])}
         noise = _NOISE | {word for word, count in uses.items() if count > 0.75 * len(words) > 9} - _KNOWN
@@ -102,7 +100,7 @@ class _Search:
     def limbs(self, side: str) -> None:
         for word, parts in (("arm", ARM[1:]), ("leg", LEG)):  # Some only number a limb's bones.
             if len(chain := self._named[side, word]) >= 3 and all(
-                n in self._with_ancestors(chain[-1]) for n in chain
+                n in self._ancestry(chain[-1]) for n in chain
             ):
                 self.found |= {side + part: number for part, number in zip(parts, chain, strict=False)}
         for part, words in _WORDS.items():
@@ -112,7 +110,7 @@ class _Search:
             ):
                 numbers = numbers[1:] or numbers
             if part in ("Hand", "Foot"):
-                numbers.sort(key=lambda number: len(self._with_ancestors(number)))
+                numbers.sort(key=lambda number: len(self._ancestry(number)))
             self._take(side + part, numbers)
         first = (
             0 if any(re.search(r"(?i)finger0", self._names[n]) for n in self._named[side, "finger"]) else 1
@@ -132,16 +130,14 @@ class _Search:
         self._take("jaw", self._any("", ["jaw", "lowerjaw", "jawroot"]))
         if (head := self.found.get("head")) is None:
             return
-        self._take("neck", [n for n in self._with_ancestors(head)[::-1] if n in necks])
+        self._take("neck", [n for n in self._ancestry(head)[::-1] if n in necks])
         named = self._any("", ["hips", "pelvis", "hip"])
         legs = [self.found.get(f"{side}UpperLeg", head) for side in SIDES]
-        shared = [
-            n for n in self._with_ancestors(head)[1:] if all(n in self._with_ancestors(leg) for leg in legs)
-        ]
+        shared = [n for n in self._ancestry(head)[1:] if all(n in self._ancestry(leg) for leg in legs)]
         self._take(
             "hips", [n for n in shared if n in named] or [n for n in shared if n in self._joints] or named
         )
-        line = self._with_ancestors(self.found.get("neck", head))[1:]
+        line = self._ancestry(self.found.get("neck", head))[1:]
         if (hips := self.found.get("hips")) in line:
             back = [n for n in line[: line.index(hips)][::-1] if n in self._joints]
             for bone, numbers in (
@@ -158,9 +154,9 @@ class _Search:
         free = [number for number in numbers if number not in self.found.values()]
         if free and bone not in self.found:
             parent = self.found.get(PARENTS[bone])
-            self.found[bone] = next((n for n in free if parent in self._with_ancestors(n)), free[0])
+            self.found[bone] = next((n for n in free if parent in self._ancestry(n)), free[0])
 
-    def _with_ancestors(self, number: int) -> list[int]:
+    def _ancestry(self, number: int) -> list[int]:
         """The joint, and then its ancestors."""
         line = [number]
         while self._parents[line[-1]] >= 0:

@@ -20,7 +20,7 @@ def joints_of(body: ModelBody) -> Model:
     """The joints in the file's pose, named as their channels are, and with no meshes."""
     layout = body.layout
     nodes = zip(layout.prefixes, layout.parents.tolist(), layout.lengths_m.tolist(), strict=True)
-    rest = rigid(layout.file_axes, layout.file_starts_m)[:-1]
+    rest = rigid(layout.file_axes, layout.file_m)[:-1]
     return Model(
         (),
         tuple(SceneNode(n, parent, length_m=m) for n, parent, m in nodes),

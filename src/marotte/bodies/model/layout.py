@@ -33,7 +33,7 @@ class ModelLayout:
         places = {bone: np.array(joints[name].at) for bone, name in bones.items()}
         self.is_humanoid = not lacking(bones) and uprightness(places) > 0.5
         parent_of = _parents_of(joints, bones if self.is_humanoid else {})
-        depths = {name: len(_with_ancestors(parent_of, name)) for name in joints}
+        depths = {name: len(_ancestry(parent_of, name)) for name in joints}
         self.names = sorted(joints, key=depths.__getitem__)
         self.joints = [joints[name] for name in self.names]
         self.numbers = {name: number for number, name in enumerate(self.names)}
@@ -43,13 +43,11 @@ class ModelLayout:
         # The start of each joint's channels' names.
         self.prefixes = [roles.get(name) or _unreserved_name(name, joints) for name in self.names]
         self.is_reparented = [parent_of[name] != joints[name].parent for name in self.names]
-        self._above_hips = {
-            self.numbers[name] for name in _with_ancestors(parent_of, bones.get("hips", ""))[1:]
-        }
+        self._above_hips = {self.numbers[name] for name in _ancestry(parent_of, bones.get("hips", ""))[1:]}
 
         self.to_stage = _file_to_stage(np.array(bounds), places if self.is_humanoid else {})
-        self.file_starts_m = self.on_stage(np.array([*(joint.at for joint in self.joints), (0, 0, 0)]))
-        self.file_starts_m[-1] = 0
+        self.file_m = self.on_stage(np.array([*(joint.at for joint in self.joints), (0, 0, 0)]))
+        self.file_m[-1] = 0
         self.size_m = max(float(np.ptp(bounds, axis=0).max()), 1e-6)
         self._to_rest, self.starts_m = self._rest_pose()
         self.axes, self.lengths_m = self._axes_and_lengths()
@@ -69,45 +67,37 @@ class ModelLayout:
             for side, sign in (SIDES.items() if self.is_humanoid else ())
             for (part, way), end in zip(_REST_DIRECTIONS.items(), ARM[2:], strict=True)
         }
-        turns, starts = np.tile(np.eye(3), (len(self.file_starts_m), 1, 1)), self.file_starts_m.copy()
+        turns, starts = np.tile(np.eye(3), (len(self.file_m), 1, 1)), self.file_m.copy()
         for number, parent in enumerate(self.parents.tolist()):
-            starts[number] = starts[parent] + turns[parent] @ (
-                self.file_starts_m[number] - self.file_starts_m[parent]
-            )
+            starts[number] = starts[parent] + turns[parent] @ (self.file_m[number] - self.file_m[parent])
             turns[number] = turns[parent]
             if turn := self.joints[number].turn:
                 turns[number] = turns[parent] @ about(self.to_stage[:3, :3] @ np.radians(turn))
             if number in aims:
                 end, way = aims[number]
-                along = (
-                    self._towards_children(number)
-                    if end is None
-                    else self.file_starts_m[end] - self.file_starts_m[number]
-                )
+                along = self._to_children(number) if end is None else self.file_m[end] - self.file_m[number]
                 turns[number] = about(turn_between(turns[parent] @ along, way)) @ turns[parent]
         return turns, starts
 
-    def _towards_children(self, number: int) -> Floats:
+    def _to_children(self, number: int) -> Floats:
         """The vector from a joint to the middle of its children, in the file's pose."""
-        children = self.file_starts_m[:-1][self.parents == number]
-        return (
-            np.asarray(children.mean(axis=0) - self.file_starts_m[number]) if len(children) else np.zeros(3)
-        )
+        children = self.file_m[:-1][self.parents == number]
+        return np.asarray(children.mean(axis=0) - self.file_m[number]) if len(children) else np.zeros(3)
 
     def _axes_and_lengths(self) -> tuple[Floats, Floats]:
-        axes, spans = np.tile(np.eye(3), (len(self.file_starts_m), 1, 1)), np.zeros(len(self.names))
+        axes, spans = np.tile(np.eye(3), (len(self.file_m), 1, 1)), np.zeros(len(self.names))
         family = parents_among(self.bones) if self.is_humanoid else {}
         next_bones = {parent: bone for bone, parent in family.items() if not parent.endswith("Hand")}
         for number, (joint, prefix) in enumerate(zip(self.joints, self.prefixes, strict=True)):
-            along, parent = self._towards_children(number), self.parents[number]
+            along, parent = self._to_children(number), self.parents[number]
             if joint.spring:
-                along = self.on_stage(np.array(joint.spring.to)) - self.file_starts_m[number]
+                along = self.on_stage(np.array(joint.spring.to)) - self.file_m[number]
             elif prefix in family and prefix in _UPRIGHT:
                 along = UP @ self._to_rest[number] * self.size_m / 20
             elif prefix in next_bones and not (
                 prefix.endswith("LowerArm") and "Hand" not in next_bones[prefix]
             ):
-                along = self.file_starts_m[self.bones[next_bones[prefix]]] - self.file_starts_m[number]
+                along = self.file_m[self.bones[next_bones[prefix]]] - self.file_m[number]
             elif prefix in family and prefix.endswith(_LEVEL[:2]):
                 along = AHEAD * self.size_m / 20
             spans[number] = lengths(along)
@@ -123,7 +113,7 @@ class ModelLayout:
         return axes, spans
 
 
-def _with_ancestors(parents: Mapping[str, str], name: str) -> list[str]:
+def _ancestry(parents: Mapping[str, str], name: str) -> list[str]:
     """A joint and its ancestors. Raises ValueError for a cycle."""
     line: list[str] = []
     while name:
@@ -138,18 +128,18 @@ def _parents_of(joints: Mapping[str, ModelJoint], bones: Mapping[str, str]) -> d
     """Each joint's parent. Limbs that a rig for inverse kinematics leaves loose are joined to the trunk."""
     parent_of = {name: joint.parent for name, joint in joints.items()}
     for bone, parent in parents_among(bones).items():
-        if parent and bones[parent] not in _with_ancestors(parent_of, bones[bone]):
+        if parent and bones[parent] not in _ancestry(parent_of, bones[bone]):
             parent_of[bones[bone]] = bones[parent]
     for name in joints if bones else ():  # Rigify hangs the face and more from twins of the bones.
         twin = f"DEF_{name.removeprefix('ORG_')}"
-        if name.startswith("ORG_") and twin in joints and name not in _with_ancestors(parent_of, twin):
+        if name.startswith("ORG_") and twin in joints and name not in _ancestry(parent_of, twin):
             parent_of[name] = twin
     trunk = {bones[bone]: np.array(joints[bones[bone]].at) for bone in TRUNK if bone in bones}
     for name in joints if bones else ():  # Exported without the twins, they hang from nothing.
         if (
             name.startswith("DEF_")
             and not parent_of[name].startswith(("DEF_", "ORG_", "MCH_"))
-            and name not in _with_ancestors(parent_of, bones["hips"])
+            and name not in _ancestry(parent_of, bones["hips"])
         ):
             nearest = min(trunk, key=lambda each: float(lengths(trunk[each] - joints[name].at)))
             parent_of[name] = bones["head"] if nearest == bones.get("neck") else nearest

@@ -77,7 +77,7 @@ def _spring_bones(layout: ModelLayout, colliders: Sequence[Collider]) -> SpringB
     starts_m, ends_m = (
         applied(
             layout.file_axes[owners].swapaxes(1, 2),
-            layout.on_stage(np.array(points).reshape(-1, 3)) - layout.file_starts_m[owners],
+            layout.on_stage(np.array(points).reshape(-1, 3)) - layout.file_m[owners],
         )
         for points in ([each.at for each in colliders], [each.to or each.at for each in colliders])
     )

@@ -34,7 +34,7 @@ class _Eye(NamedTuple):
 def find_face(pieces: list[SvgPiece]) -> None:
     """Moves the pieces of any eyes and mouth that it finds into new layers with those roles."""
     shown = [piece for piece in pieces if piece.layer.is_shown]
-    roles = {layer.role for piece in shown for layer in piece.layer.with_ancestors()}
+    roles = {layer.role for piece in shown for layer in piece.layer.ancestry()}
     if "pupil" in roles:
         return
     rounds = [piece for piece in shown if _lightness(piece.node) >= 0 and _is_round(piece)]
@@ -95,7 +95,7 @@ def _largest(pieces: list[SvgPiece]) -> list[SvgPiece]:
 
 
 def _named(piece: SvgPiece) -> list[SvgLayer]:
-    return [layer for layer in piece.layer.with_ancestors() if layer.role == "eye"]
+    return [layer for layer in piece.layer.ancestry() if layer.role == "eye"]
 
 
 def _pupil(white: SvgPiece, later: list[SvgPiece]) -> SvgPiece | None:

@@ -14,7 +14,7 @@ class Joints:
         self._pieces = pieces
         self._families: dict[SvgLayer, list[SvgPiece]] = {}
         for piece in pieces:
-            for layer in piece.layer.with_ancestors():
+            for layer in piece.layer.ancestry():
                 self._families.setdefault(layer, []).append(piece)
         self._boxes = {layer: union([piece.box for piece in own]) for layer, own in self._families.items()}
         self._clear_duplicate_roles()
@@ -46,9 +46,7 @@ class Joints:
         """Clears duplicate roles: that of "eyes" if it holds eyes, and that of "eye white" inside an eye."""
         acting = [layer for layer in self._families if layer.role]
         for layer in acting:
-            inner = [
-                each for each in acting if each.role == layer.role and layer in each.with_ancestors()[1:]
-            ]
+            inner = [each for each in acting if each.role == layer.role and layer in each.ancestry()[1:]]
             is_plural = any(
                 word.endswith("s") and role_of(word[:-1]) for word in re.findall("[a-z]+", layer.name.lower())
             )
@@ -56,11 +54,11 @@ class Joints:
                 layer.role = ""
         for layer in acting:
             if layer.role == "lip":  # A lip moves only if there is a mouth beside it.
-                is_beside = all(outer.role != "mouth" for outer in layer.with_ancestors())
+                is_beside = all(outer.role != "mouth" for outer in layer.ancestry())
                 layer.role = (
                     "" if not is_beside else "lip" if any(e.role == "mouth" for e in acting) else "mouth"
                 )
-            if layer.role != "arm" and any(outer.role == layer.role for outer in layer.with_ancestors()[1:]):
+            if layer.role != "arm" and any(outer.role == layer.role for outer in layer.ancestry()[1:]):
                 layer.role = ""
 
     def _is_pair(self, layer: SvgLayer, inner: list[SvgLayer]) -> bool:
@@ -72,11 +70,11 @@ class Joints:
         acting = [layer for layer in self._families if layer.role and layer.is_shown]
         for roles, holder in ((("pupil",), "eye"), (("eye", "pupil", "brow", "mouth", "lip", "jaw"), "head")):
             for layer in acting:
-                if layer.role in roles and not any(each.role == holder for each in layer.with_ancestors()):
+                if layer.role in roles and not any(each.role == holder for each in layer.ancestry()):
                     centre = middle(self._boxes[layer])
                     around = (
                         each for each in acting if each.role == holder and holds(self._boxes[each], centre)
                     )
                     layer.parent = next(
-                        (each for each in around if layer not in each.with_ancestors()), layer.parent
+                        (each for each in around if layer not in each.ancestry()), layer.parent
                     )

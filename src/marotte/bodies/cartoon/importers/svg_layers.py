@@ -24,13 +24,13 @@ class SvgLayer:
     is_hidden: bool = False
     is_movable: bool = False
 
-    def with_ancestors(self) -> list["SvgLayer"]:
+    def ancestry(self) -> list["SvgLayer"]:
         """This layer, and then its ancestors."""
-        return [self, *self.parent.with_ancestors()] if self.parent else [self]
+        return [self, *self.parent.ancestry()] if self.parent else [self]
 
     @property
     def is_shown(self) -> bool:
-        return not any(layer.is_hidden for layer in self.with_ancestors())
+        return not any(layer.is_hidden for layer in self.ancestry())
 
 
 @dataclass(eq=False)
@@ -53,7 +53,7 @@ def _pieces(part: PagePart, loose: SvgLayer, layer: SvgLayer | None, speck_px: f
     is_speck = box and abs(size_of(box)) < speck_px
     role = "" if is_speck or _SHADING.search(part.name) else role_of(part.name)
     is_own = part.is_layer or part.is_hidden or role or (part.name and part.is_group)
-    if is_own and len(layer.with_ancestors() if layer else ()) < _MAX_DEPTH:
+    if is_own and len(layer.ancestry() if layer else ()) < _MAX_DEPTH:
         name = part.name or ("layer" if part.is_layer else "hidden")
         layer = SvgLayer(name, layer, role, part.is_hidden, part.is_layer or not layer)
     elif part.is_hidden:
@@ -72,10 +72,10 @@ def hide_off_page(pieces: list[SvgPiece], page: Box) -> int:
         for piece in shown
         if not is_touching(grown(piece.box, _stroke_margin(piece.node, IDENTITY)), page)
     }
-    in_use = {layer for piece in shown if piece not in off for layer in piece.layer.with_ancestors()}
+    in_use = {layer for piece in shown if piece not in off for layer in piece.layer.ancestry()}
     aside = SvgLayer("off the page", is_hidden=True)
     for piece in off:
-        if unused := [layer for layer in piece.layer.with_ancestors() if layer not in in_use]:
+        if unused := [layer for layer in piece.layer.ancestry() if layer not in in_use]:
             unused[-1].is_hidden = True
         else:
             piece.layer = aside
@@ -87,7 +87,7 @@ def split_pairs(pieces: list[SvgPiece]) -> None:
     for layer in dict.fromkeys(
         piece.layer for piece in pieces if piece.layer.role in ("eye", "pupil", "brow")
     ):
-        own = [piece for piece in pieces if layer in piece.layer.with_ancestors()]
+        own = [piece for piece in pieces if layer in piece.layer.ancestry()]
         whole = union([piece.box for piece in own])
         right = [piece for piece in own if piece.box[2] < middle(whole).real]  # The puppet's own.
         left = [piece for piece in own if piece.box[0] > middle(whole).real]
@@ -102,15 +102,15 @@ def split_pairs(pieces: list[SvgPiece]) -> None:
 def group_as_figure(pieces: list[SvgPiece], page: Box) -> None:
     """With a face but no head, all but the scenery is made one figure, which sways and nods."""
     shown = [piece for piece in pieces if piece.layer.is_shown]
-    roles = {layer.role for piece in shown for layer in piece.layer.with_ancestors()}
+    roles = {layer.role for piece in shown for layer in piece.layer.ancestry()}
     if "head" in roles or roles <= {"", "arm"}:
         return
     nearly_all = grown(page, -0.03 * abs(size_of(page)))
-    roots = {piece: piece.layer.with_ancestors()[-1] for piece in shown}
+    roots = {piece: piece.layer.ancestry()[-1] for piece in shown}
     scenery = {
         root for p, root in roots.items() if _SCENERY.search(root.name) or is_inside(nearly_all, p.box)
     }
-    if not any(layer.role for p in shown if roots[p] in scenery for layer in p.layer.with_ancestors()):
+    if not any(layer.role for p in shown if roots[p] in scenery for layer in p.layer.ancestry()):
         figure = SvgLayer("figure", role="figure", is_movable=True)
         for root in set(roots.values()) - scenery:
             root.parent = figure

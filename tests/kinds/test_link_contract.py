@@ -21,6 +21,7 @@ from marotte.ipc.message import decoder, encode
 from marotte.kinds.forms import form_of
 from marotte.kinds.settings import described_fields
 from marotte.links.guard.machine import Machine
+from marotte.plugins.links import Destination
 from marotte.runtime.links.messages import WantedLinks
 
 every_kind = pytest.mark.parametrize("name", names_with_examples(LINKS))
@@ -91,7 +92,8 @@ def test_it_sends_nothing_unasked_and_follows_a_renamed_channel(name, face_show)
             sender, rig = posing_sender(make_link(to(name, receiver)), opened.show)
             assert not datagrams(receiver)
             sender.send(moment(rig, {}))
-            assert receiver.recv(65_536) and not sender.problem
+            if any(isinstance(each, Destination) for each in vars(sender).values()):  # It sends by UDP.
+                assert receiver.recv(65_536) and not sender.problem
         assert not [*link.problems(opened.show, opened.rig)]
 
 

@@ -4,11 +4,12 @@ import re
 import shutil
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from PIL import Image
 from plugins import EXAMPLE, install, install_lamp
-from running import contents, marotte, refusal, running
+from running import PATIENCE_S, contents, marotte, refusal, running
 
 from marotte import MarotteError, Show
 from marotte.errors import MarotteWarning
@@ -115,7 +116,8 @@ def test_a_plugin_that_fails_is_named_and_costs_only_its_own_kinds(lamp_show, tm
     assert lamps.startswith("ok Plug-in marotte-lamp 1.0: body 'lamp'")
     assert kites.startswith("LACKS Plug-in kites 1.0.")
     for problem in (
-        "The body 'kite' cannot be used: ModuleNotFoundError: No module named 'no_such_library'.",
+        "The body 'kite', importer 'kites', input 'wind', solver 'tail' cannot be used: ModuleNotFoundError",
+        "broken.py, line 1.",
         "The body 'face' cannot be used: the package marotte has that name already.",
         "The exporter 'kite' cannot be used: TypeError: it is not a subclass of Exporter.",
         "its group, marotte.bodys, is none of marotte.bodies",
@@ -133,6 +135,62 @@ def test_a_plugin_that_fails_is_named_and_costs_only_its_own_kinds(lamp_show, tm
             "lamp": "lamp",
         }
         assert "no_such_library" in view["problems"][0]
+
+
+FAULTY = """
+from marotte.plugins.bodies import *
+class Blob(Settings, Body, frozen=True, tag="blob"):
+    limit: float = 0.5
+    def actuators(self):
+        return [Channel("jaw")]
+    def draw(self, values):
+        assert values[0] <= self.limit
+        return Drawing(Group(()), (0, 0, 1, 1))
+"""
+
+
+@pytest.fixture
+def blob_show(tmp_path, monkeypatch):
+    points = {"marotte.bodies": {"blob": "blob:Blob"}}
+    metadata = install(tmp_path / "site", monkeypatch, "blobs", points, {"blob": FAULTY})
+    marotte("new", folder := tmp_path / "show", "--from", "blob")
+    return folder, metadata
+
+
+def test_a_body_that_raises_is_named_and_the_studio_goes_on(blob_show, tmp_path):
+    folder, _ = blob_show
+    fault = r"The body 'blob' of the package blobs has a fault: AssertionError.*blob\.py, line 8\."
+    with running(folder) as studio, studio.browser_socket() as socket:
+        studio.edit("key_channels", at_s=0, values={"blob.jaw": 0.9})
+        studio.command("touch", values={"blob.jaw": 0.9})
+        told = ""
+        while not told:
+            told = (message := msgspec.msgpack.decode(socket.recv(PATIENCE_S))).get("text")
+            socket.send('{"type": "painted"}')
+        assert re.match(fault, told) and message["is_error"]
+        while msgspec.msgpack.decode(socket.recv(PATIENCE_S))["type"] != "picture":
+            socket.send('{"type": "painted"}')
+    assert re.search(fault, refusal("render", folder, "-o", tmp_path / "a.png"))
+    (folder / "puppets" / "blob.toml").write_text('body = { kind = "blob", limit = -1 }')
+    assert re.search(f"'blob' is left out.*{fault}", refusal("check", folder))
+
+
+def test_an_absent_puppets_lip_sync_and_ports_wait_for_it(blob_show, tmp_path):
+    folder, metadata = blob_show
+    (cues := tmp_path / "line.tsv").write_text("0.00\tD\n0.50\tX\n")
+    marotte("add", folder, cues)
+    with (folder / "show.toml").open("a") as file:
+        file.write(
+            '[[links]]\nto = "simulated"\nports = [{ number = 0, channel = "blob.jaw", kind = "dimmer" }]\n'
+        )
+    shutil.rmtree(metadata)
+    (show := Show(folder)).edit("add_puppet", stock="face")
+    [problem] = refusal("check", folder).splitlines()
+    assert "from the package blobs" in problem
+    with pytest.warns(MarotteWarning, match="blobs"):
+        assert len(show.bake()["face.jawOpen"]) >= 30
+    with pytest.raises(MarotteError, match="its speaker is not in the show"):
+        show.edit("make_keys", clip=1)
 
 
 def test_the_manuals_body_importer_and_exporter_work(tmp_path, monkeypatch):

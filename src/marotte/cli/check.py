@@ -1,9 +1,10 @@
 """`marotte check`"""
 
+import warnings
 from contextlib import suppress
 
 from marotte.cli.common.options import ShowPath
-from marotte.errors import MarotteError
+from marotte.errors import MarotteError, MarotteWarning
 
 
 def check(show: ShowPath) -> None:
@@ -16,6 +17,7 @@ def check(show: ShowPath) -> None:
 
     opened = open_show(show)
     found = problems(opened, read_every_tick=True)
+    warnings.simplefilter("ignore", MarotteWarning)  # It is among the problems.
     with suppress(MarotteError):  # If the show cannot be baked, `found` already says why.
         found += (f"{opened.library.folder / SHOW_FILE}, {problem}" for problem in shortfall_problems(opened))
     if found:

@@ -10,7 +10,7 @@ from marotte.cli.common.progress import frame_progress
 
 _OUTPUT_HELP = (
     "Channels (.csv), a Live Link Face take (.livelink.csv), a 3D puppet's performance (.glb, .bvh), "
-    "its pose (.obj, .stl), or a show that the firmware plays with no computer (.h)."
+    "its pose (.obj, .stl), or a show that the firmware plays with no computer (.h). A plug-in may add more."
 )
 _PUPPET_HELP = "By default, all of them for .csv, and otherwise the only 3D puppet."
 

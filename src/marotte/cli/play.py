@@ -81,7 +81,8 @@ def play(
     unpowered = {link.target for link in opened.show.links} | {spec.target for spec in options.links}
     if not power and unpowered - {spec.target for spec in options.links if not needs_power(spec)}:
         typer.echo(
-            "Power is off, so boards, the show's links and other machines get nothing. Add --power.", err=True
+            "Power is off, so boards, the show's links and other computers get nothing. Add --power.",
+            err=True,
         )
 
     for link in (link for link in board_links(opened.show.links) if link.stay_parked and power):

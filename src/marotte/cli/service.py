@@ -44,7 +44,7 @@ def service(
     require_specs_fit(opened, *named.values())
     if output is None:
         if sys.platform != "linux":
-            raise MarotteError("Only Linux has systemd. Run this on the machine that is to play the show.")
+            raise MarotteError("Only Linux has systemd. Run this on the computer that is to play the show.")
         name = re.sub(r"[^A-Za-z0-9_-]+", "-", folder.name).strip("-") or "show"
         output = platformdirs.user_config_path() / "systemd" / "user" / f"marotte-{name}.service"
         output.parent.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from marotte.bodies.base import Body
+from marotte.bodies.plugin_faults import require_working
 from marotte.document.library import Library, files_in, inside
 from marotte.document.migrations.shows import (
     NewerFormat,
@@ -57,7 +58,7 @@ class OpenShow:
     rig: Rig
     library: Library
     snapshot: Snapshot | None = None  # Given, it is baked in place of the timeline's motion.
-    # By puppet, why it is left out: its body's plug-in is missing. Its file is never written.
+    # By puppet, why it is left out: its body's plug-in is missing or at fault. Its file is never written.
     absent: dict[str, str] = field(default_factory=dict)
 
 
@@ -98,10 +99,13 @@ def load(library: Library, texts: Texts) -> OpenShow:
             else:
                 name = _name_of(path, [*puppets, *absent], require_puppet_name)
                 plain = upgraded(path, parse_toml(path, text), "puppet", version)
-                if remedy := _missing_plugin(plain, show):
+                if not (remedy := _missing_plugin(plain, show)):
+                    puppet = read_document(path, text, Puppet, plain)
+                    remedy = _fault_of(puppet.body)
+                if remedy:
                     absent[name] = f"{path}: the puppet '{name}' is left out, and its data is kept. {remedy}"
                 else:
-                    puppets[name] = read_document(path, text, Puppet, plain)
+                    puppets[name] = puppet
         except NewerFormat:
             raise  # Its puppets' unknown keys would only confuse.
         except MarotteError as error:
@@ -229,6 +233,14 @@ def _missing_plugin(puppet: Plain, show: Show) -> str:
         return "" if is_misspelt(error, show) else remedy_for(error, show)
     except (KeyError, AttributeError, ValueError):  # Reading it says what is wrong, and where.
         pass
+    return ""
+
+
+def _fault_of(body: Body) -> str:
+    try:
+        require_working(body)
+    except MarotteError as error:
+        return str(error)
     return ""
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from marotte.bodies.plugin_faults import require_working
 from marotte.document.folder import OpenShow, load, read_texts, save, show_folder, text_paths
 from marotte.document.library import Library
 from marotte.document.names import first_pass
@@ -156,6 +157,8 @@ class Editor:
 
     def _commit(self, show: Show) -> None:
         old, show = self.opened, with_plugins_noted(show)
+        for puppet in show.puppets.values():
+            require_working(puppet.body)
         rig = old.rig if _rig_source(show) == _rig_source(old.show) else show.compile()
         self._texts = save(self.library.folder, self._texts, old.show, show)
         self.opened = replace(old, show=show, rig=rig)

@@ -60,7 +60,9 @@ def importer_of(path: Path, backdrop: bool = False) -> type[Importer]:
     failed = "".join(
         f" The importer '{name}' failed to load: see 'marotte doctor'." for name in IMPORTERS.failed()
     )
-    raise MarotteError(f"{path}: Marotte does not know this kind of file. It adds {known}.{failed}")
+    raise MarotteError(
+        f"{path}: Marotte does not know this kind of file. It adds {known}. A plug-in may add more.{failed}"
+    )
 
 
 def require_start(path: Path, at_s: float) -> None:

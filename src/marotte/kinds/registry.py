@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from functools import cache
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Generic, TypeVar
 
@@ -64,6 +65,22 @@ def registrations() -> tuple[Registration, ...]:
 def child_environment() -> dict[str, str]:
     """Gives a show's process the same kinds as this one has, and spares it 30 ms of looking for them."""
     return {_VARIABLE: json.dumps([*map(astuple, registrations())])}
+
+
+def failure_text(error: BaseException) -> str:
+    """With the last line outside Python's and Marotte's own files, if the traceback has one."""
+    from traceback import extract_tb
+
+    marotte, python = Path(__file__).parents[1], Path(os.__file__).parent
+    frames = [
+        frame
+        for frame in extract_tb(error.__traceback__)
+        if (file := Path(frame.filename)).is_absolute()
+        and not file.is_relative_to(marotte)
+        and file.parent not in (python, python / "importlib")
+    ]
+    place = f", in {frames[-1].filename}, line {frames[-1].lineno}" if frames else ""
+    return f"{type(error).__name__}: {error}{place}"
 
 
 class Registry(Generic[Kind]):
@@ -134,7 +151,9 @@ class Registry(Generic[Kind]):
                 if not (isinstance(kind, type) and issubclass(kind, self.base)):
                     raise TypeError(f"it is not a subclass of {self.base.__name__}")
                 if (own_name := getattr(kind, "kind", name)) != name:
-                    raise TypeError(f"its class has the kind {own_name!r}")
+                    raise TypeError(
+                        f"its class's tag or kind is {own_name!r}, and must be the entry point's name"
+                    )
                 self._loaded[name] = kind
         return self._loaded[name]
 
@@ -145,7 +164,7 @@ class Registry(Generic[Kind]):
         except (Exception, SystemExit) as error:
             if self.package_of(name) == OWN_PACKAGE:
                 raise
-            self._loaded[name] = f"{type(error).__name__}: {error}"
+            self._loaded[name] = failure_text(error)
 
 
 @cache

@@ -91,13 +91,14 @@ def ticks_covering(span_s: float, rate_hz: float) -> int:
 
 
 def motion_of(show: Show, library: Library, clip: Clip) -> Motion | None:
+    """None for a sound, a script, or the lip sync of a puppet that is not in the show."""
     if clip.keys:
         switched = {port.channel for link in show.links for port in link.ports if port.output == ON_OFF}
         return Keyframes(clip.keys, show.choice_channels(), clip.lead_s * clip.speed, switched)
     if not clip.take:
         return None
     if (take := library.take(clip.take)).speaker:
-        return LipSyncMotion(show, take, clip)
+        return LipSyncMotion(show, take, clip) if (clip.speaker or take.speaker) in show.puppets else None
     return _PlayedTake(take, track_channels(show, take, clip), clip.smooth_s)
 
 

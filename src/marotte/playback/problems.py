@@ -1,5 +1,6 @@
 """What is wrong with a show that nevertheless opens."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,6 +18,7 @@ from marotte.formats.tracks import MAX_DURATION_S
 from marotte.formats.words import folded
 from marotte.playback.clips import clip_passes, duration_s, motion_of, take_firings, track_channels, whole_s
 from marotte.playback.link_problems import link_problems
+from marotte.playback.lip_sync_motion import puppet_mouth
 
 _REVERSED = "For an input that works backwards, use invert with a calibration such as [0, 1, 1]."
 _CHECKED_TICKS = 10_000  # At a time.
@@ -26,8 +28,10 @@ def clip_problem(opened: OpenShow, clip: Clip) -> str:
     try:
         whole_s(opened.show, opened.library, clip)
         clip_passes(opened, clip, 0)
-        if clip.take:
-            motion_of(opened.show, opened.library, clip)
+        if clip.take and not motion_of(opened.show, opened.library, clip):
+            speaker = clip.speaker or opened.library.take(clip.take).speaker
+            if speaker not in opened.absent:
+                puppet_mouth(opened.show, speaker)
     except MarotteError as error:
         return str(error)
     return str(timed_script(opened.show, opened.library, clip.script).unreleased or "") if clip.script else ""
@@ -39,7 +43,7 @@ def require_playable(opened: OpenShow) -> None:
         warnings.warn(message, MarotteWarning, stacklevel=1)
     for _, clip in opened.show.timeline.heard_clips():
         if problem := clip_problem(opened, clip):
-            raise MarotteError("\n".join([problem, *opened.absent.values()]))
+            raise MarotteError(problem)
 
 
 def asset_problems(opened: OpenShow) -> Iterator[str]:
@@ -69,18 +73,21 @@ def _playlist_problems(opened: OpenShow, playlist: Playlist) -> Iterator[str]:
 
 
 def problems(opened: OpenShow, read_every_tick: bool = False) -> list[str]:
-    return list(dict.fromkeys(filter(None, _problems(opened, read_every_tick))))
+    """An absent puppet is reported once, and not again for each thing that names it."""
+    names = "|".join(map(re.escape, opened.absent))
+    found = dict.fromkeys(filter(None, _problems(opened, read_every_tick)))
+    others = (text for text in found if not (names and re.search(rf"[ ']({names})('|\.\w)", text)))
+    return [*opened.absent.values(), *others]
 
 
 def _problems(opened: OpenShow, read_every_tick: bool) -> Iterator[str]:
     show, library = opened.show, opened.library
-    yield from opened.absent.values()
     shots, seen = show.stage.all_shots(), show.seen_bodies()
     for shot_name, shot in shots.items():
         whose = f"{library.folder / SHOW_FILE}: " + (
             f"the shot '{shot_name}'" if show.stage.shots else "the stage"
         )
-        for name in sorted(shot.places.keys() - seen.keys() - opened.absent.keys()):
+        for name in sorted(shot.places.keys() - seen.keys()):
             yield f"{whose} has a place for '{name}', who is not here. {suggest(name, seen)}"
     yield from plate_problems(library, shots.values())
     yield from (clip_problem(opened, clip) for _, clip in show.timeline.clips())
@@ -98,7 +105,7 @@ def _problems(opened: OpenShow, read_every_tick: bool) -> Iterator[str]:
             yield f"{place}: '{binding.input}' pushes '{binding.channel}' only against its end. {_REVERSED}"
     yield from (str(error) for name in show.scripts for error in script_errors(show, name))
     for layer, clip in show.timeline.clips():
-        if lost := _unexplained(opened, [name for name in clip.keys if opened.rig.find(name) is None]):
+        if lost := [name for name in clip.keys if opened.rig.find(name) is None]:
             yield f"{library.folder / SHOW_FILE}, keys in the layer '{layer.name}': {no_channel_for(lost)}"
     if duration_s(show, library) > MAX_DURATION_S:
         yield f"{library.folder / SHOW_FILE}: the timeline passes 24 hours. Move or trim its last clip."
@@ -120,19 +127,10 @@ def _unplayed_parts(opened: OpenShow) -> Iterator[str]:
     for clip in {(c.take, c.without): c for _, c in show.timeline.clips() if c.take}.values():
         with suppress(MarotteError):  # That is the clip's own problem.
             take = opened.library.take(clip.take)
-            if lost := _unexplained(
-                opened, [n for n in track_channels(show, take, clip) if n and rig.find(n) is None]
-            ):
+            if lost := [n for n in track_channels(show, take, clip) if n and rig.find(n) is None]:
                 yield f"{take.path}: {no_channel_for(lost)}"
-            if gone := _unexplained(
-                opened, sorted({f.move for f in take_firings(take, clip)} - rig.moves.keys())
-            ):
+            if gone := sorted({f.move for f in take_firings(take, clip)} - rig.moves.keys()):
                 yield f"{take.path}: it fires {', '.join(gone)}, which no puppet has. The firings are kept."
-
-
-def _unexplained(opened: OpenShow, names: list[str]) -> list[str]:
-    """Without the channels and moves of absent puppets, which are reported once."""
-    return [name for name in names if name.partition(".")[0] not in opened.absent]
 
 
 def _namesakes(folder: Path) -> Iterator[str]:

@@ -89,6 +89,7 @@ class Revisions:
                 ShowArt(library.folder, is_lenient=True),
                 stage.width_px,
                 stage.height_px,
+                is_lenient=True,
             ),
             readable_footage(opened),
             files,

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marotte.bodies.plugin_faults import stage_poser
 from marotte.bodies.posers import Poser
 from marotte.document.show import Place, Shot, Show
+from marotte.errors import MarotteError
 from marotte.motion.channel import Floats, Indices, Samples
 from marotte.motion.moves.compiled import ALTERATION
 from marotte.motion.rigs.rig import Rig
@@ -41,8 +43,12 @@ class Composition:
     A frame that is narrower than the stage shows all of an arranged shot, along its bottom edge.
     """
 
-    def __init__(self, show: Show, rig: Rig, art: Art, width_px: int, height_px: int) -> None:
-        self.show, self._art = show, art
+    def __init__(
+        self, show: Show, rig: Rig, art: Art, width_px: int, height_px: int, is_lenient: bool = False
+    ) -> None:
+        """If `is_lenient`, a puppet that cannot be drawn is left out, and `faults` gets the message."""
+        self.show, self._art, self._is_lenient = show, art, is_lenient
+        self.faults: set[str] = set()
         self.box: Box = 0, 0, float(width_px), float(height_px)
         self._index, self._alterations = rig.index, rig.alterations
         self._shrink = min(width_px * show.stage.height_px / (height_px * show.stage.width_px), 1.0)
@@ -73,7 +79,13 @@ class Composition:
             if not place.hidden:
                 poser, actuators = self._cast[name]
                 values, altered = frame[actuators].astype(float), alterations_of(self._alterations, log, name)
-                drawing = poser.draw(values, altered)
+                try:
+                    drawing = poser.draw(values, altered)
+                except MarotteError as error:
+                    if not self._is_lenient:
+                        raise
+                    self.faults.add(str(error))
+                    continue
                 transform = combined(stage_to_frame, puppet_to_stage(place, drawing.box))
                 posed_puppets[name] = PosedPuppet(poser, values, altered, drawing, transform, place)
         return posed_puppets
@@ -111,7 +123,7 @@ class Composition:
         """Each puppet's poser and columns. Made on first use, which for a film is in each worker."""
         return {
             name: _CastMember(
-                body.poser(self._art),
+                stage_poser(body, self._art),
                 np.array([self._index[f"{name}.{a.name}"] for a in body.actuators()], np.intp),
             )
             for name, body in self.show.seen_bodies().items()

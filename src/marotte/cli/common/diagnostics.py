@@ -104,7 +104,7 @@ def _real_time() -> str:
     else:  # noqa: RET505 (mypy reads a platform test only as if and else)
         from marotte.ipc.pacing import ask_for_real_time
 
-        remedy = "Put 'YOU - rtprio 20' in /etc/security/limits.conf, for steadier ticks on a busy machine."
+        remedy = "Put 'YOU - rtprio 20' in /etc/security/limits.conf, for steadier ticks on a busy computer."
         _require(ask_for_real_time(), f"SCHED_FIFO is not granted. {remedy}")
         os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
         return "SCHED_FIFO is granted."

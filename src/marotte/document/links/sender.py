@@ -13,6 +13,7 @@ class LinkFrame(NamedTuple):
     is_playing: bool
     values: Samples  # Every channel's, at the places that `Rig.index` gives.
     altered: Mapping[str, Sequence[str]]  # By puppet, the alterations so far.
+    is_safe_state: bool = False  # One of the last three before silence. It must not be skipped.
 
 
 class Sender:

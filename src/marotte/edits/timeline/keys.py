@@ -13,7 +13,7 @@ from marotte.edits.rig import with_named
 from marotte.edits.timeline.clips import RemoveClip, find_clip, with_clip_as, with_new_clip
 from marotte.errors import MarotteError, require_known
 from marotte.motion.keyframes import Key, fit_keys
-from marotte.playback.clips import clip_passes, motion_of
+from marotte.playback.clips import clip_passes, motion_of, take_firings
 
 MAX_KEYS = 20_000  # From one take, since they are all written into show.toml.
 _SAME_TIME_S = 0.002
@@ -109,8 +109,11 @@ class MakeKeys(Edit, frozen=True):
         ):
             when = f"{fired[0].move} at {max(fired[0].time_s, clip.start_s):.2f} s"
             raise ValueError(f"keys cannot hold moves, and it fires {when}, so split or trim that off first")
-        motion = motion_of(show, library, clip)
-        assert motion
+        moves = (firing.move for firing in take_firings(take, clip))
+        if gone := [move for move in moves if move.partition(".")[0] not in show.puppets]:
+            raise ValueError(f"keys cannot hold moves, and it fires {gone[0]}, whose puppet is not here")
+        if not (motion := motion_of(show, library, clip)):
+            raise ValueError("its speaker is not in the show")
         span_s = clip.span_s(take.duration_s)
         start_s, end_s = clip.played_s(take.duration_s)
         first, end = (

@@ -114,7 +114,7 @@ class LinkProcess:
         values = safe_values(last.values, rig, self._links)
         for repeat in range(_SAFE_REPEATS):
             time.sleep(_REPEAT_EVERY_S * bool(repeat))
-            send(last._replace(tick=last.tick + 1, is_playing=False, values=values))
+            send(last._replace(tick=last.tick + 1, is_playing=False, values=values, is_safe_state=True))
 
     def _engage(self, is_engaged: bool) -> None:
         if is_engaged != self._is_engaged:

@@ -59,6 +59,7 @@ class Browser:
         self._differ, self._unpainted = PictureDiffer(), 0
         self._revision: Revision | None = None
         self._status: Status | None = None
+        self._faults: set[str] = set()  # Those that it has been told of.
         self._machines: Machines | None = None
         self._shortfalls: Shortfalls | None = None
         self._frame: Frame | None = None
@@ -178,4 +179,8 @@ class Browser:
                     moment.outlines if self._is_arranging else None,
                 )
             )
+        updates += (
+            Notification(fault, is_error=True) for fault in revision.composition.faults - self._faults
+        )
+        self._faults |= revision.composition.faults
         return updates

@@ -62,7 +62,7 @@ def test_a_file_that_is_added(tmp_path, name, template):
         folder = shutil.copytree(original, tmp_path / str(number))
         path.write_bytes(damaged(source.read_bytes(), chance) if number else source.read_bytes())
         try:
-            import_file(Editor(folder), path, **options)
+            import_file(Editor(folder), path, options=options)
         except MarotteError as error:
             assert number, error
             assert contents(folder) == contents(original)

@@ -104,7 +104,7 @@ def test_a_link_of_an_unavailable_kind_sends_nothing_and_keeps_its_table(face_sh
         said = refusal("check", face_show)
         assert "install that: it is in the package marotte-lasers." in said
         assert "laser:/dev/laser sends nothing: there is no kind of link 'laser'" in said
-        assert "the package faulty failed to load (OSError: no driver)" in said
+        assert "the package faulty failed to load (OSError: no driver, in " in said
         assert f"{place} sends nothing: port 1: there is no kind of port 'stepper'" in said
         assert "'stepper'" in refusal("play", face_show, "--link", "simulated")
         with running(face_show) as show:
@@ -154,5 +154,5 @@ def test_another_kinds_key_is_accepted_at_its_default(face_show):
 def test_a_missing_input_is_named_and_costs_nothing_else(face_show):
     append(face_show / "show.toml", '[playlist]\ntriggers = [{ input = "doormat:step" }]')
     assert any("no device sends 'doormat:step'" in problem for problem in problems(open_show(face_show)))
-    assert "failed to load (OSError: no driver)" in refusal("play", face_show, "--input", "faulty")
+    assert "failed to load (OSError: no driver, in " in refusal("play", face_show, "--input", "faulty")
     assert "no kind of input 'doormat'" in refusal("play", face_show, "--input", "doormat")

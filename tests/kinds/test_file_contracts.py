@@ -26,7 +26,7 @@ def test_it_describes_its_options_and_needs_none(kind):
     assert [*described_fields(kind)] == [*kind.__struct_fields__]
 
 
-@pytest.mark.parametrize("name", IMPORTERS)
+@pytest.mark.parametrize("name", [*IMPORTERS])
 def test_an_importer_takes_only_its_endings_and_refuses_noise_with_nothing_changed(name, cast, tmp_path):
     kind, before = IMPORTERS[name], contents(cast.folder)
     noise = random.Random(3).randbytes(3000)
@@ -41,7 +41,7 @@ def test_an_importer_takes_only_its_endings_and_refuses_noise_with_nothing_chang
     assert contents(cast.folder) == before
 
 
-@pytest.mark.parametrize("name", EXPORTERS)
+@pytest.mark.parametrize("name", [*EXPORTERS])
 def test_an_exporter_writes_its_file_alike_each_time_and_leaves_the_show(name, cast, tmp_path):
     before, puppets = contents(cast.folder), EXPORTERS[name].puppets(open_show(cast.folder).show)
     assert puppets != []

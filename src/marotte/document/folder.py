@@ -21,7 +21,7 @@ from marotte.document.migrations.shows import (
     upgraded_text,
 )
 from marotte.document.names import require_file_name, require_puppet_name
-from marotte.document.plugins import is_misspelt, remedy_for
+from marotte.document.plugins import remedy_for
 from marotte.document.scripts import script_source
 from marotte.document.show import FORMAT_VERSION, Puppet, Show
 from marotte.document.stock import stock_text
@@ -230,7 +230,8 @@ def _missing_plugin(puppet: Plain, show: Show) -> str:
     try:
         Body.class_for(puppet["body"])
     except UnavailableKind as error:
-        return "" if is_misspelt(error, show) else remedy_for(error, show)
+        is_slip = error.name not in show.plugins and Body.registry.is_misspelling(error.name)
+        return "" if is_slip else remedy_for(error, show)
     except (KeyError, AttributeError, ValueError):  # Reading it says what is wrong, and where.
         pass
     return ""

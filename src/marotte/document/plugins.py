@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from difflib import get_close_matches
 
-from marotte.bodies.base import BODIES
 from marotte.document.show import Show
 from marotte.kinds.open_record import OpenRecord
 from marotte.kinds.registry import OWN_PACKAGE, UnavailableKind, registrations
@@ -25,12 +23,6 @@ def _records(show: Show) -> Iterator[OpenRecord]:
     yield from (puppet.body for puppet in show.puppets.values())
     for link in show.links:
         yield from (link, *link.ports)
-
-
-def is_misspelt(error: UnavailableKind, show: Show) -> bool:
-    """Whether the kind is more likely a slip of the keys than a plug-in's."""
-    is_plugins = error.is_installed or error.name in show.plugins
-    return not is_plugins and bool(get_close_matches(error.name.casefold(), BODIES, 1, 0.7))
 
 
 def remedy_for(error: UnavailableKind, show: Show) -> str:

@@ -116,6 +116,13 @@ class Registry(Generic[Kind]):
             raise UnavailableKind(self.noun, name, problem, is_installed=True)
         return kind
 
+    def is_misspelling(self, name: str) -> bool:
+        """Whether a name that no package gives is within a slip of the keys of one that is here."""
+        from rapidfuzz.distance import OSA
+
+        typed, slips = name[:100].casefold(), 1 if len(name) < 8 else 2
+        return name not in self and any(OSA.distance(typed, known) <= slips for known in self)
+
     def package_of(self, name: str) -> str:
         return _by_name(self.group)[name].package
 

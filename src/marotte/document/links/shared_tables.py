@@ -9,16 +9,13 @@ from marotte.errors import InnerFault, suggest
 from marotte.kinds.records import field_defaults
 from marotte.kinds.registry import Registry, UnavailableKind
 
-_MISSPELLING_LIKENESS = 0.8
-
 
 def class_or_stand_in(registry: Registry[Any], name: str, stand_in: type) -> type[Any]:
     """`stand_in` if a plug-in may be missing or has failed. Raises UnavailableKind for a misspelling."""
     try:
         return registry[name]
-    except UnavailableKind as error:
-        alike = get_close_matches(name[:100], [*registry], 1, _MISSPELLING_LIKENESS)
-        if not name or (alike and not error.is_installed and alike[0] not in name):
+    except UnavailableKind:
+        if not name or registry.is_misspelling(name):
             raise
         return stand_in
 

@@ -39,8 +39,8 @@ class Canvas:
 
 
 def _split_unchanged(group: Group, before: Node | None) -> tuple[Group | None, Group]:
-    """The leading nodes that are the same as in `before`, and the rest. A translucent group is not split."""
-    if not isinstance(before, Group) or group.opacity < 1 or not _is_placed_alike(group, before):
+    """The leading nodes that are the same as in `before`, and the rest. A layer is not split."""
+    if not isinstance(before, Group) or group.is_layer or not _is_placed_alike(group, before):
         return None, group
     pairs = [*zip(group.children, before.children, strict=False)]
     count = next((number for number, pair in enumerate(pairs) if not _is_same(*pair)), len(pairs))
@@ -52,7 +52,10 @@ def _split_unchanged(group: Group, before: Node | None) -> tuple[Group | None, G
 
 
 def _is_placed_alike(a: Group, b: Group) -> bool:
-    return a.transform == b.transform and a.clip is b.clip and a.opacity == b.opacity
+    looks = [
+        (each.transform, each.clip, each.opacity, each.mask, each.blend, each.is_isolated) for each in (a, b)
+    ]
+    return looks[0] == looks[1]
 
 
 def _is_same(a: Node, b: Node) -> bool:

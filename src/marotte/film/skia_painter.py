@@ -17,14 +17,18 @@ from marotte.picture.drawing import (
     Group,
     Image,
     LinearGradient,
+    MeshedImage,
+    Node,
     Paint,
     Path,
     RadialGradient,
     Shape,
     Stroke,
     Transform,
+    WarpedImage,
     fit,
 )
+from marotte.picture.extent import extent
 from marotte.picture.scene import View
 from marotte.picture.view_geometry import geometry_of
 
@@ -41,6 +45,7 @@ __all__ = ["Pixels", "paint", "paint_on", "paint_over", "skia"]
 Pixels = NDArray[np.uint8]
 
 _LEAST_IMAGE_FILL_PIXELS = 5000  # For fewer, making an image takes longer than Skia does.
+_LAYER_MARGIN_SHARE = 0.05  # For mitred corners and shadows, which `extent` leaves out.
 _HIDING_WIDTH_PX = 3.5  # A pixel that the edge touches reaches √2 from it, and curves are a little off.
 
 
@@ -68,18 +73,44 @@ def _paint_group(canvas: Any, group: Group) -> None:
     canvas.concat(_matrix(group.transform))
     if group.clip is not None:
         canvas.clipPath(_path(group.clip), doAntiAlias=True)
-    if group.opacity < 1:
-        canvas.saveLayerAlpha(None, round(255 * max(group.opacity, 0)))
+    if group.is_layer:
+        _begin_layer(canvas, group)
     for child in group.children:
-        if isinstance(child, Shape):
-            _paint_shape(canvas, child)
-        elif isinstance(child, Image):
-            _paint_image(canvas, child)
-        elif isinstance(child, View):
-            _paint_view(canvas, child)
-        else:
-            _paint_group(canvas, child)
+        _paint_node(canvas, child)
+    if group.mask is not None:
+        canvas.saveLayer(None, skia.Paint(BlendMode=skia.BlendMode.kDstIn))
+        _paint_node(canvas, group.mask)
     canvas.restoreToCount(depth)
+
+
+def _begin_layer(canvas: Any, group: Group) -> None:
+    """A masked or blended one is only as large as what it shows, since a character may have dozens."""
+    if group.mask is not None or group.blend != "normal" or group.is_isolated:
+        box = extent(Group(group.children, mask=group.mask)) or (0, 0, 0, 0)
+        margin = _LAYER_MARGIN_SHARE * max(box[2] - box[0], box[3] - box[1])
+        area = canvas.getTotalMatrix().mapRect(skia.Rect(*box).makeOutset(margin, margin))
+        matrix = canvas.getTotalMatrix()
+        canvas.resetMatrix()
+        canvas.clipRect(skia.Rect(area.roundOut()).makeOutset(2, 2))
+        canvas.setMatrix(matrix)
+    name = "Plus" if group.blend == "add" else "SrcOver" if group.blend == "normal" else group.blend
+    mode = getattr(skia.BlendMode, "k" + "".join(part[0].upper() + part[1:] for part in name.split("-")))
+    canvas.saveLayer(
+        None, skia.Paint(Alphaf=round(255 * min(max(group.opacity, 0), 1)) / 255, BlendMode=mode)
+    )
+
+
+def _paint_node(canvas: Any, node: Node) -> None:
+    if isinstance(node, Shape):
+        _paint_shape(canvas, node)
+    elif isinstance(node, Image):
+        _paint_image(canvas, node)
+    elif isinstance(node, WarpedImage):
+        _paint_warped(canvas, node)
+    elif isinstance(node, View):
+        _paint_view(canvas, node)
+    else:
+        _paint_group(canvas, node)
 
 
 def _paint_shape(canvas: Any, shape: Shape) -> None:
@@ -159,7 +190,36 @@ def _paint_image(canvas: Any, image: Image) -> None:
     canvas.drawImageRect(bitmap, box, sampling, skia.Paint(AntiAlias=True))
 
 
-@lru_cache(maxsize=64)
+def _paint_warped(canvas: Any, warped: WarpedImage) -> None:
+    """A PDF's canvas drops it."""
+    mesh, (height, width, _) = warped.mesh, warped.mesh.image.pixels.shape
+    left, top, right, bottom = mesh.image.box
+    shown = canvas.getTotalMatrix().getMaxScale() * max((right - left) / width, (bottom - top) / height)
+    halvings = min(int(max(-np.log2(max(shown, 1e-9)), 0)), min(width, height).bit_length() - 1)
+    places, indices = _mesh_lists(mesh)
+    vertices = skia.Vertices(
+        skia.Vertices.kTriangles_VertexMode, [*map(tuple, warped.points.tolist())], places, None, indices
+    )
+    canvas.drawVertices(vertices, skia.Paint(Shader=_texture(mesh.image, halvings)), skia.BlendMode.kSrc)
+
+
+@lru_cache(maxsize=1024)
+def _mesh_lists(mesh: MeshedImage) -> tuple[list[Any], list[int]]:
+    return [skia.Point(x, y) for x, y in mesh.points.tolist()], mesh.triangles.ravel().tolist()
+
+
+@lru_cache(maxsize=1024)
+def _texture(image: Image, halvings: int) -> Any:
+    """Over its box. One level is chosen for the whole mesh, since mipmaps for each triangle are slow."""
+    bitmap, (left, top, right, bottom) = _premultiplied(image), image.box
+    linear = skia.SamplingOptions(skia.FilterMode.kLinear)
+    for _ in range(halvings):
+        bitmap = bitmap.resize((bitmap.width() + 1) // 2, (bitmap.height() + 1) // 2, linear)
+    placing = _matrix(((right - left) / bitmap.width(), 0, 0, (bottom - top) / bitmap.height(), left, top))
+    return bitmap.makeShader(skia.TileMode.kClamp, skia.TileMode.kClamp, linear, placing)
+
+
+@lru_cache(maxsize=1024)
 def _bitmap(image: Image) -> Any:
     return _premultiplied(image).withDefaultMipmaps()
 

@@ -1,4 +1,4 @@
-"""A Drawing: 2D paths in groups, with transforms, clips and paint.
+"""A Drawing: 2D paths and images in groups, with transforms, clips, masks, blend modes and paint.
 
 X runs right and Y down. Everything is immutable, so a body may hand out the same object again for
 geometry that has not changed, and painters then build it once.
@@ -18,6 +18,11 @@ Color = tuple[float, float, float, float]  # sRGB and straight alpha, each from 
 Transform = tuple[float, float, float, float, float, float]  # SVG's a b c d e f.
 Box = tuple[float, float, float, float]  # Left, top, right, bottom.
 Stops = tuple[tuple[float, Color], ...]  # Rising offsets from 0 to 1, blended with straight alpha.
+# CSS's, and "add", which adds the colours.
+BlendMode = Literal[
+    "normal", "multiply", "screen", "overlay", "darken", "lighten", "color-dodge", "color-burn", "hard-light",
+    "soft-light", "difference", "exclusion", "hue", "saturation", "color", "luminosity", "add",
+]  # fmt: skip
 
 IDENTITY: Transform = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 POINTS_PER_VERB = {"M": 1, "L": 1, "Q": 2, "C": 3, "Z": 0}
@@ -87,16 +92,41 @@ class Image:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class MeshedImage:
+    """An image cut into triangles. Their edges are not smoothed, so they should lie outside its paint."""
+
+    image: Image
+    points: Points  # In the coordinates of the image's box.
+    triangles: NDArray[np.intp]  # Shape (n, 3), in painting order.
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class WarpedImage:
+    """A meshed image with its points moved. Keep `mesh` from frame to frame, so that it is sent once."""
+
+    mesh: MeshedImage
+    points: Points
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Group:
-    """Children painted in order. `clip` is in the children's coordinates; `opacity` fades them as one."""
+    """Children painted in order. `clip` and `mask` are in the children's coordinates."""
 
     children: tuple["Node", ...]
     transform: Transform = IDENTITY
     clip: Path | None = None
     opacity: float = 1.0
+    mask: "Node | None" = None  # Not painted. Its alpha multiplies the children's.
+    blend: BlendMode = "normal"  # With what is beneath, as far out as the nearest group that is a layer.
+    is_isolated: bool = False  # It is a layer even with none of those, so that blends stay inside it.
+
+    @property
+    def is_layer(self) -> bool:
+        """Its children are painted together on a clear sheet, which is then faded, masked and blended."""
+        return self.opacity < 1 or self.is_isolated or self.mask is not None or self.blend != "normal"
 
 
-Node = Shape | Image | Group | View
+Node = Shape | Image | WarpedImage | Group | View
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from marotte.picture.drawing import Box, Group, Image, Node, Path, Transform
+from marotte.picture.drawing import Box, Group, Image, Node, Path, Points, Transform, WarpedImage
 from marotte.picture.geometry import union
 from marotte.picture.scene import View
 from marotte.picture.view_geometry import model_box
@@ -12,6 +12,8 @@ def extent(node: Node) -> Box | None:
     """It may be a little large, since it uses control points and transforms whole boxes. None if empty."""
     if isinstance(node, Image):
         return node.box
+    if isinstance(node, WarpedImage):
+        return points_box(node.points)
     if isinstance(node, View):
         return model_box(node)
     if not isinstance(node, Group):
@@ -22,6 +24,7 @@ def extent(node: Node) -> Box | None:
     if not (node.opacity and (boxes := [box for child in node.children if (box := extent(child))])):
         return None
     box = union(boxes) if node.clip is None else overlap(union(boxes), _hull(node.clip))
+    box = box if node.mask is None else overlap(box, extent(node.mask))
     return box and moved_box(node.transform, box)
 
 
@@ -34,9 +37,13 @@ def overlap(one: Box | None, other: Box | None) -> Box | None:
 
 @lru_cache(maxsize=4096)
 def _hull(path: Path) -> Box | None:
-    if not len(path.points):
+    return points_box(path.points)
+
+
+def points_box(points: Points) -> Box | None:
+    if not len(points):
         return None
-    (left, top), (right, bottom) = path.points.min(axis=0).tolist(), path.points.max(axis=0).tolist()
+    (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
     return left, top, right, bottom
 
 

@@ -17,6 +17,7 @@ from marotte.picture.drawing import (
     Path,
     Shape,
     Transform,
+    WarpedImage,
 )
 from marotte.picture.scene import View
 from marotte.picture.view_geometry import model_box
@@ -79,12 +80,19 @@ def polylines(path: Path) -> list[Curve]:
 
 
 def outlines(node: Node, transform: Transform = IDENTITY) -> Iterator[tuple[Curve, bool]]:
-    """Every subpath as a polyline, and whether it is filled. Clips are ignored, and a View gives its box."""
+    """Every subpath as a polyline, and whether it is filled. Clips are ignored. Other nodes give boxes."""
     if isinstance(node, Group):
         for child in node.children if node.opacity else ():
             yield from outlines(child, combined(transform, node.transform))
     elif isinstance(node, Shape):
         yield from ((moved(transform, line), node.fill is not None) for line in polylines(node.path))
+    elif isinstance(node, WarpedImage):
+        yield (
+            moved(
+                transform, corners_of(_box_of(np.asarray(node.points @ (1, 1j), complex)))[[0, 1, 2, 3, 0]]
+            ),
+            True,
+        )
     elif box := model_box(node) if isinstance(node, View) else node.box:
         yield moved(transform, corners_of(box)[[0, 1, 2, 3, 0]]), True
 
@@ -105,7 +113,10 @@ def bounds(node: Node, transform: Transform = IDENTITY) -> Box | None:
     """The box round its paths, ignoring the width of strokes. None if it is empty."""
     if not (lines := [line for line, _ in outlines(node, transform)]):
         return None
-    points = np.concatenate(lines)
+    return _box_of(np.concatenate(lines))
+
+
+def _box_of(points: Curve) -> Box:
     x, y = points.real, points.imag
     return float(x.min()), float(y.min()), float(x.max()), float(y.max())
 

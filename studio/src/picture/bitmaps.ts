@@ -5,7 +5,7 @@ import type { ImageNode } from "../protocol";
 
 export type Bitmap = { decoded: ImageBitmap | null };
 
-const MOST_KEPT = 32;
+const MOST_KEPT = 512;
 
 const recent = new Map<string, Bitmap>();
 const listeners = new Set<() => void>();

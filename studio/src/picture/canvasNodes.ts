@@ -4,11 +4,13 @@ import type {
   GroupNode,
   ImageNode,
   LinearView,
+  MeshedImageNode,
   ModelNode,
   PathView,
   ShapeNode,
   StrokeView,
   ViewNode,
+  WarpNode,
 } from "../protocol";
 import { type Bitmap, decodeBitmap } from "./bitmaps";
 import { readFloats } from "./floats";
@@ -22,6 +24,9 @@ export type CanvasStroke = StrokeView & CanvasPaint & { path: Path2D };
 export type CanvasShape = { type: "shape"; fill: (Area & CanvasPaint) | null; stroke: CanvasStroke | null };
 export type CanvasImage = { type: "image"; bitmap: Bitmap; box: ImageNode["box"] };
 
+export type CanvasMesh = Omit<MeshedImageNode, "image"> & { image: CanvasImage };
+export type CanvasWarp = Omit<WarpNode, "mesh"> & { mesh: CanvasMesh };
+
 export type CanvasView = Omit<ViewNode, "model"> & { model: ModelNode };
 
 export type CanvasGroup = {
@@ -30,16 +35,27 @@ export type CanvasGroup = {
   transform: Transform;
   clip: Area | null;
   opacity: number;
+  mask: CanvasNode | undefined;
+  blend: GlobalCompositeOperation;
+  isLayer: boolean;
 };
 
-export type CanvasNode = CanvasShape | CanvasImage | CanvasGroup | CanvasView | ModelNode;
+export type CanvasNode =
+  CanvasShape | CanvasImage | CanvasGroup | CanvasView | ModelNode | CanvasMesh | CanvasWarp;
 
 // A gradient made by one context serves any other.
 const gradients = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
 
-export function buildShape(node: ShapeNode | ImageNode | ModelNode): CanvasNode {
+const buildImage = (node: ImageNode): CanvasImage => ({
+  type: "image",
+  bitmap: decodeBitmap(node),
+  box: node.box,
+});
+
+export function buildShape(node: ShapeNode | ImageNode | ModelNode | MeshedImageNode): CanvasNode {
   if (node.type === "model") return node;
-  if (node.type === "image") return { type: "image", bitmap: decodeBitmap(node), box: node.box };
+  if (node.type === "image") return buildImage(node);
+  if (node.type === "meshed") return { ...node, image: buildImage(node.image) };
   const { fill, stroke } = node;
   const area = buildArea(node.path);
   return {
@@ -49,11 +65,21 @@ export function buildShape(node: ShapeNode | ImageNode | ModelNode): CanvasNode 
   };
 }
 
-/** A view's one child is its model. */
-export function buildGroup(node: GroupNode | ViewNode, children: CanvasNode[]): CanvasNode {
+/** A view's one child is its model, and a warp's is its mesh. */
+export function buildGroup(node: GroupNode | ViewNode | WarpNode, children: CanvasNode[]): CanvasNode {
   if (node.type === "view") return { ...node, model: children[0] as ModelNode };
-  const { transform, clip, opacity } = node;
-  return { type: "group", children, transform, clip: clip && buildArea(clip), opacity };
+  if (node.type === "warp") return { ...node, mesh: children[0] as CanvasMesh };
+  const { transform, clip, opacity, has_mask, blend } = node;
+  return {
+    type: "group",
+    children: has_mask ? children.slice(0, -1) : children,
+    transform,
+    clip: clip && buildArea(clip),
+    opacity,
+    mask: has_mask ? children.at(-1) : undefined,
+    blend: blend === "normal" ? "source-over" : blend === "add" ? "lighter" : blend,
+    isLayer: node.is_layer,
+  };
 }
 
 function buildArea({ verbs, points, even_odd }: PathView): Area {

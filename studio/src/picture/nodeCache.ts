@@ -1,4 +1,12 @@
-import type { GroupNode, ImageNode, ModelNode, ShapeNode, ViewNode } from "../protocol";
+import type {
+  GroupNode,
+  ImageNode,
+  MeshedImageNode,
+  ModelNode,
+  ShapeNode,
+  ViewNode,
+  WarpNode,
+} from "../protocol";
 
 type Entry<Built> = { id: number; built: Built; children: Entry<Built>[] };
 
@@ -7,8 +15,8 @@ export class NodeCache<Built> {
   private entries = new Map<number, Entry<Built>>();
 
   constructor(
-    private readonly buildShape: (node: ShapeNode | ImageNode | ModelNode) => Built,
-    private readonly buildGroup: (node: GroupNode | ViewNode, children: Built[]) => Built,
+    private readonly buildShape: (node: ShapeNode | ImageNode | ModelNode | MeshedImageNode) => Built,
+    private readonly buildGroup: (node: GroupNode | ViewNode | WarpNode, children: Built[]) => Built,
   ) {}
 
   apply(root: GroupNode | number): Built {
@@ -22,15 +30,18 @@ export class NodeCache<Built> {
       return entry;
     };
 
-    const resolve = (node: GroupNode["children"][number] | ModelNode): Entry<Built> => {
+    const resolve = (node: GroupNode["children"][number] | ModelNode | MeshedImageNode): Entry<Built> => {
       if (typeof node === "number") {
         const known = reached.get(node) ?? this.entries.get(node);
         if (!known) throw new Error(`Node ${node} was not in the last picture.`);
         return keep(known);
       }
-      if (node.type !== "group" && node.type !== "view")
+      if (node.type !== "group" && node.type !== "view" && node.type !== "warp")
         return keep({ id: node.id, built: this.buildShape(node), children: [] });
-      const children = node.type === "view" ? [resolve(node.model)] : node.children.map(resolve);
+      const children =
+        node.type === "group"
+          ? node.children.map(resolve)
+          : [resolve(node.type === "view" ? node.model : node.mesh)];
       const builtChildren = children.map((child) => child.built);
       return keep({ id: node.id, built: this.buildGroup(node, builtChildren), children });
     };

@@ -1,6 +1,7 @@
 import type { PictureUpdate } from "../protocol";
 import type { CanvasGroup, CanvasImage, CanvasNode, CanvasShape, CanvasStroke } from "./canvasNodes";
 import { paintView } from "./views";
+import { paintWarp } from "./warps";
 
 type Context = CanvasRenderingContext2D;
 
@@ -25,6 +26,7 @@ export function paintPicture(context: Context, root: CanvasNode, box: PictureUpd
 function paintNode(context: Context, node: CanvasNode): void {
   if (node.type === "shape") paintShape(context, node);
   else if (node.type === "image") paintImage(context, node);
+  else if (node.type === "warp") paintWarp(context, node);
   else if (node.type === "view") paintView(context, node);
   else if (node.type === "group" && node.opacity > 0) paintGroup(context, node);
 }
@@ -40,7 +42,8 @@ function paintShape(context: Context, { fill, stroke }: CanvasShape): void {
   if (!stroke) return;
   const { transform } = stroke;
   if (!transform) paintStroke(context, stroke);
-  else paintOffscreen(context, 1, (offscreen) => paintRadialStroke(offscreen, stroke, transform));
+  else
+    paintOffscreen(context, 1, "source-over", (offscreen) => paintRadialStroke(offscreen, stroke, transform));
 }
 
 function paintStroke(context: Context, stroke: CanvasStroke): void {
@@ -81,14 +84,21 @@ function paintGroup(context: Context, group: CanvasGroup): void {
   if (group.clip) context.clip(group.clip.path, group.clip.rule);
   const paintChildren = (on: Context) => {
     for (const child of group.children) paintNode(on, child);
+    const { mask } = group;
+    if (mask) paintOffscreen(on, 1, "destination-in", (sheet) => paintNode(sheet, mask));
   };
-  if (group.opacity < 1) paintOffscreen(context, group.opacity, paintChildren);
+  if (group.isLayer) paintOffscreen(context, group.opacity, group.blend, paintChildren);
   else paintChildren(context);
   context.restore();
 }
 
-/** Paints on an offscreen canvas and then copies that, so that overlapping parts fade as one. */
-function paintOffscreen(context: Context, opacity: number, paint: (offscreen: Context) => void): void {
+/** Paints on an offscreen canvas and then copies that, so that overlapping parts fade and blend as one. */
+function paintOffscreen(
+  context: Context,
+  opacity: number,
+  blend: GlobalCompositeOperation,
+  paint: (offscreen: Context) => void,
+): void {
   const { width, height } = context.canvas;
   const offscreen = spareCanvases.pop() ?? (document.createElement("canvas").getContext("2d") as Context);
   if (offscreen.canvas.width !== width || offscreen.canvas.height !== height) {
@@ -102,6 +112,7 @@ function paintOffscreen(context: Context, opacity: number, paint: (offscreen: Co
   context.save();
   context.resetTransform();
   context.globalAlpha = opacity;
+  context.globalCompositeOperation = blend;
   context.drawImage(offscreen.canvas, 0, 0);
   context.restore();
   spareCanvases.push(offscreen);

@@ -23,6 +23,10 @@ export function takePaintDelay_ms(): number {
   return Math.min(wait_ms, LONGEST_REST_MS);
 }
 
+export function countPaintTime(time_ms: number): void {
+  spent_ms += time_ms;
+}
+
 export function paintView(context: Context, view: CanvasView): void {
   if (!view.box) return;
   if (painter === "wanted") void start();
@@ -45,7 +49,7 @@ export function paintView(context: Context, view: CanvasView): void {
     }
   }
   context.restore();
-  spent_ms += performance.now() - began_ms;
+  countPaintTime(performance.now() - began_ms);
 }
 
 async function start(): Promise<void> {
@@ -66,7 +70,11 @@ function restart(meanwhile: "starting" | "failed", delay_ms: number): void {
   setTimeout(() => void start(), delay_ms);
 }
 
-function coveredPixels({ canvas }: Context, transform: DOMMatrix, [left, top, right, bottom]: Box): Box {
+export function coveredPixels(
+  { canvas }: Context,
+  transform: DOMMatrix,
+  [left, top, right, bottom]: Box,
+): Box {
   const corners = [left, right].flatMap((x) => [top, bottom].map((y) => transform.transformPoint({ x, y })));
   const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
   return [

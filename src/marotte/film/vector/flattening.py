@@ -36,7 +36,7 @@ def _patch(pixels_so_far: Pixels, changed: np.typing.NDArray[np.bool_], scale: f
 
 def _runs(group: Group) -> Iterator[tuple[bool, Group]]:
     """The group in painting order, cut wherever it turns from opaque to translucent or back."""
-    if group.opacity < 1:
+    if group.is_layer:
         yield False, group
         return
     parts = (part for child in group.children for part in _parts(child))

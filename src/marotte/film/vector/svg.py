@@ -20,6 +20,7 @@ from marotte.picture.drawing import (
     Stroke,
     fit,
 )
+from marotte.picture.extent import extent
 
 
 def svg_bytes(drawing: Drawing, width_px: int, height_px: int, backdrop: Color | None) -> bytes:
@@ -52,9 +53,26 @@ class _Writer:
             )
             own |= {"clip-path": f"url({self._defined(node.clip)})"} if node.clip else {}
             own |= {"opacity": numbers_text([node.opacity])} if node.opacity < 1 else {}
+            own |= {"mask": f"url({self._mask(node)})"} if node.mask else {}
+            if node.blend != "normal" or node.is_isolated:
+                mode = "plus-lighter" if node.blend == "add" else node.blend
+                own["style"] = f"mix-blend-mode:{mode};isolation:isolate"
             group = SubElement(parent, "g", own) if own else parent
             for child in node.children:
                 self.add(group, child)
+
+    def _mask(self, group: Group) -> str:
+        assert group.mask
+        left, top, right, bottom = extent(group.mask) or (0, 0, 0, 0)
+        margin, name = (right - left + bottom - top) / 10, f"mask{len(self._definitions)}"
+        box = _numbers(
+            x=left - margin, y=top - margin, width=right - left + 2 * margin, height=bottom - top + 2 * margin
+        )
+        mask = SubElement(
+            self._definitions, "mask", box | {"mask-type": "alpha"}, id=name, maskUnits="userSpaceOnUse"
+        )
+        self.add(mask, group.mask)
+        return f"#{name}"
 
     def _paint(self, key: str, paint: Paint) -> dict[str, str]:
         if isinstance(paint, LinearGradient | RadialGradient):

@@ -9,6 +9,7 @@ from marotte.film.vector.pdf import pdf_bytes
 from marotte.film.vector.postscript import postscript_bytes
 from marotte.film.vector.svg import svg_bytes
 from marotte.film.vector.views import without_views
+from marotte.film.vector.warps import without_warps
 from marotte.picture.drawing import Drawing
 
 
@@ -17,7 +18,8 @@ def write_vector(film_job: FilmJob, path: Path, progress: Callable[[int, int], N
         for done, frame in enumerate(film_job.frames):
             if progress:
                 progress(done, len(film_job.frames))
-            yield without_views(film_job.compose(frame), film_job.width_px, film_job.height_px)
+            size_px = film_job.width_px, film_job.height_px
+            yield without_warps(without_views(film_job.compose(frame), *size_px), *size_px)
 
     ending, page = path.suffix.casefold(), (film_job.width_px, film_job.height_px, film_job.backdrop)
     if ending == ".pdf":

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from marotte.picture.drawing import Box, Color, Point, Stops, Transform
+from marotte.picture.drawing import BlendMode, Box, Color, Point, Stops, Transform
 from marotte.server.protocol.stage import BackdropView, Outlines
 
 
@@ -48,6 +48,20 @@ class ImageNode(Struct, tag="image"):
     encoded: bytes  # PNG, JPEG or WebP.
     digest: str  # Of those bytes, so that a browser need not decode them twice.
     box: Box
+
+
+class MeshedImageNode(Struct, tag="meshed"):
+    id: int
+    image: ImageNode
+    points: bytes  # Little-endian float32 x and y, in the image's box.
+    triangles: bytes  # Little-endian uint32.
+
+
+class WarpNode(Struct, tag="warp"):
+    id: int
+    mesh: MeshedImageNode | int
+    points: bytes  # Where the mesh's points now are.
+    box: Box  # Round those.
 
 
 class MorphView(Struct):
@@ -95,10 +109,13 @@ class ViewNode(Struct, tag="view"):
 
 class GroupNode(Struct, tag="group"):
     id: int
-    children: "list[ShapeNode | ImageNode | ViewNode | GroupNode | int]"
+    children: "list[ShapeNode | ImageNode | WarpNode | ViewNode | GroupNode | int]"
     transform: Transform
     clip: PathView | None  # In the children's coordinates.
     opacity: float  # Of the children as one.
+    has_mask: bool  # The last child is the mask.
+    blend: BlendMode
+    is_layer: bool
 
 
 class PictureUpdate(Struct, tag="picture"):

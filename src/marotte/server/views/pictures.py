@@ -10,32 +10,40 @@ from marotte.picture.drawing import (
     Group,
     Image,
     LinearGradient,
+    MeshedImage,
     Node,
     Paint,
     Path,
+    Points,
     RadialGradient,
     Stroke,
+    WarpedImage,
 )
+from marotte.picture.extent import points_box
 from marotte.picture.scene import Model, View
 from marotte.server.protocol.picture import (
     GroupNode,
     ImageNode,
     LinearView,
+    MeshedImageNode,
     ModelNode,
     PathView,
     RadialView,
     ShapeNode,
     StrokeView,
     ViewNode,
+    WarpNode,
 )
 from marotte.server.views.models import model_node, view_node
 
 _LONGEST_SIDE_PX = 4096
 
+_Ids = dict[Node | Model | MeshedImage, int]
+
 
 class PictureDiffer:
     def __init__(self) -> None:
-        self._ids: dict[Node | Model, int] = {}
+        self._ids: _Ids = {}
         self._fresh_ids = count(1)
 
     def root(self, root: Group) -> GroupNode | int:
@@ -44,19 +52,21 @@ class PictureDiffer:
         assert isinstance(node, GroupNode | int)
         return node
 
-    def _node(
-        self, node: Node, had: dict[Node | Model, int]
-    ) -> ShapeNode | ImageNode | ViewNode | GroupNode | int:
+    def _node(self, node: Node, had: _Ids) -> ShapeNode | ImageNode | WarpNode | ViewNode | GroupNode | int:
         if node in had:
             self._keep(node, had)
         if node in self._ids:
             return self._ids[node]
         number = self._ids[node] = next(self._fresh_ids)
         if isinstance(node, Group):
-            children = [self._node(child, had) for child in node.children]
+            children = [self._node(child, had) for child in _children(node)]
+            clip, has_mask = _path(node.clip) if node.clip else None, node.mask is not None
             return GroupNode(
-                number, children, node.transform, _path(node.clip) if node.clip else None, node.opacity
+                number, children, node.transform, clip, node.opacity, has_mask, node.blend, node.is_layer
             )
+        if isinstance(node, WarpedImage):
+            box = points_box(node.points) or (0, 0, 0, 0)
+            return WarpNode(number, self._mesh(node.mesh, had), _floats(node.points), box)
         if isinstance(node, Image):
             return ImageNode(number, *_encoded(node), node.box)
         if isinstance(node, View):
@@ -64,30 +74,45 @@ class PictureDiffer:
         fill = _paint(node.fill) if node.fill else None
         return ShapeNode(number, _path(node.path), fill, _stroke(node.stroke) if node.stroke else None)
 
-    def _model(self, model: Model, had: dict[Node | Model, int]) -> ModelNode | int:
-        if model in had:
-            self._ids[model] = had[model]
-        if model in self._ids:
-            return self._ids[model]
-        self._ids[model] = next(self._fresh_ids)
-        return model_node(self._ids[model], model)
+    def _model(self, model: Model, had: _Ids) -> ModelNode | int:
+        return self._known_id(model, had) or model_node(self._ids[model], model)
 
-    def _keep(self, node: Node, had: dict[Node | Model, int]) -> None:
+    def _mesh(self, mesh: MeshedImage, had: _Ids) -> MeshedImageNode | int:
+        if known := self._known_id(mesh, had):
+            return known
+        image, triangles = ImageNode(0, *_encoded(mesh.image), mesh.image.box), mesh.triangles.astype("<u4")
+        return MeshedImageNode(self._ids[mesh], image, _floats(mesh.points), triangles.tobytes())
+
+    def _known_id(self, part: Model | MeshedImage, had: _Ids) -> int:
+        """0 if the browser lacks it, and it then has a new id."""
+        known = self._ids.get(part) or had.get(part, 0)
+        self._ids[part] = known or next(self._fresh_ids)
+        return known
+
+    def _keep(self, node: Node, had: _Ids) -> None:
         self._ids[node] = had[node]
-        if isinstance(node, View):
-            self._model(node.scene.model, had)
-        for child in node.children if isinstance(node, Group) else ():
+        if isinstance(node, View | WarpedImage):
+            self._known_id(node.scene.model if isinstance(node, View) else node.mesh, had)
+        for child in _children(node) if isinstance(node, Group) else ():
             self._keep(child, had)
 
 
-@lru_cache(maxsize=64)
+def _children(group: Group) -> tuple[Node, ...]:
+    return group.children if group.mask is None else (*group.children, group.mask)
+
+
+def _floats(points: Points) -> bytes:
+    return points.astype("<f4").tobytes()
+
+
+@lru_cache(maxsize=1024)
 def _encoded(image: Image) -> tuple[bytes, str]:
     encoded = preview_bytes(image.pixels, _LONGEST_SIDE_PX)
     return encoded, blake2b(encoded, digest_size=12).hexdigest()
 
 
 def _path(path: Path) -> PathView:
-    return PathView(path.verbs, path.points.astype("<f4").tobytes(), path.even_odd)
+    return PathView(path.verbs, _floats(path.points), path.even_odd)
 
 
 def _paint(paint: Paint) -> Color | LinearView | RadialView:

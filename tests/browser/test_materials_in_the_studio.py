@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 from browser.pages import picture
+from composites import composite
 from msgspec import msgpack
 from PIL import Image
 from running import running, wait_until
@@ -13,7 +14,7 @@ from marotte.picture.scene import Camera
 from marotte.server.views.pictures import PictureDiffer
 
 
-def test_the_browser_paints_every_kind_of_material_and_morph_as_the_film_does(face_show, page):
+def test_the_browser_paints_every_material_morph_blend_mask_and_warp_as_the_film_does(face_show, page):
     scene, differ = sampler(is_large=True), PictureDiffer()
     held = []
 
@@ -49,3 +50,5 @@ def test_the_browser_paints_every_kind_of_material_and_morph_as_the_film_does(fa
         wait_until(lambda: seen() and held)  # Sockets are routed only during a call to the page.
         for each, viewing in (scene, {}), (changed, {}), (scene, {}), (changed, from_behind):
             assert_painted(drawing_of(each, 4, **viewing))
+        for bend in (6, -4):
+            assert_painted(composite(bend))

@@ -1,31 +1,11 @@
-import shutil
-import subprocess
 from fractions import Fraction
 
 import pytest
 from PIL import Image
-from svgs import STYLES, assert_alike, by_resvg, errors, show_of, still
+from svgs import STYLES, assert_alike, errors, show_of, still
+from vector_files import rendered, run
 
 from marotte.edits.editor import Editor
-
-SIZE_PX = (320, 320)
-
-
-def run(program, *arguments):
-    if not shutil.which(program):
-        pytest.skip(f"{program} is not installed.")
-    return subprocess.run([program, *map(str, arguments)], check=True, capture_output=True, text=True).stdout
-
-
-def rendered(path, page=1):
-    """By a program that shares no code with the writer, and finely, so that it smooths edges as Skia does."""
-    if path.suffix == ".svg":
-        return by_resvg(path)
-    if path.suffix == ".pdf":
-        run("pdftocairo", "-png", "-r", 288, "-f", page, "-singlefile", path, path.with_name("seen"))
-    else:
-        run("gs", "-q", "-sDEVICE=png16m", "-r432", "-dEPSCrop", "-o", path.with_name("seen.png"), path)
-    return Image.open(path.with_name("seen.png")).resize(SIZE_PX, Image.Resampling.BOX)
 
 
 @pytest.mark.parametrize("ending", [".svg", ".pdf", ".ps"])

@@ -9,14 +9,56 @@ from marotte.kinds.settings import Setting
 from marotte.motion.channel import Channel, Floats
 from marotte.picture.art import Art
 from marotte.picture.curves import ellipse, path, straight
-from marotte.picture.drawing import Box, Drawing, Group, Shape, Stroke, hex_color
+from marotte.picture.drawing import (
+    Box,
+    Drawing,
+    Group,
+    Image,
+    MeshedImage,
+    Shape,
+    Stroke,
+    WarpedImage,
+    hex_color,
+)
 from marotte.picture.geometry import placed
 from marotte.picture.paints import faded, linear, radial
 from marotte.picture.scene import Camera, Material, Mesh, Model, Scene, SceneNode, View
 
 __all__ = [
-    "FACE_ACTUATORS", "Art", "Body", "Box", "Camera", "Channel", "ChannelLayout", "Drawing", "Floats", "Grip",
-    "Group", "MarotteError", "Material", "Mesh", "Model", "Poser", "Scene", "SceneNode", "ScenePoser",
-    "Setting", "Settings", "Shape", "StockPuppet", "Stroke", "View", "ellipse", "faded", "hex_color",
-    "linear", "path", "placed", "radial", "straight",
+    "FACE_ACTUATORS",
+    "Art",
+    "Body",
+    "Box",
+    "Camera",
+    "Channel",
+    "ChannelLayout",
+    "Drawing",
+    "Floats",
+    "Grip",
+    "Group",
+    "Image",
+    "MarotteError",
+    "Material",
+    "Mesh",
+    "MeshedImage",
+    "Model",
+    "Poser",
+    "Scene",
+    "SceneNode",
+    "ScenePoser",
+    "Setting",
+    "Settings",
+    "Shape",
+    "StockPuppet",
+    "Stroke",
+    "View",
+    "WarpedImage",
+    "ellipse",
+    "faded",
+    "hex_color",
+    "linear",
+    "path",
+    "placed",
+    "radial",
+    "straight",
 ]  # fmt: skip

@@ -88,7 +88,6 @@ function start(): Gpu | null {
     gl.attachShader(program, shader);
   }
   gl.linkProgram(program);
-  // biome-ignore lint/correctness/useHookAtTopLevel: It is WebGL's, and no React hook.
   gl.useProgram(program);
   gl.enableVertexAttribArray(0);
   gl.enableVertexAttribArray(1);

@@ -7,9 +7,9 @@ from marotte.files import replacing
 from marotte.film.film_job import FilmJob
 from marotte.film.vector.pdf import pdf_bytes
 from marotte.film.vector.postscript import postscript_bytes
+from marotte.film.vector.rasterising import rasterised
 from marotte.film.vector.svg import svg_bytes
 from marotte.film.vector.views import without_views
-from marotte.film.vector.warps import without_warps
 from marotte.picture.drawing import Drawing
 
 
@@ -19,7 +19,9 @@ def write_vector(film_job: FilmJob, path: Path, progress: Callable[[int, int], N
             if progress:
                 progress(done, len(film_job.frames))
             size_px = film_job.width_px, film_job.height_px
-            yield without_warps(without_views(film_job.compose(frame), *size_px), *size_px)
+            yield rasterised(
+                without_views(film_job.compose(frame), *size_px), *size_px, masks_too=ending == ".pdf"
+            )
 
     ending, page = path.suffix.casefold(), (film_job.width_px, film_job.height_px, film_job.backdrop)
     if ending == ".pdf":

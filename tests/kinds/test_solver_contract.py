@@ -11,6 +11,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from marotte.bodies.cartoon.body import CartoonBody
+from marotte.bodies.cartoon.parts import Picture
 from marotte.edits.editor import open_show
 from marotte.ipc.message import decoder, encode
 from marotte.motion.drives import TOUCH, Drives
@@ -32,7 +34,11 @@ every_kind = pytest.mark.parametrize("kind", [*Solver.registry])
 def bodies():
     """Between them, they have every kind."""
     puppets = open_show(ROOT / "tests/format_1/mid_motion").show.puppets
-    return {name: (puppet.body.actuators(), puppet.body.solvers) for name, puppet in puppets.items()}
+    flower = CartoonBody(
+        pictures={"stalk": Picture(offers=("angle",)), "bell": Picture((0, -400), parent="stalk", dangle=0.5)}
+    )
+    made = {name: puppet.body for name, puppet in puppets.items()} | {"flower": flower}
+    return {name: (body.actuators(), body.solvers) for name, body in made.items()}
 
 
 def alone(kind):
@@ -52,7 +58,9 @@ def played(rig, ticks=range(20), state=None):
     """Frames by channel, while each puppet moves about in a way that depends on its name alone."""
     state = state or State.at_rest(rig)
     drives = Drives(rig.rest.astype(np.float32), np.full(len(rig.rest), TOUCH, np.int32))
-    moved = {n: c for n, c in rig.index.items() if re.fullmatch(r"\w+\.(x|heading|.*reach\.y)", n)}
+    moved = {
+        n: c for n, c in rig.index.items() if re.fullmatch(r"\w+\.(x|heading|stalk\.angle|.*reach\.y)", n)
+    }
     frames = []
     for tick in ticks:
         for name, channel in moved.items():

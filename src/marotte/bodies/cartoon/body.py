@@ -13,6 +13,7 @@ from msgspec.structs import force_setattr
 from marotte.bodies.base import Body, StockPuppet
 from marotte.bodies.cartoon.channels import offered
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Insertion, Picture, require_point
+from marotte.bodies.cartoon.soft.bones import CartoonBone, require_bones, soft_channels
 from marotte.bodies.facial.actuators import FACE_ACTUATORS
 from marotte.bodies.posers import Poser
 from marotte.bodies.rules import require_name
@@ -21,6 +22,7 @@ from marotte.errors import require, suggest
 from marotte.kinds.records import Settings
 from marotte.kinds.settings import Setting
 from marotte.motion.channel import Channel
+from marotte.motion.solving.solvers import Solvers
 from marotte.picture.art import Art
 from marotte.picture.drawing import Box
 
@@ -45,6 +47,7 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
     pictures: Annotated[dict[str, Picture], Setting("Its parts, by name.")] = {}
     symbols: Annotated[dict[str, tuple[Element, ...]], Setting("Drawings that elements show, by name.")] = {}
     alterations: Annotated[dict[str, Insertion], Setting("Elements that moves insert, by name.")] = {}
+    bones: Annotated[dict[str, CartoonBone], Setting("What bends its pictures, by name, from the back.")] = {}
 
     is_draggable = True
 
@@ -72,6 +75,8 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
                     f"the parent of '{name}' is no picture. {suggest(picture.parent, self.pictures)}"
                 )
         _ordered({name: [p.parent] * bool(p.parent) for name, p in self.pictures.items()}, "hang from")
+        require_bones(self.bones, self.pictures)
+        _ordered({name: [b.parent] * bool(b.parent) for name, b in self.bones.items()}, "hang from")
         for name, insertion in self.alterations.items():
             elements = self.pictures.get(insertion.picture, Picture()).elements
             is_there = insertion.after in (ORIGIN, *(element.id for element in elements))
@@ -100,7 +105,19 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
             own += (
                 c for element in elements if element.offers for c in offered(element.label, element, name)
             )
-        return *own, *(FACE_ACTUATORS if self.has_face else ())
+        return *own, *soft_channels(self.bones, self.pictures), *(FACE_ACTUATORS if self.has_face else ())
+
+    @property
+    def has_dangling(self) -> bool:
+        return any(picture.dangle for picture in self.pictures.values())
+
+    @property
+    def solvers(self) -> Solvers | None:
+        if not self.has_dangling:
+            return None
+        from marotte.bodies.cartoon.soft.dangling import dangle_solvers
+
+        return dangle_solvers(self.pictures, self.bones, self.sheet, self.actuators())
 
     def assets(self) -> set[str]:
         return {element.shows for element in self._with_insertions() if element.kind in ("piece", "image")}

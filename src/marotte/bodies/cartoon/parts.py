@@ -129,10 +129,13 @@ class Picture:
     hidden: bool = False  # At rest. A move can show it.
     offers: tuple[Offer, ...] = ()  # Which of its properties are channels.
     elements: tuple[Element, ...] = ()  # Its chain, in the order drawn.
+    bones: tuple[str, ...] = ()  # The bones that bend it. With none, it rides on its parent.
+    dangle: float = 0.0  # How loosely it swings from its pivot, from 0, for not at all, to 1.
 
     def __post_init__(self) -> None:
         require_point("origin", self.origin)
         require_point("pivot", self.pivot)
+        require(0 <= self.dangle <= 1, "dangle must be from 0 to 1")
         require(set(self.offers) <= set(PICTURE_OFFERS), f"offers are among {', '.join(PICTURE_OFFERS)}")
 
 

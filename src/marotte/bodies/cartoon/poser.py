@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from itertools import count, takewhile
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,6 +22,9 @@ from marotte.picture.art import Art
 from marotte.picture.drawing import IDENTITY, Box, Drawing, Group, Node, Transform
 from marotte.picture.geometry import bounds, combined, middle, placed, size_of, union
 
+if TYPE_CHECKING:
+    from marotte.bodies.cartoon.soft.pictures import SoftPictures
+
 _TURN_SHARE = 0.09  # Of a head's size, that its features shift as it turns.
 
 
@@ -37,6 +41,7 @@ class CartoonPoser(Poser):
         self._altered: Sequence[str] = ()
         self._drawn: dict[str, tuple[CartoonPose, Group]] = {}
         self._picture_groups: dict[str, tuple[object, Group]] = {}
+        self.soft = self._soft_pictures()
         self._features = self._find_features()
         self._smiles = self._find_smiles()
         # Each eye that has lids, by the last of its pictures, after which the lids are painted.
@@ -59,7 +64,7 @@ class CartoonPoser(Poser):
         pose = self.pose(values, altered)
         transforms: dict[str, Transform] = {}
         groups = []
-        for name in self.body.pictures:
+        for name in self.soft.in_order(pose) if self.soft else self.body.pictures:
             groups.append(self._picture_group(name, pose, transforms))
             if (eye := self._lids_after.get(name)) and (lids := self._features[eye].in_front(pose.shapes())):
                 groups.append(
@@ -110,6 +115,8 @@ class CartoonPoser(Poser):
         nodes: tuple[Node, ...] = (*behind, self.drawn(name, pose))
         if smile := self._smiles.get(name):
             nodes = tuple(smile.bent(node, pose.shapes()) for node in nodes)
+        if self.soft:
+            nodes = self.soft.bent(name, nodes, pose)
         parts = nodes, self.transform(name, pose, known), None, opacity
         if name not in self._picture_groups or self._picture_groups[name][0] != parts:
             self._picture_groups[name] = parts, Group(*parts)
@@ -121,6 +128,8 @@ class CartoonPoser(Poser):
             return known.get(name, IDENTITY)
         picture, motion = self.body.pictures[name], self._motion(self.body.pictures[name].parent, pose, known)
         origin, pivot = complex(*picture.origin), complex(*picture.pivot)
+        if self.soft:
+            motion = combined(motion, self.soft.carried(name, pose))
         if picture.parent and picture.pin is not None:
             geometry = self.chain(picture.parent).geometry
             number = geometry.numbers.get(picture.pin, 0)
@@ -136,6 +145,14 @@ class CartoonPoser(Poser):
             motion = combined(motion, combined(placed(origin), acted))
         known[name] = motion
         return motion
+
+    def _soft_pictures(self) -> "SoftPictures | None":
+        if not (self.body.bones or self.body.has_dangling):
+            return None
+        from marotte.bodies.cartoon.soft.pictures import SoftPictures  # SciPy is slow to load.
+
+        rest = CartoonPose(self.rest, self.index)
+        return SoftPictures(self.body, lambda name: self.chain(name).draw(rest))
 
     def _elements(self, name: str) -> Sequence[Element]:
         if name in self.body.symbols:

@@ -1,0 +1,75 @@
+"""One picture's soft surface: where its bones and its swing take any point of it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from marotte.bodies.cartoon.soft.bone_tree import BoneTree, PosedBones
+from marotte.bodies.cartoon.soft.lattice import MOST_CELLS, Lattice
+from marotte.bodies.cartoon.soft.skinning import SkinnedPoints
+from marotte.bodies.cartoon.soft.weights import bone_weights
+from marotte.motion.channel import Floats
+from marotte.picture.curves import Curve
+from marotte.picture.drawing import Node
+
+_TIP_SWING = 1.4  # Its far end turns this many times its swing, and its pivot not at all.
+_DANGLING_CELLS = 300
+
+
+class SkinPose(NamedTuple):
+    bones: PosedBones  # Those of the skin, in its order.
+    swing_radians: float
+
+
+Mover = Callable[[SkinPose], Curve]
+
+
+class SoftSkin:
+    """Points are on the sheet, as is `rest`, the picture. `pivot` is None unless it dangles."""
+
+    def __init__(
+        self, rest: Node, tree: BoneTree, bones: Sequence[str], pivot: complex | None, least_cell: float
+    ) -> None:
+        self.bones = np.array([tree.numbers[name] for name in dict.fromkeys(bones)], np.intp)
+        self._rest, self._tree, self.pivot, self._least_cell = rest, tree, pivot, least_cell
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        return Lattice(self._rest, self._least_cell, MOST_CELLS if len(self.bones) > 1 else _DANGLING_CELLS)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """A row for each of the lattice's vertices, and a column for each bone."""
+        if len(self.bones) < 2:
+            return np.ones((len(self.lattice.points), len(self.bones)))
+        return bone_weights(self.lattice, self._tree, self.bones)
+
+    def weights_at(self, points: Curve) -> Floats:
+        if len(self.bones) < 2:
+            return np.ones((len(points), len(self.bones)))
+        return self.lattice.interpolated(self.weights, points)
+
+    def swing_shares(self, points: Curve) -> Floats:
+        """How much of the swing turns each point about the pivot."""
+        if self.pivot is None:
+            return np.zeros(len(points))
+        return np.asarray(_TIP_SWING * np.minimum(np.abs(points - self.pivot) / self._reach, 1))
+
+    def mover(self, points: Curve, weights: Floats) -> Mover:
+        """A function from a pose to where these points are in it."""
+        starts, ways = self._tree.starts[self.bones], self._tree.ways[self.bones]
+        skinned, shares = SkinnedPoints(points, weights, starts, ways), self.swing_shares(points)
+
+        def moved(pose: SkinPose) -> Curve:
+            if not pose.swing_radians or self.pivot is None:
+                return skinned.moved(pose.bones) if len(starts) else points
+            swung = self.pivot + (points - self.pivot) * np.exp(1j * pose.swing_radians * shares)
+            return SkinnedPoints(swung, weights, starts, ways).moved(pose.bones) if len(starts) else swung
+
+        return moved
+
+    @cached_property
+    def _reach(self) -> float:
+        return max(float(np.abs(self.lattice.points - (self.pivot or 0)).max()), 1e-6)

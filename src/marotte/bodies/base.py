@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import msgspec
 
+from marotte.bodies.humanoid.capture import CaptureFollower, retargeted
 from marotte.bodies.humanoid.humanoid_pose import Humanoid
 from marotte.bodies.posers import Poser
 from marotte.errors import require_known
@@ -100,8 +101,15 @@ class Body(OpenRecord):
 
     @property
     def humanoid(self) -> Humanoid | None:
-        """Its bones as a humanoid's, which lets it follow motion capture."""
+        """Its bones as a humanoid's, which lets it follow motion capture and VMC."""
         return None
+
+    @property
+    def capture_follower(self) -> CaptureFollower | None:
+        """What turns motion capture into its actuators' values. By default, its `humanoid` does."""
+        if not (humanoid := self.humanoid):
+            return None
+        return lambda capture, frame_s: retargeted(capture, humanoid, frame_s)
 
     @property
     def has_face(self) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from marotte.bodies.humanoid.bones import lacking
-from marotte.bodies.humanoid.capture import MotionCapture, retargeted
+from marotte.bodies.humanoid.capture import MotionCapture
 from marotte.document.show import Show
 from marotte.errors import MarotteError
 from marotte.formats.tracks import Tracks
@@ -13,12 +13,12 @@ _USUAL_NAMES = "Name its bones as Mixamo, Rigify or VRM does."
 
 
 def chosen_humanoid(show: Show, wanted: str | None, place: object) -> str:
-    humanoids = [name for name, puppet in show.puppets.items() if puppet.body.humanoid]
+    humanoids = [name for name, puppet in show.puppets.items() if puppet.body.capture_follower]
     if wanted is not None and wanted not in humanoids:
-        remedy = "For a model, map its bones in the studio's Build workspace."
+        remedy = "For a model, map its bones in the studio's Build workspace. A cartoon needs limbs."
         raise MarotteError(f"{place}: '{wanted}' is not a humanoid, so this motion cannot move it. {remedy}")
     if not humanoids:
-        remedy = "Add a humanoid model, or start from 'marotte new --from person'."
+        remedy = "Add a humanoid model or a drawing of a figure, or start from 'marotte new --from person'."
         raise MarotteError(f"{place}: the show has no humanoid to move. {remedy}")
     if wanted is None and len(humanoids) > 1:
         raise MarotteError(f"{place}: say with --puppet whom it moves: {', '.join(humanoids)}.")
@@ -33,9 +33,9 @@ def require_humanoid(bones: dict[str, int]) -> None:
 def retargeted_tracks(
     show: Show, puppet: str, capture: MotionCapture, times_s: Floats, notes: list[str]
 ) -> Tracks:
-    humanoid = show.puppets[puppet].body.humanoid
-    assert humanoid
-    drives = retargeted(capture, humanoid, float(times_s[1]) if len(times_s) > 1 else 1)
+    follower = show.puppets[puppet].body.capture_follower
+    assert follower
+    drives = follower(capture, float(times_s[1]) if len(times_s) > 1 else 1)
     if len(times_s) == 1:  # A pose is held for long enough to be seen.
         times_s, drives = np.array([0.0, 1.0]), {name: values.repeat(2) for name, values in drives.items()}
     return tracks_of(puppet, times_s, drives, notes)

@@ -15,6 +15,7 @@ from marotte.bodies.cartoon.channels import offered
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Insertion, Picture, require_point
 from marotte.bodies.cartoon.soft.bones import CartoonBone, require_bones, soft_channels
 from marotte.bodies.facial.actuators import FACE_ACTUATORS
+from marotte.bodies.humanoid.capture import CaptureFollower
 from marotte.bodies.posers import Poser
 from marotte.bodies.rules import require_name
 from marotte.document.names import require_file_name
@@ -119,6 +120,14 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
 
         return dangle_solvers(self.pictures, self.bones, self.sheet, self.actuators())
 
+    @property
+    def capture_follower(self) -> CaptureFollower | None:
+        if not self.bones:
+            return None
+        from marotte.bodies.cartoon.soft.captured_motion import follower_of  # SciPy is slow to load.
+
+        return follower_of(self.bones)
+
     def assets(self) -> set[str]:
         return {element.shows for element in self._with_insertions() if element.kind in ("piece", "image")}
 
@@ -178,11 +187,13 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
     @classmethod
     def edits(cls) -> Sequence[type[Any]]:
         from marotte.bodies.cartoon.edits import actions, cutting, drawing, pictures
+        from marotte.bodies.cartoon.soft.edits import SOFT_EDITS
 
         return (
             drawing.Draw, drawing.MoveElements, drawing.ChangeElements, drawing.EraseElements,
             drawing.ReorderElements, pictures.AddPicture, pictures.ChangePicture, pictures.RemovePicture,
             pictures.MakeSymbol, pictures.MakePart, pictures.ChangeSheet, cutting.CutPart, actions.Act,
+            *SOFT_EDITS,
         )  # fmt: skip
 
     @classmethod

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from marotte.bodies.cartoon.poser import CartoonPoser, ancestors
 from marotte.motion.channel import Floats, ranges_of
 from marotte.motion.solving.least_squares import Effort, angles_reaching
 from marotte.picture.geometry import inverted, moved_point
+
+if TYPE_CHECKING:
+    from marotte.bodies.cartoon.soft.dragging import HeldBone
 
 _LIMB_BONES = 3
 _EFFORT = Effort(rounds=24, far_damping=0.5, least_step=2e-3)
@@ -63,18 +66,54 @@ class CartoonGrip(NamedTuple):
             point = geometry.points(pose.array)[geometry.numbers.get(self.element, 0)] + self.offset
             return moved_point(poser.transform(self.within, pose), point)
 
-        values, reached = values.copy(), {} if self.reached is None else self.reached
-        values[[poser.index[name] for name in reached]] = [*reached.values()]
-        for waypoint in np.linspace(place(values), target, _WAYPOINTS + 1)[1:].tolist():
-            reached |= _reach(poser, values, self.channels, place, waypoint)
-            values[[poser.index[name] for name in reached]] = [*reached.values()]
-        return dict(reached)
+        return _followed(
+            poser, values, self.channels, place, target, {} if self.reached is None else self.reached
+        )
 
 
-def grip_at(poser: CartoonPoser, pose: CartoonPose, point: complex, near_px: float) -> CartoonGrip | None:
-    """A grip on the element at `point`, by its own channels, or else its limb's or its picture's."""
-    shown = [name for name in poser.body.pictures if poser.opacity(name, pose)]
-    name, ids = pick(poser, shown, pose, np.array([point]), near_px)
+class BoneGrip:
+    """A point of a soft picture that is held. It keeps its first distance from the pointer."""
+
+    def __init__(self, held: "HeldBone", offset: complex) -> None:
+        self._held, self._offset, self._reached = held, offset, dict[str, float]()
+
+    def reach(
+        self, poser: CartoonPoser, values: Floats, altered: Sequence[str], target: complex
+    ) -> dict[str, float]:
+        def place(tried: Floats) -> complex:
+            return self._held.place(poser.pose(tried, altered)) + self._offset
+
+        return _followed(poser, values, self._held.channels, place, target, self._reached)
+
+
+def grip_at(
+    poser: CartoonPoser, pose: CartoonPose, point: complex, near_px: float
+) -> CartoonGrip | BoneGrip | None:
+    """A grip on what is at `point`: by its bones or its own channels, or else its limb's or picture's."""
+    pictures = poser.body.pictures
+    shown = [
+        name for name in (poser.soft.in_order(pose) if poser.soft else pictures) if poser.opacity(name, pose)
+    ]
+    name, ids = pick(poser, [n for n in shown if not pictures[n].bones], pose, np.array([point]), near_px)
+    grip = _element_grip(poser, pose, point, name, ids)
+    in_front = shown[shown.index(name) + 1 :] if grip else shown
+    return _bone_grip(poser, pose, point, near_px, [n for n in in_front if pictures[n].bones]) or grip
+
+
+def _bone_grip(
+    poser: CartoonPoser, pose: CartoonPose, point: complex, near_px: float, names: list[str]
+) -> BoneGrip | None:
+    for name in reversed(names):
+        from marotte.bodies.cartoon.soft.dragging import held_bone  # SciPy is slow to load.
+
+        if held := held_bone(poser, name, pose, point, near_px):
+            return BoneGrip(held, point - held.place(pose))
+    return None
+
+
+def _element_grip(
+    poser: CartoonPoser, pose: CartoonPose, point: complex, name: str, ids: list[int]
+) -> CartoonGrip | None:
     if not ids:
         return None
     chain, local = poser.chain(name), moved_point(inverted(poser.transform(name, pose)), point)
@@ -91,6 +130,23 @@ def grip_at(poser: CartoonPoser, pose: CartoonPose, point: complex, near_px: flo
     return next((way for way in usable if way.channels), None)
 
 
+def _followed(
+    poser: CartoonPoser,
+    values: Floats,
+    names: Sequence[str],
+    place: Callable[[Floats], complex],
+    target: complex,
+    reached: dict[str, float],
+) -> dict[str, float]:
+    """Goes on from the values in `reached` towards `target`, in a few steps, and updates them."""
+    values = values.copy()
+    values[[poser.index[name] for name in reached]] = [*reached.values()]
+    for waypoint in np.linspace(place(values), target, _WAYPOINTS + 1)[1:].tolist():
+        reached |= _reach(poser, values, names, place, waypoint)
+        values[[poser.index[name] for name in reached]] = [*reached.values()]
+    return dict(reached)
+
+
 def _reach(
     poser: CartoonPoser,
     values: Floats,
@@ -101,7 +157,7 @@ def _reach(
     """The least change of the channels that brings `place(values)`, the grabbed point, to `target`."""
     channels = np.array([poser.index[name] for name in names], np.intp)
     lowest, highest = ranges_of([poser.channels[n] for n in channels])
-    is_angle = np.array([name.endswith(".angle") for name in names])
+    is_angle = np.array([name.endswith((".angle", ".bend")) for name in names])
 
     def placed(tried: Floats) -> complex:
         (whole := values.copy())[channels] = tried

@@ -1,6 +1,6 @@
 """Any skeleton's motion as a humanoid's, whatever its units, its up axis and its pose at rest."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,6 +44,10 @@ class MotionCapture:
     places: dict[str, Floats]
 
 
+# From a capture and the seconds between its frames, to a value in each frame by channel.
+CaptureFollower = Callable[[MotionCapture, float], dict[str, Floats]]
+
+
 def captured(frames: Placed, stances: Sequence[Placed], up: Floats | None = None) -> MotionCapture:
     """Of the candidate rest poses in `stances`, it uses the first if that is fair, or else the best."""
     places_of = [{bone: matrix[:3, 3] for bone, matrix in stance.items()} for stance in stances]
@@ -78,7 +82,7 @@ def retargeted(capture: MotionCapture, humanoid: Humanoid, frame_s: float) -> di
     hips_m -= pelvis_of(places_m)
     hips_m[:, 2] -= max(np.ptp(path_m[:, 2]) / 2 - _NEAREST * size_m, 0)
     soles_m = np.min([places_m[bone][:, 1] - humanoid.rest_m[bone][1] for bone in _soles(places_m)], axis=0)
-    hips_m[:, 1] = _foot_height(capture, frame_s) * size_m - soles_m
+    hips_m[:, 1] = foot_height(capture, frame_s) * size_m - soles_m
     # Keeps the head, hips, hands and knees above the floor too.
     head_m = max(humanoid.height_m - humanoid.rest_m["head"][1], 0) / 2
     lows_m = [(places_m["head"] + reached.turns["head"] @ UP * head_m)[:, 1] - head_m]
@@ -94,7 +98,7 @@ def _soles(bones: Collection[str]) -> list[str]:
     return [bone for bone in _SOLES if bone in bones] or ["leftLowerLeg"]
 
 
-def _foot_height(capture: MotionCapture, frame_s: float) -> Floats:
+def foot_height(capture: MotionCapture, frame_s: float) -> Floats:
     """The lower foot's height off the floor in each frame, less the slow drift of a suit's capture."""
     from scipy.ndimage import grey_opening  # SciPy is slow to load.
 

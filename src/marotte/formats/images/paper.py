@@ -21,6 +21,7 @@ _FAINTEST_INK = 0.14
 _SPECK_SHARE = 0.0015  # Of the largest thing drawn.
 # As shares of the longest side.
 _CLOSED_GAP = 0.006
+_NEAR_MARK = 0.02
 _BORDER = 0.004  # Of paper that is left round the drawing, so that a dark line shows on a dark stage.
 
 
@@ -83,5 +84,9 @@ def _ink(flat: Levels, sheet: Mask) -> Mask:
     areas = np.bincount(marks.ravel())
     is_kept = np.bincount(marks[darkness > max(darkness.max() / 2.5, 0.2)], minlength=count + 1) > 0
     is_inner = np.bincount(marks[~ndimage.binary_erosion(sheet, iterations=2)], minlength=count + 1) == 0
-    is_kept &= is_inner | (areas == (areas * is_kept).max())
+    is_main = areas == (areas * is_kept).max()
+    if sheet.all():  # In a tight crop, the figure's own strokes reach the edge.
+        is_beside = ndimage.distance_transform_edt(~is_main[marks]) <= _NEAR_MARK * max(sheet.shape)
+        is_inner[marks[is_beside]] = True
+    is_kept &= is_inner | is_main
     return np.asarray((is_kept & (areas >= _SPECK_SHARE * (areas * is_kept).max()))[marks])

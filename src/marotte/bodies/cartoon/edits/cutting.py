@@ -21,6 +21,7 @@ from marotte.bodies.cartoon.edits.common import (
 )
 from marotte.bodies.cartoon.edits.pictures import require_new, with_picture_after
 from marotte.bodies.cartoon.parts import Element, Picture, require_point
+from marotte.bodies.cartoon.soft.bones import bones_of_part
 from marotte.bodies.rules import require_name
 from marotte.document.assets import asset_image
 from marotte.document.library import Library
@@ -85,5 +86,6 @@ class CutPart(Edit, frozen=True):
                 angle=element.angle,
             )
             part = with_role(Picture(source.origin, pivot, within, elements=(own,)), role_of(self.name))
+            part = replace(part, bones=bones_of_part(source.bones, part.role))
             body = changed_body(body, pictures=with_picture_after(body.pictures, within, {self.name: part}))
             return with_puppet(show, self.puppet, with_cartoon_body(puppet, body))

@@ -9,6 +9,9 @@ from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.chain_order import as_point
 from marotte.bodies.cartoon.edits.common import changed_body, next_id, role_of, with_cartoon_body, with_role
 from marotte.bodies.cartoon.parts import Element, Picture, Role
+from marotte.bodies.cartoon.soft.bones import bones_of_part
+from marotte.bodies.cartoon.soft.figures import proposed_bones
+from marotte.bodies.cartoon.soft.moves import with_figure_moves
 from marotte.document.names import plain_name, unused_name
 from marotte.document.new_files import new_asset, puppet_name_for
 from marotte.document.show import Puppet, Show
@@ -58,11 +61,15 @@ def import_image(editor: Editor, path: Path, wanted: str | None) -> list[str]:
         room, size = size_of(body.sheet), size_of(canvas)
         shrink = min(room.real / size.real, room.imag / size.imag, 1)
         at = middle(body.sheet) + (at - middle(canvas)) * shrink
-        editor.apply(
-            AddDrawing(
-                name, with_cartoon_body(puppet, _with_layer(body, part, role, asset, seen, at, shrink))
-            )
-        )
+        body = _with_layer(body, part, role, asset, seen, at, shrink)
+        if len(body.pictures) == 1 and role in ("", "figure") and (drawing is not None or is_layer):
+            corner = at - shrink * complex(*seen.shape[1::-1]) / 2
+            if bones := proposed_bones(seen[..., 3] > 127, corner, shrink):
+                whole = replace(body.pictures[part], bones=(*bones,))
+                body = changed_body(body, bones=bones, pictures={part: whole})
+                notes.append("It has arms and legs, so it can wave, walk and follow motion capture.")
+        puppet = with_cartoon_body(puppet, body)
+        editor.apply(AddDrawing(name, with_figure_moves(puppet, body.bones) if body.bones else puppet))
     return notes
 
 
@@ -90,6 +97,9 @@ def _with_layer(
     part = Picture(
         as_point(at), as_point(pivot), elements=(Element(next_id(body), "image", shows=asset, size=size),)
     )
+    if figure := next((other for other, picture in body.pictures.items() if len(picture.bones) > 1), ""):
+        bones = bones_of_part(body.pictures[figure].bones, role)
+        part = replace(part, bones=bones or ("head",) * ("head" in body.bones))
     pictures = body.pictures | {name: with_role(part, role)}
     if head := next((other for other, picture in pictures.items() if picture.role == "head"), ""):
         loose = {

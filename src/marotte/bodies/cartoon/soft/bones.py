@@ -1,11 +1,11 @@
 """A cartoon's bones as they are stored, and their channels."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import ClassVar
 
-from marotte.bodies.cartoon.parts import Picture, require_point
+from marotte.bodies.cartoon.parts import Picture, Role, require_point
 from marotte.bodies.rules import require_name
 from marotte.errors import require, suggest
 from marotte.motion.channel import Channel
@@ -54,6 +54,21 @@ def limb_of(bones: Mapping[str, CartoonBone], name: str) -> list[str]:
     """A bone, and those that it hangs from up to the start of its limb. Empty if it is in no limb."""
     line = lineage(bones, name)
     return next((line[:count] for count, each in enumerate(line, 1) if bones[each].limb), [])
+
+
+def nearest_bone(point: complex, names: Sequence[str], bones: Mapping[str, CartoonBone]) -> str:
+    def gap(name: str) -> float:
+        start, end = complex(*bones[name].start), complex(*bones[name].end)
+        return abs(start + (end - start) * min(max(((point - start) / (end - start)).real, 0), 1) - point)
+
+    return min(names, key=gap)
+
+
+def bones_of_part(whole: tuple[str, ...], role: Role) -> tuple[str, ...]:
+    """The bones of a part that is cut from a picture with these. A face's features ride, and are not bent."""
+    if role == "head" and "head" in whole:
+        return ("head",)
+    return whole if role in ("", "arm") else ()
 
 
 def soft_channels(bones: Mapping[str, CartoonBone], pictures: Mapping[str, Picture]) -> Iterator[Channel]:

@@ -6,7 +6,7 @@ from math import radians
 import numpy as np
 
 from marotte.bodies.cartoon.parts import Picture
-from marotte.bodies.cartoon.soft.bones import CartoonBone, lineage
+from marotte.bodies.cartoon.soft.bones import CartoonBone, lineage, nearest_bone
 from marotte.motion.armature import ZERO
 from marotte.motion.channel import Channel, index_of
 from marotte.motion.solving.dangle import Dangle
@@ -81,7 +81,7 @@ def _links(
     while parent := pictures[line[-1]].parent:
         line.append(parent)
     if names := next((pictures[each].bones for each in line if pictures[each].bones), ()):
-        for each in reversed(lineage(bones, _nearest(_pivot(pictures[name]), names, bones))):
+        for each in reversed(lineage(bones, nearest_bone(_pivot(pictures[name]), names, bones))):
             yield from _shifts(f"{each}.shift")
             yield f"{each}.bend", complex(*bones[each].start), radians(1), 0
     for each in reversed(line):
@@ -96,11 +96,3 @@ def _links(
 
 def _shifts(label: str) -> tuple[_Link, _Link]:
     return (f"{label}.x", 0, 0, 1), (f"{label}.y", 0, 0, -1j)
-
-
-def _nearest(point: complex, names: Sequence[str], bones: Mapping[str, CartoonBone]) -> str:
-    def gap(name: str) -> float:
-        start, end = complex(*bones[name].start), complex(*bones[name].end)
-        return abs(start + (end - start) * min(max(((point - start) / (end - start)).real, 0), 1) - point)
-
-    return min(names, key=gap)

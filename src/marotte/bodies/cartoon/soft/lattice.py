@@ -61,6 +61,13 @@ class Lattice:
         return np.asarray(np.einsum("pc,pcb->pb", shares, values[self.quads[cells]]))
 
 
+def silhouette(node: Node) -> tuple[Mask, complex, float]:
+    """Where a node has paint, the place of that mask's top left corner, and the width of its pixels."""
+    size = size_of(box := paint_box(node))
+    cell = max(size.real, size.imag, 1e-3) / _MOST_ACROSS
+    return *_coverage(node, box, cell), cell / _SAMPLES
+
+
 def paint_box(node: Node) -> Box:
     """The box round a node's paint, with the width of its strokes."""
     rims = [

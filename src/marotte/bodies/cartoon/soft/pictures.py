@@ -97,7 +97,7 @@ class SoftPictures:
         """A picture's nodes, about its origin. They are the same objects until it is bent differently."""
         if not (bent := self.skin_pose(name, pose)):
             return nodes
-        ranks = self._ranks(name, pose)
+        ranks = self.ranks(name, pose)
         key = nodes, ranks, bent.swing_radians, [each.tobytes() for each in bent.bones]
         if name not in self._benders:
             origin = placed(complex(*self._body.pictures[name].origin))
@@ -123,7 +123,7 @@ class SoftPictures:
         """-1 for behind, and 1 for in front."""
         return round(pose[f"{self._limbs[bone]}.order"]) - 1 if self._limbs[bone] else 0
 
-    def _ranks(self, name: str, pose: CartoonPose) -> Ranks:
+    def ranks(self, name: str, pose: CartoonPose) -> Ranks:
         """As drawn, a bone is painted over those that are listed before it."""
         return tuple(self._order(b, pose) + b / len(self._limbs) for b in self.skin(name).bones.tolist())
 

@@ -1,0 +1,61 @@
+"""Finds the bones that a press on a soft picture takes hold of."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from marotte.bodies.cartoon.marks import CartoonPose
+from marotte.bodies.cartoon.poser import CartoonPoser
+from marotte.bodies.cartoon.soft.bones import limb_of, lineage
+from marotte.picture.curves import Curve
+from marotte.picture.geometry import combined, inverted, moved, placed
+
+_LONGEST_CHAIN = 4
+
+
+class HeldBone:
+    """A point that moves with one bone, and the channels that may change to bring it somewhere."""
+
+    def __init__(self, poser: CartoonPoser, picture: str, bone: str, point: complex) -> None:
+        self._poser, self._picture, self._bone, self._point = poser, picture, bone, point
+        bones = poser.body.bones
+        # A hand is moved by its arm, and stays in line with it.
+        limb = limb_of(bones, bone)
+        chain = (limb[1:] if len(limb) == 3 else limb)[:_LONGEST_CHAIN] or [bone]
+        is_root = len(lineage(bones, bone)) == 1
+        self.channels = [f"{bone}.shift.{axis}" for axis in "xy"] if is_root else [f"{n}.bend" for n in chain]
+
+    def place(self, pose: CartoonPose) -> complex:
+        """Where it is on the sheet."""
+        soft = self._poser.soft
+        assert soft
+        posed = soft.tree.carried(soft.bones(pose), soft.tree.numbers[self._bone], self._point)
+        return complex(_outer_motion(self._poser, self._picture, pose)(posed))
+
+
+def held_bone(
+    poser: CartoonPoser, name: str, pose: CartoonPose, point: complex, near: float
+) -> HeldBone | None:
+    """The hold on a picture that has bones, if its paint is within `near` of `point` as it is now bent."""
+    soft = poser.soft
+    assert soft
+    skin, bent = soft.skin(name), soft.skin_pose(name, pose)
+    rest = skin.lattice.points
+    posed = moved(soft.ride(name, pose), skin.mover(rest, skin.weights)(bent) if bent else rest)
+    gaps = np.abs(_outer_motion(poser, name, pose)(posed) - point)
+    if gaps.min() > near + skin.lattice.cell:
+        return None
+    close = np.flatnonzero(gaps <= max(gaps.min(), skin.lattice.cell))
+    ranks = (skin.weights[close] @ np.array(soft.ranks(name, pose))).round(2)
+    vertex = close[np.lexsort((gaps[close], -ranks))[0]]
+    return HeldBone(
+        poser, name, soft.tree.names[skin.bones[skin.weights[vertex].argmax()]], complex(rest[vertex])
+    )
+
+
+def _outer_motion(poser: CartoonPoser, name: str, pose: CartoonPose) -> Callable[[Curve], Curve]:
+    """What moves a picture after its bones have."""
+    assert poser.soft
+    whole = combined(poser.transform(name, pose), placed(-complex(*poser.body.pictures[name].origin)))
+    outer = combined(whole, inverted(poser.soft.ride(name, pose)))
+    return lambda points: moved(outer, points)

@@ -41,6 +41,12 @@ def image_pixels(source: bytes, place: object) -> int:
         return image.width * image.height
 
 
+def image_size(path: Path) -> tuple[int, int]:
+    """Its width and height as they are stored, without decoding it."""
+    with _opened(path, path) as image:
+        return image.size
+
+
 @contextmanager
 def _opened(source: Path | bytes, place: object) -> Iterator["Image.Image"]:
     from PIL import Image

@@ -1,0 +1,1 @@
+"""Painting programs' layered files: Photoshop, OpenRaster, and a folder of images."""

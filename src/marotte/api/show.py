@@ -85,9 +85,14 @@ class Show:
         `fps` is the rate of a DAT file of mouth cues or a .bin of servo positions, and `unit` is what
         blender-servo-animation's positions are in. A video, or with `backdrop` an image, becomes the
         backdrop of the shot at `at_s`. `clip` is one of a model's or of Bottango's animations.
-        `options` are those of a plug-in's importer.
+        `options` are those of a plug-in's importer. A folder of PNG files is added as one layered cartoon.
         """
         path = Path(file)
+        if path.is_dir():
+            from marotte.formats.layered.folder import packed_folder  # Slow to load.
+
+            with packed_folder(path) as (packed, notes):
+                return self.add(packed, puppet=puppet, backdrop=backdrop, options=options) + notes
         named = {"clip": clip, "unit": unit or None, "fps": fps}
         given = {**(options or {}), **{name: value for name, value in named.items() if value is not None}}
         with RunState(self.folder).claim() as run:

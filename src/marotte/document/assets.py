@@ -1,8 +1,8 @@
 """The pictures and models in a show's assets/, each read once for as long as its file stays the same."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from marotte.bodies.base import Body
@@ -20,6 +20,11 @@ if TYPE_CHECKING:  # The reader is loaded by the first show that needs it.
 Read = TypeVar("Read")
 
 _PUT_BACK = "Put the earlier file back, or add this one as a new puppet."
+_FEWEST_KEPT = 32
+_MOST_BYTES = 1_500_000_000
+
+_places: dict[object, list[object]] = {}
+_lock = Lock()
 
 
 class LibraryArt(BlankArt):
@@ -87,7 +92,21 @@ def keep_asset(library: Library, name: str, reader: Callable[[Path], Read], read
     _kept(path, stamp(path), reader)[:] = [read]
 
 
-@lru_cache(maxsize=32)
-def _kept(*_key: object) -> list[object]:
-    """The place for what was read, or for its refusal. It is empty at first."""
-    return []
+def _kept(*key: object) -> list[object]:
+    """The place for what was read, or for its refusal. It is empty at first.
+
+    The least recently used are forgotten. Images count by their bytes, since a cartoon may have hundreds.
+    """
+    with _lock:
+        is_new = key not in _places
+        place = _places[key] = _places.pop(key, [])
+        if is_new:
+            total = sum(map(_weight, _places.values()))
+            while total > _MOST_BYTES and len(_places) > _FEWEST_KEPT:
+                total -= _weight(_places.pop(next(iter(_places))))
+        return place
+
+
+def _weight(place: list[object]) -> int:
+    is_image = place and isinstance(place[0], Image)
+    return max(cast(Image, place[0]).pixels.nbytes, 100_000) if is_image else _MOST_BYTES // _FEWEST_KEPT

@@ -13,9 +13,10 @@ from marotte.kinds.settings import described_fields
 
 _CONVERSIONS = {
     **dict.fromkeys((".heic", ".heif", ".tif", ".tiff"), "Save it as JPEG."),
-    **dict.fromkeys(
-        (".psd", ".kra", ".xcf", ".procreate"), "Export each layer as a PNG of the whole canvas."
-    ),
+    ".kra": "In Krita, choose File > Export, and save it as OpenRaster (.ora) or Photoshop (.psd).",
+    ".xcf": "In GIMP, choose File > Export As, and end its name with .ora or .psd.",
+    ".clip": "In Clip Studio Paint, choose File > Save Duplicate > .psd (Photoshop Document).",
+    ".procreate": "In Procreate, choose Actions > Share > PSD.",
     **dict.fromkeys((".ai", ".eps", ".afdesign", ".fig", ".cdr"), "Export it as SVG."),
     **dict.fromkeys(
         (".fbx", ".obj", ".stl", ".dae", ".blend", ".usdz", ".pmx", ".ply"),

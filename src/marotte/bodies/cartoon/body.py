@@ -12,6 +12,7 @@ from msgspec.structs import force_setattr
 
 from marotte.bodies.base import Body, StockPuppet
 from marotte.bodies.cartoon.channels import offered
+from marotte.bodies.cartoon.layered.choices import choice_channels, require_layers
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Insertion, Picture, require_point
 from marotte.bodies.cartoon.soft.bones import CartoonBone, require_bones, soft_channels
 from marotte.bodies.facial.actuators import FACE_ACTUATORS
@@ -49,6 +50,10 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
     symbols: Annotated[dict[str, tuple[Element, ...]], Setting("Drawings that elements show, by name.")] = {}
     alterations: Annotated[dict[str, Insertion], Setting("Elements that moves insert, by name.")] = {}
     bones: Annotated[dict[str, CartoonBone], Setting("What bends its pictures, by name, from the back.")] = {}
+    art: Annotated[str, Setting("The name of the layered file that it came from.", in_form=False)] = ""
+    choices: Annotated[
+        dict[str, tuple[str, ...]], Setting("Each choice's options. It rests on the first.")
+    ] = {}
 
     is_draggable = True
 
@@ -76,6 +81,8 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
                     f"the parent of '{name}' is no picture. {suggest(picture.parent, self.pictures)}"
                 )
         _ordered({name: [p.parent] * bool(p.parent) for name, p in self.pictures.items()}, "hang from")
+        require_layers(self.pictures, self.choices)
+        _ordered({name: [p.group] * bool(p.group) for name, p in self.pictures.items()}, "be painted in")
         require_bones(self.bones, self.pictures)
         _ordered({name: [b.parent] * bool(b.parent) for name, b in self.bones.items()}, "hang from")
         for name, insertion in self.alterations.items():
@@ -97,7 +104,7 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
     @property
     def has_face(self) -> bool:
         is_feature = (element.kind in ("eye", "mouth") for element in self._with_insertions())
-        return any(picture.role not in ("", "arm") for picture in self.pictures.values()) or any(is_feature)
+        return any(picture.is_facial for picture in self.pictures.values()) or any(is_feature)
 
     def actuators(self) -> tuple[Channel, ...]:
         """The channels that its parts offer, and then FACE_ACTUATORS if any part belongs to a face."""
@@ -106,6 +113,7 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
             own += (
                 c for element in elements if element.offers for c in offered(element.label, element, name)
             )
+        own += choice_channels(self.choices)
         return *own, *soft_channels(self.bones, self.pictures), *(FACE_ACTUATORS if self.has_face else ())
 
     @property

@@ -29,5 +29,6 @@ _RANGES: dict[Offer, list[tuple[str, float, float, float, str]]] = {
     "length": [("length", 0, LONGEST, 1, "×")],
     "scale": [("scale", 0, LONGEST, 1, "×")],
     "opacity": [("opacity", 0, 1, 1, "")],
+    "breath": [("breath", 0, 1, 0, "")],
     "blend": [("blend", 0, 1, 0, "")],
 }

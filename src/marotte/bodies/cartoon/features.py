@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from marotte.bodies.cartoon.layered.cues import lip_gap
 from marotte.bodies.cartoon.lids import Lids
 from marotte.bodies.cartoon.parts import Element, Role
 from marotte.bodies.facial.feature_values import SIDES
@@ -17,7 +18,7 @@ Shapes = Mapping[str, float]
 
 _WHITE, _DARK, _THROAT, _TONGUE = map(hex_color, ("#ffffff", "#1c1a22", "#4a1220", "#ee7f92"))
 _BLINK = 0.93  # Of an eye's height, that a blink takes away.
-_LIDS_MEET = 0.12  # Of an eye's height, below its middle.
+LIDS_MEET = 0.12  # Of an eye's height, below its middle.
 _SHUT = 0.2  # An eye that is less open than this is drawn as a curve.
 _FLAT = 0.002
 _LID = "#e9d8c4"
@@ -34,7 +35,7 @@ def _gaze(shapes: Shapes) -> complex:
     return complex(across / 2, _read(shapes, "eyeLookDown") - _read(shapes, "eyeLookUp"))
 
 
-def _openness(shapes: Shapes, side: str) -> float:
+def openness(shapes: Shapes, side: str) -> float:
     narrowed = (1 - _BLINK * _read(shapes, "eyeBlink", side)) * (1 - 0.3 * _read(shapes, "eyeSquint", side))
     return narrowed * (1 + 0.2 * _read(shapes, "eyeWide", side))
 
@@ -44,11 +45,6 @@ def _brow(shapes: Shapes, side: str) -> tuple[float, float]:
     outer, down = _read(shapes, "browOuterUp", side), _read(shapes, "browDown", side)
     inner = shapes["browInnerUp"]
     return (inner + outer - down) / 2, SIDES.get(side, 0) * (18 * (inner - outer) - 20 * down * (1 - inner))
-
-
-def _mouth_gap(shapes: Shapes) -> float:
-    parted = shapes["jawOpen"] + 0.2 * _read(shapes, "mouthLowerDown") - shapes["mouthClose"]
-    return max(parted, 0) * (1 - _read(shapes, "mouthPress"))
 
 
 @dataclass(frozen=True)
@@ -74,19 +70,19 @@ class DrawnFeature:
             case "head":
                 centre, shift, degrees = pivot, turn * 0.04 * width, shapes["headRoll"]
             case "eye":
-                down, centre = self._squash(shapes), centre + 1j * _LIDS_MEET * height
+                down, centre = self.squash(shapes), centre + 1j * LIDS_MEET * height
             case "pupil":
                 shift = self._looking(_gaze(shapes))
-                down = 1.0 if self.is_in_eye else self._squash(shapes)
+                down = 1.0 if self.is_in_eye else self.squash(shapes)
             case "brow":
                 rise, degrees = _brow(shapes, self.side)
                 shift -= 1j * rise * 0.3 * width / (1 if self.side else 2.5)
             case "mouth" | "lip":
                 wide = 0.15 * _read(shapes, "mouthSmile") + 0.15 * _read(shapes, "mouthStretch")
                 across = 1 + wide - 0.25 * max(shapes["mouthPucker"], shapes["mouthFunnel"])
-                shift += (0.55j if self.role == "lip" else -0.1j) * width * _mouth_gap(shapes)
+                shift += (0.55j if self.role == "lip" else -0.1j) * width * lip_gap(shapes)
             case "jaw":
-                shift += 0.45j * min(width, 2 * height) * _mouth_gap(shapes)
+                shift += 0.45j * min(width, 2 * height) * lip_gap(shapes)
         if (shift, degrees, across, down) == (0, 0, 1, 1):
             return IDENTITY
         return combined(placed(centre + shift, degrees, across, down), placed(-centre))
@@ -96,12 +92,12 @@ class DrawnFeature:
         if self.role == "mouth":
             return self._opening(shapes)
         if self.role == "eye" or (self.role == "pupil" and not self.is_in_eye):
-            return self._shut_eye() if self._squash(shapes) == _FLAT else ()
+            return self._shut_eye() if self.squash(shapes) == _FLAT else ()
         return ()
 
     def in_front(self, shapes: Shapes) -> tuple[Node, ...]:
         """Nodes to paint over the picture and all that hangs from it: an eye's lids."""
-        shut = min((1 - _openness(shapes, self.side)) / _BLINK, 1)
+        shut = min((1 - openness(shapes, self.side)) / _BLINK, 1)
         # Lids slant as brows do, so that a face with no brows can still scowl or plead.
         inwards = _read(shapes, "browDown", self.side) * (1 - shapes["browInnerUp"])
         inwards -= max(shapes["browInnerUp"] - _read(shapes, "browOuterUp", self.side), 0)
@@ -109,12 +105,12 @@ class DrawnFeature:
         slant = -SIDES.get(self.side, 0) * inwards * (1 - shut)
         return self.lids.drawn(shut, slant) if self.lids and shut > 0.02 else ()
 
-    def _squash(self, shapes: Shapes) -> float:
-        size, openness = size_of(self.box), _openness(shapes, self.side)
+    def squash(self, shapes: Shapes) -> float:
+        size, opened = size_of(self.box), openness(shapes, self.side)
         if self.lids:
-            return max(openness, 1)
+            return max(opened, 1)
         is_one_eye = self.side or size.real < 1.5 * size.imag
-        return _FLAT if is_one_eye and openness < _SHUT else openness
+        return _FLAT if is_one_eye and opened < _SHUT else opened
 
     def _looking(self, gaze: complex) -> complex:
         """A pupil's shift for this gaze, kept within its eye."""
@@ -133,11 +129,11 @@ class DrawnFeature:
         half, sag = (0.8 if is_dot else 0.44) * size.real, 0.14j * min(size.real, size.imag) * (1 + is_dot)
         pen = Stroke(_DARK, (0.3 if is_dot else 0.055) * size.real)
         curve = Shape(path("MQ", [-half - sag / 2, 2 * sag, half - sag / 2]), stroke=pen)
-        centre = middle(self.box) + 1j * _LIDS_MEET * size.imag * (not is_dot)
+        centre = middle(self.box) + 1j * LIDS_MEET * size.imag * (not is_dot)
         return (Group((curve,), placed(centre, 0, 1, 1 / _FLAT)),)  # Undoes the eye's flattening.
 
     def _opening(self, shapes: Shapes) -> tuple[Node, ...]:
-        if (gap := _mouth_gap(shapes)) < 0.02:
+        if (gap := lip_gap(shapes)) < 0.02:
             return ()
         size, parted = size_of(self.box), min(5 * gap, 1)
         is_muzzle = size.imag > 0.6 * size.real  # It hides its own middle, so the opening must be larger.
@@ -170,7 +166,7 @@ def draw_ready_made_eye(element: Element, shapes: Shapes, side: str) -> Node:
     """The ready-made eye and its brow, one unit across."""
     ink, ball = _ink(element), ellipse(0, 0.5, 0.56)
     gaze, (rise, degrees) = _gaze(shapes) * 0.24, _brow(shapes, side)
-    opening = min(_openness(shapes, side) / 1.06, 1.1)
+    opening = min(openness(shapes, side) / 1.06, 1.1)
     upper = 0.3 - 0.98 * (opening - 0.07) + 0.25 * _read(shapes, "browDown", side)
     lower = 0.62 - 0.32 * max(_read(shapes, "eyeSquint", side), _read(shapes, "cheekSquint", side))
     lid = hex_color(element.fill or _LID)

@@ -4,16 +4,19 @@ from copy import copy
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from marotte.bodies.cartoon.layered.cues import Cue
 from marotte.bodies.cartoon.paths import read_path
 from marotte.bodies.rules import require_name
 from marotte.errors import require
 from marotte.kinds.settings import require_color
 from marotte.picture.art import Font
-from marotte.picture.drawing import Point
+from marotte.picture.drawing import BlendMode, Point
 
 Kind = Literal["line", "gap", "path", "symbol", "text", "piece", "image", "eye", "mouth"]
-Offer = Literal["angle", "length", "position", "origin", "scale", "opacity", "shown", "which", "blend"]
-Role = Literal["", "figure", "head", "eye", "pupil", "brow", "mouth", "lip", "jaw", "arm"]
+Offer = Literal[
+    "angle", "length", "position", "origin", "scale", "opacity", "shown", "which", "blend", "breath"
+]
+Role = Literal["", "figure", "head", "eye", "pupil", "brow", "mouth", "lip", "jaw", "arm", "blink", "lid"]
 
 INK = "#f4f1ea"
 ORIGIN = 0  # In `pin`, the picture's origin.
@@ -22,7 +25,7 @@ FARTHEST_PX = 1e6
 MAX_TEXT_CHARS = 1000
 
 _PLACING: tuple[Offer, ...] = ("position", "angle", "scale", "opacity")
-PICTURE_OFFERS: tuple[Offer, ...] = (*_PLACING, "shown", "origin")
+PICTURE_OFFERS: tuple[Offer, ...] = (*_PLACING, "shown", "origin", "breath")
 ELEMENT_OFFERS: dict[Kind, tuple[Offer, ...]] = {
     "line": ("angle", "length", "position"),
     "gap": ("angle", "length", "position"),
@@ -131,12 +134,35 @@ class Picture:
     elements: tuple[Element, ...] = ()  # Its chain, in the order drawn.
     bones: tuple[str, ...] = ()  # The bones that bend it. With none, it rides on its parent.
     dangle: float = 0.0  # How loosely it swings from its pivot, from 0, for not at all, to 1.
+    layer: str = ""  # Its layer's name in the file that it came from.
+    group: str = ""  # A picture that it is painted in, whose opacity, blend and clip it shares.
+    opacity: float = 1.0  # From 0 to 1, for it and all that are painted in it.
+    blend: BlendMode = "normal"  # How it mixes with what is beneath it.
+    isolated: bool = False  # What is painted in it blends with nothing outside it.
+    clip: tuple[str, ...] = ()  # Pictures beneath it. It shows only where they do.
+    cue: Cue = ""  # The shape of the mouth, or the view of the head, that it is shown for.
+    choice: str = ""  # One of the body's choices, which shows it only for its option.
+    option: str = ""  # One of that choice's options.
+    parallax: float = 0.0  # How many pixels it slides when the head turns fully. Below 0, the other way.
 
     def __post_init__(self) -> None:
         require_point("origin", self.origin)
         require_point("pivot", self.pivot)
         require(0 <= self.dangle <= 1, "dangle must be from 0 to 1")
+        require(0 <= self.opacity <= 1, "opacity must be from 0 to 1")
+        require(abs(self.parallax) <= FARTHEST_PX, f"parallax must be within ±{FARTHEST_PX:g}")
         require(set(self.offers) <= set(PICTURE_OFFERS), f"offers are among {', '.join(PICTURE_OFFERS)}")
+
+    @property
+    def is_layered(self) -> bool:
+        """Whether it uses anything that layered art has."""
+        is_blended = self.group or self.clip or self.isolated or (self.opacity, self.blend) != (1, "normal")
+        is_swapped = self.cue or self.choice or self.role in ("blink", "lid")
+        return bool(self.layer or self.parallax or is_blended or is_swapped)
+
+    @property
+    def is_facial(self) -> bool:
+        return self.role not in ("", "arm") or bool(self.cue or self.parallax)
 
 
 @dataclass(frozen=True)

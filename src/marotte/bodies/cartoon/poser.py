@@ -23,9 +23,11 @@ from marotte.picture.drawing import IDENTITY, Box, Drawing, Group, Node, Transfo
 from marotte.picture.geometry import bounds, combined, middle, placed, size_of, union
 
 if TYPE_CHECKING:
+    from marotte.bodies.cartoon.layered.posing import PosedLayers
     from marotte.bodies.cartoon.soft.pictures import SoftPictures
 
 _TURN_SHARE = 0.09  # Of a head's size, that its features shift as it turns.
+_BREATH = 0.005 + 0.012j  # How much wider and taller a full breath makes a picture.
 
 
 class CartoonPoser(Poser):
@@ -42,7 +44,13 @@ class CartoonPoser(Poser):
         self._drawn: dict[str, tuple[CartoonPose, Group]] = {}
         self._picture_groups: dict[str, tuple[object, Group]] = {}
         self.soft = self._soft_pictures()
+        self._layers: PosedLayers | None = None
         self._features = self._find_features()
+        if any(picture.is_layered for picture in body.pictures.values()):
+            from marotte.bodies.cartoon.layered import posing
+
+            self._layers = posing.PosedLayers(body, art, self._features)
+            self._features = {**self._layers.features}
         self._smiles = self._find_smiles()
         # Each eye that has lids, by the last of its pictures, after which the lids are painted.
         self._lids_after = {self._family(name)[-1]: name for name, f in self._features.items() if f.lids}
@@ -63,14 +71,16 @@ class CartoonPoser(Poser):
     def draw(self, values: Floats, altered: Sequence[str] = ()) -> Drawing:
         pose = self.pose(values, altered)
         transforms: dict[str, Transform] = {}
-        groups = []
+        painted = []
         for name in self.soft.in_order(pose) if self.soft else self.body.pictures:
-            groups.append(self._picture_group(name, pose, transforms))
+            if group := self._picture_group(name, pose, transforms):
+                painted.append((name, group))
             if (eye := self._lids_after.get(name)) and (lids := self._features[eye].in_front(pose.shapes())):
-                groups.append(
-                    Group(lids, self.transform(eye, pose, transforms), None, self.opacity(eye, pose))
+                painted.append(
+                    (name, Group(lids, self.transform(eye, pose, transforms), None, self.opacity(eye, pose)))
                 )
-        return Drawing(Group(tuple(filter(None, groups))), self.body.sheet)
+        root = self._layers.stack.root(painted) if self._layers else Group(tuple(g for _, g in painted))
+        return Drawing(root, self.body.sheet)
 
     def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:
         from marotte.bodies.cartoon.drag_solver import grip_at
@@ -79,8 +89,8 @@ class CartoonPoser(Poser):
         return partial(held.reach, self) if held else None
 
     def subject(self, drawing: Drawing) -> Node:
-        """The front picture."""
-        return Group(drawing.root.children[-1:])
+        """The front picture, or all of layered art."""
+        return drawing.root if self.body.art else Group(drawing.root.children[-1:])
 
     def chain(self, name: str) -> Chain:
         """The compiled chain of a symbol, or of a picture with its insertions."""
@@ -104,15 +114,23 @@ class CartoonPoser(Poser):
         )
 
     def opacity(self, name: str, pose: CartoonPose) -> float:
+        """From its channels and its parents'. A layer's own opacity is applied with its group."""
+        return 0 if self._layers and name in self._layers.switches.hidden(pose) else self._faded(name, pose)
+
+    def _faded(self, name: str, pose: CartoonPose) -> float:
         picture = self.body.pictures[name]
         own = pose.get(f"{name}.opacity", 1) * round(pose.get(f"{name}.shown", not picture.hidden))
-        return own * self.opacity(picture.parent, pose) if picture.parent else own
+        return own * self._faded(picture.parent, pose) if picture.parent else own
 
     def _picture_group(self, name: str, pose: CartoonPose, known: dict[str, Transform]) -> Group | None:
         if not (opacity := self.opacity(name, pose)):
             return None
         behind = self._features[name].behind(pose.shapes()) if name in self._features else ()
         nodes: tuple[Node, ...] = (*behind, self.drawn(name, pose))
+        if self._layers and name in self._layers.mouths:
+            nodes = self._layers.mouths[name].bent(pose.shapes()) or nodes
+        elif self._layers and not (behind or self.chain(name).elements):
+            return None
         if smile := self._smiles.get(name):
             nodes = tuple(smile.bent(node, pose.shapes()) for node in nodes)
         if self.soft:
@@ -138,7 +156,8 @@ class CartoonPoser(Poser):
             )
         if picture.offers:
             shift, size = pose.offset(name) + pose.offset(f"{name}.origin"), pose.get(f"{name}.scale", 1)
-            turned = placed(origin + pivot + shift, pose.get(f"{name}.angle", 0), size, size)
+            swell = size * (1 + 1j + _BREATH * pose.get(f"{name}.breath", 0))
+            turned = placed(origin + pivot + shift, pose.get(f"{name}.angle", 0), swell.real, swell.imag)
             motion = combined(motion, combined(turned, placed(-origin - pivot)))
         if name in self._features:
             acted = combined(self._features[name].transform(pose.shapes(), pivot), placed(-origin))

@@ -16,6 +16,7 @@ from marotte.bodies.cartoon.edits.common import (
     with_role,
 )
 from marotte.bodies.cartoon.edits.drawing import common_chain
+from marotte.bodies.cartoon.layered.cues import VIEW_YAWS, Cue
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Offer, Picture, Role
 from marotte.bodies.cartoon.poser import chain_origin
 from marotte.edits.base import changed
@@ -63,6 +64,7 @@ class ChangePicture(CartoonEdit, frozen=True):
     hidden: bool | None = None  # At rest.
     offers: tuple[Offer, ...] | None = None  # Which of its properties are channels.
     index: int | None = None  # Its place in the painting order, from the back.
+    cue: Cue | None = None  # The shape of the mouth, or the view of the head, that it is shown for.
 
     def edited_body(self, body: CartoonBody) -> CartoonBody:
         chain_of(body, self.name)
@@ -80,6 +82,12 @@ class ChangePicture(CartoonEdit, frozen=True):
         if self.pivot:
             picture = replace(picture, pivot=as_point(complex(*self.pivot) - complex(*picture.origin)))
         role = (old.role or role_of(self.to or "")) if self.role is None else self.role
+        is_shape = bool(self.cue) and self.cue not in VIEW_YAWS
+        role = "mouth" if is_shape else role
+        is_cue_kept = role == "mouth" or old.cue in VIEW_YAWS or role == old.role
+        picture = replace(picture, cue=(old.cue if is_cue_kept else "") if self.cue is None else self.cue)
+        if self.cue or (role == "blink" != old.role):  # The face shows and hides it from now on.
+            picture = replace(picture, hidden=False, offers=tuple(o for o in picture.offers if o != "shown"))
         pictures = body.pictures | {self.name: with_role(picture, role) if role != old.role else picture}
         shift, family = complex(*(self.origin or old.origin)) - complex(*old.origin), [self.name]
         for name in family:
@@ -105,7 +113,13 @@ def _renamed(body: CartoonBody, old: str, new: str) -> CartoonBody:
     return changed_body(
         body,
         pictures={
-            now(name): replace(p, parent=now(p.parent), elements=tuple(map(use, p.elements)))
+            now(name): replace(
+                p,
+                parent=now(p.parent),
+                group=now(p.group),
+                clip=tuple(map(now, p.clip)),
+                elements=tuple(map(use, p.elements)),
+            )
             for name, p in body.pictures.items()
         },
         symbols={now(name): tuple(map(use, elements)) for name, elements in body.symbols.items()},
@@ -127,13 +141,16 @@ class RemovePicture(CartoonEdit, frozen=True):
         if any(element.kind == "symbol" and self.name in element.all_shown for element in used):
             raise ValueError(f"the symbol '{self.name}' is in use, so erase its uses first")
         parent = body.pictures.get(self.name, Picture()).parent
+        group = body.pictures.get(self.name, Picture()).group
+
+        def freed(picture: Picture) -> Picture:
+            picture = replace(picture, parent=parent, pin=None) if picture.parent == self.name else picture
+            clip = tuple(base for base in picture.clip if base != self.name)
+            return replace(picture, group=group if picture.group == self.name else picture.group, clip=clip)
+
         return changed_body(
             body,
-            pictures={
-                name: replace(picture, parent=parent, pin=None) if picture.parent == self.name else picture
-                for name, picture in body.pictures.items()
-                if name != self.name
-            },
+            pictures={name: freed(picture) for name, picture in body.pictures.items() if name != self.name},
             symbols={name: elements for name, elements in body.symbols.items() if name != self.name},
             alterations={name: each for name, each in body.alterations.items() if each.picture != self.name},
         )

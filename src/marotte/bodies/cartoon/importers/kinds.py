@@ -34,3 +34,12 @@ class ImageImporter(Importer, frozen=True, tag="image"):
         from marotte.bodies.cartoon.importers.images import import_image
 
         return import_image(job.editor, job.path, job.puppet)
+
+
+class LayersImporter(Importer, frozen=True, tag="layers"):
+    summary, endings = "layered art", (".psd", ".psb", ".ora")
+
+    def run(self, job: ImportJob) -> list[str]:
+        from marotte.bodies.cartoon.importers.layered.importing import import_layers
+
+        return import_layers(job)

@@ -10,8 +10,18 @@ import { drawIn, editCartoon, editor, setPen } from "./editorState";
 import { Offers } from "./fields";
 
 type Role = NonNullable<ChangePicture["role"]>;
+type Cue = NonNullable<ChangePicture["cue"]>;
 
 const ROLES: Role[] = ["figure", "head", "eye", "pupil", "brow", "mouth", "lip", "jaw", "arm"];
+const LAYER_ROLES: Role[] = ["blink", "lid"];
+const MOUTHS: Cue[] = ["rest", "open", "m", "s", "d", "ee", "aa", "uh", "oh", "oo", "w", "r", "f", "l"];
+const MOODS: Cue[] = ["smile", "frown", "surprised"];
+const VIEWS: Cue[] = ["front", "left quarter", "left profile", "right quarter", "right profile"];
+
+/** What a picture was recognised as, in a few words. */
+function summaryOf({ role, cue, choice, dangle }: CartoonBody["pictures"][string]): string {
+  return [role, cue, choice && !cue && "option", dangle > 0 && "dangles"].filter(Boolean).join(" · ");
+}
 
 const NONE: [string, string] = ["", "None"];
 const change = (name: string, changes: Partial<ChangePicture>) =>
@@ -47,7 +57,7 @@ export function PicturesSection({ body, sheet }: Props) {
           onName={makeSymbol}
         />
       </div>
-      <ul className="picture-list" aria-label="Pictures and symbols">
+      <ul className={body.art ? "picture-list of-layers" : "picture-list"} aria-label="Pictures and symbols">
         {names.map((name) => (
           <li key={name}>
             <button
@@ -57,7 +67,9 @@ export function PicturesSection({ body, sheet }: Props) {
               onClick={() => drawIn(name)}
             >
               <span className="one-line">{name}</span>
-              <small>{body.pictures[name] ? body.pictures[name].role : <Stamp aria-label="symbol" />}</small>
+              <small>
+                {body.pictures[name] ? summaryOf(body.pictures[name]) : <Stamp aria-label="symbol" />}
+              </small>
             </button>
             {body.pictures[name] && (
               <IconButton
@@ -122,11 +134,25 @@ function Current({ body, sheet: { within: name, picture_offers, pictures: order 
           <Row title="Acts as">
             <Select
               label="Acts as"
-              options={[NONE, ...ROLES]}
+              options={[NONE, ...ROLES, ...LAYER_ROLES]}
               value={picture.role}
               onChange={(role) => change(name, { role: role as Role })}
             />
           </Row>
+          {(picture.layer || picture.cue || picture.role === "mouth") && (
+            <Row title="Shown for">
+              <Select
+                label="Shown for"
+                options={[
+                  ["", "Always"],
+                  ...[...MOUTHS, ...MOODS].map((cue): [string, string] => [cue, `Mouth: ${cue}`]),
+                  ...VIEWS.map((cue): [string, string] => [cue, `View: ${cue}`]),
+                ]}
+                value={picture.cue}
+                onChange={(cue) => change(name, { cue: cue as Cue })}
+              />
+            </Row>
+          )}
           <Row title="Hangs from">
             <Select
               label="Hangs from"

@@ -1,0 +1,1 @@
+"""Makes a rigged cartoon of layered art, and updates it when the art changes."""

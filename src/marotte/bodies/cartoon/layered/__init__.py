@@ -1,0 +1,1 @@
+"""What a cartoon of painted layers needs: their blending, their alternatives, and their export."""

@@ -136,6 +136,18 @@ def test_a_folder_of_images_is_one_cartoon(show, tmp_path, names, order):
     )
 
 
+def test_a_zip_of_images_is_a_folder_that_no_name_leads_out_of(show, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "pip.layers.zip", "w") as archive:
+        for name in ("../../escaped.png", "/Hat/brim.png"):
+            archive.writestr(name, _DOT)
+    show.add(path)
+    groups = {name: picture.group for name, picture in Seen(show).pictures.items() if picture.elements}
+    assert (Seen(show).name, groups) == ("pip", {"escaped": "", "brim": "Hat"})
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("torn.png", _DOT[:20])
+    assert ": torn.png: the image cannot be read" in refused(show, path)
+
+
 def refused(show, path):
     before = contents(show.folder)
     with pytest.raises(MarotteError) as error:

@@ -1,6 +1,9 @@
 import { FileDown } from "lucide-react";
 import { useEffect, useState } from "react";
+import { messageOf } from "../server/http";
+import { notify } from "../ui/noticeStore";
 import { importFiles } from "./importFiles";
+import { droppedFiles } from "./layerBundles";
 
 export function FileDrop() {
   // Entering a child comes before leaving its parent, so only a count tells when the window is left.
@@ -8,20 +11,23 @@ export function FileDrop() {
 
   useEffect(() => {
     const listening = new AbortController();
-    function on(type: "dragenter" | "dragleave" | "dragover" | "drop", handle: (files: FileList) => void) {
+    function on(
+      type: "dragenter" | "dragleave" | "dragover" | "drop",
+      handle: (transfer: DataTransfer) => void,
+    ) {
       function listener(event: DragEvent) {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
-        handle(event.dataTransfer.files);
+        handle(event.dataTransfer);
       }
       window.addEventListener(type, listener, { signal: listening.signal });
     }
     on("dragenter", () => setDepth((count) => count + 1));
     on("dragleave", () => setDepth((count) => Math.max(count - 1, 0)));
     on("dragover", () => setDepth((count) => Math.max(count, 1)));
-    on("drop", (files) => {
+    on("drop", (transfer) => {
       setDepth(0);
-      importFiles([...files]);
+      droppedFiles(transfer).then(importFiles, (error) => notify("stage", messageOf(error), true));
     });
     return () => listening.abort();
   }, []);

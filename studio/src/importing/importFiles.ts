@@ -5,6 +5,7 @@ import { selectedPuppetName, selectPuppet } from "../state/selection";
 import { select } from "../timeline/timelineState";
 import { dismiss, notify } from "../ui/noticeStore";
 import { importOptionsFor } from "./ImportDialog";
+import { withLayersBundled } from "./layerBundles";
 
 /** Selects the new puppet and the new clip. A sound is preferred, to show its Lip sync button. */
 function selectWhatIsNew(before: ShowView, after: ShowView): void {
@@ -18,7 +19,7 @@ function selectWhatIsNew(before: ShowView, after: ShowView): void {
 /** Imports files at the playhead, for the selected puppet. */
 export async function importFiles(files: File[]): Promise<void> {
   const [at_s, puppet] = [playheadSeconds(), selectedPuppetName()];
-  for (const file of files) {
+  for (const file of await withLayersBundled(files)) {
     // If the server is down, the import below reports that.
     const options = await importOptionsFor(file).catch(() => ({}));
     if (!options) continue;

@@ -37,7 +37,7 @@ class ImageImporter(Importer, frozen=True, tag="image"):
 
 
 class LayersImporter(Importer, frozen=True, tag="layers"):
-    summary, endings = "layered art", (".psd", ".psb", ".ora")
+    summary, endings = "layered art", (".psd", ".psb", ".ora", ".layers.zip")
 
     def run(self, job: ImportJob) -> list[str]:
         from marotte.bodies.cartoon.importers.layered.importing import import_layers

@@ -32,11 +32,11 @@ _THREADS = 4  # Pillow compresses without Python's lock.
 
 
 def import_layers(job: ImportJob) -> list[str]:
-    art = read_layers(job.path)
+    art, path = read_layers(job.path), Path(job.path.name.replace(".layers.zip", ".zip"))
     layers = rigged(art)
     painted = {part: part.layer.pixels for part in layers.parts if part.layer.pixels is not None}
     require(bool(painted), "nothing is painted in it. Choose another file")
-    names, stem = _picture_names(layers.parts), plain_name(job.path.stem, "art")
+    names, stem = _picture_names(layers.parts), plain_name(path.stem, "art")
     with ExitStack() as files, ThreadPoolExecutor(_THREADS) as pool:
         assets = {
             part: files.enter_context(
@@ -54,7 +54,7 @@ def import_layers(job: ImportJob) -> list[str]:
             notes = [f"Updated the art of '{name}', and kept its rig and its takes."]
             notes += (f"{what}: {listed(changed)}." for what, changed in changes.items() if changed)
         else:
-            name = puppet_name_for(job.path, job.puppet, job.show.puppets, "art")
+            name = puppet_name_for(path, job.puppet, job.show.puppets, "art")
             puppet = _idling(with_cartoon_body(Puppet(body=blank), body), ())
             notes = [f"Added the puppet '{name}', of {len(painted)} layer{'s' * (len(painted) > 1)}."]
             notes += _recognised(body)

@@ -16,10 +16,10 @@ _FEATURES = ("eye", "pupil", "brow", "blink", "lid", "mouth", "lip", "jaw")
 _ON_HEADS: tuple[Meaning, ...] = ("skin", "nose", "cheek", "hair", "ear", "worn")
 # Of the face's width, that each goes at a full turn, if it is in front of the face and if it is behind.
 _PARALLAX: dict[str, tuple[float, float]] = {
-    "feature": (0.06, 0.06), "nose": (0.09, 0.09), "cheek": (0.05, 0.05), "hair": (0.03, -0.035),
-    "ear": (-0.02, -0.035), "worn": (0.015, -0.035), "": (0, -0.035),
+    "feature": (0.06, 0.06), "nose": (0.09, 0.09), "cheek": (0.05, 0.05), "hair": (0.025, -0.022),
+    "ear": (-0.02, -0.022), "worn": (0.015, -0.022), "": (0, -0.022),
 }  # fmt: skip
-_LOOSE, _STIFF = 0.6, 0.25
+_LOOSE, _STIFF, _STIFFEST = 0.6, 0.25, 0.05
 _LOOSE_WORDS = (
     "dangle",
     "tail",
@@ -225,7 +225,8 @@ def _find_dangling(root: LayerPart) -> list[LayerPart]:
             and not (part.children or is_shaded or part.name.is_shading)
             and len(found) < _MOST_DANGLING
         ):
-            part.dangle = looseness
+            is_lying = looseness == _STIFF and part.size.imag < 0.7 * part.size.real  # As hair on a scalp.
+            part.dangle = _STIFFEST if is_lying else looseness
             found.append(part)
         for child in [*part.children]:
             visit(child, looseness)

@@ -12,6 +12,7 @@ from marotte.motion.channel import Mask
 Levels = NDArray[np.float32]
 
 LONGEST_SIDE_PX = 1600
+_LEAST_SIDE_PX = 450  # A smaller picture has its gaps closed as if it were this size.
 _COARSE_SIDE_PX = 200  # At which the light is measured.
 _WIDEST_LINE = 7  # In those pixels.
 _LEAST_PAPER_SHARE = 0.15
@@ -21,7 +22,8 @@ _FAINTEST_INK = 0.14
 _SPECK_SHARE = 0.0015  # Of the largest thing drawn.
 # As shares of the longest side.
 _CLOSED_GAP = 0.006
-_NEAR_MARK = 0.02
+_NEAR_MARK = 0.01
+_OPEN_GAPS = 0.012, 0.02  # Tried in turn, on a drawing whose outline is not quite closed.
 _BORDER = 0.004  # Of paper that is left round the drawing, so that a dark line shows on a dark stage.
 
 
@@ -46,10 +48,21 @@ def without_paper(photograph: Rgba) -> Rgba | None:
     flat /= np.median(flat[sheet], axis=0).clip(0.8, 1)
     if not (ink := _ink(flat, sheet)).any():
         return None
-    side_px = max(picture.size)
-    figure = ndimage.binary_fill_holes(ndimage.distance_transform_edt(~ink) <= _CLOSED_GAP * side_px)
+    side_px = max(*picture.size, _LEAST_SIDE_PX)
+    figure = _enclosed(ink, side_px)
     alpha = (ndimage.distance_transform_edt(figure) - (_CLOSED_GAP - _BORDER) * side_px).clip(0, 1)
     return np.asarray(np.rint(np.dstack([(flat * 1.04).clip(0, 1), alpha]) * 255), np.uint8)
+
+
+def _enclosed(ink: Mask, side_px: int) -> Mask:
+    """The ink, widened by _CLOSED_GAP, and what it encloses. Wider gaps are closed if it is mostly hollow."""
+    away = ndimage.distance_transform_edt(~ink) / side_px
+    figure = ndimage.binary_fill_holes(away <= _CLOSED_GAP)
+    for gap in _OPEN_GAPS:
+        inside = ndimage.binary_fill_holes(away <= gap) & (away > gap) & ~figure
+        if inside.sum() > 0.3 * figure.sum():
+            figure = ndimage.binary_fill_holes(figure | (ndimage.distance_transform_edt(~inside) <= gap * side_px))
+    return np.asarray(figure)
 
 
 def _bare_paper(closed: Levels) -> Mask:
@@ -79,14 +92,15 @@ def _sheet(is_bare: Mask, size_px: tuple[int, int]) -> Mask:
 
 def _ink(flat: Levels, sheet: Mask) -> Mask:
     """The marks that are dark somewhere, and are neither specks nor the shadow of the paper's edge."""
-    darkness = (1 - ndimage.gaussian_filter(flat.min(axis=2), 0.8)) * sheet
+    blur_px = min(max(sheet.shape) / 800, 0.8)  # A small picture's lines are thin.
+    darkness = (1 - ndimage.gaussian_filter(flat.min(axis=2), blur_px)) * sheet
     marks, count = ndimage.label(darkness > _FAINTEST_INK, np.ones((3, 3)))
     areas = np.bincount(marks.ravel())
     is_kept = np.bincount(marks[darkness > max(darkness.max() / 2.5, 0.2)], minlength=count + 1) > 0
     is_inner = np.bincount(marks[~ndimage.binary_erosion(sheet, iterations=2)], minlength=count + 1) == 0
     is_main = areas == (areas * is_kept).max()
-    if sheet.all():  # In a tight crop, the figure's own strokes reach the edge.
-        is_beside = ndimage.distance_transform_edt(~is_main[marks]) <= _NEAR_MARK * max(sheet.shape)
-        is_inner[marks[is_beside]] = True
     is_kept &= is_inner | is_main
+    if sheet.all() and is_kept.any():  # In a tight crop, the figure's own strokes reach the edge.
+        clusters, _ = ndimage.label(ndimage.distance_transform_edt(marks == 0) <= _NEAR_MARK * max(sheet.shape))
+        is_kept[marks[(marks > 0) & np.isin(clusters, clusters[is_main[marks]])]] = True
     return np.asarray((is_kept & (areas >= _SPECK_SHARE * (areas * is_kept).max()))[marks])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marotte.bodies.cartoon.soft.bones import CartoonBone, lineage
+from marotte.bodies.cartoon.soft.bones import CartoonBone, limb_of, lineage
 from marotte.motion.channel import Floats, Indices
 from marotte.picture.curves import Curve
 
@@ -32,6 +32,7 @@ class BoneTree:
         self.spans = np.array([complex(*bone.end) for bone in bones.values()], complex) - self.starts
         self.ways = self.spans / np.abs(self.spans)
         self.parents = np.array([self.numbers.get(bone.parent, -1) for bone in bones.values()], np.intp)
+        self.is_in_limb = np.array([bool(limb_of(bones, name)) for name in bones], bool)
         self._has_parent = self.parents >= 0
         self._carries = np.zeros((len(bones), len(bones)))  # Whether a row's bone moves a column's.
         for number, name in enumerate(bones):

@@ -28,10 +28,14 @@ class CartoonBone:
     parent: str = ""  # The bone that it moves with.
     limb: bool = False  # It begins a limb, which can be dragged, and painted behind or in front.
     follows: str = ""  # The humanoid's bone whose captured motion it takes. By default, its own name.
+    splay: float = 0.0  # Degrees that it is held out, to clear the body, where captured motion hangs down.
+    fold: float = 145.0  # The most degrees that captured motion folds it, as a forearm or a shin.
 
     def __post_init__(self) -> None:
         require_point("start and end", (*self.start, *self.end))
         require(abs(complex(*self.end) - complex(*self.start)) >= 0.01, "a bone's start and end must differ")
+        require(0 <= self.splay <= 90, "splay must be from 0 to 90")
+        require(0 <= self.fold <= 180, "fold must be from 0 to 180")
 
 
 def require_bones(bones: Mapping[str, CartoonBone], pictures: Mapping[str, Picture]) -> None:

@@ -22,9 +22,10 @@ from marotte.picture.curves import Curve
 
 _VIEWS = np.radians([20, 80])  # From the front. Even the first shows a little of a forward reach.
 _SIDE_ON = np.radians(50)
-_SHORTEST = 0.65  # Of a bone that points at the viewer.
-_KEPT_SPLAY = {False: 0.3, True: 0.55}  # Of an arm's and a leg's drawn lift, while the performer's hangs.
+_SHORTEST = 0.8  # Of a bone that points at the viewer.
+_KEPT_SPLAY = {False: 0.15, True: 0.55}  # Of an arm's and a leg's drawn lift, while the performer's hangs.
 _MOST_SPLAY_DEGREES = 32
+_OPEN_ELBOW_DEGREES = 85  # Past this the upper arm rises, so that a raised hand does not cover it.
 _TRUNK_SHARES = {"hips": 0.7, "spine": 0.8, "chest": 0.8, "upperChest": 0.8, "neck": 0.7, "head": 0.7}
 _STEADYING_S, _TURNING_S, _DRIFT_S = 0.025, 0.25, 1.0
 # In lengths of a leg.
@@ -123,15 +124,17 @@ class _Performer:
 def _aim(postures: Postures, limb: FlatLimb, performer: _Performer, view: float) -> None:
     """Points a limb as the performer's does. It keeps some of its drawn splay, to clear a wide body."""
     splay = np.clip(_KEPT_SPLAY[limb.is_leg] * limb.lifts(np.array(limb.span)), 0, _MOST_SPLAY_DEGREES)
-    lifts = []
+    splay, lifts = max(splay, limb.splay), []
     for bone, follows in ((limb.upper, limb.follows), (limb.lower, limb.follows.replace("Upper", "Lower"))):
         across, up, ahead = performer.way(follows).T
         seen = across * np.cos(view) + ahead * np.sin(view) - 1j * up
         # A bone that points at the viewer has no sure direction, so it leans outwards.
         seen += 0.6 * limb.outwards * (0.5 - np.abs(seen)).clip(0)
         lift = limb.lifts(seen)
-        lifts.append(lift + splay * np.interp(lift, (-90, 0, 90, 180, 225), (0, 1, 0, -0.6, 0)))
+        lifts.append(lift + splay * np.interp(lift, (-90, 0, 130, 180, 225), (0, 1, 0, -0.4, 0)))
         postures.stretches[:, bone] = np.abs(seen).clip(_SHORTEST, 1)
+    if not limb.is_leg:
+        lifts[0] += 0.7 * (lifts[1] - lifts[0] - _OPEN_ELBOW_DEGREES).clip(0)
     postures.lift(limb, *lifts)
 
 

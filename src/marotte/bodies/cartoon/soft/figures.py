@@ -1,6 +1,7 @@
 """Finds an upright figure in a silhouette, and proposes its bones from its shape alone."""
 
-from itertools import combinations
+from dataclasses import replace
+from itertools import combinations, pairwise
 
 import numpy as np
 from scipy import ndimage
@@ -21,12 +22,19 @@ _LEAST_TIP, _LEAST_LIMB, _FEET_ZONE, _FLOOR_ZONE = 0.04, 0.075, 0.2, 0.08
 # Along a limb.
 _WRIST, _ANKLES, _MARKED_BEND = 0.78, (0.6, 0.9), 0.15
 
-_Branch = tuple[Indices, float]
+# From the back: each part's parent, and then its bones.
+_CHAINS = {
+    **{f"{s} leg": ("hips", f"{s}UpperLeg", f"{s}LowerLeg", f"{s}Foot") for s in ("right", "left")},
+    "trunk": ("", "hips", "chest", "head"),
+    **{f"{s} arm": ("chest", f"{s}UpperArm", f"{s}LowerArm", f"{s}Hand") for s in ("right", "left")},
+}
+_SPLAYS_DEGREES = np.arange(0, 75, 5)
 
 
 def proposed_bones(mask: Mask, corner: complex = 0, pixel: float = 1) -> dict[str, CartoonBone]:
-    """Named as a humanoid's, and listed from the back. Empty unless it has two legs and two arms.
+    """Named as a humanoid's, and listed from the back. Empty for no figure.
 
+    A figure stands on two legs, and has two arms that are clear of its body, or else a neck.
     The mask's top left is at `corner` on the sheet, and each of its pixels is `pixel` wide there.
     """
     if min(mask.shape) < _LEAST_SIDE_PX or not mask.any():
@@ -34,27 +42,17 @@ def proposed_bones(mask: Mask, corner: complex = 0, pixel: float = 1) -> dict[st
     shrink = max(mask.shape) / _SIDE_PX
     if (whole := _one_piece(_resampled(mask, shrink))) is None:
         return {}
-    joints = _Figure(MedialAxis(whole)).joints()
-
-    def chain(parent: str, names: list[str], points: list[complex], is_limb: bool) -> dict[str, CartoonBone]:
-        at = [as_point(corner + point * shrink * pixel) for point in points]
-        return {
-            name: CartoonBone(at[n], at[n + 1], [parent, *names][n], is_limb and not n)
-            for n, name in enumerate(names)
-        }
-
-    if not joints or any(np.abs(np.diff(points)).min() < 0.5 for points in joints.values()):
+    joints = (figure := _Figure(MedialAxis(whole))).joints()
+    if any(np.abs(np.diff(points)).min() < 0.5 for points in joints.values()):
         return {}
-    bones: dict[str, CartoonBone] = {}
-    for side in ("right", "left"):
-        bones |= chain(
-            "hips", [side + n for n in ("UpperLeg", "LowerLeg", "Foot")], joints[f"{side} leg"], True
-        )
-    bones |= chain("", ["hips", "chest", "head"], joints["trunk"], False)
-    for side in ("right", "left"):
-        bones |= chain(
-            "chest", [side + n for n in ("UpperArm", "LowerArm", "Hand")], joints[f"{side} arm"], True
-        )
+    bones = {}
+    for part, (parent, *names) in _CHAINS.items():
+        at = [as_point(corner + point * shrink * pixel) for point in joints.get(part, ())]
+        for n, (start, end) in enumerate(pairwise(at)):
+            bone = CartoonBone(start, end, [parent, *names][n], limb=bool(parent and not n))
+            if parent and n == 1:
+                bone = replace(bone, fold=figure.fold(joints[part]))
+            bones[names[n]] = replace(bone, splay=figure.splay(joints[part])) if "arm" in part and not n else bone
     return bones
 
 
@@ -95,27 +93,31 @@ class _Figure:
         high_radii = radii * (points.imag < self._top + 0.45 * self._height)
         self._crown = int(np.where(high_radii >= 0.3 * high_radii.max(), fitness, -np.inf).argmax())
         self._branches = axis.branches(self._crown, _LEAST_TIP * self._height)
+        self._legs = self._find_legs()
+        self._spine = self._legs[0][: shared_steps(*self._legs)] if self._legs else np.zeros(0, np.intp)
 
     def joints(self) -> dict[str, list[complex]]:
         """Four points for each limb, from its base, and for the trunk, from below. Empty for no figure."""
         is_limb = [reach >= 2 * _LEAST_LIMB * self._height for _, reach in self._branches]
-        if sum(is_limb) > _MOST_LIMBS or not (legs := self._legs()):
+        if sum(is_limb) > _MOST_LIMBS or not self._legs:
             return {}
-        spine = legs[0][: shared_steps(*legs)]
+        spine, joints = self._spine, {}
         neck = self._neck(spine)
-        arms = [self._arm(side, legs, spine, neck) for side in (-1, 1)]
-        if arms[0] is None or arms[1] is None:
-            return {}
-        if not all(self._is_limb(route, spine) for route in (*legs, arms[0], arms[1])):
-            return {}
-        joints = {}
-        for side, leg, arm in zip(("right", "left"), legs, (arms[0], arms[1]), strict=True):
+        for side, sign, leg in zip(("right", "left"), (-1, 1), self._legs, strict=True):
+            if not self._is_limb(leg, spine):
+                return {}
             joints[f"{side} leg"] = _leg_joints(self._line(self._limb(leg, spine)))
-            joints[f"{side} arm"] = _limb_joints(self._line(self._limb(arm, spine)), _WRIST)
-        pelvis, shoulders = ((joints[f"left {n}"][0] + joints[f"right {n}"][0]) / 2 for n in ("leg", "arm"))
+            if (arm := self._arm(sign, self._legs, spine, neck)) is not None and self._is_limb(arm, spine):
+                joints[f"{side} arm"] = _limb_joints(self._line(self._limb(arm, spine)), _WRIST)
+        bases = [points[0] for part, points in joints.items() if "arm" in part]
+        shorter, longer = sorted(np.abs(np.diff(joints[f"{side} leg"])).sum() for side in ("right", "left"))
+        if (len(bases) < 2 and not neck) or longer > min(2.5 * shorter, self._height):
+            return {}
+        pelvis, throat = (joints["left leg"][0] + joints["right leg"][0]) / 2, complex(self._points[spine[neck]])
+        level = np.mean(bases or [throat]).imag
+        shoulders = complex(self._points[spine[np.abs(self._points[spine].imag - level).argmin()]].real, level)
         head = complex(self._points[self._crown])
         crown = complex(head.real, max(head.imag - self._radii[self._crown], self._top))
-        throat = complex(self._points[spine[neck]])
         if not neck or throat.imag > shoulders.imag + 0.05 * self._height:
             throat = shoulders + 0.3 * (crown - shoulders)
         back = pelvis - throat
@@ -123,7 +125,24 @@ class _Figure:
             return {}
         return joints | {"trunk": [pelvis, (pelvis + throat) / 2, throat, crown]}
 
-    def _legs(self) -> list[Indices]:
+    def splay(self, arm: list[complex]) -> float:
+        """The least degrees out from hanging straight down at which a forearm clears the trunk."""
+        outwards = np.sign(arm[0].real - self._points[self._spine].real.mean())
+        ways = 1j * np.exp(-1j * outwards * np.radians(_SPLAYS_DEGREES))
+        forearms = arm[0] + np.outer(ways, (0.5, 0.75, 1)) * np.abs(np.diff(arm)).sum()
+        gaps = np.abs(forearms[..., None] - self._points[self._spine]) - self._radii[self._spine]
+        is_clear = gaps.min(axis=(1, 2)) > 0.5 * self._half_width(arm[1]) + 0.025 * self._height
+        return float(_SPLAYS_DEGREES[is_clear.argmax() if is_clear.any() else -1])
+
+    def fold(self, limb: list[complex]) -> float:
+        """The most degrees that an elbow or a knee can fold and still show both bones. Less, if it is stubby."""
+        slenderness = np.abs(np.diff(limb[:3])).mean() / self._half_width(limb[1])
+        return float(round(np.interp(slenderness, (1.5, 6), (45, 145))))
+
+    def _half_width(self, at: complex) -> float:
+        return float(self._radii[np.abs(self._points - at).argmin()])
+
+    def _find_legs(self) -> list[Indices]:
         """The routes to the two lowest tips that are well apart: the right foot's, and the left's."""
         floor = self._bottom - _FEET_ZONE * self._height
         low = [route for route, _ in self._branches if self._points[route].imag.max() >= floor]

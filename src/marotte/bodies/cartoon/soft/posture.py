@@ -11,14 +11,16 @@ from marotte.motion.channel import Floats
 from marotte.picture.curves import Curve
 
 _LOWEST_DEGREES = -135  # Of a limb's lift. It is never turned through here, which is up and across the body.
-_SHARPEST_DEGREES = 145
 
 
 class FlatLimb:
     """An arm or a leg of two bones. Its `lift` is in degrees from hanging straight down, outwards."""
 
-    def __init__(self, tree: BoneTree, upper: int, lower: int, follows: str) -> None:
-        self.upper, self.lower, self.follows = upper, lower, follows
+    def __init__(self, bones: Mapping[str, CartoonBone], tree: BoneTree, lower_name: str) -> None:
+        name = bones[lower_name].parent
+        self.upper, self.lower = upper, lower = tree.numbers[name], tree.numbers[lower_name]
+        self.follows = follows = bones[name].follows or name
+        self.splay, self.fold = bones[name].splay, bones[lower_name].fold
         self.side = "left" if follows.startswith("left") else "right"
         self.outwards, self.is_leg = SIDES[self.side], follows.endswith("Leg")
         self.tip = complex(tree.starts[lower] + tree.spans[lower])
@@ -36,7 +38,7 @@ def flat_limbs(bones: Mapping[str, CartoonBone], tree: BoneTree) -> list[FlatLim
     follows = {name: bone.follows or name for name, bone in bones.items()}
     uppers = {side + upper for side in SIDES for upper in ("UpperArm", "UpperLeg")}
     return [
-        FlatLimb(tree, tree.numbers[bone.parent], tree.numbers[name], follows[bone.parent])
+        FlatLimb(bones, tree, name)
         for name, bone in bones.items()
         if follows.get(bone.parent) in uppers
         and follows[name] == follows[bone.parent].replace("Upper", "Lower")
@@ -62,7 +64,10 @@ class Postures:
         self.bends[:, bone] = degrees - self.bends[:, outer].sum(axis=1)
 
     def lift(self, limb: FlatLimb, upper_degrees: Floats, lower_degrees: Floats) -> None:
-        fold = _wrapped(lower_degrees - upper_degrees).clip(-_SHARPEST_DEGREES, _SHARPEST_DEGREES)
+        """If it cannot fold so far, its upper bone makes up most of the difference."""
+        wanted = (lower_degrees - upper_degrees).clip(-180, 180)
+        fold = wanted.clip(-limb.fold, limb.fold)
+        upper_degrees = upper_degrees + 0.7 * (wanted - fold)
         self.turn(limb.upper, -limb.outwards * (upper_degrees - limb.drawn_lifts[0]))
         self.bends[:, limb.lower] = -limb.outwards * (fold - _wrapped(np.diff(limb.drawn_lifts)))
 

@@ -27,7 +27,7 @@ def bone_weights(lattice: Lattice, tree: BoneTree, bones: Indices) -> Floats:
         return np.asarray(owned)
     nearest = _search(lattice.points[seams[:, 0]]).query(_rows(lattice.points))[1]
     fade_cells = np.maximum(_BLEND * radii[seams].min(axis=1)[nearest] / lattice.cell, 0.8)
-    links = sparse.coo_array((np.ones(len(sides)), sides.T), (count, count))
+    links = _links(sides, count)
     links += links.T
     system = sparse.diags_array(links.sum(axis=1) + fade_cells**-2) - links
     weights = (splu(system.tocsc()).solve(owned / fade_cells[:, None] ** 2) - _LEAST_WEIGHT).clip(0)
@@ -47,22 +47,38 @@ def _claims(lattice: Lattice, tree: BoneTree, bones: Indices, edges: Indices) ->
         if (own := radii[(owners == column) & (radii > 0)]).size:  # Not as wide as what it merely enters.
             radii[owners == column] = radii[owners == column].clip(0, 1.25 * np.median(own))
     used = np.flatnonzero(gaps <= gaps.min() + lattice.cell)
-    # Each sample is a node of its own, with a head start of its radius.
-    sources = count + np.arange(len(used))
-    starts, ends = np.append(edges[:, 0], sources), np.append(edges[:, 1], vertices[used])
-    lengths = np.abs(points[edges[:, 0]] - points[edges[:, 1]])
-    costs = np.append(lengths, radii.max() - radii[used] + gaps[used] + lattice.cell)
-    graph = sparse.csr_array(
-        (costs, (starts.astype(np.int32), ends.astype(np.int32))), (sources[-1] + 1,) * 2
-    )
-    found = dijkstra(graph, False, sources, return_predecessors=True, min_only=True)[2][:count]
+    samples, owners, radii, gaps, vertices = (each[used] for each in (samples, owners, radii, gaps, vertices))
+    head_starts, is_limbs = radii - gaps, tree.is_in_limb[bones[owners]]
+    found = _first_to_reach(points, edges, vertices, head_starts)
+    # What lies wide of a limb, and joins the trunk without crossing that limb, is the trunk's.
+    bone = bones[owners[found]]
+    is_behind = ((points - tree.starts[bone]) / tree.spans[bone]).real < 0
+    is_wide = np.abs(points - samples[found]) > 1.2 * radii[found] + lattice.cell
+    is_open = ~is_limbs[found] | is_wide | (is_behind & ~tree.is_in_limb[tree.parents[bone]])
+    if len(trunk := np.flatnonzero(~is_limbs)):
+        again = _first_to_reach(points, edges[is_open[edges].all(axis=1)], vertices[trunk], head_starts[trunk])
+        found = np.where(is_limbs[found] & is_open & (again >= 0) & (found >= 0), trunk[again], found)
     if (is_lost := found < 0).any():  # A piece that no bone touches goes whole with what is nearest to it.
-        pieces = connected_components(graph, directed=False)[1][:count][is_lost]
+        pieces = connected_components(_links(edges, count), directed=False)[1][is_lost]
         away, beside = _search(points[~is_lost]).query(_rows(points[is_lost]))
         closest = np.zeros(pieces.max() + 1, np.intp)
         closest[pieces[np.argsort(-away)]] = beside[np.argsort(-away)]
         found[is_lost] = found[~is_lost][closest[pieces]]
-    return owners[used[found - count]], radii[used[found - count]]
+    return owners[found], radii[found]
+
+
+def _first_to_reach(points: Curve, edges: Indices, vertices: Indices, head_starts: Floats) -> Indices:
+    """For each point, which of `vertices` is nearest along the edges, less its head start. -1 for none."""
+    sources = len(points) + np.arange(len(vertices))
+    ends = np.vstack([edges, np.column_stack([sources, vertices])]).astype(np.int32)
+    costs = np.append(np.abs(np.diff(points[edges])), 1 + head_starts.max() - head_starts)
+    graph = sparse.csr_array((costs, ends.T), (sources[-1] + 1,) * 2)
+    found = dijkstra(graph, False, sources, return_predecessors=True, min_only=True)[2][: len(points)]
+    return np.asarray(np.where(found < 0, -1, found - len(points)), np.intp)
+
+
+def _links(edges: Indices, count: int) -> sparse.coo_array:
+    return sparse.coo_array((np.ones(len(edges)), edges.T), (count, count))
 
 
 def _samples(tree: BoneTree, bones: Indices, spacing: float) -> tuple[Curve, Indices]:

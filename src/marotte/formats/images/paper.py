@@ -7,7 +7,8 @@ from scipy import ndimage
 from scipy.spatial import ConvexHull
 
 from marotte.formats.images.image import Rgba
-from marotte.motion.channel import Mask
+from marotte.formats.images.perspective import squared
+from marotte.motion.channel import Floats, Mask
 
 Levels = NDArray[np.float32]
 
@@ -31,11 +32,13 @@ def without_paper(photograph: Rgba) -> Rgba | None:
     """The drawing on transparency, but white within its lines. None if there is no paper, or no ink."""
     picture = Image.fromarray(photograph).convert("RGB")
     picture.thumbnail((LONGEST_SIDE_PX, LONGEST_SIDE_PX))
-    coarse = picture.copy()
-    coarse.thumbnail((_COARSE_SIDE_PX, _COARSE_SIDE_PX))
-    closed = ndimage.grey_closing(np.asarray(coarse, np.float32), (_WIDEST_LINE, _WIDEST_LINE, 1))
-    if (is_bare := _bare_paper(closed)).mean() < _LEAST_PAPER_SHARE or min(coarse.size) < _WIDEST_LINE:
+    closed, is_bare = _surveyed(picture)
+    if is_bare.mean() < _LEAST_PAPER_SHARE or min(is_bare.shape) < _WIDEST_LINE:
         return None
+    if square := squared(picture, _outline(is_bare, picture.size)):
+        closed, is_bare = _surveyed(picture := square)
+        if is_bare.mean() < _LEAST_PAPER_SHARE:
+            return None
     # Paper beside a coloured patch is tinged by it, so the light is taken from further off.
     is_clear = is_clear if (is_clear := ndimage.binary_erosion(is_bare, iterations=2)).any() else is_bare
     nearest = ndimage.distance_transform_edt(~is_clear, return_distances=False, return_indices=True)
@@ -61,7 +64,9 @@ def _enclosed(ink: Mask, side_px: int) -> Mask:
     for gap in _OPEN_GAPS:
         inside = ndimage.binary_fill_holes(away <= gap) & (away > gap) & ~figure
         if inside.sum() > 0.3 * figure.sum():
-            figure = ndimage.binary_fill_holes(figure | (ndimage.distance_transform_edt(~inside) <= gap * side_px))
+            figure = ndimage.binary_fill_holes(
+                figure | (ndimage.distance_transform_edt(~inside) <= gap * side_px)
+            )
     return np.asarray(figure)
 
 
@@ -77,13 +82,26 @@ def _bare_paper(closed: Levels) -> Mask:
     return np.asarray((tint < _PAPER_TINT) & (shares.max(axis=2) > _DEEPEST_SHADOW))
 
 
-def _sheet(is_bare: Mask, size_px: tuple[int, int]) -> Mask:
-    """A mask of the sheet of paper, a little inside its edges."""
+def _surveyed(picture: Image.Image) -> tuple[Levels, Mask]:
+    """A coarse copy with its lines removed, and where that is bare paper."""
+    coarse = picture.copy()
+    coarse.thumbnail((_COARSE_SIDE_PX, _COARSE_SIDE_PX))
+    closed = ndimage.grey_closing(np.asarray(coarse, np.float32), (_WIDEST_LINE, _WIDEST_LINE, 1))
+    return closed, _bare_paper(closed)
+
+
+def _outline(is_bare: Mask, size_px: tuple[int, int]) -> Floats:
+    """The convex outline of the sheet of paper, clockwise, as rows of x and y."""
     regions, _ = ndimage.label(is_bare)
     areas = np.bincount(regions.ravel())[1:]
     rows, columns = np.nonzero(np.isin(regions, 1 + np.flatnonzero(areas >= 0.25 * areas.max())))
     corners = np.concatenate([np.column_stack([columns + x, rows + y]) for x in (0, 1) for y in (0, 1)])
-    outline = corners[ConvexHull(corners).vertices] * np.array(size_px) / is_bare.shape[::-1]
+    return np.asarray(corners[ConvexHull(corners).vertices] * np.array(size_px) / is_bare.shape[::-1])
+
+
+def _sheet(is_bare: Mask, size_px: tuple[int, int]) -> Mask:
+    """A mask of the sheet of paper, a little inside its edges."""
+    outline = _outline(is_bare, size_px)
     ImageDraw.Draw(mask := Image.new("1", size_px)).polygon(outline.ravel().tolist(), fill=1)
     if (inside := np.asarray(mask)).all():
         return inside
@@ -101,6 +119,8 @@ def _ink(flat: Levels, sheet: Mask) -> Mask:
     is_main = areas == (areas * is_kept).max()
     is_kept &= is_inner | is_main
     if sheet.all() and is_kept.any():  # In a tight crop, the figure's own strokes reach the edge.
-        clusters, _ = ndimage.label(ndimage.distance_transform_edt(marks == 0) <= _NEAR_MARK * max(sheet.shape))
+        clusters, _ = ndimage.label(
+            ndimage.distance_transform_edt(marks == 0) <= _NEAR_MARK * max(sheet.shape)
+        )
         is_kept[marks[(marks > 0) & np.isin(clusters, clusters[is_main[marks]])]] = True
     return np.asarray((is_kept & (areas >= _SPECK_SHARE * (areas * is_kept).max()))[marks])

@@ -24,7 +24,9 @@ _VIEWS = np.radians([20, 80])  # From the front. Even the first shows a little o
 _SIDE_ON = np.radians(50)
 _SHORTEST = 0.8  # Of a bone that points at the viewer.
 _KEPT_SPLAY = {False: 0.15, True: 0.55}  # Of an arm's and a leg's drawn lift, while the performer's hangs.
-_MOST_SPLAY_DEGREES = 32
+_MOST_SPLAY_DEGREES = 50
+_INWARD_FOLD_DEGREES = 135  # A limb that folds in further is taken to have folded the other way.
+_STUBBY_FOLDS = 45, 110  # Degrees: the fold of the stubbiest limb, and of one that is not stubby.
 _OPEN_ELBOW_DEGREES = 85  # Past this the upper arm rises, so that a raised hand does not cover it.
 _TRUNK_SHARES = {"hips": 0.7, "spine": 0.8, "chest": 0.8, "upperChest": 0.8, "neck": 0.7, "head": 0.7}
 _STEADYING_S, _TURNING_S, _DRIFT_S = 0.025, 0.25, 1.0
@@ -123,19 +125,24 @@ class _Performer:
 
 def _aim(postures: Postures, limb: FlatLimb, performer: _Performer, view: float) -> None:
     """Points a limb as the performer's does. It keeps some of its drawn splay, to clear a wide body."""
-    splay = np.clip(_KEPT_SPLAY[limb.is_leg] * limb.lifts(np.array(limb.span)), 0, _MOST_SPLAY_DEGREES)
-    splay, lifts = max(splay, limb.splay), []
+    kept = _KEPT_SPLAY[limb.is_leg] * float(limb.lifts(np.array(limb.span)))
+    splay, seen = max(min(kept, _MOST_SPLAY_DEGREES), limb.splay), []
+    stubbiness = np.interp(limb.fold, _STUBBY_FOLDS, (1, 0))
     for bone, follows in ((limb.upper, limb.follows), (limb.lower, limb.follows.replace("Upper", "Lower"))):
         across, up, ahead = performer.way(follows).T
-        seen = across * np.cos(view) + ahead * np.sin(view) - 1j * up
+        way = across * np.cos(view) + ahead * np.sin(view) - 1j * up
         # A bone that points at the viewer has no sure direction, so it leans outwards.
-        seen += 0.6 * limb.outwards * (0.5 - np.abs(seen)).clip(0)
-        lift = limb.lifts(seen)
-        lifts.append(lift + splay * np.interp(lift, (-90, 0, 130, 180, 225), (0, 1, 0, -0.4, 0)))
-        postures.stretches[:, bone] = np.abs(seen).clip(_SHORTEST, 1)
+        seen.append(way + 0.6 * limb.outwards * (0.5 - np.abs(way)).clip(0))
+        postures.stretches[:, bone] = np.abs(seen[-1]).clip(_SHORTEST + (1 - _SHORTEST) * stubbiness, 1)
+    lifts = limb.lifts(np.array(seen))
+    lifts[1] = lifts[0] + (lifts[1] - lifts[0] + _INWARD_FOLD_DEGREES) % 360 - _INWARD_FOLD_DEGREES
+    lifts = np.array([performer.smoothed(lift, _STEADYING_S) for lift in lifts])
+    lifts += splay * np.interp(lifts, (-90, 0, 130, 180, 225), (0, 1, 0, -0.4, 0))
+    # A stubby limb is raised less, since it would only cover the head.
+    lifts -= (lifts - 90).clip(0) * 0.25 * stubbiness
     if not limb.is_leg:
         lifts[0] += 0.7 * (lifts[1] - lifts[0] - _OPEN_ELBOW_DEGREES).clip(0)
-    postures.lift(limb, *lifts)
+    postures.lift(limb, lifts[0], lifts[1])
 
 
 def _stand(postures: Postures, performer: _Performer, view: float) -> None:

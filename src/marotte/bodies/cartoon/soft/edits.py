@@ -122,9 +122,7 @@ class FindBones(Edit, frozen=True):
 
         puppet = find_puppet(show, self.puppet)
         if not (found := with_found_bones(puppet, ShowArt(library.folder))):
-            raise ValueError(
-                "no figure on two legs was found in its outline, so add limbs by hand"
-            )
+            raise ValueError("no figure on two legs was found in its outline, so add limbs by hand")
         return with_puppet(show, self.puppet, found)
 
 

@@ -16,7 +16,7 @@ _SIDE_PX = 260  # The silhouette's longer side, as it is studied.
 _LEAST_SIDE_PX = 48
 _WIDEST_GAP_PX = 4  # Between pieces of one figure.
 _MAIN_SHARE = 0.7  # Of the paint, that must be in the figure.
-_MOST_LIMBS = 10
+_MOST_RAYS = 7  # With more long tips and no neck, it is a sun or a star.
 # In heights of the figure.
 _LEAST_TIP, _LEAST_LIMB, _FEET_ZONE, _FLOOR_ZONE = 0.04, 0.075, 0.2, 0.08
 # Along a limb.
@@ -52,7 +52,9 @@ def proposed_bones(mask: Mask, corner: complex = 0, pixel: float = 1) -> dict[st
             bone = CartoonBone(start, end, [parent, *names][n], limb=bool(parent and not n))
             if parent and n == 1:
                 bone = replace(bone, fold=figure.fold(joints[part]))
-            bones[names[n]] = replace(bone, splay=figure.splay(joints[part])) if "arm" in part and not n else bone
+            bones[names[n]] = (
+                replace(bone, splay=figure.splay(joints[part])) if "arm" in part and not n else bone
+            )
     return bones
 
 
@@ -98,11 +100,15 @@ class _Figure:
 
     def joints(self) -> dict[str, list[complex]]:
         """Four points for each limb, from its base, and for the trunk, from below. Empty for no figure."""
-        is_limb = [reach >= 2 * _LEAST_LIMB * self._height for _, reach in self._branches]
-        if sum(is_limb) > _MOST_LIMBS or not self._legs:
+        if not self._legs:
             return {}
         spine, joints = self._spine, {}
         neck = self._neck(spine)
+        if (
+            not neck
+            and sum(reach > 2 * _LEAST_LIMB * self._height for _, reach in self._branches) > _MOST_RAYS
+        ):
+            return {}
         for side, sign, leg in zip(("right", "left"), (-1, 1), self._legs, strict=True):
             if not self._is_limb(leg, spine):
                 return {}
@@ -113,9 +119,14 @@ class _Figure:
         shorter, longer = sorted(np.abs(np.diff(joints[f"{side} leg"])).sum() for side in ("right", "left"))
         if (len(bases) < 2 and not neck) or longer > min(2.5 * shorter, self._height):
             return {}
-        pelvis, throat = (joints["left leg"][0] + joints["right leg"][0]) / 2, complex(self._points[spine[neck]])
+        pelvis, throat = (
+            (joints["left leg"][0] + joints["right leg"][0]) / 2,
+            complex(self._points[spine[neck]]),
+        )
         level = np.mean(bases or [throat]).imag
-        shoulders = complex(self._points[spine[np.abs(self._points[spine].imag - level).argmin()]].real, level)
+        shoulders = complex(
+            self._points[spine[np.abs(self._points[spine].imag - level).argmin()]].real, level
+        )
         head = complex(self._points[self._crown])
         crown = complex(head.real, max(head.imag - self._radii[self._crown], self._top))
         if not neck or throat.imag > shoulders.imag + 0.05 * self._height:
@@ -135,7 +146,7 @@ class _Figure:
         return float(_SPLAYS_DEGREES[is_clear.argmax() if is_clear.any() else -1])
 
     def fold(self, limb: list[complex]) -> float:
-        """The most degrees that an elbow or a knee can fold and still show both bones. Less, if it is stubby."""
+        """The most degrees that an elbow or a knee can fold and still show both bones."""
         slenderness = np.abs(np.diff(limb[:3])).mean() / self._half_width(limb[1])
         return float(round(np.interp(slenderness, (1.5, 6), (45, 145))))
 

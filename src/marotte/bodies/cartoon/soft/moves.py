@@ -10,7 +10,7 @@ from marotte.bodies.cartoon.soft.posture import Postures
 from marotte.document.show import Puppet
 from marotte.motion.rigs.rigging import Binding, Move, Step
 
-_KEYS = {"wave": "key:KeyG", "walk-right": "key:Period", "walk-left": "key:Comma"}
+_KEYS = {"wave": "key:KeyG", "walk-right": "key:Period", "walk-left": "key:Comma", "stand": "key:Slash"}
 _WAVE_S = 0.3, 0.18, 0.18, 0.18, 0.18, 0.35
 _WAVE_LIFTS = (115, 115, 120, 115, 120), (150, 190, 135, 190, 135)  # Of the upper arm and the forearm.
 # For each step of a walk: the left foot's place in strides, and how far each foot is raised.
@@ -24,6 +24,9 @@ _KNEE_DEGREES, _ARM_DEGREES = 50, 14
 def with_figure_moves(puppet: Puppet, bones: Mapping[str, CartoonBone]) -> Puppet:
     """Adds those that its limbs allow and that it lacks, each with the person's key if that is free."""
     made = {"wave": _wave(bones), "walk-right": _walk(bones, 1), "walk-left": _walk(bones, -1)}
+    if walk := made["walk-right"]:  # Its second step outlasts a walk's last pass.
+        drawn = {name: float(name.endswith(".stretch")) for name in walk.steps[0].set}
+        made["stand"] = Move((Step(0.3, set=drawn), Step(0.6)))
     new = {name: move for name, move in made.items() if move and name not in puppet.moves}
     free = [name for name in new if all(binding.input != _KEYS[name] for binding in puppet.bindings)]
     keys = (Binding(_KEYS[name], move=name, repeat="walk" in name) for name in free)
@@ -44,7 +47,7 @@ def _wave(bones: Mapping[str, CartoonBone]) -> Move | None:
 
 
 def _walk(bones: Mapping[str, CartoonBone], way: int) -> Move | None:
-    """One cycle, which ends at rest. A planted foot goes back just as fast as the body goes on."""
+    """One cycle, which leaves the arms down. A planted foot goes back just as fast as the body goes on."""
     postures = Postures(bones, len(_STRIDES))
     if not postures.legs:
         return None
@@ -60,13 +63,18 @@ def _walk(bones: Mapping[str, CartoonBone], way: int) -> Move | None:
             )
             postures.level_feet(limb, 1 - 0.5 * raised)
         else:
-            postures.bends[:, limb.upper] = way * limb.outwards * _ARM_DEGREES * _STRIDES
+            lifts = max(limb.splay, _ARM_DEGREES) - way * _ARM_DEGREES * _STRIDES
+            postures.lift(limb, lifts, lifts + way * limb.outwards * _ARM_DEGREES)
     onwards = {f"{name}.shift.x": round(stride / 2, 2) for name, bone in bones.items() if not bone.parent}
     return Move(tuple(Step(_WALK_STEP_S, set=values, nudge=onwards) for values in _moving(postures)))
 
 
 def _moving(postures: Postures) -> list[dict[str, float]]:
-    """For each frame, the channels that change in any."""
+    """For each frame, the channels that are not at rest in all."""
     drives = {name: values.round(3) + 0.0 for name, values in postures.drives().items()}
-    moving = {name: values.tolist() for name, values in drives.items() if np.ptp(values)}
+    moving = {
+        name: values.tolist()
+        for name, values in drives.items()
+        if (values != name.endswith(".stretch")).any()
+    }
     return [dict(zip(moving, frame, strict=True)) for frame in zip(*moving.values(), strict=True)]

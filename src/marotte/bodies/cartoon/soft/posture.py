@@ -65,7 +65,7 @@ class Postures:
 
     def lift(self, limb: FlatLimb, upper_degrees: Floats, lower_degrees: Floats) -> None:
         """If it cannot fold so far, its upper bone makes up most of the difference."""
-        wanted = (lower_degrees - upper_degrees).clip(-180, 180)
+        wanted = lower_degrees - upper_degrees
         fold = wanted.clip(-limb.fold, limb.fold)
         upper_degrees = upper_degrees + 0.7 * (wanted - fold)
         self.turn(limb.upper, -limb.outwards * (upper_degrees - limb.drawn_lifts[0]))

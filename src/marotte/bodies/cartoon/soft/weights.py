@@ -47,8 +47,8 @@ def _claims(lattice: Lattice, tree: BoneTree, bones: Indices, edges: Indices) ->
         if (own := radii[(owners == column) & (radii > 0)]).size:  # Not as wide as what it merely enters.
             radii[owners == column] = radii[owners == column].clip(0, 1.25 * np.median(own))
     used = np.flatnonzero(gaps <= gaps.min() + lattice.cell)
-    samples, owners, radii, gaps, vertices = (each[used] for each in (samples, owners, radii, gaps, vertices))
-    head_starts, is_limbs = radii - gaps, tree.is_in_limb[bones[owners]]
+    samples, owners, radii, vertices = samples[used], owners[used], radii[used], vertices[used]
+    head_starts, is_limbs = radii - gaps[used], tree.is_in_limb[bones[owners]]
     found = _first_to_reach(points, edges, vertices, head_starts)
     # What lies wide of a limb, and joins the trunk without crossing that limb, is the trunk's.
     bone = bones[owners[found]]
@@ -56,7 +56,9 @@ def _claims(lattice: Lattice, tree: BoneTree, bones: Indices, edges: Indices) ->
     is_wide = np.abs(points - samples[found]) > 1.2 * radii[found] + lattice.cell
     is_open = ~is_limbs[found] | is_wide | (is_behind & ~tree.is_in_limb[tree.parents[bone]])
     if len(trunk := np.flatnonzero(~is_limbs)):
-        again = _first_to_reach(points, edges[is_open[edges].all(axis=1)], vertices[trunk], head_starts[trunk])
+        again = _first_to_reach(
+            points, edges[is_open[edges].all(axis=1)], vertices[trunk], head_starts[trunk]
+        )
         found = np.where(is_limbs[found] & is_open & (again >= 0) & (found >= 0), trunk[again], found)
     if (is_lost := found < 0).any():  # A piece that no bone touches goes whole with what is nearest to it.
         pieces = connected_components(_links(edges, count), directed=False)[1][is_lost]

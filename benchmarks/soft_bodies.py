@@ -88,9 +88,7 @@ def report_joints(labels: Path, home: Path) -> None:
             numbers = [n for n in ("", "1", "2", "3") if f"{side}_{joints[0]}{n}" in true]
             gaps = (np.abs(ours - [true[f"{side}_{joint}{n}"] for joint in joints]) for n in numbers)
             errors += [*min(gaps, key=sum) / height]
-    print(
-        f"{labels.stem}: joints are {np.mean(errors):.1%} of its height out, at worst {max(errors):.1%}"
-    )
+    print(f"{labels.stem}: joints are {np.mean(errors):.1%} of its height out, at worst {max(errors):.1%}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """A drawn figure gets bones from its shape, and follows motion capture."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from cartoons.figures import ARMS, STYLES, THINGS, figure, thing
@@ -170,6 +172,35 @@ def test_parts_that_are_cut_out_stay_on_the_figure(show, tmp_path):
     boxes = dict(zip(poser.body.pictures, map(bounds, poser.draw(values).root.children), strict=True))
     assert boxes["mouth"][2] < 420 and boxes["mouth"][3] - boxes["mouth"][1] > 90
     assert boxes["left arm"][3] > 740
+
+
+def test_an_svg_gets_bones_when_it_is_given_motion_but_not_for_a_bad_file(show, tmp_path):
+    lines = "M300 220V430M300 430L250 550L230 660M300 430L350 550L370 660M70 265L300 250L530 265"
+    (tmp_path / "kid.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 720">'
+        f'<path id="body" d="{lines}" stroke="red" stroke-width="20" fill="none"/>'
+        '<g id="head"><circle cx="300" cy="160" r="65"/>'
+        '<circle id="eye" cx="280" cy="150" r="9" fill="red"/></g></svg>'
+    )
+    show.add(tmp_path / "kid.svg")
+    (tmp_path / "bad.bvh").write_text("HIERARCHY")
+    files = contents(show.folder)
+    with pytest.raises(MarotteError):
+        show.add(tmp_path / "bad.bvh")
+    assert contents(show.folder) == files
+    assert "Gave 'kid' bones" in show.add(sample(JACKS))[0]
+    poser, frames = baked(show)
+    assert np.ptp([bounds(poser.draw(values).root)[2] for values in frames[::10]]) > 80
+    assert poser.body.pictures["head"].bones == ("head",)
+
+
+def test_a_heic_photograph_is_turned_upright_and_a_damaged_one_is_refused(show, tmp_path):
+    path = Path(__file__).with_name("sideways.heic")
+    (tmp_path / "cut.heic").write_bytes(path.read_bytes()[:900])
+    with pytest.raises(MarotteError, match="cannot be read"):
+        show.add(tmp_path / "cut.heic")
+    show.add(path)
+    assert body_of(show).bones["leftFoot"].start == pytest.approx((209, 330), abs=12)
 
 
 def test_a_slanting_photograph_is_squared():

@@ -111,6 +111,10 @@ class Body(OpenRecord):
             return None
         return lambda capture, frame_s: retargeted(capture, humanoid, frame_s)
 
+    def capture_edit(self, puppet: str) -> Any:
+        """An Edit that may give this puppet a `capture_follower`, tried as motion is added. Or None."""
+        return None
+
     @property
     def has_face(self) -> bool:
         """Whether its actuators include FACE_ACTUATORS."""

@@ -12,7 +12,7 @@ from marotte.kinds.records import with_options
 from marotte.kinds.settings import described_fields
 
 _CONVERSIONS = {
-    **dict.fromkeys((".heic", ".heif", ".tif", ".tiff"), "Save it as JPEG."),
+    **dict.fromkeys((".tif", ".tiff"), "Save it as JPEG."),
     ".kra": "In Krita, choose File > Export, and save it as OpenRaster (.ora) or Photoshop (.psd).",
     ".xcf": "In GIMP, choose File > Export As, and end its name with .ora or .psd.",
     ".clip": "In Clip Studio Paint, choose File > Save Duplicate > .psd (Photoshop Document).",

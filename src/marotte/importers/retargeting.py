@@ -1,15 +1,47 @@
 """Turns captured motion into tracks for one of a show's humanoids."""
 
+from contextlib import suppress
+from typing import NamedTuple
+
 import numpy as np
 
 from marotte.bodies.humanoid.bones import lacking
 from marotte.bodies.humanoid.capture import MotionCapture
 from marotte.document.show import Show
+from marotte.edits.base import Edit
 from marotte.errors import MarotteError
 from marotte.formats.tracks import Tracks
+from marotte.importers.base import ImportJob
 from marotte.motion.channel import Floats
 
 _USUAL_NAMES = "Name its bones as Mixamo, Rigify or VRM does."
+
+
+class CaptureTarget(NamedTuple):
+    """The puppet that is to perform captured motion."""
+
+    name: str
+    show: Show  # As it is once `edit` is applied.
+    edit: Edit | None = None  # What the puppet needs first.
+
+    def prepare(self, job: ImportJob) -> list[str]:
+        """Applies the edit, and returns sentences for the user."""
+        if not self.edit:
+            return []
+        job.editor.apply(self.edit)
+        return [f"Gave '{self.name}' bones, from its shape."]
+
+
+def capture_target(job: ImportJob, wanted: str | None) -> CaptureTarget:
+    """If no puppet that may be meant follows capture yet, one that can be made to. It changes nothing."""
+    bodies = {name: puppet.body for name, puppet in job.show.puppets.items() if wanted in (None, name)}
+    show, edits = job.show, {}
+    for name, body in () if any(body.capture_follower for body in bodies.values()) else bodies.items():
+        if edit := body.capture_edit(name):
+            with suppress(ValueError):
+                show, edits[name] = edit.apply(show, job.editor.library), edit
+    name = chosen_humanoid(show, wanted, job.path)
+    return CaptureTarget(name, show, edits.get(name))
 
 
 def chosen_humanoid(show: Show, wanted: str | None, place: object) -> str:

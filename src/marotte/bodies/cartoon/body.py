@@ -136,6 +136,11 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
 
         return follower_of(self.bones)
 
+    def capture_edit(self, puppet: str) -> Any:
+        from marotte.bodies.cartoon.soft.edits import FindBones
+
+        return None if self.bones else FindBones(puppet)
+
     def assets(self) -> set[str]:
         return {element.shows for element in self._with_insertions() if element.kind in ("piece", "image")}
 

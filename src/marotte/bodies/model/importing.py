@@ -20,7 +20,7 @@ from marotte.edits.timeline.speech import PlaceMotion
 from marotte.formats.gltf.reading import Gltf, gltf_of, read_gltf
 from marotte.formats.gltf.source import Source
 from marotte.importers.base import ImportJob
-from marotte.importers.retargeting import chosen_humanoid
+from marotte.importers.retargeting import capture_target
 from marotte.importers.takes import add_tracks
 
 _MOST_CLIPS_AT_ONCE = 20
@@ -55,12 +55,13 @@ def import_model(job: ImportJob, clip: str | None) -> list[str]:
     is_all = clip is None and len(gltf.clips) <= _MOST_CLIPS_AT_ONCE
     names = [*gltf.clips] if is_all else [clip_named(gltf, clip, path)]
     puppet, body = next(iter(twins.items()), ("", None))
+    notes = []
     if isinstance(body, ModelBody):
         takes = [own_tracks(show, puppet, ModelPoser(body, gltf), name) for name in names]
     else:
-        puppet = chosen_humanoid(show, wanted, path)
-        takes = [tracks_for_humanoid(show, puppet, gltf, name) for name in names]
-    notes = []
+        target = capture_target(job, wanted)
+        puppet, takes = target.name, [tracks_for_humanoid(target.show, target.name, gltf, n) for n in names]
+        notes += target.prepare(job)
     for name, tracks in zip(names, takes, strict=True):  # One after another.
         notes += add_tracks(replace(job, at_s=at_s), tracks, name if clip or names[1:] else "")
         at_s += float(tracks.times_s[-1]) + 1 / show.rate_hz

@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # Pillow is slow to load, and many shows have no image.
 Rgba = NDArray[np.uint8]  # Rows of sRGB and straight alpha, shape (height, width, 4).
 
 IMAGE_ENDINGS = frozenset({".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".webp", ".bmp"})
+HEIC_ENDINGS = frozenset({".heic", ".heif"})  # Read only to be converted, since browsers cannot show them.
 MAX_PIXELS = 64_000_000
 MAX_SIDE_PX = 16_384
 
@@ -54,14 +55,23 @@ def _opened(source: Path | bytes, place: object) -> Iterator["Image.Image"]:
     try:
         with warnings.catch_warnings(action="ignore"):
             file = BytesIO(source) if isinstance(source, bytes) else source
-            with Image.open(file, formats=_FORMATS) as image:
+            with Image.open(file, formats=_formats_for(source)) as image:
                 if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE_PX:
                     raise MarotteError(f"{place}: {_TOO_LARGE}")
                 yield image
     except Image.DecompressionBombError:
         raise MarotteError(f"{place}: {_TOO_LARGE}") from None
-    except (OSError, ValueError, SyntaxError, EOFError):
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         raise MarotteError(f"{place}: the image cannot be read. Save it again as PNG or JPEG.") from None
+
+
+def _formats_for(source: Path | bytes) -> tuple[str, ...]:
+    if isinstance(source, bytes) or source.suffix.casefold() not in HEIC_ENDINGS:
+        return _FORMATS
+    from pi_heif import register_heif_opener
+
+    register_heif_opener()
+    return *_FORMATS, "HEIF"
 
 
 def _in_srgb(image: "Image.Image") -> "Image.Image":

@@ -3,7 +3,7 @@
 from marotte.document.new_files import new_asset, puppet_name_for
 from marotte.edits.cast import AddDrawing
 from marotte.errors import MarotteError
-from marotte.formats.images.image import IMAGE_ENDINGS
+from marotte.formats.images.image import HEIC_ENDINGS, IMAGE_ENDINGS
 from marotte.importers.base import Importer, ImportJob
 
 
@@ -28,7 +28,7 @@ class SvgImporter(Importer, frozen=True, tag="svg"):
 
 
 class ImageImporter(Importer, frozen=True, tag="image"):
-    summary, endings = "pictures", IMAGE_ENDINGS
+    summary, endings = "pictures", IMAGE_ENDINGS | HEIC_ENDINGS
 
     def run(self, job: ImportJob) -> list[str]:
         from marotte.bodies.cartoon.importers.images import import_image

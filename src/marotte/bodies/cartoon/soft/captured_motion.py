@@ -29,7 +29,7 @@ _INWARD_FOLD_DEGREES = 135  # A limb that folds in further is taken to have fold
 _STUBBY_FOLDS = 45, 110  # Degrees: the fold of the stubbiest limb, and of one that is not stubby.
 _OPEN_ELBOW_DEGREES = 85  # Past this the upper arm rises, so that a raised hand does not cover it.
 _TRUNK_SHARES = {"hips": 0.7, "spine": 0.8, "chest": 0.8, "upperChest": 0.8, "neck": 0.7, "head": 0.7}
-_STEADYING_S, _TURNING_S, _DRIFT_S = 0.025, 0.25, 1.0
+_STEADYING_S, _FLIPPING_S, _TURNING_S, _DRIFT_S = 0.025, 0.1, 0.25, 1.0
 # In lengths of a leg.
 _DEPTH = 0.15  # A hand that is this far behind or before its shoulder passes behind or before the body.
 _PLANTED_HEIGHT, _PLANTED_SPEED = 0.07, 0.7
@@ -136,7 +136,8 @@ def _aim(postures: Postures, limb: FlatLimb, performer: _Performer, view: float)
         postures.stretches[:, bone] = np.abs(seen[-1]).clip(_SHORTEST + (1 - _SHORTEST) * stubbiness, 1)
     lifts = limb.lifts(np.array(seen))
     lifts[1] = lifts[0] + (lifts[1] - lifts[0] + _INWARD_FOLD_DEGREES) % 360 - _INWARD_FOLD_DEGREES
-    lifts = np.array([performer.smoothed(lift, _STEADYING_S) for lift in lifts])
+    flips = lifts - np.unwrap(lifts, period=360)  # It goes round the other way, which is given some time.
+    lifts += performer.smoothed(flips.T, _FLIPPING_S).T - flips
     lifts += splay * np.interp(lifts, (-90, 0, 130, 180, 225), (0, 1, 0, -0.4, 0))
     # A stubby limb is raised less, since it would only cover the head.
     lifts -= (lifts - 90).clip(0) * 0.25 * stubbiness

@@ -250,6 +250,18 @@ def test_new_art_keeps_the_rig_and_the_takes_and_says_what_has_gone(show, tmp_pa
     assert show.check() == []
 
 
+def test_art_at_twice_the_size_keeps_its_pivots_in_their_places(show, add, tmp_path):
+    old = add(*character())
+    [pip] = character()
+    for layer in (each for each in pip.family() if each.pixels is not None):
+        layer.paint(layer.pixels.repeat(2, 0).repeat(2, 1), (2 * layer.at[0], 2 * layer.at[1]))
+    show.add(save_ora(tmp_path / "art.ora", [pip], (800, 1120)))
+    new = Seen(show)
+    assert new.name == "art" and new.pictures["Head"].pivot == tuple(
+        2 * n for n in old.pictures["Head"].pivot
+    )
+
+
 def test_the_same_art_changes_nothing_and_other_art_is_another_puppet(show, tmp_path):
     show.add(path := save_ora(tmp_path / "art.ora", character()))
     before = contents(show.folder)

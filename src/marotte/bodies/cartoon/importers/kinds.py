@@ -11,7 +11,9 @@ class SvgImporter(Importer, frozen=True, tag="svg"):
     summary, endings = "drawings", (".svg", ".svgz")
 
     def run(self, job: ImportJob) -> list[str]:
+        from marotte.bodies.cartoon.edits.common import cartoon_of
         from marotte.bodies.cartoon.importers.svg_puppet import puppet_of
+        from marotte.bodies.cartoon.importers.svg_updating import updated_svg
         from marotte.formats.svg.page import read_page
 
         path = job.path
@@ -23,8 +25,14 @@ class SvgImporter(Importer, frozen=True, tag="svg"):
                 raise MarotteError(
                     f"{path}: it makes no puppet, since {error}. Simplify its layers."
                 ) from None
+            done = f"Added the puppet '{name}', drawn from '{asset}'."
+            if update := updated_svg(
+                job.editor.opened, job.puppet, job.stem, asset, page, cartoon_of(puppet)
+            ):
+                name, puppet, notes = update
+                done = f"Updated the art of '{name}', and kept its rig and its takes."
             job.editor.apply(AddDrawing(name, puppet))
-        return [f"Added the puppet '{name}', drawn from '{asset}'.", *notes]
+        return [done, *notes]
 
 
 class ImageImporter(Importer, frozen=True, tag="image"):

@@ -33,6 +33,7 @@ _LOOSE_WORDS = (
     "bow",
     "ribbon",
 )
+_MARGIN_SHARE = 0.01
 _MOST_OFFERING = 100
 _MOST_DANGLING = 40
 
@@ -236,7 +237,7 @@ def _find_dangling(root: LayerPart) -> list[LayerPart]:
 
 
 def _hang(part: LayerPart, head: LayerPart | None, parts: list[LayerPart]) -> None:
-    """Gives a dangling part the pivot where it is joined on."""
+    """Gives a dangling part the pivot where it is joined on, and a clear margin."""
     marked = next((each for each in (part, *part.groups()) if each.is_pivot_marked and not each.role), None)
     meaning = next((each.meaning for each in (part, *part.groups()) if each.meaning), "")
     body = max((each for each in parts if each.meaning == "body"), key=lambda each: each.area, default=None)
@@ -247,6 +248,9 @@ def _hang(part: LayerPart, head: LayerPart | None, parts: list[LayerPart]) -> No
     elif body and meaning == "tail":
         towards = body.middle
     part.pivot = marked.pivot if marked else _nearest_end(part, towards, 0.05)
+    # A mesh's own edge is not smoothed, so it must lie clear of the paint.
+    box = grown_box(part.layer.box, 2 + round(_MARGIN_SHARE * abs(part.size)))
+    part.layer.pixels, part.layer.at = part.layer.within(box), box[:2]
 
 
 def _nearest_end(part: LayerPart, towards: complex, share: float) -> complex:

@@ -6,11 +6,14 @@ from dataclasses import replace
 from itertools import count
 
 from marotte.bodies.cartoon.body import CartoonBody
+from marotte.bodies.cartoon.chain_order import as_point
 from marotte.bodies.cartoon.edits.common import cartoon_of, changed_body, next_id, with_cartoon_body
 from marotte.bodies.cartoon.layered.stacking import group_line
 from marotte.bodies.cartoon.parts import Element, Picture
 from marotte.document.names import unused_name
 from marotte.document.show import Puppet, Show
+from marotte.picture.drawing import Point
+from marotte.picture.geometry import size_of
 
 
 def cartoon_to_update(show: Show, wanted: str | None, fresh: CartoonBody) -> str:
@@ -40,7 +43,7 @@ def updated(
     puppet: Puppet, fresh: CartoonBody, marked: Collection[str]
 ) -> tuple[Puppet, dict[str, list[str]]]:
     """The puppet, and by what happened to them, the names of its layers. `marked` have pivot dots."""
-    old = cartoon_of(puppet)
+    old = _resized(cartoon_of(puppet), fresh)
     names, ids = _matches(old, fresh), count(next_id(old))
     matched = set(names.values())
     kept = matched | {name for name, picture in old.pictures.items() if not picture.layer}
@@ -82,6 +85,24 @@ def updated(
         "New": [name for name in after if name not in old.pictures],
         "Gone": [name for name in before if name not in pictures],
     }
+
+
+def _resized(old: CartoonBody, fresh: CartoonBody) -> CartoonBody:
+    """With its pivots and bones moved to suit art that was scaled as a whole."""
+    was, now = size_of(old.sheet), size_of(fresh.sheet)
+    across, down = now.real / was.real, now.imag / was.imag
+    if not _is_whole_canvas(old) or across == 1 or abs(across / down - 1) > 0.01:
+        return old
+
+    def scaled(point: Point) -> Point:
+        return as_point(complex(*point) * across)
+
+    pictures = {
+        name: replace(p, origin=scaled(p.origin), pivot=scaled(p.pivot), parallax=p.parallax * across)
+        for name, p in old.pictures.items()
+    }
+    bones = {name: replace(b, start=scaled(b.start), end=scaled(b.end)) for name, b in old.bones.items()}
+    return changed_body(old, pictures=pictures, bones=bones)
 
 
 def _repainted(old: Picture, new: Picture, is_marked: bool, kept: Collection[str]) -> Picture:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from cartoons.figures import ARMS, STYLES, THINGS, figure, thing
 from cartoons.photograph import photograph
-from PIL import Image
+from PIL import Image, ImageDraw
 from running import contents, new_show
 from samples import sample
 
@@ -192,6 +192,35 @@ def test_an_svg_gets_bones_when_it_is_given_motion_but_not_for_a_bad_file(show, 
     poser, frames = baked(show)
     assert np.ptp([bounds(poser.draw(values).root)[2] for values in frames[::10]]) > 80
     assert poser.body.pictures["head"].bones == ("head",)
+
+
+def test_limbs_in_layers_of_their_own_dance_though_they_touch_and_new_art_keeps_their_bones(show, tmp_path):
+    boxes = {
+        "1 left leg": (298, 430, 345, 690),
+        "2 right leg": (255, 430, 302, 690),
+        "3 body": (245, 205, 355, 455),
+        "4 left arm": (345, 220, 375, 460),
+        "5 right arm": (225, 220, 255, 460),
+        "6 head": (238, 90, 362, 222),
+    }
+    (folder := tmp_path / "girl").mkdir()
+
+    def save(color):
+        for name, box in boxes.items():
+            ImageDraw.Draw(layer := Image.new("RGBA", (600, 720))).rounded_rectangle(box, 14, color)
+            layer.save(folder / f"{name}.png")
+        show.add(folder)
+
+    save("tan")
+    show.add(sample(JACKS))
+    before = body_of(show)
+    assert before.bones["leftUpperArm"].start == pytest.approx((358, 235), abs=15)
+    assert before.pictures["body"].bones == ("hips", "chest")
+    assert joints(show)["rightHand"].imag.min() < 150
+    save("red")
+    after = body_of(show)
+    assert after.bones == before.bones
+    assert [p.bones for p in after.pictures.values()] == [p.bones for p in before.pictures.values()]
 
 
 def test_a_heic_photograph_is_turned_upright_and_a_damaged_one_is_refused(show, tmp_path):

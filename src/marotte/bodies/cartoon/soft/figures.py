@@ -23,18 +23,20 @@ _LEAST_TIP, _LEAST_LIMB, _FEET_ZONE, _FLOOR_ZONE = 0.04, 0.075, 0.2, 0.08
 _WRIST, _ANKLES, _MARKED_BEND = 0.78, (0.6, 0.9), 0.15
 
 # From the back: each part's parent, and then its bones.
-_CHAINS = {
+PARTS = {
     **{f"{s} leg": ("hips", f"{s}UpperLeg", f"{s}LowerLeg", f"{s}Foot") for s in ("right", "left")},
     "trunk": ("", "hips", "chest", "head"),
     **{f"{s} arm": ("chest", f"{s}UpperArm", f"{s}LowerArm", f"{s}Hand") for s in ("right", "left")},
 }
 _SPLAYS_DEGREES = np.arange(0, 75, 5)
+_LEAST_SPLAY_DEGREES = 10.0
+_PLAIN_LEG = 0.2  # In heights. Without two arms, shorter legs may be the corners of a bust.
 
 
 def proposed_bones(mask: Mask, corner: complex = 0, pixel: float = 1) -> dict[str, CartoonBone]:
     """Named as a humanoid's, and listed from the back. Empty for no figure.
 
-    A figure stands on two legs, and has two arms that are clear of its body, or else a neck.
+    A figure stands on two legs, and has two arms that are clear of its body, or else a neck and long legs.
     The mask's top left is at `corner` on the sheet, and each of its pixels is `pixel` wide there.
     """
     if min(mask.shape) < _LEAST_SIDE_PX or not mask.any():
@@ -45,17 +47,45 @@ def proposed_bones(mask: Mask, corner: complex = 0, pixel: float = 1) -> dict[st
     joints = (figure := _Figure(MedialAxis(whole))).joints()
     if any(np.abs(np.diff(points)).min() < 0.5 for points in joints.values()):
         return {}
-    bones = {}
-    for part, (parent, *names) in _CHAINS.items():
-        at = [as_point(corner + point * shrink * pixel) for point in joints.get(part, ())]
-        for n, (start, end) in enumerate(pairwise(at)):
-            bone = CartoonBone(start, end, [parent, *names][n], limb=bool(parent and not n))
-            if parent and n == 1:
-                bone = replace(bone, fold=figure.fold(joints[part]))
-            bones[names[n]] = (
-                replace(bone, splay=figure.splay(joints[part])) if "arm" in part and not n else bone
-            )
+    bones: dict[str, CartoonBone] = {}
+    for part in filter(joints.__contains__, PARTS):
+        own, splay = joints[part], figure.splay(joints[part]) if "arm" in part else 0.0
+        points = [corner + point * shrink * pixel for point in own]
+        bones |= part_bones(part, points, figure.half_width(own[1]) * shrink * pixel, splay)
     return bones
+
+
+def limb_bones(part: str, mask: Mask, corner: complex, pixel: float, base: complex) -> dict[str, CartoonBone]:
+    """The bones of a limb that is drawn by itself, from its end nearest to `base`. Empty if it is no limb."""
+    shrink = max(mask.shape) / _SIDE_PX
+    if (whole := _one_piece(_resampled(mask, shrink))) is None:
+        return {}
+    axis, scale = MedialAxis(whole), shrink * pixel
+    points = corner + axis.points * scale
+    if not (branches := axis.branches(int(np.abs(points - base).argmin()), _SIDE_PX / 4)):
+        return {}
+    route = branches[0][0]
+    half_width = float(np.median(axis.radii[route]))
+    line = ndimage.gaussian_filter1d(
+        points[route[min(int(half_width), len(route) // 4) :]], 2.0, mode="nearest"
+    )
+    joints = _limb_joints(line, _WRIST) if "arm" in part else _leg_joints(line)
+    return part_bones(part, joints, half_width * scale, _LEAST_SPLAY_DEGREES * ("arm" in part))
+
+
+def part_bones(
+    part: str, joints: list[complex], half_width: float = 1, splay: float = 0
+) -> dict[str, CartoonBone]:
+    """One of PARTS, through four points on the sheet. A stubby limb folds less, to show both its bones."""
+    parent, *names = PARTS[part]
+    upper, lower, last = (
+        CartoonBone(as_point(start), as_point(end), outer)
+        for (start, end), outer in zip(pairwise(joints), (parent, *names), strict=False)
+    )
+    if parent:
+        fold = np.interp(np.abs(np.diff(joints[:3])).mean() / half_width, (1.5, 6), (45, 145))
+        upper, lower = replace(upper, limb=True, splay=splay), replace(lower, fold=float(round(fold)))
+    return dict(zip(names, (upper, lower, last), strict=True))
 
 
 def _resampled(mask: Mask, shrink: float) -> Mask:
@@ -117,7 +147,8 @@ class _Figure:
                 joints[f"{side} arm"] = _limb_joints(self._line(self._limb(arm, spine)), _WRIST)
         bases = [points[0] for part, points in joints.items() if "arm" in part]
         shorter, longer = sorted(np.abs(np.diff(joints[f"{side} leg"])).sum() for side in ("right", "left"))
-        if (len(bases) < 2 and not neck) or longer > min(2.5 * shorter, self._height):
+        is_plain = len(bases) == 2 or (neck and shorter >= _PLAIN_LEG * self._height)
+        if not is_plain or longer > min(2.5 * shorter, self._height):
             return {}
         pelvis, throat = (
             (joints["left leg"][0] + joints["right leg"][0]) / 2,
@@ -142,15 +173,10 @@ class _Figure:
         ways = 1j * np.exp(-1j * outwards * np.radians(_SPLAYS_DEGREES))
         forearms = arm[0] + np.outer(ways, (0.5, 0.75, 1)) * np.abs(np.diff(arm)).sum()
         gaps = np.abs(forearms[..., None] - self._points[self._spine]) - self._radii[self._spine]
-        is_clear = gaps.min(axis=(1, 2)) > 0.5 * self._half_width(arm[1]) + 0.025 * self._height
+        is_clear = gaps.min(axis=(1, 2)) > 0.5 * self.half_width(arm[1]) + 0.025 * self._height
         return float(_SPLAYS_DEGREES[is_clear.argmax() if is_clear.any() else -1])
 
-    def fold(self, limb: list[complex]) -> float:
-        """The most degrees that an elbow or a knee can fold and still show both bones."""
-        slenderness = np.abs(np.diff(limb[:3])).mean() / self._half_width(limb[1])
-        return float(round(np.interp(slenderness, (1.5, 6), (45, 145))))
-
-    def _half_width(self, at: complex) -> float:
+    def half_width(self, at: complex) -> float:
         return float(self._radii[np.abs(self._points - at).argmin()])
 
     def _find_legs(self) -> list[Indices]:

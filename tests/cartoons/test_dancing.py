@@ -141,10 +141,8 @@ def test_a_joint_is_moved_and_a_limb_is_added_and_removed(kid):
     kid.edit("remove_cartoon_bone", puppet="kid", bone="rightUpperArm")
     assert "rightHand" not in body_of(kid).bones
     files = contents(kid.folder)
-    with pytest.raises(MarotteError, match="three joints"):
-        kid.edit(
-            "add_cartoon_limb", puppet="kid", name="wing", joints=[(240, 255), (80, 265)], like="right arm"
-        )
+    with pytest.raises(MarotteError, match="start and end must differ"):
+        kid.edit("add_cartoon_limb", puppet="kid", name="wing", joints=[(240, 255), (240, 255)])
     assert contents(kid.folder) == files
     kid.edit(
         "add_cartoon_limb",

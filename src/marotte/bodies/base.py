@@ -111,6 +111,11 @@ class Body(OpenRecord):
             return None
         return lambda capture, frame_s: retargeted(capture, humanoid, frame_s)
 
+    @property
+    def capture_fit(self) -> str:
+        """If not "", takes keep their capture, and go through `capture_follower` again when this changes."""
+        return ""
+
     def capture_edit(self, puppet: str) -> Any:
         """An Edit that may give this puppet a `capture_follower`, tried as motion is added. Or None."""
         return None

@@ -61,6 +61,8 @@ def write_tracks(
         if len(columns[group[0]][0]) and len({columns[track][0].tobytes() for track in group}) == 1
     ]
     with closing(TakeWriter(path, rate_hz, at_s + first_tick / rate_hz, printed)) as writer:
+        if tracks.kept:
+            writer.note(**tracks.kept._asdict())
         for name, steps in zip(tracks.names, stepped, strict=True):
             writer.add_track(name, steps)
         for block_tick in range(first_tick, end_tick, _BLOCK_TICKS):

@@ -158,7 +158,7 @@ class Take:
             if version > TAKE_VERSION:
                 raise MarotteError(f"{path}: a newer Marotte recorded this take. Upgrade Marotte to open it.")
             self._facts = upgraded_facts(
-                dict(db.execute("SELECT name, value FROM facts")), version, played_in
+                dict(db.execute("SELECT name, value FROM facts WHERE name != 'capture'")), version, played_in
             )
             tracks = db.execute("SELECT name, stepped FROM tracks ORDER BY number").fetchall()
             self.names: Sequence[str] = tuple(str(name) for name, _ in tracks)
@@ -168,6 +168,8 @@ class Take:
             self.rate_hz, self.start_s = int(self._facts["rate_hz"]), float(self._facts["start_s"])
             self.printed = bool(self._facts["printed"])
             self.speaker = str(self._facts.get("speaker", ""))  # Only lip sync has one.
+            # Only motion that keeps its capture has these: a puppet, and its body's `capture_fit` then.
+            self.fitted_to, self.fit = (str(self._facts.get(name, "")) for name in ("fitted_to", "fit"))
             self.is_punch = "punch_rests" in self._facts
             rests = msgspec.json.decode(self._facts.get("punch_rests", "{}"), type=dict[str, float])
             self._rests = np.array([rests.get(name, np.nan) for name in self.names], np.float32)
@@ -199,6 +201,12 @@ class Take:
             stored = msgspec.json.decode(self._facts["opening_solvers"], type=dict[str, list[float]])
             solvers = {name: np.array(state) for name, state in stored.items()}
             return Opening(self._facts["rig_version"], drives, numbers, solvers)
+
+    def capture(self) -> bytes:
+        """The captured motion that its tracks were fitted from, packed."""
+        with self._reading() as db:
+            [data] = db.execute("SELECT CAST(value AS BLOB) FROM facts WHERE name = 'capture'").fetchone()
+            return bytes(data)
 
     def speech(self) -> Speech:
         with _as_marotte_error(self.path, _UNREAD):

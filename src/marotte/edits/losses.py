@@ -6,6 +6,7 @@ from marotte.document.library import Library
 from marotte.document.show import Puppet, Show
 from marotte.errors import MarotteError
 from marotte.playback.clips import take_firings, track_channels
+from marotte.playback.refitting import fitted_take
 
 
 def losses(before: Show, after: Show, library: Library) -> str:
@@ -37,7 +38,7 @@ def _layers_using(gone: set[str], show: Show, library: Library) -> list[str]:
         used = set(clip.keys)
         with suppress(MarotteError):
             if clip.take:
-                take = library.take(clip.take)
+                take = fitted_take(show, library, clip.take)
                 used = {*track_channels(show, take, clip), *(each.move for each in take_firings(take, clip))}
         layers += [layer.name] if used & gone else []
     return [*dict.fromkeys(layers)]

@@ -1,16 +1,17 @@
 """Turns captured motion into tracks for one of a show's humanoids."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from marotte.bodies.humanoid.bones import lacking
-from marotte.bodies.humanoid.capture import MotionCapture
+from marotte.bodies.humanoid.capture import MotionCapture, packed_capture
 from marotte.document.show import Show
 from marotte.edits.base import Edit
 from marotte.errors import MarotteError
-from marotte.formats.tracks import Tracks
+from marotte.formats.tracks import KeptCapture, Tracks
 from marotte.importers.base import ImportJob
 from marotte.motion.channel import Floats
 
@@ -65,12 +66,14 @@ def require_humanoid(bones: dict[str, int]) -> None:
 def retargeted_tracks(
     show: Show, puppet: str, capture: MotionCapture, times_s: Floats, notes: list[str]
 ) -> Tracks:
-    follower = show.puppets[puppet].body.capture_follower
+    body, frame_s = show.puppets[puppet].body, float(times_s[1]) if len(times_s) > 1 else 1
+    follower = body.capture_follower
     assert follower
-    drives = follower(capture, float(times_s[1]) if len(times_s) > 1 else 1)
+    drives = follower(capture, frame_s)
     if len(times_s) == 1:  # A pose is held for long enough to be seen.
         times_s, drives = np.array([0.0, 1.0]), {name: values.repeat(2) for name, values in drives.items()}
-    return tracks_of(puppet, times_s, drives, notes)
+    kept = KeptCapture(puppet, fit, packed_capture(capture, frame_s)) if (fit := body.capture_fit) else None
+    return replace(tracks_of(puppet, times_s, drives, notes), kept=kept)
 
 
 def tracks_of(puppet: str, times_s: Floats, drives: dict[str, Floats], notes: list[str]) -> Tracks:

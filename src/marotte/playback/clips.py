@@ -24,6 +24,7 @@ from marotte.motion.moves.compiled import ALTERATION, Firing
 from marotte.motion.punched_moves import PunchedFiring
 from marotte.motion.rigs.rig import Rig
 from marotte.playback.lip_sync_motion import LipSyncMotion
+from marotte.playback.refitting import fitted_take
 
 MAX_PASSES = 500_000  # Of moves, for one clip.
 _AFTER_LAST_KEY_S = 0.02  # So that a tick falls on or after it.
@@ -97,7 +98,7 @@ def motion_of(show: Show, library: Library, clip: Clip) -> Motion | None:
         return Keyframes(clip.keys, show.choice_channels(), clip.lead_s * clip.speed, switched)
     if not clip.take:
         return None
-    if (take := library.take(clip.take)).speaker:
+    if (take := fitted_take(show, library, clip.take)).speaker:
         return LipSyncMotion(show, take, clip) if (clip.speaker or take.speaker) in show.puppets else None
     return _PlayedTake(take, track_channels(show, take, clip), clip.smooth_s)
 

@@ -19,6 +19,7 @@ from marotte.formats.words import folded
 from marotte.playback.clips import clip_passes, duration_s, motion_of, take_firings, track_channels, whole_s
 from marotte.playback.link_problems import link_problems
 from marotte.playback.lip_sync_motion import puppet_mouth
+from marotte.playback.refitting import fitted_take
 
 _REVERSED = "For an input that works backwards, use invert with a calibration such as [0, 1, 1]."
 _CHECKED_TICKS = 10_000  # At a time.
@@ -126,7 +127,7 @@ def _unplayed_parts(opened: OpenShow) -> Iterator[str]:
     show, rig = opened.show, opened.rig
     for clip in {(c.take, c.without): c for _, c in show.timeline.clips() if c.take}.values():
         with suppress(MarotteError):  # That is the clip's own problem.
-            take = opened.library.take(clip.take)
+            take = fitted_take(show, opened.library, clip.take)
             if lost := [n for n in track_channels(show, take, clip) if n and rig.find(n) is None]:
                 yield f"{take.path}: {no_channel_for(lost)}"
             if gone := sorted({f.move for f in take_firings(take, clip)} - rig.moves.keys()):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from hashlib import blake2b
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -14,7 +15,7 @@ from marotte.bodies.base import Body, StockPuppet
 from marotte.bodies.cartoon.channels import offered
 from marotte.bodies.cartoon.layered.choices import choice_channels, require_layers
 from marotte.bodies.cartoon.parts import ORIGIN, Element, Insertion, Picture, require_point
-from marotte.bodies.cartoon.soft.bones import CartoonBone, require_bones, soft_channels
+from marotte.bodies.cartoon.soft.bones import CartoonBone, require_bones, soft_channels, swinging_channels
 from marotte.bodies.facial.actuators import FACE_ACTUATORS
 from marotte.bodies.humanoid.capture import CaptureFollower
 from marotte.bodies.posers import Poser
@@ -114,15 +115,19 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
                 c for element in elements if element.offers for c in offered(element.label, element, name)
             )
         own += choice_channels(self.choices)
-        return *own, *soft_channels(self.bones, self.pictures), *(FACE_ACTUATORS if self.has_face else ())
+        return (
+            *own,
+            *soft_channels(self.bones, self.pictures, self.sheet),
+            *(FACE_ACTUATORS if self.has_face else ()),
+        )
 
     @property
-    def has_dangling(self) -> bool:
-        return any(picture.dangle for picture in self.pictures.values())
+    def is_soft(self) -> bool:
+        return bool(self.bones) or any(picture.dangle or picture.pins for picture in self.pictures.values())
 
     @property
     def solvers(self) -> Solvers | None:
-        if not self.has_dangling:
+        if not swinging_channels(self.bones, self.pictures):
             return None
         from marotte.bodies.cartoon.soft.dangling import dangle_solvers
 
@@ -135,6 +140,10 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
         from marotte.bodies.cartoon.soft.captured_motion import follower_of  # SciPy is slow to load.
 
         return follower_of(self.bones)
+
+    @property
+    def capture_fit(self) -> str:
+        return blake2b(msgspec.json.encode(self.bones), digest_size=8).hexdigest()
 
     def capture_edit(self, puppet: str) -> Any:
         from marotte.bodies.cartoon.soft.edits import FindBones
@@ -201,12 +210,13 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
     def edits(cls) -> Sequence[type[Any]]:
         from marotte.bodies.cartoon.edits import actions, cutting, drawing, pictures
         from marotte.bodies.cartoon.soft.edits import SOFT_EDITS
+        from marotte.bodies.cartoon.soft.pin_edits import PIN_EDITS
 
         return (
             drawing.Draw, drawing.MoveElements, drawing.ChangeElements, drawing.EraseElements,
             drawing.ReorderElements, pictures.AddPicture, pictures.ChangePicture, pictures.RemovePicture,
             pictures.MakeSymbol, pictures.MakePart, pictures.ChangeSheet, cutting.CutPart, actions.Act,
-            *SOFT_EDITS,
+            *SOFT_EDITS, *PIN_EDITS,
         )  # fmt: skip
 
     @classmethod
@@ -225,6 +235,7 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
         labels = Counter(
             (*self.pictures, *self.symbols, *(e.label for e in self.elements() if e.offers or e.name))
         )
+        labels.update(pin.name for picture in self.pictures.values() for pin in picture.pins)
         for what, counts in (("id", ids), ("name", labels)):
             for value, uses in counts.most_common(1):
                 require(uses == 1, f"two parts have the {what} {value!r}, so change one")

@@ -15,7 +15,7 @@ from marotte.motion.solving.least_squares import Effort, angles_reaching
 from marotte.picture.geometry import inverted, moved_point
 
 if TYPE_CHECKING:
-    from marotte.bodies.cartoon.soft.dragging import HeldBone
+    from marotte.bodies.cartoon.soft.dragging import HeldBone, HeldPin
 
 _LIMB_BONES = 3
 _EFFORT = Effort(rounds=24, far_damping=0.5, least_step=2e-3)
@@ -71,10 +71,10 @@ class CartoonGrip(NamedTuple):
         )
 
 
-class BoneGrip:
+class SoftGrip:
     """A point of a soft picture that is held. It keeps its first distance from the pointer."""
 
-    def __init__(self, held: "HeldBone", offset: complex) -> None:
+    def __init__(self, held: "HeldBone | HeldPin", offset: complex) -> None:
         self._held, self._offset, self._reached = held, offset, dict[str, float]()
 
     def reach(
@@ -88,26 +88,27 @@ class BoneGrip:
 
 def grip_at(
     poser: CartoonPoser, pose: CartoonPose, point: complex, near_px: float
-) -> CartoonGrip | BoneGrip | None:
-    """A grip on what is at `point`: by its bones or its own channels, or else its limb's or picture's."""
+) -> CartoonGrip | SoftGrip | None:
+    """A grip on what is at `point`: by its bones, pins or channels, or else its limb's or picture's."""
     pictures = poser.body.pictures
     shown = [
         name for name in (poser.soft.in_order(pose) if poser.soft else pictures) if poser.opacity(name, pose)
     ]
-    name, ids = pick(poser, [n for n in shown if not pictures[n].bones], pose, np.array([point]), near_px)
+    soft = {n for n in shown if pictures[n].bones or any(pin.kind == "draggable" for pin in pictures[n].pins)}
+    name, ids = pick(poser, [n for n in shown if n not in soft], pose, np.array([point]), near_px)
     grip = _element_grip(poser, pose, point, name, ids)
     in_front = shown[shown.index(name) + 1 :] if grip else shown
-    return _bone_grip(poser, pose, point, near_px, [n for n in in_front if pictures[n].bones]) or grip
+    return _soft_grip(poser, pose, point, near_px, [n for n in in_front if n in soft]) or grip
 
 
-def _bone_grip(
+def _soft_grip(
     poser: CartoonPoser, pose: CartoonPose, point: complex, near_px: float, names: list[str]
-) -> BoneGrip | None:
+) -> SoftGrip | None:
     for name in reversed(names):
-        from marotte.bodies.cartoon.soft.dragging import held_bone  # SciPy is slow to load.
+        from marotte.bodies.cartoon.soft.dragging import held_part  # SciPy is slow to load.
 
-        if held := held_bone(poser, name, pose, point, near_px):
-            return BoneGrip(held, point - held.place(pose))
+        if held := held_part(poser, name, pose, point, near_px):
+            return SoftGrip(held, point - held.place(pose))
     return None
 
 

@@ -17,12 +17,14 @@ Offer = Literal[
     "angle", "length", "position", "origin", "scale", "opacity", "shown", "which", "blend", "breath"
 ]
 Role = Literal["", "figure", "head", "eye", "pupil", "brow", "mouth", "lip", "jaw", "arm", "blink", "lid"]
+PinKind = Literal["fixed", "draggable", "dangling"]
 
 INK = "#f4f1ea"
 ORIGIN = 0  # In `pin`, the picture's origin.
 VECTORS = ("line", "gap")
 FARTHEST_PX = 1e6
 MAX_TEXT_CHARS = 1000
+MAX_PINS = 32  # In one picture.
 
 _PLACING: tuple[Offer, ...] = ("position", "angle", "scale", "opacity")
 PICTURE_OFFERS: tuple[Offer, ...] = (*_PLACING, "shown", "origin", "breath")
@@ -123,6 +125,23 @@ class Element:
 
 
 @dataclass(frozen=True)
+class Pin:
+    """A point of a picture, round which the picture bends."""
+
+    is_inline: ClassVar[bool] = True
+
+    name: str  # What its channels are named after.
+    at: Point  # From the picture's origin.
+    kind: PinKind = "fixed"  # It holds its spot, has the channels x and y, or swings.
+    dangle: float = 0.6  # How loosely a dangling one swings, above 0 and up to 1.
+
+    def __post_init__(self) -> None:
+        require_name("a pin's name", self.name)
+        require_point("at", self.at)
+        require(0 < self.dangle <= 1, "dangle must be above 0, and up to 1")
+
+
+@dataclass(frozen=True)
 class Picture:
     origin: Point = (0.0, 0.0)  # Where its chain begins, on the sheet.
     pivot: Point = (0.0, 0.0)  # What it turns about, from the origin.
@@ -134,6 +153,7 @@ class Picture:
     elements: tuple[Element, ...] = ()  # Its chain, in the order drawn.
     bones: tuple[str, ...] = ()  # The bones that bend it. With none, it rides on its parent.
     dangle: float = 0.0  # How loosely it swings from its pivot, from 0, for not at all, to 1.
+    pins: tuple[Pin, ...] = ()  # What holds it, drags it or lets it swing.
     layer: str = ""  # Its layer's name in the file that it came from.
     group: str = ""  # A picture that it is painted in, whose opacity, blend and clip it shares.
     opacity: float = 1.0  # From 0 to 1, for it and all that are painted in it.
@@ -149,6 +169,7 @@ class Picture:
         require_point("origin", self.origin)
         require_point("pivot", self.pivot)
         require(0 <= self.dangle <= 1, "dangle must be from 0 to 1")
+        require(len(self.pins) <= MAX_PINS, f"a picture can have {MAX_PINS} pins at most")
         require(0 <= self.opacity <= 1, "opacity must be from 0 to 1")
         require(abs(self.parallax) <= FARTHEST_PX, f"parallax must be within ±{FARTHEST_PX:g}")
         require(set(self.offers) <= set(PICTURE_OFFERS), f"offers are among {', '.join(PICTURE_OFFERS)}")

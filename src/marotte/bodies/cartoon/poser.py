@@ -166,7 +166,7 @@ class CartoonPoser(Poser):
         return motion
 
     def _soft_pictures(self) -> "SoftPictures | None":
-        if not (self.body.bones or self.body.has_dangling):
+        if not self.body.is_soft:
             return None
         from marotte.bodies.cartoon.soft.pictures import SoftPictures  # SciPy is slow to load.
 

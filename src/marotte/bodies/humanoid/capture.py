@@ -3,9 +3,19 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
-from marotte.bodies.humanoid.bones import AHEAD, HINGES, SIDES, STRAIGHT, UP, parents_among, straight_among
+from marotte.bodies.humanoid.bones import (
+    AHEAD,
+    HINGES,
+    SIDES,
+    STRAIGHT,
+    UP,
+    lacking,
+    parents_among,
+    straight_among,
+)
 from marotte.bodies.humanoid.humanoid_pose import Humanoid, HumanPose
 from marotte.bodies.humanoid.stance import (
     asymmetry,
@@ -34,6 +44,7 @@ _UP_AXES = {
 _NEAREST = 0.4  # In lengths of a leg. A path that came nearer the audience would leave the frame.
 _OPENING_FRAMES = 10
 _MAX_STANCE_ERROR = 0.25
+_DAMAGED = "the captured motion that it keeps is damaged"
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,36 @@ class MotionCapture:
 
 # From a capture and the seconds between its frames, to a value in each frame by channel.
 CaptureFollower = Callable[[MotionCapture, float], dict[str, Floats]]
+
+
+class _PackedCapture(msgspec.Struct):
+    frame_s: float
+    bones: dict[str, bytes]  # For each frame, a turn's rows and then a place, as little-endian float32.
+
+
+def packed_capture(capture: MotionCapture, frame_s: float) -> bytes:
+    """For a take to keep. Fingers are left out, since they are most of its size."""
+    bones = {
+        bone: np.concatenate([turns, capture.places[bone][:, None]], axis=1).astype("<f4").tobytes()
+        for bone, turns in capture.turns.items()
+        if not bone.endswith(("Metacarpal", "Proximal", "Intermediate", "Distal"))
+    }
+    return msgspec.msgpack.encode(_PackedCapture(frame_s, bones))
+
+
+def unpacked_capture(data: bytes) -> tuple[MotionCapture, float]:
+    """With the seconds between its frames. Raises ValueError."""
+    try:
+        packed = msgspec.msgpack.decode(data, type=_PackedCapture)
+        rows = np.array(
+            [np.frombuffer(each, "<f4").reshape(-1, 4, 3) for each in packed.bones.values()], float
+        )
+    except (msgspec.DecodeError, ValueError):
+        raise ValueError(_DAMAGED) from None
+    if lacking(packed.bones) or not (rows.size and np.isfinite(rows).all() and packed.frame_s > 0):
+        raise ValueError(_DAMAGED)
+    turns, places = (dict(zip(packed.bones, each, strict=True)) for each in (rows[:, :, :3], rows[:, :, 3]))
+    return MotionCapture(turns, places), packed.frame_s
 
 
 def captured(frames: Placed, stances: Sequence[Placed], up: Floats | None = None) -> MotionCapture:

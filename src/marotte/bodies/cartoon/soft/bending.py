@@ -55,7 +55,7 @@ class NodeBender:
         size = size_of(box)
         probes = moved(transform, middle(box) + _PROBES.real * size.real + 1j * _PROBES.imag * size.imag)
         weights, frame = self._skin.weights_at(probes), self._frame(middle(box), transform)
-        if self._skin.pivot is None and weights.min(axis=0).max() > 0.9999:  # One bone carries it whole.
+        if not self._skin.is_supple and weights.min(axis=0).max() > 0.9999:  # One bone carries it whole.
             return lambda pose, _: Group((node,), frame(pose))
         if isinstance(node, Group):
             return self._group(node, transform)

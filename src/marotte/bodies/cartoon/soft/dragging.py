@@ -1,4 +1,4 @@
-"""Finds the bones that a press on a soft picture takes hold of."""
+"""Finds the bones or the pin that a press on a soft picture takes hold of."""
 
 from collections.abc import Callable
 
@@ -7,10 +7,12 @@ import numpy as np
 from marotte.bodies.cartoon.marks import CartoonPose
 from marotte.bodies.cartoon.poser import CartoonPoser
 from marotte.bodies.cartoon.soft.bones import limb_of, lineage
+from marotte.bodies.cartoon.soft.pins import HungPin
 from marotte.picture.curves import Curve
 from marotte.picture.geometry import combined, inverted, moved, placed
 
 _LONGEST_CHAIN = 4
+_PIN_REACH = 3  # On a picture with bones, how many times farther than paint a pin may be from the press.
 
 
 class HeldBone:
@@ -33,10 +35,28 @@ class HeldBone:
         return complex(_outer_motion(self._poser, self._picture, pose)(posed))
 
 
-def held_bone(
+class HeldPin:
+    """A draggable pin, and its channels."""
+
+    def __init__(self, poser: CartoonPoser, picture: str, pin: HungPin) -> None:
+        assert poser.soft
+        self._poser, self._soft, self._picture, self._pin = poser, poser.soft, picture, pin
+        self.channels = [f"{pin.pin.name}.{axis}" for axis in "xy"]
+        self._weights = poser.soft.skin(picture).weights_at(np.array([pin.at]))
+
+    def place(self, pose: CartoonPose) -> complex:
+        """Where it is on the sheet."""
+        at = np.array([self._pin.at + pose.offset(self._pin.pin.name)])
+        if bent := self._soft.skin_pose(self._picture, pose):
+            at = self._soft.skin(self._picture).mover(at, self._weights)(bent._replace(pin_shifts=()))
+        ridden = moved(self._soft.ride(self._picture, pose), at)
+        return complex(_outer_motion(self._poser, self._picture, pose)(ridden)[0])
+
+
+def held_part(
     poser: CartoonPoser, name: str, pose: CartoonPose, point: complex, near: float
-) -> HeldBone | None:
-    """The hold on a picture that has bones, if its paint is within `near` of `point` as it is now bent."""
+) -> HeldBone | HeldPin | None:
+    """The hold on a picture with bones or a draggable pin, if its bent paint is within `near` of `point`."""
     soft = poser.soft
     assert soft
     skin, bent = soft.skin(name), soft.skin_pose(name, pose)
@@ -45,6 +65,10 @@ def held_bone(
     gaps = np.abs(_outer_motion(poser, name, pose)(posed) - point)
     if gaps.min() > near + skin.lattice.cell:
         return None
+    pins = (HeldPin(poser, name, each) for each in soft.hung.get(name, ()) if each.pin.kind == "draggable")
+    pin = min(pins, key=lambda each: abs(each.place(pose) - point), default=None)
+    if pin and (not len(skin.bones) or abs(pin.place(pose) - point) <= _PIN_REACH * near):
+        return pin
     close = np.flatnonzero(gaps <= max(gaps.min(), skin.lattice.cell))
     ranks = (skin.weights[close] @ np.array(soft.ranks(name, pose))).round(2)
     vertex = close[np.lexsort((gaps[close], -ranks))[0]]

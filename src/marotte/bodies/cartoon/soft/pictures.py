@@ -1,4 +1,4 @@
-"""What bones and dangling do to a cartoon's pictures in one frame.
+"""What bones, pins and dangling do to a cartoon's pictures in one frame.
 
 Each picture rides: it is moved rigidly, by its bone or by the place on its parent that it hangs from. A soft
 one is also bent within that ride, so it stays the same object while it is only carried along.
@@ -15,7 +15,8 @@ from marotte.bodies.cartoon.marks import CartoonPose
 from marotte.bodies.cartoon.soft.bending import NodeBender, Ranks
 from marotte.bodies.cartoon.soft.bone_tree import BoneTree, PosedBones
 from marotte.bodies.cartoon.soft.bones import limb_of
-from marotte.bodies.cartoon.soft.skin import Mover, SkinPose, SoftSkin
+from marotte.bodies.cartoon.soft.pins import hung_pins, pin_point, pin_shifts, rests_on_pivot
+from marotte.bodies.cartoon.soft.skin import Mover, SkinPins, SkinPose, SoftSkin
 from marotte.picture.drawing import IDENTITY, Group, Node, Transform
 from marotte.picture.geometry import bounds, combined, inverted, middle, placed, size_of
 
@@ -30,6 +31,7 @@ class SoftPictures:
         self._body, self._at_rest, self.tree = body, at_rest, BoneTree(body.bones)
         self._limbs = [(limb_of(body.bones, name) or [""])[-1] for name in body.bones]
         self._channels = [[f"{name}.{ending}" for name in body.bones] for ending in ("bend", "stretch")]
+        self.hung = {name: hung_pins(p, body.bones) for name, p in body.pictures.items() if p.pins}
         self._skins: dict[str, SoftSkin] = {}
         self._benders: dict[str, NodeBender] = {}
         self._main_bones: dict[str, tuple[int, int]] = {}
@@ -52,7 +54,9 @@ class SoftPictures:
             picture, size = self._body.pictures[name], size_of(self._body.sheet)
             pivot = self._pivot(name) if picture.dangle else None
             least_cell = _LEAST_CELL * max(size.real, size.imag)
-            self._skins[name] = SoftSkin(self._lying(name), self.tree, picture.bones, pivot, least_cell)
+            self._skins[name] = SoftSkin(
+                self._lying(name), self.tree, picture.bones, pivot, least_cell, self._pins(name)
+            )
         return self._skins[name]
 
     def carried(self, name: str, pose: CartoonPose) -> Transform:
@@ -79,7 +83,8 @@ class SoftPictures:
         """How a picture is bent within its ride. None if nothing can be bending it."""
         picture, posed = self._body.pictures[name], self.bones(pose)
         swing = round(radians(pose[f"{name}.swing"]), _DECIMALS) if picture.dangle else 0.0
-        if not swing and (self._is_at_rest or not picture.bones):
+        shifts = pin_shifts(self.hung[name], pose) if picture.pins else ()
+        if not (swing or any(shifts)) and (self._is_at_rest or not picture.bones):
             return None
         own = posed.of(self.skin(name).bones)
         if picture.bones:
@@ -91,14 +96,14 @@ class SoftPictures:
                 (own.unturned - posed.unturned[bone] + rest).round(_DECIMALS) + 0.0,
                 ((own.starts - posed.starts[bone]) * cmath.rect(1, -turn) + rest).round(_DECIMALS) + 0.0,
             )
-        return SkinPose(own, swing)
+        return SkinPose(own, swing, shifts if any(shifts) else ())
 
     def bent(self, name: str, nodes: tuple[Node, ...], pose: CartoonPose) -> tuple[Node, ...]:
         """A picture's nodes, about its origin. They are the same objects until it is bent differently."""
         if not (bent := self.skin_pose(name, pose)):
             return nodes
         ranks = self.ranks(name, pose)
-        key = nodes, ranks, bent.swing_radians, [each.tobytes() for each in bent.bones]
+        key = nodes, ranks, bent.swing_radians, bent.pin_shifts, [each.tobytes() for each in bent.bones]
         if name not in self._benders:
             origin = placed(complex(*self._body.pictures[name].origin))
             self._benders[name] = NodeBender(self.skin(name), origin)
@@ -152,6 +157,12 @@ class SoftPictures:
         at, mover = self._anchors[name]
         now, beside = mover(bent).tolist()
         return combined(placed(now, degrees(cmath.phase(beside - now))), placed(-at))
+
+    def _pins(self, name: str) -> SkinPins:
+        picture, moving = self._body.pictures[name], tuple(each.at for each in self.hung.get(name, ()))
+        if moving and rests_on_pivot(picture):
+            return SkinPins(moving, (self._pivot(name),))
+        return SkinPins(moving, tuple(pin_point(picture, pin) for pin in picture.pins if pin.kind == "fixed"))
 
     def _pivot(self, name: str) -> complex:
         picture = self._body.pictures[name]

@@ -1,4 +1,4 @@
-"""One picture's soft surface: where its bones and its swing take any point of it."""
+"""One picture's soft surface: where its bones, its pins and its swing take any point of it."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -8,6 +8,7 @@ import numpy as np
 
 from marotte.bodies.cartoon.soft.bone_tree import BoneTree, PosedBones
 from marotte.bodies.cartoon.soft.lattice import MOST_CELLS, Lattice
+from marotte.bodies.cartoon.soft.pin_warp import PinWarp
 from marotte.bodies.cartoon.soft.skinning import SkinnedPoints
 from marotte.bodies.cartoon.soft.weights import bone_weights
 from marotte.motion.channel import Floats
@@ -15,12 +16,19 @@ from marotte.picture.curves import Curve
 from marotte.picture.drawing import Node
 
 _TIP_SWING = 1.4  # Its far end turns this many times its swing, and its pivot not at all.
-_DANGLING_CELLS = 300
+_DANGLING_CELLS, _PINNED_CELLS = 300, 1200
+_STILL_SHARE = 0.5  # Of its reach, round a fixed pin, over which its swing fades out.
 
 
 class SkinPose(NamedTuple):
     bones: PosedBones  # Those of the skin, in its order.
     swing_radians: float
+    pin_shifts: tuple[complex, ...] = ()  # Of the pins that move. Empty if none has.
+
+
+class SkinPins(NamedTuple):
+    moving: tuple[complex, ...] = ()
+    fixed: tuple[complex, ...] = ()
 
 
 Mover = Callable[[SkinPose], Curve]
@@ -30,14 +38,22 @@ class SoftSkin:
     """Points are on the sheet, as is `rest`, the picture. `pivot` is None unless it dangles."""
 
     def __init__(
-        self, rest: Node, tree: BoneTree, bones: Sequence[str], pivot: complex | None, least_cell: float
+        self,
+        rest: Node,
+        tree: BoneTree,
+        bones: Sequence[str],
+        pivot: complex | None,
+        least_cell: float,
+        pins: SkinPins,
     ) -> None:
         self.bones = np.array([tree.numbers[name] for name in dict.fromkeys(bones)], np.intp)
         self._rest, self._tree, self.pivot, self._least_cell = rest, tree, pivot, least_cell
+        self._pins, self.is_supple = pins, pivot is not None or bool(pins.moving)
 
     @cached_property
     def lattice(self) -> Lattice:
-        return Lattice(self._rest, self._least_cell, MOST_CELLS if len(self.bones) > 1 else _DANGLING_CELLS)
+        cells = MOST_CELLS if len(self.bones) > 1 else _PINNED_CELLS if self._pins.moving else _DANGLING_CELLS
+        return Lattice(self._rest, self._least_cell, cells)
 
     @cached_property
     def weights(self) -> Floats:
@@ -55,7 +71,9 @@ class SoftSkin:
         """How much of the swing turns each point about the pivot."""
         if self.pivot is None:
             return np.zeros(len(points))
-        return np.asarray(_TIP_SWING * np.minimum(np.abs(points - self.pivot) / self._reach, 1))
+        gaps = np.abs(points[:, None] - np.array(self._pins.fixed)).min(axis=1, initial=np.inf)
+        freedom = np.sin(np.pi / 2 * np.minimum(gaps / (_STILL_SHARE * self._reach), 1)) ** 2
+        return np.asarray(_TIP_SWING * np.minimum(np.abs(points - self.pivot) / self._reach, 1) * freedom)
 
     def mover(self, points: Curve, weights: Floats) -> Mover:
         """A function from a pose to where these points are in it."""
@@ -63,12 +81,24 @@ class SoftSkin:
         skinned, shares = SkinnedPoints(points, weights, starts, ways), self.swing_shares(points)
 
         def moved(pose: SkinPose) -> Curve:
-            if not pose.swing_radians or self.pivot is None:
-                return skinned.moved(pose.bones) if len(starts) else points
-            swung = self.pivot + (points - self.pivot) * np.exp(1j * pose.swing_radians * shares)
-            return SkinnedPoints(swung, weights, starts, ways).moved(pose.bones) if len(starts) else swung
+            bent = self._warp.moved(points, pose.pin_shifts) if pose.pin_shifts else points
+            if pose.swing_radians and self.pivot is not None:
+                bent = self.pivot + (bent - self.pivot) * np.exp(1j * pose.swing_radians * shares)
+            if not len(starts):
+                return bent
+            return (skinned if bent is points else SkinnedPoints(bent, weights, starts, ways)).moved(
+                pose.bones
+            )
 
         return moved
+
+    @cached_property
+    def _warp(self) -> PinWarp:
+        along = self._tree.starts[self.bones, None] + self._tree.spans[self.bones, None] * np.linspace(
+            0, 1, 12
+        )
+        moving, fixed = (np.array(each, complex) for each in self._pins)
+        return PinWarp(self.lattice, moving, fixed, along.ravel())
 
     @cached_property
     def _reach(self) -> float:

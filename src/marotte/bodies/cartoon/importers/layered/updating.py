@@ -88,7 +88,7 @@ def updated(
 
 
 def _resized(old: CartoonBody, fresh: CartoonBody) -> CartoonBody:
-    """With its pivots and bones moved to suit art that was scaled as a whole."""
+    """With its pivots, pins and bones moved to suit art that was scaled as a whole."""
     was, now = size_of(old.sheet), size_of(fresh.sheet)
     across, down = now.real / was.real, now.imag / was.imag
     if not _is_whole_canvas(old) or across == 1 or abs(across / down - 1) > 0.01:
@@ -98,7 +98,13 @@ def _resized(old: CartoonBody, fresh: CartoonBody) -> CartoonBody:
         return as_point(complex(*point) * across)
 
     pictures = {
-        name: replace(p, origin=scaled(p.origin), pivot=scaled(p.pivot), parallax=p.parallax * across)
+        name: replace(
+            p,
+            origin=scaled(p.origin),
+            pivot=scaled(p.pivot),
+            parallax=p.parallax * across,
+            pins=tuple(replace(pin, at=scaled(pin.at)) for pin in p.pins),
+        )
         for name, p in old.pictures.items()
     }
     bones = {name: replace(b, start=scaled(b.start), end=scaled(b.end)) for name, b in old.bones.items()}

@@ -181,14 +181,6 @@ def test_views_swap_with_the_turn_by_where_their_features_are(add):
         assert len(shown) == 3 and [seen.pictures[each].group for each in shown if "skin" in each] == [name]
 
 
-def test_a_turn_slides_near_things_farther(add):
-    seen = add(*character())
-    pose = seen.poser.pose(seen.values({"headYaw": 40}))
-    names = "Ponytail", "Face-Background", "Front-Hair", "Left-Eyebrow", "Nose"
-    shifts = [seen.poser.transform(name, pose)[4] for name in names]
-    assert min(np.diff(shifts)) > 3
-
-
 def test_costumes_are_one_choice(add):
     worn = [painted(name, oval(200, 60, 50, 20, HAIR)) for name in ("c1_hat", "c2_crown", "c2_gem")]
     seen = add(painted("head", FACE), *worn)

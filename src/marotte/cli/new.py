@@ -15,7 +15,8 @@ def new(
         typer.Option(
             "--from",
             metavar="TEMPLATE",
-            help="empty, face, person, cartoon, skeleton, demo, little-man, octopus, skull, or a plug-in's",
+            help="empty, face, person, artist, cartoon, skeleton, demo, little-man, octopus, skull, "
+            "or a plug-in's",
         ),
     ] = "empty",
 ) -> None:

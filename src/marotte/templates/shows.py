@@ -17,10 +17,12 @@ from marotte.errors import MarotteError, require_known
 from marotte.importers.import_file import import_file
 from marotte.kinds.registry import OWN_PACKAGE
 from marotte.motion.rigs.rig import Rig
+from marotte.templates.artist import add_artist
 
 _TEMPLATES = {
     "face": "A face, rigged for keys and a gamepad, and an empty timeline",
     "demo": "A short scene for the face, the little man, the octopus and the skull",
+    "artist": "A fox in painted layers, who talks and waves, and her file to paint over",
     "little-man": "A stick figure, who walks across the stage, sits and waves",
     "person": "A 3D person with fingers, rigged for keys and a gamepad, and an empty timeline",
     "octopus": "A 3D octopus for one gamepad, with a short performance",
@@ -85,7 +87,9 @@ def new_show(folder: Path, template: str = "empty") -> None:
     def fill(draft: Path) -> None:
         (draft / SHOW_FILE).write_text(_SHOW_TEXT + _SKULL_LINK * (template == "skull"), "utf-8")
         editor = Editor(draft)
-        if template != "empty":
+        if template == "artist":
+            add_artist(editor)
+        elif template != "empty":
             editor.apply(AddPuppet(template))
         for file in _PERFORMANCES.get(template, ()):
             import_file(editor, Path(__file__).with_name("performances") / file)

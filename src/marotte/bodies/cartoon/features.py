@@ -35,6 +35,11 @@ def _gaze(shapes: Shapes) -> complex:
     return complex(across / 2, _read(shapes, "eyeLookDown") - _read(shapes, "eyeLookUp"))
 
 
+def head_turn(shapes: Shapes, drawn_yaw_degrees: float = 0.0) -> complex:
+    """To the right and down, as a share of a full turn and of a full nod."""
+    return complex((shapes["headYaw"] - drawn_yaw_degrees) / 40, -shapes["headPitch"] / 25)
+
+
 def openness(shapes: Shapes, side: str) -> float:
     narrowed = (1 - _BLINK * _read(shapes, "eyeBlink", side)) * (1 - 0.3 * _read(shapes, "eyeSquint", side))
     return narrowed * (1 + 0.2 * _read(shapes, "eyeWide", side))
@@ -62,7 +67,7 @@ class DrawnFeature:
     def transform(self, shapes: Shapes, pivot: complex) -> Transform:
         left, top, right, bottom = self.box
         width, height, centre = right - left, bottom - top, middle(self.box)
-        turn = complex(shapes["headYaw"] / 40, -shapes["headPitch"] / 25)
+        turn = head_turn(shapes)
         shift, degrees, across, down = _scaled(turn, self.room), 0.0, 1.0, 1.0
         match self.role:
             case "figure":

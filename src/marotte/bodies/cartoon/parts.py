@@ -163,7 +163,7 @@ class Picture:
     cue: Cue = ""  # The shape of the mouth, or the view of the head, that it is shown for.
     choice: str = ""  # One of the body's choices, which shows it only for its option.
     option: str = ""  # One of that choice's options.
-    parallax: float = 0.0  # How many pixels it slides when the head turns fully. Below 0, the other way.
+    parallax: float = 0.0  # Pixels that it slides beyond the face at a full turn. Below 0, it is behind.
 
     def __post_init__(self) -> None:
         require_point("origin", self.origin)

@@ -49,7 +49,7 @@ class CartoonPoser(Poser):
         if any(picture.is_layered for picture in body.pictures.values()):
             from marotte.bodies.cartoon.layered import posing
 
-            self._layers = posing.PosedLayers(body, art, self._features)
+            self._layers = posing.PosedLayers(body, art, self._features, self._paint_boxes())
             self._features = {**self._layers.features}
         self._smiles = self._find_smiles()
         # Each eye that has lids, by the last of its pictures, after which the lids are painted.
@@ -135,6 +135,8 @@ class CartoonPoser(Poser):
             nodes = tuple(smile.bent(node, pose.shapes()) for node in nodes)
         if self.soft:
             nodes = self.soft.bent(name, nodes, pose)
+        if self._layers and name in self._layers.heads.names:
+            nodes = self._layers.heads.warped(name, nodes, pose.shapes())
         parts = nodes, self.transform(name, pose, known), None, opacity
         if name not in self._picture_groups or self._picture_groups[name][0] != parts:
             self._picture_groups[name] = parts, Group(*parts)
@@ -154,6 +156,8 @@ class CartoonPoser(Poser):
             motion = combined(
                 motion, placed(complex(geometry.points(pose.array)[number] - geometry.points()[number]))
             )
+        if self._layers and name in self._layers.heads.names:
+            motion = combined(motion, self._layers.heads.motion(name, pose.shapes()))
         if picture.offers:
             shift, size = pose.offset(name) + pose.offset(f"{name}.origin"), pose.get(f"{name}.scale", 1)
             swell = size * (1 + 1j + _BREATH * pose.get(f"{name}.breath", 0))
@@ -249,6 +253,17 @@ class CartoonPoser(Poser):
     def _family(self, name: str) -> list[str]:
         """A picture and all that hang from it, from the back."""
         return [n for n in self.body.pictures if name in (n, *ancestors(self.body.pictures, n))]
+
+    def _paint_boxes(self) -> dict[str, Box]:
+        """Of each picture, on the sheet. A feature's includes all that hangs from it."""
+        rest = CartoonPose(self.rest, self.index)
+        boxes = {
+            name: self._family_box(name, rest)
+            if picture.role not in ("", "head", "jaw", "figure", "arm")
+            else bounds(self.drawn(name, rest), placed(complex(*picture.origin)))
+            for name, picture in self.body.pictures.items()
+        }
+        return {name: box for name, box in boxes.items() if box}
 
     def _family_box(self, name: str, rest: CartoonPose) -> Box | None:
         """The box of a picture and all that hang from it, on the sheet."""

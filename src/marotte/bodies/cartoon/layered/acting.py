@@ -1,10 +1,11 @@
 """How painted layers follow the face's channels, where that differs from drawn shapes."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
 from marotte.bodies.cartoon.features import LIDS_MEET, DrawnFeature, Shapes, openness
-from marotte.bodies.cartoon.layered.cues import VIEW_YAWS, both
+from marotte.bodies.cartoon.layered.cues import both
+from marotte.bodies.cartoon.layered.head_warp import line_to_head
 from marotte.bodies.cartoon.parts import Picture
 from marotte.bodies.facial.feature_values import side_of
 from marotte.picture.drawing import Box, Node, Transform
@@ -46,11 +47,17 @@ class LayerFeature(DrawnFeature):
 
 
 def layer_features(
-    pictures: Mapping[str, Picture], drawn: Mapping[str, DrawnFeature], bent: Mapping[str, object]
+    pictures: Mapping[str, Picture],
+    drawn: Mapping[str, DrawnFeature],
+    bent: Container[str],
+    warped: Container[str],
 ) -> dict[str, LayerFeature]:
-    """`drawn` again, and a feature for each other picture that has parallax. `bent` has the bent mouths."""
+    """`drawn` again, and a feature for each other picture that has parallax.
+
+    `bent` has the bent mouths, and `warped` all that a head's warp moves.
+    """
     boxes = {name: _shifted(f.box, complex(*pictures[name].origin)) for name, f in drawn.items()}
-    faces = {name: _face_of(pictures, name) for name, f in drawn.items() if f.role in _PAIRED}
+    faces = {name: line_to_head(pictures, name)[-1:] for name, f in drawn.items() if f.role in _PAIRED}
     features = {name: LayerFeature(**vars(feature)) for name, feature in drawn.items()}
     for name, face in faces.items():
         middle_x = middle(union([boxes[other] for other in faces if faces[other] == face])).real
@@ -74,18 +81,11 @@ def layer_features(
         if feature.role == "mouth" and (picture.cue or name in bent):
             features[name] = replace(feature, is_drawn_whole=True)
     for name, picture in pictures.items():
-        if picture.parallax:
+        if picture.parallax or (name in warped and name in features):
             still = features.get(name) or LayerFeature("", (0, 0, 0, 0), "", 0, False)
             is_looking = still.role == "pupil"
             features[name] = still if is_looking else replace(still, room=picture.parallax * (1 + 0.7j))
     return features
-
-
-def _face_of(pictures: Mapping[str, Picture], name: str) -> str:
-    """The view or the head that a picture hangs from, or ""."""
-    while name and pictures[name].role != "head" and pictures[name].cue not in VIEW_YAWS:
-        name = pictures[name].parent
-    return name
 
 
 def _shifted(box: Box, by: complex) -> Box:

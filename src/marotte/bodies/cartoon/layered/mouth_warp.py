@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from marotte.bodies.cartoon.layered.cues import both, lip_gap
+from marotte.bodies.cartoon.layered.grids import grid_triangles, padded, pairs
 from marotte.picture.curves import Curve, between, ellipse
 from marotte.picture.drawing import Group, Image, MeshedImage, Node, Shape, Stroke, WarpedImage, hex_color
 
 _COLUMNS = 17  # From corner to corner.
 _RISE = 0.17  # Of its width, at its corners.
 _WIDEST_GAP = 0.62  # Of its width.
-_MARGIN_PX = 2
 _THROAT, _TONGUE, _TEETH = map(hex_color, ("#4a1220", "#ee7f92", "#fffdf8"))
 
 
@@ -21,7 +21,7 @@ class MouthWarp:
     def __init__(self, image: Image, at: complex, size: float, opens: bool) -> None:
         self._opens = opens
         self._last: tuple[object, tuple[Node, ...]] = None, ()
-        pixels = np.pad(image.pixels, ((_MARGIN_PX,) * 2, (_MARGIN_PX,) * 2, (0, 0)))
+        pixels = padded(image).pixels
         extent = complex(*pixels.shape[1::-1]) * size
         corner, far = at - extent / 2, at + extent / 2
         seam = corner + _seam(pixels) * size
@@ -30,12 +30,8 @@ class MouthWarp:
         line = np.r_[complex(corner.real, seam[0].imag), seam, complex(far.real, seam[-1].imag)]
         self._grid = np.stack([line.real + 1j * corner.imag, line, line, line.real + 1j * far.imag])
         self._across = np.clip((line.real - self._middle_x) / (self._width / 2), -1, 1)
-        cells = np.r_[np.arange(len(line) - 1), np.arange(len(line) - 1) + 2 * len(line)][:, None]
-        triangles = np.vstack(
-            [cells + np.array([0, 1, len(line)]), cells + np.array([1, len(line) + 1, len(line)])]
-        )
-        padded = Image(pixels, (corner.real, corner.imag, far.real, far.imag))
-        self._mesh = MeshedImage(padded, _pairs(self._grid), triangles)
+        lying = Image(pixels, (corner.real, corner.imag, far.real, far.imag))
+        self._mesh = MeshedImage(lying, pairs(self._grid), grid_triangles(len(line), (0, 2)))
 
     def bent(self, shapes: Mapping[str, float]) -> tuple[Node, ...]:
         """Its nodes, or none if it is as it was painted."""
@@ -60,7 +56,7 @@ class MouthWarp:
         raised = 0.2 + 0.2 * rounded
         points = self._grid - 1j * rises + 1j * depth * lens * (np.array([[0], [0], [1], [1]]) - raised)
         points += (points.real - self._middle_x) * (wide - 0.42 * rounded - 0.12 * gap)
-        lips = WarpedImage(self._mesh, _pairs(points))
+        lips = WarpedImage(self._mesh, pairs(points))
         if not depth:
             return (lips,)
         upper, lower = points[1, 1:-1], points[2, 1:-1]
@@ -84,7 +80,3 @@ def _seam(pixels: np.ndarray) -> Curve:
     columns = np.linspace(inked[0] - 0.5, inked[-1] + 0.5, _COLUMNS)
     curve = np.polynomial.Polynomial.fit(xs, ys, min(4, len(inked) - 1), w=np.sqrt(weights))
     return np.asarray(columns + 1j * curve(columns).clip(1, len(ink) - 1))
-
-
-def _pairs(points: Curve) -> np.ndarray:
-    return np.column_stack([points.real.ravel(), points.imag.ravel()])

@@ -5,16 +5,22 @@ from collections.abc import Mapping
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.features import DrawnFeature
 from marotte.bodies.cartoon.layered.acting import layer_features
+from marotte.bodies.cartoon.layered.head_warp import HeadWarps
 from marotte.bodies.cartoon.layered.mouth_warp import MouthWarp
 from marotte.bodies.cartoon.layered.stacking import LayerStack
 from marotte.bodies.cartoon.layered.switching import LayerSwitches
 from marotte.picture.art import Art
+from marotte.picture.drawing import Box
 
 _MOODS = ("smile", "frown", "surprised")  # These mouths are painted with their feeling in them.
 
 
 class PosedLayers:
-    def __init__(self, body: CartoonBody, art: Art, features: Mapping[str, DrawnFeature]) -> None:
+    """`boxes` has each picture's paint on the sheet."""
+
+    def __init__(
+        self, body: CartoonBody, art: Art, features: Mapping[str, DrawnFeature], boxes: Mapping[str, Box]
+    ) -> None:
         self.mouths: dict[str, MouthWarp] = {}
         outer = {name for picture in body.pictures.values() for name in (picture.parent, *picture.clip)}
         for name, picture in body.pictures.items():
@@ -26,6 +32,7 @@ class PosedLayers:
                     self.mouths[name] = MouthWarp(
                         image, at, element.size, not (picture.cue or picture.choice)
                     )
-        self.features = layer_features(body.pictures, features, self.mouths)
+        self.heads = HeadWarps(body.pictures, boxes)
+        self.features = layer_features(body.pictures, features, self.mouths, self.heads.names)
         self.switches = LayerSwitches(body, self.features)
         self.stack = LayerStack(body.pictures)

@@ -15,11 +15,13 @@ from marotte.bodies.cartoon.importers.layered.tree import LayerPart
 from marotte.bodies.cartoon.importers.layered.updating import cartoon_to_update, updated
 from marotte.bodies.cartoon.layered.cues import VIEW_YAWS
 from marotte.bodies.cartoon.parts import Element, Picture
+from marotte.bodies.cartoon.soft.fitting import with_found_bones
 from marotte.document.names import plain_name, unused_name
 from marotte.document.new_files import new_asset, puppet_name_for
 from marotte.document.show import Puppet
 from marotte.edits.cast import AddDrawing
 from marotte.errors import require
+from marotte.film.art import ShowArt
 from marotte.formats.images.image import png_bytes
 from marotte.formats.layered.layers import listed
 from marotte.formats.layered.reading import read_layers
@@ -58,6 +60,10 @@ def import_layers(job: ImportJob) -> list[str]:
             puppet = _idling(with_cartoon_body(Puppet(body=blank), body), ())
             notes = [f"Added the puppet '{name}', of {len(painted)} layer{'s' * (len(painted) > 1)}."]
             notes += _recognised(body)
+            has_arms = any(picture.role == "arm" for picture in body.pictures.values())
+            if has_arms and (jointed := with_found_bones(puppet, ShowArt(job.editor.library))):
+                puppet = jointed
+                notes.append("It has bones. Drag its hands, or add motion capture, and it dances.")
         job.editor.apply(AddDrawing(name, puppet))
     return notes + art.notes
 

@@ -14,10 +14,10 @@ from marotte.formats.layered.layers import ArtLayer, LayeredArt, grown_box
 
 _FEATURES = ("eye", "pupil", "brow", "blink", "lid", "mouth", "lip", "jaw")
 _ON_HEADS: tuple[Meaning, ...] = ("skin", "nose", "cheek", "hair", "ear", "worn")
-# Of the face's width, that each goes at a full turn, if it is in front of the face and if it is behind.
+# Of the face's width, that each goes beyond the face at a full turn, if it is in front and if it is behind.
 _PARALLAX: dict[str, tuple[float, float]] = {
-    "feature": (0.06, 0.06), "nose": (0.09, 0.09), "cheek": (0.05, 0.05), "hair": (0.025, -0.022),
-    "ear": (-0.02, -0.022), "worn": (0.015, -0.022), "": (0, -0.022),
+    "nose": (0.025, 0.025), "hair": (0.012, -0.03), "ear": (-0.02, -0.03), "worn": (0.005, -0.03),
+    "": (0, -0.03),
 }  # fmt: skip
 _LOOSE, _STIFF, _STIFFEST = 0.6, 0.25, 0.05
 _LOOSE_WORDS = (
@@ -153,19 +153,13 @@ def _skin(head: LayerPart) -> LayerPart:
 
 
 def _give_parallax(part: LayerPart, skin: LayerPart, order: dict[LayerPart, int]) -> None:
-    is_painted = part.layer.pixels is not None or part.role
-    if not is_painted or part is skin or part in skin.ancestors() or part.role in ("jaw", "pupil", "arm"):
+    if part.layer.pixels is None or part is skin or part in skin.ancestors() or part.parent in part.clip:
         return
-    if part.parent in part.clip or any(each.role == "jaw" for each in part.ancestors()):
+    if any(each.role not in ("", "head") for each in (part, *part.ancestors())):
         return
-    meaning = next(
-        (each.meaning for each in (part, *part.groups()) if each.meaning in _PARALLAX and each.meaning), ""
-    )
-    is_small = part.area < 0.1 * skin.area and part.share_in(skin.box) == 1 and not part.name.is_shading
-    kind = "feature" if part.role else meaning or ("cheek" if is_small else "")
-    is_behind = order.get(part, len(order)) < order[skin]
+    kind = next((e.meaning for e in (part, *part.groups()) if e.meaning and e.meaning in _PARALLAX), "")
     if kind or part.dangle or part.share_in(skin.box) < 0.7:
-        part.parallax = round(_PARALLAX[kind][is_behind] * skin.size.real, 1)
+        part.parallax = round(_PARALLAX[kind][order[part] < order[skin]] * skin.size.real, 1)
 
 
 def _find_arms(parts: list[LayerPart]) -> None:

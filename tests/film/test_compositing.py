@@ -81,4 +81,6 @@ def test_a_browser_is_sent_a_mesh_once_and_then_only_its_points():
     first, second = (differ.root(Group((warped(bend),))).children[0] for bend in (1, 2))
     assert second.mesh == first.mesh.id and second.points != first.points
     differ.root(Group(()))
-    assert differ.root(Group((warped(3),))).children[0].mesh.image.encoded
+    again = differ.root(Group((warped(3),))).children[0].mesh
+    assert again.triangles == first.mesh.triangles and first.mesh.image.encoded
+    assert (again.image.digest, again.image.encoded) == (first.mesh.image.digest, b"")

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { GroupNode, ShapeNode } from "../protocol";
+import type { GroupNode, ImageNode, ShapeNode } from "../protocol";
 import { readFloats } from "./floats";
 import { NodeCache } from "./nodeCache";
 
@@ -46,4 +46,16 @@ test("a node that left the picture is forgotten, and all are after clearing", ()
 test("floats are read from bytes that are not aligned", () => {
   const message = new Uint8Array([9, ...new Uint8Array(new Float32Array([1.5, -2]).buffer), 9]);
   expect([...readFloats(message.subarray(1, 9))]).toEqual([1.5, -2]);
+});
+
+test("an image that comes again without its bytes gets those that it had", () => {
+  const image = (id: number, ...bytes: number[]) =>
+    ({ type: "image", id, digest: "mouth", encoded: new Uint8Array(bytes) }) as ImageNode;
+  const cache = new NodeCache<number[]>(
+    (node) => [...(node as ImageNode).encoded],
+    (_, children) => children.flat(),
+  );
+  cache.apply(group(1, image(2, 7, 8)));
+  cache.apply(group(3));
+  expect(cache.apply(group(4, image(5)))).toEqual([7, 8]);
 });

@@ -10,9 +10,12 @@ import type {
 
 type Entry<Built> = { id: number; built: Built; children: Entry<Built>[] };
 
+const MOST_IMAGES = 512; // Twice as many as the server counts on.
+
 /** Builds each node once, and keeps exactly those of the last picture, as the server assumes. */
 export class NodeCache<Built> {
   private entries = new Map<number, Entry<Built>>();
+  private readonly encodings = new Map<string, ImageNode["encoded"]>();
 
   constructor(
     private readonly buildShape: (node: ShapeNode | ImageNode | ModelNode | MeshedImageNode) => Built,
@@ -36,6 +39,8 @@ export class NodeCache<Built> {
         if (!known) throw new Error(`Node ${node} was not in the last picture.`);
         return keep(known);
       }
+      if (node.type === "image") this.fillIn(node);
+      if (node.type === "meshed") this.fillIn(node.image);
       if (node.type !== "group" && node.type !== "view" && node.type !== "warp")
         return keep({ id: node.id, built: this.buildShape(node), children: [] });
       const children =
@@ -53,5 +58,14 @@ export class NodeCache<Built> {
 
   clear(): void {
     this.entries.clear();
+    this.encodings.clear();
+  }
+
+  /** Gives an image the bytes that came with it earlier, or keeps its own for later. */
+  private fillIn(image: ImageNode): void {
+    image.encoded = this.encodings.get(image.digest) ?? image.encoded;
+    this.encodings.delete(image.digest);
+    this.encodings.set(image.digest, image.encoded);
+    for (const oldest of [...this.encodings.keys()].slice(0, -MOST_IMAGES)) this.encodings.delete(oldest);
   }
 }

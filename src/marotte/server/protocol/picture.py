@@ -45,7 +45,7 @@ class ShapeNode(Struct, tag="shape"):
 
 class ImageNode(Struct, tag="image"):
     id: int
-    encoded: bytes  # PNG, JPEG or WebP.
+    encoded: bytes  # PNG, JPEG or WebP. Empty if an image with its digest was sent lately.
     digest: str  # Of those bytes, so that a browser need not decode them twice.
     box: Box
 

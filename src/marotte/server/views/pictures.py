@@ -1,4 +1,7 @@
-"""Encodes Drawings for one browser. A node that was in its last picture is sent as its id alone."""
+"""Encodes Drawings for one browser. A node that was in its last picture is sent as its id alone.
+
+An image that it had a while ago, such as another mouth, is sent without its pixels.
+"""
 
 from functools import lru_cache
 from hashlib import blake2b
@@ -37,6 +40,7 @@ from marotte.server.protocol.picture import (
 from marotte.server.views.models import model_node, view_node
 
 _LONGEST_SIDE_PX = 4096
+_MOST_DIGESTS = 256  # The browser keeps twice as many images.
 
 _Ids = dict[Node | Model | MeshedImage, int]
 
@@ -45,6 +49,7 @@ class PictureDiffer:
     def __init__(self) -> None:
         self._ids: _Ids = {}
         self._fresh_ids = count(1)
+        self._digests: set[str] = set()
 
     def root(self, root: Group) -> GroupNode | int:
         had, self._ids = self._ids, {}
@@ -68,11 +73,20 @@ class PictureDiffer:
             box = points_box(node.points) or (0, 0, 0, 0)
             return WarpNode(number, self._mesh(node.mesh, had), _floats(node.points), box)
         if isinstance(node, Image):
-            return ImageNode(number, *_encoded(node), node.box)
+            return self._image(number, node)
         if isinstance(node, View):
             return view_node(number, node, self._model(node.scene.model, had))
         fill = _paint(node.fill) if node.fill else None
         return ShapeNode(number, _path(node.path), fill, _stroke(node.stroke) if node.stroke else None)
+
+    def _image(self, number: int, image: Image) -> ImageNode:
+        encoded, digest = _encoded(image)
+        if digest in self._digests:
+            return ImageNode(number, b"", digest, image.box)
+        if len(self._digests) == _MOST_DIGESTS:
+            self._digests.clear()
+        self._digests.add(digest)
+        return ImageNode(number, encoded, digest, image.box)
 
     def _model(self, model: Model, had: _Ids) -> ModelNode | int:
         return self._known_id(model, had) or model_node(self._ids[model], model)
@@ -80,7 +94,7 @@ class PictureDiffer:
     def _mesh(self, mesh: MeshedImage, had: _Ids) -> MeshedImageNode | int:
         if known := self._known_id(mesh, had):
             return known
-        image, triangles = ImageNode(0, *_encoded(mesh.image), mesh.image.box), mesh.triangles.astype("<u4")
+        image, triangles = self._image(0, mesh.image), mesh.triangles.astype("<u4")
         return MeshedImageNode(self._ids[mesh], image, _floats(mesh.points), triangles.tobytes())
 
     def _known_id(self, part: Model | MeshedImage, had: _Ids) -> int:

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import av
 import msgspec
@@ -46,9 +47,9 @@ def character() -> LayeredArt:
 def save_psd(art: LayeredArt, path: Path) -> None:
     document = PSDImage.new("RGBA", (art.width, art.height))
 
-    def add(layer: ArtLayer, parent: PSDImage) -> None:
+    def add(layer: ArtLayer, parent: Any) -> None:
         if layer.pixels is None:
-            made = document.create_group(name=layer.name)
+            made: Any = document.create_group(name=layer.name)
         else:
             made = document.create_pixel_layer(Image.fromarray(layer.pixels), layer.name, *layer.at[::-1])
         parent.append(made)
@@ -77,14 +78,10 @@ def report_posing(show: marotte.Show) -> None:
         times_s.append(time.perf_counter() - began_s)
         counts.append(triangles(drawing.root))
         sizes.append(len(msgspec.msgpack.encode(differ.root(drawing.root))) / 1000)
-    taken_s = statistics.median(times_s)
-    print(
-        f"Posing {statistics.median(counts):,.0f} triangles: {taken_s * 1000:.1f} ms, {taken_s / TICK_S:.2f} of a tick"
-    )
+    taken_s, count, size = statistics.median(times_s), statistics.median(counts), statistics.mean(sizes[1:])
+    print(f"Posing {count:,.0f} triangles: {taken_s * 1000:.1f} ms, {taken_s / TICK_S:.2f} of a tick")
     held = len(msgspec.msgpack.encode(differ.root(poser.draw(values).root)))
-    print(
-        f"To a browser: {sizes[0]:.0f} kB at first, {statistics.mean(sizes[1:]):.0f} kB a frame, {held} B if still"
-    )
+    print(f"To a browser: {sizes[0]:.0f} kB at first, {size:.0f} kB a frame, {held} B if still")
 
 
 def main(home: Path, dance: Path) -> None:
@@ -98,9 +95,7 @@ def main(home: Path, dance: Path) -> None:
     taken_s = command_s("render", show.folder, "-o", film := home / "film.mp4", "--end", FILM_S)
     with av.open(str(film)) as container:
         video = container.streams.video[0]
-        print(
-            f"`marotte render`, {video.height}p on {os.cpu_count()} cores: {video.frames / taken_s:.1f} frames a second"
-        )
+        print(f"`marotte render` at {video.height}p: {video.frames / taken_s:.1f} frames a second")
 
 
 if __name__ == "__main__":

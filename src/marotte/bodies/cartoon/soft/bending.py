@@ -10,6 +10,7 @@ from marotte.bodies.cartoon.soft.skin import Mover, SkinPose, SoftSkin
 from marotte.motion.channel import Floats
 from marotte.picture.curves import Curve, points_of
 from marotte.picture.drawing import (
+    IDENTITY,
     POINTS_PER_VERB,
     Group,
     Image,
@@ -71,6 +72,8 @@ class NodeBender:
     def _mover(self, points: Curve, transform: Transform, weights: Floats | None = None) -> Mover:
         on_sheet, back = moved(transform, points), inverted(transform)
         mover = self._skin.mover(on_sheet, self._skin.weights_at(on_sheet) if weights is None else weights)
+        if back[:4] == IDENTITY[:4]:
+            return lambda pose: mover(pose) + complex(*back[4:])
         return lambda pose: moved(back, mover(pose))
 
     def _frame(self, centre: complex, transform: Transform) -> Callable[[SkinPose], Transform]:
@@ -88,6 +91,9 @@ class NodeBender:
 
     def _group(self, group: Group, outer: Transform) -> _Bend:
         transform = combined(outer, group.transform)
+        if _is_one_image(group):  # As every layer is, so it is worth the shorter way.
+            inner = self._bend_of(group.children[0], transform)
+            return lambda pose, ranks: Group((inner(pose, ranks),), group.transform)
         clip = group.clip and self._path(group.clip, transform)
 
         def bend(pose: SkinPose, ranks: Ranks) -> Node:
@@ -133,10 +139,17 @@ class NodeBender:
 
         @lru_cache(maxsize=16)
         def meshed(ranks: Ranks) -> MeshedImage:
-            order = np.argsort((weights @ np.array(ranks))[triangles].sum(axis=1).round(3), kind="stable")
+            depths = weights @ np.array(ranks) if ranks else np.zeros(len(weights))
+            order = np.argsort(depths[triangles].sum(axis=1).round(3), kind="stable")
             return MeshedImage(image, _rows(points[used]), triangles[order])
 
         return lambda pose, ranks: WarpedImage(meshed(ranks), _rows(mover(pose)))
+
+
+def _is_one_image(node: Node) -> bool:
+    if not isinstance(node, Group):
+        return isinstance(node, Image)
+    return len(node.children) == 1 and not (node.clip or node.is_layer) and _is_one_image(node.children[0])
 
 
 def _rows(points: Curve) -> Points:

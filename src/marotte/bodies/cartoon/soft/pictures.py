@@ -20,7 +20,8 @@ from marotte.bodies.cartoon.soft.skin import Mover, SkinPins, SkinPose, SoftSkin
 from marotte.picture.drawing import IDENTITY, Group, Node, Transform
 from marotte.picture.geometry import bounds, combined, inverted, middle, placed, size_of
 
-_LEAST_CELL = 1 / 200  # Of the sheet's longer side.
+# Of the sheet's longer side. One layer of many has no narrow gaps between limbs to keep open.
+_LEAST_CELL, _LEAST_LAYER_CELL = 1 / 200, 1 / 120
 _DECIMALS = 5
 
 
@@ -39,6 +40,7 @@ class SoftPictures:
         self._bent: dict[str, tuple[object, tuple[Node, ...]]] = {}
         self._pose: CartoonPose | None = None
         self._rides: dict[str, Transform] = {}
+        self._skin_poses: dict[str, SkinPose | None] = {}
 
     def bones(self, pose: CartoonPose) -> PosedBones:
         if pose is not self._pose:
@@ -46,14 +48,14 @@ class SoftPictures:
             shifts = [0 if b.parent else pose.offset(f"{name}.shift") for name, b in self._body.bones.items()]
             self._posed = self.tree.posed(bends, stretches, np.array(shifts, complex))
             self._is_at_rest = not (bends.any() or (stretches != 1).any() or any(shifts))
-            self._pose, self._rides = pose, {"": IDENTITY}
+            self._pose, self._rides, self._skin_poses = pose, {"": IDENTITY}, {}
         return self._posed
 
     def skin(self, name: str) -> SoftSkin:
         if name not in self._skins:
             picture, size = self._body.pictures[name], size_of(self._body.sheet)
             pivot = self._pivot(name) if picture.dangle else None
-            least_cell = _LEAST_CELL * max(size.real, size.imag)
+            least_cell = (_LEAST_LAYER_CELL if picture.layer else _LEAST_CELL) * max(size.real, size.imag)
             self._skins[name] = SoftSkin(
                 self._lying(name), self.tree, picture.bones, pivot, least_cell, self._pins(name)
             )
@@ -81,29 +83,35 @@ class SoftPictures:
 
     def skin_pose(self, name: str, pose: CartoonPose) -> SkinPose | None:
         """How a picture is bent within its ride. None if nothing can be bending it."""
-        picture, posed = self._body.pictures[name], self.bones(pose)
+        posed = self.bones(pose)
+        if name not in self._skin_poses:
+            self._skin_poses[name] = self._skin_pose(name, pose, posed)
+        return self._skin_poses[name]
+
+    def _skin_pose(self, name: str, pose: CartoonPose, posed: PosedBones) -> SkinPose | None:
+        picture = self._body.pictures[name]
         swing = round(radians(pose[f"{name}.swing"]), _DECIMALS) if picture.dangle else 0.0
         shifts = pin_shifts(self.hung[name], pose) if picture.pins else ()
-        if not (swing or any(shifts)) and (self._is_at_rest or not picture.bones):
-            return None
-        own = posed.of(self.skin(name).bones)
-        if picture.bones:
-            bone = self._main(name)[0]
-            rest, turn = self.tree.starts[bone], posed.radians[bone]
-            own = PosedBones(
-                (own.radians - turn).round(_DECIMALS) + 0.0,
-                own.stretches,
-                (own.unturned - posed.unturned[bone] + rest).round(_DECIMALS) + 0.0,
-                ((own.starts - posed.starts[bone]) * cmath.rect(1, -turn) + rest).round(_DECIMALS) + 0.0,
-            )
-        return SkinPose(own, swing, shifts if any(shifts) else ())
+        shifts = shifts if any(shifts) else ()
+        is_riding = len(picture.bones) == 1 and pose[f"{picture.bones[0]}.stretch"] == 1
+        if is_riding or self._is_at_rest or not picture.bones:
+            return SkinPose(None, swing, shifts) if swing or shifts else None
+        own, bone = posed.of(self.skin(name).bones), self._main(name)[0]
+        rest, turn = self.tree.starts[bone], posed.radians[bone]
+        within = PosedBones(
+            (own.radians - turn).round(_DECIMALS) + 0.0,
+            own.stretches,
+            (own.unturned - posed.unturned[bone] + rest).round(_DECIMALS) + 0.0,
+            ((own.starts - posed.starts[bone]) * cmath.rect(1, -turn) + rest).round(_DECIMALS) + 0.0,
+        )
+        return SkinPose(within, swing, shifts)
 
     def bent(self, name: str, nodes: tuple[Node, ...], pose: CartoonPose) -> tuple[Node, ...]:
         """A picture's nodes, about its origin. They are the same objects until it is bent differently."""
         if not (bent := self.skin_pose(name, pose)):
             return nodes
-        ranks = self.ranks(name, pose)
-        key = nodes, ranks, bent.swing_radians, bent.pin_shifts, [each.tobytes() for each in bent.bones]
+        ranks = self.ranks(name, pose) if len(self._body.pictures[name].bones) > 1 else ()
+        key = nodes, ranks, bent.swing_radians, bent.pin_shifts, [each.tobytes() for each in bent.bones or ()]
         if name not in self._benders:
             origin = placed(complex(*self._body.pictures[name].origin))
             self._benders[name] = NodeBender(self.skin(name), origin)

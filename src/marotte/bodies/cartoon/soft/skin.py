@@ -21,7 +21,7 @@ _STILL_SHARE = 0.5  # Of its reach, round a fixed pin, over which its swing fade
 
 
 class SkinPose(NamedTuple):
-    bones: PosedBones  # Those of the skin, in its order.
+    bones: PosedBones | None  # Those of the skin, in its order. None if they do not bend it.
     swing_radians: float
     pin_shifts: tuple[complex, ...] = ()  # Of the pins that move. Empty if none has.
 
@@ -84,7 +84,7 @@ class SoftSkin:
             bent = self._warp.moved(points, pose.pin_shifts) if pose.pin_shifts else points
             if pose.swing_radians and self.pivot is not None:
                 bent = self.pivot + (bent - self.pivot) * np.exp(1j * pose.swing_radians * shares)
-            if not len(starts):
+            if pose.bones is None:
                 return bent
             return (skinned if bent is points else SkinnedPoints(bent, weights, starts, ways)).moved(
                 pose.bones

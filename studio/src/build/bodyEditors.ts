@@ -1,6 +1,8 @@
+import { useNewcomer } from "../importing/importFiles";
 import type { Puppet } from "../protocol";
 import type { BodyEditor, BodyProps } from "../state/bodyEditor";
 import type { PanelProps } from "../state/panelProps";
+import { useShell } from "../state/shellState";
 
 const EDITORS = import.meta.glob<BodyEditor<Puppet["body"]>>("../kinds/bodies/*/index.tsx", {
   import: "editor",
@@ -14,3 +16,10 @@ export function editorOf({ view, puppet }: PanelProps) {
   const props: BodyProps<Puppet["body"]> = { view, puppet, body: parts.body, moves: parts.moves };
   return { ...EDITORS[`../kinds/bodies/${puppet.body}/index.tsx`], props };
 }
+
+/** Goes to Build after an import, if the new puppet's editor asks for that. Returns a function that stops it. */
+export const openBuildForNewcomers = () =>
+  useNewcomer.subscribe(({ body }) => {
+    if (body && EDITORS[`../kinds/bodies/${body.kind}/index.tsx`]?.opensOnImport?.(body))
+      useShell.setState({ workspace: "Build" });
+  });

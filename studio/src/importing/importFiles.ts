@@ -1,4 +1,5 @@
-import type { ShowView } from "../protocol";
+import { create } from "zustand";
+import type { Puppet, ShowView } from "../protocol";
 import { http, messageOf } from "../server/http";
 import { playheadSeconds } from "../server/playhead";
 import { selectedPuppetName, selectPuppet } from "../state/selection";
@@ -7,10 +8,14 @@ import { dismiss, notify } from "../ui/noticeStore";
 import { importOptionsFor } from "./ImportDialog";
 import { withLayersBundled } from "./layerBundles";
 
+/** The body of the puppet that was last imported. */
+export const useNewcomer = create<{ body?: Puppet["body"] }>(() => ({}));
+
 /** Selects the new puppet and the new clip. A sound is preferred, to show its Lip sync button. */
 function selectWhatIsNew(before: ShowView, after: ShowView): void {
   const newcomer = after.puppets.find(({ name }) => !Object.hasOwn(before.show.puppets, name));
   if (newcomer) selectPuppet(newcomer.name, false);
+  if (newcomer) useNewcomer.setState({ body: after.show.puppets[newcomer.name]?.body });
   const added = after.clips.filter(({ id }) => !before.clips.some((clip) => clip.id === id));
   const clip = added.find(({ has_sound }) => has_sound) ?? added[0];
   if (clip) select({ clip: clip.id });

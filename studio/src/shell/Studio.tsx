@@ -1,5 +1,6 @@
 import "./shell.css";
 import { useEffect } from "react";
+import { openBuildForNewcomers } from "../build/bodyEditors";
 import { resumeBrowserInputs } from "../cast/InputSwitches";
 import { ExportDialog } from "../export/ExportDialog";
 import { GuestsDialog } from "../guests/GuestsDialog";
@@ -31,6 +32,7 @@ export function Studio() {
   }, []);
 
   useEffect(selectNewTakes, []);
+  useEffect(openBuildForNewcomers, []);
 
   useEffect(() => {
     if (view) document.title = `${view.name} · Marotte`;

@@ -8,4 +8,6 @@ export type BodyEditor<Body> = {
   Centre?: ComponentType<BodyProps<Body>>;
   UnderStage?: ComponentType<BodyProps<Body>>;
   Sections?: ComponentType<BodyProps<Body>>;
+  /** Whether a puppet that has just been imported is shown in Build. */
+  opensOnImport?: (body: Body) => boolean;
 };

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from marotte.bodies.cartoon.parts import Kind, Offer
+from marotte.bodies.cartoon.parts import Kind, Offer, PinKind
+from marotte.bodies.cartoon.soft.edits import LimbKind
 from marotte.edits.any_edit import AnyEdit
 from marotte.picture.drawing import Box, Point
 from marotte.runtime.engine.messages import Name, StepNumber
@@ -36,6 +37,47 @@ class Handle(Struct):
     is_pinned: bool
 
 
+class JointHandle(Struct):
+    bone: str
+    end: bool  # It is that bone's far end, and not its start.
+    point: Point
+    label: str  # Such as "elbow". It may be empty.
+
+
+class BoneHandle(Struct):
+    name: str
+    label: str
+    start: Point
+    end: Point
+    like: LimbKind | None  # What its limb acts like. None if it is in no limb.
+
+
+class BoneSet(Struct):
+    """A limb, or one bone that is in no limb."""
+
+    label: str
+    bones: list[str]
+
+
+class PinHandle(Struct):
+    name: str
+    picture: str
+    kind: PinKind
+    dangle: float
+    point: Point
+
+
+class SoftHandles(Struct):
+    """As they are at rest."""
+
+    joints: list[JointHandle]
+    bones: list[BoneHandle]
+    sets: list[BoneSet]
+    pins: list[PinHandle]
+    links: list[tuple[Point, Point]]  # From a bone or a dangling pin to what it hangs from.
+    shows_pivot: bool = False  # The chosen picture dangles from its pivot, or is held by it.
+
+
 class Sheet(Struct):
     box: Box
     root: GroupNode | int  # With the image to trace and the onion skin under it.
@@ -50,3 +92,4 @@ class Sheet(Struct):
     element_offers: list[Offer]  # What the first that is picked could offer.
     picture_offers: list[Offer]
     problem: str  # Why the trial would be refused.
+    soft: SoftHandles

@@ -4,6 +4,7 @@ import numpy as np
 
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.chain_order import as_point
+from marotte.bodies.cartoon.editor.bone_handles import soft_handles
 from marotte.bodies.cartoon.editor.protocol import Handle, Sheet, SheetRequest
 from marotte.bodies.cartoon.edits.common import cartoon_of
 from marotte.bodies.cartoon.edits.step_pose import pose_after_steps
@@ -54,7 +55,22 @@ def sheet(opened: OpenShow, request: SheetRequest) -> Sheet:
             )
     root = PictureDiffer().root(Group(tuple(layers)))
     if not within:
-        return Sheet(body.sheet, root, [], "", (0, 0), (0, 0), [], [], [], (0, 0), [], [], problem)
+        return Sheet(
+            body.sheet,
+            root,
+            [],
+            "",
+            (0, 0),
+            (0, 0),
+            [],
+            [],
+            [],
+            (0, 0),
+            [],
+            [],
+            problem,
+            soft_handles(body, within),
+        )
 
     chosen = (
         [each for each in element_outlines(poser, within, pose) if each[0].id in picked] if picked else []
@@ -79,6 +95,7 @@ def sheet(opened: OpenShow, request: SheetRequest) -> Sheet:
         element_offers=_offers(chosen[0][0]) if chosen else [],
         picture_offers=list(PICTURE_OFFERS),
         problem=problem,
+        soft=soft_handles(body, within),
     )
 
 

@@ -1,10 +1,11 @@
 import { Notices } from "../../../ui/Notices";
 import "./drawing.css";
 import { useEffect, useLayoutEffect, useRef } from "react";
-import type { PuppetView, ShowView } from "../../../protocol";
+import type { CartoonBody, PuppetView, ShowView } from "../../../protocol";
 import { IconButton } from "../../../ui/IconButton";
 import { Segments } from "../../../ui/Segments";
 import { PictureCanvas } from "../../../widgets/PictureCanvas";
+import { choose, useBones } from "./bones/boneState";
 import { useEditorKeys } from "./editorKeys";
 import {
   chooseTool,
@@ -19,9 +20,13 @@ import {
 } from "./editorState";
 import { SheetCanvas } from "./SheetCanvas";
 import { StepBar } from "./StepBar";
-import { toolsOf } from "./tools";
+import { isBoneTool, TOOLS } from "./tools";
 
-const MODES = { draw: "Draw", animate: "Animate" };
+const MODES = { draw: "Draw", bones: "Bones", animate: "Animate" };
+
+/** A drawing that is still in one piece, whose bones are the first thing to check. */
+export const isWholeFigure = ({ bones, pictures }: CartoonBody) =>
+  Object.keys(bones).length > 0 && Object.keys(pictures).length === 1;
 
 export function DrawingEditor({ view, puppet }: { view: ShowView; puppet: PuppetView }) {
   const area = useRef<HTMLElement>(null);
@@ -36,7 +41,12 @@ export function DrawingEditor({ view, puppet }: { view: ShowView; puppet: Puppet
     const kinds = pictures.flatMap(({ elements }) => elements.map(({ kind }) => kind));
     drawIn("");
     const fresh = { secondOf: null, sheet: null, move: "", step: 0, isAnimating: false };
-    setEditor({ ...fresh, puppet: puppet.name, tool: kinds.length === 0 ? "line" : "pick" });
+    const isFigure = parts?.body.kind === "cartoon" && isWholeFigure(parts.body);
+    setEditor({
+      ...fresh,
+      puppet: puppet.name,
+      tool: isFigure ? "joint" : kinds.length === 0 ? "line" : "pick",
+    });
     setPen(kinds.includes("image") || kinds.includes("piece") ? PEN_ON_ART : PEN_ON_STAGE);
   }, [puppet.name]);
   useEffect(
@@ -44,7 +54,11 @@ export function DrawingEditor({ view, puppet }: { view: ShowView; puppet: Puppet
     [view.revision, puppet.name, isAnimating, within, picked, move, step, onion, trial],
   );
 
-  const tools = toolsOf(isAnimating);
+  useEffect(() => useBones.setState({ limb: [] }), [tool]);
+  useEffect(() => choose({}), [puppet.name]);
+
+  const mode = isAnimating ? "animate" : isBoneTool(tool) ? "bones" : "draw";
+  const tools = TOOLS[mode];
   const hint = secondOf
     ? "Draw the second version over the first."
     : tools.find((each) => each.tool === tool)?.hint;
@@ -55,22 +69,36 @@ export function DrawingEditor({ view, puppet }: { view: ShowView; puppet: Puppet
         <Segments
           label="Mode"
           options={MODES}
-          value={isAnimating ? "animate" : "draw"}
-          onChange={(mode) => {
-            chooseTool("pick");
-            setEditor({ isAnimating: mode === "animate" });
+          value={mode}
+          onChange={(to) => {
+            chooseTool(to === "bones" ? "joint" : "pick");
+            setEditor({ isAnimating: to === "animate" });
           }}
         />
-        {tools.map((each) => (
-          <IconButton
-            key={each.tool}
-            icon={each.icon}
-            label={each.label}
-            keys={each.key}
-            aria-pressed={each.tool === tool}
-            onClick={() => chooseTool(each.tool)}
-          />
-        ))}
+        {tools.map((each) =>
+          mode === "bones" ? (
+            <button
+              key={each.tool}
+              type="button"
+              className="button plain"
+              title={`${each.label} (${each.key})`}
+              aria-pressed={each.tool === tool}
+              onClick={() => chooseTool(each.tool)}
+            >
+              <each.icon />
+              {each.label}
+            </button>
+          ) : (
+            <IconButton
+              key={each.tool}
+              icon={each.icon}
+              label={each.label}
+              keys={each.key}
+              aria-pressed={each.tool === tool}
+              onClick={() => chooseTool(each.tool)}
+            />
+          ),
+        )}
       </header>
       <div className="sheet-area" inert={isIdle}>
         {sheet && <SheetCanvas key={puppet.name} sheet={sheet} backdrop={backdrop} />}

@@ -1,10 +1,12 @@
 import type { CartoonBody, Puppet } from "../../../protocol";
+import { BoneSections } from "./bones/BoneSections";
 import { useEditor } from "./editorState";
 import { PenSection } from "./PenSection";
 import { PickedSection } from "./PickedSection";
 import { PicturesSection } from "./PicturesSection";
 import { StepSection } from "./StepSection";
 import { pickedElement } from "./stepping";
+import { isBoneTool } from "./tools";
 
 const PICKING_TOOLS = ["pick", "lasso", "pivot", "origin"];
 
@@ -12,6 +14,7 @@ export function DrawingSections({ body, moves }: { body: CartoonBody; moves: Pup
   const { sheet, isAnimating, move, tool } = useEditor();
   const element = pickedElement();
   if (!sheet) return null;
+  if (isBoneTool(tool)) return <BoneSections body={body} sheet={sheet} />;
   return (
     <>
       {isAnimating && moves[move] && <StepSection steps={moves[move].steps} />}

@@ -1,5 +1,7 @@
 import type { Sheet } from "../../../protocol";
+import { BoneHandles } from "./bones/BoneHandles";
 import { type Point, useEditor } from "./editorState";
+import { isBoneTool } from "./tools";
 
 const MOST_HANDLES = 600;
 
@@ -25,10 +27,16 @@ export function Handles({ sheet, box: [left, top, right, bottom], scale, trail, 
   const isInked = tool === "freehand";
   return (
     <svg aria-hidden viewBox={`${left} ${top} ${right - left || 1} ${bottom - top || 1}`}>
-      <path className="gaps" d={gaps.join("")} />
-      <path className="picked" d={sheet.outlines.map(through).join("")} />
-      <path className="points" d={points.join("")} />
-      {sheet.within && (
+      {isBoneTool(tool) ? (
+        <BoneHandles sheet={sheet} scale={scale} />
+      ) : (
+        <>
+          <path className="gaps" d={gaps.join("")} />
+          <path className="picked" d={sheet.outlines.map(through).join("")} />
+          <path className="points" d={points.join("")} />
+        </>
+      )}
+      {sheet.within && (!isBoneTool(tool) || sheet.soft.shows_pivot) && (
         <path className="pivot" d={ring(sheet.pivot, 8 * scale) + cross(sheet.pivot, 13 * scale)} />
       )}
       <path

@@ -8,10 +8,12 @@ import type { Sheet } from "../../../protocol";
 import { IconButton } from "../../../ui/IconButton";
 import { useSize } from "../../../ui/useSize";
 import { useWheel } from "../../../ui/useWheel";
-import type { Point } from "./editorState";
+import { handleAt } from "./bones/boneGestures";
+import { editor, type Point } from "./editorState";
 import { boxOf, type Framing, fitting, panned, zoomed } from "./framing";
 import { beginGesture, type Gesture } from "./gestures";
 import { Handles } from "./Handles";
+import { isBoneTool } from "./tools";
 import { useCursor } from "./useCursor";
 
 const NEAR_PX = 9;
@@ -60,7 +62,11 @@ export function SheetCanvas({ sheet, backdrop }: { sheet: Sheet; backdrop: strin
 
   function move(event: PointerEvent) {
     const was = pointers.current.get(event.pointerId);
-    if (!was) return;
+    if (!was) {
+      const isOver = isBoneTool(editor().tool) && handleAt(onSheet(event), NEAR_PX * framing.scale);
+      canvas.current?.classList.toggle("over-handle", Boolean(isOver));
+      return;
+    }
     const other = [...pointers.current.values()].find((point) => point !== was);
     pointers.current.set(event.pointerId, [event.clientX, event.clientY]);
     if (gesture.current) {

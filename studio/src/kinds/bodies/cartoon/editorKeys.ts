@@ -3,6 +3,8 @@
 import { type RefObject, useEffect } from "react";
 import { isKeyboardTaken } from "../../../keys/focus";
 import { perform } from "../../../moves/perform";
+import { finishAfterClicks } from "./bones/boneGestures";
+import { choose, removeChosen } from "./bones/boneState";
 import {
   chooseTool,
   drawIn,
@@ -14,7 +16,7 @@ import {
 } from "./editorState";
 import { act } from "./gestures";
 import { endStep, eraseStep, nextStep, replacePicked } from "./stepping";
-import { toolsOf } from "./tools";
+import { isBoneTool, toolsByKey } from "./tools";
 
 const press = (label: string) => () =>
   document.querySelector<HTMLElement>(`[aria-label="${label}"]`)?.click();
@@ -45,6 +47,12 @@ const DRAWING: Record<string, () => void> = {
   BACKSPACE: erasePicked,
 };
 
+const BONES: Record<string, () => void> = {
+  ENTER: finishAfterClicks,
+  DELETE: removeChosen,
+  BACKSPACE: removeChosen,
+};
+
 const ANIMATING: Record<string, () => void> = {
   ...COMMON,
   ",": endStep,
@@ -60,16 +68,20 @@ export function useEditorKeys(area: RefObject<HTMLElement | null>): void {
   useEffect(() => {
     function pressKey(event: KeyboardEvent) {
       // Wherever the pointer is, unless it is closing a menu.
-      if (event.key === "Escape" && !isKeyboardTaken() && !document.querySelector(":popover-open"))
+      if (event.key === "Escape" && !isKeyboardTaken() && !document.querySelector(":popover-open")) {
         dropPick();
+        choose({});
+      }
       const isOnButton = event.key === "Enter" && event.target instanceof HTMLButtonElement;
       const isOurs = area.current?.matches(":hover, :focus-within") && !isKeyboardTaken() && !isOnButton;
       const isStudioShortcut =
         event.ctrlKey || event.metaKey || (event.shiftKey && /^[a-z]$/i.test(event.key));
       if (!isOurs || isStudioShortcut || event.defaultPrevented) return;
       const [{ isAnimating }, key] = [editor(), event.key.toUpperCase()];
-      const tool = toolsOf(isAnimating).find((button) => button.key === key)?.tool;
-      const run = tool ? () => chooseTool(tool) : (isAnimating ? ANIMATING : DRAWING)[key];
+      const tool = toolsByKey(isAnimating).find((button) => button.key === key)?.tool;
+      const run = tool
+        ? () => chooseTool(tool)
+        : (isAnimating ? ANIMATING : isBoneTool(editor().tool) ? BONES : DRAWING)[key];
       if (!run) return;
       event.preventDefault();
       run();

@@ -1,12 +1,13 @@
 /** What the drawing editor is set to, and the sheet that the server last drew for that. */
 
 import { create } from "zustand";
-import type { AnyEdit, Draw, Sheet, SheetRequest } from "../../../protocol";
+import type { AnyEdit, Draw, Pin, Sheet, SheetRequest } from "../../../protocol";
 import { sendEdit } from "../../../server/edits";
 import { http } from "../../../server/http";
 
 export type Point = [number, number];
-export type Tool = Draw["tool"] | "pick" | "lasso" | "fill" | "pivot" | "origin" | "bend";
+export type BoneTool = "joint" | "limb" | Pin["kind"];
+export type Tool = Draw["tool"] | BoneTool | "pick" | "lasso" | "fill" | "pivot" | "origin" | "bend";
 export type Pen = { color: string; fill: string; width: number; text: string; symbol: string };
 
 type EditorState = {
@@ -143,6 +144,12 @@ export async function pickAt(pick: Point[], near_px: number, adds = false): Prom
   if (sheet.within !== editor().within) setEditor({ isWithinChosen: false });
   setEditor({ sheet, within: sheet.within, picked: sheet.picked, lasso: pick.length > 2 ? pick : [] });
   return sheet.picked.length > 0;
+}
+
+/** The name of the picture that is painted at a point, or "". */
+export async function pictureAt(point: Point, near_px: number): Promise<string> {
+  const sheet = await http.sheet({ ...request(), trial: null, pick: [point], near_px }).catch(() => null);
+  return sheet && sheet.picked.length > 0 ? sheet.within : "";
 }
 
 /** Makes the picture under a point the one that is drawn in. */

@@ -2,6 +2,7 @@
 
 import type { Act } from "../../../protocol";
 import { notify } from "../../../ui/noticeStore";
+import { boneIntent, chooseNewPin, extendLimb } from "./bones/boneGestures";
 import {
   type CartoonEdit,
   drawOn,
@@ -15,25 +16,8 @@ import {
   USUAL_FILL,
   withRefreshSuspended,
 } from "./editorState";
-
-export type Stroke = { points: Point[]; pressures: number[]; near_px: number; adds: boolean };
-
-/** The edit that the stroke so far would make. */
-type Intent = (stroke: Stroke) => CartoonEdit | null;
-
-const first = ({ points }: Stroke) => points[0] as Point;
-const last = ({ points }: Stroke) => points.at(-1) as Point;
-const distance = (a: Point, b: Point) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-const isDrag = (stroke: Stroke) =>
-  stroke.points.some((point) => distance(point, first(stroke)) > stroke.near_px / 3);
-const travel = (stroke: Stroke): Point => [
-  last(stroke)[0] - first(stroke)[0],
-  last(stroke)[1] - first(stroke)[1],
-];
-const shiftedBy = (point: Point, stroke: Stroke): Point => [
-  point[0] + travel(stroke)[0],
-  point[1] + travel(stroke)[1],
-];
+import { distance, first, type Intent, isDrag, last, type Stroke, shiftedBy, travel } from "./strokes";
+import { isBoneTool } from "./tools";
 
 export function act(action: Act["action"], fields: Partial<Act> = {}): CartoonEdit {
   const { move, step, sheet, picked, pen } = editor();
@@ -78,6 +62,7 @@ async function pickingIntent(start: Stroke): Promise<Intent | null> {
 
 function drawingIntent(): Intent | null {
   const { tool, isAnimating, sheet, pen, picked, insertsAfter, secondOf } = editor();
+  if (isBoneTool(tool)) return null;
   const [name, origin] = [sheet?.within ?? "", sheet?.origin ?? [0, 0]];
   const shows = tool === "symbol" ? pen.symbol : tool === "text" ? pen.text : "";
   if ((tool === "symbol" || tool === "text") && !shows) {
@@ -146,7 +131,11 @@ export function beginGesture(stroke: Stroke, showTrail: (points: Point[]) => voi
   const { tool } = editor();
   const isTrailed = tool === "freehand" || tool === "lasso";
   const picks = tool === "pick" || tool === "bend" || tool === "fill";
-  const intent = picks ? pickingIntent(stroke) : choosePictureFor(stroke).then(drawingIntent);
+  const intent = isBoneTool(tool)
+    ? boneIntent(stroke)
+    : picks
+      ? pickingIntent(stroke)
+      : choosePictureFor(stroke).then(drawingIntent);
   let isOver = false;
 
   return {
@@ -161,11 +150,13 @@ export function beginGesture(stroke: Stroke, showTrail: (points: Point[]) => voi
       isOver = true;
       const edit = isKept ? (await intent)?.(stroke) : null;
       if (isKept && tool === "lasso") await pickAt(stroke.points, stroke.near_px, stroke.adds);
+      if (isKept && tool === "limb") await extendLimb(stroke);
       const wasApplied = await withRefreshSuspended(async () => {
         setEditor({ trial: null, secondOf: null });
         return edit ? await editCartoon(edit) : false;
       });
       showTrail([]);
+      if (wasApplied && edit?.edit === "add_pin") chooseNewPin();
       if (!wasApplied || edit?.edit !== "draw" || edit.second_of) return;
       // A picture's first click with Line draws an invisible one.
       pickNewest(tool === "gap" || ((tool === "line" || tool === "curve") && edit.points.length === 1));

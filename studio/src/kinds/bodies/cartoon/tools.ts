@@ -1,6 +1,7 @@
 /** The tools of each mode, and their keys. */
 
 import {
+  Bone,
   Circle,
   Crosshair,
   Eye,
@@ -11,6 +12,7 @@ import {
   PaintBucket,
   Pencil,
   PersonStanding,
+  Pin,
   Slash,
   Smile,
   Spline,
@@ -18,8 +20,9 @@ import {
   Stamp,
   Type,
   Waypoints,
+  Wind,
 } from "lucide-react";
-import type { Tool } from "./editorState";
+import type { BoneTool, Tool } from "./editorState";
 
 export type ToolButton = { tool: Tool; icon: LucideIcon; label: string; key: string; hint: string };
 
@@ -95,4 +98,26 @@ const ANIMATING_TOOLS: ToolButton[] = [
   button("text", Type, "Insert text", "@", "Click where it goes. One more is added each time."),
 ];
 
-export const toolsOf = (isAnimating: boolean) => (isAnimating ? ANIMATING_TOOLS : DRAWING_TOOLS);
+export const PIN_ICONS = { fixed: Pin, draggable: Move, dangling: Wind };
+
+const BONE_TOOLS: ToolButton[] = [
+  button("joint", MousePointer2, "Joints", "B", "Drag a dot to where the drawing should bend."),
+  button("limb", Bone, "Limb", "N", "Click from the body out to the tip. Click the tip again to finish."),
+  button("fixed", PIN_ICONS.fixed, "Fixed pin", "X", "Click a spot that should stay where it is."),
+  button(
+    "draggable",
+    PIN_ICONS.draggable,
+    "Draggable pin",
+    "G",
+    "Click a spot that you will drag in Perform.",
+  ),
+  button("dangling", PIN_ICONS.dangling, "Dangling pin", "D", "Click a spot that should swing by itself."),
+];
+
+export const TOOLS = { draw: DRAWING_TOOLS, bones: BONE_TOOLS, animate: ANIMATING_TOOLS };
+
+export const isBoneTool = (tool: Tool): tool is BoneTool => BONE_TOOLS.some((each) => each.tool === tool);
+
+/** Draw and Bones share their keys, so a key for a tool of one leaves the other. */
+export const toolsByKey = (isAnimating: boolean) =>
+  isAnimating ? ANIMATING_TOOLS : [...DRAWING_TOOLS, ...BONE_TOOLS];

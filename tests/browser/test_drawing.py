@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from browser.artist import Artist
-from browser.pages import button, type_into, visit
+from browser.pages import button, type_into
 from cartoons.photograph import HEAD, photograph
 from PIL import Image, ImageSequence
 from playwright.sync_api import expect

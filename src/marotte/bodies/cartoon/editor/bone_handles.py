@@ -13,6 +13,7 @@ _JOINT_WORDS = {
     "UpperArm": "shoulder", "LowerArm": "elbow", "Hand": "wrist", "UpperLeg": "hip", "LowerLeg": "knee",
     "Foot": "ankle", "head": "neck",
 }  # fmt: skip
+_OPPOSITE = {"left": "right", "right": "left"}
 
 
 def soft_handles(body: CartoonBody, within: str) -> SoftHandles:
@@ -44,4 +45,7 @@ def soft_handles(body: CartoonBody, within: str) -> SoftHandles:
 
 
 def _in_words(name: str) -> str:
-    return re.sub("(?<=[a-z])(?=[A-Z0-9])", " ", name).lower()
+    """A figure faces the viewer, so its left arm is the one on the right."""
+    words = re.sub("(?<=[a-z])(?=[A-Z0-9])", " ", name).lower()
+    side, _, part = words.partition(" ")
+    return f"{part} on the {_OPPOSITE[side]}" if part and side in _OPPOSITE else words

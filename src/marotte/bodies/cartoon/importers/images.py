@@ -67,7 +67,7 @@ def import_image(editor: Editor, path: Path, wanted: str | None) -> list[str]:
             if bones := proposed_bones(seen[..., 3] > 127, corner, shrink):
                 whole = replace(body.pictures[part], bones=(*bones,))
                 body = changed_body(body, bones=bones, pictures={part: whole})
-                notes.append("It is a figure, so it has bones. Add motion capture, and it dances.")
+                notes = [f"Added the puppet '{name}', with bones. Add motion capture, and it dances."]
         puppet = with_cartoon_body(puppet, body)
         editor.apply(AddDrawing(name, with_figure_moves(puppet, body.bones) if body.bones else puppet))
     return notes

@@ -80,12 +80,23 @@ def _followed(kind: str) -> list[str]:
     return [side + part for part in _HUMAN_BONES.get(limb, ())]
 
 
+def _is_left(bones: Mapping[str, CartoonBone], base: str, limb: str) -> bool:
+    """A figure's left is on the viewer's right. Legs in a row, as on an animal, take turns."""
+    legs = {
+        complex(*bone.start) - complex(*bones[base].start): kind
+        for name, bone in bones.items()
+        if name != base and (kind := kind_of_limb(bones, name)).endswith("leg")
+    }
+    if limb == "leg" and legs and abs((nearest := min(legs, key=abs)).real) > abs(nearest.imag):
+        return legs[nearest] == "right leg"
+    root, tip = bones[lineage(bones, base)[-1]], bones[limb_from(bones, base)[-1]].end
+    return bones[base].start[0] + tip[0] > root.start[0] + root.end[0]
+
+
 def _acting_like(bones: dict[str, CartoonBone], base: str, like: str) -> dict[str, CartoonBone]:
     names = limb_from(bones, base)
-    if like in _HUMAN_BONES:  # The figure faces the viewer, so its left is on the right.
-        root = bones[lineage(bones, base)[-1]]
-        is_left = bones[base].start[0] + bones[names[-1]].end[0] > root.start[0] + root.end[0]
-        like = f"{'left' if is_left else 'right'} {like}"
+    if like in _HUMAN_BONES:
+        like = f"{'left' if _is_left(bones, base, like) else 'right'} {like}"
     require(" " not in like or len(names) > 1, "an arm or a leg needs three joints or more")
     human = {bone for kind in get_args(LimbKind) for bone in _followed(kind)}
     changes = {}
@@ -103,15 +114,13 @@ class MoveCartoonJoint(SoftEdit, frozen=True):
     end: bool = False  # Its far end is moved, and not its start.
 
     def edited_body(self, body: CartoonBody) -> CartoonBody:
-        moved = require_known("bone", self.bone, body.bones)
+        moved, to = require_known("bone", self.bone, body.bones), as_point(complex(*self.to))
         old, owner = (moved.end, self.bone) if self.end else (moved.start, moved.parent)
-        bones = body.bones | {
-            self.bone: replace(moved, end=self.to) if self.end else replace(moved, start=self.to)
-        }
+        bones = body.bones | {self.bone: replace(moved, end=to) if self.end else replace(moved, start=to)}
         if owner and body.bones[owner].end == old:
-            bones[owner] = replace(body.bones[owner], end=self.to)
+            bones[owner] = replace(body.bones[owner], end=to)
             bones |= {
-                n: replace(b, start=self.to) for n, b in bones.items() if (b.parent, b.start) == (owner, old)
+                n: replace(b, start=to) for n, b in bones.items() if (b.parent, b.start) == (owner, old)
             }
         return changed_body(body, bones=bones)
 
@@ -128,7 +137,8 @@ class AddCartoonLimb(SoftEdit, frozen=True):
     pictures: tuple[str, ...] = ()
 
     def edited_body(self, body: CartoonBody) -> CartoonBody:
-        joints, pictures, bones = self.joints, dict(body.pictures), dict(body.bones)
+        joints = [as_point(complex(*joint)) for joint in self.joints]
+        pictures, bones = dict(body.pictures), dict(body.bones)
         if len(joints) == 2 and self.like not in ("", "tail"):
             joints = [joints[0], as_point((complex(*joints[0]) + complex(*joints[1])) / 2), joints[1]]
         if not bones:

@@ -17,7 +17,7 @@ from marotte.picture.drawing import Node
 
 _TIP_SWING = 1.4  # Its far end turns this many times its swing, and its pivot not at all.
 _DANGLING_CELLS, _PINNED_CELLS = 300, 1200
-_STILL_SHARE = 0.5  # Of its reach, round a fixed pin, over which its swing fades out.
+_STILL_SHARE, _FADING_SHARE = 0.08, 0.5  # Of its reach, round a fixed pin: no swing, and then more and more.
 
 
 class SkinPose(NamedTuple):
@@ -72,7 +72,7 @@ class SoftSkin:
         if self.pivot is None:
             return np.zeros(len(points))
         gaps = np.abs(points[:, None] - np.array(self._pins.fixed)).min(axis=1, initial=np.inf)
-        freedom = np.sin(np.pi / 2 * np.minimum(gaps / (_STILL_SHARE * self._reach), 1)) ** 2
+        freedom = np.sin(np.pi / 2 * ((gaps / self._reach - _STILL_SHARE) / _FADING_SHARE).clip(0, 1)) ** 2
         return np.asarray(_TIP_SWING * np.minimum(np.abs(points - self.pivot) / self._reach, 1) * freedom)
 
     def mover(self, points: Curve, weights: Floats) -> Mover:

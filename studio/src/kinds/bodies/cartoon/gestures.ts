@@ -148,9 +148,9 @@ export function beginGesture(stroke: Stroke, showTrail: (points: Point[]) => voi
     },
     async end(isKept) {
       isOver = true;
+      if (tool === "limb") return isKept ? extendLimb(stroke) : undefined;
       const edit = isKept ? (await intent)?.(stroke) : null;
       if (isKept && tool === "lasso") await pickAt(stroke.points, stroke.near_px, stroke.adds);
-      if (isKept && tool === "limb") await extendLimb(stroke);
       const wasApplied = await withRefreshSuspended(async () => {
         setEditor({ trial: null, secondOf: null });
         return edit ? await editCartoon(edit) : false;

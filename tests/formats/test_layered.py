@@ -9,7 +9,7 @@ import pytest
 from layered_art import SIZE, Seen, character, difference, group, oval, painted, save_ora, save_psd
 from PIL import Image
 from psd_tools import PSDImage
-from psd_tools.constants import BlendMode
+from psd_tools.constants import BlendMode, Tag
 from running import contents
 from samples import sample
 
@@ -222,3 +222,21 @@ def test_random_damage_is_refused_or_imported_whole(tmp_path, name):
             assert contents(show.folder) == before
         else:
             assert show.check() == []
+
+
+@pytest.mark.parametrize("what", ["Blend If", "knockout", "blending in CMYK"])
+def test_blending_that_cannot_stay_live_is_named_and_looks_right_at_rest(show, tmp_path, what):
+    mode = "CMYK" if "CMYK" in what else "RGB"
+    document = PSDImage.new(mode, (8, 8))
+    for name, color in (("under", (200, 160, 40)), ("over", (90, 180, 220))):
+        layer = document.create_pixel_layer(Image.new("RGB", (8, 8), color).convert(mode), name)
+    if what == "Blend If":
+        layer.low_level.blending_ranges.composite_ranges[0] = 0x4040, 0xFFFF
+    elif what == "knockout":
+        layer.tagged_blocks.set_data(Tag.KNOCKOUT_SETTING, 1)
+        layer.fill_opacity = 100
+    else:
+        layer.blend_mode = BlendMode.OVERLAY
+    document.save(path := tmp_path / "art.psd")
+    assert f"the {what} of 'over'" in show.add(path)[-1]
+    assert difference(Seen(show).pixels(), np.asarray(PSDImage.open(path).topil().convert("RGBA"))) < 0.01

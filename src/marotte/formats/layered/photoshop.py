@@ -16,7 +16,7 @@ from psd_tools.composite.blend import BLEND_FUNC
 from psd_tools.composite.composite import Compositor
 from psd_tools.compression import PSDDecompressionWarning
 from psd_tools.constants import BlendMode as PsdBlend
-from psd_tools.constants import ColorMode
+from psd_tools.constants import ColorMode, Tag
 
 from marotte.errors import require
 from marotte.formats.images.image import Rgba
@@ -148,6 +148,16 @@ class _Reader:
             is_isolated=source.is_group() and mode != PsdBlend.PASS_THROUGH,
             clip="base" if is_clipped else "",
         )
+        if options := _blending_options(source):
+            self._lacking.append(f"the {options} of '{layer.name}'")
+            self._reaches_px[layer] = 0
+        if (
+            layer.blend != "normal"
+            and self._document.color_mode == ColorMode.CMYK
+            and self._document.has_preview()
+        ):
+            self._lacking.append(f"the blending in CMYK of '{layer.name}'")
+            self._reaches_px[layer], layer.blend = 0, "normal"
         if mode.name not in _BLENDS:
             is_baked = mode in BLEND_FUNC and mode != PsdBlend.DISSOLVE and not source.is_group()
             what = f"the blend mode {mode.name.lower().replace('_', ' ')} of '{layer.name}'"
@@ -159,6 +169,8 @@ class _Reader:
         if mode in BLEND_FUNC and mode not in (PsdBlend.NORMAL, PsdBlend.DISSOLVE):
             self._blends[layer] = BLEND_FUNC[mode]
         self._paint(source, layer, effects)
+        if options and layer.pixels is not None:  # A faint layer could not take the colours that it lacks.
+            layer.pixels[..., 3], layer.opacity = as_bytes(levels(layer.pixels[..., 3]) * layer.opacity), 1.0
         if undrawn := [effect for effect in effects if type(effect).__name__ not in _DRAWN_EFFECTS]:
             self._lacking.append(f"the {_named(undrawn)} of '{layer.name}'")
         elif effects or source.kind == "type":
@@ -229,6 +241,19 @@ class _Reader:
                 for each in (source, *groups):
                     change *= _mask(each, layer.box) * (each.opacity / 255)
                 layer.pixels[..., :3] = as_bytes(before + change)
+
+
+def _blending_options(source: PsdLayer) -> str:
+    """Those of Photoshop's advanced ones that are in use."""
+    ranges = source.low_level.blending_ranges
+    pairs = (
+        pair for each in (ranges.composite_ranges, *(ranges.channel_ranges or ())) for pair in each or ()
+    )
+    used = {
+        "Blend If": any(tuple(pair) != (0, 0xFFFF) for pair in pairs),
+        "knockout": source.tagged_blocks.get_data(Tag.KNOCKOUT_SETTING, 0),
+    }
+    return " and ".join(name for name, is_used in used.items() if is_used)
 
 
 def _effects(source: PsdLayer) -> list[Any]:

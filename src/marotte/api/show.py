@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from fractions import Fraction
 from math import isfinite
 from os import PathLike
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from marotte.api.arguments import checking_arguments
 from marotte.document.folder import show_folder
+from marotte.document.library import files_in
 from marotte.document.names import file_name
 from marotte.document.sound_cache import uncached_sound
 from marotte.document.speech_takes import write_speech
@@ -27,6 +29,7 @@ from marotte.formats.audio.sound import SAMPLE_RATE_HZ, SOUND_ENDINGS
 from marotte.formats.audio.speech import Speech
 from marotte.formats.model_files import as_one_file
 from marotte.formats.video import VIDEO_ENDINGS
+from marotte.importers.art_sources import ArtSources
 from marotte.importers.import_file import import_file, require_start
 from marotte.ipc.http_client import Client, plain
 from marotte.ipc.run_state import RunState
@@ -87,21 +90,49 @@ class Show:
         backdrop of the shot at `at_s`. `clip` is one of a model's or of Bottango's animations.
         `options` are those of a plug-in's importer. A folder of PNG files is added as one layered cartoon.
         """
-        path = Path(file)
-        if path.is_dir():
-            from marotte.formats.layered.folder import packed_folder  # Slow to load.
-
-            with packed_folder(path) as (packed, notes):
-                return self.add(packed, puppet=puppet, backdrop=backdrop, options=options) + notes
         named = {"clip": clip, "unit": unit or None, "fps": fps}
         given = {**(options or {}), **{name: value for name, value in named.items() if value is not None}}
-        with RunState(self.folder).claim() as run:
+        source, sources, made = Path(file), ArtSources(self.folder), list[str]()
+        with ExitStack() as held:
+            path, notes = source, list[str]()
+            if source.is_dir():
+                from marotte.formats.layered.folder import packed_folder  # Slow to load.
+
+                path, notes = held.enter_context(packed_folder(source))
+            run, cast = (
+                held.enter_context(RunState(self.folder).claim()),
+                {each.stem for each in files_in(self.folder / "puppets", ".toml")},
+            )
+            # A studio may have taken up this save already, and then the file would seem to be another puppet.
+            updated = next(
+                (n for n in sources.already_updated(source) if n in cast and puppet in (None, n)), ""
+            )
+            puppet = updated or puppet
             if run is None or not path.is_file():
-                return import_file(Editor(self.folder), path, puppet, at_s, backdrop, given)
-            with as_one_file(path) as whole, whole.open("rb") as body:
-                query = {"name": whole.name, "at_s": at_s, "puppet": puppet or "", "backdrop": int(backdrop)}
-                query["options"] = json.dumps(plain(given))
-                return list(Client(run.url).send("files", body, **query)["notes"])
+                notes[:0] = import_file(
+                    Editor(self.folder),
+                    path,
+                    puppet,
+                    at_s,
+                    backdrop,
+                    given,
+                    is_update=bool(updated),
+                    note_art_of=made.append,
+                )
+            else:
+                with as_one_file(path) as whole, whole.open("rb") as body:
+                    query = {
+                        "name": whole.name,
+                        "at_s": at_s,
+                        "puppet": puppet or "",
+                        "backdrop": int(backdrop),
+                    }
+                    query |= {"options": json.dumps(plain(given)), "update": int(bool(updated))}
+                    answer = Client(run.url).send("files", body, **query)
+                notes[:0], made = answer["notes"], [*filter(None, [answer.get("art_of")])]
+            for name in made:
+                sources.link(name, source, is_new=name not in cast and not puppet)
+        return notes
 
     def add_speech(
         self,

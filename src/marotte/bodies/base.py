@@ -144,6 +144,10 @@ class Body(OpenRecord):
         """Raises MarotteError if the file cannot be read, or ValueError if it no longer fits this body."""
         art.image(name)
 
+    def with_changed_assets(self, art: Art) -> "tuple[Body, list[str]] | None":
+        """If a file no longer fits it: a body that does fit, and sentences that say what has changed."""
+        return None
+
     def with_assets(self, names: Mapping[str, str]) -> Self:
         """A copy with its assets renamed by `names`, and no other file. A body that has assets needs this."""
         return self

@@ -47,6 +47,10 @@ class AddDrawing(Edit, frozen=True):
         return with_puppet(show, self.name, self.puppet)
 
 
+class UpdateArt(AddDrawing, frozen=True):
+    """The same, under its own name on the Undo button."""
+
+
 class RemovePuppet(Edit, frozen=True):
     """Removes a puppet with its clips, and its part of clips that it shares. The takes stay in the show."""
 

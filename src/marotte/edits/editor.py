@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marotte.bodies.plugin_faults import require_working
+from marotte.document.assets import LibraryArt
 from marotte.document.folder import OpenShow, load, read_texts, save, show_folder, text_paths
 from marotte.document.library import Library
 from marotte.document.names import first_pass
 from marotte.document.plugins import with_plugins_noted
 from marotte.document.show import Show
 from marotte.edits.base import Edit
+from marotte.edits.bodies import with_body
 from marotte.edits.former_names import with_renamed_channels_followed
 from marotte.edits.timeline.clips import PlacePasses, PlaceTake
 from marotte.edits.timeline.lip_following import with_lips_in_step
@@ -31,10 +33,23 @@ class _Step(NamedTuple):
 
 
 def open_show(folder: Path) -> OpenShow:
-    """Opens a show read-only. Takes that a crash left unplaced are placed, in memory only."""
+    """Opens a show read-only. Unplaced takes and changed assets are taken up, in memory only."""
     library = Library(show_folder(folder))
     opened = load(library, read_texts(library.folder))
-    return replace(opened, show=_with_new_takes(opened.show, library, ()))
+    show = _with_changed_assets(opened.show, library)[0]
+    rig = opened.rig if show is opened.show else show.compile()
+    return replace(opened, show=_with_new_takes(show, library, ()), rig=rig)
+
+
+def _with_changed_assets(show: Show, library: Library) -> tuple[Show, list[str]]:
+    """With each body fitted to its files as they are now, and sentences for the user."""
+    notes: list[str] = []
+    for name, puppet in show.puppets.items():
+        with suppress(MarotteError, ValueError):  # A file that cannot be read is among the show's problems.
+            if not puppet.guest and (changed := puppet.body.with_changed_assets(LibraryArt(library))):
+                show = replace(show, puppets=show.puppets | {name: with_body(puppet, changed[0], {})})
+                notes += f"Updated the art of '{name}' from assets/.", *changed[1]
+    return show, notes
 
 
 def _with_new_takes(show: Show, library: Library, leave: Collection[str]) -> Show:
@@ -96,6 +111,12 @@ class Editor:
             for steps in (self._undo, self._redo):
                 for number, step in enumerate(list(steps)):
                     steps[number] = step._replace(show=change(step.show))
+
+    def follow_assets(self) -> list[str]:
+        """Takes up changed files in assets/, and returns sentences for the user. Undo leaves them."""
+        if notes := _with_changed_assets(self.opened.show, self.library)[1]:
+            self.amend(lambda show: _with_changed_assets(show, self.library)[0])
+        return notes
 
     def adopt_takes(self, leave: Collection[str] = ()) -> None:
         """Places each new take, except those in `leave`, where it was recorded."""

@@ -1,6 +1,6 @@
 """All that the rest of Marotte may ask of an importer."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -10,6 +10,7 @@ from marotte.document.names import file_stem
 from marotte.document.show import Show
 from marotte.edits.cast import find_puppet
 from marotte.edits.editor import Editor
+from marotte.errors import require
 from marotte.kinds.forms import FormField, form_fields
 from marotte.kinds.records import Settings
 from marotte.kinds.registry import Registry
@@ -29,6 +30,9 @@ class ImportJob:
     path: Path  # It may be a temporary copy. What the show is to keep goes into assets/ or takes/.
     puppet: str | None  # Whom the file is for, or the name for a new puppet.
     at_s: float  # Where on the timeline it starts.
+    is_update: bool = False  # The file has been saved again. `puppet` takes it up, or it is refused.
+    # Called with the puppet that the file made or updated, so that the file is watched.
+    note_art_of: Callable[[str], object] = str
 
     @property
     def show(self) -> Show:
@@ -38,6 +42,12 @@ class ImportJob:
     def stem(self) -> str:
         """The file's name, without its ending, and fit to name a take."""
         return file_stem(self.path.stem)
+
+    def require_no_update(self) -> None:
+        """Call it before a new puppet is made. Raises ValueError if the job was to update one."""
+        require(
+            not self.is_update, f"it has too little in common with '{self.puppet}'. Add it as a new puppet"
+        )
 
     def known_puppet(self) -> str | None:
         """`puppet`. Raises MarotteError if that is not in the show."""
@@ -52,6 +62,7 @@ class Importer(Settings, frozen=True):
     summary: ClassVar[str]  # What it adds, in a list of such: "motion capture".
     endings: ClassVar[Collection[str]]  # In small letters, each with its dot.
     makes_backdrops: ClassVar[bool] = False  # Only such an importer gets a file with --backdrop.
+    updates_art: ClassVar[bool] = False  # It heeds a job's `is_update`, and calls its `note_art_of`.
 
     @classmethod
     def match(cls, path: Path) -> Match:

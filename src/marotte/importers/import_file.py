@@ -1,6 +1,6 @@
 """Brings a file into a show, through the importer that it matches. A refused file changes nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from marotte.edits.editor import Editor
@@ -33,19 +33,37 @@ def import_file(
     at_s: float = 0.0,
     backdrop: bool = False,
     options: Mapping[str, object] | None = None,
+    *,
+    is_update: bool = False,
+    note_art_of: Callable[[str], object] = str,
 ) -> list[str]:
     """Returns sentences for the user. `options` are the importer's fields. `fps` is allowed for any file."""
     require_start(path, at_s)
     kind = importer_of(path, backdrop)
+    if is_update and not kind.updates_art:
+        raise MarotteError(f"{path}: this kind of file updates no puppet.")
     fields = described_fields(kind)
     given = {name: value for name, value in (options or {}).items() if name != "fps" or name in fields}
     for name in given.keys() & _OWN_FLAGS - fields.keys():
         takers = (each.summary for each in IMPORTERS.available().values() if name in described_fields(each))
         raise MarotteError(f"{path}: --{name} is only for {' and '.join(takers)}. Leave out --{name}.")
     try:
-        return with_options(kind, given).run(ImportJob(editor, path, puppet, at_s))
+        return with_options(kind, given).run(ImportJob(editor, path, puppet, at_s, is_update, note_art_of))
     except ValueError as error:
         raise MarotteError(f"{path}: {as_sentence(error)}") from None
+
+
+def update_art(editor: Editor, path: Path, puppet: str) -> list[str]:
+    """Gives a puppet the art that its file or folder now holds. Returns sentences for the user."""
+    if not path.is_dir():
+        return import_file(editor, path, puppet, is_update=True)
+    from marotte.formats.layered.folder import packed_folder  # Slow to load.
+
+    with packed_folder(path) as (packed, notes):
+        try:
+            return update_art(editor, packed, puppet) + notes
+        except MarotteError as error:
+            raise MarotteError(str(error).replace(str(packed), str(path))) from None
 
 
 def importer_of(path: Path, backdrop: bool = False) -> type[Importer]:

@@ -18,6 +18,7 @@ from marotte.ipc.run_state import RunState, bind
 from marotte.server.access import AccessCheck
 from marotte.server.api.routes import make_app
 from marotte.server.app import MAX_JSON_BYTES
+from marotte.server.art_watch import ArtWatch
 from marotte.server.state import ServerState
 
 FIRST_STUDIO_PORT = 8770
@@ -91,11 +92,13 @@ async def serve(ticket: Ticket, rate_hz: int | None) -> None:
         watching = tasks.create_task(state.store.follow_disk())
         hosting = tasks.create_task(state.guests.follow())
         baking = tasks.create_task(state.shortfalls.follow())
+        updating = tasks.create_task(ArtWatch(state.store, state.reports, state.notifier).follow())
         bus.publish(ServerAddress(port))
         await state.follow_bus()
         watching.cancel()
         hosting.cancel()
         baking.cancel()
+        updating.cancel()
         server.should_exit = True
 
 

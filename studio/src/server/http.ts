@@ -66,7 +66,7 @@ export const http = {
   importFile: (file: File, at_s: number, puppet: string | undefined, options: object) =>
     request<Imported>(
       "POST",
-      `files?${query({ name: file.name, at_s, puppet, options: JSON.stringify(options) })}`,
+      `files?${query({ name: file.name, at_s, puppet, options: JSON.stringify(options), keep: "true" })}`,
       file,
     ),
   importQuestions: (opening: File) =>

@@ -47,6 +47,9 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
     # Takes may name an erased element's channels.
     last_id: Annotated[int, Setting("The highest erased id, which is not used again.", in_form=False)] = 0
     piece_counts: Annotated[dict[str, int], Setting("How many shapes each SVG file had when added.")] = {}
+    piece_marks: Annotated[
+        str, Setting("Digests by which changed SVG shapes are matched.", in_form=False)
+    ] = ""
     pictures: Annotated[dict[str, Picture], Setting("Its parts, by name.")] = {}
     symbols: Annotated[dict[str, tuple[Element, ...]], Setting("Drawings that elements show, by name.")] = {}
     alterations: Annotated[dict[str, Insertion], Setting("Elements that moves insert, by name.")] = {}
@@ -176,6 +179,13 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
                 is_same and pieces <= page.pieces.keys(),
                 "its shapes are not those that the puppet was made of",
             )
+
+    def with_changed_assets(self, art: Art) -> "tuple[CartoonBody, list[str]] | None":
+        if len(self.piece_counts) != 1:
+            return None
+        from marotte.bodies.cartoon.importers.svg_updating import with_changed_svg  # Slow to load.
+
+        return with_changed_svg(self, art)
 
     def with_assets(self, names: Mapping[str, str]) -> Self:
         def renamed(each: Element) -> Element:

@@ -16,15 +16,20 @@ from marotte.partials import scratch_folder
 def read_bundle(path: Path) -> LayeredArt:
     """As `read_folder`, of what it unpacks to. Raises ValueError."""
     with scratch_folder() as folder:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                _unpack(archive, folder)
-        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError):
-            raise ValueError("it is not a zip of PNG files, or it is damaged. Make it again") from None
+        unpack_bundle(path, folder)
         try:
             return read_folder(folder)
         except MarotteError as error:
             raise ValueError(str(error).removeprefix(f"{folder}{os.sep}")) from None
+
+
+def unpack_bundle(path: Path, folder: Path) -> None:
+    """Raises ValueError."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _unpack(archive, folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError):
+        raise ValueError("it is not a zip of PNG files, or it is damaged. Make it again") from None
 
 
 def _unpack(archive: zipfile.ZipFile, folder: Path) -> None:

@@ -12,6 +12,7 @@ from marotte.edits.editor import Editor
 from marotte.edits.losses import losses
 from marotte.errors import MarotteError
 from marotte.exporters.base import EXPORTERS
+from marotte.importers.art_sources import ArtSources
 from marotte.importers.import_file import import_file
 from marotte.ipc.messages import SetPower, Stop
 from marotte.kinds.forms import SettingValue
@@ -48,6 +49,8 @@ class _Upload(Struct):
     unit: str = ""
     fps: float | None = None
     options: str = "{}"  # A JSON object.
+    update: bool = False  # It is new art for `puppet`.
+    keep: bool = False  # Art is copied into the show's art/, and watched there.
 
 
 class _Export(Struct):
@@ -138,14 +141,30 @@ def _add_edit_routes(app: App, server: ServerState) -> None:
 
     @app.post("/api/files")
     async def add_file(request: Request) -> Response:
-        name, at_s, puppet, backdrop, clip, unit, fps, text = astuple(parameters_of(request, _Upload))
+        name, at_s, puppet, backdrop, clip, unit, fps, text, update, keep = astuple(
+            parameters_of(request, _Upload)
+        )
         named = {"clip": clip, "unit": unit or None, "fps": fps}
         options = from_json(text, dict[str, SettingValue]) | {k: v for k, v in named.items() if v is not None}
-        async with uploaded(request, name) as path:
-            notes = await server.store.work(
-                lambda editor: import_file(editor, path, puppet or None, at_s, backdrop, options)
+
+        def add(editor: Editor) -> Imported:
+            made: list[str] = []
+            notes = import_file(
+                editor,
+                path,
+                puppet or None,
+                at_s,
+                backdrop,
+                options,
+                is_update=update,
+                note_art_of=made.append,
             )
-        return answer(Imported(notes))
+            if made and keep:
+                notes += ArtSources(editor.library.folder).keep_copy(made[0], path)
+            return Imported(notes, *made[:1])
+
+        async with uploaded(request, name) as path:
+            return answer(await server.store.work(add))
 
     @app.post("/api/assets")
     async def keep_asset(request: Request) -> Response:

@@ -116,6 +116,7 @@ class Imported(Struct):
     """From POST /api/files?name=FILE&at_s=0&puppet=NAME, whose body is the file."""
 
     notes: list[str]
+    art_of: str = ""  # The puppet that it made or updated, if a changed file would update that again.
 
 
 class ImportQuestions(Struct):

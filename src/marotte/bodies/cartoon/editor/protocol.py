@@ -93,3 +93,4 @@ class Sheet(Struct):
     picture_offers: list[Offer]
     problem: str  # Why the trial would be refused.
     soft: SoftHandles
+    source: str  # The file or folder whose saves update it, or "".

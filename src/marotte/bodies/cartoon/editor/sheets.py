@@ -1,5 +1,7 @@
 """Draws a cartoon for the editor, which shows the document and not the performance."""
 
+from pathlib import Path
+
 import numpy as np
 
 from marotte.bodies.cartoon.body import CartoonBody
@@ -18,6 +20,7 @@ from marotte.edits.cast import find_puppet
 from marotte.edits.rig import RigEdit
 from marotte.errors import MarotteError, as_sentence
 from marotte.film.art import ShowArt
+from marotte.importers.art_sources import ArtSources, source_stamp
 from marotte.picture.art import Art
 from marotte.picture.drawing import Group, Node, fit
 from marotte.picture.geometry import combined, moved, moved_point, placed
@@ -53,6 +56,8 @@ def sheet(opened: OpenShow, request: SheetRequest) -> Sheet:
             layers.append(
                 Group((poser.drawn(within, pose),), poser.transform(within, pose), None, _HIDDEN_OPACITY)
             )
+    watched = ArtSources(opened.library.folder).all().get(request.puppet)
+    source = watched.path if watched and source_stamp(Path(watched.path)) else ""
     root = PictureDiffer().root(Group(tuple(layers)))
     if not within:
         return Sheet(
@@ -70,6 +75,7 @@ def sheet(opened: OpenShow, request: SheetRequest) -> Sheet:
             [],
             problem,
             soft_handles(body, within),
+            source,
         )
 
     chosen = (
@@ -96,6 +102,7 @@ def sheet(opened: OpenShow, request: SheetRequest) -> Sheet:
         picture_offers=list(PICTURE_OFFERS),
         problem=problem,
         soft=soft_handles(body, within),
+        source=source,
     )
 
 

@@ -1,7 +1,7 @@
 """The importers that make cartoons. Their readers are slow to load, so each waits until it is needed."""
 
 from marotte.document.new_files import new_asset, puppet_name_for
-from marotte.edits.cast import AddDrawing
+from marotte.edits.cast import AddDrawing, UpdateArt
 from marotte.errors import MarotteError
 from marotte.formats.images.image import HEIC_ENDINGS, IMAGE_ENDINGS
 from marotte.importers.base import Importer, ImportJob
@@ -9,6 +9,7 @@ from marotte.importers.base import Importer, ImportJob
 
 class SvgImporter(Importer, frozen=True, tag="svg"):
     summary, endings = "drawings", (".svg", ".svgz")
+    updates_art = True
 
     def run(self, job: ImportJob) -> list[str]:
         from marotte.bodies.cartoon.edits.common import cartoon_of
@@ -26,12 +27,13 @@ class SvgImporter(Importer, frozen=True, tag="svg"):
                     f"{path}: it makes no puppet, since {error}. Simplify its layers."
                 ) from None
             done = f"Added the puppet '{name}', drawn from '{asset}'."
-            if update := updated_svg(
-                job.editor.opened, job.puppet, job.stem, asset, page, cartoon_of(puppet)
-            ):
+            if update := updated_svg(job, asset, page, cartoon_of(puppet)):
                 name, puppet, notes = update
                 done = f"Updated the art of '{name}', and kept its rig and its takes."
-            job.editor.apply(AddDrawing(name, puppet))
+            else:
+                job.require_no_update()
+            job.editor.apply((UpdateArt if update else AddDrawing)(name, puppet))
+        job.note_art_of(name)
         return [done, *notes]
 
 
@@ -46,6 +48,7 @@ class ImageImporter(Importer, frozen=True, tag="image"):
 
 class LayersImporter(Importer, frozen=True, tag="layers"):
     summary, endings = "layered art", (".psd", ".psb", ".ora", ".layers.zip")
+    updates_art = True
 
     def run(self, job: ImportJob) -> list[str]:
         from marotte.bodies.cartoon.importers.layered.importing import import_layers

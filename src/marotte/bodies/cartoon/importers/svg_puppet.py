@@ -3,6 +3,8 @@
 from collections import Counter
 from itertools import groupby
 
+from msgspec import structs
+
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.edits.common import changed_body, with_cartoon_body, with_role
 from marotte.bodies.cartoon.importers.svg_faces import find_face
@@ -15,6 +17,7 @@ from marotte.bodies.cartoon.importers.svg_layers import (
     pieces_of,
     split_pairs,
 )
+from marotte.bodies.cartoon.importers.svg_marks import marks_of, marks_text
 from marotte.bodies.cartoon.parts import FARTHEST_PX, Element, Offer, Picture
 from marotte.document.names import plain_name
 from marotte.document.show import Puppet
@@ -37,7 +40,9 @@ def puppet_of(page: Page, asset: str, place: object) -> tuple[Puppet, list[str]]
     group_as_figure(pieces, page.box)
     pictures = _pictures(pieces, asset)
     blank = CartoonBody(page.box, piece_counts={asset: len(page.pieces)})
-    puppet = with_cartoon_body(Puppet(body=blank), changed_body(blank, pictures=pictures))
+    body = changed_body(blank, pictures=pictures)
+    body = structs.replace(body, piece_marks=marks_text(marks_of(body, page)))
+    puppet = with_cartoon_body(Puppet(body=blank), body)
     rigged = [
         name if p.role in name.lower() else f"{name} ({p.role})" for name, p in pictures.items() if p.role
     ]

@@ -6,80 +6,82 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
-from typing import Any, NamedTuple
 
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.edits.common import cartoon_of, changed_body, next_id, with_cartoon_body
 from marotte.bodies.cartoon.edits.pictures import RemovePicture
+from marotte.bodies.cartoon.importers.svg_marks import PieceMark, marks_in, marks_of
 from marotte.bodies.cartoon.importers.svg_puppet import puppet_of
 from marotte.bodies.cartoon.parts import Element
-from marotte.document.folder import OpenShow
+from marotte.document.library import Library
 from marotte.document.names import unused_name
 from marotte.document.show import Puppet
 from marotte.errors import MarotteError
 from marotte.formats.layered.layers import listed
 from marotte.formats.svg.page import Page, read_page
-from marotte.picture.drawing import Box
-from marotte.picture.geometry import bounds
-
-
-class _Place(NamedTuple):
-    picture: str  # As an import names it.
-    box: Box | None  # None if the file that had the piece is gone.
+from marotte.importers.base import ImportJob
+from marotte.picture.art import Art
 
 
 def updated_svg(
-    opened: OpenShow, wanted: str | None, stem: str, asset: str, page: Page, fresh: CartoonBody
+    job: ImportJob, asset: str, page: Page, fresh: CartoonBody
 ) -> tuple[str, Puppet, list[str]] | None:
     """The name of the puppet that was made from an earlier file of this name, it updated, and notes.
 
-    None if no puppet shares half of its pictures with the file, or if `wanted` asks for a new puppet.
+    None if no puppet shares half of its pictures with the file, or if the job asks for a new puppet.
     """
-    puppets = opened.show.puppets
+    puppets, wanted = job.show.puppets, job.puppet
     if wanted and wanted not in puppets:
         return None
-    for name in sorted(puppets, key=lambda name: name != wanted):
+    for name in sorted(puppets, key=lambda name: name != wanted)[: 1 if job.is_update else None]:
         if not isinstance(old := puppets[name].body, CartoonBody) or len(old.piece_counts) != 1:
             continue
         [(former, pieces)] = old.piece_counts.items()
         is_changed = former != asset or pieces != len(page.pieces)
-        if not (is_changed and re.fullmatch(rf"{re.escape(stem)}(-\d+)?\.svgz?", former)):
+        if not (
+            job.is_update or (is_changed and re.fullmatch(rf"{re.escape(job.stem)}(-\d+)?\.svgz?", former))
+        ):
             continue
-        before, after = _former_places(opened, old, former), _places(fresh, page)
-        layers = [{place.picture for place in places.values()} for places in (before, after)]
+        before, after = _former_marks(old, job.editor.library), marks_in(fresh.piece_marks)
+        layers = [{mark.picture for mark in marks.values()} for marks in (before, after)]
         # A file with no layers has one picture, so its shapes must tell whether it is the same drawing.
-        boxes = [{place.box for place in places.values()} for places in (before, after)]
-        alike: list[set[Any]] = layers if len(layers[0]) > 1 or None in boxes[0] else boxes
-        if 2 * len(alike[0] & alike[1]) >= min(map(len, alike)):
+        boxes = [{mark.box for mark in marks.values()} for marks in (before, after)]
+        alike = layers if len(layers[0]) > 1 or "" in boxes[0] else boxes
+        if 2 * len(alike[0] & alike[1]) >= min(map(len, alike)) or (job.is_update and len(layers[0]) == 1):
             body, notes = _updated(old, fresh, asset, _renumbering(before, after))
             return name, with_cartoon_body(puppets[name], body), notes
     return None
 
 
-def _places(body: CartoonBody, page: Page | None) -> dict[int, _Place]:
-    return {
-        element.piece: _Place(name, bounds(page.pieces[element.piece]) if page else None)
-        for name, elements in body.chains().items()
-        for element in elements
-        if element.kind == "piece"
-    }
+def with_changed_svg(old: CartoonBody, art: Art) -> tuple[CartoonBody, list[str]] | None:
+    """It updated, and notes, if its file in assets/ has gained or lost shapes. It may raise MarotteError."""
+    [(asset, pieces)] = old.piece_counts.items()
+    if asset not in old.assets() or not (page := art.read(asset, read_page)):
+        return None
+    if len(page.pieces) == pieces and page.pieces.keys() >= marks_of(old, None).keys():
+        return None
+    fresh = cartoon_of(puppet_of(page, asset, asset)[0])
+    return _updated(old, fresh, asset, _renumbering(_former_marks(old), marks_in(fresh.piece_marks)))
 
 
-def _former_places(opened: OpenShow, old: CartoonBody, asset: str) -> dict[int, _Place]:
+def _former_marks(old: CartoonBody, library: Library | None = None) -> dict[int, PieceMark]:
+    """An earlier version of Marotte stored none, but its file may still be there."""
+    if marks := marks_in(old.piece_marks):
+        return marks
+    [(asset, pieces)] = old.piece_counts.items()
     with suppress(MarotteError, ValueError):
-        page = read_page(opened.library.asset_path(asset))
-        if len(page.pieces) == old.piece_counts[asset]:
-            return _places(cartoon_of(puppet_of(page, asset, asset)[0]), page)
-    return _places(old, None)
+        if library and len((page := read_page(library.asset_path(asset))).pieces) == pieces:
+            return marks_in(cartoon_of(puppet_of(page, asset, asset)[0]).piece_marks)
+    return marks_of(old, None)
 
 
-def _renumbering(before: dict[int, _Place], after: dict[int, _Place]) -> dict[int, int]:
+def _renumbering(before: dict[int, PieceMark], after: dict[int, PieceMark]) -> dict[int, int]:
     """Each old piece's new number: that of the same shape, or else of the next in the same picture."""
     found: dict[int, int] = {}
-    keys: tuple[Callable[[_Place], Hashable], ...] = (
+    keys: tuple[Callable[[PieceMark], Hashable], ...] = (
         tuple,
-        lambda place: place.box,
-        lambda place: place.picture,
+        lambda mark: mark.box,
+        lambda mark: mark.picture,
     )
     for key in keys:
         waiting, taken = defaultdict(list), {*found.values()}
@@ -121,6 +123,7 @@ def _updated(
     body = changed_body(
         old,
         piece_counts=fresh.piece_counts,
+        piece_marks=fresh.piece_marks,
         pictures={name: pictures[name] for name in order},
         symbols={name: (*renumbered(elements),) for name, elements in old.symbols.items()},
         alterations={name: each for name, each in old.alterations.items() if each.after in kept_ids},

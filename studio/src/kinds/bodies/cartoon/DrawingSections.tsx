@@ -4,6 +4,7 @@ import { useEditor } from "./editorState";
 import { PenSection } from "./PenSection";
 import { PickedSection } from "./PickedSection";
 import { PicturesSection } from "./PicturesSection";
+import { SourceSection } from "./SourceSection";
 import { StepSection } from "./StepSection";
 import { pickedElement } from "./stepping";
 import { isBoneTool } from "./tools";
@@ -23,6 +24,7 @@ export function DrawingSections({ body, moves }: { body: CartoonBody; moves: Pup
         <PickedSection body={body} sheet={sheet} element={element} />
       )}
       <PicturesSection body={body} sheet={sheet} />
+      {!isAnimating && sheet.source && <SourceSection path={sheet.source} />}
     </>
   );
 }

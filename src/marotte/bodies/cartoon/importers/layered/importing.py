@@ -19,7 +19,7 @@ from marotte.bodies.cartoon.soft.fitting import with_found_bones
 from marotte.document.names import plain_name, unused_name
 from marotte.document.new_files import new_asset, puppet_name_for
 from marotte.document.show import Puppet
-from marotte.edits.cast import AddDrawing
+from marotte.edits.cast import AddDrawing, UpdateArt
 from marotte.errors import require
 from marotte.film.art import ShowArt
 from marotte.formats.images.image import png_bytes
@@ -49,13 +49,14 @@ def import_layers(job: ImportJob) -> list[str]:
         blank = CartoonBody((0.0, 0.0, float(art.width), float(art.height)))
         choices = {name: tuple(options) for name, options in layers.choices.items()}
         body = changed_body(blank, art=stem, choices=choices, pictures=_pictures(layers, names, assets))
-        if name := cartoon_to_update(job.show, job.puppet, body):
+        if name := cartoon_to_update(job, body):
             marked = {names[part] for part in layers.parts if part.is_pivot_marked}
             puppet, changes = updated(job.show.puppets[name], body, marked)
             puppet = _idling(puppet, cartoon_of(job.show.puppets[name]).pictures)
             notes = [f"Updated the art of '{name}', and kept its rig and its takes."]
             notes += (f"{what}: {listed(changed)}." for what, changed in changes.items() if changed)
         else:
+            job.require_no_update()
             name = puppet_name_for(path, job.puppet, job.show.puppets, "art")
             puppet = _idling(with_cartoon_body(Puppet(body=blank), body), ())
             notes = [f"Added the puppet '{name}', of {len(painted)} layer{'s' * (len(painted) > 1)}."]
@@ -64,7 +65,8 @@ def import_layers(job: ImportJob) -> list[str]:
             if has_arms and (jointed := with_found_bones(puppet, ShowArt(job.editor.library))):
                 puppet = jointed
                 notes.append("It has bones. Drag its hands, or add motion capture, and it dances.")
-        job.editor.apply(AddDrawing(name, puppet))
+        job.editor.apply((UpdateArt if name in job.show.puppets else AddDrawing)(name, puppet))
+    job.note_art_of(name)
     return notes + art.notes
 
 

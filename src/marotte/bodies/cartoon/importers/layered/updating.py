@@ -11,16 +11,18 @@ from marotte.bodies.cartoon.edits.common import cartoon_of, changed_body, next_i
 from marotte.bodies.cartoon.layered.stacking import group_line
 from marotte.bodies.cartoon.parts import Element, Picture
 from marotte.document.names import unused_name
-from marotte.document.show import Puppet, Show
+from marotte.document.show import Puppet
+from marotte.importers.base import ImportJob
 from marotte.picture.drawing import Point
 from marotte.picture.geometry import size_of
 
 
-def cartoon_to_update(show: Show, wanted: str | None, fresh: CartoonBody) -> str:
-    """The cartoon that came from a file of this name, or else `wanted`, if half of their layers match.
+def cartoon_to_update(job: ImportJob, fresh: CartoonBody) -> str:
+    """The cartoon that came from a file of this name, or else the job's, if half of their layers match.
 
-    A `wanted` that is not in the show asks for a new puppet.
+    A puppet that is not in the show asks for a new one.
     """
+    show, wanted = job.show, job.puppet
     if wanted and wanted not in show.puppets:
         return ""
     bodies = {
@@ -28,13 +30,13 @@ def cartoon_to_update(show: Show, wanted: str | None, fresh: CartoonBody) -> str
     }
     for name in sorted(bodies, key=lambda name: (bodies[name].art != fresh.art, name != wanted)):
         old = bodies[name]
-        if old.art == fresh.art or name == wanted:
+        if name == wanted or (old.art == fresh.art and not job.is_update):
             shared = sum(bool(_image(fresh.pictures[each])) for each in _matches(old, fresh))
             counts = [
                 sum(bool(_image(picture)) for picture in body.pictures.values()) for body in (old, fresh)
             ]
             # The studio names whichever puppet is selected, so another file must be much more alike.
-            if shared >= (0.5 * min(counts) if old.art == fresh.art else 0.8 * max(counts)):
+            if shared >= (0.5 * min(counts) if old.art == fresh.art or job.is_update else 0.8 * max(counts)):
                 return name
     return ""
 

@@ -42,7 +42,7 @@ export function BoneSections({ body, sheet }: Props) {
       {bone && <ChosenBone bone={bone} />}
       {pin && <ChosenPin pin={pin} />}
       <Disclosure title="Bones and pins" isOpenAtFirst>
-        <p className="bones-help">
+        <p className="section-help">
           {tool !== "joint"
             ? "Put fixed pins where the art should stay, and the others where it should move. Drag a pin to move it."
             : sheet.soft.bones.length > 0
@@ -65,7 +65,7 @@ function NewLimb() {
   const { limb, like } = useBones();
   return (
     <Disclosure title="New limb" isOpenAtFirst>
-      <p className="bones-help">
+      <p className="section-help">
         Click where it joins the body, then each place where it bends, and then its tip.
       </p>
       <div className="fields drawing-fields">
@@ -78,7 +78,7 @@ function NewLimb() {
           />
         </Row>
       </div>
-      <p className="bones-help">{NEW_LIMB_HELP[like]}</p>
+      <p className="section-help">{NEW_LIMB_HELP[like]}</p>
       <div className="drawing-actions">
         <button
           type="button"

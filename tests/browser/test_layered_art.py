@@ -60,6 +60,7 @@ def test_a_save_of_the_file_that_build_names_is_told_and_a_damaged_one_changes_n
         assert pictures(show, "pip") == before
         copy.write_bytes(whole)
         expect(page.get_by_text("pip.ora was saved.")).to_contain_text("Gone: mouth.")
+        expect(page.get_by_role("alert")).to_have_count(0)
         assert "mouth" not in pictures(show, "pip")
 
 

@@ -106,3 +106,18 @@ def test_a_file_that_becomes_another_drawing_lets_go_of_its_first_puppet(show, t
     show.add(path := save(tmp_path / "pip.svg", "body", "head"))
     show.add(save(path, "hat", "bag"))
     assert ArtSources(show.folder).all().keys() == {"pip-2"}
+
+
+def test_a_new_layer_of_a_figure_follows_its_bones_and_pins_are_kept(show, tmp_path):
+    show.add(path := save(tmp_path / "pip.ora", "body", "head"))
+    show.edit("add_cartoon_limb", puppet="pip", joints=[(120, 400), (20, 400)], pictures=["body"])
+    show.edit("soften_picture", puppet="pip", name="figure", bones=[])
+    show.edit("add_pin", puppet="pip", picture="head", at=(200, 100), kind="draggable")
+    show.add(save(path, "body", "head", "bag"))
+    pictures = open_show(show.folder).show.puppets["pip"].body.pictures
+    assert (pictures["bag"].bones, pictures["head"].pins[0].at) == (("limb1",), (200, 100))
+
+
+def test_the_artist_templates_own_file_is_watched(tmp_path):
+    show = Show.new(tmp_path / "show", "artist")
+    assert ArtSources(show.folder).all()["pip"].path == str(show.folder.resolve() / "pip.ora")

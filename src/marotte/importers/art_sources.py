@@ -78,7 +78,7 @@ class ArtSources:
                     sources[puppet] = msgspec.structs.replace(
                         source, path=str(inside(self._show, source.path).resolve())
                     )
-        return sources | recall(self._memo, {}, dict[str, ArtSource])
+        return sources | self._outside()
 
     def already_updated(self, path: Path) -> list[str]:
         """The puppets that a save of this file has already brought up to date."""
@@ -131,6 +131,9 @@ class ArtSources:
         self._write(sources | {puppet: ArtSource(str(copy), digest, digest, is_copy=True)})
         return copy.name
 
+    def _outside(self) -> dict[str, ArtSource]:
+        return recall(self._memo, {}, dict[str, ArtSource])
+
     def _list(self) -> Path:
         return inside(self._show, _FOLDER, "sources.json")
 
@@ -141,7 +144,8 @@ class ArtSources:
             if Path(source.path).is_relative_to(self._show)
         }
         with suppress(UnicodeError):  # A path that is not text is not followed.
-            remember(self._memo, {name: source for name, source in sources.items() if name not in own})
+            if (outside := {n: s for n, s in sources.items() if n not in own}) != self._outside():
+                remember(self._memo, outside)
         with suppress(OSError, MarotteError, UnicodeError):
             if own or self._list().exists():
                 self._list().parent.mkdir(exist_ok=True)

@@ -78,10 +78,10 @@ class ArtWatch:
                         else f"{path}: {error!r}."
                     )
                     fault = fault.replace(f"{path.parent}{os.sep}", "")
-                    self._tell(f"{fault}\n'{puppet}' keeps its art until the next save.", is_error=True)
+                    self._tell(f"{fault}\n'{puppet}' keeps its art until the next save.", True, puppet)
                 return
             await asyncio.to_thread(self._sources.note_taken, puppet, digest)
-            self._tell("\n".join([f"{path.name} was saved.", *notes]))
+            self._tell("\n".join([f"{path.name} was saved.", *notes]), False, puppet)
         save.tries = len(_TRIES_S)
 
     async def _take_up_assets(self) -> None:
@@ -92,5 +92,5 @@ class ArtWatch:
         except MarotteError as error:
             self._tell(str(error), is_error=True)
 
-    def _tell(self, text: str, is_error: bool = False) -> None:
-        self._untold = [*self._untold, Notification(text, is_error)][-_MOST_UNTOLD:]
+    def _tell(self, text: str, is_error: bool = False, subject: str = "") -> None:
+        self._untold = [*self._untold, Notification(text, is_error, subject)][-_MOST_UNTOLD:]

@@ -6,6 +6,7 @@ from pathlib import Path
 from marotte.edits.editor import Editor
 from marotte.edits.shots import PlacePuppet
 from marotte.edits.timeline.keys import KeyChannels
+from marotte.importers.art_sources import ArtSources
 from marotte.importers.import_file import import_file
 
 _FOLDER = Path(__file__).with_name("performances")
@@ -43,6 +44,7 @@ def add_artist(editor: Editor) -> None:
     """The show gets the layered file too, to paint over."""
     for file in (shutil.copyfile(ART, editor.library.folder / ART.name), VOICE, CUES, _SCRIPT):
         import_file(editor, file)
+    ArtSources(editor.library.folder).link(ART.stem, editor.library.folder / ART.name)
     import_file(editor, BACKDROP, backdrop=True)
     editor.apply(PlacePuppet(ART.stem, y=0.025, scale=0.9))
     for channel, keys in _KEYS.items():

@@ -54,7 +54,7 @@ function receive(message: ToBrowser): void {
       useServer.setState({ shortfalls: message });
       break;
     case "notification":
-      notify("stage", message.text, message.is_error);
+      notify("stage", message.text, message.is_error, message.subject);
       break;
   }
 }

@@ -6,7 +6,7 @@ const MOST_AT_ONCE = 4;
 /** The panel that shows a notice, so that it appears beside its cause. */
 export type NoticePlace =
   "stage" | "sheet" | "cast" | "graph" | "inspector" | "timeline" | "moves" | "scripts" | "ports" | "board";
-export type Notice = { place: NoticePlace; text: string; isError: boolean };
+export type Notice = { place: NoticePlace; text: string; isError: boolean; subject: string };
 
 export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
 
@@ -25,8 +25,9 @@ export function clearErrors(place: NoticePlace): void {
 export const forgetProblem = (problem: string) => keepOnly(({ text }) => !text.includes(problem));
 
 /** Shows a notice. An error stays until it is dismissed, or the next try in its panel succeeds or fails. */
-export function notify(place: NoticePlace, text: string, isError = false): Notice {
-  const notice = { place, text, isError };
+export function notify(place: NoticePlace, text: string, isError = false, subject = ""): Notice {
+  const notice = { place, text, isError, subject };
+  if (subject) keepOnly((other) => other.subject !== subject);
   if (isError) clearErrors(place);
   useNotices.setState(({ notices }) => ({
     notices: [...notices.filter((other) => other.text !== text), notice].slice(-MOST_AT_ONCE),

@@ -75,6 +75,7 @@ class Status(Struct, tag="status"):
 class Notification(Struct, tag="notification"):
     text: str
     is_error: bool
+    subject: str = ""  # If not empty, it takes the place of an earlier one on this subject.
 
 
 ToBrowser = ShowView | PictureUpdate | Status | Notification | Machines | Shortfalls

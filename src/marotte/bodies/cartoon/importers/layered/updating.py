@@ -10,6 +10,8 @@ from marotte.bodies.cartoon.chain_order import as_point
 from marotte.bodies.cartoon.edits.common import cartoon_of, changed_body, next_id, with_cartoon_body
 from marotte.bodies.cartoon.layered.stacking import group_line
 from marotte.bodies.cartoon.parts import Element, Picture
+from marotte.bodies.cartoon.soft.bones import limb_of, nearest_bone
+from marotte.bodies.cartoon.soft.edits import limb_from
 from marotte.document.names import unused_name
 from marotte.document.show import Puppet
 from marotte.importers.base import ImportJob
@@ -68,6 +70,7 @@ def updated(
         pictures[names[name]] = (
             _repainted(old.pictures[names[name]], new, name in marked, kept) if is_old else new
         )
+    pictures |= _given_bones(pictures, old)
     order = [*pictures]
     for behind, (name, picture) in zip(["", *old.pictures], old.pictures.items(), strict=False):
         if not picture.layer:  # It was drawn in Marotte.
@@ -87,6 +90,29 @@ def updated(
         "New": [name for name in after if name not in old.pictures],
         "Gone": [name for name in before if name not in pictures],
     }
+
+
+def _given_bones(pictures: dict[str, Picture], old: CartoonBody) -> dict[str, Picture]:
+    """The new layers of a figure that hang from nothing with bones, each given the nearest bone or limb."""
+
+    def is_carried(name: str) -> bool:
+        picture = pictures.get(name) or old.pictures[name]
+        return bool(picture.bones or (picture.parent and is_carried(picture.parent)))
+
+    given = {}
+    for name, picture in pictures.items() if old.bones else ():
+        if (
+            name not in old.pictures
+            and picture.parent
+            and not is_carried(name)
+            and (image := _image(picture))
+        ):
+            bone = nearest_bone(
+                complex(*(picture.pivot if picture.dangle else image.by)), [*old.bones], old.bones
+            )
+            limb = limb_of(old.bones, bone)
+            given[name] = replace(picture, bones=(*limb_from(old.bones, limb[-1]),) if limb else (bone,))
+    return given
 
 
 def _resized(old: CartoonBody, fresh: CartoonBody) -> CartoonBody:

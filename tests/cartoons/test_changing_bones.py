@@ -6,6 +6,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 from cartoons.figures import figure, thing
+from running import running, wait_until
 from samples import sample
 
 from marotte import Show
@@ -81,3 +82,14 @@ def test_an_animals_legs_take_turns_and_its_tail_swings_as_it_walks(tmp_path):
     dog.add_script("go", "walk-right 2")
     columns = dog.bake()
     assert columns["it.hips.shift.x"][-1] > 200 and np.ptp(columns["it.tail2.bend"]) > 10
+
+
+def test_a_dance_that_is_on_the_stage_takes_up_a_new_limb(kid):
+    kid.add(sample(JACKS))
+    with running(kid.folder) as studio:
+        studio.command("seek", position_s=1)
+        studio.edit("add_cartoon_limb", puppet="it", **CHANGES["add_cartoon_limb"])
+        wanted = kid.bake()["it.arm1.bend"][60]
+        assert abs(wanted) > 5
+        wait_until(lambda: "it.arm1.bend" in studio.rigs[studio.frames[-1].rig_version].index)
+        wait_until(lambda: studio.value("it.arm1.bend") == pytest.approx(wanted, abs=0.1))

@@ -25,6 +25,7 @@ import type {
   SheetRequest,
   Shows,
   ShowView,
+  SoftHandles,
 } from "../protocol";
 
 /** JSON has no infinity, so the server takes it as text. */
@@ -77,6 +78,7 @@ export const http = {
     request<PlateFrame>("GET", `studio/plates?${query({ file, time_s })}`),
   addAsset: (file: File) => request<Asset>("POST", `assets?${query({ name: file.name })}`, file),
   sheet: (wanted: SheetRequest) => request<Sheet>("POST", "studio/sheets", wanted),
+  sheetHandles: (wanted: SheetRequest) => request<SoftHandles>("POST", "studio/sheets/handles", wanted),
   preview: (clip: number, start_s: number, end_s: number, points: number) =>
     request<Preview>("GET", `studio/clips/${clip}/preview?${query({ start_s, end_s, points })}`),
   clipKeys: (clip: number) => request<ClipKeys>("GET", `studio/clips/${clip}/keys`),

@@ -30,7 +30,7 @@ def soft_handles(body: CartoonBody, within: str) -> SoftHandles:
         handles.joints.append(JointHandle(name, False, bone.start, word))
         if not any((child.parent, child.start) == (name, bone.end) for child in body.bones.values()):
             handles.joints.append(JointHandle(name, True, bone.end, ""))
-    for base, names in sets.items():
+    for base, names in sorted(sets.items(), key=lambda each: not body.bones[each[0]].limb):
         whole = re.sub(r"Upper|-?1$", "", base) if body.bones[base].limb else base
         handles.sets.append(BoneSet(_in_words(whole or base), names))
     for name, picture in body.pictures.items():

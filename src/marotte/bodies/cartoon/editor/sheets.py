@@ -7,7 +7,7 @@ import numpy as np
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.chain_order import as_point
 from marotte.bodies.cartoon.editor.bone_handles import soft_handles
-from marotte.bodies.cartoon.editor.protocol import Handle, Sheet, SheetRequest
+from marotte.bodies.cartoon.editor.protocol import Handle, Sheet, SheetRequest, SoftHandles
 from marotte.bodies.cartoon.edits.common import cartoon_of
 from marotte.bodies.cartoon.edits.step_pose import pose_after_steps
 from marotte.bodies.cartoon.marks import CartoonPose
@@ -31,12 +31,22 @@ _ONION_OPACITIES = (0.3, 0.13)  # Of the step before, and of the one before that
 _HIDDEN_OPACITY = 0.35
 
 
-def sheet(opened: OpenShow, request: SheetRequest) -> Sheet:
-    puppet, problem = find_puppet(opened.show, request.puppet), ""
+def _tried(opened: OpenShow, request: SheetRequest) -> tuple[Puppet, str]:
+    """The puppet after the trial edit. If that is refused, the puppet as it is, and why."""
+    puppet = find_puppet(opened.show, request.puppet)
     try:
-        puppet = request.trial.changed_puppet(puppet) if isinstance(request.trial, RigEdit) else puppet
+        return request.trial.changed_puppet(puppet) if isinstance(request.trial, RigEdit) else puppet, ""
     except (MarotteError, ValueError) as error:
-        problem = as_sentence(error)
+        return puppet, as_sentence(error)
+
+
+def handles_alone(opened: OpenShow, request: SheetRequest) -> SoftHandles:
+    """While a joint or a pin is dragged the art stays, so it is not drawn and sent again."""
+    return soft_handles(cartoon_of(_tried(opened, request)[0]), request.within)
+
+
+def sheet(opened: OpenShow, request: SheetRequest) -> Sheet:
+    puppet, problem = _tried(opened, request)
     body, art = cartoon_of(puppet), ShowArt(opened.library.folder, is_lenient=True)
     poser = CartoonPoser(body, art)
     front = min(reversed(body.pictures), key=lambda name: body.pictures[name].hidden, default="")

@@ -23,8 +23,8 @@ export function DrawingSections({ body, moves }: { body: CartoonBody; moves: Pup
       {!isAnimating && element && sheet.picked.length > 0 && (
         <PickedSection body={body} sheet={sheet} element={element} />
       )}
-      <PicturesSection body={body} sheet={sheet} />
       {!isAnimating && sheet.source && <SourceSection path={sheet.source} />}
+      <PicturesSection body={body} sheet={sheet} />
     </>
   );
 }

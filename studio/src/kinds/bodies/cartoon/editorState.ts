@@ -4,6 +4,7 @@ import { create } from "zustand";
 import type { AnyEdit, Draw, Pin, Sheet, SheetRequest } from "../../../protocol";
 import { sendEdit } from "../../../server/edits";
 import { http } from "../../../server/http";
+import { isBoneTool } from "./tools";
 
 export type Point = [number, number];
 export type BoneTool = "joint" | "limb" | Pin["kind"];
@@ -98,6 +99,12 @@ function request(): SheetRequest {
   return { puppet, within, picked, move: isAnimating ? move : "", step, onion, trial };
 }
 
+async function fetchSheet(wanted: SheetRequest): Promise<Sheet> {
+  const { tool, sheet } = editor();
+  if (!(wanted.trial && sheet && isBoneTool(tool))) return http.sheet(wanted);
+  return { ...sheet, soft: await http.sheetHandles({ ...wanted, within: sheet.within }) };
+}
+
 let fetching: Promise<void> | null = null;
 let isStale = false;
 let suspensions = 0;
@@ -111,7 +118,7 @@ export function refreshSheet(): Promise<void> {
     while (isStale) {
       isStale = false;
       const wanted = request();
-      const sheet = await http.sheet(wanted).catch(() => null); // The puppet, or the server, has just gone.
+      const sheet = await fetchSheet(wanted).catch(() => null); // The puppet, or the server, has just gone.
       if (sheet && wanted.puppet === editor().puppet) setEditor({ sheet });
     }
     fetching = null;

@@ -173,6 +173,7 @@ function ChosenPicture({ body, sheet: { within: name, pictures, soft } }: Props)
   }
   return (
     <Disclosure title="What bends" isOpenAtFirst>
+      {pictures.length > 1 && <p className="section-help">Click a part of the art to choose its picture.</p>}
       <div className="fields drawing-fields">
         <Row title="Picture">
           <Select
@@ -182,10 +183,19 @@ function ChosenPicture({ body, sheet: { within: name, pictures, soft } }: Props)
             onChange={(to) => drawIn(to)}
           />
         </Row>
+        <NumberRow
+          label="Dangles"
+          note="from its pivot"
+          {...LOOSENESS}
+          value={100 * picture.dangle}
+          rest={0}
+          minimum={0}
+          onChange={(to, gesture) => editCartoon({ edit: "soften_picture", name, dangle: to / 100 }, gesture)}
+        />
         {soft.sets.length > 0 && (
           <>
             <span title="With none, it rides on the picture that it hangs from">Bent by</span>
-            <div className="offers">
+            <div className="across bent-by">
               {soft.sets.map(({ label, bones }) => (
                 <Check
                   key={bones[0]}
@@ -197,15 +207,6 @@ function ChosenPicture({ body, sheet: { within: name, pictures, soft } }: Props)
             </div>
           </>
         )}
-        <NumberRow
-          label="Dangles"
-          note="from its pivot"
-          {...LOOSENESS}
-          value={100 * picture.dangle}
-          rest={0}
-          minimum={0}
-          onChange={(to, gesture) => editCartoon({ edit: "soften_picture", name, dangle: to / 100 }, gesture)}
-        />
       </div>
     </Disclosure>
   );

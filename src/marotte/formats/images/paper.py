@@ -1,16 +1,15 @@
 """Takes a drawing off the paper that it was photographed on, whatever the light."""
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.spatial import ConvexHull
 
+from marotte.formats.images.enclosing import CLOSED_GAP, enclosed
 from marotte.formats.images.image import Rgba
 from marotte.formats.images.perspective import squared
+from marotte.formats.images.ruling import Levels, without_ruling
 from marotte.motion.channel import Floats, Mask
-
-Levels = NDArray[np.float32]
 
 LONGEST_SIDE_PX = 1600
 _LEAST_SIDE_PX = 450  # A smaller picture has its gaps closed as if it were this size.
@@ -22,9 +21,7 @@ _DEEPEST_SHADOW = 0.45
 _FAINTEST_INK = 0.14
 _SPECK_SHARE = 0.0015  # Of the largest thing drawn.
 # As shares of the longest side.
-_CLOSED_GAP = 0.006
 _NEAR_MARK = 0.01
-_OPEN_GAPS = 0.012, 0.02  # Tried in turn, on a drawing whose outline is not quite closed.
 _BORDER = 0.004  # Of paper that is left round the drawing, so that a dark line shows on a dark stage.
 
 
@@ -48,26 +45,13 @@ def without_paper(photograph: Rgba) -> Rgba | None:
     )
     flat = np.asarray(picture, np.float32) / np.maximum(light, 1)
     sheet = _sheet(is_bare, picture.size)
-    flat /= np.median(flat[sheet], axis=0).clip(0.8, 1)
+    flat = without_ruling(flat / np.median(flat[sheet], axis=0).clip(0.8, 1))
     if not (ink := _ink(flat, sheet)).any():
         return None
     side_px = max(*picture.size, _LEAST_SIDE_PX)
-    figure = _enclosed(ink, side_px)
-    alpha = (ndimage.distance_transform_edt(figure) - (_CLOSED_GAP - _BORDER) * side_px).clip(0, 1)
+    figure = enclosed(ink, side_px)
+    alpha = (ndimage.distance_transform_edt(figure) - (CLOSED_GAP - _BORDER) * side_px).clip(0, 1)
     return np.asarray(np.rint(np.dstack([(flat * 1.04).clip(0, 1), alpha]) * 255), np.uint8)
-
-
-def _enclosed(ink: Mask, side_px: int) -> Mask:
-    """The ink, widened by _CLOSED_GAP, and what it encloses. Wider gaps are closed if it is mostly hollow."""
-    away = ndimage.distance_transform_edt(~ink) / side_px
-    figure = ndimage.binary_fill_holes(away <= _CLOSED_GAP)
-    for gap in _OPEN_GAPS:
-        inside = ndimage.binary_fill_holes(away <= gap) & (away > gap) & ~figure
-        if inside.sum() > 0.3 * figure.sum():
-            figure = ndimage.binary_fill_holes(
-                figure | (ndimage.distance_transform_edt(~inside) <= gap * side_px)
-            )
-    return np.asarray(figure)
 
 
 def _bare_paper(closed: Levels) -> Mask:

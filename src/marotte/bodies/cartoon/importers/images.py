@@ -10,7 +10,7 @@ from marotte.bodies.cartoon.chain_order import as_point
 from marotte.bodies.cartoon.edits.common import changed_body, next_id, role_of, with_cartoon_body, with_role
 from marotte.bodies.cartoon.parts import Element, Picture, Role
 from marotte.bodies.cartoon.soft.bones import bones_of_part
-from marotte.bodies.cartoon.soft.figures import proposed_bones
+from marotte.bodies.cartoon.soft.figures.proposal import proposed_bones
 from marotte.bodies.cartoon.soft.moves import with_figure_moves
 from marotte.document.names import plain_name, unused_name
 from marotte.document.new_files import new_asset, puppet_name_for
@@ -64,7 +64,7 @@ def import_image(editor: Editor, path: Path, wanted: str | None) -> list[str]:
         body = _with_layer(body, part, role, asset, seen, at, shrink)
         if len(body.pictures) == 1 and role in ("", "figure") and (drawing is not None or is_layer):
             corner = at - shrink * complex(*seen.shape[1::-1]) / 2
-            if bones := proposed_bones(seen[..., 3] > 127, corner, shrink):
+            if bones := proposed_bones(seen, corner, shrink):
                 whole = replace(body.pictures[part], bones=(*bones,))
                 body = changed_body(body, bones=bones, pictures={part: whole})
                 notes = [f"Added the puppet '{name}', with bones. Add motion capture, and it dances."]

@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import dijkstra
 from marotte.motion.channel import Floats, Indices, Mask
 from marotte.picture.curves import Curve
 
-_MOST_TIPS = 24
+_MOST_TIPS = 32
 
 
 class MedialAxis:
@@ -27,7 +27,7 @@ class MedialAxis:
     def branches(self, root: int, least_reach: float) -> list[tuple[Indices, float]]:
         """A route from `root` to each tip, and how far that stands out from the routes before it."""
         middling = self._graph(self._lengths / (self.radii[self._ends[0]] + self.radii[self._ends[1]]) ** 3)
-        before = dijkstra(middling, False, root, return_predecessors=True)[1]
+        self._before = dijkstra(middling, False, root, return_predecessors=True)[1]
         plain, route = self._graph(self._lengths), np.array([root])
         is_covered, found = np.zeros(len(self.points), bool), list[tuple[Indices, float]]()
         while len(found) < _MOST_TIPS:
@@ -36,11 +36,15 @@ class MedialAxis:
             reaches = dijkstra(plain, False, np.flatnonzero(is_covered), min_only=True)
             if reaches[tip := int(reaches.argmax())] < least_reach:
                 break
-            back = [tip]
-            while back[-1] != root:
-                back.append(before[back[-1]])
-            found.append((route := np.array(back[::-1], np.intp), float(reaches[tip])))
+            found.append((route := self.route(tip), float(reaches[tip])))
         return found
+
+    def route(self, tip: int) -> Indices:
+        """From the root that `branches` was last given."""
+        back = [tip]
+        while self._before[back[-1]] >= 0:
+            back.append(self._before[back[-1]])
+        return np.array(back[::-1], np.intp)
 
     def _graph(self, costs: Floats) -> sparse.csr_array:
         return sparse.csr_array((costs, self._ends), (len(self.points),) * 2)

@@ -1,0 +1,1 @@
+"""Finds a figure in a cartoon's art, and gives it bones."""

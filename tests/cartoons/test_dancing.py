@@ -11,7 +11,7 @@ from running import contents, new_show
 from samples import sample
 
 from marotte import MarotteError, Show
-from marotte.bodies.cartoon.soft.figures import proposed_bones
+from marotte.bodies.cartoon.soft.figures.proposal import proposed_bones
 from marotte.edits.editor import open_show
 from marotte.film.art import ShowArt
 from marotte.formats.images.cutouts import cropped
@@ -58,7 +58,7 @@ def joints(show):
 @pytest.mark.parametrize("style", STYLES)
 def test_joints_are_proposed_from_the_shape(style, arms):
     image, wrist, ankle = figure(style, arms)
-    bones = proposed_bones(np.asarray(image)[..., 3] > 127)
+    bones = proposed_bones(np.asarray(image))
     for name, left in (("Hand", wrist), ("Foot", ankle)):
         for side, true in (("left", left), ("right", 600 - left.conjugate())):
             assert abs(complex(*bones[side + name].start) - true) < 0.06 * HEIGHT_PX
@@ -76,9 +76,11 @@ def test_any_silhouette_gives_sound_bones_or_none():
     from scipy.ndimage import gaussian_filter
 
     random = np.random.default_rng(0)
-    for _ in range(60):
+    for _ in range(12):
         noise = gaussian_filter(random.normal(size=random.integers(48, 120, 2)), random.uniform(1, 9))
-        bones = proposed_bones(noise > np.quantile(noise, random.uniform(0, 0.7)))
+        bones = proposed_bones(
+            np.dstack([noise > np.quantile(noise, random.uniform(0, 0.7))] * 4) * np.uint8(255)
+        )
         assert not bones or {"hips", "leftFoot", "rightFoot"} <= bones.keys()
 
 

@@ -116,8 +116,11 @@ class Body(OpenRecord):
         """If not "", takes keep their capture, and go through `capture_follower` again when this changes."""
         return ""
 
-    def capture_edit(self, puppet: str) -> Any:
-        """An Edit that may give this puppet a `capture_follower`, tried as motion is added. Or None."""
+    def capture_edit(self, puppet: str, *, insists: bool) -> Any:
+        """An Edit that may give this puppet a `capture_follower`, tried as motion is added. Or None.
+
+        It is asked again with `insists` if no puppet's edit worked, and may then settle for a poor fit.
+        """
         return None
 
     @property

@@ -36,11 +36,12 @@ class CaptureTarget(NamedTuple):
 def capture_target(job: ImportJob, wanted: str | None) -> CaptureTarget:
     """If no puppet that may be meant follows capture yet, one that can be made to. It changes nothing."""
     bodies = {name: puppet.body for name, puppet in job.show.puppets.items() if wanted in (None, name)}
-    show, edits = job.show, {}
-    for name, body in () if any(body.capture_follower for body in bodies.values()) else bodies.items():
-        if edit := body.capture_edit(name):
-            with suppress(ValueError):
-                show, edits[name] = edit.apply(show, job.editor.library), edit
+    show, edits = job.show, dict[str, Edit]()
+    for insists in () if any(body.capture_follower for body in bodies.values()) else (False, True):
+        for name, body in () if edits else bodies.items():
+            if edit := body.capture_edit(name, insists=insists):
+                with suppress(ValueError):
+                    show, edits[name] = edit.apply(show, job.editor.library), edit
     name = chosen_humanoid(show, wanted, job.path)
     return CaptureTarget(name, show, edits.get(name))
 
@@ -48,7 +49,7 @@ def capture_target(job: ImportJob, wanted: str | None) -> CaptureTarget:
 def chosen_humanoid(show: Show, wanted: str | None, place: object) -> str:
     humanoids = [name for name, puppet in show.puppets.items() if puppet.body.capture_follower]
     if wanted is not None and wanted not in humanoids:
-        remedy = "For a model, map its bones in the studio's Build workspace. A cartoon needs limbs."
+        remedy = "For a model, map its bones in the studio's Build workspace."
         raise MarotteError(f"{place}: '{wanted}' is not a humanoid, so this motion cannot move it. {remedy}")
     if not humanoids:
         remedy = "Add a humanoid model or a drawing of a figure, or start from 'marotte new --from person'."

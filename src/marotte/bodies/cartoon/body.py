@@ -148,10 +148,10 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
     def capture_fit(self) -> str:
         return blake2b(msgspec.json.encode(self.bones), digest_size=8).hexdigest()
 
-    def capture_edit(self, puppet: str) -> Any:
+    def capture_edit(self, puppet: str, *, insists: bool) -> Any:
         from marotte.bodies.cartoon.soft.edits import FindBones
 
-        return None if self.bones else FindBones(puppet)
+        return None if self.bones else FindBones(puppet, insists)
 
     def assets(self) -> set[str]:
         return {element.shows for element in self._with_insertions() if element.kind in ("piece", "image")}

@@ -55,7 +55,9 @@ def _bridges(ink: Mask, side_px: int) -> Mask:
     )
     # At an end, the ink nearby is little, and lies all to one side.
     ways = -scale * (across + 1j * down) / np.maximum(near, 1e-6) * (coarse & (near < 0.3))
-    is_end = (np.abs(ways) > 0.55) & (np.abs(ways) == ndimage.maximum_filter(np.abs(ways), int(scale) * 2 + 1))
+    is_end = (np.abs(ways) > 0.55) & (
+        np.abs(ways) == ndimage.maximum_filter(np.abs(ways), int(scale) * 2 + 1)
+    )
     rows, columns = np.nonzero(is_end)
     ends, ways = (columns + 1j * rows) * step, ways[is_end] / np.abs(ways[is_end])
     lines = ndimage.distance_transform_edt(~coarse) <= CLOSED_GAP * side_px / step
@@ -89,7 +91,12 @@ def _arm_gaps(figure: Mask, lines: Mask) -> Mask:
     for number, (down, across) in enumerate(ndimage.find_objects(holes), 1):
         tall, wide = down.stop - down.start, across.stop - across.start
         is_placed = 0.25 < ((down.start + down.stop) / 2 - top) / height < 0.7
-        if not is_placed or across.start < middle_x < across.stop or tall < max(0.06 * height, wide) or wide < 4:
+        if (
+            not is_placed
+            or across.start < middle_x < across.stop
+            or tall < max(0.06 * height, wide)
+            or wide < 4
+        ):
             continue
         y, x = np.nonzero(holes[down, across] == number)
         points = (x + 1j * y)[ConvexHull(np.column_stack([x, y]), qhull_options="QJ").vertices]

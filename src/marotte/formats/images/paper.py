@@ -18,7 +18,7 @@ _WIDEST_LINE = 7  # In those pixels.
 _LEAST_PAPER_SHARE = 0.15
 _PAPER_TINT = 0.09  # How far the colour of bare paper strays from the usual, across a page.
 _DEEPEST_SHADOW = 0.45
-_FAINTEST_INK = 0.14
+_FAINTEST_INK = 0.075, 0.14  # On a clean scan, and on grainy paper.
 _SPECK_SHARE = 0.0015  # Of the largest thing drawn.
 # As shares of the longest side.
 _NEAR_MARK = 0.01
@@ -96,7 +96,8 @@ def _ink(flat: Levels, sheet: Mask) -> Mask:
     """The marks that are dark somewhere, and are neither specks nor the shadow of the paper's edge."""
     blur_px = min(max(sheet.shape) / 800, 0.8)  # A small picture's lines are thin.
     darkness = (1 - ndimage.gaussian_filter(flat.min(axis=2), blur_px)) * sheet
-    marks, count = ndimage.label(darkness > _FAINTEST_INK, np.ones((3, 3)))
+    faintest = np.clip(0.05 + 4 * np.percentile(darkness[::4, ::4], 60), *_FAINTEST_INK)
+    marks, count = ndimage.label(darkness > faintest, np.ones((3, 3)))
     areas = np.bincount(marks.ravel())
     is_kept = np.bincount(marks[darkness > max(darkness.max() / 2.5, 0.2)], minlength=count + 1) > 0
     is_inner = np.bincount(marks[~ndimage.binary_erosion(sheet, iterations=2)], minlength=count + 1) == 0

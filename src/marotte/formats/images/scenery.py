@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
+from marotte.formats.images.image import Rgba
 from marotte.motion.channel import Mask
 
 # In heights of the figure.
@@ -41,6 +42,25 @@ def _thin(mask: Mask, thick_px: int) -> Mask:
     return np.asarray(mask & ~ndimage.grey_opening(mask, (thick_px, 1), mode="constant"))
 
 
+def apart_from_scenery(pixels: Rgba) -> tuple[Rgba, Rgba | None]:
+    """The figure, and the rest if there is any. Each is of the whole picture's size."""
+    paint = pixels[..., 3] > 127
+    if not paint.any():
+        return pixels, None
+    away_px, nearest = ndimage.distance_transform_edt(~paint, return_indices=True)
+    is_scenery, rows = (paint & ~figure_of(paint))[tuple(nearest)], np.flatnonzero(paint.any(axis=1))
+    low = int(rows[-1] - 0.5 * _GROUND_ZONE * np.ptp(rows))
+    is_scenery[low:] |= away_px[low:] > 2.5  # A faint shadow on the floor.
+    if not pixels[is_scenery, 3].any():
+        return pixels, None
+    scenery = pixels * is_scenery[..., None]
+    for row, is_own in zip(scenery[low:], is_scenery[low:], strict=True):  # It goes on behind the feet.
+        if len(known := np.flatnonzero(is_own)):
+            hidden = np.flatnonzero(~is_own)
+            row[hidden] = np.transpose([np.interp(hidden, known, levels[known], 0, 0) for levels in row.T])
+    return pixels * ~is_scenery[..., None], scenery
+
+
 def figure_of(paint: Mask) -> Mask:
     """The main thing that is drawn, without its ground or what lies apart from it. Or else all the paint."""
     if not paint.any():
@@ -55,7 +75,13 @@ def figure_of(paint: Mask) -> Mask:
     down, across = boxes[areas.argmax()]
     # What lies within its box, or just above, is a loose head, hand or hat.
     is_own = [
-        across.start < (x.start + x.stop) / 2 < across.stop and down.start - 3 * gap_px < y.stop and y.start < down.stop
+        across.start < (x.start + x.stop) / 2 < across.stop
+        and down.start - 3 * gap_px < y.stop
+        and y.start < down.stop
         for y, x in boxes
     ]
-    return np.asarray(rest & np.append(False, is_own)[things]) if areas[is_own].sum() >= _MAIN_SHARE * areas.sum() else paint
+    return (
+        np.asarray(rest & np.append(False, is_own)[things])
+        if areas[is_own].sum() >= _MAIN_SHARE * areas.sum()
+        else paint
+    )

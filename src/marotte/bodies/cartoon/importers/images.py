@@ -1,5 +1,6 @@
 """Makes a cartoon of a photographed drawing, or of layers that were saved one by one."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from marotte.errors import MarotteError
 from marotte.formats.images.cutouts import cropped
 from marotte.formats.images.image import Rgba, png_bytes, read_image
 from marotte.formats.images.paper import without_paper
+from marotte.formats.images.scenery import apart_from_scenery
 from marotte.motion.channel import Mask
 from marotte.picture.geometry import middle, size_of
 
@@ -55,19 +57,28 @@ def import_image(editor: Editor, path: Path, wanted: str | None) -> list[str]:
         notes = [f"Added the puppet '{name}'. In Build, lasso its parts, and give it eyes and a mouth."]
     if drawing is None and not is_layer:
         notes.append("No drawing on paper was found in it, so the whole picture is kept.")
-    with new_asset(editor.library, path.with_suffix(".png"), png_bytes(seen)) as asset:
+    is_figure = drawing is not None or (is_layer and not body.pictures and role_of(stem) in ("", "figure"))
+    bones = proposed_bones(seen, at - complex(*seen.shape[1::-1]) / 2) if is_figure else {}
+    seen, scenery = apart_from_scenery(seen) if bones else (seen, None)
+    with ExitStack() as assets:
+        asset = assets.enter_context(new_asset(editor.library, path.with_suffix(".png"), png_bytes(seen)))
         part = unused_name(stem if is_layer else "figure", body.chains())
         role = role_of(part) if drawing is None else "figure"
         room, size = size_of(body.sheet), size_of(canvas)
         shrink = min(room.real / size.real, room.imag / size.imag, 1)
         at = middle(body.sheet) + (at - middle(canvas)) * shrink
         body = _with_layer(body, part, role, asset, seen, at, shrink)
-        if len(body.pictures) == 1 and role in ("", "figure") and (drawing is not None or is_layer):
-            corner = at - shrink * complex(*seen.shape[1::-1]) / 2
-            if bones := proposed_bones(seen, corner, shrink):
-                whole = replace(body.pictures[part], bones=(*bones,))
-                body = changed_body(body, bones=bones, pictures={part: whole})
-                notes = [f"Added the puppet '{name}', with bones. Add motion capture, and it dances."]
+        if bones:
+            pictures = {part: replace(body.pictures[part], bones=(*bones,))}
+            if scenery is not None:
+                own = path.with_name(f"{path.stem} scenery.png")
+                asset = assets.enter_context(new_asset(editor.library, own, png_bytes(scenery)))
+                element = Element(next_id(body), "image", shows=asset)
+                pictures = {
+                    unused_name("scenery", pictures): Picture(as_point(at), elements=(element,))
+                } | pictures
+            body = changed_body(body, bones=bones, pictures=pictures)
+            notes.append("It is a figure, so it has bones. Add motion capture, and it dances.")
         puppet = with_cartoon_body(puppet, body)
         editor.apply(AddDrawing(name, with_figure_moves(puppet, body.bones) if body.bones else puppet))
     return notes

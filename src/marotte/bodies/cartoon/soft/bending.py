@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from math import inf
 
 import numpy as np
 
+from marotte.bodies.cartoon.soft.lattice import Lattice
 from marotte.bodies.cartoon.soft.skin import Mover, SkinPose, SoftSkin
 from marotte.motion.channel import Floats
 from marotte.picture.curves import Curve, points_of
@@ -122,11 +124,27 @@ class NodeBender:
     def _path(self, path: Path, transform: Transform) -> Callable[[SkinPose], Path]:
         scale = max(abs(complex(*transform[:2])), abs(complex(*transform[2:4])), 1e-9)
         verbs, points = _in_pieces(path, _PIECE_CELLS * self._skin.lattice.cell / scale)
-        mover = self._mover(points, transform)
+        on_sheet, pieces = moved(transform, points), self._skin.pieces
+        piece = pieces.holding(on_sheet) if pieces and len(points) else None
+        mover = self._mover(points, transform, piece.weights_at(on_sheet) if piece else None)
         return lambda pose: Path(verbs, _rows(mover(pose)), path.even_odd)
 
     def _image(self, image: Image, transform: Transform) -> _Bend:
-        lattice, (left, top, right, bottom) = self._skin.lattice, image.box
+        if not self._skin.pieces:
+            return self._mesh(image, transform, self._skin.lattice, self._skin.weights)
+        bends = []
+        for piece, own in self._skin.pieces.cut(image, transform):
+            lattice = Lattice(Group((own,), transform), self._skin.lattice.cell)
+            bends.append((piece.bone, self._mesh(own, transform, lattice, piece.weights_at(lattice.points))))
+        return lambda pose, ranks: Group(
+            tuple(
+                bend(pose, ranks)
+                for _, bend in sorted(bends, key=lambda each: -inf if each[0] is None else ranks[each[0]])
+            )
+        )
+
+    def _mesh(self, image: Image, transform: Transform, lattice: Lattice, weights: Floats) -> _Bend:
+        left, top, right, bottom = image.box
         points = moved(inverted(transform), lattice.points)
         points = points.real.clip(left, right) + 1j * points.imag.clip(top, bottom)
         a, b, c = points[lattice.triangles].T
@@ -134,7 +152,7 @@ class NodeBender:
         if not len(kept):
             return lambda _, __: image
         used, numbers = np.unique(kept, return_inverse=True)
-        triangles, weights = numbers.reshape(-1, 3), self._skin.weights[used]
+        triangles, weights = numbers.reshape(-1, 3), weights[used]
         mover = self._mover(points[used], transform, weights)
 
         @lru_cache(maxsize=16)

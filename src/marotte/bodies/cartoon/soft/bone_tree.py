@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marotte.bodies.cartoon.soft.bones import CartoonBone, limb_of, lineage
-from marotte.motion.channel import Floats, Indices
+from marotte.motion.channel import Floats, Indices, Mask
 from marotte.picture.curves import Curve
 
 
@@ -33,6 +33,9 @@ class BoneTree:
         self.ways = self.spans / np.abs(self.spans)
         self.parents = np.array([self.numbers.get(bone.parent, -1) for bone in bones.values()], np.intp)
         self.is_in_limb = np.array([bool(limb_of(bones, name)) for name in bones], bool)
+        self.begins_arm_or_leg = np.array(
+            [(bone.follows or name).endswith(("UpperArm", "UpperLeg")) for name, bone in bones.items()], bool
+        )
         self._has_parent = self.parents >= 0
         self._carries = np.zeros((len(bones), len(bones)))  # Whether a row's bone moves a column's.
         for number, name in enumerate(bones):
@@ -40,6 +43,10 @@ class BoneTree:
         self._offsets = self.starts - self.starts[self.parents] * self._has_parent
         ways = self.ways[self.parents] * self._has_parent
         self._offsets_along = ways * (self._offsets * ways.conj()).real
+
+    def carries(self, bone: int) -> Mask:
+        """Which bones move with one, as it does itself."""
+        return np.asarray(self._carries[bone] > 0)
 
     def posed(self, bends_degrees: Floats, stretches: Floats, shifts: Curve) -> PosedBones:
         """Each bend is within the bone's parent. `shifts` is 0 for all but roots."""

@@ -219,13 +219,16 @@ class FindBones(Edit, frozen=True):
     """Proposes a figure's bones from the outline of a whole cartoon, in place of any that it has."""
 
     puppet: str  # The puppet's name.
+    insists: bool = (
+        False  # What is not plainly a figure still gets a trunk, a head and any limbs that it has.
+    )
 
     def apply(self, show: Show, library: Library) -> Show:
-        from marotte.bodies.cartoon.soft.fitting import with_found_bones  # SciPy is slow to load.
+        from marotte.bodies.cartoon.soft.figures.fitting import with_found_bones  # SciPy is slow to load.
         from marotte.film.art import ShowArt
 
         puppet = find_puppet(show, self.puppet)
-        if not (found := with_found_bones(puppet, ShowArt(library.folder))):
+        if not (found := with_found_bones(puppet, ShowArt(library.folder), insists=self.insists)):
             raise ValueError("no figure on two legs was found in its outline, so add limbs by hand")
         return with_puppet(show, self.puppet, _in_step(puppet, found))
 

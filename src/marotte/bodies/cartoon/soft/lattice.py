@@ -1,6 +1,5 @@
 """Meshes whatever a picture paints with square cells, which are joined only where the paint is."""
 
-from collections.abc import Iterator
 from math import ceil
 
 import numpy as np
@@ -9,10 +8,11 @@ from PIL import ImageDraw
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import connected_components
 
+from marotte.bodies.cartoon.soft.raster import flat_points, leaves, paint_box, resampled, stroke_width
 from marotte.motion.channel import Floats, Indices, Mask
 from marotte.picture.curves import Curve
-from marotte.picture.drawing import IDENTITY, Box, Group, Image, Node, Shape, Transform, WarpedImage
-from marotte.picture.geometry import combined, corners_of, inverted, moved, outlines, placed, size_of
+from marotte.picture.drawing import Box, Image, Node, WarpedImage
+from marotte.picture.geometry import outlines, placed, size_of
 
 MOST_CELLS = 3000
 _SAMPLES = 4  # Along a cell's side, at which paint is looked for.
@@ -61,68 +61,24 @@ class Lattice:
         return np.asarray(np.einsum("pc,pcb->pb", shares, values[self.quads[cells]]))
 
 
-def silhouette(node: Node) -> tuple[Mask, complex, float]:
-    """Where a node has paint, the place of that mask's top left corner, and the width of its pixels."""
-    size = size_of(box := paint_box(node))
-    cell = max(size.real, size.imag, 1e-3) / _MOST_ACROSS
-    return *_coverage(node, box, cell), cell / _SAMPLES
-
-
-def paint_box(node: Node) -> Box:
-    """The box round a node's paint, with the width of its strokes."""
-    rims = [
-        line + way * _stroke_width(leaf, transform) / 2
-        for leaf, transform in _leaves(node, IDENTITY)
-        for line, _ in outlines(leaf, transform)
-        for way in (1 + 1j, -1 - 1j)
-    ]
-    points = np.concatenate(rims or [np.zeros(1, complex)])
-    return points.real.min(), points.imag.min(), points.real.max(), points.imag.max()
-
-
-def _leaves(node: Node, transform: Transform) -> Iterator[tuple[Node, Transform]]:
-    if isinstance(node, Group):
-        for child in node.children:
-            yield from _leaves(child, combined(transform, node.transform))
-    else:
-        yield node, transform
-
-
-def _scale(transform: Transform) -> float:
-    return float(np.sqrt(abs(transform[0] * transform[3] - transform[1] * transform[2])))
-
-
-def _stroke_width(node: Node, transform: Transform) -> float:
-    return node.stroke.width * _scale(transform) if isinstance(node, Shape) and node.stroke else 0.0
-
-
 def _coverage(node: Node, box: Box, cell: float) -> tuple[Mask, complex]:
     """Which samples have paint on or beside them, over whole cells, and where the top left corner is."""
     corner, size = complex(*box[:2]) - (1 + 1j) * cell / 2, size_of(box) / cell
     sheet = Bitmap.new("L", (_SAMPLES * (ceil(size.real) + 1), _SAMPLES * (ceil(size.imag) + 1)))
     pen, scale = ImageDraw.Draw(sheet), _SAMPLES / cell
-    for leaf, transform in _leaves(node, placed(-corner * scale, 0, scale, scale)):
+    for leaf, transform in leaves(node, placed(-corner * scale, 0, scale, scale)):
         if isinstance(leaf, Image):
-            sheet.paste(255, mask=_image_coverage(leaf, transform, sheet.size))
+            seen = resampled(
+                leaf, Bitmap.fromarray((leaf.pixels[..., 3] > 2) * np.uint8(255)), transform, sheet.size
+            )
+            sheet.paste(255, mask=Bitmap.fromarray(np.asarray(seen) > 0))
             continue
         for line, is_filled in outlines(leaf, transform):
-            flat = np.append(line, line[-1]).view(float).tolist()
+            flat = flat_points(line)
             if is_filled or isinstance(leaf, WarpedImage):
                 pen.polygon(flat, fill=255)
-            pen.line(flat, 255, max(round(_stroke_width(leaf, transform)), 1), "curve")
+            pen.line(flat, 255, max(round(stroke_width(leaf, transform)), 1), "curve")
     return np.asarray(ndimage.binary_dilation(np.asarray(sheet) > 0, np.ones((3, 3)))), corner
-
-
-def _image_coverage(image: Image, transform: Transform, size: tuple[int, int]) -> Bitmap.Image:
-    (height, width, _), box = image.pixels.shape, size_of(image.box)
-    to_samples = combined(transform, placed(complex(*image.box[:2]), 0, box.real / width, box.imag / height))
-    left, right, _, _ = moved(to_samples, corners_of((0, 0, width, height)))
-    # Shrunk first, so that no thin line falls between samples.
-    factor = min(max(int(width / max(abs(right - left), 1e-9)), 1), max(width, height))
-    seen = Bitmap.fromarray((image.pixels[..., 3] > 2) * np.uint8(255)).reduce(factor)
-    a, b, c, d, e, f = inverted(combined(to_samples, placed(0, 0, factor, factor)))
-    sampled = seen.transform(size, Bitmap.Transform.AFFINE, (a, c, e, b, d, f), Bitmap.Resampling.BILINEAR)
-    return Bitmap.fromarray(np.asarray(sampled) > 0)
 
 
 def _joined_corners(blocks: Mask, cells: Indices) -> Indices:

@@ -12,7 +12,8 @@ from marotte.motion.rigs.rigging import Binding, Move, Step
 
 _KEYS = {"wave": "key:KeyG", "walk-right": "key:Period", "walk-left": "key:Comma", "stand": "key:Slash"}
 _WAVE_S = 0.3, 0.18, 0.18, 0.18, 0.18, 0.35
-_WAVE_LIFTS = (115, 115, 120, 115, 120), (150, 190, 135, 190, 135)  # Of the upper arm and the forearm.
+# Of the upper arm and the forearm, in degrees from the most lift that clears the head.
+_WAVE_LIFTS = np.array([(-25, -20, -30, -20, -30, 0), (-5, 25, -30, 25, -30, 0)])
 # For each step of a walk: the left foot's place in strides, and how far each foot is raised.
 _STRIDES = np.array([0.5, 1, 0.5, 0, -0.5, -1, -0.5, 0])
 _RAISED = {"left": np.array([1, 0, 0, 0, 0, 0, 1, 0]), "right": np.array([0, 0, 0.8, 1, 0.8, 0, 0, 0])}
@@ -38,11 +39,9 @@ def _wave(bones: Mapping[str, CartoonBone]) -> Move | None:
     arms = sorted((limb for limb in postures.limbs if not limb.is_leg), key=lambda arm: arm.outwards)
     if not arms:
         return None
-    upper, lower = (
-        np.append(lifts, drawn) for lifts, drawn in zip(_WAVE_LIFTS, arms[0].drawn_lifts, strict=True)
-    )
-    postures.lift(arms[0], upper, lower)
-    postures.bends[-1] = 0
+    upper, lower = _WAVE_LIFTS + arms[0].overhead
+    postures.raise_arm(arms[0], upper, lower)
+    postures.bends[-1], postures.stretches[-1] = 0, 1
     return Move(tuple(Step(s, set=values) for s, values in zip(_WAVE_S, _moving(postures), strict=True)))
 
 
@@ -64,7 +63,7 @@ def _walk(bones: Mapping[str, CartoonBone], way: int) -> Move | None:
             postures.level_feet(limb, 1 - 0.5 * raised)
         else:
             lifts = max(limb.splay, _ARM_DEGREES) - way * _ARM_DEGREES * _STRIDES
-            postures.lift(limb, lifts, lifts + way * limb.outwards * _ARM_DEGREES)
+            postures.raise_arm(limb, lifts, lifts + way * limb.outwards * _ARM_DEGREES)
     onwards = {f"{name}.shift.x": round(stride / 2, 2) for name, bone in bones.items() if not bone.parent}
     return Move(tuple(Step(_WALK_STEP_S, set=values, nudge=onwards) for values in _moving(postures)))
 

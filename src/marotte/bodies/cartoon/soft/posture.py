@@ -11,6 +11,10 @@ from marotte.motion.channel import Floats
 from marotte.picture.curves import Curve
 
 _LOWEST_DEGREES = -135  # Of a limb's lift. It is never turned through here, which is up and across the body.
+_OVERHEAD_DEGREES = 112.0, 160.0
+_HEAD_WIDTH = 1.15  # In lengths of its bone.
+_MOST_REACH = 1.3
+_FAN_DEGREES = 32  # Between arms on one side.
 
 
 class FlatLimb:
@@ -27,6 +31,16 @@ class FlatLimb:
         self.span = self.tip - complex(tree.starts[upper])
         self.length = float(np.abs(tree.spans[[upper, lower]]).sum())
         self.drawn_lifts = self.lifts(tree.spans[[upper, lower]])
+        # The most lift at which it clears the head, and the stretch that would then take its hand above that.
+        self.overhead, self.reach = _OVERHEAD_DEGREES[1], 1.0
+        if (head := tree.numbers.get("head")) is not None:
+            to_head = tree.starts[head] + tree.spans[head] / 2 - tree.starts[upper]
+            half_angle = np.degrees(
+                np.arcsin(min(_HEAD_WIDTH * abs(tree.spans[head]) / 2 / (abs(to_head) or 1), 1))
+            )
+            bearing = np.degrees(np.arctan2(self.outwards * to_head.real, to_head.imag)) % 360
+            self.overhead = float(np.clip(bearing - half_angle - 12, *_OVERHEAD_DEGREES))
+            self.reach = float(np.clip(-(to_head + tree.spans[head] / 2).imag / self.length, 1, _MOST_REACH))
 
     def lifts(self, ways: Curve) -> Floats:
         degrees = np.degrees(np.arctan2(self.outwards * ways.real, ways.imag))
@@ -70,6 +84,20 @@ class Postures:
         upper_degrees = upper_degrees + 0.7 * (wanted - fold)
         self.turn(limb.upper, -limb.outwards * (upper_degrees - limb.drawn_lifts[0]))
         self.bends[:, limb.lower] = -limb.outwards * (fold - _wrapped(np.diff(limb.drawn_lifts)))
+
+    def raise_arm(self, arm: FlatLimb, upper_degrees: Floats, lower_degrees: Floats) -> None:
+        """Lifts an arm, which stretches as it goes overhead. Those on one side keep their order, in a fan."""
+        heights = [self.tree.starts[each.upper].imag for each in self.limbs if each.follows == arm.follows]
+        own = self.tree.starts[arm.upper].imag
+        least = arm.splay + _FAN_DEGREES * sum(height > own for height in heights)
+        most = arm.overhead - _FAN_DEGREES * sum(height < own for height in heights)
+        growth = np.interp(upper_degrees, (80, arm.overhead), (1, arm.reach if len(heights) == 1 else 1))
+        self.stretches[:, [arm.upper, arm.lower]] *= growth[:, None]
+        if len(heights) > 1:
+            fold = (lower_degrees - upper_degrees) / len(heights)
+            upper_degrees = np.interp(upper_degrees, (arm.splay, arm.overhead), (least, max(most, least)))
+            lower_degrees = upper_degrees + fold
+        self.lift(arm, upper_degrees, lower_degrees)
 
     def tips(self, limb: FlatLimb) -> Curve:
         """Where its wrist or its ankle is."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from marotte.bodies.cartoon.soft.bone_tree import BoneTree, PosedBones
 from marotte.bodies.cartoon.soft.lattice import MOST_CELLS, Lattice
+from marotte.bodies.cartoon.soft.pieces import Pieces
 from marotte.bodies.cartoon.soft.pin_warp import PinWarp
 from marotte.bodies.cartoon.soft.skinning import SkinnedPoints
 from marotte.bodies.cartoon.soft.weights import bone_weights
@@ -61,6 +62,14 @@ class SoftSkin:
         if len(self.bones) < 2:
             return np.ones((len(self.lattice.points), len(self.bones)))
         return bone_weights(self.lattice, self._tree, self.bones)
+
+    @cached_property
+    def pieces(self) -> Pieces | None:
+        """None unless it has both a trunk and an arm or a leg."""
+        has_both = (
+            self._tree.begins_arm_or_leg[self.bones].any() and not self._tree.is_in_limb[self.bones].all()
+        )
+        return Pieces(self._rest, self._tree, self.bones, self.lattice.cell) if has_both else None
 
     def weights_at(self, points: Curve) -> Floats:
         if len(self.bones) < 2:

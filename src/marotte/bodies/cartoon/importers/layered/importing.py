@@ -15,7 +15,7 @@ from marotte.bodies.cartoon.importers.layered.tree import LayerPart
 from marotte.bodies.cartoon.importers.layered.updating import cartoon_to_update, updated
 from marotte.bodies.cartoon.layered.cues import VIEW_YAWS
 from marotte.bodies.cartoon.parts import Element, Picture
-from marotte.bodies.cartoon.soft.fitting import with_found_bones
+from marotte.bodies.cartoon.soft.figures.fitting import with_found_bones
 from marotte.document.names import plain_name, unused_name
 from marotte.document.new_files import new_asset, puppet_name_for
 from marotte.document.show import Puppet

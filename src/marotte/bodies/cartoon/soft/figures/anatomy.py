@@ -17,7 +17,8 @@ _MOST_RAYS = 7  # With more long tips and no neck, it is a sun or a star.
 # In heights of the figure.
 _LEAST_TIP, _LEAST_LIMB, _FEET_ZONE, _FLOOR_ZONE = 0.03, 0.075, 0.2, 0.08
 _PLAIN_LEG = 0.2  # Without two arms, shorter legs may be the corners of a bust.
-_LEAST_ARM, _LONGEST_FINGER = 0.14, 0.1
+_LEAST_ARM, _LONGEST_FINGER = 0.14, 0.14
+_WIDEST_LONE_ARM = 0.045  # Its half-width. A wider one is a cape or a tail.
 _LONGER_ARM = 1.35  # An arm that is so many times the other's length holds something.
 _SPLAYS_DEGREES = np.arange(0, 75, 5)
 
@@ -55,7 +56,9 @@ class Anatomy:
         if self._legs:
             self._spine = self._legs[0][: shared_steps(*self._legs)]
         else:
-            self._spine = axis.route(int((points.imag + 0.9 * radii - np.abs(points.real - middle_x)).argmax()))
+            self._spine = axis.route(
+                int((points.imag + 0.9 * radii - np.abs(points.real - middle_x)).argmax())
+            )
         self._neck = self._find_neck()
         self.legs = [self._line(self._limb(leg, self._spine)) for leg in self._legs]  # The right one first.
         self.arms = {side: self._find_arms(sign) for side, sign in SIDES.items()}  # The likeliest first.
@@ -71,13 +74,19 @@ class Anatomy:
 
     def limbs(self) -> dict[str, list[complex]]:
         """Four points for each, from its base. A bug's further arms are `left arm2` and so on."""
-        limbs = {f"{side} leg": leg_joints(leg) for side, leg in zip(("right", "left"), self.legs, strict=False)}
-        found = {side: arms for side, arms in self.arms.items() if arms}
+        limbs = {
+            f"{side} leg": leg_joints(leg) for side, leg in zip(("right", "left"), self.legs, strict=False)
+        }
+        found = self._matched_arms()
         shortest = min((arms[0].length for arms in found.values()), default=0)
-        pairs = min(sum(self._is_like(arm, arms[0]) for arm in arms) for arms in self.arms.values())
-        for side, arms in found.items():
-            for number, arm in enumerate([arm for arm in arms if self._is_like(arm, arms[0])][: pairs or 1], 1):
-                if arm.length > _LONGER_ARM * shortest > _LONGER_ARM * _LEAST_ARM * self.height and pairs < 2:
+        alike = {side: [arm for arm in arms if self._is_like(arm, arms[0])] for side, arms in found.items()}
+        is_bug = sum(map(len, alike.values())) >= 4
+        for side, arms in alike.items():
+            for number, arm in enumerate(arms if is_bug else arms[:1], 1):
+                if (
+                    arm.length > _LONGER_ARM * shortest > _LONGER_ARM * _LEAST_ARM * self.height
+                    and not is_bug
+                ):
                     joints = arm_joints(shortened(arm.line, 1.05 * shortest))
                 elif len(arm.fingers):
                     joints = [*arm_joints(arm.line, 1)[:3], arm.tip]
@@ -90,7 +99,9 @@ class Anatomy:
         """The pelvis, the waist, the throat and the crown."""
         spine, head = self._points[self._spine], complex(self._points[self._crown])
         crown = complex(head.real, max(head.imag - self._radii[self._crown], self._top))
-        pelvis = complex(np.mean([leg[0] for leg in self.legs]) if self.legs else spine[-1].real + 1j * self._bottom)
+        pelvis = complex(
+            np.mean([leg[0] for leg in self.legs]) if self.legs else spine[-1].real + 1j * self._bottom
+        )
         throat = complex(spine[self._neck]) if self._neck else (crown + pelvis) / 2
         level = np.mean([arms[0].line[0] for arms in self.arms.values() if arms] or [throat]).imag
         if not self._neck or throat.imag > level + 0.05 * self.height:
@@ -113,10 +124,38 @@ class Anatomy:
     def half_width(self, at: complex) -> float:
         return float(self._radii[np.abs(self._points - at).argmin()])
 
+    def _matched_arms(self) -> dict[str, list[Arm]]:
+        """Where the line between a hanging arm and the body is lost, the other arm shows where it was."""
+        found = {side: arms for side, arms in self.arms.items() if arms}
+        if not found:
+            return found
+        side = min(found, key=lambda side: found[side][0].line[0].imag)
+        high, other, spine = (
+            found[side][0],
+            next(each for each in SIDES if each != side),
+            self._points[self._spine],
+        )
+        mirrored = 2 * spine[np.abs(spine.imag - high.line[0].imag).argmin()].real - high.line.conj()
+        gaps = np.abs(self._points - mirrored[:, None])
+        radii, own = self._radii[gaps.argmin(axis=1)], np.median([*map(self.half_width, high.line[::4])])
+        is_hanging = (high.tip - high.line[0]).imag > 0.8 * high.length
+        is_within = (gaps.min(axis=1) < 1) & (radii > 0.4 * own)
+        if other in found:
+            low = found[other][0]
+            is_above = mirrored.imag < low.line[0].imag - own
+            is_short = low.tip.imag > low.line[0].imag and is_above.sum() > 0.06 * self.height
+            if is_hanging and is_short and is_within[is_above].all():
+                found[other] = [low._replace(line=np.append(mirrored[is_above], low.line))]
+        elif is_hanging and is_within.mean() > 0.95:
+            found[other] = [high._replace(line=mirrored, fingers=high.fingers[:0])]
+        elif own > _WIDEST_LONE_ARM * self.height:
+            return {}
+        return found
+
     def _is_like(self, arm: Arm, main: Arm) -> bool:
         """Whether it is as much an arm as the likeliest on its side, and so no tail, hem or lock of hair."""
-        is_apart = abs(arm.line[0] - main.line[0]) > 0.04 * self.height
-        is_long = arm.length > max(0.55 * main.length, 0.8 * _LEAST_ARM * self.height)
+        is_apart = np.abs(arm.line[len(arm.line) // 2] - main.line).min() > 0.04 * self.height
+        is_long = arm.length > max(0.45 * main.length, 0.8 * _LEAST_ARM * self.height)
         return arm is main or (is_apart and is_long and not arm.is_on_head and bool(self._neck))
 
     def _find_legs(self) -> list[Indices]:
@@ -160,7 +199,7 @@ class Anatomy:
         near = radii[first : first + int(widest[first]) + 1]
         return first + int((near <= near.min() + 0.5).argmax())
 
-    def _find_arms(self, side: int) -> list[Arm]:
+    def _find_arms(self, side: float) -> list[Arm]:
         """What stands out on one side. Ears, hems and toes count for less."""
         spine, legs, found = self._spine, self._legs or [self._spine], list[tuple[Indices, Arm]]()
         throat = self._points[spine[self._neck]].imag
@@ -190,12 +229,12 @@ class Anatomy:
 
     def _with_fingers(self, route: Indices) -> tuple[Curve, Curve]:
         """An arm's line, which ends where any fingers fork, and their tips."""
-        own = self._limb(route, self._spine)
+        own = self._from_shoulder(self._limb(route, self._spine))
         start, longest = len(route) - len(own), _LONGEST_FINGER * self.height
         forks = [
             (fork, other[-1])
             for other, _ in self._branches
-            if start + 0.55 * len(own) < (fork := shared_steps(route, other)) < len(route)
+            if start + 0.5 * len(own) < (fork := shared_steps(route, other)) < len(route)
             and max(len(route), len(other)) - fork < longest
         ]
         if not forks:
@@ -203,6 +242,16 @@ class Anatomy:
         wrist = min(fork for fork, _ in forks)
         wrist = max(wrist - int(self._radii[route[wrist]]), start + 3)
         return self._line(route[start:wrist]), self._points[[route[-1], *(tip for _, tip in forks)]]
+
+    def _from_shoulder(self, arm: Indices) -> Indices:
+        """Without the stretch across the shoulder, by which a hanging arm's route leaves the trunk."""
+        points, half_width = self._points[arm], float(np.median(self._radii[arm]))
+        near = min(int(2 * half_width), len(arm) // 3)
+        way = points[min(2 * near + 2, len(arm) - 1)] - points[near]
+        is_aside = np.abs(((points[:near] - points[near]) * way.conjugate()).imag) > 0.3 * half_width * abs(
+            way
+        )
+        return arm[int(is_aside.cumprod().sum()) :]
 
     def _exit(self, route: Indices, trunk: Indices) -> int:
         """The step at which a route leaves the discs that fit along another."""

@@ -1,33 +1,47 @@
 """Fits a figure's bones to a cartoon of any kind of art, and shares them out among its pictures."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
+from scipy import ndimage
 
+from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.edits.common import cartoon_of, changed_body, with_cartoon_body
-from marotte.bodies.cartoon.parts import Picture
 from marotte.bodies.cartoon.poser import CartoonPoser, ancestors
 from marotte.bodies.cartoon.soft.bone_tree import BoneTree
-from marotte.bodies.cartoon.soft.bones import CartoonBone
-from marotte.bodies.cartoon.soft.figures import PARTS, limb_bones, part_bones, proposed_bones
-from marotte.bodies.cartoon.soft.lattice import Lattice, paint_box, silhouette
+from marotte.bodies.cartoon.soft.bones import CartoonBone, limb_of, nearest_bone
+from marotte.bodies.cartoon.soft.figures.layer_limbs import (
+    is_extremity,
+    is_trailing,
+    named_limbs,
+    paired_limbs,
+)
+from marotte.bodies.cartoon.soft.figures.proposal import PARTS, limb_bones, part_bones, proposed_bones
+from marotte.bodies.cartoon.soft.figures.sketch import Sketch
+from marotte.bodies.cartoon.soft.lattice import Lattice
 from marotte.bodies.cartoon.soft.moves import with_figure_moves
+from marotte.bodies.cartoon.soft.raster import Raster, paint_box, rough_raster
 from marotte.bodies.cartoon.soft.weights import bone_weights
 from marotte.document.show import Puppet
+from marotte.formats.images.scenery import figure_of
+from marotte.motion.channel import Mask
 from marotte.picture.art import Art
-from marotte.picture.drawing import Group, Node
+from marotte.picture.drawing import Box, Group, Node
 from marotte.picture.geometry import bounds, middle, placed, size_of
 
 _FACE_ROLES = {"head", "eye", "pupil", "brow", "mouth", "lip", "jaw"}
-_LEG_NAME = re.compile(r"(leg|thigh|shin|calf|foot|shoe|boot)(?![a-z])", re.IGNORECASE)
-_SHORTEST_LIMB = 0.12  # In heights of the figure.
+_SHORTEST_LIMB, _WIDEST_FEET = 0.12, 0.3  # In heights of the figure.
 _LEAST_SHARE = 0.15  # Of a bone's paint or of a picture's, for that bone to bend that picture.
+_LIMB_SHARE = 0.7  # Of a picture, that one limb must have for it to be all that limb's.
+_BACKDROP_SHARE = 0.85  # Of the sheet.
 
 
-def with_found_bones(puppet: Puppet, art: Art) -> Puppet | None:
-    """With a figure's bones and moves, in place of any bones that it had. None if it is no figure."""
+def with_found_bones(puppet: Puppet, art: Art, *, insists: bool = False) -> Puppet | None:
+    """With a figure's bones and moves, in place of any bones that it had. None if it is no figure.
+
+    If it `insists`, whatever is drawn gets a trunk and a head, and such limbs as it has.
+    """
     body = cartoon_of(puppet)
     poser = CartoonPoser(body, art)
     rest = poser.pose(poser.rest)
@@ -35,77 +49,175 @@ def with_found_bones(puppet: Puppet, art: Art) -> Puppet | None:
     shown = {name: node for name, node in lying.items() if poser.opacity(name, rest) and bounds(node)}
     if not shown:
         return None
-    parts = _limb_parts(body.pictures, lying, middle(paint_box(Group(tuple(shown.values())))).real)
-    bones, apart = _bones(body.pictures, shown, parts)
-    if not bones:
+    fitting = _Fitting(body, lying, shown)
+    if not (bones := fitting.bones(insists=insists)):
         return None
-    parts = {name: part for name, part in parts.items() if PARTS[part][1] in apart}
-    rest_of_it = Group(tuple(node for name, node in shown.items() if name not in parts))
-    shares, pictures = _BoneShares(rest_of_it, {n: b for n, b in bones.items() if n not in apart}), {}
-    for name, picture in body.pictures.items():
-        outer_roles = {body.pictures[each].role for each in ancestors(body.pictures, name)}
-        if outer_roles & _FACE_ROLES or (picture.parent and picture.role in _FACE_ROLES - {"head"}):
-            own: tuple[str, ...] = ()
-        elif name in parts:
-            own = PARTS[parts[name]][1:] if bounds(lying[name]) else ()
-        else:
-            own = ("head",) if picture.role in _FACE_ROLES else shares.bending(lying[name])
-        pictures[name] = replace(picture, bones=own)
+    bending = fitting.bending(bones)
+    pictures = {
+        name: replace(picture, bones=bending.get(name, ())) for name, picture in body.pictures.items()
+    }
     return with_figure_moves(
         with_cartoon_body(puppet, changed_body(body, bones=bones, pictures=pictures)), bones
     )
 
 
-def _limb_parts(pictures: dict[str, Picture], lying: Mapping[str, Node], middle_x: float) -> dict[str, str]:
-    """By picture, the limb that its name or an outer one's says it is. Its place says which side."""
-    parts = {}
-    for name, node in lying.items():
-        kinds = (_limb_kind(each, pictures[each]) for each in (name, *ancestors(pictures, name)))
-        if (kind := next(filter(None, kinds), "")) and (box := bounds(node)):
-            across = middle(box).real - middle_x
-            if abs(across) > 0.2 * size_of(box).real:  # Otherwise it is both limbs.
-                parts[name] = f"{'left' if across > 0 else 'right'} {kind}"
-    return parts
+class _Fitting:
+    """`lying` has every picture on the sheet, and `shown` those that are seen at rest."""
 
+    def __init__(self, body: CartoonBody, lying: Mapping[str, Node], shown: Mapping[str, Node]) -> None:
+        self._body, self._lying, self._scenery = body, lying, _scenery(shown, body.sheet)
+        self._lines = {n: [body.pictures[each] for each in (n, *ancestors(body.pictures, n))] for n in lying}
+        own = [name for name in shown if name not in self._scenery]
+        # A tail or a plait would be taken for a limb.
+        self._loose = {name for name, picture in body.pictures.items() if picture.dangle or is_trailing(name)}
+        self._riding = {name for name in lying if self._loose & {*ancestors(body.pictures, name)}}
+        self._firm = [name for name in own if name not in self._loose | self._riding] or own
+        self._head = [name for name in self._firm if any(p.role == "head" for p in self._lines[name])]
+        self._box = paint_box(self._together(self._firm))
+        middle_x = middle(paint_box(self._together(self._head or self._firm))).real
+        self._parts = named_limbs(body.pictures, lying, middle_x)
+        self._apart = set[str]()  # The bones of limbs that are drawn by themselves.
 
-def _limb_kind(name: str, picture: Picture) -> str:
-    return "arm" if picture.role == "arm" else "leg" * bool(_LEG_NAME.search(name))
+    def bones(self, *, insists: bool) -> dict[str, CartoonBone]:
+        """From the whole outline, but for a head and limbs that are pictures of their own."""
+        raster = rough_raster(self._together(self._firm))
+        bones = proposed_bones(*raster)
+        is_plain = bool(bones)
+        if not (bones := bones or proposed_bones(*raster, insists=True)):
+            return {}
+        throat, crown = self._head_joints() or (complex(*bones["head"].start), complex(*bones["head"].end))
+        bones = self._without_limbs_of_head(bones)
+        if is_bust := self._is_cut_off(raster):
+            bones = {name: bone for name, bone in bones.items() if not name.endswith(("Leg", "Foot"))}
+        unnamed = {name: self._lying[name] for name in self._firm if name not in (*self._head, *self._parts)}
+        named = {*self._parts.values()}
+        self._parts |= {
+            n: part for n, part in paired_limbs(unnamed, self._box, throat).items() if part not in named
+        }
+        if len(unnamed) > 1:
+            self._parts = self._pictures_within_limbs(unnamed, bones) | self._parts
+        for part in dict.fromkeys(self._parts.values()):
+            names = [name for name in self._firm if self._parts.get(name) == part]
+            own = limb_bones(part, Sketch(*rough_raster(self._together(names))), throat) if names else {}
+            old = [bones[name] for name in PARTS[part][1:] if name in bones]
+            if part in named and not all(map(is_extremity, names)):
+                old = []  # Otherwise it may be only a hand or a shoe, on a limb that is drawn with the body.
+            if _length(own.values()) > max(0.6 * _length(old), _SHORTEST_LIMB * size_of(self._box).imag):
+                self._apart |= own.keys()
+                bones = {n: b for n, b in bones.items() if b.follows not in own} | own
+        if not (insists or is_plain or (self._head and len(self._apart) >= 6)):
+            return {}
+        bones |= self._trunk(bones, throat, crown, is_bust=is_bust)
+        order = [name for _, *names in PARTS.values() for name in names]
+        return dict(sorted(bones.items(), key=lambda each: order.index(each[0].rstrip("0123456789"))))
 
+    def bending(self, bones: Mapping[str, CartoonBone]) -> dict[str, tuple[str, ...]]:
+        """By picture, the bones that bend it."""
+        parts = {name: part for name, part in self._parts.items() if PARTS[part][1] in self._apart}
+        joined = {name: bone for name, bone in bones.items() if name not in self._apart}
+        shares = _BoneShares(self._together([n for n in self._firm if n not in parts] or self._firm), joined)
+        trunk, bending = [name for name in bones if not limb_of(bones, name)], dict[str, tuple[str, ...]]()
+        for name, (picture, *outer) in self._lines.items():
+            is_on_face = {each.role for each in outer} & _FACE_ROLES or (
+                outer and picture.role in _FACE_ROLES - {"head"}
+            )
+            if picture.role in _FACE_ROLES and not is_on_face:
+                bending[name] = ("head",)
+            elif is_on_face or name in self._scenery | self._riding:
+                continue
+            elif name in parts:
+                bending[name] = PARTS[parts[name]][1:] if bounds(self._lying[name]) else ()
+            elif name in self._loose:
+                bending[name] = (
+                    nearest_bone(complex(*picture.origin) + complex(*picture.pivot), trunk, bones),
+                )
+            elif bounds(self._lying[name]):
+                bending[name] = shares.bending(self._lying[name])
+        return bending
 
-def _bones(
-    pictures: dict[str, Picture], shown: Mapping[str, Node], parts: Mapping[str, str]
-) -> tuple[dict[str, CartoonBone], set[str]]:
-    """All the bones, and those among them of limbs that are drawn by themselves, which may lie on the body.
+    def _together(self, names: Iterable[str]) -> Node:
+        return Group(tuple(self._lying[name] for name in names))
 
-    The rest come from the whole outline.
-    """
-    whole = Group(tuple(shown.values()))
-    bones = proposed_bones(*silhouette(whole))
-    heads = [n for n in shown if "head" in (pictures[each].role for each in (n, *ancestors(pictures, n)))]
-    if bones:
-        throat, crown = complex(*bones["head"].start), complex(*bones["head"].end)
-    elif heads:
-        main = next(n for n in (heads[0], *ancestors(pictures, heads[0])) if pictures[n].role == "head")
-        left, top, right, bottom = paint_box(Group(tuple(shown[name] for name in heads)))
-        pivot = complex(*pictures[main].origin) + complex(*pictures[main].pivot)
-        throat = pivot if pictures[main].pivot != (0, 0) else complex((left + right) / 2, bottom)
-        crown = complex(throat.real, min(top, throat.imag - 1))
-    else:
-        return {}, set()
-    apart, least = set[str](), _SHORTEST_LIMB * size_of(paint_box(whole)).imag
-    for part in dict.fromkeys(parts.values()):
-        nodes = [node for name, node in shown.items() if parts.get(name) == part]
-        own = limb_bones(part, *silhouette(Group(tuple(nodes))), throat) if nodes else {}
-        old = [bones[name] for name in PARTS[part][1:] if name in bones]
-        if _length(own.values()) > max(0.7 * _length(old), least):  # Not if it is only a hand or a shoe.
-            apart |= own.keys()
-            bones |= own
-    if "hips" not in bones:
+    def _is_cut_off(self, raster: Raster) -> bool:
+        """Whether the bottom of the sheet cuts across its body."""
+        _, top, _, bottom = self._body.sheet
+        row = int((bottom - 0.01 * (bottom - top) - raster.corner.imag) / raster.pixel)
+        if not 0 <= row < len(raster.pixels):
+            return False
+        runs = np.bincount(ndimage.label(raster.pixels[row, :, 3] > 127)[0])[1:]
+        return bool(runs.max(initial=0) > _WIDEST_FEET * len(raster.pixels))
+
+    def _head_joints(self) -> tuple[complex, complex] | None:
+        """The throat and the crown, if the head is a picture of its own."""
+        if not self._head:
+            return None
+        main = [picture for picture in self._lines[self._head[0]] if picture.role == "head"][-1]
+        left, top, right, bottom = paint_box(self._together(self._head))
+        pivot = complex(*main.origin) + complex(*main.pivot)
+        throat = pivot if main.pivot != (0, 0) and pivot.imag > top else complex((left + right) / 2, bottom)
+        return throat, complex(throat.real, min(top, throat.imag - 1))
+
+    def _without_limbs_of_head(self, bones: dict[str, CartoonBone]) -> dict[str, CartoonBone]:
+        """An ear or a brim is no arm, and a chin has no legs."""
+        others = [name for name in self._firm if name not in self._head]
+        pixels, corner, pixel = rough_raster(self._together(others), self._box)
+
+        def is_on_body(name: str) -> bool:
+            at = np.array([complex(*bone.end) for n, bone in bones.items() if name in limb_of(bones, n)])
+            at = (at - corner) / pixel
+            return any(
+                pixels[max(y - 4, 0) : y + 5, max(x - 4, 0) : x + 5, 3].any()
+                for x, y in np.c_[at.real, at.imag].astype(int)
+            )
+
+        return {n: b for n, b in bones.items() if not (limb := limb_of(bones, n)) or is_on_body(limb[-1])}
+
+    def _pictures_within_limbs(
+        self, unnamed: Iterable[str], bones: Mapping[str, CartoonBone]
+    ) -> dict[str, str]:
+        shares, parts = _BoneShares(self._together(self._firm), bones), {}
+        for name in unnamed:
+            areas = shares.areas(self._lying[name])
+            for part, (parent, *own) in PARTS.items():
+                if parent and sum(areas.get(bone, 0) for bone in own) > _LIMB_SHARE * sum(areas.values()):
+                    parts[name] = part
+        return parts
+
+    def _trunk(
+        self, bones: Mapping[str, CartoonBone], throat: complex, crown: complex, *, is_bust: bool
+    ) -> dict[str, CartoonBone]:
         hips = [complex(*bones[name].start) for name in ("leftUpperLeg", "rightUpperLeg") if name in bones]
-        if len(hips) < 2 or (pelvis := sum(hips) / 2).imag < throat.imag + 1:
-            return {}, set()
-        bones |= part_bones("trunk", [pelvis, (pelvis + throat) / 2, throat, crown])
-    return {name: bones[name] for _, *names in PARTS.values() for name in names if name in bones}, apart
+        pelvis = sum(hips) / 2 if len(hips) == 2 else complex(*bones["hips"].start)
+        if is_bust := is_bust and not hips:
+            pelvis = complex(throat.real, self._box[3])
+        pelvis = complex(pelvis.real, max(pelvis.imag, throat.imag + 1))
+        trunk = part_bones("trunk", [pelvis, (pelvis + throat) / 2, throat, crown])
+        if is_bust:  # If it rose or leaned, it would show where it is cut off.
+            trunk["hips"] = replace(trunk["hips"], follows="none")
+        return trunk
+
+
+def _scenery(shown: Mapping[str, Node], sheet: Box) -> set[str]:
+    """The pictures that fill the sheet, and those that lie apart from the figure or are its ground."""
+
+    def paint(node: Node, box: Box) -> Mask:
+        return np.asarray(rough_raster(node, box).pixels[..., 3] > 127)
+
+    size = size_of(sheet)
+    wide = [
+        name for name, node in shown.items() if size_of(paint_box(node)).real > _BACKDROP_SHARE * size.real
+    ]
+    backdrops = {name for name in wide if paint(shown[name], sheet).mean() > _BACKDROP_SHARE}
+    if len(rest := {name: node for name, node in shown.items() if name not in backdrops}) < 2:
+        return backdrops if rest else set()
+    whole = paint(group := Group(tuple(rest.values())), box := paint_box(group))
+    is_scenery = whole & ~figure_of(whole)
+    apart = {
+        name
+        for name, node in (rest.items() if is_scenery.any() else ())
+        if (is_scenery & (own := paint(node, box))).sum() > 0.7 * own.sum()
+    }
+    return backdrops | apart if len(apart) < len(rest) else backdrops
 
 
 def _length(bones: Iterable[CartoonBone]) -> float:
@@ -118,12 +230,14 @@ class _BoneShares:
     def __init__(self, whole: Node, bones: Mapping[str, CartoonBone]) -> None:
         self._names, self._lattice = [*bones], Lattice(whole, 0)
         self._weights = bone_weights(self._lattice, BoneTree(bones), np.arange(len(bones)))
-        self._areas = self._weights.sum(axis=0) * self._lattice.cell**2
+        self._areas = dict(zip(bones, self._weights.sum(axis=0) * self._lattice.cell**2, strict=True))
 
-    def bending(self, picture: Node) -> tuple[str, ...]:
-        if not bounds(picture):
-            return ()
+    def areas(self, picture: Node) -> dict[str, float]:
         own = Lattice(picture, self._lattice.cell)
         areas = self._lattice.interpolated(self._weights, own.points).sum(axis=0) * own.cell**2
-        is_bending = (areas >= _LEAST_SHARE * areas.sum()) | (areas >= 3 * _LEAST_SHARE * self._areas)
-        return tuple(name for name, bends in zip(self._names, is_bending, strict=True) if bends)
+        return dict(zip(self._names, areas.tolist(), strict=True))
+
+    def bending(self, picture: Node) -> tuple[str, ...]:
+        areas = self.areas(picture)
+        least = _LEAST_SHARE * sum(areas.values())
+        return tuple(n for n, area in areas.items() if area >= min(least, 3 * _LEAST_SHARE * self._areas[n]))

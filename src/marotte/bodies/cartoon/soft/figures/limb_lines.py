@@ -28,7 +28,9 @@ def arm_joints(line: Curve, wrist: float = _WRIST) -> list[complex]:
 def leg_joints(line: Curve) -> list[complex]:
     """The ankle is where the leg has nearly stopped going down."""
     drops = line.imag - line[0].imag
-    return arm_joints(line, float(np.clip(_shares(line).real[(drops >= 0.85 * drops.max()).argmax()], *_ANKLES)))
+    return arm_joints(
+        line, float(np.clip(_shares(line).real[(drops >= 0.85 * drops.max()).argmax()], *_ANKLES))
+    )
 
 
 def _shares(line: Curve) -> Curve:

@@ -36,7 +36,9 @@ class MedialAxis:
             reaches = dijkstra(plain, False, np.flatnonzero(is_covered), min_only=True)
             if reaches[tip := int(reaches.argmax())] < least_reach:
                 break
-            found.append((route := self.route(tip), float(reaches[tip])))
+            found.append(
+                (route := self._merged(self.route(tip), [each for each, _ in found]), float(reaches[tip]))
+            )
         return found
 
     def route(self, tip: int) -> Indices:
@@ -45,6 +47,15 @@ class MedialAxis:
         while self._before[back[-1]] >= 0:
             back.append(self._before[back[-1]])
         return np.array(back[::-1], np.intp)
+
+    def _merged(self, route: Indices, earlier: list[Indices]) -> Indices:
+        """It takes an earlier route's own pixels for as long as it runs side by side with that."""
+        best, best_count = route, 0
+        for other in earlier:
+            gaps = np.abs(self.points[route, None] - self.points[other])
+            if (count := int((gaps.min(axis=1) < 1.1).cumprod().sum())) > best_count:
+                best, best_count = np.append(other[: gaps[count - 1].argmin() + 1], route[count:]), count
+        return best
 
     def _graph(self, costs: Floats) -> sparse.csr_array:
         return sparse.csr_array((costs, self._ends), (len(self.points),) * 2)

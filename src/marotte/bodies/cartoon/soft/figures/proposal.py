@@ -1,4 +1,4 @@
-"""Proposes a figure's bones from a picture of it. They are named as a humanoid's, and listed from the back."""
+"""Proposes a figure's bones from a picture of it. They are a humanoid's, listed from the back."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -66,7 +66,9 @@ def limb_bones(part: str, sketch: Sketch, base: complex) -> dict[str, CartoonBon
     route = branches[0][0]
     half_width = float(np.median(axis.radii[route]))
     line = points[route[min(int(half_width), len(route) // 4) :]]
-    joints = (arm_joints if "arm" in part else leg_joints)(ndimage.gaussian_filter1d(line, 2.0, mode="nearest"))
+    joints = (arm_joints if "arm" in part else leg_joints)(
+        ndimage.gaussian_filter1d(line, 2.0, mode="nearest")
+    )
     return part_bones(part, joints, half_width * sketch.pixel, _LEAST_SPLAY_DEGREES * ("arm" in part))
 
 
@@ -110,10 +112,15 @@ def _parted(mask: Mask, seams: Seams) -> Anatomy:
             other = Anatomy(opened := slit(mask, seam))
             new, old, first = (next(iter(each.arms[side]), None) for each in (other, best[0], figure))
             is_raised = seam[0][-1] > seam[0][0]
-            is_fitter = new and new.fitness > (1.4 if is_raised else 1.1) * (old.fitness if old else 0)
-            if new and is_fitter and len(other.legs) >= len(figure.legs) and _may_replace(new, first, figure.height, is_raised=is_raised):
-                if (new.tip.imag < new.line[0].imag) == is_raised:
-                    best = other, opened
+            if (
+                not new
+                or (new.tip.imag < new.line[0].imag) != is_raised
+                or len(other.legs) < len(figure.legs)
+            ):
+                continue
+            is_fitter = new.fitness > (1.4 if is_raised else 1.1) * (old.fitness if old else 0)
+            if is_fitter and _may_replace(new, first, figure.height, is_raised=is_raised):
+                best = other, opened
         figure, mask = best
     return figure
 

@@ -1,4 +1,4 @@
-"""Where a limb may lie against the body or another limb: lines that run inwards from notches in the outline."""
+"""Where a limb may lie against the body or another limb: lines that run in from the outline's notches."""
 
 from collections.abc import Iterator
 
@@ -28,7 +28,9 @@ class Seams:
         self._top, self._bottom, self._middle_x = rows.min(), rows.max(), columns.mean()
         self._height = self._bottom - self._top + 1
         # The figure's own outline is no seam.
-        inked = np.array([lines[np.ceil(depths) == n].sum() / max((np.ceil(depths) == n).sum(), 1) for n in range(1, 10)])
+        inked = np.array(
+            [lines[np.ceil(depths) == n].sum() / max((np.ceil(depths) == n).sum(), 1) for n in range(1, 10)]
+        )
         is_inside = (np.arange(9) > inked[:4].argmax()) & (inked < 0.6 * inked[:4].max())
         self._outline_px = is_inside.argmax() + 0.5
         gains = np.where(depths > self._outline_px, lines - _LEAST_LINE, -0.2)
@@ -38,18 +40,23 @@ class Seams:
         around *= filled & (depths < 1.5)
         self._notches = np.argwhere((around > _NOTCH) & (around == ndimage.maximum_filter(around, 7)))
 
-    def beside_arm(self, side: int) -> Iterator[Seam]:
+    def beside_arm(self, side: float) -> Iterator[Seam]:
         """The likeliest on the side of +x or -x: those of a hanging arm, and then those of a raised one."""
         for way, zone in ((-1, (0.3, 0.88)), (1, (0, 0.55))):
             traced = [
                 self._traced(row, column, way)
                 for row, column in self._notches
-                if zone[0] < (row - self._top) / self._height < zone[1] and side * (column - self._middle_x) > 0
+                if zone[0] < (row - self._top) / self._height < zone[1]
+                and side * (column - self._middle_x) > 0
             ]
             for _, seam in sorted(traced, key=lambda each: -each[0])[:_TRIED]:
                 width, aside = np.median(self._depths[seam]), side * (seam[1].mean() - self._middle_x)
                 is_long = len(seam[0]) >= max(_SHORTEST * self._height, 0.6 * width)
-                if is_long and self._outline_px + 2 < width < _WIDEST_ARM * self._height and aside > 0.3 * width:
+                if (
+                    is_long
+                    and self._outline_px + 2 < width < _WIDEST_ARM * self._height
+                    and aside > 0.3 * width
+                ):
                     yield seam
 
     def between_legs(self) -> Iterator[Seam]:
@@ -65,10 +72,14 @@ class Seams:
             and not self._filled[row + 3 : row + 5, column].any()
         ]
         soles = [(np.flatnonzero(self._filled[:, middle]).max(), middle)]
-        gain, (rows, columns) = max((self._traced(*at, -1) for at in notches + soles), key=lambda each: each[0])
+        gain, (rows, columns) = max(
+            (self._traced(y, x, -1) for y, x in notches + soles), key=lambda each: each[0]
+        )
         depths = self._depths[rows, columns]
         is_trunk = (rows < self._top + 0.42 * self._height) | (depths > 0.5 * _WIDEST_LEGS * self._height)
-        if gain > 0.015 * self._height and (count := int((~is_trunk).cumprod().sum())):
+        # Or it is deeper in than the two legs are wide.
+        is_trunk |= depths > 0.55 * self._filled[rows[: len(rows) // 3 + 1]].sum(axis=1).max() + 2
+        if gain > max(0.015 * self._height, 0.15 * len(rows)) and (count := int((~is_trunk).cumprod().sum())):
             yield rows[:count], columns[:count]
         if column := self._column(middle, len(feet), has_notch=bool(notches)):
             yield column
@@ -125,4 +136,6 @@ def slit(mask: Mask, seam: Seam) -> Mask:
     """The mask, cut open along a seam."""
     cut = np.zeros_like(mask)
     cut[seam] = True
-    return np.asarray(mask & ~ndimage.binary_dilation(cut, np.ones((3, 3) if np.ptp(seam[1]) > 3 else (3, 2))))
+    return np.asarray(
+        mask & ~ndimage.binary_dilation(cut, np.ones((3, 3) if np.ptp(seam[1]) > 3 else (3, 2)))
+    )

@@ -14,7 +14,7 @@ from marotte.picture.curves import Curve
 SIDE_PX = 280  # The longer side.
 _WIDEST_GAP_PX = 12  # Between pieces of one figure.
 _WIDEST_LINE_PX = 11
-_PAPER = 226  # The least level of bare paper.
+_PAPER = 236  # The least level of bare paper.
 _FAINTEST_LINE = 0.08
 
 
@@ -27,7 +27,7 @@ class Sketch:
         self.paint = self._reduced(pixels[..., 3] > 127)
 
     def on_sheet(self, points: Curve) -> Curve:
-        return self.corner + points * self.pixel
+        return np.asarray(self.corner + points * self.pixel)
 
     @cached_property
     def solid(self) -> Mask:
@@ -43,15 +43,28 @@ class Sketch:
         return np.asarray(solid) if is_whole else self.paint
 
     @cached_property
+    def colors(self) -> Floats:
+        """From 0 to 1. Where there is no paint, those of the nearest."""
+        small = self._shrunk(Image.fromarray(self._pixels))
+        return np.asarray(
+            small[tuple(ndimage.distance_transform_edt(small[..., 3] < 0.3, return_indices=True)[1])][..., :3]
+        )
+
+    @cached_property
+    def strokes(self) -> Mask:
+        """The dark lines."""
+        return np.asarray(self.paint & (self._darkness > _FAINTEST_LINE) & (self.lines > 0.4))
+
+    @cached_property
+    def _darkness(self) -> Floats:
+        """How much darker each pixel is than both sides of a line through it."""
+        return np.asarray(ndimage.black_tophat(self.colors.max(axis=2), _WIDEST_LINE_PX))
+
+    @cached_property
     def lines(self) -> Floats:
         """From 0 to 1: how clearly each pixel is on a dark line, or where two colours meet."""
-        small = self._shrunk(Image.fromarray(self._pixels))
-        nearest = ndimage.distance_transform_edt(small[..., 3] < 0.3, return_indices=True)[1]
-        colors = small[tuple(nearest)][..., :3]
-        strokes = ndimage.black_tophat(colors.max(axis=2), _WIDEST_LINE_PX)
-        plain = ndimage.grey_closing(colors, (3, 3, 1))
-        steps = ndimage.morphological_gradient(plain, (2, 2, 1)).max(axis=2)
-        lines = np.maximum(strokes, 0.7 * steps)
+        steps = ndimage.morphological_gradient(ndimage.grey_closing(self.colors, (3, 3, 1)), (2, 2, 1))
+        lines = np.maximum(self._darkness, 0.7 * steps.max(axis=2))
         # A crayon's grain is no line.
         grain = np.percentile(lines[self.paint], 35) if self.paint.any() else 0
         lines = (lines - 1.5 * grain).clip(0)
@@ -60,13 +73,15 @@ class Sketch:
 
     def _reduced(self, mask: Mask) -> Mask:
         """It keeps lines that are thinner than its new pixels."""
-        return np.asarray(self._shrunk(Image.fromarray(mask * np.uint8(255))) >= min(0.45, 0.6 / self._shrink))
+        return np.asarray(
+            self._shrunk(Image.fromarray(mask * np.uint8(255))) >= min(0.45, 0.6 / self._shrink)
+        )
 
     def _shrunk(self, image: Image.Image) -> Floats:
         width, height = (ceil(side / self._shrink - 1e-6) for side in image.size)
         padded = image.crop((0, 0, ceil(width * self._shrink), ceil(height * self._shrink)))
         box = 0, 0, width * self._shrink, height * self._shrink
-        return np.asarray(padded.resize((width, height), Image.Resampling.BOX, box)) / 255
+        return np.asarray(np.asarray(padded.resize((width, height), Image.Resampling.BOX, box)) / 255)
 
 
 def one_piece(mask: Mask) -> Mask:

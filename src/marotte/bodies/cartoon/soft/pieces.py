@@ -1,0 +1,144 @@
+"""Cuts the arms and legs of a one-piece figure free of its trunk, but for a hinge at each one's base.
+
+So the trunk keeps its shape, and a limb that was drawn against it lifts away. A line between two pieces
+goes with both, and what a limb hid of the trunk is filled in.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image as Bitmap
+from scipy import ndimage
+
+from marotte.bodies.cartoon.soft.bone_tree import BoneTree
+from marotte.bodies.cartoon.soft.figures.sketch import Sketch
+from marotte.bodies.cartoon.soft.lattice import Lattice
+from marotte.bodies.cartoon.soft.limb_regions import LimbAxis, limb_axes, limb_regions
+from marotte.bodies.cartoon.soft.raster import from_pixels, rough_raster
+from marotte.bodies.cartoon.soft.weights import bone_weights
+from marotte.motion.channel import Floats, Indices, Mask
+from marotte.picture.curves import Curve
+from marotte.picture.drawing import Image, Node, Transform
+from marotte.picture.geometry import combined, moved, placed
+
+_HINGE = -0.25, 1.1  # In half-widths down a limb: where it begins to turn, and where it has turned fully.
+_LEAST_HINGE_CELLS = 2.5
+_SHARED_LINE_PX = 3  # In the sketch.
+_HIDDEN = 0.56  # The share of trunk round a point of a limb, above which the trunk goes on behind it.
+_OWN_SHARE = 0.8  # Of a shape's points, that must be in one piece for it to go with that piece.
+
+WeightsAt = Callable[[Curve], Floats]  # A row for each point on the sheet, and a column for each bone.
+
+
+class Piece(NamedTuple):
+    mask: Mask  # Over the sketch.
+    bone: int | None  # The column of the bone whose rank it has. With none, it is at the back.
+    weights_at: WeightsAt
+
+
+class Pieces:
+    """The trunk is the first. `bones` include some in no limb. `cell` is the side of a mesh's cells."""
+
+    def __init__(self, rest: Node, tree: BoneTree, bones: Indices, cell: float) -> None:
+        self._sketch = sketch = Sketch(*rough_raster(rest))
+        self._tree, self._bones, self._cell = tree, bones, cell
+        axes = limb_axes(sketch, tree, bones)
+        self._regions = regions = limb_regions(sketch, tree, bones, axes)
+        grid = np.add.outer(1j * np.arange(len(regions)), np.arange(regions.shape[1])) + 0.5 + 0.5j
+        cell_px = cell / sketch.pixel
+        overlaps, sockets = [], np.zeros_like(sketch.paint)
+        for number, axis in enumerate(axes, 1):
+            is_near = np.abs(grid - axis.points[0]) < 3 * axis.half_widths[0] + 2 * cell_px
+            past = np.full(regions.shape, np.inf)
+            past[is_near] = axis.along(grid[is_near]) - _HINGE[0] * axis.half_widths[0]
+            regions[(regions == number) & (past < 0)] = 0
+            is_within = np.abs(grid - axis.points[0]) < axis.half_widths[0] + 1.5 * cell_px
+            sockets |= (np.abs(past) < 0.7 * axis.half_widths[0]) & is_within
+            overlaps.append((past < 1) & (past > -1.5 * cell_px) & is_within)
+        self._hidden = self._hidden_trunk(max(axis.half_widths.max() for axis in axes))
+        trunk_bones = np.setdiff1d(bones, np.concatenate([axis.bones for axis in axes]))
+        mask = self._with_lines(regions == 0) | self._hidden
+        trunk = Piece(mask, self._column(trunk_bones[0]), self._weights(mask, trunk_bones))
+        self._sockets = Piece(sockets, None, trunk.weights_at)  # Behind all, to fill what a hinge opens.
+        self.pieces = [trunk]
+        for number, (axis, overlap) in enumerate(zip(axes, overlaps, strict=True), 1):
+            mask = self._with_lines(regions == number) | overlap
+            weights_at = partial(self._hinged, axis, trunk.weights_at, self._weights(mask, axis.bones))
+            self.pieces.append(Piece(mask, self._column(axis.bones[0]), weights_at))
+
+    def holding(self, points: Curve) -> Piece | None:
+        """The piece that nearly all of these points on the sheet lie in."""
+        at, (height, width) = (points - self._sketch.corner) / self._sketch.pixel, self._regions.shape
+        places = at.imag.clip(0, height - 1).astype(int), at.real.clip(0, width - 1).astype(int)
+        shares = [piece.mask[places].mean() for piece in self.pieces]
+        return self.pieces[int(np.argmax(shares))] if max(shares) >= _OWN_SHARE else None
+
+    def cut(self, image: Image, transform: Transform) -> Iterator[tuple[Piece, Image]]:
+        """Each piece's share of an image, which `transform` puts on the sheet."""
+        sketch, (height, width, _) = self._sketch, image.pixels.shape
+        to_sketch = placed(-sketch.corner / sketch.pixel, 0, 1 / sketch.pixel, 1 / sketch.pixel)
+        a, b, c, d, e, f = combined(to_sketch, from_pixels(image, transform))
+
+        def enlarged(bitmap: Bitmap.Image) -> Bitmap.Image:
+            numbers = a, c, e + 2, b, d, f + 2
+            return bitmap.transform(
+                (width, height), Bitmap.Transform.AFFINE, numbers, Bitmap.Resampling.BILINEAR
+            )
+
+        def cover(mask: Mask) -> Bitmap.Image:
+            soft = ndimage.gaussian_filter(np.pad(mask, 2, "edge") * 255.0, 0.8).astype(np.uint8)
+            return enlarged(Bitmap.fromarray(soft)).point(lambda level: min(max(5 * (level - 70), 0), 255))
+
+        for piece in (self._sockets, *self.pieces):
+            own = Bitmap.fromarray(image.pixels).copy()
+            if piece is self.pieces[0] and self._hidden.any():
+                own.paste(enlarged(self._trunk_colors()), mask=cover(self._hidden))
+            alpha = Bitmap.fromarray(np.minimum(np.asarray(cover(piece.mask)), image.pixels[..., 3]))
+            own.putalpha(alpha)
+            if box := alpha.getbbox():
+                corners = np.array([complex(*box[:2]), complex(*box[2:])])
+                first, last = moved(from_pixels(image, placed(0)), corners).tolist()
+                yield piece, Image(np.asarray(own.crop(box)), (first.real, first.imag, last.real, last.imag))
+
+    def _with_lines(self, mask: Mask) -> Mask:
+        return np.asarray(
+            ndimage.binary_dilation(mask, iterations=_SHARED_LINE_PX, mask=self._sketch.strokes)
+        )
+
+    def _hidden_trunk(self, half_width_px: float) -> Mask:
+        """Where a limb covers a bay in the trunk's outline, with that limb's own line."""
+        is_trunk = (self._regions == 0) & self._sketch.paint
+        around = ndimage.gaussian_filter(is_trunk * 1.0, 1.5 * half_width_px, mode="constant")
+        bays = (self._regions > 0) & self._sketch.paint & (around > _HIDDEN)
+        bays = ndimage.binary_opening(bays, iterations=2)
+        return np.asarray(ndimage.binary_dilation(self._with_lines(bays)) & self._sketch.paint)
+
+    def _trunk_colors(self) -> Bitmap.Image:
+        """The nearest plain colour of the trunk, at each pixel of the sketch and 2 more all round."""
+        is_plain = (self._regions == 0) & self._sketch.solid & ~self._hidden & (self._sketch.lines < 0.3)
+        nearest = ndimage.distance_transform_edt(~is_plain, return_indices=True)[1]
+        colors = ndimage.gaussian_filter(self._sketch.colors[tuple(nearest)] * 255, (1, 1, 0))
+        return Bitmap.fromarray(np.pad(colors, ((2, 2), (2, 2), (0, 0)), "edge").astype(np.uint8))
+
+    def _column(self, bone: int) -> int:
+        return int(np.flatnonzero(self._bones == bone)[0])
+
+    def _weights(self, mask: Mask, bones: Indices) -> WeightsAt:
+        sketch = self._sketch
+        pixels = np.repeat((mask & sketch.paint)[..., None] * np.uint8(255), 4, axis=2)
+        far = sketch.corner + complex(*mask.shape[::-1]) * sketch.pixel
+        lattice = Lattice(
+            Image(pixels, (sketch.corner.real, sketch.corner.imag, far.real, far.imag)), self._cell
+        )
+        weights = np.zeros((len(lattice.points), len(self._bones)))
+        weights[:, [*map(self._column, bones)]] = bone_weights(lattice, self._tree, bones)
+        return partial(lattice.interpolated, weights)
+
+    def _hinged(self, axis: LimbAxis, trunk: WeightsAt, limb: WeightsAt, points: Curve) -> Floats:
+        start, end = np.array(_HINGE) * axis.half_widths[0]
+        length = max(end - start, _LEAST_HINGE_CELLS * self._cell / self._sketch.pixel)
+        along = axis.along((points - self._sketch.corner) / self._sketch.pixel)
+        shares = ((along - start) / length).clip(0, 1)[:, None]
+        return np.asarray(shares * limb(points) + (1 - shares) * trunk(points))

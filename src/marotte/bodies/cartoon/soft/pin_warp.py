@@ -79,7 +79,8 @@ class PinWarp:
         turns = np.exp(1j * np.angle(1 + (self._turns * shifts).sum(axis=1)))
         targets = (self._moves * shifts).sum(axis=1) + (turns - 1) * self._arms
         pulls = self._spread @ (turns - 1) + _HOLD * targets
-        shifted = self._solver.solve(_rows(pulls)) @ (1, 1j)
+        across, down = self._solver.solve(_rows(pulls)).T
+        shifted = across + 1j * down
         return np.column_stack([turns, shifted + (1 - turns) * self._lattice.points]).view(float)
 
 

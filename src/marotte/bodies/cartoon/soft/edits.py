@@ -219,9 +219,8 @@ class FindBones(Edit, frozen=True):
     """Proposes a figure's bones from the outline of a whole cartoon, in place of any that it has."""
 
     puppet: str  # The puppet's name.
-    insists: bool = (
-        False  # What is not plainly a figure still gets a trunk, a head and any limbs that it has.
-    )
+    # What is not plainly a figure still gets a trunk, a head and any limbs that it has.
+    insists: bool = False
 
     def apply(self, show: Show, library: Library) -> Show:
         from marotte.bodies.cartoon.soft.figures.fitting import with_found_bones  # SciPy is slow to load.

@@ -50,7 +50,11 @@ export function BoneSections({ body, sheet }: Props) {
               : "It has no bones. Find a figure's, click out each Limb of an animal, or put pins in a flag or a fish."}
         </p>
         <div className="drawing-actions">
-          <button type="button" className="button" onClick={() => editCartoon({ edit: "find_bones" })}>
+          <button
+            type="button"
+            className="button"
+            onClick={() => editCartoon({ edit: "find_bones", insists: true })}
+          >
             <WandSparkles />
             {sheet.soft.bones.length > 0 ? "Find bones afresh" : "Find bones"}
           </button>

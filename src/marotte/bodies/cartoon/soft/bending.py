@@ -8,6 +8,7 @@ from math import inf
 import numpy as np
 
 from marotte.bodies.cartoon.soft.lattice import Lattice
+from marotte.bodies.cartoon.soft.pieces import Piece
 from marotte.bodies.cartoon.soft.skin import Mover, SkinPose, SoftSkin
 from marotte.motion.channel import Floats
 from marotte.picture.curves import Curve, points_of
@@ -109,7 +110,8 @@ class NodeBender:
         return bend
 
     def _shape(self, shape: Shape, transform: Transform, frame: Callable[[SkinPose], Transform]) -> _Bend:
-        path = self._path(shape.path, transform)
+        pieces = self._skin.pieces
+        path = self._path(shape.path, transform, pieces.holding(shape, transform) if pieces else None)
         paints = shape.fill, shape.stroke and shape.stroke.color
         if all(paint is None or isinstance(paint, tuple) for paint in paints):
             return lambda pose, _: replace(shape, path=path(pose))
@@ -121,12 +123,12 @@ class NodeBender:
 
         return with_gradient
 
-    def _path(self, path: Path, transform: Transform) -> Callable[[SkinPose], Path]:
+    def _path(
+        self, path: Path, transform: Transform, piece: Piece | None = None
+    ) -> Callable[[SkinPose], Path]:
         scale = max(abs(complex(*transform[:2])), abs(complex(*transform[2:4])), 1e-9)
         verbs, points = _in_pieces(path, _PIECE_CELLS * self._skin.lattice.cell / scale)
-        on_sheet, pieces = moved(transform, points), self._skin.pieces
-        piece = pieces.holding(on_sheet) if pieces and len(points) else None
-        mover = self._mover(points, transform, piece.weights_at(on_sheet) if piece else None)
+        mover = self._mover(points, transform, piece.weights_at(moved(transform, points)) if piece else None)
         return lambda pose: Path(verbs, _rows(mover(pose)), path.even_odd)
 
     def _image(self, image: Image, transform: Transform) -> _Bend:

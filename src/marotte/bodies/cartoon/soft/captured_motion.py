@@ -95,7 +95,8 @@ def _aim(postures: Postures, limb: FlatLimb, performer: FlatCapture, views: Floa
         raised = performer.smoothed(np.interp(ways[1][:, 1], (0.1, 0.35), (0, 1)), _FLIPPING_S)
         views = views + raised * (np.sign(views) * _FRONT_ON - views) * (views * limb.outwards > 0).all()
     for bone, (across, up, ahead) in zip((limb.upper, limb.lower), (way.T for way in ways), strict=True):
-        way = (_STRADDLE if limb.is_leg else 1) * across * np.cos(views) + ahead * np.sin(views) - 1j * up
+        across = np.where(limb.is_leg & (across * limb.outwards > 0), _STRADDLE * across, across)
+        way = across * np.cos(views) + ahead * np.sin(views) - 1j * up
         # A bone that points at the viewer has no sure direction, so it leans outwards.
         seen.append(way + 0.6 * limb.outwards * (0.5 - np.abs(way)).clip(0))
         shortest = _SHORTEST + (1 - _SHORTEST) * (

@@ -5,29 +5,31 @@ goes with both, and what a limb hid of the trunk is filled in.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image as Bitmap
+from PIL import ImageDraw
 from scipy import ndimage
 
 from marotte.bodies.cartoon.soft.bone_tree import BoneTree
 from marotte.bodies.cartoon.soft.figures.sketch import Sketch
 from marotte.bodies.cartoon.soft.lattice import Lattice
 from marotte.bodies.cartoon.soft.limb_regions import LimbAxis, limb_axes, limb_regions
-from marotte.bodies.cartoon.soft.raster import from_pixels, rough_raster
+from marotte.bodies.cartoon.soft.raster import flat_points, from_pixels, rough_raster, stroke_width
 from marotte.bodies.cartoon.soft.weights import bone_weights
 from marotte.motion.channel import Floats, Indices, Mask
 from marotte.picture.curves import Curve
-from marotte.picture.drawing import Image, Node, Transform
-from marotte.picture.geometry import combined, moved, placed
+from marotte.picture.drawing import Image, Node, Shape, Transform
+from marotte.picture.geometry import combined, moved, outlines, placed
 
 _HINGE = -0.25, 1.1  # In half-widths down a limb: where it begins to turn, and where it has turned fully.
 _LEAST_HINGE_CELLS = 2.5
 _SHARED_LINE_PX = 3  # In the sketch.
 _HIDDEN = 0.56  # The share of trunk round a point of a limb, above which the trunk goes on behind it.
-_OWN_SHARE = 0.8  # Of a shape's points, that must be in one piece for it to go with that piece.
+_OWN_SHARE = 0.75  # Of a shape, that must be in a limb for it to go with that limb.
+_RIM_SHARE = 0.13  # Of a limb's outline, that a shape must cover to be partly that limb's, as a shirt is.
 
 WeightsAt = Callable[[Curve], Floats]  # A row for each point on the sheet, and a column for each bone.
 
@@ -68,12 +70,28 @@ class Pieces:
             weights_at = partial(self._hinged, axis, trunk.weights_at, self._weights(mask, axis.bones))
             self.pieces.append(Piece(mask, self._column(axis.bones[0]), weights_at))
 
-    def holding(self, points: Curve) -> Piece | None:
-        """The piece that nearly all of these points on the sheet lie in."""
-        at, (height, width) = (points - self._sketch.corner) / self._sketch.pixel, self._regions.shape
-        places = at.imag.clip(0, height - 1).astype(int), at.real.clip(0, width - 1).astype(int)
-        shares = [piece.mask[places].mean() for piece in self.pieces]
-        return self.pieces[int(np.argmax(shares))] if max(shares) >= _OWN_SHARE else None
+    def holding(self, shape: Shape, transform: Transform) -> Piece | None:
+        """The one piece that a shape is part of. A trunk may lie under a limb, but not out to its rim."""
+        sketch = self._sketch
+        pen = ImageDraw.Draw(drawn := Bitmap.new("1", sketch.paint.shape[::-1]))
+        for line, is_filled in outlines(shape, transform):
+            flat = flat_points((line - sketch.corner) / sketch.pixel)
+            if is_filled:
+                pen.polygon(flat, 1)
+            pen.line(flat, 1, round(stroke_width(shape, transform) / sketch.pixel) + 3)
+        if not (is_covered := np.asarray(drawn) & sketch.paint).any():
+            return None
+        shares = [piece.mask[is_covered].mean() for piece in self.pieces]
+        if best := int(np.argmax(shares)):
+            return self.pieces[best] if shares[best] >= _OWN_SHARE else None
+        return None if any(is_covered[rim].mean() > _RIM_SHARE for rim in self._rims) else self.pieces[0]
+
+    @cached_property
+    def _rims(self) -> list[Mask]:
+        """Each limb's part of the figure's outline."""
+        outline = self._sketch.paint & ~ndimage.binary_erosion(self._sketch.paint)
+        rims = (outline & (self._regions == number) for number in range(1, len(self.pieces)))
+        return [rim for rim in rims if rim.any()]
 
     def cut(self, image: Image, transform: Transform) -> Iterator[tuple[Piece, Image]]:
         """Each piece's share of an image, which `transform` puts on the sheet."""

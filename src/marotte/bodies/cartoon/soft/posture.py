@@ -14,7 +14,7 @@ _LOWEST_DEGREES = -135  # Of a limb's lift. It is never turned through here, whi
 _OVERHEAD_DEGREES = 112.0, 160.0
 _HEAD_WIDTH = 1.15  # In lengths of its bone.
 _MOST_REACH = 1.3
-_FAN_DEGREES = 32  # Between arms on one side.
+_FAN_DEGREES = 36  # Between arms on one side.
 
 
 class FlatLimb:
@@ -89,7 +89,7 @@ class Postures:
         """Lifts an arm, which stretches as it goes overhead. Those on one side keep their order, in a fan."""
         heights = [self.tree.starts[each.upper].imag for each in self.limbs if each.follows == arm.follows]
         own = self.tree.starts[arm.upper].imag
-        least = arm.splay + _FAN_DEGREES * sum(height > own for height in heights)
+        least = _FAN_DEGREES + _FAN_DEGREES * sum(height > own for height in heights)
         most = arm.overhead - _FAN_DEGREES * sum(height < own for height in heights)
         growth = np.interp(upper_degrees, (80, arm.overhead), (1, arm.reach if len(heights) == 1 else 1))
         self.stretches[:, [arm.upper, arm.lower]] *= growth[:, None]

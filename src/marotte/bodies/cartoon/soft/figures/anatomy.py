@@ -263,7 +263,9 @@ class Anatomy:
         own = route[self._exit(route, spine) :]
         radii = self._radii[own]
         is_trunk = radii[: len(own) * 2 // 5] > 1.35 * np.median(radii[len(own) // 4 :]) + 1
-        return own[int(is_trunk.cumprod().sum()) :]
+        # One that stays wide for long is a thick limb with something thin at its end.
+        count = int(is_trunk.cumprod().sum())
+        return own[count if count < 3 * radii[0] else 0 :]
 
     def _is_limb(self, route: Indices, spine: Indices) -> bool:
         """Whether it is longer than it is wide, and no mere corner."""

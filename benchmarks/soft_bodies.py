@@ -2,6 +2,7 @@
 
 Usage: .venv/bin/python benchmarks/soft_bodies.py [FOLDER]
 FOLDER has drawings in AnimatedDrawings' form: NAME.png, with its joints in NAME.yaml.
+tests/cartoons/doodles.py writes a folder of made-up ones.
 """
 
 import os
@@ -21,7 +22,6 @@ from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.edits.common import cartoon_of, changed_body
 from marotte.edits.editor import open_show
 from marotte.film.art import ShowArt
-from marotte.formats.images.image import read_image
 from marotte.motion.channel import rests_of
 from marotte.picture.drawing import Group, Node, WarpedImage
 
@@ -71,16 +71,16 @@ def report_posing(home: Path) -> None:
     print(f"Meshing them, at the first bend: {times_s[0] * 1000:.0f} ms")
 
 
-def report_joints(labels: Path, home: Path) -> None:
-    """An arm is compared with the nearest of the labelled arms on its side."""
-    pattern = r"- (\d+)\s+- (\d+)\s+name: (\w+)"
-    true = {name: complex(int(x), int(y)) for x, y, name in re.findall(pattern, labels.read_text("utf-8"))}
-    body, art = added(labels.with_suffix(".png"), home)
-    if not body.bones:
-        print(f"{labels.stem}: no figure was found")
-        return
-    [asset] = body.assets()
-    height = min(len(art.image(asset).pixels), len(read_image(labels.with_suffix(".png"))))
+def joint_errors(labels: Path, home: Path) -> list[float]:
+    """In heights of the figure. Empty unless all four limbs are found.
+
+    An arm is compared with the nearest of the labelled arms on its side.
+    """
+    text = labels.read_text("utf-8")
+    true = {n: complex(int(x), int(y)) for x, y, n in re.findall(r"- (\d+)\s+- (\d+)\s+name: (\w+)", text)}
+    height, body = int(re.findall(r"height: (\d+)", text)[0]), added(labels.with_suffix(".png"), home)[0]
+    if any(side + bone not in body.bones for side in ("left", "right") for bone in LIMB_JOINTS.values()):
+        return []
     errors = []
     for side in ("left", "right"):
         for joints in ([*LIMB_JOINTS][:3], [*LIMB_JOINTS][3:]):
@@ -88,12 +88,30 @@ def report_joints(labels: Path, home: Path) -> None:
             numbers = [n for n in ("", "1", "2", "3") if f"{side}_{joints[0]}{n}" in true]
             gaps = (np.abs(ours - [true[f"{side}_{joint}{n}"] for joint in joints]) for n in numbers)
             errors += [*min(gaps, key=sum) / height]
-    print(f"{labels.stem}: joints are {np.mean(errors):.1%} of its height out, at worst {max(errors):.1%}")
+    return errors
+
+
+def report_joints(paths: list[Path], home: Path) -> None:
+    found, times_s = [], []
+    for path in paths:
+        start_s = time.perf_counter()
+        if errors := joint_errors(path, home):
+            found.append(errors)
+            print(
+                f"{path.stem}: joints are {np.mean(errors):.1%} of its height out, at worst {max(errors):.1%}"
+            )
+        else:
+            print(f"{path.stem}: its four limbs were not found")
+        times_s.append(time.perf_counter() - start_s)
+    near = sum(np.mean(errors) < 0.06 and max(errors) < 0.15 for errors in found)
+    print(f"Of {len(paths)}, {len(found)} have four limbs, and {near} a mean under 6% and none 15% out")
+    print(f"The median of their means is {statistics.median([*map(np.mean, found)] or [0]):.1%}")
+    print(f"Adding one takes {statistics.median(times_s):.1f} s, and at most {max(times_s):.1f} s")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MAROTTE_HOME"] = folder
         report_posing(Path(folder))
-        for path in sorted(Path(sys.argv[1]).glob("*.yaml")) if sys.argv[1:] else ():
-            report_joints(path, Path(folder))
+        if sys.argv[1:]:
+            report_joints(sorted(Path(sys.argv[1]).glob("*.yaml")), Path(folder))

@@ -1,6 +1,11 @@
-"""Made-up photographs of children's drawings, each from a seed, with the joints that it was drawn from."""
+"""Made-up photographs of children's drawings, each from a seed, with the joints that it was drawn from.
 
+To write some for benchmarks/soft_bodies.py: python tests/cartoons/doodles.py FOLDER FIRST_SEED COUNT
+"""
+
+import sys
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
@@ -166,3 +171,30 @@ class _Pen:
             light *= 1 - 0.3 / (1 + np.exp((self.random.uniform(600, 1000) - x - y) / 12))[..., None]
         levels = 255 * (1 - dark) * light + self.random.normal(0, 2, dark.shape)
         return Image.fromarray(levels.clip(0, 255).astype(np.uint8))
+
+
+def _save(folder, seed):
+    """In AnimatedDrawings' form."""
+    names = {
+        "UpperArm": "shoulder",
+        "LowerArm": "elbow",
+        "Hand": "hand",
+        "UpperLeg": "hip",
+        "LowerLeg": "knee",
+        "Foot": "foot",
+    }
+    image, joints, height_px = doodle(seed)
+    image.save(folder / f"{seed}.png")
+    entries = [
+        f"- loc:\n  - {at.real:.0f}\n  - {at.imag:.0f}\n  name: {side}_{name}\n"
+        for side in ("left", "right")
+        for bone, name in names.items()
+        for at in [joints[side + bone]]
+    ]
+    (folder / f"{seed}.yaml").write_text(f"height: {height_px:.0f}\nskeleton:\n{''.join(entries)}", "utf-8")
+
+
+if __name__ == "__main__":
+    (folder := Path(sys.argv[1])).mkdir(exist_ok=True)
+    for number in range(int(sys.argv[3])):
+        _save(folder, int(sys.argv[2]) + number)

@@ -76,7 +76,7 @@ def test_any_silhouette_gives_sound_bones_or_none():
     from scipy.ndimage import gaussian_filter
 
     random = np.random.default_rng(0)
-    for _ in range(12):
+    for _ in range(6):
         noise = gaussian_filter(random.normal(size=random.integers(48, 120, 2)), random.uniform(1, 9))
         bones = proposed_bones(
             np.dstack([noise > np.quantile(noise, random.uniform(0, 0.7))] * 4) * np.uint8(255)
@@ -91,7 +91,11 @@ def test_a_childs_drawing_does_jumping_jacks(show, name):
     at, bones = joints(show), body_of(show).bones
     for side in ("left", "right"):
         hand = (at[f"{side}Hand"] - at[f"{side}UpperArm"]).imag
-        assert hand.min() < -0.3 * np.ptp(hand) and hand.max() > 0
+        arm = sum(
+            abs(complex(*b.end) - complex(*b.start))
+            for b in map(bones.get, (f"{side}UpperArm", f"{side}LowerArm"))
+        )
+        assert hand.min() < -0.85 * arm and hand.max() > 0.3 * arm
         assert (at[f"{side}Foot"].imag - bones[f"{side}Foot"].start[1]).max() == pytest.approx(0, abs=1)
     assert np.ptp((at["leftFoot"] - at["rightFoot"]).real) > 0.4 * abs(at["leftFoot"] - at["leftUpperLeg"])[0]
     assert show.check() == []

@@ -239,5 +239,8 @@ class _BoneShares:
 
     def bending(self, picture: Node) -> tuple[str, ...]:
         areas = self.areas(picture)
+        ends = [name for name in areas if name.endswith(("head", "Hand", "Foot"))]
+        if len(ends) > 3 and sum(areas[name] < 0.02 * self._areas[name] for name in ends) <= len(ends) - 4:
+            return (*areas,)  # It goes all over the figure, as a layer of outlines does.
         least = _LEAST_SHARE * sum(areas.values())
         return tuple(n for n, area in areas.items() if area >= min(least, 3 * _LEAST_SHARE * self._areas[n]))

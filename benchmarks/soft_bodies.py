@@ -105,7 +105,7 @@ def report_joints(paths: list[Path], home: Path) -> None:
         times_s.append(time.perf_counter() - start_s)
     near = sum(np.mean(errors) < 0.06 and max(errors) < 0.15 for errors in found)
     print(f"Of {len(paths)}, {len(found)} have four limbs, and {near} a mean under 6% and none 15% out")
-    print(f"The median of their means is {statistics.median([*map(np.mean, found)] or [0]):.1%}")
+    print(f"The median of their means is {np.median([*map(statistics.mean, found)] or [0]):.1%}")
     print(f"Adding one takes {statistics.median(times_s):.1f} s, and at most {max(times_s):.1f} s")
 
 

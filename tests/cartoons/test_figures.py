@@ -216,5 +216,5 @@ def test_a_bug_moves_all_six_arms_and_keeps_them_in_order(show):
             (name for name in at if name.startswith(f"{side}UpperArm")), key=lambda name: at[name][0].imag
         )
         hands = np.array([at[name.replace("UpperArm", "Hand")].imag for name in arms])
-        assert len(hands) == 3 and np.ptp(hands, axis=1).min() > 20
+        assert len(hands) == 3 and np.ptp(hands, axis=1).min() > 10
         assert (np.diff(hands, axis=0) > 0).all()

@@ -29,7 +29,7 @@ class LimbAxis(NamedTuple):
         return gaps, numbers
 
     def along(self, points: Curve) -> Floats:
-        """How far down the limb each point lies. Below 0 behind its base."""
+        """How far down the limb each point lies. Below 0 behind it, and infinite past its first bone."""
         numbers, way = self.nearest(points)[1], self.points[1] - self.points[0]
         straight = ((points - self.points[0]) * np.conj(way)).real / abs(way)
         return np.asarray(np.where(numbers < _SAMPLES, straight, np.inf))

@@ -6,6 +6,7 @@ one is also bent within that ride, so it stays the same object while it is only 
 
 import cmath
 from collections.abc import Callable
+from functools import partial
 from math import degrees, radians
 
 import numpy as np
@@ -15,6 +16,7 @@ from marotte.bodies.cartoon.marks import CartoonPose
 from marotte.bodies.cartoon.soft.bending import NodeBender, Ranks
 from marotte.bodies.cartoon.soft.bone_tree import BoneTree, PosedBones
 from marotte.bodies.cartoon.soft.bones import limb_of
+from marotte.bodies.cartoon.soft.pieces import Pieces, pieces_of
 from marotte.bodies.cartoon.soft.pins import hung_pins, pin_point, pin_shifts, rests_on_pivot
 from marotte.bodies.cartoon.soft.skin import Mover, SkinPins, SkinPose, SoftSkin
 from marotte.picture.drawing import IDENTITY, Group, Node, Transform
@@ -34,6 +36,7 @@ class SoftPictures:
         self._channels = [[f"{name}.{ending}" for name in body.bones] for ending in ("bend", "stretch")]
         self.hung = {name: hung_pins(p, body.bones) for name, p in body.pictures.items() if p.pins}
         self._skins: dict[str, SoftSkin] = {}
+        self._pieces: dict[tuple[str, ...], Pieces | None] = {}
         self._benders: dict[str, NodeBender] = {}
         self._main_bones: dict[str, tuple[int, int]] = {}
         self._anchors: dict[str, tuple[complex, Mover]] = {}
@@ -57,7 +60,13 @@ class SoftPictures:
             pivot = self._pivot(name) if picture.dangle else None
             least_cell = (_LEAST_LAYER_CELL if picture.layer else _LEAST_CELL) * max(size.real, size.imag)
             self._skins[name] = SoftSkin(
-                self._lying(name), self.tree, picture.bones, pivot, least_cell, self._pins(name)
+                self._lying(name),
+                self.tree,
+                picture.bones,
+                pivot,
+                least_cell,
+                self._pins(name),
+                partial(self._cut, picture.bones, least_cell),
             )
         return self._skins[name]
 
@@ -165,6 +174,14 @@ class SoftPictures:
         at, mover = self._anchors[name]
         now, beside = mover(bent).tolist()
         return combined(placed(now, degrees(cmath.phase(beside - now))), placed(-at))
+
+    def _cut(self, bones: tuple[str, ...], least_cell: float) -> Pieces | None:
+        """Pictures with the same bones are cut alike, so that outlines stay on their colours."""
+        if bones not in self._pieces:
+            alike = (name for name, picture in self._body.pictures.items() if picture.bones == bones)
+            numbers = np.array([self.tree.numbers[name] for name in dict.fromkeys(bones)], np.intp)
+            self._pieces[bones] = pieces_of(map(self._lying, alike), self.tree, numbers, least_cell)
+        return self._pieces[bones]
 
     def _pins(self, name: str) -> SkinPins:
         picture, moving = self._body.pictures[name], tuple(each.at for each in self.hung.get(name, ()))

@@ -4,7 +4,7 @@ So the trunk keeps its shape, and a limb that was drawn against it lifts away. A
 goes with both, and what a limb hid of the trunk is filled in.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from marotte.bodies.cartoon.soft.raster import flat_points, from_pixels, rough_r
 from marotte.bodies.cartoon.soft.weights import bone_weights
 from marotte.motion.channel import Floats, Indices, Mask
 from marotte.picture.curves import Curve
-from marotte.picture.drawing import Image, Node, Shape, Transform
+from marotte.picture.drawing import Group, Image, Node, Shape, Transform
 from marotte.picture.geometry import combined, moved, outlines, placed
 
 _HINGE = -0.25, 1.1  # In half-widths down a limb: where it begins to turn, and where it has turned fully.
@@ -29,7 +29,7 @@ _LEAST_HINGE_CELLS = 2.5
 _SHARED_LINE_PX = 3  # In the sketch.
 _HIDDEN = 0.56  # The share of trunk round a point of a limb, above which the trunk goes on behind it.
 _OWN_SHARE = 0.75  # Of a shape, that must be in a limb for it to go with that limb.
-_RIM_SHARE = 0.13  # Of a limb's outline, that a shape must cover to be partly that limb's, as a shirt is.
+_RIM_SHARE = 0.25  # Of a limb's outline, that a shape must cover to be partly that limb's, as a shirt is.
 
 WeightsAt = Callable[[Curve], Floats]  # A row for each point on the sheet, and a column for each bone.
 
@@ -46,7 +46,7 @@ class Pieces:
     def __init__(self, rest: Node, tree: BoneTree, bones: Indices, cell: float) -> None:
         self._sketch = sketch = Sketch(*rough_raster(rest))
         self._tree, self._bones, self._cell = tree, bones, cell
-        axes = limb_axes(sketch, tree, bones)
+        self._axes = axes = limb_axes(sketch, tree, bones)
         self._regions = regions = limb_regions(sketch, tree, bones, axes)
         grid = np.add.outer(1j * np.arange(len(regions)), np.arange(regions.shape[1])) + 0.5 + 0.5j
         cell_px = cell / sketch.pixel
@@ -70,6 +70,17 @@ class Pieces:
             weights_at = partial(self._hinged, axis, trunk.weights_at, self._weights(mask, axis.bones))
             self.pieces.append(Piece(mask, self._column(axis.bones[0]), weights_at))
 
+    def weights_at(self, points: Curve) -> Floats:
+        """Each point's are those of the piece that it lies in, or nearest to."""
+        at, (height, width) = (points - self._sketch.corner) / self._sketch.pixel, self._regions.shape
+        numbers = self._regions[
+            at.imag.clip(0, height - 1).astype(int), at.real.clip(0, width - 1).astype(int)
+        ]
+        weights = np.zeros((len(points), len(self._bones)))
+        for number in np.unique(numbers):
+            weights[numbers == number] = self.pieces[number].weights_at(points[numbers == number])
+        return weights
+
     def holding(self, shape: Shape, transform: Transform) -> Piece | None:
         """The one piece that a shape is part of. A trunk may lie under a limb, but not out to its rim."""
         sketch = self._sketch
@@ -88,9 +99,12 @@ class Pieces:
 
     @cached_property
     def _rims(self) -> list[Mask]:
-        """Each limb's part of the figure's outline."""
-        outline = self._sketch.paint & ~ndimage.binary_erosion(self._sketch.paint)
-        rims = (outline & (self._regions == number) for number in range(1, len(self.pieces)))
+        """Each limb's part of the figure's outline, beside its upper bone."""
+        outline, rims = self._sketch.paint & ~ndimage.binary_erosion(self._sketch.paint), []
+        for number, axis in enumerate(self._axes, 1):
+            rim = outline & (self._regions == number)
+            rim[rim] = np.isfinite(axis.along(np.argwhere(rim) @ np.array([1j, 1])))
+            rims.append(rim)
         return [rim for rim in rims if rim.any()]
 
     def cut(self, image: Image, transform: Transform) -> Iterator[tuple[Piece, Image]]:
@@ -160,3 +174,11 @@ class Pieces:
         along = axis.along((points - self._sketch.corner) / self._sketch.pixel)
         shares = ((along - start) / length).clip(0, 1)[:, None]
         return np.asarray(shares * limb(points) + (1 - shares) * trunk(points))
+
+
+def pieces_of(pictures: Iterable[Node], tree: BoneTree, bones: Indices, least_cell: float) -> Pieces | None:
+    """None unless the bones are those of both a trunk and an arm or a leg."""
+    limbs = [tree.carries(upper)[bones] for upper in bones[tree.begins_arm_or_leg[bones]]]
+    if not limbs or (tree.is_in_limb[bones] | np.any(limbs, axis=0)).all():
+        return None
+    return Pieces(whole := Group(tuple(pictures)), tree, bones, Lattice(whole, least_cell).cell)

@@ -46,7 +46,9 @@ class SoftSkin:
         pivot: complex | None,
         least_cell: float,
         pins: SkinPins,
+        pieces: Callable[[], Pieces | None],
     ) -> None:
+        self._pieces = pieces
         self.bones = np.array([tree.numbers[name] for name in dict.fromkeys(bones)], np.intp)
         self._rest, self._tree, self.pivot, self._least_cell = rest, tree, pivot, least_cell
         self._pins, self.is_supple = pins, pivot is not None or bool(pins.moving)
@@ -63,18 +65,17 @@ class SoftSkin:
             return np.ones((len(self.lattice.points), len(self.bones)))
         return bone_weights(self.lattice, self._tree, self.bones)
 
-    @cached_property
+    @property
     def pieces(self) -> Pieces | None:
         """None unless it has both a trunk and an arm or a leg."""
-        has_both = (
-            self._tree.begins_arm_or_leg[self.bones].any() and not self._tree.is_in_limb[self.bones].all()
-        )
-        return Pieces(self._rest, self._tree, self.bones, self.lattice.cell) if has_both else None
+        return self._pieces()
 
     def weights_at(self, points: Curve) -> Floats:
         if len(self.bones) < 2:
             return np.ones((len(points), len(self.bones)))
-        return self.lattice.interpolated(self.weights, points)
+        return (
+            self.pieces.weights_at(points) if self.pieces else self.lattice.interpolated(self.weights, points)
+        )
 
     def swing_shares(self, points: Curve) -> Floats:
         """How much of the swing turns each point about the pivot."""

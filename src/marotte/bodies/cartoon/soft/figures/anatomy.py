@@ -72,6 +72,10 @@ class Anatomy:
         is_tall = min(map(length_of, self.legs)) >= _PLAIN_LEG * self.height
         return all(self.arms.values()) or bool(self._neck and is_tall)
 
+    @property
+    def has_neck(self) -> bool:
+        return bool(self._neck)
+
     def limbs(self) -> dict[str, list[complex]]:
         """Four points for each, from its base. A bug's further arms are `left arm2` and so on."""
         limbs = {
@@ -155,7 +159,7 @@ class Anatomy:
     def _is_like(self, arm: Arm, main: Arm) -> bool:
         """Whether it is as much an arm as the likeliest on its side, and so no tail, hem or lock of hair."""
         is_apart = np.abs(arm.line[len(arm.line) // 2] - main.line).min() > 0.04 * self.height
-        is_long = arm.length > max(0.45 * main.length, 0.8 * _LEAST_ARM * self.height)
+        is_long = arm.length > max(0.35 * main.length, 0.8 * _LEAST_ARM * self.height)
         return arm is main or (is_apart and is_long and not arm.is_on_head and bool(self._neck))
 
     def _find_legs(self) -> list[Indices]:

@@ -118,9 +118,8 @@ class _Fitting:
         shares = _BoneShares(self._together([n for n in self._firm if n not in parts] or self._firm), joined)
         trunk, bending = [name for name in bones if not limb_of(bones, name)], dict[str, tuple[str, ...]]()
         for name, (picture, *outer) in self._lines.items():
-            is_on_face = {each.role for each in outer} & _FACE_ROLES or (
-                outer and picture.role in _FACE_ROLES - {"head"}
-            )
+            is_feature = picture.role in _FACE_ROLES - {"head"} and any(each.elements for each in outer)
+            is_on_face = is_feature or {each.role for each in outer} & _FACE_ROLES
             if picture.role in _FACE_ROLES and not is_on_face:
                 bending[name] = ("head",)
             elif is_on_face or name in self._scenery | self._riding:
@@ -228,6 +227,7 @@ class _BoneShares:
     """Which bone has each place in the whole figure."""
 
     def __init__(self, whole: Node, bones: Mapping[str, CartoonBone]) -> None:
+        self._trunk = {name for name in bones if not limb_of(bones, name)}
         self._names, self._lattice = [*bones], Lattice(whole, 0)
         self._weights = bone_weights(self._lattice, BoneTree(bones), np.arange(len(bones)))
         self._areas = dict(zip(bones, self._weights.sum(axis=0) * self._lattice.cell**2, strict=True))
@@ -240,7 +240,10 @@ class _BoneShares:
     def bending(self, picture: Node) -> tuple[str, ...]:
         areas = self.areas(picture)
         ends = [name for name in areas if name.endswith(("head", "Hand", "Foot"))]
-        if len(ends) > 3 and sum(areas[name] < 0.02 * self._areas[name] for name in ends) <= len(ends) - 4:
-            return (*areas,)  # It goes all over the figure, as a layer of outlines does.
+        is_all_over = sum(areas[name] >= 0.02 * self._areas[name] for name in ends) >= 4
         least = _LEAST_SHARE * sum(areas.values())
-        return tuple(n for n, area in areas.items() if area >= min(least, 3 * _LEAST_SHARE * self._areas[n]))
+        own = [
+            name for name, area in areas.items() if area >= min(least, 3 * _LEAST_SHARE * self._areas[name])
+        ]
+        # Layers of outlines, colours and shading get the same bones, so that they bend alike.
+        return (*areas,) if is_all_over or len({name in self._trunk for name in own}) > 1 else (*own,)

@@ -109,9 +109,10 @@ def _parted(mask: Mask, seams: Seams) -> Anatomy:
     for side, sign in SIDES.items():
         best = figure, mask
         for seam in seams.beside_arm(sign):
+            if (is_raised := bool(seam[0][-1] > seam[0][0])) and not figure.has_neck:
+                continue  # A line down the side of a round body is a stripe or a shadow.
             other = Anatomy(opened := slit(mask, seam))
             new, old, first = (next(iter(each.arms[side]), None) for each in (other, best[0], figure))
-            is_raised = seam[0][-1] > seam[0][0]
             if (
                 not new
                 or (new.tip.imag < new.line[0].imag) != is_raised

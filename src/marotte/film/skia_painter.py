@@ -1,6 +1,7 @@
 """Paints Drawings into pixels with Skia."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import product
 from typing import Any
 
@@ -8,10 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marotte.errors import MarotteError
-from marotte.film.gl.painter import LONGEST_SIDE_PX, paint_view
+from marotte.film.gl.device import LONGEST_SIDE_PX
+from marotte.film.gl.painter import paint_view
+from marotte.film.gl.world_painter import paint_world
 from marotte.film.gradient_images import gradient_image
 from marotte.picture.drawing import (
     POINTS_PER_VERB,
+    Box,
     Color,
     Drawing,
     Group,
@@ -31,6 +35,7 @@ from marotte.picture.drawing import (
 from marotte.picture.extent import extent
 from marotte.picture.scene import View
 from marotte.picture.view_geometry import geometry_of
+from marotte.picture.world import Card, WorldView
 
 try:
     import skia
@@ -108,7 +113,10 @@ def _paint_node(canvas: Any, node: Node) -> None:
     elif isinstance(node, WarpedImage):
         _paint_warped(canvas, node)
     elif isinstance(node, View):
-        _paint_view(canvas, node)
+        if geometry := geometry_of(node):
+            _paint_tiles(canvas, geometry.box, partial(paint_view, node, geometry))
+    elif isinstance(node, WorldView):
+        _paint_tiles(canvas, node.box, partial(paint_world, node, paint_card=_card_pixels))
     else:
         _paint_group(canvas, node)
 
@@ -155,12 +163,17 @@ def _hides_the_edge(stroke: Stroke, path: Path, scale: float) -> bool:
     return is_solid and is_closed and stroke.join == "round" and stroke.width * scale >= _HIDING_WIDTH_PX
 
 
-def _paint_view(canvas: Any, view: View) -> None:
-    """Paints it with OpenGL at the canvas's resolution, in tiles, and only where it can be seen."""
-    if not (geometry := geometry_of(view)):
-        return
+def _card_pixels(card: Card, width_px: int, height_px: int) -> Pixels:
+    left, top, right, bottom = card.box
+    across, down = width_px / (right - left), height_px / (bottom - top)
+    stretched = Group((card.root,), (across, 0, 0, down, -left * across, -top * down))
+    return paint(Drawing(stretched, (0, 0, width_px, height_px)), width_px, height_px)
+
+
+def _paint_tiles(canvas: Any, box: Box, paint_tile: Callable[[Transform, int, int], Pixels]) -> None:
+    """Paints with OpenGL at the canvas's resolution, and only the part of the box that can be seen."""
     matrix = canvas.getTotalMatrix()
-    covered = matrix.mapRect(skia.Rect(*geometry.box))
+    covered = matrix.mapRect(skia.Rect(*box))
     if not covered.intersect(skia.Rect(canvas.getDeviceClipBounds())):
         return
     area, (a, b, c, d, e, f) = covered.roundOut(), matrix.asAffine()
@@ -172,7 +185,7 @@ def _paint_view(canvas: Any, view: View) -> None:
     )
     for left, top in product(lefts, tops):
         size_px = min(LONGEST_SIDE_PX, area.fRight - left), min(LONGEST_SIDE_PX, area.fBottom - top)
-        pixels = paint_view(view, geometry, (a, b, c, d, e - left, f - top), *size_px)
+        pixels = paint_tile((a, b, c, d, e - left, f - top), *size_px)
         tile = skia.Image.fromarray(pixels, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType, copy=False)
         canvas.drawImage(tile, left, top)
     canvas.restore()

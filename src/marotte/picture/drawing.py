@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marotte.picture.scene import View
+from marotte.picture.world import WorldView
 
 Point = tuple[float, float]
 Points = NDArray[np.float64]  # Shape (n, 2).
@@ -126,7 +127,7 @@ class Group:
         return self.opacity < 1 or self.is_isolated or self.mask is not None or self.blend != "normal"
 
 
-Node = Shape | Image | WarpedImage | Group | View
+Node = Shape | Image | WarpedImage | Group | View | WorldView
 
 
 @dataclass(frozen=True, slots=True, eq=False)

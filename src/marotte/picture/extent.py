@@ -6,11 +6,12 @@ from marotte.picture.drawing import Box, Group, Image, Node, Path, Points, Trans
 from marotte.picture.geometry import union
 from marotte.picture.scene import View
 from marotte.picture.view_geometry import model_box
+from marotte.picture.world import WorldView
 
 
 def extent(node: Node) -> Box | None:
     """It may be a little large, since it uses control points and transforms whole boxes. None if empty."""
-    if isinstance(node, Image):
+    if isinstance(node, Image | WorldView):
         return node.box
     if isinstance(node, WarpedImage):
         return points_box(node.points)

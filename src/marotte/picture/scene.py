@@ -6,6 +6,7 @@ the same object for as long as it is unchanged, so painters build it once.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import dist
 from typing import Literal
 
 import numpy as np
@@ -35,6 +36,13 @@ class Toon:
     ink: Vector = (0.0, 0.0, 0.0)
     ink_width_m: float = 0.0  # 0 for no outline.
     is_ink_lit: bool = False  # The ink is multiplied by the surface's colour.
+    # These show under a world's lights.
+    rim: Vector = (0.0, 0.0, 0.0)  # sRGB, added where the surface turns away from the eye.
+    rim_power: float = 5.0
+    rim_lift: float = 0.0
+    rim_lit: float = 1.0  # How much the lights colour the rim and the matcap, from 0 to 1.
+    matcap: Vector = (1.0, 1.0, 1.0)
+    matcap_texture: Texture | None = None  # A lit ball, which is added by each point's direction.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,6 +65,13 @@ class Material:
     emissive: Vector = (0.0, 0.0, 0.0)  # The light that it gives, in sRGB.
     emissive_texture: Texture | None = None  # It multiplies `emissive`.
     toon: Toon | None = None  # It is then shaded so, whatever the View's shading.
+    # These show under a world's lights, as glTF defines them.
+    metallic: float = 0.0
+    roughness: float | None = None  # By default it follows from `gloss`.
+    metal_texture: Texture | None = None  # Its blue multiplies `metallic`, and its green `roughness`.
+    normal_texture: Texture | None = None
+    normal_scale: float = 1.0
+    emissive_strength: float = 1.0
 
     def tint(self) -> "Tint":
         return Tint(self.color, self.opacity, self.emissive, self.uv_transform)
@@ -165,6 +180,11 @@ class Camera:
     target: Vector
     up: Vector = (0.0, 1.0, 0.0)
     is_orthographic: bool = False
+    depths: tuple[float, float] = (1 / 20, 20.0)  # The nearest and the farthest that it sees, in distances.
+
+    @property
+    def distance_m(self) -> float:
+        return dist(self.eye, self.target)
 
     def axes(self) -> NDArray[np.float64]:
         """Rows: right, up, and back towards the eye."""
@@ -177,11 +197,11 @@ class Camera:
         """To x, y, depth and w.
 
         Divided by w, x and y are metres from the target in its plane, with y down as in a Drawing. Depth is
-        then from -1, at a twentieth of the way to the target, to 1, at twenty times the way.
+        then from -1 to 1, over `depths`.
         """
-        (right, up, back), distance = self.axes(), float(np.linalg.norm(np.subtract(self.eye, self.target)))
+        (right, up, back), distance = self.axes(), self.distance_m
         x, y, away = (np.append(axis, -axis @ self.eye) for axis in (right, -up, -back))
-        near, far, one = distance / 20, distance * 20, np.array([0.0, 0, 0, 1])
+        near, far, one = distance * self.depths[0], distance * self.depths[1], np.array([0.0, 0, 0, 1])
         if self.is_orthographic:
             return np.array([x, y, (2 * away - (far + near) * one) / (far - near), one])
         depth = ((far + near) * away - 2 * far * near * one) / (far - near)

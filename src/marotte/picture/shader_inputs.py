@@ -11,7 +11,9 @@ Uniforms = dict[str, list[float]]
 
 
 class ShaderInputs(NamedTuple):
-    defined: dict[str, list[str]]  # The words defined for each pass that it is in: surface, ink and cast.
+    defined: dict[
+        str, list[str]
+    ]  # The words defined for each pass that it is in: surface, lit, ink, cast and depth.
     uniforms: Uniforms
     textures: dict[str, Texture]  # By the names of their samplers.
     repeats: tuple[bool, bool]  # Otherwise a sampler clamps, and the shader does any mirroring.
@@ -33,21 +35,32 @@ def shader_inputs_of(mesh: Mesh, model: Model) -> ShaderInputs:
         SHADE_ALIKE=bool(toon and toon.shade_texture is material.texture),
         EMISSIVE_TEXTURED="emissiveImage" in textures,
     )
-    defined = {"surface": own + color_words + shading}
+    maps = _defines(
+        NORMAL_MAPPED="normalImage" in textures,
+        METAL_MAPPED="metalImage" in textures,
+        MATCAPPED="matcapImage" in textures,
+    )
+    defined = {"surface": own + color_words + shading, "lit": own + color_words + shading + maps}
     if ink.width_m:
         is_coated = bool(own or (toon and toon.is_ink_lit))
         defined["ink"] = own + color_words * is_coated + _defines(OWN_TOON=bool(toon))
     if mesh.is_solid and not is_blended:
         defined["cast"] = own + color_words * bool(own)
+    if mesh.is_solid and (material.writes_depth or not is_blended):
+        defined["depth"] = ["CUT", *color_words] * bool(own)
+    roughness = 0.85 - 0.8 * material.gloss if material.roughness is None else material.roughness
     uniforms: dict[str, Sequence[float]] = {
         **_tint_uniforms(material.tint()),
         "finish": [material.gloss, material.is_unlit and not toon, material.cutoff],
+        "substance": [material.metallic, roughness, material.normal_scale, material.emissive_strength],
         "mirrors": [wrap == "mirror" for wrap in material.wraps],
         "outline": [*ink],
     }
     if toon:
         uniforms["shade"], uniforms["ramp"] = [*toon.shade], [toon.shift, toon.toony]
         uniforms["ink"] = [*toon.ink, toon.is_ink_lit]
+        uniforms["rimColor"], uniforms["rim"] = toon.rim, [toon.rim_power, toon.rim_lift, toon.rim_lit]
+        uniforms["matcap"] = toon.matcap
     return ShaderInputs(
         defined,
         {name: [*map(float, numbers)] for name, numbers in uniforms.items()},
@@ -88,6 +101,9 @@ def _textures(mesh: Mesh) -> dict[str, Texture]:
         "image": material.texture,
         "shadeImage": None if shade is material.texture else shade,
         "emissiveImage": material.emissive_texture,
+        "normalImage": None if material.toon else material.normal_texture,
+        "metalImage": None if material.toon else material.metal_texture,
+        "matcapImage": material.toon.matcap_texture if material.toon else None,
     }
     return {name: each for name, each in textures.items() if each is not None and mesh.uvs is not None}
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marotte.picture.outlines import ink_of
-from marotte.picture.scene import Mesh, Model, Scene, Vertices, View
+from marotte.picture.scene import Camera, Mesh, Model, Scene, Vertices, View
 
 Floats = NDArray[np.float64]
 
@@ -52,7 +52,7 @@ class ViewGeometry:
 
 def geometry_of(view: View) -> ViewGeometry | None:
     """The View's bounds and its shadow's square. None if its model is empty."""
-    if not len(points := _hull_points(view)):
+    if not len(points := hull_points(view.scene)):
         return None
     bounds = _bounds_of(view.scene.model)
     size_m, ground = bounds.size_m, None
@@ -72,24 +72,32 @@ def model_size_m(model: Model) -> float:
 
 def model_box(view: View) -> tuple[float, float, float, float] | None:
     """A box round the posed model without its shadow, in the camera's x and y. It may be a little large."""
-    return _box(view, points, 0) if len(points := _hull_points(view)) else None
+    return _box(view, points, 0) if len(points := hull_points(view.scene)) else None
 
 
-def view_uniforms(view: View, sight: ViewGeometry) -> dict[str, list[float]]:
-    """The uniforms that all of a View's meshes share. Matrices go column by column."""
-    camera, axes = view.camera, view.camera.axes()
+def camera_uniforms(camera: Camera) -> dict[str, list[float]]:
+    """Matrices go column by column."""
+    axes = camera.axes()
     return {
         "camera": camera.matrix().T.ravel().tolist(),
         "axes": axes.T.ravel().tolist(),
         "eye": [*axes[2].tolist(), 0.0] if camera.is_orthographic else [*map(float, camera.eye), 1.0],
+        "standing": [0.0, 1.0],
+        "faded": [0.0],
+    }
+
+
+def view_uniforms(view: View, sight: ViewGeometry) -> dict[str, list[float]]:
+    """The uniforms that all of a View's meshes share."""
+    return camera_uniforms(view.camera) | {
         "ground": [*(sight.ground or (0.0, 0.0, 0.0)), SHADOW_LEAN],
         "measures": [sight.size_m, SHADOW_BLUR * sight.size_m],
     }
 
 
-def skinning_rows(view: View) -> Vertices:
+def skinning_rows(scene: Scene) -> Vertices:
     """The top three rows of each node's matrix."""
-    return np.ascontiguousarray(view.scene.skinning()[:, :3], "<f4")
+    return np.ascontiguousarray(scene.skinning()[:, :3], "<f4")
 
 
 def _box(view: View, points: Floats, margin_m: float) -> tuple[float, float, float, float]:
@@ -102,10 +110,11 @@ def _box(view: View, points: Floats, margin_m: float) -> tuple[float, float, flo
     return left, top, right, bottom
 
 
-def _hull_points(view: View) -> Floats:
-    bounds = _bounds_of(view.scene.model)
-    corners = _morphed_corners(bounds, view.scene) if view.scene.weights.any() else bounds.corners
-    return (view.scene.transforms[bounds.boxes.nodes, :3] @ corners).swapaxes(1, 2).reshape(-1, 3)
+def hull_points(scene: Scene) -> Floats:
+    """Points whose hull holds the posed model."""
+    bounds = _bounds_of(scene.model)
+    corners = _morphed_corners(bounds, scene) if scene.weights.any() else bounds.corners
+    return (scene.transforms[bounds.boxes.nodes, :3] @ corners).swapaxes(1, 2).reshape(-1, 3)
 
 
 def _morphed_corners(bounds: _ModelBounds, scene: Scene) -> Floats:

@@ -35,6 +35,8 @@ export function repaintAll(): void {
   for (const listener of listeners) listener();
 }
 
+export const decodedSoFar = () => decodedCount;
+
 function subscribe(listener: () => void): () => void {
   listeners.add(listener);
   return () => void listeners.delete(listener);
@@ -42,5 +44,5 @@ function subscribe(listener: () => void): () => void {
 
 /** A number that changes, and renders the component again, each time a bitmap or the 3D painter is ready. */
 export function useDecodedCount(): number {
-  return useSyncExternalStore(subscribe, () => decodedCount);
+  return useSyncExternalStore(subscribe, decodedSoFar);
 }

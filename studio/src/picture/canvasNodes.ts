@@ -4,6 +4,7 @@ import type {
   GroupNode,
   ImageNode,
   LinearView,
+  MemberNode,
   MeshedImageNode,
   ModelNode,
   PathView,
@@ -11,9 +12,11 @@ import type {
   StrokeView,
   ViewNode,
   WarpNode,
+  WorldNode,
 } from "../protocol";
 import { type Bitmap, decodeBitmap } from "./bitmaps";
 import { readFloats } from "./floats";
+import type { ParentNode } from "./nodeCache";
 
 type Transform = GroupNode["transform"];
 type Area = { path: Path2D; rule: CanvasFillRule };
@@ -28,6 +31,8 @@ export type CanvasMesh = Omit<MeshedImageNode, "image"> & { image: CanvasImage }
 export type CanvasWarp = Omit<WarpNode, "mesh"> & { mesh: CanvasMesh };
 
 export type CanvasView = Omit<ViewNode, "model"> & { model: ModelNode };
+export type CanvasMember = Omit<MemberNode, "children"> & { model: ModelNode; picture?: CanvasNode };
+export type CanvasWorld = Omit<WorldNode, "children"> & { members: CanvasMember[] };
 
 export type CanvasGroup = {
   type: "group";
@@ -41,7 +46,15 @@ export type CanvasGroup = {
 };
 
 export type CanvasNode =
-  CanvasShape | CanvasImage | CanvasGroup | CanvasView | ModelNode | CanvasMesh | CanvasWarp;
+  | CanvasShape
+  | CanvasImage
+  | CanvasGroup
+  | CanvasView
+  | ModelNode
+  | CanvasMesh
+  | CanvasWarp
+  | CanvasMember
+  | CanvasWorld;
 
 // A gradient made by one context serves any other.
 const gradients = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
@@ -66,9 +79,12 @@ export function buildShape(node: ShapeNode | ImageNode | ModelNode | MeshedImage
 }
 
 /** A view's one child is its model, and a warp's is its mesh. */
-export function buildGroup(node: GroupNode | ViewNode | WarpNode, children: CanvasNode[]): CanvasNode {
+export function buildGroup(node: ParentNode, children: CanvasNode[]): CanvasNode {
   if (node.type === "view") return { ...node, model: children[0] as ModelNode };
   if (node.type === "warp") return { ...node, mesh: children[0] as CanvasMesh };
+  if (node.type === "world") return { ...without(node), members: children as CanvasMember[] };
+  if (node.type === "member")
+    return { ...without(node), model: children[0] as ModelNode, picture: children[1] };
   const { transform, clip, opacity, has_mask, blend } = node;
   return {
     type: "group",
@@ -81,6 +97,8 @@ export function buildGroup(node: GroupNode | ViewNode | WarpNode, children: Canv
     isLayer: node.is_layer,
   };
 }
+
+const without = <Node extends WorldNode | MemberNode>({ children: _, ...rest }: Node) => rest;
 
 function buildArea({ verbs, points, even_odd }: PathView): Area {
   const path = new Path2D();

@@ -4,20 +4,15 @@ import {
   BufferAttribute,
   BufferGeometry,
   ClampToEdgeWrapping,
-  DataTexture,
-  FloatType,
   LinearFilter,
   NearestFilter,
   RepeatWrapping,
-  RGBAFormat,
   Sphere,
   Texture,
 } from "three";
 import type { MeshView, ModelNode } from "../protocol";
 import { type Bitmap, decodeBitmap } from "./bitmaps";
 import { readFloats } from "./floats";
-
-const TEXELS_A_LINE = 3 * 256;
 
 type Morph = { weight: number; vertices: Uint32Array; offsets: [string, Float32Array][] };
 
@@ -80,25 +75,12 @@ export class GpuModel {
   readonly meshes = new Map<number, GpuMesh>();
   private readonly bitmaps: Bitmap[];
   private readonly textures = new Map<string, Texture>();
-  private readonly rows: Float32Array;
-  private readonly skinning: DataTexture;
 
-  constructor(model: ModelNode, skinningBytes: number) {
+  constructor(model: ModelNode) {
     for (const [index, mesh] of model.meshes.entries()) {
       if (mesh.triangles.length) this.meshes.set(index, new GpuMesh(mesh));
     }
     this.bitmaps = model.textures.map(decodeBitmap);
-    const lines = Math.ceil(skinningBytes / (16 * TEXELS_A_LINE));
-    this.rows = new Float32Array(4 * TEXELS_A_LINE * lines);
-    this.skinning = new DataTexture(this.rows, TEXELS_A_LINE, lines, RGBAFormat, FloatType);
-  }
-
-  posed(rows: Uint8Array, weights: Uint8Array): Texture {
-    const floats = readFloats(weights);
-    for (const mesh of this.meshes.values()) mesh.morph(floats);
-    new Uint8Array(this.rows.buffer).set(rows);
-    this.skinning.needsUpdate = true;
-    return this.skinning;
   }
 
   /** A mesh's textures, by sampler. One that is not yet decoded is null, which samples as clear. */
@@ -108,7 +90,7 @@ export class GpuModel {
   }
 
   dispose(): void {
-    for (const resource of [this.skinning, ...this.meshes.values(), ...this.textures.values()]) {
+    for (const resource of [...this.meshes.values(), ...this.textures.values()]) {
       resource.dispose();
     }
   }

@@ -3,7 +3,7 @@
 import { GLSL3, type IUniform, NoBlending, NormalBlending, RawShaderMaterial, type Side } from "three";
 import type { MeshView } from "../protocol";
 
-export type Pass = "surface" | "ink" | "cast" | "blur" | "shadow";
+export type Pass = "surface" | "lit" | "ink" | "cast" | "depth" | "blur" | "shadow";
 
 const FOLDER = "../../../src/marotte/film/gl/shaders/";
 const SOURCES = import.meta.glob<string>("../../../src/marotte/film/gl/shaders/*", {
@@ -12,7 +12,9 @@ const SOURCES = import.meta.glob<string>("../../../src/marotte/film/gl/shaders/*
   eager: true,
 });
 const UNIFORMS = [
-  "placing camera axes eye ground measures way skinning",
+  "placing camera axes eye ground measures way skinning standing faded",
+  "lights lightCount sky bounce haze distances shadowing shadowings shadowTexels shadowA shadowB",
+  "substance rimColor rim matcap normalImage metalImage matcapImage",
   "color finish emissive mapping mirrors outline shade ramp ink image shadeImage emissiveImage",
 ].flatMap((names) => names.split(" "));
 

@@ -1,13 +1,17 @@
 import type {
   GroupNode,
   ImageNode,
+  MemberNode,
   MeshedImageNode,
   ModelNode,
   ShapeNode,
   ViewNode,
   WarpNode,
+  WorldNode,
 } from "../protocol";
 
+export type ParentNode = GroupNode | ViewNode | WarpNode | WorldNode | MemberNode;
+type Leaf = ShapeNode | ImageNode | ModelNode | MeshedImageNode;
 type Entry<Built> = { id: number; built: Built; children: Entry<Built>[] };
 
 const MOST_IMAGES = 512; // Twice as many as the server counts on.
@@ -18,8 +22,8 @@ export class NodeCache<Built> {
   private readonly encodings = new Map<string, ImageNode["encoded"]>();
 
   constructor(
-    private readonly buildShape: (node: ShapeNode | ImageNode | ModelNode | MeshedImageNode) => Built,
-    private readonly buildGroup: (node: GroupNode | ViewNode | WarpNode, children: Built[]) => Built,
+    private readonly buildShape: (node: Leaf) => Built,
+    private readonly buildGroup: (node: ParentNode, children: Built[]) => Built,
   ) {}
 
   apply(root: GroupNode | number): Built {
@@ -33,7 +37,7 @@ export class NodeCache<Built> {
       return entry;
     };
 
-    const resolve = (node: GroupNode["children"][number] | ModelNode | MeshedImageNode): Entry<Built> => {
+    const resolve = (node: ParentNode | Leaf | number): Entry<Built> => {
       if (typeof node === "number") {
         const known = reached.get(node) ?? this.entries.get(node);
         if (!known) throw new Error(`Node ${node} was not in the last picture.`);
@@ -41,10 +45,10 @@ export class NodeCache<Built> {
       }
       if (node.type === "image") this.fillIn(node);
       if (node.type === "meshed") this.fillIn(node.image);
-      if (node.type !== "group" && node.type !== "view" && node.type !== "warp")
+      if (!("children" in node) && node.type !== "view" && node.type !== "warp")
         return keep({ id: node.id, built: this.buildShape(node), children: [] });
       const children =
-        node.type === "group"
+        "children" in node
           ? node.children.map(resolve)
           : [resolve(node.type === "view" ? node.model : node.mesh)];
       const builtChildren = children.map((child) => child.built);

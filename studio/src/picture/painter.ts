@@ -27,7 +27,7 @@ function paintNode(context: Context, node: CanvasNode): void {
   if (node.type === "shape") paintShape(context, node);
   else if (node.type === "image") paintImage(context, node);
   else if (node.type === "warp") paintWarp(context, node);
-  else if (node.type === "view") paintView(context, node);
+  else if (node.type === "view" || node.type === "world") paintView(context, node, paintNode);
   else if (node.type === "group" && node.opacity > 0) paintGroup(context, node);
 }
 

@@ -1,8 +1,9 @@
-/** Paints Views onto 2D canvases. One WebGL painter, loaded when it is first needed, serves them all. */
+/** Paints views and worlds onto 2D canvases. One WebGL painter, loaded when it is first needed, serves them all. */
 
 import { repaintAll } from "./bitmaps";
-import type { CanvasView } from "./canvasNodes";
-import type { ViewPainter } from "./viewPainter";
+import type { CanvasView, CanvasWorld } from "./canvasNodes";
+import type { GlPainter } from "./glPainter";
+import type { NodePainter } from "./worldPainter";
 
 type Context = CanvasRenderingContext2D;
 type Box = NonNullable<CanvasView["box"]>;
@@ -13,7 +14,7 @@ const LONGEST_REST_MS = 500;
 const RESTART_MS = 300;
 const RETRY_MS = 10_000;
 
-let painter: ViewPainter | "wanted" | "starting" | "failed" = "wanted";
+let painter: GlPainter | "wanted" | "starting" | "failed" = "wanted";
 let spent_ms = 0;
 
 /** How long to wait before the next picture. With no graphics card, painting would leave no time for input. */
@@ -27,7 +28,7 @@ export function countPaintTime(time_ms: number): void {
   spent_ms += time_ms;
 }
 
-export function paintView(context: Context, view: CanvasView): void {
+export function paintView(context: Context, view: CanvasView | CanvasWorld, paintNode: NodePainter): void {
   if (!view.box) return;
   if (painter === "wanted") void start();
   const began_ms = performance.now();
@@ -42,8 +43,8 @@ export function paintView(context: Context, view: CanvasView): void {
       const offscreen = painter.paint(
         view,
         new DOMMatrix().translate(-x, -y).multiply(transform),
-        width,
-        height,
+        [width, height],
+        paintNode,
       );
       context.drawImage(offscreen, 0, offscreen.height - height, width, height, x, y, width, height);
     }
@@ -55,8 +56,8 @@ export function paintView(context: Context, view: CanvasView): void {
 async function start(): Promise<void> {
   painter = "starting";
   try {
-    const { ViewPainter } = await import("./viewPainter");
-    painter = new ViewPainter(() => restart("starting", RESTART_MS));
+    const { GlPainter } = await import("./glPainter");
+    painter = new GlPainter(() => restart("starting", RESTART_MS));
   } catch (error) {
     console.warn(error);
     restart("failed", RETRY_MS);

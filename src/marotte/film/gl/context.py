@@ -6,7 +6,7 @@ from typing import Any
 
 from marotte.errors import MarotteError
 
-_MESH_PASSES = ("surface", "ink", "cast")
+_MESH_PASSES = ("surface", "ink", "cast", "lit", "depth")
 
 
 def new_context() -> Any:

@@ -12,9 +12,8 @@ from marotte.picture.scene import Mesh, Model, Vertices
 from marotte.picture.shader_inputs import ShaderInputs, attributes_of, shader_inputs_of
 
 # Unit 0 is for the shadow's textures as well.
-UNITS = {"image": 0, "skinning": 1, "shadeImage": 2, "emissiveImage": 3}
-
-_NODES_A_LINE = 256
+_SAMPLERS = "image skinning shadeImage emissiveImage normalImage metalImage matcapImage shadowA shadowB"
+UNITS = {name: unit for unit, name in enumerate(_SAMPLERS.split())}
 
 
 class GlMesh:
@@ -40,7 +39,8 @@ class GlMesh:
             for name, array in zip(("position", "normal"), self._mesh.morphed(weights), strict=True):
                 self._attributes[name][0].write(np.ascontiguousarray(array, np.float32))
 
-    def draw(self, program: Any, textures: dict[int, Any]) -> None:
+    def draw(self, program: Any, textures: dict[int, Any], image: Any = None) -> None:
+        """`image` is a texture to use in place of its own."""
         gl = self._context
         for name, pixels in self.inputs.textures.items():
             texture = textures[id(pixels)]
@@ -48,6 +48,8 @@ class GlMesh:
             magnified = gl.NEAREST if self._mesh.material.is_pixelated else gl.LINEAR
             texture.filter = gl.LINEAR_MIPMAP_LINEAR, magnified
             texture.use(UNITS[name])
+        if image:
+            image.use(UNITS["image"])
         if program.glo not in self._arrays:
             used = [each for name, each in self._attributes.items() if program.get(name, None) is not None]
             self._arrays[program.glo] = gl.vertex_array(program, used, self._triangles)
@@ -74,19 +76,8 @@ class GlModel:
             pixels = premultiplied_texture(straight)
             self.textures[key] = context.texture(pixels.shape[1::-1], 4, pixels)
             self.textures[key].build_mipmaps()
-        lines = -(-len(model.nodes) // _NODES_A_LINE)
-        self._rows = np.zeros((lines * _NODES_A_LINE, 3, 4), np.float32)
-        self._skinning = context.texture((3 * _NODES_A_LINE, lines), 4, dtype="f4")
-        self._skinning.filter = context.NEAREST, context.NEAREST
-
-    def pose(self, rows: Vertices, weights: NDArray[np.float64]) -> None:
-        self._rows[: len(rows)] = rows
-        self._skinning.write(self._rows)
-        self._skinning.use(UNITS["skinning"])
-        for mesh in self.meshes.values():
-            mesh.morph(weights)
 
     def release(self) -> None:
         of_meshes = (each for mesh in self.meshes.values() for each in mesh.resources())
-        for resource in (self._skinning, *self.textures.values(), *of_meshes):
+        for resource in (*self.textures.values(), *of_meshes):
             resource.release()

@@ -1,4 +1,4 @@
-"""Replaces by images what a vector format cannot hold: warped images, and masks, which Poppler ignores."""
+"""Replaces by images what a vector format cannot hold: warps, worlds, and masks, which Poppler ignores."""
 
 from dataclasses import replace
 from math import ceil, hypot
@@ -9,6 +9,7 @@ from marotte.film.skia_painter import paint, skia
 from marotte.picture.drawing import Drawing, Group, Image, Node, Transform, WarpedImage, fit
 from marotte.picture.extent import extent, moved_box, overlap
 from marotte.picture.geometry import combined, inverted
+from marotte.picture.world import WorldView
 
 _FINENESS = 2  # Pixels for each of the page's.
 _LONGEST_SIDE_PX = 4096
@@ -26,7 +27,11 @@ def rasterised(drawing: Drawing, width_px: int, height_px: int, masks_too: bool)
     def replaced(node: Node, transform: Transform) -> Node:
         if isinstance(node, Group):
             return flattened(node, transform)
-        return _painted(node, transform, width_px, height_px) if isinstance(node, WarpedImage) else node
+        return (
+            _painted(node, transform, width_px, height_px)
+            if isinstance(node, WarpedImage | WorldView)
+            else node
+        )
 
     return Drawing(flattened(drawing.root, fit(drawing.box, width_px, height_px)), drawing.box)
 

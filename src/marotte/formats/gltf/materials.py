@@ -21,7 +21,7 @@ _WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
 _CLEARNESSES: dict[str, Clearness] = {"MASK": "cut", "BLEND": "blend"}
 _NEAREST = 9728
 _SCREEN_HEIGHT_M = 0.6  # An outline that is measured on the screen is as wide as in a shot of a bust.
-_PLAIN = schema.GltfMaterial(pbr_metallic_roughness=schema.PbrFactors((0.6, 0.6, 0.6, 1)))
+_PLAIN = schema.GltfMaterial(pbr_metallic_roughness=schema.PbrFactors((0.6, 0.6, 0.6, 1), metallic_factor=0))
 
 
 def to_srgb(linear: ArrayLike) -> Floats:
@@ -96,6 +96,12 @@ class Materials:
             if any(plain.emissive_factor)
             else None,
             toon=self._toon(toon) if toon else None,
+            metallic=min(max(surface.metallic_factor, 0), 1),
+            roughness=min(max(surface.roughness_factor, 0), 1),
+            metal_texture=None if toon else self._texture(surface.metallic_roughness_texture.index),
+            normal_texture=None if toon else self._texture(plain.normal_texture.index),
+            normal_scale=plain.normal_texture.scale,
+            emissive_strength=min(max(plain.extensions.glow.emissive_strength, 0), 1000),
         )
 
     def _toon(self, toon: schema.MToon) -> Toon:
@@ -110,6 +116,12 @@ class Materials:
             vector_of(to_srgb(toon.outline_color_factor)),
             max(toon.outline_width_factor * per_unit_m, 0),
             toon.outline_lighting_mix_factor > 0.5,
+            vector_of(to_srgb(toon.parametric_rim_color_factor)),
+            max(toon.parametric_rim_fresnel_power_factor, 0),
+            toon.parametric_rim_lift_factor,
+            min(max(toon.rim_lighting_mix_factor, 0), 1),
+            vector_of(to_srgb(toon.matcap_factor)),
+            self._texture(toon.matcap_texture.index),
         )
 
     def _with_old_toon(self, material: Material, old: OldMaterial) -> Material:
@@ -126,6 +138,10 @@ class Materials:
             vector_of(np.clip([*colors.get("_OutlineColor", ()), 0, 0, 0], 0, 1)),
             max((numbers.get("_OutlineWidth") or 0) * per_unit_m, 0),
             numbers.get("_OutlineColorMode") == 1,
+            vector_of(np.clip([*colors.get("_RimColor", ()), 0, 0, 0], 0, 1)),
+            max(numbers.get("_RimFresnelPower") or 1, 0),
+            numbers.get("_RimLift") or 0,
+            matcap_texture=self._texture(old.texture_properties.get("_SphereAdd", -1)),
         )
         return replace(
             material,
@@ -163,5 +179,5 @@ class Materials:
 
 def _surface(plain: schema.GltfMaterial) -> schema.PbrFactors:
     if older := plain.extensions.older:
-        return schema.PbrFactors(older.diffuse_factor, older.diffuse_texture, 1 - older.glossiness_factor)
+        return schema.PbrFactors(older.diffuse_factor, older.diffuse_texture, 1 - older.glossiness_factor, 0)
     return plain.pbr_metallic_roughness

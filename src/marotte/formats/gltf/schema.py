@@ -125,6 +125,7 @@ class UseExtensions(GltfRecord):
 class TextureUse(GltfRecord):
     index: int = -1
     tex_coord: Count = 0
+    scale: Number = 1  # Of a normal map.
     extensions: UseExtensions = field(default_factory=UseExtensions)
 
 
@@ -132,6 +133,8 @@ class PbrFactors(GltfRecord):
     base_color_factor: Four = (1, 1, 1, 1)
     base_color_texture: TextureUse = field(default_factory=TextureUse)
     roughness_factor: Number = 1
+    metallic_factor: Number = 1
+    metallic_roughness_texture: TextureUse = field(default_factory=TextureUse)
 
 
 class OlderSurface(GltfRecord):
@@ -151,10 +154,20 @@ class MToon(GltfRecord):
     outline_lighting_mix_factor: Number = 1
     transparent_with_z_write: bool = False
     render_queue_offset_number: Number = 0
+    parametric_rim_color_factor: Triple = (0, 0, 0)
+    parametric_rim_fresnel_power_factor: Number = 5
+    parametric_rim_lift_factor: Number = 0
+    rim_lighting_mix_factor: Number = 1
+    matcap_factor: Triple = (1, 1, 1)
+    matcap_texture: TextureUse = field(default_factory=TextureUse)
 
 
 class Transmission(GltfRecord):
     transmission_factor: Number = 0
+
+
+class EmissiveStrength(GltfRecord):
+    emissive_strength: Number = 1
 
 
 class MaterialExtensions(GltfRecord):
@@ -162,6 +175,7 @@ class MaterialExtensions(GltfRecord):
     toon: MToon | None = field(default=None, name="VRMC_materials_mtoon")
     older: OlderSurface | None = field(default=None, name="KHR_materials_pbrSpecularGlossiness")
     glass: Transmission = field(default_factory=Transmission, name="KHR_materials_transmission")
+    glow: EmissiveStrength = field(default_factory=EmissiveStrength, name="KHR_materials_emissive_strength")
 
 
 class GltfMaterial(GltfRecord):
@@ -169,6 +183,7 @@ class GltfMaterial(GltfRecord):
     pbr_metallic_roughness: PbrFactors = field(default_factory=PbrFactors)
     emissive_factor: Triple = (0, 0, 0)
     emissive_texture: TextureUse = field(default_factory=TextureUse)
+    normal_texture: TextureUse = field(default_factory=TextureUse)
     alpha_mode: str = "OPAQUE"
     alpha_cutoff: Number = 0.5
     double_sided: bool = False

@@ -107,9 +107,38 @@ class ViewNode(Struct, tag="view"):
     has_shadow: bool
 
 
+class MemberNode(Struct, tag="member"):
+    """One thing in a world. Its fields are as a view's."""
+
+    id: int
+    children: "list[ModelNode | GroupNode | int]"  # Its model, and then a card's picture.
+    skinning: bytes
+    weights: bytes
+    tints: list[tuple[int, dict[str, list[float]]]]
+    mirrored: list[int]
+    words: list[str]  # What its `lit` shaders define, besides the world's and each mesh's.
+    scale: float  # Of its outlines.
+    card_box: Box | None  # The part of a card's picture that is its texture.
+
+
+class WorldNode(Struct, tag="world"):
+    """picture/world_passes.py explains the fields."""
+
+    id: int
+    children: list[MemberNode | int]
+    box: Box
+    uniforms: dict[str, list[float]]
+    words: list[str]
+    shadow_px: int
+    shadows: list[list[float]]
+    casters: list[int]
+    cards: list[tuple[int, float, float]]
+    draws: list[tuple[int, int, Literal["lit", "ink"], float]]
+
+
 class GroupNode(Struct, tag="group"):
     id: int
-    children: "list[ShapeNode | ImageNode | WarpNode | ViewNode | GroupNode | int]"
+    children: "list[ShapeNode | ImageNode | WarpNode | ViewNode | WorldNode | GroupNode | int]"
     transform: Transform
     clip: PathView | None  # In the children's coordinates.
     opacity: float  # Of the children as one.

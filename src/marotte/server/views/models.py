@@ -12,7 +12,17 @@ from marotte.picture.outlines import outline_normals_of
 from marotte.picture.scene import Mesh, Model, Morph, Texture, Vertices, View
 from marotte.picture.shader_inputs import ShaderInputs, attributes_of, shader_inputs_of, tinted_uniforms
 from marotte.picture.view_geometry import geometry_of, skinning_rows, view_uniforms
-from marotte.server.protocol.picture import ImageNode, MeshView, ModelNode, MorphView, ViewNode
+from marotte.picture.world import Card, Member
+from marotte.picture.world_members import posed_member
+from marotte.server.protocol.picture import (
+    GroupNode,
+    ImageNode,
+    MemberNode,
+    MeshView,
+    ModelNode,
+    MorphView,
+    ViewNode,
+)
 
 _ENCODERS = 4
 
@@ -25,7 +35,7 @@ def view_node(number: int, view: View, model: ModelNode | int) -> ViewNode:
     return ViewNode(
         number,
         model,
-        skinning_rows(view).tobytes(),
+        skinning_rows(view.scene).tobytes(),
         view.scene.weights.astype("<f4").tobytes(),
         [*tinted_uniforms(view.scene).items()],
         layers_of(view),
@@ -34,6 +44,21 @@ def view_node(number: int, view: View, model: ModelNode | int) -> ViewNode:
         geometry.box if geometry else None,
         view.shading == "toon",
         bool(geometry and geometry.ground),
+    )
+
+
+def member_node(number: int, member: Member, children: list[ModelNode | GroupNode | int]) -> MemberNode:
+    posed = posed_member(member)
+    return MemberNode(
+        number,
+        children,
+        posed.rows.tobytes(),
+        posed.scene.weights.astype("<f4").tobytes(),
+        [*tinted_uniforms(posed.scene).items()],
+        posed.mirrored,
+        posed.words,
+        posed.scale,
+        member.content.box if isinstance(member.content, Card) else None,
     )
 
 

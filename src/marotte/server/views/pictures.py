@@ -6,6 +6,7 @@ An image that it had a while ago, such as another mouth, is sent without its pix
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
+from typing import cast
 
 from marotte.formats.images.image import preview_bytes
 from marotte.picture.drawing import (
@@ -24,10 +25,14 @@ from marotte.picture.drawing import (
 )
 from marotte.picture.extent import points_box
 from marotte.picture.scene import Model, View
+from marotte.picture.world import Card, Member, WorldView
+from marotte.picture.world_members import members_of, posed_member
+from marotte.picture.world_passes import SHADOW_PX, passes_of
 from marotte.server.protocol.picture import (
     GroupNode,
     ImageNode,
     LinearView,
+    MemberNode,
     MeshedImageNode,
     ModelNode,
     PathView,
@@ -36,13 +41,14 @@ from marotte.server.protocol.picture import (
     StrokeView,
     ViewNode,
     WarpNode,
+    WorldNode,
 )
-from marotte.server.views.models import model_node, view_node
+from marotte.server.views.models import member_node, model_node, view_node
 
 _LONGEST_SIDE_PX = 4096
 _MOST_DIGESTS = 256  # The browser keeps twice as many images.
 
-_Ids = dict[Node | Model | MeshedImage, int]
+_Ids = dict[Node | Member | Model | MeshedImage, int]
 
 
 class PictureDiffer:
@@ -57,7 +63,9 @@ class PictureDiffer:
         assert isinstance(node, GroupNode | int)
         return node
 
-    def _node(self, node: Node, had: _Ids) -> ShapeNode | ImageNode | WarpNode | ViewNode | GroupNode | int:
+    def _node(
+        self, node: Node, had: _Ids
+    ) -> ShapeNode | ImageNode | WarpNode | ViewNode | WorldNode | GroupNode | int:
         if node in had:
             self._keep(node, had)
         if node in self._ids:
@@ -76,8 +84,30 @@ class PictureDiffer:
             return self._image(number, node)
         if isinstance(node, View):
             return view_node(number, node, self._model(node.scene.model, had))
+        if isinstance(node, WorldView):
+            p = passes_of(node)
+            members = [self._member(member, had) for member in p.members]
+            return WorldNode(
+                number,
+                members,
+                node.box,
+                p.uniforms,
+                p.words,
+                SHADOW_PX,
+                p.shadows,
+                p.casters,
+                p.cards,
+                [*p.draws],
+            )
         fill = _paint(node.fill) if node.fill else None
         return ShapeNode(number, _path(node.path), fill, _stroke(node.stroke) if node.stroke else None)
+
+    def _member(self, member: Member, had: _Ids) -> MemberNode | int:
+        known = self._known_id(member, had)
+        children: list[ModelNode | GroupNode | int] = [self._model(posed_member(member).scene.model, had)]
+        if isinstance(member.content, Card):
+            children.append(cast(GroupNode | int, self._node(member.content.root, had)))
+        return known or member_node(self._ids[member], member, children)
 
     def _image(self, number: int, image: Image) -> ImageNode:
         encoded, digest = _encoded(image)
@@ -97,7 +127,7 @@ class PictureDiffer:
         image, triangles = self._image(0, mesh.image), mesh.triangles.astype("<u4")
         return MeshedImageNode(self._ids[mesh], image, _floats(mesh.points), triangles.tobytes())
 
-    def _known_id(self, part: Model | MeshedImage, had: _Ids) -> int:
+    def _known_id(self, part: Member | Model | MeshedImage, had: _Ids) -> int:
         """0 if the browser lacks it, and it then has a new id."""
         known = self._ids.get(part) or had.get(part, 0)
         self._ids[part] = known or next(self._fresh_ids)
@@ -107,6 +137,8 @@ class PictureDiffer:
         self._ids[node] = had[node]
         if isinstance(node, View | WarpedImage):
             self._known_id(node.scene.model if isinstance(node, View) else node.mesh, had)
+        for member in members_of(node) if isinstance(node, WorldView) else ():
+            self._member(member, had)
         for child in _children(node) if isinstance(node, Group) else ():
             self._keep(child, had)
 

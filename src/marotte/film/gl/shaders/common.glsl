@@ -11,6 +11,7 @@ uniform vec4 ground;   // The shadow's middle X and Z, half its side (0 for none
 uniform vec2 measures; // In metres: the model's size and the shadow's blur.
 uniform vec4 color;    // The mesh's, in sRGB, and its opacity.
 uniform vec3 finish;   // Its gloss, 1 if it is unlit, and its cutoff.
+uniform float faded;   // 1 less the opacity of the whole that it is part of.
 
 vec3 towardsEye(vec3 point) {
     return normalize(eye.xyz - eye.w * point);

@@ -11,4 +11,5 @@ void main() {
 #else
     pixel = covering(0.16 * color.rgb + vec3(0.05, 0.03, 0.07), plain.a);
 #endif
+    pixel *= 1.0 - faded;
 }

@@ -7,5 +7,5 @@ void main() {
     mat3x4 rows = blendedRows();
     vec3 point = vec4(position, 1.0) * rows;
     passCoating();
-    gl_Position = placed(point + outline.x * turned(outlineNormal, rows) - outline.y * towardsEye(point));
+    gl_Position = placed(point + standing.y * (outline.x * turned(outlineNormal, rows) - outline.y * towardsEye(point)));
 }

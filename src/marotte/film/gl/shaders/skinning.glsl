@@ -4,9 +4,11 @@ in vec4 nodes;
 in vec4 weights;
 
 uniform sampler2D skinning; // Three texels a node, each a row of its matrix, and 256 nodes a line.
+uniform vec2 standing;      // Where this model's nodes begin in that, and how much the whole is scaled.
 
 mat3x4 rowsOf(float node) {
-    ivec2 at = ivec2(3 * (int(node) & 255), int(node) >> 8);
+    int number = int(standing.x + node);
+    ivec2 at = ivec2(3 * (number & 255), number >> 8);
     return mat3x4(
         texelFetch(skinning, at, 0),
         texelFetch(skinning, at + ivec2(1, 0), 0),

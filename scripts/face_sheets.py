@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from marotte.bodies.face.looks import LOOKS
 from marotte.bodies.facial.expressions import EMOTIONS, EXPRESSIONS
-from marotte.document.show import Stage
+from marotte.document.stage import Stage
 from marotte.film.skia_painter import paint
 from marotte.film.terminal.painter import BLOCKS, paint_cells
 from marotte.film.terminal.screen import fitting

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from layered_art import character, save_psd
 from running import marotte, running
 from samples import sample
 
@@ -21,6 +22,8 @@ def test_a_guide_can_be_followed(guide, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     shutil.copy(sample("speech/librivox_0880.wav"), "line.wav")
     shutil.copy(sample("svg/gopher_standing.svg"), "drawing.svg")
+    shutil.copy(sample("bvh/fair_wave_hello.bvh"), "dance.bvh")
+    save_psd("hero.psd", character())
     for language, code in re.findall(r"```(\w+)\n(.*?)```", guide.read_text(), re.S):
         if language == "python":
             subprocess.run([sys.executable, "-c", code], check=True)

@@ -72,7 +72,7 @@ def test_its_actuators_are_sound_and_all_that_it_names_is_among_them(body):
 
 
 def test_its_picture_depends_on_the_frame_alone_and_keeps_its_box(body, opened):
-    if body.is_camera:
+    if not body.is_seen:
         assert not opened.show.seen_bodies()
         return
     art, rest = ShowArt(opened.library), rests_of(body.actuators())

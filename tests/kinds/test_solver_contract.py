@@ -11,8 +11,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from marotte.bodies.blocking import with_travel
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.parts import Picture
+from marotte.document.stock import stock_puppet
 from marotte.edits.editor import open_show
 from marotte.ipc.message import decoder, encode
 from marotte.motion.drives import TOUCH, Drives
@@ -38,7 +40,11 @@ def bodies():
         pictures={"stalk": Picture(offers=("angle",)), "bell": Picture((0, -400), parent="stalk", dangle=0.5)}
     )
     made = {name: puppet.body for name, puppet in puppets.items()} | {"flower": flower}
-    return {name: (body.actuators(), body.solvers) for name, body in made.items()}
+    own = {name: (body.actuators(), body.solvers) for name, body in made.items()}
+    for name in ("person", "face", "little-man"):
+        puppet = replace(stock_puppet(name), blocking="steps")
+        own[f"{name[:4]}_walking"] = puppet.actuators(), with_travel(puppet.body, puppet.moves, 1, None)
+    return own
 
 
 def alone(kind):
@@ -59,7 +65,9 @@ def played(rig, ticks=range(20), state=None):
     state = state or State.at_rest(rig)
     drives = Drives(rig.rest.astype(np.float32), np.full(len(rig.rest), TOUCH, np.int32))
     moved = {
-        n: c for n, c in rig.index.items() if re.fullmatch(r"\w+\.(x|heading|stalk\.angle|.*reach\.y)", n)
+        n: c
+        for n, c in rig.index.items()
+        if re.fullmatch(r"\w+\.(x|place\.x|heading|stalk\.angle|.*reach\.y)", n)
     }
     frames = []
     for tick in ticks:

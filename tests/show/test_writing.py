@@ -9,7 +9,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from marotte.document.links.link import make_link
-from marotte.document.show import Place, Puppet, Show
+from marotte.document.show import Puppet, Show
+from marotte.document.stage import Place
 from marotte.document.stock import stock_text
 from marotte.document.timeline import Clip, Layer
 from marotte.document.toml.reading import build

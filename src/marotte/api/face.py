@@ -19,7 +19,8 @@ from marotte.api.arguments import checking_arguments
 from marotte.api.live import Live
 from marotte.api.saying import Saying, Utterance
 from marotte.bodies.facial.expressions import EXPRESSIONS, expression_name
-from marotte.document.show import Puppet, Stage
+from marotte.document.show import Puppet
+from marotte.document.stage import Stage
 from marotte.errors import MarotteError, require_known
 from marotte.film.terminal.signals import ENDING, STOPPING, act_by_default, handling
 from marotte.formats.faces.keyboard import is_key

@@ -82,15 +82,19 @@ class Show:
         clip: str | None = None,
         unit: str = "",
         options: Mapping[str, float | str | bool] | None = None,
+        place: Sequence[float] | str | None = None,
+        role: str | None = None,
     ) -> list[str]:
         """Put a file on the timeline, or make a puppet of a drawing or a model. Returns notes for the user.
 
         `fps` is the rate of a DAT file of mouth cues or a .bin of servo positions, and `unit` is what
         blender-servo-animation's positions are in. A video, or with `backdrop` an image, becomes the
         backdrop of the shot at `at_s`. `clip` is one of a model's or of Bottango's animations.
+        `place` is a point of the world to stand a new puppet at, and `role` is "prop" or "character".
         `options` are those of a plug-in's importer. A folder of PNG files is added as one layered cartoon.
         """
-        named = {"clip": clip, "unit": unit or None, "fps": fps}
+        named = {"clip": clip, "unit": unit or None, "fps": fps, "role": role}
+        named["place"] = place if place is None or isinstance(place, str) else ",".join(map(str, place))
         given = {**(options or {}), **{name: value for name, value in named.items() if value is not None}}
         source, sources, made = Path(file), ArtSources(self.folder), list[str]()
         with ExitStack() as held:

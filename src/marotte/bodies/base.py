@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import msgspec
+import numpy as np
 
 from marotte.bodies.humanoid.capture import CaptureFollower, retargeted
 from marotte.bodies.humanoid.humanoid_pose import Humanoid
@@ -21,6 +22,7 @@ from marotte.motion.rigs.rigging import Mix, Rigging
 from marotte.motion.solving.solvers import Solvers
 from marotte.picture.art import Art, BlankArt
 from marotte.picture.drawing import Box, Drawing
+from marotte.picture.world import Light
 
 
 class StockPuppet(NamedTuple):
@@ -56,6 +58,7 @@ class Body(OpenRecord):
 
     __slots__ = ()
     is_camera: ClassVar[bool] = False  # It is not drawn. Its actuators x, y and zoom move the shot.
+    is_light: ClassVar[bool] = False  # It is not drawn. It has `light`.
     is_3d: ClassVar[bool] = False  # Its poser is a ScenePoser.
     is_draggable: ClassVar[bool] = False  # Its poser has `grip`.
 
@@ -82,6 +85,35 @@ class Body(OpenRecord):
     def close_up(self) -> Box:
         """What a small picture shows, such as the head alone."""
         return self.box()
+
+    @property
+    def is_seen(self) -> bool:
+        return not (self.is_camera or self.is_light)
+
+    # In a world.
+
+    def bounds_m(self) -> Floats:
+        """The lowest and the highest corner of a 3D body at rest, in its scene. It reads no file."""
+        left, top, right, bottom = self.box()
+        return np.array([(left, 0, left), (right, bottom - top, right)], float)
+
+    def origin_m(self) -> Floats:
+        """The point of a 3D body's scene that its place names."""
+        return np.zeros(3)
+
+    def joint_numbers(self) -> Mapping[str, int]:
+        """A 3D body's bones in its solvers' armature, by a humanoid's names and by their own."""
+        own = {name: number for number, name in enumerate(self.solvers.joints if self.solvers else ())}
+        human = self.humanoid.numbers if self.humanoid else {}
+        return {**human, **own, **human}
+
+    def joint_names(self) -> Sequence[str]:
+        """Those that can hold a prop. A 2D body's poser has `joint` for these and for "head"."""
+        return [*self.joint_numbers()]
+
+    def light(self, values: Floats) -> Light:
+        """The light that it gives. The stage says where that is, and which way it shines."""
+        raise NotImplementedError
 
     # What it adds to the rig.
 

@@ -9,7 +9,7 @@ from marotte.errors import MarotteError
 from marotte.kinds.registry import OWN_PACKAGE, failure_text
 from marotte.motion.channel import Floats
 from marotte.picture.art import Art
-from marotte.picture.drawing import Drawing, Node
+from marotte.picture.drawing import Drawing, Node, Transform
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 def require_working(body: Body) -> None:
     """Tries what opening a show asks of a plug-in's body, which by default draws it at rest."""
     if not _is_own(body):
-        for method in (body.actuators, body.form, body.channel_layout, *[body.box] * (not body.is_camera)):
+        for method in (body.actuators, body.form, body.channel_layout, *[body.box] * body.is_seen):
             _call(body, method)
 
 
@@ -38,6 +38,9 @@ class _PluginPoser(Poser):
     def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:
         grip = _call(self._body, self._inner().grip, values, altered, point, near)
         return (lambda *place: _call(self._body, grip, *place)) if grip else None
+
+    def joint(self, values: Floats, altered: Sequence[str], name: str) -> Transform | None:
+        return _call(self._body, self._inner().joint, values, altered, name)
 
     def subject(self, drawing: Drawing) -> Node:
         return self._inner().subject(drawing)

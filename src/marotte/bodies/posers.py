@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from marotte.motion.channel import Floats
-from marotte.picture.drawing import Drawing, Node
-from marotte.picture.scene import Matrices, Model, Scene, SceneNode
+from marotte.picture.drawing import Drawing, Node, Transform
+from marotte.picture.scene import Camera, Matrices, Model, Scene, SceneNode
 
 # From the present values, the alterations and the pointer's place in the drawing, to channels' new values.
 Grip = Callable[[Floats, Sequence[str], complex], Mapping[str, float]]
@@ -22,6 +22,14 @@ class Poser:
     def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:
         """A grip on what is within `near` of `point`, or None. Both are in the drawing's coordinates."""
         return None
+
+    def joint(self, values: Floats, altered: Sequence[str], name: str) -> Transform | None:
+        """From a 2D body's joint to its drawing, or None if it has no such joint."""
+        return None
+
+    def seen_from(self, camera: Camera) -> "Poser":
+        """A 3D body's poser whose `grip` takes points as this camera sees its scene."""
+        return self
 
     def subject(self, drawing: Drawing) -> Node:
         """The part of a drawing that a close-up centres on, if it has scenery too."""

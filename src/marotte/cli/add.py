@@ -35,6 +35,10 @@ def add(
     backdrop: Annotated[
         bool, typer.Option("--backdrop", help="Make an image the backdrop, not a puppet.")
     ] = False,
+    place: Annotated[
+        str | None, typer.Option(metavar="X,Y,Z", help="Stand it at this point of the world, in metres.")
+    ] = None,
+    role: Annotated[str | None, typer.Option("--as", metavar="ROLE", help="prop or character.")] = None,
     lipsync: Annotated[bool, typer.Option("--lipsync", help="Have the puppet speak the sound.")] = False,
     text: TextOption = None,
     method: MethodOption = MethodName.words,
@@ -72,6 +76,8 @@ def add(
             clip=clip,
             unit=unit,
             options=parse_options(options),
+            place=place,
+            role=role,
         )
     else:
         with frame_progress("Listening") as progress:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from marotte.document.assets import asset_image
 from marotte.document.library import Library
-from marotte.document.show import Plate, Shot
+from marotte.document.stage import Plate, Shot
 from marotte.errors import MarotteError
 
 _ROUNDING_S = 0.001  # So that a time on a loop's seam, but for rounding, shows the first frame.

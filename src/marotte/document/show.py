@@ -1,19 +1,21 @@
 """A show as a value. show.toml holds all but the puppets and scripts, which have a file each."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from marotte.bodies.base import Body
+from marotte.bodies.blocking import BLOCKING, BLOCKING_NAMES, with_blocking, with_travel
 from marotte.bodies.facial.expression_rig import keyboard_moves
 from marotte.bodies.facial.shapes import VISEMES, VOWELS
 from marotte.document.input_kinds import traits_of
 from marotte.document.links.link import Link
 from marotte.document.names import require_file_name, require_puppet_name
 from marotte.document.playlist import Playlist
-from marotte.document.timeline import MAIN_SHOT, Timeline, require_position
+from marotte.document.stage import Shot, Stage
+from marotte.document.timeline import Timeline
 from marotte.errors import require, suggest
-from marotte.formats.tracks import MAX_DURATION_S
-from marotte.kinds.settings import require_color
 from marotte.motion.channel import Channel
 from marotte.motion.moves.compiled import altering_move
 from marotte.motion.rigs.rig import Rig, compile_rig, puppet_channels
@@ -23,9 +25,7 @@ from marotte.voice.mouths import MouthChannels, find_mouth
 
 FORMAT_VERSION = 1
 MAX_RATE_HZ = 240
-MIN_SCALE = 0.01
 
-_BACKDROP = "#23283a"
 _PACKAGE = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 
 
@@ -34,6 +34,9 @@ class Puppet(Rigging):
     body: Body  # What is seen of it.
     voice: str = ""  # One of Piper's, by name.
     guest: str = ""  # GUEST/PUPPET, if another engine performs it. Its values come finished.
+    # With either, it has the `place` channels. "steps" also turns it the way it goes, to walk or to hop.
+    blocking: Literal["", "steps", "glides"] = ""
+    prop: bool = False  # It is a prop or a piece of a set, which nobody performs.
 
     def __post_init__(self) -> None:
         require(
@@ -44,6 +47,10 @@ class Puppet(Rigging):
             bool(re.fullmatch(r"[\w-]{0,80}", self.voice)),
             'voice is the name of a Piper voice, such as "en_US-john-medium"',
         )
+        if self.blocking:
+            require(not (self.guest or self.body.is_camera), "blocking is not for a guest or a camera")
+            for name in {channel.name for channel in self.body.actuators()} & {*BLOCKING_NAMES}:
+                raise ValueError(f"blocking needs the channel '{name}', so rename the body's part 'place'")
         known = self.body.alterations
         for name in (name for move in self.moves.values() for step in move.steps for name in step.alter):
             if name not in known:
@@ -56,9 +63,13 @@ class Puppet(Rigging):
     def solvers(self) -> Solvers | None:
         return None if self.guest else self.body.solvers
 
+    def actuators(self) -> Sequence[Channel]:
+        """Its body's, and then those of its blocking."""
+        return (*self.body.actuators(), *BLOCKING) if self.blocking else self.body.actuators()
+
     def channels(self) -> list[Channel]:
         """Its controls and then its actuators, under its own names."""
-        return puppet_channels(self.body.actuators(), self)
+        return puppet_channels(self.actuators(), self)
 
     def built_in_moves(self) -> dict[str, Move]:
         """Those of the face's keyboard, but for any whose name one of its own moves has."""
@@ -86,105 +97,12 @@ class Puppet(Rigging):
 
 
 @dataclass(frozen=True)
-class Place:
-    """Where the middle of a puppet's bottom edge is, in heights of the stage from the middle of its own."""
-
-    x: float = 0.0  # To the right.
-    y: float = 0.0  # Up.
-    scale: float = 1.0  # At 1 it is as high as the stage.
-    order: int = 0  # A higher one is in front.
-    mirrored: bool = False  # Left for right.
-    hidden: bool = False  # It is left out of this shot.
-
-    def __post_init__(self) -> None:
-        require_position(self.x, self.y)
-        require(MIN_SCALE <= self.scale <= 100, f"scale must be from {MIN_SCALE} to 100")
-        require(abs(self.order) <= 1_000_000, "order must be within ±1,000,000")
-
-
-@dataclass(frozen=True)
-class Framing:
-    """The point in the middle of the frame, in heights of the stage from the middle of that."""
-
-    x: float = 0.0  # To the right.
-    y: float = 0.0  # Up.
-    zoom: float = 1.0  # At 2, the frame shows half the stage's height.
-
-    def __post_init__(self) -> None:
-        require_position(self.x, self.y)
-        require(0.1 <= self.zoom <= 20, "zoom must be from 0.1 to 20")
-
-
-@dataclass(frozen=True)
-class Plate:
-    """A picture over a backdrop's colour."""
-
-    image: str = ""  # assets/NAME
-    video: str = ""  # assets/NAME
-    live: bool = False  # The camera of a browser whose user has turned that on.
-    scale: float = 1.0  # At 1 it just covers the stage. More leaves the camera room to move.
-    start_s: float = 0.0  # Where on the timeline a video's first frame falls, which may be before 0.
-    loop: bool = False  # A video repeats, where it would hold its last frame.
-
-    def __post_init__(self) -> None:
-        kinds = [key for key in ("image", "video", "live") if getattr(self, key)]
-        require(len(kinds) == 1, "a plate needs exactly one of image, video and live")
-        if self.file:
-            require_file_name(kinds[0], self.file)
-        require(1 <= self.scale <= 20, "scale must be from 1 to 20")
-        require(abs(self.start_s) <= MAX_DURATION_S, f"start_s must be within ±{MAX_DURATION_S} seconds")
-
-    @property
-    def file(self) -> str:
-        return self.image or self.video
-
-
-@dataclass(frozen=True)
-class Shot:
-    backdrop: str = _BACKDROP  # A colour, as #rrggbb.
-    plate: Plate | None = None  # A picture behind the puppets.
-    camera: Framing = Framing()  # What the frame shows of the stage.
-    # By puppet. One with none gets a share of the width.
-    places: dict[str, Place] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        require_color("backdrop", self.backdrop, _BACKDROP)
-
-
-@dataclass(frozen=True)
-class Stage:
-    """It has the keys of a shot too. They are the main shot, which shows until the first cut."""
-
-    width_px: int = 1920  # Of the film.
-    height_px: int = 1080  # Of the film.
-    backdrop: str = _BACKDROP  # A colour, as #rrggbb.
-    plate: Plate | None = None  # A picture behind the puppets.
-    camera: Framing = Framing()  # What the frame shows of the stage.
-    # By puppet. One with none gets a share of the width.
-    places: dict[str, Place] = field(default_factory=dict)
-    shots: dict[str, Shot] = field(default_factory=dict)  # The other shots, by name.
-
-    def __post_init__(self) -> None:
-        for key in ("width_px", "height_px"):
-            require(16 <= getattr(self, key) <= 8192, f"{key} must be from 16 to 8192")
-        require_color("backdrop", self.backdrop, _BACKDROP)
-        require(MAIN_SHOT not in self.shots, f"shots cannot have one named '{MAIN_SHOT}', the stage's own")
-        require(all(0 < len(name) <= 200 for name in self.shots), "shots have names of 1 to 200 characters")
-
-    def all_shots(self) -> dict[str, Shot]:
-        return {MAIN_SHOT: Shot(self.backdrop, self.plate, self.camera, self.places), **self.shots}
-
-    def plates(self) -> list[Plate]:
-        return [shot.plate for shot in self.all_shots().values() if shot.plate]
-
-
-@dataclass(frozen=True)
 class Show:
     format: int  # The version of these files.
     rate_hz: int = 60  # Ticks a second.
     # By a kind that the show uses, the package that gave it. Marotte fills this in, to say what to install.
     plugins: dict[str, str] = field(default_factory=dict)
-    stage: Stage = Stage()  # The film's size, and where everyone stands.
+    stage: Stage = field(default_factory=Stage)  # The film's size, and where everyone stands.
     links: tuple[Link, ...] = ()  # Where frames are sent.
     playlist: Playlist | None = None  # What `marotte play` plays, and when.
     timeline: Timeline = field(default_factory=Timeline)  # The takes, sounds, scripts and keys, in layers.
@@ -207,14 +125,23 @@ class Show:
                 raise ValueError(f"timeline has a cut to '{cut.shot:.60}', which is not a shot. {remedy}")
 
     def seen_bodies(self) -> dict[str, Body]:
-        """By puppet: all but cameras, which take no room and do not count against "the only puppet"."""
-        return {name: p.body for name, p in self.puppets.items() if not p.body.is_camera}
+        """By puppet: all but cameras and lights."""
+        return {name: p.body for name, p in self.puppets.items() if p.body.is_seen}
+
+    def characters(self) -> list[str]:
+        """The puppets that are seen and performed. Only these count against "the only puppet"."""
+        return [name for name, p in self.puppets.items() if p.body.is_seen and not p.prop]
 
     def guests(self) -> dict[str, str]:
         return {name: puppet.guest for name, puppet in self.puppets.items() if puppet.guest}
 
-    def cameras_last(self) -> dict[str, Puppet]:
-        return dict(sorted(self.puppets.items(), key=lambda entry: entry[1].body.is_camera))
+    def characters_first(self) -> dict[str, Puppet]:
+        return dict(
+            sorted(
+                self.puppets.items(),
+                key=lambda each: (each[1].prop or each[1].body.is_light, each[1].body.is_camera),
+            )
+        )
 
     def having_met(self, *takes: str) -> "Show":
         """A take that the show has met is never placed again by itself."""
@@ -227,13 +154,29 @@ class Show:
     def compile(self) -> Rig:
         """Raises RigError."""
         puppets = {
-            n: (p.body.actuators(), replace(p, guest="", moves=p.all_moves(), mixes=p.all_mixes()))
+            n: (p.actuators(), replace(p, guest="", moves=p.all_moves(), mixes=p.all_mixes()))
             for n, p in self.puppets.items()
         }
         return replace(compile_rig(puppets, self.rate_hz, self.solvers(), traits_of), guests=self.guests())
 
     def solvers(self) -> dict[str, Solvers]:
-        return solvers_in_use({name: puppet.solvers() for name, puppet in self.puppets.items()})
+        return solvers_in_use({name: self._solvers_of(name) for name in self.puppets})
+
+    def _solvers_of(self, name: str) -> Solvers | None:
+        """Its strides suit the first place that it has."""
+        puppet = self.puppets[name]
+        if puppet.blocking != "steps" or not puppet.body.is_seen:
+            return with_blocking(puppet.body) if puppet.blocking else puppet.solvers()
+        sizes: list[tuple[float, float | None]] = [
+            *(
+                (w.places[name].scale, w.places[name].turn)
+                for w in self.stage.worlds.values()
+                if name in w.places
+            ),
+            *((s.places[name].scale, None) for s in self.stage.all_shots().values() if name in s.places),
+            (1.0, None),
+        ]
+        return with_travel(puppet.body, puppet.moves, *sizes[0])
 
     def script_words(self) -> dict[str, float]:
         """What a script may name, as `PUPPET.WORD`, and for a move, how many seconds it takes."""
@@ -242,7 +185,7 @@ class Show:
             built_in = puppet.built_in_moves()
             for move, steps in (puppet.moves | built_in).items():
                 words[f"{name}.{move}"] = sum(step.duration_s for step in steps.steps)
-            if not (puppet.guest or puppet.body.is_camera):
+            if puppet.body.is_seen and not (puppet.guest or puppet.prop):
                 words |= {f"{name}.{verb}": 0.0 for verb in ((SAY, KEYS) if built_in else (SAY,))}
         return words
 

@@ -18,9 +18,11 @@ from marotte.motion.channel import Floats, Indices
 from marotte.motion.keyframes import Key
 from marotte.motion.step import HAND_OVER_S
 from marotte.picture.art import Font
+from marotte.picture.scene import Vector
 
 SHORTEST_S = 0.001
 MAIN_SHOT = "main"
+CAMERA = "the camera"  # What a puppet may look at. No puppet can have this name.
 
 Align = Literal["left", "center", "right"]
 
@@ -171,6 +173,36 @@ class Cut:
 
 
 @dataclass(frozen=True)
+class Hold:
+    """From this time, a prop is in a puppet's hand, or back in its own place."""
+
+    time_s: float  # When it begins to go there, in seconds on the timeline.
+    prop: str  # The puppet that is held.
+    by: str = ""  # The puppet that holds it. With none, it is let go.
+    joint: str = ""  # The holder's joint, such as "rightHand". With none, it is held in front.
+    grip: Literal["top", "middle", "bottom"] = "middle"  # The part of the prop that is at the joint.
+    upright: bool = True  # It stays upright, as a lantern does. Otherwise it turns with the joint.
+    offset: Vector = (0.0, 0.0, 0.0)  # From the joint, in the units of the holder's blocking.
+
+    def __post_init__(self) -> None:
+        require_time("time_s", self.time_s)
+        require(self.prop != self.by, "by cannot be the prop itself")
+        require(all(abs(n) <= 100 for n in self.offset), "offset needs three numbers within ±100")
+
+
+@dataclass(frozen=True)
+class Eyeline:
+    """From this time, a puppet looks at another, or as it is performed."""
+
+    time_s: float  # When it begins to turn, in seconds on the timeline.
+    puppet: str  # Who looks.
+    at: str = ""  # Another puppet, or "the camera". With none, it stops looking.
+
+    def __post_init__(self) -> None:
+        require_time("time_s", self.time_s)
+
+
+@dataclass(frozen=True)
 class Title:
     text: str  # Up to 2,000 characters. A line that is too wide for the frame wraps.
     start_s: float = 0.0  # When it appears on the timeline, in seconds.
@@ -217,6 +249,8 @@ class Timeline:
     markers: tuple[Marker, ...] = ()  # Named moments.
     cuts: tuple[Cut, ...] = ()  # Changes of shot, in any order. Of two at one time, the later counts.
     titles: tuple[Title, ...] = ()  # Text over the picture. A later one is painted over an earlier one.
+    holds: tuple[Hold, ...] = ()  # Who holds which prop from when, in any order.
+    eyelines: tuple[Eyeline, ...] = ()  # Who looks at whom from when, in any order.
     # By take: for a track whose name has since gone to another channel, the PUPPET.CHANNEL that it drives.
     renamed_tracks: dict[str, dict[str, str]] = field(default_factory=dict)
 

@@ -43,10 +43,33 @@ from marotte.edits.timeline.printing import Print
 from marotte.edits.timeline.speech import FixMouth, PlaceSaying, SetSpeaker, SetVoice, UntieLipSync
 from marotte.edits.timeline.wiping import Wipe
 from marotte.edits.titles import AddTitle, ChangeTitle, RemoveTitle
+from marotte.edits.world.blocking import BlockPuppet, ChangePuppet, WalkTo
+from marotte.edits.world.copies import DuplicatePuppet, RenamePuppet
+from marotte.edits.world.directions import (
+    ChangeEyeline,
+    ChangeHold,
+    HoldProp,
+    LookAt,
+    RemoveEyeline,
+    RemoveHold,
+)
+from marotte.edits.world.lighting import AddLight, LightWorld
+from marotte.edits.world.places import (
+    ChangeWorld,
+    ChooseWorld,
+    EnterWorld,
+    LeaveWorld,
+    RemoveWorld,
+    StandPuppet,
+)
+from marotte.edits.world.views import AimShot, FrameCast
 
 _COMMON = (
     AddPuppet | RemovePuppet | PlacePuppet | ChangeStage | ChangeBody
     | OrderPuppet | FrameShot | SetPlate | AddShot | ChangeShot | RemoveShot
+    | StandPuppet | EnterWorld | LeaveWorld | ChangeWorld | ChooseWorld | RemoveWorld | LightWorld | AddLight
+    | AimShot | FrameCast | BlockPuppet | WalkTo | ChangePuppet | DuplicatePuppet | RenamePuppet
+    | HoldProp | ChangeHold | RemoveHold | LookAt | ChangeEyeline | RemoveEyeline
     | AddCut | ChangeCut | RemoveCut | AddTitle | ChangeTitle | RemoveTitle
     | SetControl | SetPhysics | SetPose | SetMix | SetBinding | SetBehaviour | Rename
     | SetMove | InsertStep | SetStep | TimeSteps | SetScript

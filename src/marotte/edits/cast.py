@@ -8,20 +8,29 @@ from marotte.document.show import Puppet, Show
 from marotte.document.stock import stock_puppet
 from marotte.edits.base import Edit, changed
 from marotte.edits.puppet_parts import without_part_of
-from marotte.edits.shots import with_shot
+from marotte.edits.world.references import with_stage_name_as
+from marotte.edits.world.standing import with_newcomer_placed
 from marotte.errors import require_known
 from marotte.formats.script import still_meaning_the_same
-from marotte.stage.placement import with_place_for_new_puppet
+from marotte.picture.scene import Vector
 
 
 def find_puppet(show: Show, name: str) -> Puppet:
     return require_known("puppet", name, show.puppets)
 
 
-def with_puppet(show: Show, name: str, puppet: Puppet) -> Show:
+def with_puppet(show: Show, name: str, puppet: Puppet, at: Vector | None = None) -> Show:
+    """A new one is given a place, which with `at` is that point of the world."""
+    new = with_puppet_unplaced(show, name, puppet)
+    return (
+        new
+        if name in show.puppets
+        else with_newcomer_placed(replace(show, scripts=new.scripts), new, name, at)
+    )
+
+
+def with_puppet_unplaced(show: Show, name: str, puppet: Puppet) -> Show:
     new = replace(show, puppets=dict(sorted({**show.puppets, name: puppet}.items())))
-    for shot_name, shot in () if name in show.puppets else show.stage.all_shots().items():
-        new = with_shot(new, shot_name, with_place_for_new_puppet(show, new, shot, name))
     old_words, new_words = show.script_words().keys(), new.script_words().keys()
     if new_words <= old_words:
         return new
@@ -42,9 +51,10 @@ class AddPuppet(Edit, frozen=True):
 class AddDrawing(Edit, frozen=True):
     name: str
     puppet: Puppet
+    at: Vector | None = None
 
     def apply(self, show: Show, library: Library) -> Show:
-        return with_puppet(show, self.name, self.puppet)
+        return with_puppet(show, self.name, self.puppet, self.at)
 
 
 class UpdateArt(AddDrawing, frozen=True):
@@ -59,10 +69,8 @@ class RemovePuppet(Edit, frozen=True):
     def apply(self, show: Show, library: Library) -> Show:
         find_puppet(show, self.puppet)
         show = without_part_of(show, library, self.puppet)
+        show = with_stage_name_as(show, self.puppet, "")
         puppets = {name: puppet for name, puppet in show.puppets.items() if name != self.puppet}
-        for name, shot in show.stage.all_shots().items():
-            places = {other: place for other, place in shot.places.items() if other != self.puppet}
-            show = with_shot(show, name, replace(shot, places=places))
         return replace(show, puppets=puppets)
 
 

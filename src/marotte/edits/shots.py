@@ -8,13 +8,16 @@ from typing import Literal, TypeVar
 from marotte.document.library import Library
 from marotte.document.names import unused_name
 from marotte.document.plates import footage_of
-from marotte.document.show import Plate, Shot, Show
+from marotte.document.show import Show
+from marotte.document.stage import Place, Plate, Shot
 from marotte.document.timeline import MAIN_SHOT, Cut
 from marotte.edits.base import Edit, changed
 from marotte.errors import require_known
 from marotte.stage.placement import with_explicit_places
 
 Part = TypeVar("Part")
+
+_WORLD = ""  # Among the names of a shot's layers, its world.
 
 
 def find_shot(show: Show, name: str) -> Shot:
@@ -41,9 +44,18 @@ def _with_cuts(show: Show, cuts: Sequence[Cut], shots: dict[str, Shot] | None = 
 
 
 def _shot_to_arrange(show: Show, puppet: str, shot: str) -> Shot:
-    if require_known("puppet", puppet, show.puppets).body not in show.seen_bodies().values():
-        raise ValueError(f"'{puppet}' is a camera, which stands nowhere. Use frame_shot")
-    return with_explicit_places(show, find_shot(show, shot))
+    """The shot with a place for every flat layer. A puppet of its world becomes one in this shot."""
+    if not require_known("puppet", puppet, show.puppets).body.is_seen:
+        raise ValueError(
+            f"'{puppet}' is a camera or a light, which is no layer. Use frame_shot or stand_puppet"
+        )
+    arranged = with_explicit_places(show, find_shot(show, shot))
+    return replace(
+        arranged,
+        places={puppet: Place(order=len(arranged.places)), **arranged.places}
+        if puppet not in arranged.places
+        else arranged.places,
+    )
 
 
 class ShotEdit(Edit, frozen=True, kw_only=True):
@@ -63,12 +75,13 @@ class PlacePuppet(ShotEdit, frozen=True):
     mirrored: bool | None = None  # It is flipped from left to right.
     hidden: bool | None = None  # It is not seen in this shot.
     shot: str = MAIN_SHOT  # The shot's name.
+    shadow: bool | None = None  # A soft shadow lies on the floor under it.
 
     def apply(self, show: Show, library: Library) -> Show:
         name = self.shot_name(show, self.shot)
         shot = _shot_to_arrange(show, self.puppet, name)
         place = changed(shot.places[self.puppet], x=self.x, y=self.y, scale=self.scale)
-        place = changed(place, mirrored=self.mirrored, hidden=self.hidden)
+        place = changed(place, mirrored=self.mirrored, hidden=self.hidden, shadow=self.shadow)
         return with_shot(show, name, replace(shot, places={**shot.places, self.puppet: place}))
 
 
@@ -81,11 +94,14 @@ class OrderPuppet(ShotEdit, frozen=True):
     def apply(self, show: Show, library: Library) -> Show:
         name = self.shot_name(show, self.shot)
         shot = _shot_to_arrange(show, self.puppet, name)
-        now = shot.places[self.puppet].order
-        names = sorted(show.seen_bodies().keys() - {self.puppet}, key=lambda each: shot.places[each].order)
+        layers = (shot.places.keys() & show.puppets.keys()) | ({_WORLD} if shot.world else set())
+        names = sorted(layers, key=lambda each: shot.places[each].order if each != _WORLD else -0.5)
+        names.pop(now := names.index(self.puppet))
         wanted = {"front": len(names), "forward": now + 1, "backward": max(now - 1, 0), "back": 0}[self.to]
         names.insert(wanted, self.puppet)
-        ordered = {each: replace(shot.places[each], order=order) for order, each in enumerate(names)}
+        behind = names.index(_WORLD) if shot.world else 0
+        layered = enumerate((each for each in names if each != _WORLD), -behind)
+        ordered = {each: replace(shot.places[each], order=order) for order, each in layered}
         return with_shot(show, name, replace(shot, places=shot.places | ordered))
 
 

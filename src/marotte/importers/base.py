@@ -4,16 +4,19 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
-from typing import ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from marotte.document.names import file_stem
 from marotte.document.show import Show
+from marotte.document.world import WorldPlace
 from marotte.edits.cast import find_puppet
 from marotte.edits.editor import Editor
 from marotte.errors import require
 from marotte.kinds.forms import FormField, form_fields
 from marotte.kinds.records import Settings
 from marotte.kinds.registry import Registry
+from marotte.kinds.settings import Setting
+from marotte.picture.scene import Vector
 
 
 class Match(IntEnum):
@@ -80,6 +83,29 @@ class Importer(Settings, frozen=True):
         A bad file raises MarotteError or ValueError, before any edit is applied.
         """
         raise NotImplementedError
+
+
+class PuppetImporter(Importer, frozen=True):
+    """Makes a puppet, which may be a prop, and may be stood at a point of the world."""
+
+    role: Annotated[
+        Literal["character", "prop"] | None,
+        Setting("A prop gets no rig. By default, the file says.", in_form=False),
+    ] = None
+    place: Annotated[str, Setting("Where it stands in the world, as X,Y,Z in metres.", in_form=False)] = ""
+
+    @property
+    def at(self) -> Vector | None:
+        """Raises ValueError."""
+        if not self.place:
+            return None
+        try:
+            x, y, z = map(float, self.place.split(","))
+        except ValueError:
+            raise ValueError(
+                f"--place is X,Y,Z in metres, such as 1.5,0,-2, and not {self.place[:40]!r}"
+            ) from None
+        return WorldPlace((x, y, z)).at
 
 
 IMPORTERS = Registry("importer", "importers", Importer)

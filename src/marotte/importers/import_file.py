@@ -23,7 +23,8 @@ _CONVERSIONS = {
         "Open it in Blender, and export it as glTF Binary (.glb).",
     ),
 }
-_OWN_FLAGS = "clip", "unit"  # Options that `marotte add` has a flag for, besides --set.
+# Options that `marotte add` has a flag for, besides --set.
+_OWN_FLAGS = {"clip": "--clip", "unit": "--unit", "place": "--place", "role": "--as"}
 
 
 def import_file(
@@ -44,9 +45,10 @@ def import_file(
         raise MarotteError(f"{path}: this kind of file updates no puppet.")
     fields = described_fields(kind)
     given = {name: value for name, value in (options or {}).items() if name != "fps" or name in fields}
-    for name in given.keys() & _OWN_FLAGS - fields.keys():
+    for name in (given.keys() & _OWN_FLAGS.keys()) - fields.keys():
         takers = (each.summary for each in IMPORTERS.available().values() if name in described_fields(each))
-        raise MarotteError(f"{path}: --{name} is only for {' and '.join(takers)}. Leave out --{name}.")
+        flag = _OWN_FLAGS[name]
+        raise MarotteError(f"{path}: {flag} is only for {' and '.join(takers)}. Leave out {flag}.")
     try:
         return with_options(kind, given).run(ImportJob(editor, path, puppet, at_s, is_update, note_art_of))
     except ValueError as error:

@@ -22,7 +22,7 @@ _BOUNCE = np.array([0.55, 0.48, 0.44])  # Of the ambient light, that comes from 
 _CARD_FINENESS = 1.25  # Texels for each pixel.
 
 
-class Draw(NamedTuple):
+class MeshPass(NamedTuple):
     member: int
     mesh: int
     pass_name: Literal["lit", "ink"]
@@ -37,7 +37,7 @@ class WorldPasses:
     shadows: list[list[float]]  # For each shadow map, the matrix from the world to it, column by column.
     casters: list[int]  # The members that are painted into those.
     cards: list[tuple[int, float, float]]  # A member, and its texture's size in the camera's x and y.
-    draws: list[Draw]
+    draws: list[MeshPass]
 
 
 def passes_of(view: WorldView) -> WorldPasses:
@@ -72,14 +72,14 @@ def passes_of(view: WorldView) -> WorldPasses:
     )
 
 
-def _draws(view: WorldView, members: tuple[Member, ...], seen: dict[int, Floats]) -> list[Draw]:
+def _draws(view: WorldView, members: tuple[Member, ...], seen: dict[int, Floats]) -> list[MeshPass]:
     """What is opaque from near to far, then the floor, and then the rest from far to near."""
-    floor, opaque, blended = len(members) - 1, list[Draw](), list[Draw]()
+    floor, opaque, blended = len(members) - 1, list[MeshPass](), list[MeshPass]()
     for number in sorted(seen, key=lambda n: (n == floor, seen[n][:, 3].mean())):
         member, scene = members[number], posed_member(members[number]).scene
-        own, faded = list[Draw](), 1 - member.opacity
+        own, faded = list[MeshPass](), 1 - member.opacity
         for mesh, name in layers_of(View(scene, view.camera, member.shading)):
-            draw = Draw(number, mesh, "ink" if name == "ink" else "lit", faded)
+            draw = MeshPass(number, mesh, "ink" if name == "ink" else "lit", faded)
             (own if faded or scene.model.meshes[mesh].material.clearness == "blend" else opaque).append(draw)
         if faded and not isinstance(member.content, Card):  # Its depth goes first, to hide its far side.
             own[:0] = [draw._replace(faded=1.0) for draw in own if draw.pass_name == "lit"]

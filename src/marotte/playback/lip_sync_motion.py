@@ -28,7 +28,7 @@ def puppet_mouth(show: Show, name: str) -> MouthChannels:
 
 def chosen_speaker(show: Show, name: str | None) -> str:
     """`name`, or else the show's only puppet. Raises MarotteError if that has no mouth."""
-    seen = [puppet for puppet in show.seen_bodies() if puppet not in show.guests()]
+    seen = [puppet for puppet in show.characters() if puppet not in show.guests()]
     if len(seen) != 1 and not name:
         raise MarotteError(
             f"Say which puppet speaks: {', '.join(seen)}."

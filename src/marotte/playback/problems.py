@@ -12,7 +12,7 @@ from marotte.document.input_kinds import signal_remedy
 from marotte.document.plates import plate_problems
 from marotte.document.playlist import Playlist, Span
 from marotte.document.scripts import script_errors, timed_script
-from marotte.document.timeline import Clip
+from marotte.document.timeline import CAMERA, Clip
 from marotte.errors import MarotteError, MarotteWarning, suggest
 from marotte.formats.tracks import MAX_DURATION_S
 from marotte.formats.words import folded
@@ -90,6 +90,15 @@ def _problems(opened: OpenShow, read_every_tick: bool) -> Iterator[str]:
         )
         for name in sorted(shot.places.keys() - seen.keys()):
             yield f"{whose} has a place for '{name}', who is not here. {suggest(name, seen)}"
+    for world_name, world in show.stage.worlds.items():
+        for name in sorted(world.places.keys() - show.puppets.keys()):
+            whose = f"{library.folder / SHOW_FILE}: the world '{world_name}'"
+            yield f"{whose} has a place for '{name}', who is not here. {suggest(name, show.puppets)}"
+    directed = [name for hold in show.timeline.holds for name in (hold.prop, hold.by)]
+    directed += (name for eyeline in show.timeline.eyelines for name in (eyeline.puppet, eyeline.at))
+    for name in sorted({*directed} - {"", CAMERA, *show.puppets}):
+        whose = f"{library.folder / SHOW_FILE}: a hold or an eyeline"
+        yield f"{whose} names '{name}', who is not here. {suggest(name, show.puppets)}"
     yield from plate_problems(library, shots.values())
     yield from (clip_problem(opened, clip) for _, clip in show.timeline.clips())
     yield from asset_problems(opened)

@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
-from marotte.document.show import MIN_SCALE, Framing, Place, Shot, Show
+from marotte.document.show import Show
+from marotte.document.stage import MIN_SCALE, Framing, Place, Shot
 from marotte.picture.drawing import Box, Transform
 
 
 def places_in(show: Show, shot: Shot, aspect: float) -> dict[str, Place]:
-    """Every seen puppet's place, from the back to the front. Unplaced ones share the width, by name."""
-    bodies = show.seen_bodies()
+    """Every flat layer's place, from the back to the front. Unplaced ones share the width, by name."""
+    standing = show.stage.in_any_world() - shot.places.keys()
+    bodies = {name: body for name, body in show.seen_bodies().items() if name not in standing}
     places = dict(
         sorted(((n, p) for n, p in shot.places.items() if n in bodies), key=lambda e: (e[1].order, e[0]))
     )
@@ -34,8 +36,9 @@ def _fitting_scales(boxes: dict[str, Box], width: float) -> dict[str, float]:
 def with_explicit_places(show: Show, shot: Shot) -> Shot:
     """The shot with every puppet's present place written in, so that a change of cast moves none."""
     places = places_in(show, shot, show.stage.width_px / show.stage.height_px)
+    behind = sum(place.order < 0 for place in places.values()) if shot.world else 0
     tidy = {
-        name: replace(place, x=round(place.x, 5), scale=round(place.scale, 5), order=order)
+        name: replace(place, x=round(place.x, 5), scale=round(place.scale, 5), order=order - behind)
         for order, (name, place) in enumerate(places.items())
     }
     return replace(shot, places=shot.places | tidy)
@@ -43,7 +46,7 @@ def with_explicit_places(show: Show, shot: Shot) -> Shot:
 
 def with_place_for_new_puppet(before: Show, after: Show, shot: Shot, name: str) -> Shot:
     """The shot with a place for a new puppet inside the camera's frame, if the camera has been moved."""
-    if (camera := shot.camera) == Framing() or name in shot.places or name not in after.seen_bodies():
+    if (camera := shot.camera) == Framing() or name in shot.places or name not in places_in(after, Shot(), 1):
         return shot
     places = with_explicit_places(before, shot).places
     usual = places_in(after, Shot(), after.stage.width_px / after.stage.height_px)[name]

@@ -153,6 +153,10 @@ class CartoonBody(Settings, Body, frozen=True, tag="cartoon"):
 
         return None if self.bones else FindBones(puppet, insists)
 
+    def joint_names(self) -> Sequence[str]:
+        parts = sorted(self.pictures, key=lambda name: self.pictures[name].role != "arm")
+        return [*dict.fromkeys((*self.bones, *parts))]
+
     def assets(self) -> set[str]:
         return {element.shows for element in self._with_insertions() if element.kind in ("piece", "image")}
 

@@ -11,6 +11,7 @@ import numpy as np
 from marotte.bodies.cartoon.body import CartoonBody
 from marotte.bodies.cartoon.chain import Chain, ChainPoints, Drawer
 from marotte.bodies.cartoon.features import DrawnFeature
+from marotte.bodies.cartoon.joints import joint_transform
 from marotte.bodies.cartoon.lids import Lids, find_lids
 from marotte.bodies.cartoon.marks import CartoonPose, mark_drawer
 from marotte.bodies.cartoon.mouth_bending import Smile, smile_of
@@ -53,7 +54,7 @@ class CartoonPoser(Poser):
             self._features = {**self._layers.features}
         self._smiles = self._find_smiles()
         # Each eye that has lids, by the last of its pictures, after which the lids are painted.
-        self._lids_after = {self._family(name)[-1]: name for name, f in self._features.items() if f.lids}
+        self._lids_after = {self.family(name)[-1]: name for name, f in self._features.items() if f.lids}
 
     def pose(self, values: Floats, altered: Sequence[str] = ()) -> CartoonPose:
         """Takes up the alterations, named in the order performed, and clips the values to their ranges."""
@@ -87,6 +88,9 @@ class CartoonPoser(Poser):
 
         held = grip_at(self, self.pose(values, altered), point, near)
         return partial(held.reach, self) if held else None
+
+    def joint(self, values: Floats, altered: Sequence[str], name: str) -> Transform | None:
+        return joint_transform(self, self.pose(values, altered), name)
 
     def subject(self, drawing: Drawing) -> Node:
         """The front picture, or all of layered art."""
@@ -237,7 +241,7 @@ class CartoonPoser(Poser):
             name: smile_of(self.drawn(name, rest), feature.box)
             for name, feature in self._features.items()
             if feature.role == "mouth" and "lip" not in roles
-            if self._family(name) == [name] and not self.chain(name).is_moving
+            if self.family(name) == [name] and not self.chain(name).is_moving
         }
 
     def _lids(self, eye: str, rest: CartoonPose, skin_at: complex) -> Lids | None:
@@ -246,11 +250,11 @@ class CartoonPoser(Poser):
         def lying(name: str) -> Group:
             return Group((self.drawn(name, rest),), placed(chain_origin(self.body, name) - origin))
 
-        family = self._family(eye)
+        family = self.family(eye)
         beneath = [*takewhile(lambda name: name not in family, names)]
         return find_lids(Group(tuple(map(lying, family))), map(lying, reversed(beneath)), skin_at - origin)
 
-    def _family(self, name: str) -> list[str]:
+    def family(self, name: str) -> list[str]:
         """A picture and all that hang from it, from the back."""
         return [n for n in self.body.pictures if name in (n, *ancestors(self.body.pictures, n))]
 
@@ -267,7 +271,7 @@ class CartoonPoser(Poser):
 
     def _family_box(self, name: str, rest: CartoonPose) -> Box | None:
         """The box of a picture and all that hang from it, on the sheet."""
-        family = self._family(name)
+        family = self.family(name)
         boxes = [
             box for n in family if (box := bounds(self.drawn(n, rest), placed(chain_origin(self.body, n))))
         ]

@@ -34,7 +34,7 @@ class Humanoid:
         self.height_m = height_m
         self.parents = parents_among(numbers)  # The hips' is "".
         self.bones = tuple(self.parents)
-        self._armature, self._actuators, self._numbers = solvers.armature, actuators, numbers
+        self._armature, self._actuators, self.numbers = solvers.armature, actuators, numbers
         self._pins = [actuators[pin].name for pin in solvers.pin_channels()]
         self._limits = np.array([*map(padded, ranges_of(actuators))])
         self._rest = self._armature.posed(padded(rests_of(actuators)))
@@ -46,8 +46,8 @@ class Humanoid:
     def pose(self, values: Floats) -> HumanPose:
         """`values` has a row of the body's actuators for each frame."""
         posed = np.array([self._armature.posed(padded(row)) for row in np.atleast_2d(values)])
-        turns = {b: posed[:, self._numbers[b], :3, :3] @ self._t_axes[b].T for b in self.bones}
-        return HumanPose(turns, posed[:, self._numbers["hips"], :3, 3])
+        turns = {b: posed[:, self.numbers[b], :3, :3] @ self._t_axes[b].T for b in self.bones}
+        return HumanPose(turns, posed[:, self.numbers["hips"], :3, 3])
 
     def places_m(self, pose: HumanPose) -> dict[str, Floats]:
         """Where each bone begins, on the stage. `pose` must have every bone."""
@@ -62,7 +62,7 @@ class Humanoid:
         if "leftUpperLeg" in pose.turns or "rightUpperLeg" in pose.turns:
             drives |= dict.fromkeys(self._pins, np.zeros(frames))
         if pose.hips_m is not None:
-            hips = self._numbers["hips"]
+            hips = self.numbers["hips"]
             way = pose.hips_m - self.rest_m["hips"]
             shift = (way @ self._parent_axes(hips)).clip(
                 *self._limits[:, self._armature.freedoms[hips, SHIFT]]
@@ -78,6 +78,10 @@ class Humanoid:
         return HumanPose(
             {b: moved[b] @ self._rest_axes(b) @ self._t_axes[b].T for b in self.bones}, pose.hips_m
         )
+
+    def swing_of(self, bone: str) -> int:
+        """The actuator that swings a limb's bone back, and below 0 forward."""
+        return int(self._channels(bone)[0])
 
     def _solved(self, pose: HumanPose) -> tuple[dict[str, Floats], dict[str, Floats]]:
         """The drives, and each bone's turn from rest. Each bone makes up for what its parent could not do."""
@@ -133,13 +137,13 @@ class Humanoid:
         return chained
 
     def _rest_axes(self, bone: str) -> Floats:
-        return self._rest[self._numbers[bone], :3, :3]
+        return self._rest[self.numbers[bone], :3, :3]
 
     def _parent_axes(self, number: int) -> Floats:
         return self._rest[self._armature.parents[number], :3, :3]
 
     def _channels(self, bone: str) -> Indices:
-        return self._armature.freedoms[self._numbers[bone], ANGLES]
+        return self._armature.freedoms[self.numbers[bone], ANGLES]
 
     def _named(self, channels: Indices, values: Floats) -> dict[str, Floats]:
         pairs = zip(channels.tolist(), values.T, strict=True)

@@ -24,7 +24,7 @@ from marotte.errors import InnerFault, require, suggest
 from marotte.kinds.forms import FormSection
 from marotte.kinds.records import Settings
 from marotte.kinds.settings import Setting
-from marotte.motion.channel import Channel
+from marotte.motion.channel import Channel, Floats
 from marotte.motion.rigs.rigging import Control, Mix
 from marotte.motion.solving.solvers import Solvers
 from marotte.picture.art import Art
@@ -143,6 +143,14 @@ class ModelBody(Settings, Body, frozen=True, tag="model", dict=True):
 
     def box(self) -> Box:
         return self.framing[1]
+
+    def bounds_m(self) -> Floats:
+        corners = self.layout.on_stage(np.array(self.bounds))
+        # A humanoid's bounds may be a T-pose's, and it stands slimmer than that.
+        return np.asarray(np.sort(corners, axis=0) * ((0.6, 1, 1) if self.layout.is_humanoid else 1))
+
+    def origin_m(self) -> Floats:
+        return self.layout.to_stage[:3, 3]
 
     def check_asset(self, name: str, art: Art) -> None:
         from marotte.formats.gltf.reading import read_gltf

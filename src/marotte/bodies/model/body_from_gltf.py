@@ -14,7 +14,7 @@ from marotte.bodies.model.body import MAX_JOINTS, ModelBody
 from marotte.bodies.model.parts import Collider, Gaze, ModelJoint, Spring
 from marotte.errors import require
 from marotte.formats.gltf.reading import Gltf
-from marotte.formats.gltf.vrm_schema import LookAt
+from marotte.formats.gltf.vrm_schema import VrmLookAt
 from marotte.motion.armature import placed_points
 from marotte.motion.channel import Floats
 from marotte.motion.rigs.rigging import Control
@@ -85,6 +85,12 @@ def body_from_gltf(gltf: Gltf, file: str) -> ModelBody:
         joints=joints,
         colliders=tuple(_colliders(gltf)),
     )
+
+
+def prop_from_gltf(gltf: Gltf, file: str) -> ModelBody:
+    """A body with no joints, which moves only as a whole."""
+    low, high = _bounds(replace(gltf, clips={}))
+    return ModelBody(file, bounds=(_rounded(low), _rounded(high)), terms=gltf.avatar.terms)
 
 
 def _joints(gltf: Gltf, nodes: set[int], size: float) -> dict[str, ModelJoint]:
@@ -189,7 +195,7 @@ def _colliders(gltf: Gltf) -> Iterator[Collider]:
         )
 
 
-def _gaze(look_at: LookAt) -> Gaze:
+def _gaze(look_at: VrmLookAt) -> Gaze:
     by_shapes = look_at.type == "expression"
     across = look_at.range_map_horizontal_inner, look_at.range_map_horizontal_outer
     ranges = [

@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # The poser imports this.
 
 def joint_at(poser: "ModelPoser", values: Floats, point: complex, near_m: float) -> LimbGrip | None:
     """A grip on the joint at `point`. A hand or a foot reaches, and any other joint bends by itself."""
-    layout, tree, camera = poser.body.layout, poser.gltf.tree, poser.body.framing[0]
+    layout, tree, camera = poser.body.layout, poser.gltf.tree, poser.camera
     if not (hit := hit_near(poser.scene(values), camera, point, near_m)):
         return None
     node = int(poser.gltf.leaders[hit.node])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from marotte.bodies.model.body import ModelBody
-from marotte.bodies.model.body_from_gltf import body_from_gltf
+from marotte.bodies.model.body_from_gltf import body_from_gltf, bones_of, prop_from_gltf
 from marotte.bodies.model.clips import clip_named, own_tracks, tracks_for_humanoid
 from marotte.bodies.model.poser import ModelPoser
 from marotte.bodies.model.stock_rig import rigged_puppet
@@ -17,11 +17,13 @@ from marotte.edits.base import Edit
 from marotte.edits.cast import with_puppet
 from marotte.edits.editor import Editor
 from marotte.edits.timeline.speech import PlaceMotion
+from marotte.errors import require
 from marotte.formats.gltf.reading import Gltf, gltf_of, read_gltf
 from marotte.formats.gltf.source import Source
 from marotte.importers.base import ImportJob
 from marotte.importers.retargeting import capture_target
 from marotte.importers.takes import add_tracks
+from marotte.picture.scene import Vector
 
 _MOST_CLIPS_AT_ONCE = 20
 
@@ -30,13 +32,16 @@ class AddModel(Edit, frozen=True):
     name: str
     puppet: Puppet
     take: str = ""
+    at: Vector | None = None
 
     def apply(self, show: Show, library: Library) -> Show:
-        show = with_puppet(show, self.name, self.puppet)
+        show = with_puppet(show, self.name, self.puppet, self.at)
         return PlaceMotion(self.take).apply(show, library) if self.take else show
 
 
-def import_model(job: ImportJob, clip: str | None) -> list[str]:
+def import_model(
+    job: ImportJob, clip: str | None, role: str | None = None, at: Vector | None = None
+) -> list[str]:
     """Adds a puppet. With a clip, an existing one performs it: the one named, or one made of this file."""
     editor, path, wanted, at_s = job.editor, job.path, job.puppet, job.at_s
     source, show = Source(path), job.show
@@ -49,7 +54,11 @@ def import_model(job: ImportJob, clip: str | None) -> list[str]:
         with new_asset(editor.library, named, data) as file:
             keep_asset(editor.library, file, read_gltf, gltf)
             name = puppet_name_for(path, wanted, show.puppets, "model")
-            return _add_puppet(editor, name, file, gltf, at_s, clip)
+            if role == "prop" or (role is None and _is_prop(gltf, bool(at or show.stage.world))):
+                require(clip is None, "a prop plays no clip. Leave out --clip, or add it as a character")
+                editor.apply(AddModel(name, Puppet(body=prop_from_gltf(gltf, file), prop=True), at=at))
+                return [f"Added the prop '{name}', from '{file}'.", *_left_out(gltf)]
+            return _add_puppet(editor, name, file, gltf, at_s, clip, at)
     if not (gltf.model.meshes or gltf.clips):
         raise ValueError("it has no triangles to show, and no animation. Export it with its meshes.")
     is_all = clip is None and len(gltf.clips) <= _MOST_CLIPS_AT_ONCE
@@ -68,18 +77,29 @@ def import_model(job: ImportJob, clip: str | None) -> list[str]:
     return [*notes, f"'{puppet}' performs {'them' if names[1:] else 'it'}."]
 
 
+def _is_prop(gltf: Gltf, has_world: bool) -> bool:
+    """Whether nothing in it moves. Outside a world, one of several parts is a puppet, whose parts turn."""
+    if gltf.joints or gltf.clips or gltf.morphs.names or gltf.avatar.bones or "head" in bones_of(gltf):
+        return False
+    return has_world or len({int(mesh.nodes[0, 0]) for mesh in gltf.model.meshes}) == 1
+
+
+def _left_out(gltf: Gltf) -> list[str]:
+    return [f"Not kept: {what}." for what in gltf.left_out]
+
+
 def _add_puppet(
-    editor: Editor, name: str, asset: str, gltf: Gltf, at_s: float, clip: str | None
+    editor: Editor, name: str, asset: str, gltf: Gltf, at_s: float, clip: str | None, at: Vector | None
 ) -> list[str]:
     show, placed, puppet = editor.opened.show, list[str](), rigged_puppet(body := body_from_gltf(gltf, asset))
     if clip is None:
-        editor.apply(AddModel(name, puppet))
+        editor.apply(AddModel(name, puppet, at=at))
     else:
         tracks = own_tracks(show, name, ModelPoser(body, gltf), clip)
         with tracks_take(show, editor.library, clip, tracks, at_s) as take:
-            editor.apply(AddModel(name, puppet, take))
+            editor.apply(AddModel(name, puppet, take, at))
         placed = [added("the take", take, tracks.times_s[-1], at_s)]
     notes = [f"Added the puppet '{name}', from '{asset}'.", *placed, *summary_of(body)]
     if body.clips and not placed:
         notes.append(f"Its clips, which --clip places: {', '.join(body.clips[:30])}.")
-    return notes + [f"Not kept: {what}." for what in gltf.left_out]
+    return notes + _left_out(gltf)

@@ -1,7 +1,9 @@
 """Poses a model, and frames it for the stage."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -21,13 +23,14 @@ from marotte.motion.armature import padded
 from marotte.motion.channel import Floats, index_of, rests_of
 from marotte.picture.art import Art
 from marotte.picture.drawing import Drawing, Group
-from marotte.picture.scene import Matrices, Model, Scene, SceneNode, View
+from marotte.picture.scene import Camera, Matrices, Model, Scene, SceneNode, View
 
 
 class ModelPoser(ScenePoser):
     def __init__(self, body: ModelBody, gltf: Gltf, art: Art | None = None) -> None:
         """Only `write_glb` needs `art`."""
         self.body, self.gltf, self._art = body, gltf, art
+        self.camera = body.framing[0]
         self.index = index_of(body.actuators())
         self.rest = rests_of(body.actuators())
         self.to_stage, self.morph_names = body.layout.to_stage, gltf.morphs.labels
@@ -53,6 +56,11 @@ class ModelPoser(ScenePoser):
         camera, box = self.body.framing
         has_shadow = self.body.shadow and not (self.body.frame == "bust" and self.body.layout.is_humanoid)
         return Drawing(Group((View(self.scene(values), camera, self.body.shading, has_shadow),)), box)
+
+    def seen_from(self, camera: Camera) -> Self:
+        seen = copy(self)
+        seen.camera = camera
+        return seen
 
     def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:
         held = joint_at(self, values, point, near)

@@ -16,14 +16,14 @@ from marotte.bodies.posers import ScenePoser
 from marotte.bodies.rules import require_name
 from marotte.bodies.skeleton.channels import ANCHOR, channels_of, size_m
 from marotte.bodies.skeleton.covers import COVERS
-from marotte.bodies.skeleton.framing import framing_of
+from marotte.bodies.skeleton.framing import bounds_of, framing_of
 from marotte.bodies.skeleton.layout import SkeletonLayout
 from marotte.bodies.skeleton.parts import Alteration, Cover, Joint
 from marotte.bodies.skeleton.rigging import solvers_of
 from marotte.errors import InnerFault, require, suggest
 from marotte.kinds.records import Settings
 from marotte.kinds.settings import Setting
-from marotte.motion.channel import Channel
+from marotte.motion.channel import Channel, Floats
 from marotte.motion.solving.solvers import Solvers
 from marotte.picture.art import Art
 from marotte.picture.drawing import Box
@@ -111,6 +111,15 @@ class SkeletonBody(Settings, Body, frozen=True, tag="skeleton", dict=True):
 
     def box(self) -> Box:
         return self.framing[1]
+
+    def bounds_m(self) -> Floats:
+        return bounds_of(self.layout, self.all_covers())
+
+    def joint_numbers(self) -> Mapping[str, int]:
+        """If it has no joint named "head", the first that has a face is that."""
+        own = super().joint_numbers()
+        faces = [own[name] for name, joint in self.joints.items() if joint.features]
+        return {**own, "head": own.get("head", faces[0])} if faces else own
 
     def with_assets(self, names: Mapping[str, str]) -> Self:
         joints = {n: replace(joint, texture=names.get(joint.texture, "")) for n, joint in self.joints.items()}

@@ -19,7 +19,7 @@ _LONGEST_LIMB = 4  # Connections.
 def limb_at(
     poser: "SkeletonPoser", values: Floats, altered: Sequence[str], point: complex, near_m: float
 ) -> LimbGrip | None:
-    camera, mesh = poser.body.framing[0], poser.mesh(altered)
+    camera, mesh = poser.camera, poser.mesh(altered)
     if not (hit := hit_near(poser.scene(values, altered), camera, point, near_m)):
         return None
     layout = mesh.layout

@@ -1,7 +1,9 @@
 """Poses a skeleton, and frames it for the stage."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from marotte.bodies.skeleton.structure import altered as altered_joints
 from marotte.motion.channel import Floats, index_of, rests_of
 from marotte.picture.art import Art
 from marotte.picture.drawing import Drawing, Group
-from marotte.picture.scene import Scene, View
+from marotte.picture.scene import Camera, Scene, View
 
 _STRUCTURES_KEPT = 8
 
@@ -23,6 +25,7 @@ _STRUCTURES_KEPT = 8
 class SkeletonPoser(ScenePoser):
     def __init__(self, body: SkeletonBody, art: Art) -> None:
         self.body, self._art = body, art
+        self.camera = body.framing[0]
         self.index = index_of(body.actuators())
         self.rest = rests_of(body.actuators())
         self._meshes: list[tuple[tuple[Joints, frozenset[str]], SkeletonMesh]] = []
@@ -41,6 +44,11 @@ class SkeletonPoser(ScenePoser):
         return Drawing(
             Group((View(self.scene(values, altered), camera, self.body.shading, self.body.shadow),)), box
         )
+
+    def seen_from(self, camera: Camera) -> Self:
+        seen = copy(self)
+        seen.camera = camera
+        return seen
 
     def grip(self, values: Floats, altered: Sequence[str], point: complex, near: float) -> Grip | None:
         held = limb_at(self, values, altered, point, near)

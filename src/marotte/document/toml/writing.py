@@ -97,7 +97,7 @@ def _wants_heading(table: TomlTable, key: str, owner: object) -> bool:
     value = entries(owner)[key]
     if not is_table(value):
         return isinstance(value, tuple) and any(is_table(v) and not hasattr(v, "is_inline") for v in value)
-    is_short = len(value_text(value)) <= LONGEST_INLINE_CHARS
+    is_short = len(value_text(value)) <= LONGEST_INLINE_CHARS and not hasattr(value, "has_heading")
     return not (isinstance(owner, dict) and is_short and table.section)
 
 

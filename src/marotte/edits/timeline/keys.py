@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from marotte.bodies.blocking import BLOCKING_NAMES
 from marotte.document.folder import OpenShow
 from marotte.document.library import Library
 from marotte.document.show import Show
@@ -11,6 +12,7 @@ from marotte.document.timeline import Clip, require_time
 from marotte.edits.base import Edit
 from marotte.edits.rig import with_named
 from marotte.edits.timeline.clips import RemoveClip, find_clip, with_clip_as, with_new_clip
+from marotte.edits.world.standing import with_blocking
 from marotte.errors import MarotteError, require_known
 from marotte.motion.keyframes import Key, fit_keys
 from marotte.playback.clips import clip_passes, motion_of, take_firings
@@ -41,8 +43,12 @@ class KeyChannels(Edit, frozen=True):
 
     def apply(self, show: Show, library: Library) -> Show:
         require_time("at_s", self.at_s)
+        for puppet, _, own in (name.partition(".") for name in self.values):
+            if own in BLOCKING_NAMES and puppet in show.puppets and f"{puppet}.{own}" not in show.channels():
+                show = with_blocking(show, puppet)
+        channels = show.channels()
         for name in self.values:
-            require_known("channel", name, show.channels())
+            require_known("channel", name, channels)
         if not self.values:
             raise ValueError("there is nothing to key, so move a control first")
         usual = (

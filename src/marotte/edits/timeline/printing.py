@@ -32,7 +32,7 @@ class Print(Edit, frozen=True):
         require_time("end_s", end_s)
         first, end = round(self.start_s * show.rate_hz), ticks_covering(end_s, show.rate_hz)
         cast = show.puppets if self.puppet is None else {self.puppet: find_puppet(show, self.puppet)}
-        actuators = {f"{name}.{a.name}": a for name, puppet in cast.items() for a in puppet.body.actuators()}
+        actuators = {f"{name}.{a.name}": a for name, puppet in cast.items() for a in puppet.actuators()}
         if first >= end or not actuators:
             raise ValueError("there is no performance here, so record one first")
         opened = OpenShow(show, show.compile(), library)

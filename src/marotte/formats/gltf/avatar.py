@@ -30,7 +30,7 @@ class VrmAvatar:
 
     bones: dict[str, int] = field(default_factory=dict)
     expressions: dict[str, vrm.Expression] = field(default_factory=dict)
-    look_at: vrm.LookAt | None = None
+    look_at: vrm.VrmLookAt | None = None
     swinging: dict[int, SpringJoint] = field(default_factory=dict)
     colliders: dict[int, tuple[int, vrm.Ball]] = field(default_factory=dict)  # Each with its node.
     terms: tuple[str, ...] = ()

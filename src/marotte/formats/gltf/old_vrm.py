@@ -45,11 +45,11 @@ def _expression(source: Source, group: vrm.OldExpression) -> vrm.Expression:
     return expression
 
 
-def _look_at(old: vrm.OldLookAt) -> vrm.LookAt:
+def _look_at(old: vrm.OldLookAt) -> vrm.VrmLookAt:
     across = old.look_at_horizontal_inner, old.look_at_horizontal_outer
     ranges = (*across, old.look_at_vertical_down, old.look_at_vertical_up)
     kind = "expression" if old.look_at_type_name == "BlendShape" else "bone"
-    return vrm.LookAt(kind, *(vrm.RangeMap(each.x_range, each.y_range) for each in ranges))
+    return vrm.VrmLookAt(kind, *(vrm.RangeMap(each.x_range, each.y_range) for each in ranges))
 
 
 def _springs(old: vrm.OldSprings) -> vrm.VrmSpringBones:

@@ -55,7 +55,7 @@ class RangeMap(GltfRecord):
     output_scale: Number | None = None
 
 
-class LookAt(GltfRecord):
+class VrmLookAt(GltfRecord):
     type: str = "bone"
     range_map_horizontal_inner: RangeMap = field(default_factory=RangeMap)
     range_map_horizontal_outer: RangeMap = field(default_factory=RangeMap)
@@ -67,7 +67,7 @@ class Vrm(GltfRecord):
     meta: dict[str, Any] = {}
     humanoid: Bones = field(default_factory=Bones)
     expressions: Expressions = field(default_factory=Expressions)
-    look_at: LookAt | None = None
+    look_at: VrmLookAt | None = None
 
 
 class VrmAnimation(GltfRecord):

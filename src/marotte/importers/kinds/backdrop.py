@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from marotte.document.new_files import new_asset
-from marotte.document.show import Plate
+from marotte.document.stage import Plate
 from marotte.edits.shots import SetPlate
 from marotte.edits.timeline.clips import PlaceSound
 from marotte.errors import MarotteError

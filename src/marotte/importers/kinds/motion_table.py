@@ -51,7 +51,7 @@ def _channel_names(path: Path, columns: Sequence[str], show: Show, chosen: str |
     def known(name: str) -> str | None:
         return by_folded.get(name, by_folded.get(folded(name)))
 
-    cast = [*(show.seen_bodies() or show.puppets)]
+    cast = [*(show.characters() or show.puppets)]
     if chosen or not any(map(known, columns)):
         if chosen is None and len(cast) > 1:
             raise MarotteError(f"{path}: say with --puppet whom it moves: {', '.join(show.puppets)}.")

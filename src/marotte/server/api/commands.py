@@ -153,7 +153,7 @@ def status(server: ServerState, exports: Exports, host_name: str) -> Status:
     """`host_name` is this computer's name in the request."""
     reports = server.reports
     show, engine, armed = server.store.opened.show, reports.engine, reports.armed.puppets
-    own = [name for name, puppet in show.cameras_last().items() if not puppet.guest]
+    own = [name for name, puppet in show.characters_first().items() if not puppet.guest]
     is_cued = bool(server.cued_script and not server.cued_script.is_over)
     return Status(
         transport=reports.transport,

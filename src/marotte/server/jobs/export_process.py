@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from marotte.document.folder import Snapshot
-from marotte.document.show import Stage
+from marotte.document.stage import Stage
 from marotte.edits.editor import open_show
 from marotte.exporters.base import EXPORTERS
 from marotte.exporters.export_file import export_file

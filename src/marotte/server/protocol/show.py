@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from marotte.document.show import Shot, Show
+from marotte.document.show import Show
+from marotte.document.stage import Shot
 from marotte.kinds.forms import FormField, FormSection
 from marotte.server.protocol.machines import DeviceKinds, LinksView
 

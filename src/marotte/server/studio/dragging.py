@@ -6,6 +6,7 @@ from marotte.bodies.base import Body
 from marotte.bodies.posers import Grip
 from marotte.picture.geometry import inverted, moved_point
 from marotte.server.state import ServerState
+from marotte.stage.flat_layers import posed_in_world
 
 _NEAR_SHARE = 0.03  # Of the stage's height.
 
@@ -32,11 +33,15 @@ class Dragging:
         x, y = self._pointer["pointer:x"], self._pointer["pointer:y"]
         on_stage = complex((1 + x) * stage.width_px, (1 - y) * stage.height_px) / 2
         time_s = max(server.frames.latest.position, 0) / revision.opened.rig.rate_hz
-        for name, posed in reversed(
-            revision.composition.posed_puppets(
-                server.frames.latest.values, server.frames.alteration_log, time_s
-            ).items()
-        ):
+        moment = revision.composition.moment(
+            server.frames.latest.values, server.frames.alteration_log, time_s
+        )
+        behind = (
+            posed_in_world(moment.world.cast, moment.world.camera, moment.world.transform)
+            if moment.world
+            else {}
+        )
+        for name, posed in reversed((behind | moment.layers).items()):
             if armed is not None and name not in armed:
                 continue
             point = moved_point(undo := inverted(posed.transform), on_stage)

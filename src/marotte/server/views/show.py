@@ -7,7 +7,8 @@ from math import inf
 
 from marotte.document.folder import OpenShow
 from marotte.document.scripts import script_errors, timed_script
-from marotte.document.show import Shot, Show
+from marotte.document.show import Show
+from marotte.document.stage import Shot
 from marotte.document.stock import stock_of_every_kind
 from marotte.document.timeline import Clip
 from marotte.edits.editor import Editor
@@ -48,7 +49,9 @@ def show_view(editor: Editor, opened: OpenShow, revision: int) -> ShowView:
         folder=str(library.folder),
         revision=revision,
         show=show,
-        puppets=[puppet_view(name, puppet, opened.rig.index) for name, puppet in show.cameras_last().items()],
+        puppets=[
+            puppet_view(name, puppet, opened.rig.index) for name, puppet in show.characters_first().items()
+        ],
         clips=[
             _clip_view(opened, clip, clip.id in heard)
             for _, clip in show.timeline.clips()

@@ -9,9 +9,10 @@ from marotte.errors import MarotteError
 from marotte.motion.channel import Samples
 from marotte.picture.drawing import Box, Group
 from marotte.picture.extent import extent
-from marotte.picture.geometry import middle, moved_point
+from marotte.picture.geometry import middle
 from marotte.server.protocol.stage import BackdropView, Outlines, PuppetOutline, TitleOutline
-from marotte.stage.composition import Composition, PosedPuppet
+from marotte.stage.composition import Composition
+from marotte.stage.flat_layers import PosedPuppet
 from marotte.stage.placement import plate_box
 
 
@@ -32,12 +33,9 @@ def _focus_x(posed: PosedPuppet, box: Box) -> float:
 class StageMoment:
     def __init__(self, composition: Composition, frame: Samples, log: bytes, time_s: float) -> None:
         self._composition, self._time_s = composition, time_s
-        self._puppets, self._stage_to_frame = (
-            composition.posed_puppets(frame, log, time_s),
-            composition.stage_to_frame(frame, time_s),
-        )
+        self._moment = composition.moment(frame, log, time_s)
+        self._stage_to_frame, self.drawing = self._moment.stage_to_frame, self._moment.drawing
         self.shot = composition.show.timeline.shot_at(time_s)
-        self.drawing = composition.drawing(self._puppets, time_s)
 
     def backdrop(self, footage: Footage | None) -> BackdropView:
         shot, frame = self._composition.show.shot_at(self._time_s), self._composition.box
@@ -53,10 +51,11 @@ class StageMoment:
     @cached_property
     def outlines(self) -> Outlines:
         puppets = []
-        for name, posed in self._puppets.items():
+        for name, posed in self._moment.layers.items():
             if box := extent(Group((posed.drawing.root,), posed.transform)):
-                foot = moved_point(self._stage_to_frame, complex(posed.place.x, 0.5 - posed.place.y))
-                puppets.append(PuppetOutline(name, box, (foot.real, foot.imag), _focus_x(posed, box)))
+                puppets.append(
+                    PuppetOutline(name, box, (posed.foot.real, posed.foot.imag), _focus_x(posed, box))
+                )
         titles = [
             TitleOutline(number, box)
             for number, title in enumerate(self._composition.show.timeline.titles)

@@ -61,7 +61,7 @@ def puppet_view(name: str, puppet: Puppet, index: Mapping[str, int]) -> PuppetVi
     ]
     body, by_section = puppet.body, defaultdict[str, dict[str, ChannelView]](dict)
     layout = body.channel_layout()
-    actuators = [actuator for actuator in body.actuators() if actuator.name not in layout.hidden]
+    actuators = [actuator for actuator in puppet.actuators() if actuator.name not in layout.hidden]
     if layout.size_m:  # Ahead of the controls, most of which are the face's.
         sections[2:2] = _joint_sections(actuators, layout, views)
         actuators = [each for each in actuators if each.name not in WHOLE and not _joint_of(each, layout)]

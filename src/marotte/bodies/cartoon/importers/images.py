@@ -25,6 +25,7 @@ from marotte.formats.images.paper import without_paper
 from marotte.formats.images.scenery import apart_from_scenery
 from marotte.motion.channel import Mask
 from marotte.picture.geometry import middle, size_of
+from marotte.picture.scene import Vector
 
 _FEATURES = ("eye", "pupil", "brow", "mouth", "lip", "jaw")
 _LEAST_OPAQUE = 240
@@ -33,7 +34,7 @@ _STRAY_SHARE = 0.001  # Of the rest, which may be clear by accident.
 _MARGIN_SHARE = 0.12  # Round a drawing off paper, so that a lifted arm stays in the picture.
 
 
-def import_image(editor: Editor, path: Path, wanted: str | None) -> list[str]:
+def import_image(editor: Editor, path: Path, wanted: str | None, in_world: Vector | None = None) -> list[str]:
     show, pixels, stem = editor.opened.show, read_image(path), plain_name(path.stem, "drawing")
     is_clear = pixels[..., 3] < _LEAST_OPAQUE
     drawing = None if _is_cut_out(is_clear) else without_paper(np.where(is_clear[..., None], 255, pixels))
@@ -80,7 +81,9 @@ def import_image(editor: Editor, path: Path, wanted: str | None) -> list[str]:
             body = changed_body(body, bones=bones, pictures=pictures)
             notes.append("It is a figure, so it has bones. Add motion capture, and it dances.")
         puppet = with_cartoon_body(puppet, body)
-        editor.apply(AddDrawing(name, with_figure_moves(puppet, body.bones) if body.bones else puppet))
+        editor.apply(
+            AddDrawing(name, with_figure_moves(puppet, body.bones) if body.bones else puppet, in_world)
+        )
     return notes
 
 
@@ -92,7 +95,9 @@ def _is_cut_out(is_clear: Mask) -> bool:
 
 def _cartoon_for_layer(show: Show, wanted: str | None, canvas: CartoonBody) -> str:
     """The cartoon that a layer joins: `wanted`, or else one made from a layer of the same size, or ""."""
-    cartoons = {name: p.body for name, p in show.puppets.items() if isinstance(p.body, CartoonBody)}
+    cartoons = {
+        name: p.body for name, p in show.puppets.items() if isinstance(p.body, CartoonBody) and not p.prop
+    }
     if wanted and (wanted in cartoons or wanted not in show.puppets):
         return wanted if wanted in cartoons else ""
     return next((name for name, body in cartoons.items() if body.sheet == canvas.sheet and body.assets()), "")

@@ -4,15 +4,16 @@ from marotte.document.new_files import new_asset, puppet_name_for
 from marotte.edits.cast import AddDrawing, UpdateArt
 from marotte.errors import MarotteError
 from marotte.formats.images.image import HEIC_ENDINGS, IMAGE_ENDINGS
-from marotte.importers.base import Importer, ImportJob
+from marotte.importers.base import ImportJob, PuppetImporter
 
 
-class SvgImporter(Importer, frozen=True, tag="svg"):
+class SvgImporter(PuppetImporter, frozen=True, tag="svg"):
     summary, endings = "drawings", (".svg", ".svgz")
     updates_art = True
 
     def run(self, job: ImportJob) -> list[str]:
         from marotte.bodies.cartoon.edits.common import cartoon_of
+        from marotte.bodies.cartoon.importers.props import as_prop
         from marotte.bodies.cartoon.importers.svg_puppet import puppet_of
         from marotte.bodies.cartoon.importers.svg_updating import updated_svg
         from marotte.formats.svg.page import read_page
@@ -32,25 +33,30 @@ class SvgImporter(Importer, frozen=True, tag="svg"):
                 done = f"Updated the art of '{name}', and kept its rig and its takes."
             else:
                 job.require_no_update()
-            job.editor.apply((UpdateArt if update else AddDrawing)(name, puppet))
+                if self.role == "prop":
+                    puppet, done, notes = as_prop(cartoon_of(puppet)), done.replace("puppet", "prop", 1), []
+            job.editor.apply((UpdateArt if update else AddDrawing)(name, puppet, self.at))
         job.note_art_of(name)
         return [done, *notes]
 
 
-class ImageImporter(Importer, frozen=True, tag="image"):
+class ImageImporter(PuppetImporter, frozen=True, tag="image"):
     summary, endings = "pictures", IMAGE_ENDINGS | HEIC_ENDINGS
 
     def run(self, job: ImportJob) -> list[str]:
         from marotte.bodies.cartoon.importers.images import import_image
+        from marotte.bodies.cartoon.importers.props import import_image_prop
 
-        return import_image(job.editor, job.path, job.puppet)
+        if self.role == "prop":
+            return import_image_prop(job, self.at)
+        return import_image(job.editor, job.path, job.puppet, self.at)
 
 
-class LayersImporter(Importer, frozen=True, tag="layers"):
+class LayersImporter(PuppetImporter, frozen=True, tag="layers"):
     summary, endings = "layered art", (".psd", ".psb", ".ora", ".layers.zip")
     updates_art = True
 
     def run(self, job: ImportJob) -> list[str]:
         from marotte.bodies.cartoon.importers.layered.importing import import_layers
 
-        return import_layers(job)
+        return import_layers(job, self.role == "prop", self.at)

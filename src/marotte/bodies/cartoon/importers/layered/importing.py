@@ -13,6 +13,7 @@ from marotte.bodies.cartoon.edits.common import cartoon_of, changed_body, with_c
 from marotte.bodies.cartoon.importers.layered.rigging import RiggedLayers, rigged
 from marotte.bodies.cartoon.importers.layered.tree import LayerPart
 from marotte.bodies.cartoon.importers.layered.updating import cartoon_to_update, updated
+from marotte.bodies.cartoon.importers.props import as_prop
 from marotte.bodies.cartoon.layered.cues import VIEW_YAWS
 from marotte.bodies.cartoon.parts import Element, Picture
 from marotte.bodies.cartoon.soft.figures.fitting import with_found_bones
@@ -28,12 +29,13 @@ from marotte.formats.layered.reading import read_layers
 from marotte.importers.base import ImportJob
 from marotte.motion.rigs.rigging import Behaviour
 from marotte.picture.geometry import middle
+from marotte.picture.scene import Vector
 
 _BREEZE, _BREEZE_S = 0.14, 3.0  # Of its whole swing, for the loosest part, and how long one sway takes.
 _THREADS = 4  # Pillow compresses without Python's lock.
 
 
-def import_layers(job: ImportJob) -> list[str]:
+def import_layers(job: ImportJob, is_prop: bool = False, at: Vector | None = None) -> list[str]:
     art, path = read_layers(job.path), Path(job.path.name.replace(".layers.zip", ".zip"))
     layers = rigged(art)
     painted = {part: part.layer.pixels for part in layers.parts if part.layer.pixels is not None}
@@ -62,10 +64,12 @@ def import_layers(job: ImportJob) -> list[str]:
             notes = [f"Added the puppet '{name}', of {len(painted)} layer{'s' * (len(painted) > 1)}."]
             notes += _recognised(body)
             has_arms = any(picture.role == "arm" for picture in body.pictures.values())
-            if has_arms and (jointed := with_found_bones(puppet, ShowArt(job.editor.library))):
+            if is_prop:
+                puppet, notes = as_prop(body), [f"Added the prop '{name}'."]
+            elif has_arms and (jointed := with_found_bones(puppet, ShowArt(job.editor.library))):
                 puppet = jointed
                 notes.append("It has bones. Drag its hands, or add motion capture, and it dances.")
-        job.editor.apply((UpdateArt if name in job.show.puppets else AddDrawing)(name, puppet))
+        job.editor.apply((UpdateArt if name in job.show.puppets else AddDrawing)(name, puppet, at))
     job.note_art_of(name)
     return notes + art.notes
 

@@ -1,0 +1,1 @@
+"""The light body, which lights the world that it stands in."""

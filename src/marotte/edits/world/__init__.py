@@ -1,0 +1,1 @@
+"""Edits to worlds, and to where puppets stand and go in them."""

@@ -1,0 +1,132 @@
+"""Edits to who holds what, and who looks at whom. Holds and eyelines go by index."""
+
+from dataclasses import replace
+from typing import Literal
+
+from marotte.document.library import Library
+from marotte.document.show import Show
+from marotte.document.timeline import CAMERA, Eyeline, Hold
+from marotte.edits.base import Edit, changed
+from marotte.edits.cast import find_puppet
+from marotte.edits.shots import part_at
+from marotte.edits.world.blocking import place_at
+from marotte.errors import require, require_known
+from marotte.picture.scene import Vector
+
+
+def _require_together(show: Show, one: str, other: str, time_s: float) -> None:
+    find_puppet(show, other)
+    require(one != other, f"'{one}' needs another puppet than itself")
+    require(
+        type(place_at(show, one, time_s)) is type(place_at(show, other, time_s)),
+        f"'{one}' and '{other}' must both be in the world, or both be flat layers",
+    )
+
+
+def _require_span(start_s: float, end_s: float | None) -> None:
+    require(end_s is None or end_s > start_s, "end_s must come after start_s")
+
+
+class HoldProp(Edit, frozen=True):
+    """From a time, a puppet holds a prop. It goes there smoothly from its place, or from another's hand."""
+
+    prop: str  # The name of the puppet that is held.
+    by: str  # Who holds it. With "", it is let go, and goes to its own place.
+    start_s: float = 0.0  # When, on the timeline.
+    end_s: float | None = None  # When it is let go. By default, it is held until someone else takes it.
+    joint: str | None = None  # The holder's joint. By default its right hand, or with none, in front of it.
+    grip: Literal["top", "middle", "bottom"] = "middle"  # The part of the prop that is at the joint.
+    upright: bool = True  # It stays upright, as a lantern does. Otherwise it turns with the joint.
+    offset: Vector = (0.0, 0.0, 0.0)  # From the joint, in the units of the holder's blocking.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        find_puppet(show, self.prop)
+        _require_span(self.start_s, self.end_s)
+        joint = self.joint or ""
+        if self.by:
+            _require_together(show, self.prop, self.by, self.start_s)
+            joints = dict.fromkeys(show.puppets[self.by].body.joint_names())
+            if joint:
+                require_known("joint", joint, joints)
+            elif self.joint is None:
+                joint = next((each for each in ("rightHand", "leftHand") if each in joints), "")
+        new = [Hold(round(self.start_s, 6), self.prop, self.by, joint, self.grip, self.upright, self.offset)]
+        new += [] if self.end_s is None else [Hold(round(self.end_s, 6), self.prop, grip=self.grip)]
+        kept = (
+            h
+            for h in show.timeline.holds
+            if h.prop != self.prop or not new[0].time_s <= h.time_s <= new[-1].time_s
+        )
+        return replace(show, timeline=replace(show.timeline, holds=(*kept, *new)))
+
+
+class ChangeHold(Edit, frozen=True):
+    hold: int  # Its place among the timeline's holds, counted from 0.
+    time_s: float | None = None  # Its new time.
+    joint: str | None = None  # The holder's joint, or "" for in front of it.
+    grip: Literal["top", "middle", "bottom"] | None = None  # The part of the prop that is at the joint.
+    upright: bool | None = None  # It stays upright, and does not turn with the joint.
+    offset: Vector | None = None  # From the joint, in the units of the holder's blocking.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        holds = [*show.timeline.holds]
+        hold = changed(
+            part_at("hold", self.hold, holds), time_s=self.time_s, joint=self.joint, grip=self.grip
+        )
+        if self.joint:
+            require_known("joint", self.joint, dict.fromkeys(find_puppet(show, hold.by).body.joint_names()))
+        holds[self.hold] = changed(hold, upright=self.upright, offset=self.offset)
+        return replace(show, timeline=replace(show.timeline, holds=tuple(holds)))
+
+
+class RemoveHold(Edit, frozen=True):
+    hold: int  # Its place among the timeline's holds, counted from 0.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        part_at("hold", self.hold, show.timeline.holds)
+        holds = tuple(each for number, each in enumerate(show.timeline.holds) if number != self.hold)
+        return replace(show, timeline=replace(show.timeline, holds=holds))
+
+
+class LookAt(Edit, frozen=True):
+    """From a time, a puppet turns its head to another, or to the camera, on top of what is performed."""
+
+    puppet: str  # Who looks.
+    at: str  # Another puppet's name, or "the camera". With "", it stops looking.
+    start_s: float = 0.0  # When, on the timeline.
+    end_s: float | None = None  # When it stops. By default, it looks until it is told otherwise.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        body = find_puppet(show, self.puppet).body
+        _require_span(self.start_s, self.end_s)
+        has_head = "head" in body.joint_names() if body.is_3d else body.has_face
+        require(has_head, f"'{self.puppet}' has no head to turn")
+        if self.at not in ("", CAMERA):
+            _require_together(show, self.puppet, self.at, self.start_s)
+        new = [Eyeline(round(self.start_s, 6), self.puppet, self.at)]
+        new += [] if self.end_s is None else [Eyeline(round(self.end_s, 6), self.puppet)]
+        kept = (
+            k
+            for k in show.timeline.eyelines
+            if k.puppet != self.puppet or not new[0].time_s <= k.time_s <= new[-1].time_s
+        )
+        return replace(show, timeline=replace(show.timeline, eyelines=(*kept, *new)))
+
+
+class ChangeEyeline(Edit, frozen=True):
+    eyeline: int  # Its place among the timeline's eyelines, counted from 0.
+    time_s: float  # Its new time.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        eyelines = [*show.timeline.eyelines]
+        eyelines[self.eyeline] = replace(part_at("eyeline", self.eyeline, eyelines), time_s=self.time_s)
+        return replace(show, timeline=replace(show.timeline, eyelines=tuple(eyelines)))
+
+
+class RemoveEyeline(Edit, frozen=True):
+    eyeline: int  # Its place among the timeline's eyelines, counted from 0.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        part_at("eyeline", self.eyeline, show.timeline.eyelines)
+        eyelines = tuple(each for number, each in enumerate(show.timeline.eyelines) if number != self.eyeline)
+        return replace(show, timeline=replace(show.timeline, eyelines=eyelines))

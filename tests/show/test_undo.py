@@ -24,6 +24,8 @@ from marotte.edits.links import AddLink
 from marotte.edits.shots import AddShot
 from marotte.edits.timeline.speech import PlaceLipSync, PlaceSaying
 from marotte.edits.titles import AddTitle
+from marotte.edits.world.directions import HoldProp, LookAt
+from marotte.edits.world.places import ChooseWorld
 from marotte.errors import MarotteError
 from marotte.importers.import_file import import_file
 from marotte.ipc.http_client import plain
@@ -315,6 +317,14 @@ def test_any_run_of_edits_is_undone_and_redone_in_memory_and_on_disk(tmp_path):
         editor.apply(AddPuppet("machine"))
         editor.apply(AddShot(time_s=1))
         editor.apply(AddTitle())
+        editor.apply(AddPuppet("face", "looker"))
+        for edit in (
+            LookAt("looker", "the camera"),
+            HoldProp("p", ""),
+            ChooseWorld("spare"),
+            ChooseWorld(""),
+        ):
+            editor.apply(edit)
         for to in ("osc:9000", "simulated"):
             editor.apply(AddLink(to))
         shows = [editor.opened.show]

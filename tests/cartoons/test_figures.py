@@ -218,3 +218,14 @@ def test_a_bug_moves_all_six_arms_and_keeps_them_in_order(show):
         hands = np.array([at[name.replace("UpperArm", "Hand")].imag for name in arms])
         assert len(hands) == 3 and np.ptp(hands, axis=1).min() > 10
         assert (np.diff(hands, axis=0) > 0).all()
+
+
+def test_a_tightly_cropped_figure_gets_room_for_its_hands_and_its_layers_still_join_it(show, tmp_path):
+    whole = figure("plain", "out")[0]
+    (image := whole.crop(whole.getbbox())).save(tmp_path / "kid.png")
+    ImageDraw.Draw(hat := Image.new("RGBA", image.size)).rectangle((0, 0, 19, 9), "red")
+    hat.save(tmp_path / "hat.png")
+    for name in ("kid", "hat"):
+        show.add(tmp_path / f"{name}.png")
+    assert body_of(show).sheet[1] < -60
+    assert body_of(show).pictures["hat"].origin == pytest.approx((10, 5), abs=0.1)

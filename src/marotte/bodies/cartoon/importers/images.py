@@ -24,6 +24,7 @@ from marotte.formats.images.image import Rgba, png_bytes, read_image
 from marotte.formats.images.paper import without_paper
 from marotte.formats.images.scenery import apart_from_scenery
 from marotte.motion.channel import Mask
+from marotte.picture.drawing import Box
 from marotte.picture.geometry import middle, size_of
 from marotte.picture.scene import Vector
 
@@ -31,7 +32,8 @@ _FEATURES = ("eye", "pupil", "brow", "mouth", "lip", "jaw")
 _LEAST_OPAQUE = 240
 _EDGE_SHARE = 0.02  # Of each side, where a screenshot or a straightened scan has clear corners or a fringe.
 _STRAY_SHARE = 0.001  # Of the rest, which may be clear by accident.
-_MARGIN_SHARE = 0.12  # Round a drawing off paper, so that a lifted arm stays in the picture.
+_LEAST_HEADROOM = 0.04  # Of a figure's height. With less, its canvas gets a margin.
+_MARGIN_SHARE = 0.12  # Round a figure, so that a lifted arm stays in the picture.
 
 
 def import_image(editor: Editor, path: Path, wanted: str | None, in_world: Vector | None = None) -> list[str]:
@@ -45,8 +47,7 @@ def import_image(editor: Editor, path: Path, wanted: str | None, in_world: Vecto
     except ValueError:
         raise MarotteError(f"{path}: the image is wholly transparent. Choose another.") from None
     if drawing is not None:
-        half = complex(*seen.shape[1::-1]) / 2 + (1 + 1j) * _MARGIN_SHARE * max(seen.shape)
-        canvas = *as_point(at - half), *as_point(at + half)
+        canvas = _with_margin(at, complex(*seen.shape[1::-1]))
 
     name = _cartoon_for_layer(show, wanted, CartoonBody(canvas)) if is_layer else ""
     puppet = show.puppets[name] if name else Puppet(body=CartoonBody(canvas))
@@ -58,26 +59,29 @@ def import_image(editor: Editor, path: Path, wanted: str | None, in_world: Vecto
         notes = [f"Added the puppet '{name}'. In Build, lasso its parts, and give it eyes and a mouth."]
     if drawing is None and not is_layer:
         notes.append("No drawing on paper was found in it, so the whole picture is kept.")
-    is_figure = drawing is not None or (is_layer and not body.pictures and role_of(stem) in ("", "figure"))
-    bones = proposed_bones(seen, at - complex(*seen.shape[1::-1]) / 2) if is_figure else {}
+    part = unused_name(stem if is_layer else "figure", body.chains())
+    role = role_of(part) if drawing is None else "figure"
+    room, size = size_of(body.sheet), size_of(canvas)
+    shrink = min(room.real / size.real, room.imag / size.imag, 1)
+    at = middle(body.sheet) + (at - middle(canvas)) * shrink
+    corner = at - shrink * complex(*seen.shape[1::-1]) / 2
+    may_be_figure = (drawing is not None or is_layer) and not body.pictures and role in ("", "figure")
+    bones = proposed_bones(seen, corner, shrink) if may_be_figure else {}
     seen, scenery = apart_from_scenery(seen) if bones else (seen, None)
+    if bones and body.sheet == canvas and corner.imag - canvas[1] < _LEAST_HEADROOM * len(seen):
+        body = changed_body(body, sheet=_with_margin(middle(canvas), size))
     with ExitStack() as assets:
         asset = assets.enter_context(new_asset(editor.library, path.with_suffix(".png"), png_bytes(seen)))
-        part = unused_name(stem if is_layer else "figure", body.chains())
-        role = role_of(part) if drawing is None else "figure"
-        room, size = size_of(body.sheet), size_of(canvas)
-        shrink = min(room.real / size.real, room.imag / size.imag, 1)
-        at = middle(body.sheet) + (at - middle(canvas)) * shrink
         body = _with_layer(body, part, role, asset, seen, at, shrink)
         if bones:
             pictures = {part: replace(body.pictures[part], bones=(*bones,))}
             if scenery is not None:
                 own = path.with_name(f"{path.stem} scenery.png")
                 asset = assets.enter_context(new_asset(editor.library, own, png_bytes(scenery)))
-                element = Element(next_id(body), "image", shows=asset)
-                pictures = {
-                    unused_name("scenery", pictures): Picture(as_point(at), elements=(element,))
-                } | pictures
+                still = Picture(
+                    as_point(at), elements=(Element(next_id(body), "image", shows=asset, size=shrink),)
+                )
+                pictures = {unused_name("scenery", pictures): still} | pictures
             body = changed_body(body, bones=bones, pictures=pictures)
             notes.append("It is a figure, so it has bones. Add motion capture, and it dances.")
         puppet = with_cartoon_body(puppet, body)
@@ -85,6 +89,11 @@ def import_image(editor: Editor, path: Path, wanted: str | None, in_world: Vecto
             AddDrawing(name, with_figure_moves(puppet, body.bones) if body.bones else puppet, in_world)
         )
     return notes
+
+
+def _with_margin(centre: complex, size: complex) -> Box:
+    half = size / 2 + (1 + 1j) * _MARGIN_SHARE * max(size.real, size.imag)
+    return *as_point(centre - half), *as_point(centre + half)
 
 
 def _is_cut_out(is_clear: Mask) -> bool:
@@ -100,7 +109,8 @@ def _cartoon_for_layer(show: Show, wanted: str | None, canvas: CartoonBody) -> s
     }
     if wanted and (wanted in cartoons or wanted not in show.puppets):
         return wanted if wanted in cartoons else ""
-    return next((name for name, body in cartoons.items() if body.sheet == canvas.sheet and body.assets()), "")
+    sheets = canvas.sheet, _with_margin(middle(canvas.sheet), size_of(canvas.sheet))
+    return next((name for name, body in cartoons.items() if body.sheet in sheets and body.assets()), "")
 
 
 def _with_layer(

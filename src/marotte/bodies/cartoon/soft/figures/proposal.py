@@ -44,8 +44,10 @@ def proposed_bones(
     if not insists and (whole & sketch.solid).sum() < _MAIN_SHARE * sketch.solid.sum():
         return {}
     figure = _parted(whole, Seams(whole, sketch.lines))
-    if not (insists or figure.is_plainly_a_figure):
-        return {}
+    if not figure.is_plainly_a_figure:
+        if not insists:
+            return {}
+        figure = Anatomy(whole)  # Cuts that made no figure of it would only tear it.
     parts, bones = figure.limbs() | {"trunk": figure.trunk()}, dict[str, CartoonBone]()
     for part in sorted(parts, key=lambda part: [*PARTS].index(part.rstrip("0123456789"))):
         if np.abs(np.diff(joints := parts[part])).min() >= 0.5:

@@ -35,7 +35,7 @@ class Seams:
         self._outline_px = is_inside.argmax() + 0.5
         gains = np.where(depths > self._outline_px, lines - _LEAST_LINE, -0.2)
         self._gains = np.where(mask, gains, np.where(filled, 1 - _LEAST_LINE + 0.2, -np.inf))
-        self._is_hole = filled & ~mask
+        self._is_hole, self._is_line = filled & ~mask, lines > _LEAST_LINE
         around = ndimage.gaussian_filter(filled.astype(float), 0.015 * self._height + 1, mode="constant")
         around *= filled & (depths < 1.5)
         self._notches = np.argwhere((around > _NOTCH) & (around == ndimage.maximum_filter(around, 7)))
@@ -87,10 +87,13 @@ class Seams:
     def _column(self, x: int, feet_px: int, *, has_notch: bool) -> Seam | None:
         """The middle of what rises from the feet with an even width."""
         ankle, middles, widths = self._bottom - int(0.1 * self._height), list[int](), list[int]()
-        for row in self._filled[int(self._top + 0.42 * self._height) : ankle + 1][::-1]:
-            runs = ndimage.label(row)[0]
+        for y in range(ankle, int(self._top + 0.42 * self._height), -1):
+            runs = ndimage.label(row := self._filled[y])[0]
             run = np.flatnonzero((runs == runs[x]) & row)
             if not len(run) or (widths and not 0.5 < len(run) / np.median(widths) < 1.4 + 2 / len(run)):
+                break
+            is_crossed = self._is_line[y, run].mean() > 0.85 and np.mean(self._is_line[y + 4, run]) < 0.7
+            if is_crossed and len(widths) > 0.1 * self._height:  # By a hem, or the bottom of the trunk.
                 break
             middles.append(x := int(run.mean()))
             widths.append(len(run))

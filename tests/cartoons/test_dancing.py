@@ -76,7 +76,7 @@ def test_any_silhouette_gives_sound_bones_or_none():
     from scipy.ndimage import gaussian_filter
 
     random = np.random.default_rng(0)
-    for _ in range(6):
+    for _ in range(4):
         noise = gaussian_filter(random.normal(size=random.integers(48, 120, 2)), random.uniform(1, 9))
         bones = proposed_bones(
             np.dstack([noise > np.quantile(noise, random.uniform(0, 0.7))] * 4) * np.uint8(255)

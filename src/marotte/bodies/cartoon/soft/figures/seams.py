@@ -81,11 +81,11 @@ class Seams:
         is_trunk |= depths > 0.55 * self._filled[rows[: len(rows) // 3 + 1]].sum(axis=1).max() + 2
         if gain > max(0.015 * self._height, 0.15 * len(rows)) and (count := int((~is_trunk).cumprod().sum())):
             yield rows[:count], columns[:count]
-        if column := self._column(middle, len(feet), has_notch=bool(notches)):
+        if column := self._column(middle, feet, has_notch=bool(notches)):
             yield column
 
-    def _column(self, x: int, feet_px: int, *, has_notch: bool) -> Seam | None:
-        """The middle of what rises from the feet with an even width."""
+    def _column(self, x: int, feet: Indices, *, has_notch: bool) -> Seam | None:
+        """The middle of what rises from the feet with an even width. `feet` are their columns."""
         ankle, middles, widths = self._bottom - int(0.1 * self._height), list[int](), list[int]()
         for y in range(ankle, int(self._top + 0.42 * self._height), -1):
             runs = ndimage.label(row := self._filled[y])[0]
@@ -99,7 +99,8 @@ class Seams:
             widths.append(len(run))
         if not widths or not 5 <= (width := np.median(widths)) <= _WIDEST_LEGS * self._height:
             return None
-        if len(widths) < 0.5 * width or not (has_notch or feet_px > 1.4 * width):
+        has_two_feet = min(middles[0] - feet[0], feet[-1] - middles[0]) > 0.7 * width + 1
+        if len(widths) < 0.5 * width or not (has_notch or has_two_feet):
             return None
         columns = np.array([middles[0]] * (self._bottom - ankle) + middles)
         return self._bottom - np.arange(len(columns)), columns

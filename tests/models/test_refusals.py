@@ -162,7 +162,7 @@ def test_files_beside_a_model_go_with_it_to_a_running_show_and_a_lost_model_is_r
     file, show = textured(folder.parent, "my%20textures/größe.png"), marotte.Show.new(tmp_path / "show")
     file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes())
     with running(show.folder):
-        show.add(file)
+        show.add(file, role="character")
     asset = show.folder / "assets" / "it.glb"
     assert read_gltf(asset).model.meshes[0].material.texture[0, 0].tolist() == [255, 0, 0, 255]
     asset.write_bytes(sample("gltf/Fox.glb").read_bytes())

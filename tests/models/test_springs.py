@@ -60,11 +60,13 @@ def test_a_chain_swings_as_the_specification_has_it(tmp_path):
     assert np.ptp(ours[:, -1, 0] - ours[:, 0, 0]) > 0.1
 
 
-def test_it_swings_alike_at_any_rate(tmp_path):
+@pytest.mark.parametrize("rate_hz", [30, 120, 240])
+def test_it_swings_alike_at_any_rate(tmp_path, rate_hz):
     poser = tailed(tmp_path)
-    fine, usual = tails(poser, shaken, 1, 240)[::4, -1, 0], tails(poser, shaken, 1)[:, -1, 0]
-    assert np.ptp(fine) == pytest.approx(np.ptp(usual), rel=0.3)
-    assert np.corrcoef(fine, usual)[0, 1] > 0.98
+    other, usual = (tails(poser, shaken, 2, hz)[:: hz // 30, :, 0] for hz in (rate_hz, 60))
+    other, usual = (each[:, -1] - each[:, 0] for each in (other, usual))
+    assert np.ptp(other) == pytest.approx(np.ptp(usual), rel=0.07 if rate_hz < 60 else 1e-3)
+    assert np.corrcoef(other, usual)[0, 1] > 0.98
 
 
 def test_its_centres_own_motion_does_not_swing_it(tmp_path):

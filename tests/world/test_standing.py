@@ -135,3 +135,15 @@ def test_renaming_and_removing_keep_all_that_names_a_puppet_in_step(show):
     show.add(sample("bvh/fair_wave_hello.bvh"))
     with pytest.raises(MarotteError, match="a take, a script or a link names 'person'"):
         show.edit("rename_puppet", puppet="person", name="sam")
+
+
+def test_a_flat_bust_keeps_its_head_in_frame_through_a_dance(tmp_path):
+    (show := Show.new(tmp_path / "show")).add(sample("vrm/Godette_vrm_v4.vrm"), puppet="girl")
+    show.edit("change_body", puppet="girl", settings={"frame": "bust"})
+    show.add(sample("bvh/bvhtoolbox_walk01.bvh"))
+    staged, places = Staged(show, 4), []
+    for time_s in np.arange(0, 4, 0.2):
+        posed = staged.moment(time_s).layers["girl"]
+        head = posed.poser.joint_transforms(posed.values, ())[posed.poser.body.joint_numbers()["head"], :3, 3]
+        places.append(posed.drawing.root.children[0].camera.projected(head)[:2])
+    assert (np.ptp(places, axis=0) < 0.3 * (posed.drawing.box[3] - posed.drawing.box[1])).all()

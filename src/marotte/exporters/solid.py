@@ -58,12 +58,8 @@ class SolidExporter(Exporter, frozen=True):
 
     def write(self, job: ExportJob) -> list[str]:
         name = self._chosen(job)
-        if self.holds_surface and (terms := job.opened.show.puppets[name].body.terms):
-            for line in (
-                f"The file will hold the model '{name}', whose own terms are:",
-                *(f"  {t}" for t in terms),
-            ):
-                job.tell(line)
+        if self.holds_surface:
+            tell_terms(job, name)
         self.write_solid(solid := Solid(job, name))
         if not solid.later_alterations:
             return []
@@ -81,3 +77,10 @@ class SolidExporter(Exporter, frozen=True):
         if puppet is None and len(names) > 1:
             raise MarotteError(f"{path}: a file holds one puppet. Choose with --puppet: {', '.join(names)}.")
         return puppet or names[0]
+
+
+def tell_terms(job: ExportJob, name: str) -> None:
+    if terms := job.opened.show.puppets[name].body.terms:
+        job.tell(f"The file will hold the model '{name}', whose own terms are:")
+        for term in terms:
+            job.tell(f"  {term}")

@@ -53,7 +53,7 @@ def step(rig: Rig, state: State, drives: Drives, tick: int, altered: bytes = b""
     if not rig.solvers:
         return values.astype(np.float32)
     solved = solve_cast(
-        rig.solvers, rig.solver_batches, values, state.solvers, altered, 1 / rig.rate_hz, is_jump
+        rig.solvers, rig.solver_batches, values, state.solvers, altered, 1 / rig.rate_hz, is_jump, tick
     )
     numbers[SOLVED] = (solved - values) * (state.sources >= 0)  # Printed channels bypass the solvers.
     return state.frame

@@ -33,6 +33,7 @@ Placed = Mapping[str, Floats]  # By bone, 4 × 4 matrices into the file's coordi
 _SOLES = [side + part for side in SIDES for part in ("Foot", "Toes")]
 _FLOOR_PERCENTILE = 3
 _LONGEST_LEAP_S = 1.2
+_LEAST_STEP, _STEP_S = 0.13, 0.8  # In lengths of a leg, and the time that climbing one takes.
 # In lengths of a leg.
 _HALF_WIDTHS = {"hips": 0.14} | {side + part: 0.05 for side in SIDES for part in ("Hand", "LowerLeg")}
 _PLANTED = 0.03, 0.09  # In lengths of a leg: a foot this low is on the ground, and this high is left alone.
@@ -116,6 +117,8 @@ def captured(frames: Placed, stances: Sequence[Placed], up: Floats | None = None
 
 def retargeted(capture: MotionCapture, humanoid: Humanoid, frame_s: float) -> dict[str, Floats]:
     """Drives by channel. Its path is centred on the stage, and its lower foot is as high as the source's."""
+    from marotte.bodies.humanoid.planting import planted  # SciPy is slow to load.
+
     size_m = leg_length(humanoid.rest_m)
     places_m = humanoid.places_m(reached := humanoid.reached(HumanPose(capture.turns)))
     path_m = pelvis_of(capture.places) * size_m
@@ -132,7 +135,10 @@ def retargeted(capture: MotionCapture, humanoid: Humanoid, frame_s: float) -> di
     ]
     for low_m in lows_m:
         hips_m[:, 1] = np.maximum(hips_m[:, 1], -low_m)
-    return humanoid.drives(HumanPose(capture.turns, hips_m))
+    pose = HumanPose(capture.turns, hips_m)
+    return humanoid.drives(
+        planted(pose, capture.places, _lift_and_floor(capture, frame_s)[1], humanoid, frame_s)
+    )
 
 
 def _soles(bones: Collection[str]) -> list[str]:
@@ -140,13 +146,28 @@ def _soles(bones: Collection[str]) -> list[str]:
 
 
 def foot_height(capture: MotionCapture, frame_s: float) -> Floats:
-    """The lower foot's height off the floor in each frame, less the slow drift of a suit's capture."""
+    """The lower foot's height in each frame, with any stairs, and less the slow drift of a suit's capture."""
+    from scipy import ndimage  # SciPy is slow to load.
+
+    lift, floor = _lift_and_floor(capture, frame_s)
+    rises = np.diff(floor, prepend=floor[0])
+    rates = ndimage.uniform_filter1d(rises, max(round(_STEP_S / frame_s), 1), mode="constant") / frame_s
+    climbs = np.zeros(len(floor))
+    for way in (1, -1):
+        for [run] in ndimage.find_objects(ndimage.label(way * rates > _LEAST_STEP / _STEP_S / 2)[0]):
+            climbs[run] += rises[run] * (way * rises[run].sum() > _LEAST_STEP)
+    stairs = np.cumsum(climbs)
+    return np.asarray(lift * np.interp(lift, _PLANTED, (0, 1)) + stairs - stairs.min())
+
+
+def _lift_and_floor(capture: MotionCapture, frame_s: float) -> tuple[Floats, Floats]:
+    """In each frame, how far the lower foot has leapt, and the height that it leapt from."""
     from scipy.ndimage import grey_opening  # SciPy is slow to load.
 
     heights = np.array([capture.places[bone][:, 1] for bone in _soles(capture.places)])
-    lift = (heights - np.percentile(heights, _FLOOR_PERCENTILE, axis=1, keepdims=True)).min(axis=0)
-    lift -= grey_opening(lift, max(round(_LONGEST_LEAP_S / frame_s), 1), mode="mirror")
-    return np.asarray(lift * np.interp(lift, _PLANTED, (0, 1)))
+    lowest = (heights - np.percentile(heights, _FLOOR_PERCENTILE, axis=1, keepdims=True)).min(axis=0)
+    floor = grey_opening(lowest, max(round(_LONGEST_LEAP_S / frame_s), 1), mode="nearest")
+    return lowest - floor, floor
 
 
 def _stage_axes(hips: Floats, up: Floats | None) -> Floats:

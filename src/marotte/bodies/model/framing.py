@@ -5,12 +5,17 @@ from itertools import product
 import numpy as np
 
 from marotte.bodies.model.layout import ModelLayout
+from marotte.motion.channel import Floats
 from marotte.picture.drawing import Box
 from marotte.picture.scene import Camera, Vector
 
 _DISTANCE = 3.2  # In sizes of what is seen, as are the next two.
 _MARGIN = 0.05
 _HEADROOM = 0.1
+_ROAMING = (
+    0.08,
+    0.14,
+)  # In heights of a bust's frame: where the camera begins to follow, and the most it lags.
 _LOOKING_DOWN = np.radians(9)
 
 
@@ -33,3 +38,15 @@ def framing_of(layout: ModelLayout, bounds: tuple[Vector, Vector], is_bust: bool
     seen, margin = camera.projected(corners), _MARGIN * size
     half = float(np.abs(seen[:, 0]).max()) + margin
     return camera, (-half, float(seen[:, 1].min()) - _HEADROOM * size, half, float(seen[:, 1].max()) + margin)
+
+
+def following(camera: Camera, box: Box, moved_m: Floats) -> Camera:
+    """A bust's camera, carried along by as much of its head's motion as would take that out of the frame."""
+    (free_m, most_m), gone_m = np.multiply(_ROAMING, box[3] - box[1]), float(np.linalg.norm(moved_m))
+    if gone_m <= free_m:
+        return camera
+    shift_m = moved_m * (
+        1 - (free_m + (most_m - free_m) * np.tanh((gone_m - free_m) / (most_m - free_m))) / gone_m
+    )
+    (x, y, z), (a, b, c) = (np.add(each, shift_m).tolist() for each in (camera.eye, camera.target))
+    return Camera((x, y, z), (a, b, c))

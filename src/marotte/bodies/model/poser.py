@@ -13,6 +13,7 @@ from marotte.bodies.model.body import ModelBody
 from marotte.bodies.model.dragging import joint_at
 from marotte.bodies.model.exporting import joints_of, performance_of
 from marotte.bodies.model.expression_rules import ExpressionRules
+from marotte.bodies.model.framing import following
 from marotte.bodies.model.nodes import Nodes
 from marotte.bodies.posers import Grip, ScenePoser
 from marotte.formats.gltf.animations import AnimationClip
@@ -54,7 +55,12 @@ class ModelPoser(ScenePoser):
 
     def draw(self, values: Floats, altered: Sequence[str] = ()) -> Drawing:
         camera, box = self.body.framing
-        has_shadow = self.body.shadow and not (self.body.frame == "bust" and self.body.layout.is_humanoid)
+        is_bust = self.body.frame == "bust" and self.body.layout.is_humanoid
+        has_shadow = self.body.shadow and not is_bust
+        if is_bust:
+            head = self.body.layout.bones["head"]
+            moved_m = self.joint_transforms(values, altered)[head, :3, 3] - self.body.layout.starts_m[head]
+            camera = following(camera, box, moved_m)
         return Drawing(Group((View(self.scene(values), camera, self.body.shading, has_shadow),)), box)
 
     def seen_from(self, camera: Camera) -> Self:

@@ -1,14 +1,31 @@
 """Exports a 3D puppet: its performance as GLB or BVH, or one pose as OBJ or STL."""
 
+from typing import Annotated
+
 from marotte.errors import MarotteError
+from marotte.exporters.base import ExportJob
 from marotte.exporters.solid import Solid, SolidExporter
 from marotte.formats.bvh.writing import write_bvh
 from marotte.formats.obj import write_obj
+from marotte.kinds.settings import Setting
 from marotte.picture.scene import Scene
 
 
 class GlbExporter(SolidExporter, frozen=True, tag="glb"):
-    label, summary = "GLB", "A 3D puppet and its performance, for Blender or a game engine."
+    whole_shot: Annotated[bool, Setting("All that is in the shot's world, with its camera and lights.")] = (
+        False
+    )
+
+    label, summary = "GLB", "A 3D puppet and its performance, or a whole shot, for Blender or a game engine."
+
+    def write(self, job: ExportJob) -> list[str]:
+        if not (
+            self.whole_shot or (job.puppet is None and job.opened.show.shot_at(job.sampling.start_s).world)
+        ):
+            return super().write(job)
+        from marotte.exporters.shot import export_shot  # Slow to load.
+
+        return export_shot(job)
 
     def write_solid(self, solid: Solid) -> None:
         frames = solid.frames(solid.poser.scene(solid.rest, solid.altered).model)

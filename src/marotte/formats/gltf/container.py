@@ -25,6 +25,12 @@ class Container:
         self.document.setdefault(kind, []).append(entry)
         return len(self.document[kind]) - 1
 
+    def used(self, extension: str) -> str:
+        """Lists an extension among those that the file uses, and returns its name."""
+        if extension not in self.document.setdefault("extensionsUsed", []):
+            self.document["extensionsUsed"].append(extension)
+        return extension
+
     def store(self, data: bytes | memoryview) -> int:
         """Appends bytes to the buffer, and returns their offset."""
         offset, padding = self._length, bytes(-len(data) % 4)

@@ -8,22 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marotte.files import replacing
-from marotte.formats.gltf.container import INDICES, VERTICES, Container
-from marotte.formats.gltf.materials import to_linear
-from marotte.formats.images.image import png_bytes
-from marotte.formats.images.textures import opaque_texture
+from marotte.formats.gltf.container import Container
+from marotte.formats.gltf.mesh_writing import MeshWriter
 from marotte.motion.channel import Floats, Samples
 from marotte.motion.rotations import parted, quaternions_of
-from marotte.picture.scene import Matrices, Mesh, Model
+from marotte.picture.scene import Matrices, Model
 
 _TRACKS = {"translation": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}
 _UNMOVED = 1e-6
-_UNLIT = "KHR_materials_unlit"
 
 
 class NodeKeys(NamedTuple):
     node: int
-    path: str
+    path: str  # A node's property, or a JSON pointer to any other.
     rest: Samples
     values: Samples  # A row for each frame.
 
@@ -31,19 +28,19 @@ class NodeKeys(NamedTuple):
 def write_glb(path: Path, name: str, model: Model, poses: Iterable[Matrices], fps: float) -> None:
     """Each pose is one frame's `Scene.transforms`. Nodes keep their indices, under a new root `name`."""
     glb, parents = Container(), np.array([node.parent for node in model.nodes], np.intp)
-    rest = _places(model.rest, parents)
+    rest = local_places(model.rest, parents)
     for node, place in zip(model.nodes, rest, strict=True):
         glb.add("nodes", name=node.name, **place_of(place))
     tops = [glb.add("nodes", name=name)]
     for number, parent in enumerate(parents.tolist()):
         glb.document["nodes"][parent].setdefault("children", []).append(number)  # -1 is the last.
-    if primitives := [_primitive(glb, mesh) for mesh in model.meshes if len(mesh.triangles)]:
+    if primitives := MeshWriter(glb).primitives(model.meshes):
         binds = glb.accessor(model.inverse_rest.swapaxes(1, 2).round(12))
         skin = glb.add("skins", name=name, joints=[*range(len(rest))], inverseBindMatrices=binds)
         mesh = glb.add("meshes", name=name, primitives=primitives)
         tops.append(glb.add("nodes", name=f"{name}.skin", mesh=mesh, skin=skin))
     glb.document["scene"] = glb.add("scenes", name=name, nodes=tops)
-    places = np.array([_places(pose, parents) for pose in poses])
+    places = np.array([local_places(pose, parents) for pose in poses])
     animate(
         glb, (keys for node, own in enumerate(rest) for keys in node_keys(node, own, places[:, node])), fps
     )
@@ -55,7 +52,7 @@ def save(glb: Container, path: Path) -> None:
         file.writelines(glb.chunks())
 
 
-def _places(transforms: Matrices, parents: NDArray[np.intp]) -> NDArray[np.float32]:
+def local_places(transforms: Matrices, parents: NDArray[np.intp]) -> NDArray[np.float32]:
     """Each node's transform relative to its parent, as `packed` gives it."""
     if not len(parents):
         return np.zeros((0, 10), np.float32)
@@ -90,44 +87,11 @@ def animate(glb: Container, tracks: Iterable[NodeKeys], fps: float) -> None:
         keys = keys[1:2] if np.ptp(keys[1:], axis=0).max() < _UNMOVED else keys[1:]
         if len(keys) not in clocks:
             clocks[len(keys)] = glb.accessor(np.arange(len(keys)) / fps, has_bounds=True)
-        channels.append({"sampler": len(samplers), "target": {"node": node, "path": path}})
+        target: dict[str, object] = {"node": node, "path": path}
+        if path.startswith("/"):
+            target = {"path": "pointer", "extensions": {glb.used("KHR_animation_pointer"): {"pointer": path}}}
+        channels.append({"sampler": len(samplers), "target": target})
         output = glb.accessor(keys.ravel() if path == "weights" else keys)
         samplers.append({"input": clocks[len(keys)], "output": output})
     if channels:
         glb.add("animations", name="performance", channels=channels, samplers=samplers)
-
-
-def _primitive(glb: Container, mesh: Mesh) -> dict[str, object]:
-    normals = mesh.normals / np.linalg.norm(mesh.normals, axis=1, keepdims=True)
-    attributes = {
-        "POSITION": glb.accessor(mesh.positions, has_bounds=True, target=VERTICES),
-        "NORMAL": glb.accessor(normals, target=VERTICES),
-        "JOINTS_0": glb.accessor(mesh.nodes * (mesh.weights > 0), "u2", target=VERTICES),
-        "WEIGHTS_0": glb.accessor(
-            mesh.weights / mesh.weights.sum(axis=1, keepdims=True, dtype=float), target=VERTICES
-        ),
-    }
-    if mesh.material.texture is not None and mesh.uvs is not None:
-        attributes["TEXCOORD_0"] = glb.accessor(mesh.uvs, target=VERTICES)
-    indices = glb.accessor(mesh.triangles.ravel(), "u4", target=INDICES)
-    return {"attributes": attributes, "indices": indices, "material": _material(glb, mesh)}
-
-
-def _material(glb: Container, mesh: Mesh) -> int:
-    material, more = mesh.material, {}
-    srgb = np.clip(material.color, 0, 1)
-    surface: dict[str, object] = {
-        "baseColorFactor": [*to_linear(srgb).tolist(), 1],
-        "metallicFactor": 0,
-        "roughnessFactor": round(0.7 - 0.6 * material.gloss, 3),
-    }
-    if material.texture is not None and mesh.uvs is not None:
-        png = glb.view(png_bytes(opaque_texture(material.texture)))
-        image = glb.add("images", bufferView=png, mimeType="image/png")
-        surface["baseColorTexture"] = {"index": glb.add("textures", source=image)}
-    if material.is_unlit:
-        glb.document["extensionsUsed"], more = [_UNLIT], {"extensions": {_UNLIT: dict[str, object]()}}
-    name = bytes((255 * srgb).round().astype(np.uint8)).hex()
-    return glb.add(
-        "materials", name=name, pbrMetallicRoughness=surface, doubleSided=not mesh.is_solid, **more
-    )

@@ -57,6 +57,7 @@ def solve_cast(
     altered: bytes,
     duration_s: float,
     is_jump: bool,
+    number: int,
 ) -> Floats:
     """Returns the rig's `values` as the solvers leave them, and changes `states`.
 
@@ -67,7 +68,7 @@ def solve_cast(
         own, made = placed.solvers, _last_made(placed.alterations, altered)
         actuators = padded(values[placed.channels])
         poses[puppet] = SolverPose(own.armature, actuators, own.lowest, own.highest, own.joints, made)
-    tick = SolverTick(duration_s, is_jump, poses)
+    tick = SolverTick(duration_s, is_jump, poses, number)
     for batch in batches:
         entries = [(cast[p].solvers.by_name[name], poses[p], states[f"{p}.{name}"]) for p, name in batch]
         entries[0][0].solve_batch(entries, tick)

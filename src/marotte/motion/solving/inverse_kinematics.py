@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from marotte.motion.armature import ANGLES, ROTATE, placed_points
-from marotte.motion.channel import Floats, Indices
+from marotte.motion.channel import Floats, Indices, Mask
 from marotte.motion.rotations import about, angles_of, applied, lengths, spun, swung, turn_between, unit
+from marotte.motion.solving.cast_kinematics import pose_together
 from marotte.motion.solving.least_squares import Effort, angles_reaching
 from marotte.motion.solving.solver import Solver, SolverTick
 from marotte.motion.solving.solver_pose import SolverPose
@@ -47,15 +48,20 @@ class InverseKinematics(Solver):
 
     @classmethod
     def solve_batch(cls, batch: Sequence[tuple[Self, SolverPose, Floats]], tick: SolverTick) -> None:
-        active = [(solver, goals) for solver, pose, _ in batch if (goals := solver._goals(pose))]
+        asked = [(solver, pose, chains) for solver, pose, _ in batch if (chains := solver._asked(pose)).any()]
+        pose_together(pose for _, pose, _ in asked)
+        active = [(solver, solver._goals(pose, chains)) for solver, pose, chains in asked]
         bend_chains([goals for _, goals in active])
+        pose_together(pose for solver, pose, _ in asked if len(solver.feet))
         for solver, goals in active:
             solver._level_feet(goals.pose)
 
-    def _goals(self, pose: SolverPose) -> ChainGoals | None:
+    def _asked(self, pose: SolverPose) -> Mask:
+        """The chains that have a target."""
+        return np.asarray(pose.values[self.offsets].any(axis=1) | (pose.values[self.pins] > 0))
+
+    def _goals(self, pose: SolverPose, active: Mask) -> ChainGoals:
         offsets, pins = pose.values[self.offsets], pose.values[self.pins]
-        if not (active := offsets.any(axis=1) | (pins > 0)).any():
-            return None
         whole, ends = pose.transforms[-1], pose.ends_m[self.bones[:, -1]]
         targets = (
             ends + pins[:, None] * (placed_points(whole, self.homes_m) - ends) + offsets @ whole[:3, :3].T

@@ -19,6 +19,7 @@ class SolverTick:
     duration_s: float
     is_jump: bool  # The first tick, or the first after a seek or a rig edit. Momentum should be dropped.
     cast: Mapping[str, SolverPose]  # By puppet, to read only. Name those that you read in `Solver.reads`.
+    number: int = 0  # One more than the last tick's, unless this is a jump.
 
 
 class Solver(OpenRecord):

@@ -34,6 +34,15 @@ class SolverPose:
             self._transforms = self.armature.posed(self.values)
         return self._transforms
 
+    @transforms.setter
+    def transforms(self, transforms: Floats) -> None:
+        self._transforms = transforms
+
+    @property
+    def has_transforms(self) -> bool:
+        """Whether they have been worked out since an actuator was last set."""
+        return self._transforms is not None
+
     @property
     def ends_m(self) -> Floats:
         """Where on the stage each bone ends."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import floor
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from marotte.motion.armature import ANGLES, placed_points
 from marotte.motion.channel import Floats, Indices, Mask
 from marotte.motion.rotations import about, angles_of, applied, lengths, rigid, swung, turn_between, unit
+from marotte.motion.solving.cast_kinematics import pose_together
 from marotte.motion.solving.solver import Solver, SolverTick
 from marotte.motion.solving.solver_pose import SolverPose
 
@@ -57,7 +59,7 @@ class SpringBones(Solver):
     kind: str = "spring_bones"
 
     def initial_state(self) -> Floats:
-        """For each bone, its end now and a tick ago, in the coordinates of its centre."""
+        """For each bone, its end now and a frame ago, in the coordinates of its centre."""
         return np.zeros((len(self.bones), 6))
 
     def solve(self, pose: SolverPose, state: Floats, tick: SolverTick) -> None:
@@ -65,33 +67,36 @@ class SpringBones(Solver):
 
     @classmethod
     def solve_batch(cls, batch: Sequence[tuple[Self, SolverPose, Floats]], tick: SolverTick) -> None:
+        """The state advances by whole tuned frames. A tick between two shows part of one."""
+        pose_together(pose for _, pose, _ in batch)
+        frames = _TUNED_HZ * tick.duration_s
+        before, now = (round(number * frames, 6) for number in (tick.number - 1, tick.number))
         centres = [solver._centres(pose) for solver, pose, _ in batch]
         firsts = np.cumsum([0, *(len(solver.bones) for solver, _, _ in batch)])
         width = max(solver.meets.shape[1] for solver, _, _ in batch)
-        rows = (
-            solver._rows(pose, state, own, tick.duration_s, first, width)
-            for (solver, pose, state), own, first in zip(batch, centres, firsts, strict=False)
-        )
-        turns, ends = _swung(_Rows(*map(np.concatenate, zip(*rows, strict=True))), tick.is_jump)
-        for (solver, pose, state), own, first in zip(batch, centres, firsts, strict=False):
-            mine, channels = slice(first, first + len(state)), pose.armature.freedoms[solver.bones, ANGLES]
-            pose.set(channels, np.degrees(angles_of(swung(np.radians(pose.values[channels])) @ turns[mine])))
-            now = applied(own[:, :3, :3].swapaxes(1, 2), ends[mine] - own[:, :3, 3])
-            state[:, 3:] = now if tick.is_jump else state[:, :3]
-            state[:, :3] = now
+        for share in [1.0] if tick.is_jump else [1.0] * (floor(now) - floor(before)) or [now % 1]:
+            rows = (
+                solver._rows(pose, state, own, share, first, width)
+                for (solver, pose, state), own, first in zip(batch, centres, firsts, strict=False)
+            )
+            turns, ends = _swung(_Rows(*map(np.concatenate, zip(*rows, strict=True))), tick.is_jump)
+            for (_, _, state), own, first in zip(batch, centres, firsts, strict=False) if share == 1 else ():
+                end = applied(own[:, :3, :3].swapaxes(1, 2), ends[first : first + len(state)] - own[:, :3, 3])
+                state[:, 3:] = end if tick.is_jump else state[:, :3]
+                state[:, :3] = end
+        for (solver, pose, state), first in zip(batch, firsts, strict=False):
+            mine, channels = turns[first : first + len(state)], pose.armature.freedoms[solver.bones, ANGLES]
+            pose.set(channels, np.degrees(angles_of(swung(np.radians(pose.values[channels])) @ mine)))
 
     def _centres(self, pose: SolverPose) -> Floats:
         return np.where((self.centres == _STAGE)[:, None, None], _IDENTITY, pose.transforms[self.centres])
 
     def _rows(
-        self, pose: SolverPose, state: Floats, centres: Floats, tick_s: float, first: int, width: int
+        self, pose: SolverPose, state: Floats, centres: Floats, share: float, first: int, width: int
     ) -> _Rows:
-        """`first` is the row at which these will begin, and `width` the most colliders of any puppet."""
+        """For a `share` of a frame. These begin at the row `first`, and `width` is the most colliders."""
         ends, earlier = placed_points(centres, state[:, :3]), placed_points(centres, state[:, 3:])
-        frames, drag = tick_s * _TUNED_HZ, self.drag[:, None]
-        kept_speed = (1 - drag) ** frames
-        # So that a steady pull gives the same speed at any rate.
-        pull_s = tick_s * np.where(drag, (1 - kept_speed) / drag.clip(1e-9), frames)
+        kept_speed, pull_s = share * (1 - self.drag[:, None]), np.full((len(ends), 1), share / _TUNED_HZ)
         colliders, (count, own) = self.colliders, self.meets.shape
         capsules, meets = np.zeros((count, width, 7)), np.zeros((count, width), bool)
         owners = pose.transforms[colliders.bones]

@@ -56,11 +56,16 @@ scene = bpy.context.scene
 render, shading = scene.render, scene.display.shading
 render.fps, render.resolution_x, render.resolution_y = given["fps"], 1280, 720
 bpy.ops.import_scene.gltf(filepath=given["file"])
-eye, target = (Vector((x, -z, y)) for x, y, z in (given["eye"], given["target"]))
-bpy.ops.object.camera_add(location=eye, rotation=(target - eye).to_track_quat("-Z", "Y").to_euler())
-scene.camera = bpy.context.object
-lens = scene.camera.data
-lens.sensor_fit, lens.lens, lens.shift_y = "VERTICAL", given["focal"] * lens.sensor_height, given["shift"]
+if "eye" in given:
+    eye, target = (Vector((x, -z, y)) for x, y, z in (given["eye"], given["target"]))
+    bpy.ops.object.camera_add(location=eye, rotation=(target - eye).to_track_quat("-Z", "Y").to_euler())
+    scene.camera = bpy.context.object
+    lens = scene.camera.data
+    lens.sensor_fit, lens.shift_y = "VERTICAL", given["shift"]
+    lens.lens = given["focal"] * lens.sensor_height
+else:  # A whole shot, with its own camera.
+    scene.camera = next(each for each in scene.objects if each.type == "CAMERA")
+    shading.show_shadows = True
 scene.world = bpy.data.worlds.new("plain")
 scene.world.color = Color([c / 255 for c in bytes.fromhex(given["backdrop"][1:])]).from_srgb_to_scene_linear()
 render.engine, shading.color_type = "BLENDER_WORKBENCH", "TEXTURE"

@@ -12,7 +12,7 @@ from marotte.motion.channel import Floats, Mask
 from marotte.motion.rotations import about, applied, lengths, turn_between, unit
 
 # In lengths of a leg, and those a second. A foot is planted if it is low and slow, or anywhere if still.
-_LOW, _SLOW, _STILL = 0.05, 0.8, 0.1
+_LOW, _SLOW, _STILL = 0.05, 0.8, 0.35
 _SHORTEST_S, _JITTER_S, _FOLLOWING_S = 0.08, 0.03, 0.3
 _LONGEST_REACH = 0.998  # Of a leg, so that a knee never snaps straight.
 _FLAT = np.array([1.0, 0, 1])

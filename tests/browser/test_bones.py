@@ -18,6 +18,7 @@ def test_a_dropped_drawing_shows_its_joints_and_each_change_is_one_step_to_undo(
         artist = Artist(page, show, "kid")
         artist.go_to("Perform")
         drop_file(page, "kid.png", png.getvalue())
+        button(page, "Character").click()
         expect(page.locator(".joint-label", has_text="elbow")).to_have_count(2)
         page.get_by_role("button", name="Dismiss").last.click()
 

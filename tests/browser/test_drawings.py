@@ -52,6 +52,7 @@ def test_the_browser_paints_drawings_as_the_film_does(tmp_path, page, names):
 
 def test_a_dropped_drawing_joins_the_cast_and_is_exported_as_pages(show, studio, face_show):
     drop_file(studio, "kid.svg", STYLES["illustrator"].encode())
+    button(studio, "Character").click()
     expect(studio.get_by_text("Added the puppet 'kid'")).to_be_visible()
     assert open_show(face_show).show.puppets.keys() == {"face", "kid"}
 

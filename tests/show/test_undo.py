@@ -253,6 +253,7 @@ def random_edits(pick, show):
             "start_s": time_s,
             "end_s": later_s,
         },
+        "put_down": {"prop": "cup", "at_s": later_s + 1},
         "change_hold": {"hold": pick([0, 0, 1]), "time_s": time_s},
         "remove_hold": {"hold": pick([0, 0, 1])},
         "look_at": {
@@ -321,6 +322,8 @@ def test_any_run_of_edits_is_undone_and_redone_in_memory_and_on_disk(tmp_path):
         for edit in (
             LookAt("looker", "the camera"),
             HoldProp("p", ""),
+            AddPuppet("cartoon", "cup"),
+            HoldProp("cup", "looker"),
             ChooseWorld("spare"),
             ChooseWorld(""),
         ):

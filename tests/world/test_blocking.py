@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image, ImageSequence
 from samples import sample
 from worlds import Staged, add_box, add_square, where
 
@@ -160,3 +161,23 @@ def test_puppets_look_at_each_other_and_then_stop(tmp_path):
         assert np.degrees(np.arctan2(turn[0, 2], turn[2, 2])) == pytest.approx(45 * share, abs=6)
         turned = (face.values - face.member.values(frame))[face.member.index["headYaw"]]
         assert turned == pytest.approx(-30 * share, abs=5)
+
+
+def test_a_film_of_still_puppets_shows_a_hand_over_and_a_sway(tmp_path):
+    show = new(tmp_path)
+    add_box(show, "table", (0, 0, 1), place=(1, 0, 0))
+    add_box(show, "cup", (1, 0, 0), (0.4, 0.4, 0.4), place=(-1, 0, 0))
+    show.edit("hold_prop", prop="cup", by="table", start_s=0.5)
+
+    def cup_columns():
+        show.render(film := tmp_path / "it.gif", size=(160, 90), fps=10)
+        frames = (
+            np.asarray(each.convert("RGB")).astype(int) for each in ImageSequence.Iterator(Image.open(film))
+        )
+        return [np.nonzero(where(each, 0))[1].mean() for each in frames]
+
+    still = cup_columns()
+    assert still[0] < 80 < still[-1]
+    show.edit("add_puppet", stock="camera")
+    show.key(0, {"camera.handheld": 3})
+    assert len(set(cup_columns()[:4])) == 4

@@ -50,6 +50,7 @@ from marotte.edits.world.directions import (
     ChangeHold,
     HoldProp,
     LookAt,
+    PutDown,
     RemoveEyeline,
     RemoveHold,
 )
@@ -69,7 +70,7 @@ _COMMON = (
     | OrderPuppet | FrameShot | SetPlate | AddShot | ChangeShot | RemoveShot
     | StandPuppet | EnterWorld | LeaveWorld | ChangeWorld | ChooseWorld | RemoveWorld | LightWorld | AddLight
     | AimShot | FrameCast | BlockPuppet | WalkTo | ChangePuppet | DuplicatePuppet | RenamePuppet
-    | HoldProp | ChangeHold | RemoveHold | LookAt | ChangeEyeline | RemoveEyeline
+    | HoldProp | PutDown | ChangeHold | RemoveHold | LookAt | ChangeEyeline | RemoveEyeline
     | AddCut | ChangeCut | RemoveCut | AddTitle | ChangeTitle | RemoveTitle
     | SetControl | SetPhysics | SetPose | SetMix | SetBinding | SetBehaviour | Rename
     | SetMove | InsertStep | SetStep | TimeSteps | SetScript

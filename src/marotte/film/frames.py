@@ -12,14 +12,14 @@ from marotte.picture.drawing import Drawing, Group
 from marotte.playback.bake import Sampling, bake_at
 from marotte.playback.clips import mixdown
 from marotte.stage.composition import Composition
+from marotte.stage.directions import directions_progress
 
 
 @dataclass(frozen=True)
 class BakedRows:
     """Each row is a frame, the length of the log of alterations by then, and a frame number.
 
-    That number stays the same while the shot, the titles and the plate do, so that a held picture is painted
-    once.
+    That number stays the same while all that goes by the clock does, so that a held picture is painted once.
     """
 
     opened: OpenShow
@@ -33,6 +33,8 @@ class BakedRows:
     def __iter__(self) -> Iterator[Row]:
         timeline, history = self.opened.show.timeline, self.opened.rig.alterations and mixdown(self.opened)
         number, held_number, before = 0, 0, None
+        cameras = (name for name, puppet in self.opened.show.puppets.items() if puppet.body.is_camera)
+        sways = [self.opened.rig.index.get(f"{name}.handheld") for name in cameras]
         for times_s, frames in bake_at(self.opened, self.sampling):
             if not number:
                 self.before_start()
@@ -41,6 +43,8 @@ class BakedRows:
                 now = (
                     timeline.shot_at(time_s),
                     opacities,
+                    directions_progress(timeline, time_s),
+                    any(column is not None and frame[column] for column in sways) and time_s,
                     self.backdrops and self.backdrops.plate_time_s(time_s),
                 )
                 held_number, before = held_number if now == before else number, now

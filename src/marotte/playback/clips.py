@@ -28,6 +28,7 @@ from marotte.playback.refitting import fitted_take
 
 MAX_PASSES = 500_000  # Of moves, for one clip.
 _AFTER_LAST_KEY_S = 0.02  # So that a tick falls on or after it.
+_DIRECTION_S = 0.5  # Long enough for a hold or an eyeline to take over.
 _CLOSING_SHOT_S = 2.0  # For one that is cut to when all else is over.
 _SHUT_S = 0.06  # Lip sync that is cut off in a word must not leave the mouth open.
 _PUNCH_OUT_S = 0.1  # A punch hands back within its range, since nothing outside that may change.
@@ -74,7 +75,7 @@ def whole_s(show: Show, library: Library, clip: Clip) -> float:
 
 
 def duration_s(show: Show, library: Library) -> float:
-    """The timeline's length: to the end of its last clip, muted or not, title, or closing shot's video."""
+    """To the end of its last clip, muted or not, title, hand-over, glance, or closing shot's video."""
     end_s = max((title.start_s + title.length_s for title in show.timeline.titles), default=0.0)
     if (plate := show.shot_at(inf).plate) and plate.video and not plate.loop:
         with suppress(MarotteError):
@@ -83,6 +84,10 @@ def duration_s(show: Show, library: Library) -> float:
         with suppress(MarotteError):
             if not clip.is_trimmed_away:
                 end_s = max(end_s, clip.start_s + clip.span_s(whole_s(show, library, clip)))
+    directions_s = [each.time_s for each in show.timeline.holds] + [
+        each.time_s for each in show.timeline.eyelines
+    ]
+    end_s = max([end_s, *(time_s + _DIRECTION_S for time_s in directions_s if time_s)])
     last_cut_s = max((cut.time_s for cut in show.timeline.cuts), default=0.0)
     return last_cut_s + _CLOSING_SHOT_S if last_cut_s and last_cut_s >= end_s - _ROUNDING_S else end_s
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -31,6 +31,7 @@ class Revision:
     composition: Composition
     footage: dict[str, Footage]  # By shot.
     files: Sequence[object]  # The stamps of those that it plays or shows.
+    bodies: Mapping[str, object]  # By puppet, its body and the stamps of that one's files.
     made_from: tuple[object, ...]
     disk_problem: str
 
@@ -67,7 +68,8 @@ class Revisions:
         opened, library = editor.opened, editor.library
         files = [stamp(path) for path in library.files_of(opened.show.timeline)]
         assets = {name for puppet in opened.show.puppets.values() for name in puppet.body.assets()}
-        files += (stamp(library.folder / "assets" / name) for name in sorted(assets))
+        stamps = {name: stamp(library.folder / "assets" / name) for name in sorted(assets)}
+        files += stamps.values()
         files += (stamp(library.folder / "assets" / p.file) for p in opened.show.stage.plates() if p.file)
         labels = editor.undo_label, editor.redo_label, editor.disk_problem, self._adoption_problem
         rate_hz = self._rate_hz or (before.opened if before and self.is_playing else opened).show.rate_hz
@@ -80,19 +82,16 @@ class Revisions:
         view = show_view(editor, opened, time.time_ns() // 1000)
         view.problems += filter(None, [self._adoption_problem])
         stage = opened.show.stage
+        art = ShowArt(library.folder, is_lenient=True)
+        composition = Composition(
+            opened.show, opened.rig, art, stage.width_px, stage.height_px, is_lenient=True
+        )
+        bodies = {
+            name: (puppet.body, [stamps[asset] for asset in sorted(puppet.body.assets())])
+            for name, puppet in opened.show.puppets.items()
+        }
+        if before:  # Or each edit would load every model again, and send it to every browser.
+            composition.reuse(before.composition, (n for n in bodies if bodies[n] == before.bodies.get(n)))
         return Revision(
-            opened,
-            view,
-            Composition(
-                opened.show,
-                opened.rig,
-                ShowArt(library.folder, is_lenient=True),
-                stage.width_px,
-                stage.height_px,
-                is_lenient=True,
-            ),
-            readable_footage(opened),
-            files,
-            made_from,
-            editor.disk_problem,
+            opened, view, composition, readable_footage(opened), files, bodies, made_from, editor.disk_problem
         )

@@ -1,6 +1,7 @@
 """One puppet as the stage poses it: its picture, its size, its joints and its gaze."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from math import atan2, degrees, hypot
 from typing import NamedTuple
@@ -50,10 +51,19 @@ class CastMember:
             index_of(self.channels),
             rests_of(self.channels),
         )
-        self._columns = np.array([rig.index[f"{name}.{each.name}"] for each in self.channels], np.intp)
-        blocking = [rig.index.get(f"{name}.{each}", -1) for each in BLOCKING_NAMES]
-        self._blocking = None if -1 in blocking else np.array(blocking)
         self._drawn: tuple[object, Drawing] | None = None
+        self._find_columns(rig)
+
+    def in_rig(self, rig: Rig) -> "CastMember":
+        """A copy that reads the frames of another rig, and shares all that this has loaded."""
+        member = copy(self)
+        member._find_columns(rig)
+        return member
+
+    def _find_columns(self, rig: Rig) -> None:
+        self._columns = np.array([rig.index[f"{self.name}.{each.name}"] for each in self.channels], np.intp)
+        blocking = [rig.index.get(f"{self.name}.{each}", -1) for each in BLOCKING_NAMES]
+        self._blocking = None if -1 in blocking else np.array(blocking)
 
     def values(self, frame: Samples) -> Floats:
         return frame[self._columns].astype(float)

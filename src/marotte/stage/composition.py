@@ -1,6 +1,6 @@
 """The picture at one moment: the world and the flat layers as the shot sees them, under the titles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import atan2, degrees
@@ -10,7 +10,8 @@ import numpy as np
 
 from marotte.document.show import Show
 from marotte.document.stage import Shot
-from marotte.document.world import Viewpoint, World
+from marotte.document.timeline import Hold
+from marotte.document.world import Viewpoint, World, WorldPlace
 from marotte.errors import MarotteError
 from marotte.motion.channel import Samples
 from marotte.motion.moves.compiled import ALTERATION
@@ -21,7 +22,7 @@ from marotte.picture.extent import moved_box
 from marotte.picture.geometry import combined, inverted, placed
 from marotte.picture.scene import Camera
 from marotte.stage.camera import camera_of, frame_height_m
-from marotte.stage.cast_member import CastMember
+from marotte.stage.cast_member import Blocking, CastMember
 from marotte.stage.directions import carry_props, turn_heads
 from marotte.stage.flat_layers import PosedPuppet, flat_group, posed_layer
 from marotte.stage.framing import usual_view
@@ -38,6 +39,14 @@ class SeenWorld(NamedTuple):
     cast: dict[str, Staged]  # With its lights.
     camera: Camera
     transform: Transform  # From the camera's x and y to the frame's pixels.
+
+
+class Draft(NamedTuple):
+    """Where a puppet of a world is drawn while it is dragged."""
+
+    puppet: str
+    place: WorldPlace
+    blocking: Blocking
 
 
 class Moment(NamedTuple):
@@ -82,9 +91,18 @@ class Composition:
         return self.moment(frame, log, time_s).drawing
 
     def moment(
-        self, frame: Samples, log: bytes = b"", time_s: float = 0.0, view: Viewpoint | None = None
+        self,
+        frame: Samples,
+        log: bytes = b"",
+        time_s: float = 0.0,
+        view: Viewpoint | None = None,
+        draft: Draft | None = None,
+        holds: Sequence[Hold] | None = None,
     ) -> Moment:
-        """With `view`, the world alone is seen from there, and not by the shot's camera."""
+        """With `view`, the world alone is seen from there, and not by the shot's camera.
+
+        `holds` take the place of the timeline's.
+        """
         timeline, name = self.show.timeline, self.show.timeline.shot_at(time_s)
         shot, moves = self.show.shot_at(time_s), {} if view else self._camera_moves(frame)
         is_aside = bool(view and shot.world)
@@ -95,7 +113,7 @@ class Composition:
                 own = member.values(frame), self._altered(log, puppet), place, member.blocking(frame)
                 layers[puppet] = flat_layer(member, *own)
         if shot.world:
-            cast = self._world_cast(shot, frame, log)
+            cast = self._world_cast(shot, frame, log, draft)
             view = view or self._views[name]
             camera = camera_of(view, moves, cast.get(view.follow), time_s)
             size = 1 / frame_height_m(camera, view)
@@ -103,7 +121,7 @@ class Composition:
             self._face_cards(cast, camera)
         everyone = layers | (world.cast if world else {})
         turn_heads(everyone, timeline.eyelines, time_s, np.array(world.camera.eye) if world else None)
-        for prop, move in carry_props(everyone, timeline.holds, time_s).items():
+        for prop, move in carry_props(everyone, timeline.holds if holds is None else holds, time_s).items():
             for each in self._carried_by(shot, prop, everyone):
                 each.matrix = move @ each.matrix
         posed = {
@@ -118,6 +136,12 @@ class Composition:
             if opacity := title.opacity(time_s):
                 groups.append(Group((self.title(number),), opacity=opacity))
         return Moment(Drawing(Group(tuple(groups)), self.box), posed, world, to_frame, layers)
+
+    def reuse(self, before: "Composition", names: Iterable[str]) -> None:
+        """Takes these puppets as another has loaded them. Their bodies and files must be the same in both."""
+        for name in names:
+            if member := before._cast.get(name):
+                self._cast[name] = member.in_rig(self._rig)
 
     def stage_to_frame(self, frame: Samples, time_s: float) -> Transform:
         """From the stage, in heights from its middle with y down, to the frame's pixels."""
@@ -152,11 +176,14 @@ class Composition:
             (height / 2 if shot.world else middle_y) + y * zoom_px,
         )
 
-    def _world_cast(self, shot: Shot, frame: Samples, log: bytes) -> dict[str, Staged]:
+    def _world_cast(self, shot: Shot, frame: Samples, log: bytes, draft: Draft | None) -> dict[str, Staged]:
         """All that stand in the shot's world and are not hidden. A shot's flat place for one wins."""
         world, cast = self._world_of(shot), {}
         here = {n: m for n in world.places if n in self.show.puppets and (m := self._member(n))}
         blocking = {name: member.blocking(frame) for name, member in here.items()}
+        if draft and draft.puppet in here:
+            world = replace(world, places={**world.places, draft.puppet: draft.place})
+            blocking[draft.puppet] = draft.blocking
         for name, member in here.items():
             line = [each for each in world.line_of(name) if each in here]
             if name in shot.places or any(world.places[each].hidden for each in line):

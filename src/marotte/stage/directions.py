@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from marotte.document.timeline import CAMERA, Eyeline, Hold
+from marotte.document.timeline import CAMERA, Eyeline, Hold, Timeline
 from marotte.motion.channel import Floats
 from marotte.motion.easing import smoothstep
 from marotte.motion.rotations import nearest_rotations, rigid, unit
@@ -29,6 +29,13 @@ def _under_way(
     parts = [smoothstep((time_s - each.time_s) / change_s) if each.time_s else 1.0 for each in begun]
     first = max((number for number, part in enumerate(parts) if part == 1), default=0)
     return zip(begun[first:], parts[first:], strict=True)
+
+
+def directions_progress(timeline: Timeline, time_s: float) -> list[float]:
+    """How far each hold and eyeline has taken over. Two times that agree in this are drawn alike."""
+    spans = [(each.time_s, HAND_OVER_S) for each in timeline.holds]
+    spans += ((each.time_s, GLANCE_S) for each in timeline.eyelines)
+    return [min(max((time_s - start_s) / change_s, 0), 1) if start_s else 1 for start_s, change_s in spans]
 
 
 def turn_heads(

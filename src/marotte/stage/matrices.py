@@ -1,6 +1,6 @@
 """4 by 4 matrices for placing things, with y up and z towards the audience."""
 
-from math import cos, radians, sin
+from math import atan2, cos, degrees, radians, sin
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -65,3 +65,8 @@ def blended(one: Floats, other: Floats, part: float, about: Floats) -> Floats:
     linear = rotation * (scales[0] * (1 - part) + scales[1] * part)
     place = moved_point(one, about) * (1 - part) + moved_point(other, about) * part
     return rigid(linear, place - linear @ about)
+
+
+def standing_axes(matrix: Floats) -> Floats:
+    """Its turn about the upright alone, as a 3 by 3 matrix."""
+    return turned(degrees(atan2(matrix[0, 2], matrix[2, 2])))[:3, :3]

@@ -6,31 +6,56 @@ import type { PuppetView, ShowView } from "../protocol";
 import { sendEdit } from "../server/edits";
 import { useServer } from "../server/state";
 import { selectPuppet } from "../state/selection";
+import { useShell } from "../state/shellState";
+import { Disclosure } from "../ui/Disclosure";
 import { IconButton } from "../ui/IconButton";
 import { Notices } from "../ui/Notices";
 import { MenuItem, Popover } from "../ui/Popover";
 import { DeviceList } from "./DeviceList";
 import { InputSwitches } from "./InputSwitches";
 import { PhoneItem } from "./PhoneItem";
+import { PlaceSwitches } from "./PlaceSwitches";
 
 const STOCK_ICONS: Record<string, ReactNode> = { camera: <Video />, machine: <Gauge />, skull: <Skull /> };
 
 export function Cast({ view, selected }: { view: ShowView; selected: PuppetView | undefined }) {
+  const isArranging = useShell(({ workspace }) => workspace === "Arrange");
+  const list = (puppets: PuppetView[]) => (
+    <ul>
+      {puppets.map((puppet) => (
+        <CastMember key={puppet.name} puppet={puppet} isSelected={puppet === selected}>
+          {isArranging && <PlaceSwitches view={view} puppet={puppet.name} />}
+        </CastMember>
+      ))}
+    </ul>
+  );
+  const folded = {
+    Props: view.puppets.filter(({ is_prop, is_light }) => is_prop && !is_light),
+    Lights: view.puppets.filter(({ is_light }) => is_light),
+  };
   return (
     <section className="panel cast" aria-label="Cast">
       <h2 className="panel-title">Cast</h2>
       <div className="panel-body">
-        <ul>
-          {view.puppets.map((puppet) => (
-            <CastMember key={puppet.name} puppet={puppet} isSelected={puppet === selected} />
-          ))}
-        </ul>
+        {list(view.puppets.filter(({ is_prop, is_light }) => !is_prop && !is_light))}
         <AddMenu stockPuppets={view.stock_puppets} />
+        {Object.entries(folded).map(
+          ([title, puppets]) =>
+            puppets.length > 0 && (
+              <Disclosure
+                key={`${title} ${isArranging}`}
+                title={`${title} (${puppets.length})`}
+                isOpenAtFirst={isArranging}
+              >
+                {list(puppets)}
+              </Disclosure>
+            ),
+        )}
         {view.puppets.length === 0 && <p className="empty">Nobody is on stage yet. Add a puppet.</p>}
       </div>
       <Notices place="cast" />
       <DeviceList />
-      <div className="browser-inputs">
+      <div className="browser-inputs" hidden={isArranging}>
         <InputSwitches view={view} />
         <PhoneItem />
       </div>
@@ -38,7 +63,9 @@ export function Cast({ view, selected }: { view: ShowView; selected: PuppetView 
   );
 }
 
-function CastMember({ puppet: { name, body }, isSelected }: { puppet: PuppetView; isSelected: boolean }) {
+type MemberProps = { puppet: PuppetView; isSelected: boolean; children: ReactNode };
+
+function CastMember({ puppet: { name, body, is_prop, is_light }, isSelected, children }: MemberProps) {
   const isArmed = useServer((server) => server.status?.armed.includes(name) ?? false);
   const isGuest = useServer((server) => Boolean(server.view?.show.puppets[name]?.guest));
   const hint = `${name} is ${isArmed ? "armed" : "not armed"}. Shift-click to arm several.`;
@@ -53,8 +80,11 @@ function CastMember({ puppet: { name, body }, isSelected }: { puppet: PuppetView
       >
         <span className="dot" data-state={isArmed ? "armed" : "off"} />
         <span className="one-line">{name}</span>
-        {(isGuest || body !== name) && <span className="quiet">{isGuest ? "guest" : body}</span>}
+        {(isGuest || (body !== name && !is_prop && !is_light && !children)) && (
+          <span className="quiet">{isGuest ? "guest" : body}</span>
+        )}
       </button>
+      {children}
       <IconButton
         icon={Trash2}
         label={`Remove puppet ${name}`}

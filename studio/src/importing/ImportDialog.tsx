@@ -12,9 +12,11 @@ type Question = { name: string; fields: FormField[]; answer: (options: Answers |
 
 const useQuestion = create<{ question: Question | null }>(() => ({ question: null }));
 
+export const questionsFor = (file: File) =>
+  http.importQuestions(new File([file.slice(0, OPENING_BYTES)], file.name));
+
 /** Asks the user for the importer's options, if it has any. Null if they cancel. */
-export async function importOptionsFor(file: File): Promise<Answers | null> {
-  const { fields } = await http.importQuestions(new File([file.slice(0, OPENING_BYTES)], file.name));
+export async function importOptionsFor(file: File, fields: FormField[]): Promise<Answers | null> {
   if (fields.length === 0) return {};
   return new Promise((answer) => useQuestion.setState({ question: { name: file.name, fields, answer } }));
 }

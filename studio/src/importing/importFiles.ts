@@ -1,12 +1,13 @@
 import { create } from "zustand";
-import type { Puppet, ShowView } from "../protocol";
+import type { ImportQuestions, Puppet, ShowView } from "../protocol";
 import { http, messageOf } from "../server/http";
 import { playheadSeconds } from "../server/playhead";
-import { selectedPuppetName, selectPuppet } from "../state/selection";
+import { keepSelected, selectedPuppetName, selectPuppet } from "../state/selection";
 import { select } from "../timeline/timelineState";
 import { dismiss, notify } from "../ui/noticeStore";
-import { importOptionsFor } from "./ImportDialog";
+import { importOptionsFor, questionsFor } from "./ImportDialog";
 import { withLayersBundled } from "./layerBundles";
+import { askRole } from "./RoleDialog";
 
 /** The body of the puppet that was last imported. */
 export const useNewcomer = create<{ body?: Puppet["body"] }>(() => ({}));
@@ -14,8 +15,11 @@ export const useNewcomer = create<{ body?: Puppet["body"] }>(() => ({}));
 /** Selects the new puppet and the new clip. A sound is preferred, to show its Lip sync button. */
 function selectWhatIsNew(before: ShowView, after: ShowView): void {
   const newcomer = after.puppets.find(({ name }) => !Object.hasOwn(before.show.puppets, name));
-  if (newcomer) selectPuppet(newcomer.name, false);
-  if (newcomer) useNewcomer.setState({ body: after.show.puppets[newcomer.name]?.body });
+  if (newcomer?.is_prop) keepSelected(newcomer.name);
+  else if (newcomer) {
+    selectPuppet(newcomer.name, false);
+    useNewcomer.setState({ body: after.show.puppets[newcomer.name]?.body });
+  }
   const added = after.clips.filter(({ id }) => !before.clips.some((clip) => clip.id === id));
   const clip = added.find(({ has_sound }) => has_sound) ?? added[0];
   if (clip) select({ clip: clip.id });
@@ -24,14 +28,34 @@ function selectWhatIsNew(before: ShowView, after: ShowView): void {
 /** Imports files at the playhead, for the selected puppet. */
 export async function importFiles(files: File[]): Promise<void> {
   const [at_s, puppet] = [playheadSeconds(), selectedPuppetName()];
+  const asked = [];
   for (const file of await withLayersBundled(files)) {
     // If the server is down, the import below reports that.
-    const options = await importOptionsFor(file).catch(() => ({}));
+    asked.push({
+      file,
+      ...(await questionsFor(file).catch((): ImportQuestions => ({ fields: [], roles: [] }))),
+    });
+  }
+  const pictures = asked.filter(({ roles }) => roles.length > 0);
+  // A shot has one backdrop.
+  const offered = pictures[0]?.roles.filter((role) => role !== "backdrop" || pictures.length === 1);
+  const chosen =
+    offered &&
+    (await askRole(
+      pictures.map(({ file }) => file.name),
+      offered,
+    ));
+  for (const { file, fields, roles } of asked) {
+    const role = roles.length > 0 ? chosen : undefined;
+    const options = role !== null && (await importOptionsFor(file, fields));
     if (!options) continue;
     const waiting = notify("stage", `Importing ${file.name}…`);
     try {
       const before = await http.view(); // The store's view may be out of date.
-      const { notes } = await http.importFile(file, at_s, puppet, options);
+      const { notes } =
+        role === "backdrop"
+          ? await http.importPlate(file, at_s)
+          : await http.importFile(file, at_s, puppet, role === "prop" ? { ...options, role } : options);
       selectWhatIsNew(before, await http.view());
       notify("stage", notes.join("\n") || `Imported ${file.name}.`);
     } catch (error) {

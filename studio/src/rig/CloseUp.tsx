@@ -8,7 +8,7 @@ import { useShot } from "../state/shots";
 const LOOK_EVERY_MS = 1500;
 const MIN_SHIFT = 0.08; // Of the stage's width. Less is only the puppet's gestures.
 
-const wantOutlines = (on: boolean) => send({ type: "arranging", on });
+const wantOutlines = (on: boolean) => send({ type: "arranging", on, selected: "" });
 
 /** Where a puppet is across the stage, from 0 to 1. Outlines are costly, so it polls slowly. */
 function usePuppetX(name: string | undefined): number | undefined {

@@ -53,6 +53,9 @@ function receive(message: ToBrowser): void {
     case "shortfalls":
       useServer.setState({ shortfalls: message });
       break;
+    case "picked":
+      useServer.setState({ picked: message });
+      break;
     case "notification":
       notify("stage", message.text, message.is_error, message.subject);
       break;

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { Shortfalls, ShowView, Status } from "../protocol";
+import type { PickedPuppet, Shortfalls, ShowView, Status } from "../protocol";
 
 /** What the server last said. It stays while the connection is lost, so STOP keeps its address. */
 export type ServerState = {
@@ -7,6 +7,7 @@ export type ServerState = {
   view: ShowView | null;
   status: Status | null;
   shortfalls: Shortfalls | null;
+  picked: PickedPuppet | null;
 };
 
 export const useServer = create<ServerState>(() => ({
@@ -14,6 +15,7 @@ export const useServer = create<ServerState>(() => ({
   view: null,
   status: null,
   shortfalls: null,
+  picked: null,
 }));
 
 export const useTransportMode = () => useServer((server) => server.status?.transport.mode ?? "paused");

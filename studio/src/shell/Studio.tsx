@@ -6,6 +6,7 @@ import { ExportDialog } from "../export/ExportDialog";
 import { GuestsDialog } from "../guests/GuestsDialog";
 import { FileDrop } from "../importing/FileDrop";
 import { ImportDialog } from "../importing/ImportDialog";
+import { RoleDialog } from "../importing/RoleDialog";
 import { dropFocusAfterPointer } from "../keys/focus";
 import { listenForPuppetKeys } from "../keys/puppetKeys";
 import { useServer } from "../server/state";
@@ -47,6 +48,7 @@ export function Studio() {
       {view && dialog === "guests" && <GuestsDialog view={view} />}
       {view && dialog === "shortcuts" && <ShortcutsDialog view={view} />}
       <ImportDialog />
+      <RoleDialog />
       <FileDrop />
     </div>
   );

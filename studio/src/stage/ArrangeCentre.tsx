@@ -1,8 +1,8 @@
 import "./arrange.css";
 import { type PointerEvent as ReactPointerEvent, useEffect, useRef, type WheelEvent } from "react";
-import type { AnyEdit, Outlines, ShotView, ShowView, Title } from "../protocol";
+import type { Outlines, ShotView, ShowView, Title } from "../protocol";
 import { send } from "../server/connection";
-import { newGesture, sendEdit } from "../server/edits";
+import { newGesture } from "../server/edits";
 import { useFrames } from "../server/frames";
 import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
@@ -11,8 +11,12 @@ import { keepSelected } from "../state/selection";
 import { lastCut, useEditedShot } from "../state/shots";
 import { select, useSelection } from "../timeline/timelineState";
 import { clamp } from "../ui/numbers";
+import { arrange } from "./arranging";
 import { followOnStage, OutlineBox } from "./OutlineBox";
+import { KeyedPath, WalkTarget } from "./PathMarks";
 import { Stage } from "./Stage";
+import { ViewBar } from "./world/ViewBar";
+import { WorldHandles } from "./world/WorldHandles";
 
 const WHEEL_PX_TO_DOUBLE = 800;
 const WHEEL_PAUSE_MS = 500; // Turns that are closer together are one step to undo.
@@ -21,18 +25,22 @@ const rounded = (value: number, least = -100, most = 100) => Number(clamp(value,
 
 export function ArrangeCentre({ view, puppet }: PanelProps) {
   const connection = useServer((server) => server.connection);
+  const [shown, selected] = [useEditedShot(view), puppet?.name ?? ""];
   useEffect(() => {
-    if (connection === "open") send({ type: "arranging", on: true });
-    return () => send({ type: "arranging", on: false });
-  }, [connection]);
+    if (connection === "open") send({ type: "arranging", on: true, selected });
+  }, [connection, selected]);
+  useEffect(() => () => send({ type: "arranging", on: false, selected: "" }), []);
   return (
-    <Stage view={view}>
-      <Arrangement view={view} shot={useEditedShot(view)} selected={puppet?.name} />
-    </Stage>
+    <>
+      {shown.shot.world && <ViewBar view={view} puppet={puppet} />}
+      <Stage view={view}>
+        <Arrangement view={view} shot={shown} selected={selected} />
+      </Stage>
+    </>
   );
 }
 
-type Props = { view: ShowView; shot: ShotView; selected: string | undefined };
+type Props = { view: ShowView; shot: ShotView; selected: string };
 
 function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
   const seen = useRef<Outlines>(null);
@@ -41,7 +49,6 @@ function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
   });
   const selectedTitle = useSelection().title;
   const { width_px, height_px } = view.show.stage;
-  const arrange = (edit: AnyEdit, gesture: string) => void sendEdit("inspector", edit, gesture);
   /** The picture's pixels in one height of the stage, at the camera's zoom. */
   const pixelsInHeight = () => height_px * (seen.current?.zoom ?? 1);
 
@@ -59,7 +66,7 @@ function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
 
   const wheeling = useRef({ zoom: 1, gesture: "", at_s: 0, at_ms: -Infinity });
   function zoom({ deltaY, timeStamp: at_ms, ctrlKey }: WheelEvent) {
-    if (ctrlKey) return; // The browser's own zoom.
+    if (ctrlKey || framed.world) return; // Ctrl is the browser's own zoom.
     const at_s = playheadSeconds();
     const hasLeftShot = lastCut(view, at_s).shot !== lastCut(view, wheeling.current.at_s).shot;
     const isFresh = hasLeftShot || at_ms - wheeling.current.at_ms > WHEEL_PAUSE_MS;
@@ -78,10 +85,19 @@ function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
     const foot = seen.current?.puppets.find((outline) => outline.puppet === puppet)?.foot;
     if (!place || !foot) return null;
     const at_s = playheadSeconds();
+    const keyed = { x: 0, y: 0, scale: 1, ...seen.current?.keyed[puppet] };
     const put = (right_px: number, down_px: number, growth: number) => {
-      const [x, y] = [rounded(place.x + right_px / unit_px), rounded(place.y - down_px / unit_px)];
+      const x = rounded(place.x + keyed.x + right_px / unit_px);
+      const y = rounded(place.y + keyed.y - down_px / unit_px);
       arrange(
-        { edit: "place_puppet", puppet, at_s, x, y, scale: rounded(place.scale * growth, 0.01) },
+        {
+          edit: "block_puppet",
+          puppet,
+          at_s,
+          x,
+          y,
+          scale: rounded(place.scale * keyed.scale * growth, 0.01),
+        },
         gesture,
       );
     };
@@ -101,10 +117,12 @@ function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
   return (
     <div
       className="arrangement"
-      title="Drag to pan the shot's camera, and turn the wheel to zoom"
+      title={framed.world ? undefined : "Drag to pan the shot's camera, and turn the wheel to zoom"}
       onPointerDown={pan}
       onWheel={zoom}
     >
+      <KeyedPath view={view} />
+      {framed.world && <WorldHandles view={view} selected={selected} />}
       {Object.keys(framed.places).map((name) => (
         <OutlineBox
           key={name}
@@ -128,6 +146,7 @@ function Arrangement({ view, shot: { shot: framed }, selected }: Props) {
           grab={() => grabTitle(title, index)}
         />
       ))}
+      <WalkTarget view={view} />
     </div>
   );
 }

@@ -1,58 +1,69 @@
-import { ArrowDown, ArrowDownToLine, ArrowUp, ArrowUpToLine, Clapperboard, Trash2 } from "lucide-react";
-import { Fragment } from "react";
-import type { AnyEdit, FrameShot, Place, PlacePuppet, ShotView, ShowView } from "../protocol";
-import { sendEdit } from "../server/edits";
+import { Clapperboard, Trash2 } from "lucide-react";
+import { Fragment, useEffect, useRef } from "react";
+import type { FrameShot, ShotView, ShowView } from "../protocol";
 import { playheadSeconds } from "../server/playhead";
 import type { PanelProps } from "../state/panelProps";
 import { lastCut, MAIN_SHOT, useEditedShot } from "../state/shots";
 import { addCut, addShot } from "../timeline/stage/editing";
 import { Disclosure } from "../ui/Disclosure";
 import { IconButton } from "../ui/IconButton";
-import { Check } from "../widgets/fields";
+import { BodyForm } from "../widgets/BodyForm";
+import { Row } from "../widgets/fields";
 import { NumberField } from "../widgets/NumberField";
 import { FactorField, PositionField } from "../widgets/placeFields";
+import { arrange } from "./arranging";
 import { BackdropFields } from "./BackdropFields";
+import { DirectionFields } from "./selected/DirectionFields";
+import { SelectedFields } from "./selected/SelectedFields";
+import { CameraRows, WorldFields } from "./world/WorldFields";
 
 const SIDES = [
   { key: "width_px", label: "Stage width", rest: 1920 },
   { key: "height_px", label: "Stage height", rest: 1080 },
 ] as const;
 
-const ORDERS = [
-  { to: "front", label: "Bring to the front", icon: ArrowUpToLine },
-  { to: "forward", label: "Bring forward", icon: ArrowUp },
-  { to: "backward", label: "Send backward", icon: ArrowDown },
-  { to: "back", label: "Send to the back", icon: ArrowDownToLine },
-] as const;
-
 const AXES = ["x", "y"] as const;
-
-const arrange = (edit: AnyEdit, gesture = "") => sendEdit("inspector", edit, gesture);
 
 export function ArrangeSections({ view, puppet }: PanelProps) {
   const shown = useEditedShot(view);
-  const place = puppet && shown.shot.places[puppet.name];
+  const standing = view.show.stage.worlds[shown.shot.world]?.places;
+  const isActing =
+    puppet && !puppet.is_light && Object.hasOwn({ ...shown.shot.places, ...standing }, puppet.name);
+  const top = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (puppet?.name) top.current?.parentElement?.scrollTo(0, 0);
+  }, [puppet?.name]);
   return (
-    <>
+    <div ref={top}>
+      {puppet && !puppet.is_camera && (
+        <Disclosure title={puppet.is_light ? "Place" : puppet.is_prop ? "Prop" : "Character"} isOpenAtFirst>
+          <SelectedFields view={view} shown={shown} puppet={puppet} />
+        </Disclosure>
+      )}
+      {puppet?.is_light && <BodyForm puppet={puppet} />}
+      {isActing && (
+        <Disclosure title="From the playhead" isOpenAtFirst>
+          <DirectionFields view={view} shown={shown} puppet={puppet} />
+        </Disclosure>
+      )}
       <Disclosure title="Shot" isOpenAtFirst>
         <ShotFields view={view} shown={shown} />
       </Disclosure>
-      {place && (
-        <Disclosure title="Puppet in this shot" isOpenAtFirst>
-          <PlaceFields puppet={puppet.name} place={place} />
-        </Disclosure>
-      )}
+      <Disclosure title="World" isOpenAtFirst>
+        <WorldFields view={view} shown={shown} />
+      </Disclosure>
       <Disclosure title="Backdrop" isOpenAtFirst>
         <BackdropFields view={view} shown={shown} />
       </Disclosure>
       <Disclosure title="Stage" isOpenAtFirst>
         <SizeFields view={view} />
       </Disclosure>
-    </>
+    </div>
   );
 }
 
-function ShotFields({ view, shown: { name: shot, shot: framed } }: { view: ShowView; shown: ShotView }) {
+function ShotFields({ view, shown }: { view: ShowView; shown: ShotView }) {
+  const { name: shot, shot: framed } = shown;
   const seen = view.show.timeline.cuts.map(({ time_s }) => lastCut(view, time_s).shot);
   const unused = Object.keys(view.show.stage.shots).filter((name) => !seen.includes(name));
   const frame = (camera: Partial<FrameShot>, gesture: string) =>
@@ -85,25 +96,27 @@ function ShotFields({ view, shown: { name: shot, shot: framed } }: { view: ShowV
           onClick={() => arrange({ edit: "remove_shot", shot })}
         />
       </div>
-      <span>Camera</span>
-      <div>
-        {AXES.map((axis) => (
-          <PositionField
-            key={axis}
-            label={`Camera ${axis}`}
-            axis={axis}
-            value={framed.camera[axis]}
-            onChange={(value, gesture) => frame({ [axis]: value }, gesture)}
+      {shown.view && <CameraRows view={view} shown={shown} camera={shown.view} />}
+      {(!shown.view || Object.keys(framed.places).length > 0) && (
+        <Row title={shown.view ? "Framing" : "Camera"}>
+          {AXES.map((axis) => (
+            <PositionField
+              key={axis}
+              label={`Camera ${axis}`}
+              axis={axis}
+              value={framed.camera[axis]}
+              onChange={(value, gesture) => frame({ [axis]: value }, gesture)}
+            />
+          ))}
+          <FactorField
+            label="Camera zoom"
+            value={framed.camera.zoom}
+            minimum={0.1}
+            maximum={20}
+            onChange={(zoom, gesture) => frame({ zoom }, gesture)}
           />
-        ))}
-        <FactorField
-          label="Camera zoom"
-          value={framed.camera.zoom}
-          minimum={0.1}
-          maximum={20}
-          onChange={(zoom, gesture) => frame({ zoom }, gesture)}
-        />
-      </div>
+        </Row>
+      )}
       {unused.map((name, row) => (
         <Fragment key={name}>
           <span title="No cut leads to it">{row === 0 && "Unused"}</span>
@@ -124,49 +137,6 @@ function ShotFields({ view, shown: { name: shot, shot: framed } }: { view: ShowV
           </div>
         </Fragment>
       ))}
-    </div>
-  );
-}
-
-function PlaceFields({ puppet, place }: { puppet: string; place: Place }) {
-  const change = (changes: Partial<PlacePuppet>, gesture = "") =>
-    arrange({ edit: "place_puppet", puppet, at_s: playheadSeconds(), ...changes }, gesture);
-  return (
-    <div className="fields arrange-fields">
-      <span>Place</span>
-      <div>
-        {AXES.map((axis) => (
-          <PositionField
-            key={axis}
-            label={`Place ${axis}`}
-            axis={axis}
-            value={place[axis]}
-            onChange={(value, gesture) => change({ [axis]: value }, gesture)}
-          />
-        ))}
-        <FactorField
-          label="Place scale"
-          value={place.scale}
-          minimum={0.01}
-          maximum={100}
-          onChange={(scale, gesture) => change({ scale }, gesture)}
-        />
-      </div>
-      <span>Order</span>
-      <div>
-        {ORDERS.map(({ to, ...button }) => (
-          <IconButton
-            key={to}
-            {...button}
-            onClick={() => arrange({ edit: "order_puppet", puppet, at_s: playheadSeconds(), to })}
-          />
-        ))}
-      </div>
-      <span />
-      <div>
-        <Check label="Mirrored" isOn={place.mirrored} onChange={(mirrored) => change({ mirrored })} />
-        <Check label="Hidden" isOn={place.hidden} onChange={(hidden) => change({ hidden })} />
-      </div>
     </div>
   );
 }

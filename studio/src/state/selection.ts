@@ -30,6 +30,10 @@ export function useSelectedPuppet(view: ShowView): PuppetView | undefined {
 
 export const keepSelected = (name: string) => void useLastClicked.setState({ name });
 
+useServer.subscribe(
+  ({ picked }, before) => picked && picked !== before.picked && keepSelected(picked.puppet),
+);
+
 export function armAlso(name: string): void {
   send({ type: "arm", puppets: [...new Set([...(useServer.getState().status?.armed ?? []), name])] });
 }

@@ -4,6 +4,7 @@ import { useFrames } from "../server/frames";
 import { usePlayhead } from "../server/playhead";
 
 export const MAIN_SHOT = "main";
+export const THE_CAMERA = "the camera"; // As what an eyeline looks at.
 
 const named = ({ shots }: ShowView, wanted: string) =>
   shots.find(({ name }) => name === wanted) ?? (shots[0] as ShotView);

@@ -38,7 +38,7 @@ export function Timeline({ view }: { view: ShowView }) {
   const selection = useSelection();
   const selected = placedClips(view).find(({ clip }) => clip.id === selection.clip);
   const opened = !isFolded && selection.isOpen && selected && canOpen(selected.clip) ? selected : undefined;
-  const { layers, cuts, titles } = view.show.timeline;
+  const { layers, cuts, titles, holds, eyelines } = view.show.timeline;
   const Editor = opened?.clip.speaker ? MouthEditor : KeyEditor;
 
   return (
@@ -90,14 +90,16 @@ export function Timeline({ view }: { view: ShowView }) {
               </>
             )}
           </div>
-          {layers.length + cuts.length + titles.length === 0 && !recording && !isFolded && (
-            <p className="timeline-empty">
-              <span>
-                Press <kbd>Shift+R</kbd> to record a take, and <kbd>Space</kbd> to finish it.
-              </span>
-              <span className="quiet">Or drop a voice here to lip-sync, or a file of motion.</span>
-            </p>
-          )}
+          {layers.length + cuts.length + titles.length + holds.length + eyelines.length === 0 &&
+            !recording &&
+            !isFolded && (
+              <p className="timeline-empty">
+                <span>
+                  Press <kbd>Shift+R</kbd> to record a take, and <kbd>Space</kbd> to finish it.
+                </span>
+                <span className="quiet">Or drop a voice here to lip-sync, or a file of motion.</span>
+              </p>
+            )}
           <Playhead />
           <Scrollbar duration_s={view.duration_s} />
         </div>

@@ -4,6 +4,7 @@ import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import { SoundButton } from "../sound/SoundDialog";
 import { useSelectedPuppet } from "../state/selection";
+import { useShell } from "../state/shellState";
 import { IconButton } from "../ui/IconButton";
 import { dismiss, notify } from "../ui/noticeStore";
 import { clamp } from "../ui/numbers";
@@ -40,12 +41,14 @@ export function Tools({ view }: { view: ShowView }) {
 
 function KeyButton({ view }: { view: ShowView }) {
   const channels = Object.entries(useSelectedPuppet(view)?.channels ?? {});
+  const isArranging = useShell(({ workspace }) => workspace === "Arrange");
+  const what = isArranging ? "where the selected puppet stands" : "the channels that you have touched";
   return (
     <>
       <button
         type="button"
         className="button plain"
-        title="Key the channels that you have touched, at the playhead (Shift+K)"
+        title={`Key ${what}, at the playhead (Shift+K)`}
         onClick={() => keyChannels()}
       >
         <Diamond />

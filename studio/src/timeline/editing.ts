@@ -5,6 +5,7 @@ import { newGesture, sendCapture, sendEdit } from "../server/edits";
 import { playheadSeconds } from "../server/playhead";
 import { useServer } from "../server/state";
 import { selectedPuppetName } from "../state/selection";
+import { useShell } from "../state/shellState";
 import { notify } from "../ui/noticeStore";
 import { removeSelectedKey } from "./keys/keyState";
 import { canOpen } from "./placedClips";
@@ -26,7 +27,7 @@ export async function changeLayer(layer: string, changes: Partial<ChangeLayer>, 
 }
 
 export function removeSelected(): void {
-  const { clip, isOpen, marker, cut, title } = selection();
+  const { clip, isOpen, marker, cut, title, hold, eyeline } = selection();
   const selected = clips().find(({ id }) => id === clip);
   if (isOpen && selected && canOpen(selected)) {
     if (selected.kind === "keys") removeSelectedKey();
@@ -36,6 +37,8 @@ export function removeSelected(): void {
   else if (marker !== undefined) editTimeline({ edit: "remove_marker", marker });
   else if (cut !== undefined) editTimeline({ edit: "remove_cut", cut });
   else if (title !== undefined) editTimeline({ edit: "remove_title", title });
+  else if (hold !== undefined) editTimeline({ edit: "remove_hold", hold });
+  else if (eyeline !== undefined) editTimeline({ edit: "remove_eyeline", eyeline });
   select({});
 }
 
@@ -51,10 +54,16 @@ export async function splitAtPlayhead(): Promise<void> {
   for (const { id } of leading) await editTimeline({ edit: "split_clip", clip: id, at_s }, gesture);
 }
 
-/** Keys channels at the playhead, by default the touched ones, in the selected clip if that has keys. */
+/**
+ * Keys channels at the playhead, by default the touched ones, in the selected clip if that has keys.
+ * In Arrange, the default is the selected puppet's blocking.
+ */
 export function keyChannels(channels?: string[]): void {
   const puppet = selectedPuppetName();
   const clip = clips().find(({ id, kind }) => id === selection().clip && kind === "keys")?.id;
-  if (puppet) sendCapture("timeline", { type: "keys", puppet, at_s: playheadSeconds(), channels, clip });
+  const isCamera = useServer.getState().view?.puppets.find(({ name }) => name === puppet)?.is_camera;
+  if (puppet && !channels && !isCamera && useShell.getState().workspace === "Arrange")
+    editTimeline({ edit: "block_puppet", puppet, at_s: playheadSeconds(), key: true });
+  else if (puppet) sendCapture("timeline", { type: "keys", puppet, at_s: playheadSeconds(), channels, clip });
   else notify("timeline", "Select a puppet in the cast to key it.");
 }

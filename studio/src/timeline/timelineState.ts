@@ -16,6 +16,8 @@ type Selection = {
   marker?: string;
   cut?: number;
   title?: number;
+  hold?: number;
+  eyeline?: number;
 };
 
 type TimelineState = {

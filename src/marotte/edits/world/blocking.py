@@ -21,7 +21,7 @@ from marotte.edits.world.standing import with_blocking
 from marotte.errors import require
 from marotte.motion.keyframes import Keyframes
 from marotte.picture.scene import Vector
-from marotte.stage.camera import corners_of
+from marotte.stage.camera import corners_of, vector
 from marotte.stage.cast_member import STILL, Blocking
 from marotte.stage.placement import places_in
 
@@ -58,6 +58,11 @@ def place_at(show: Show, name: str, time_s: float) -> Place | WorldPlace:
 
 def _position(place: Place | WorldPlace) -> Vector:
     return (place.x, place.y, 0.0) if isinstance(place, Place) else place.at
+
+
+def position_at(show: Show, name: str, time_s: float) -> Vector:
+    """Where its place and its keys put it. Raises ValueError if it is not in the shot that shows then."""
+    return vector(np.add(_position(place_at(show, name, time_s)), blocking_at(show, name, time_s)[:3]))
 
 
 def with_keys(show: Show, library: Library, name: str, time_s: float, values: dict[str, float]) -> Show:

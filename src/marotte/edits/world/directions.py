@@ -3,15 +3,25 @@
 from dataclasses import replace
 from typing import Literal
 
+from marotte.bodies.base import Body
 from marotte.document.library import Library
 from marotte.document.show import Show
-from marotte.document.timeline import CAMERA, Eyeline, Hold
+from marotte.document.stage import Place
+from marotte.document.timeline import CAMERA, Eyeline, Hold, require_time
 from marotte.edits.base import Edit, changed
 from marotte.edits.cast import find_puppet
 from marotte.edits.shots import part_at
-from marotte.edits.world.blocking import place_at
+from marotte.edits.world.blocking import BlockPuppet, place_at, position_at
 from marotte.errors import require, require_known
 from marotte.picture.scene import Vector
+
+_UNSEEN_MOVE_S = 0.05
+_AHEAD_M = 0.4
+_HANDS = "rightHand", "rightMiddleProximal", "leftHand"  # Some models have fingers and no hand.
+
+
+def can_look(body: Body) -> bool:
+    return "head" in body.joint_names() if body.is_3d else body.has_face
 
 
 def _require_together(show: Show, one: str, other: str, time_s: float) -> None:
@@ -49,7 +59,7 @@ class HoldProp(Edit, frozen=True):
             if joint:
                 require_known("joint", joint, joints)
             elif self.joint is None:
-                joint = next((each for each in ("rightHand", "leftHand") if each in joints), "")
+                joint = next((each for each in _HANDS if each in joints), "")
         new = [Hold(round(self.start_s, 6), self.prop, self.by, joint, self.grip, self.upright, self.offset)]
         new += [] if self.end_s is None else [Hold(round(self.end_s, 6), self.prop, grip=self.grip)]
         kept = (
@@ -58,6 +68,30 @@ class HoldProp(Edit, frozen=True):
             if h.prop != self.prop or not new[0].time_s <= h.time_s <= new[-1].time_s
         )
         return replace(show, timeline=replace(show.timeline, holds=(*kept, *new)))
+
+
+class PutDown(Edit, frozen=True):
+    """Lets go of a prop, and keys its blocking so that it stays there."""
+
+    prop: str  # The name of the puppet that is held.
+    at_s: float  # When, on the timeline.
+    at: Vector | None = None  # Where, in the units of its blocking. By default, at its holder's feet.
+
+    def apply(self, show: Show, library: Library) -> Show:
+        find_puppet(show, self.prop)
+        require_time("at_s", self.at_s)
+        before = (h for h in show.timeline.holds if h.prop == self.prop and h.time_s < self.at_s)
+        hold = max(before, key=lambda each: each.time_s, default=None)
+        if not (hold and hold.by):
+            raise ValueError(f"nobody holds '{self.prop}' before then")
+        is_flat = isinstance(place_at(show, self.prop, self.at_s), Place)
+        x, y, z = self.at or position_at(show, hold.by, self.at_s)
+        # Its own place moves just before it is let go, while nothing is seen there.
+        earlier_s = max(self.at_s - _UNSEEN_MOVE_S, hold.time_s)
+        show = BlockPuppet(self.prop, earlier_s, key=True).apply(show, library)
+        z += 0 if self.at else _AHEAD_M
+        show = BlockPuppet(self.prop, self.at_s, x, y, None if is_flat else z).apply(show, library)
+        return HoldProp(self.prop, "", self.at_s, grip=hold.grip).apply(show, library)
 
 
 class ChangeHold(Edit, frozen=True):
@@ -99,8 +133,7 @@ class LookAt(Edit, frozen=True):
     def apply(self, show: Show, library: Library) -> Show:
         body = find_puppet(show, self.puppet).body
         _require_span(self.start_s, self.end_s)
-        has_head = "head" in body.joint_names() if body.is_3d else body.has_face
-        require(has_head, f"'{self.puppet}' has no head to turn")
+        require(can_look(body), f"'{self.puppet}' has no head to turn")
         if self.at not in ("", CAMERA):
             _require_together(show, self.puppet, self.at, self.start_s)
         new = [Eyeline(round(self.start_s, 6), self.puppet, self.at)]

@@ -7,6 +7,7 @@ from marotte.document.folder import OpenShow
 from marotte.document.input_kinds import INPUTS, parse_input
 from marotte.document.links.link import links_by_target, parse_link
 from marotte.document.scripts import script_source, spoken_lines
+from marotte.document.show import Puppet
 from marotte.edits.cast import find_puppet
 from marotte.errors import MarotteError, as_sentence, require, require_known
 from marotte.formats.script import ScriptReader
@@ -149,6 +150,11 @@ def _switchable(text: str) -> str:
     return str(spec)
 
 
+def _is_performed(puppet: Puppet) -> bool:
+    """A prop or a light is not, until an input is bound to it."""
+    return bool(puppet.bindings) or not (puppet.prop or puppet.body.is_light)
+
+
 def status(server: ServerState, exports: Exports, host_name: str) -> Status:
     """`host_name` is this computer's name in the request."""
     reports = server.reports
@@ -157,7 +163,9 @@ def status(server: ServerState, exports: Exports, host_name: str) -> Status:
     is_cued = bool(server.cued_script and not server.cued_script.is_over)
     return Status(
         transport=reports.transport,
-        armed=[name for name in own if armed is None or name in armed],
+        armed=[
+            name for name in own if (_is_performed(show.puppets[name]) if armed is None else name in armed)
+        ],
         power=reports.power.on,
         stopped=reports.power.stopped,
         stop_url=f"http://{host_name}:{reports.access.stop_port}{reports.access.stop_path}",

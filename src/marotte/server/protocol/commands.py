@@ -14,7 +14,7 @@ from marotte.runtime.links.machine_messages import GoLimp, Jog
 from marotte.runtime.recorder.messages import TransportCommand
 from marotte.runtime.sound.messages import SoundCommand
 from marotte.runtime.speech.messages import Hush
-from marotte.server.protocol.stage import Arranging
+from marotte.server.protocol.stage import ArrangeMessage
 
 Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Text = Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]
@@ -101,4 +101,4 @@ Command = (
     | Say | Hush | SetInput | ChooseTracking | SetNeutral | Jog | GoLimp
     | TransportCommand | SoundCommand | GuestCommand
 )  # fmt: skip
-ToServer = Arranging | Signals | Midi | Landmarks | CameraOff | Painted | Command
+ToServer = ArrangeMessage | Signals | Midi | Landmarks | CameraOff | Painted | Command

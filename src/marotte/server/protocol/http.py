@@ -1,6 +1,6 @@
 """What the other HTTP routes take and give. GET /api/status gives a Status."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -119,10 +119,14 @@ class Imported(Struct):
     art_of: str = ""  # The puppet that it made or updated, if a changed file would update that again.
 
 
+PictureRole = Literal["character", "prop", "backdrop"]
+
+
 class ImportQuestions(Struct):
     """From POST /api/studio/import-questions?name=FILE, whose body is the file's first 64 kB."""
 
     fields: list[FormField]
+    roles: list[PictureRole]  # To choose from, if it is a new picture.
 
 
 class Asset(Struct):

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from marotte.document.show import Show
 from marotte.document.stage import Shot
+from marotte.document.world import Viewpoint
 from marotte.kinds.forms import FormField, FormSection
 from marotte.server.protocol.machines import DeviceKinds, LinksView
 
@@ -86,7 +87,11 @@ class PuppetView(Struct):
     editor: Any  # Its body's `editor_view`.
     is_humanoid: bool
     is_camera: bool
+    is_light: bool
+    is_prop: bool
     is_draggable: bool
+    can_look: bool  # It has a head that an eyeline turns.
+    joints: list[str]  # Those that can hold a prop.
     terms: list[str]  # Its maker's terms of use.
 
 
@@ -126,6 +131,7 @@ class ScriptView(Struct):
 class ShotView(Struct):
     name: str
     shot: Shot  # With a place for everyone, from the back to the front.
+    view: Viewpoint | None  # Its camera in its world, also if it has not been aimed.
     plate_version: str  # Changes with the plate's file.
 
 

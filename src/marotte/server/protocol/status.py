@@ -14,6 +14,7 @@ from marotte.server.protocol.commands import Learn
 from marotte.server.protocol.machines import Machines, Shortfalls
 from marotte.server.protocol.picture import PictureUpdate
 from marotte.server.protocol.show import ShowView
+from marotte.server.protocol.stage import PickedPuppet
 
 
 class DeviceView(Struct):
@@ -78,4 +79,4 @@ class Notification(Struct, tag="notification"):
     subject: str = ""  # If not empty, it takes the place of an earlier one on this subject.
 
 
-ToBrowser = ShowView | PictureUpdate | Status | Notification | Machines | Shortfalls
+ToBrowser = ShowView | PictureUpdate | Status | Notification | Machines | Shortfalls | PickedPuppet

@@ -6,12 +6,13 @@ import time
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import msgspec
 import numpy as np
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from marotte.document.world import Viewpoint
 from marotte.errors import MarotteError
 from marotte.formats.protocols.midi import MidiSignals
 from marotte.inputs.tracking.messages import Landmarks
@@ -22,18 +23,19 @@ from marotte.runtime.engine.messages import Fire, Release
 from marotte.runtime.links.machine_messages import Jog
 from marotte.server.access import host_name
 from marotte.server.api.commands import execute, prepare, status
+from marotte.server.arranging.arranger import Arranger
 from marotte.server.jobs.exports import Exports
 from marotte.server.protocol.commands import CameraOff, Command, Midi, Painted, Signals, ToServer, Touch
 from marotte.server.protocol.machines import Machines, Shortfalls
 from marotte.server.protocol.picture import PictureUpdate
-from marotte.server.protocol.stage import Arranging
+from marotte.server.protocol.stage import ArrangeMessage, PickedPuppet
 from marotte.server.protocol.status import Notification, Status, ToBrowser
 from marotte.server.revisions import Revision
 from marotte.server.state import ServerState
 from marotte.server.studio.dragging import Dragging
 from marotte.server.views.pictures import PictureDiffer
-from marotte.server.views.stage import StageMoment
-from marotte.stage.composition import Composition
+from marotte.server.views.stage import StageMoment, stage_thread
+from marotte.stage.composition import Composition, Draft
 
 _PICTURES_AHEAD = 2
 _SHORTEST_PICTURE_S = 1 / 90  # No screen needs all of a 240 Hz show.
@@ -41,9 +43,16 @@ _decode = msgspec.json.Decoder(ToServer, dec_hook=decode_open_record).decode
 
 
 @lru_cache(maxsize=1)
-def _moment(composition: Composition, frame: bytes, log: bytes, time_s: float) -> StageMoment:
+def _moment(
+    composition: Composition,
+    frame: bytes,
+    log: bytes,
+    time_s: float,
+    view: Viewpoint | None,
+    draft: Draft | None,
+) -> StageMoment:
     """Cached, so that the stage is posed once however many browsers watch."""
-    return StageMoment(composition, np.frombuffer(frame, np.float32), log, time_s)
+    return StageMoment(composition, np.frombuffer(frame, np.float32), log, time_s, view, draft)
 
 
 class Browser:
@@ -55,7 +64,7 @@ class Browser:
         self._repeating: set[str] = set()
         self._jogged: set[tuple[str, int]] = set()
         self._changed = asyncio.Event()
-        self._notifications: deque[Notification] = deque(maxlen=20)
+        self._notifications: deque[Notification | PickedPuppet] = deque(maxlen=20)
         self._differ, self._unpainted = PictureDiffer(), 0
         self._revision: Revision | None = None
         self._status: Status | None = None
@@ -63,14 +72,16 @@ class Browser:
         self._machines: Machines | None = None
         self._shortfalls: Shortfalls | None = None
         self._frame: Frame | None = None
-        self._picture_s, self._is_arranging = 0.0, False
+        self._picture_s, self._arranger = 0.0, Arranger(server, self._wake)
+        self._may_paint, self._sending = asyncio.Event(), asyncio.Lock()
 
     async def serve(self) -> None:
         server = self._server
         await self._socket.accept()
         server.inputs.connect(self._device)
         server.notifier.listeners.add(self._wake)
-        tasks = [asyncio.create_task(self._send_updates()), asyncio.create_task(self._receive_messages())]
+        jobs = self._send_updates(), self._send_pictures(), self._receive_messages()
+        tasks = [*map(asyncio.create_task, jobs)]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             with suppress(WebSocketDisconnect):
@@ -87,7 +98,7 @@ class Browser:
             for to, number in self._jogged:
                 server.bus.publish(Jog(to, number, None))
 
-    def _wake(self, notification: Notification | None = None) -> None:
+    def _wake(self, notification: Notification | PickedPuppet | None = None) -> None:
         if notification:
             self._notifications.append(notification)
         self._changed.set()
@@ -101,15 +112,15 @@ class Browser:
                         self._wake()
                     case Signals(values):
                         self._signal(values.items())
-                        self._dragging.receive(values)
-                    case Arranging(on):
-                        self._is_arranging = on
+                        await self._dragging.receive(values)
                     case Midi(data):
                         self._signal(self._midi.feed(data))
                     case Landmarks():
                         self._server.tracking.see(self._device, message)
                     case CameraOff():
                         self._server.tracking.end_camera(self._device)
+                    case _ if isinstance(message, ArrangeMessage):
+                        await self._arranger.receive(message)
                     case _:
                         await prepare(self._server, message)
                         execute(self._server, message)
@@ -139,8 +150,13 @@ class Browser:
         while True:
             self._changed.clear()
             for message in self._updates():
-                await self._socket.send_bytes(encode(message))
+                await self._send(encode(message))
+            self._may_paint.set()
             await self._changed.wait()
+
+    async def _send(self, data: bytes) -> None:
+        async with self._sending:
+            await self._socket.send_bytes(data)
 
     def _updates(self) -> list[ToBrowser]:
         server, revision = self._server, self._server.store.revision
@@ -158,29 +174,48 @@ class Browser:
         if server.shortfalls.latest is not self._shortfalls:
             self._shortfalls = server.shortfalls.latest
             updates.append(server.shortfalls.latest)
-        frame, rig = server.frames.latest, revision.opened.rig
-        is_due = (
-            self._unpainted < _PICTURES_AHEAD and time.monotonic() - self._picture_s >= _SHORTEST_PICTURE_S
-        )
-        if is_due and frame and frame is not self._frame and frame.rig_version == rig.version:
-            self._frame, self._picture_s, self._unpainted = frame, time.monotonic(), self._unpainted + 1
-            values = frame.values.tobytes()
-            position_s = frame.position / rig.rate_hz
-            moment = _moment(revision.composition, values, server.frames.alteration_log, max(position_s, 0))
-            updates.append(
-                PictureUpdate(
-                    revision.view.revision,
-                    position_s,
-                    values,
-                    moment.drawing.box,
-                    self._differ.root(moment.drawing.root),
-                    moment.shot,
-                    moment.backdrop(revision.footage.get(moment.shot)),
-                    moment.outlines if self._is_arranging else None,
-                )
-            )
-        updates += (
-            Notification(fault, is_error=True) for fault in revision.composition.faults - self._faults
-        )
-        self._faults |= revision.composition.faults
+        faults = revision.composition.faults - self._faults
+        updates += (Notification(fault, is_error=True) for fault in faults)
+        self._faults |= faults
         return updates
+
+    async def _send_pictures(self) -> None:
+        """Apart from the other updates, which go on while a picture is slow to make."""
+        while await self._may_paint.wait():
+            self._may_paint.clear()
+            frame, revision = self._server.frames.latest, self._server.store.revision
+            is_due = (
+                self._unpainted < _PICTURES_AHEAD
+                and time.monotonic() - self._picture_s >= _SHORTEST_PICTURE_S
+            )
+            is_new = frame is not self._frame and revision is self._revision
+            if is_due and is_new and frame and frame.rig_version == revision.opened.rig.version:
+                self._frame, self._picture_s, self._unpainted = frame, time.monotonic(), self._unpainted + 1
+                log, arranger = self._server.frames.alteration_log, self._arranger
+                own = arranger.view, arranger.draft, arranger.selected if arranger.is_on else None
+                await self._send(await stage_thread(partial(self._picture, revision, frame, log, *own)))
+
+    def _picture(
+        self,
+        revision: Revision,
+        frame: Frame,
+        log: bytes,
+        view: Viewpoint | None,
+        draft: Draft | None,
+        selected: str | None,
+    ) -> bytes:
+        """It has outlines unless `selected` is None."""
+        values, position_s = frame.values.tobytes(), frame.position / revision.opened.rig.rate_hz
+        moment = _moment(revision.composition, values, log, max(position_s, 0), view, draft)
+        return encode(
+            PictureUpdate(
+                revision.view.revision,
+                position_s,
+                values,
+                moment.drawing.box,
+                self._differ.root(moment.drawing.root),
+                moment.shot,
+                moment.backdrop(revision.footage.get(moment.shot)),
+                None if selected is None else moment.outlines(selected),
+            )
+        )

@@ -1,7 +1,6 @@
 """The studio's pages, and the routes that only they use. These change together, and are no API."""
 
 import asyncio
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -16,17 +15,17 @@ from starlette.websockets import WebSocket
 from marotte.bodies.base import BODIES
 from marotte.edits.timeline.clips import find_clip
 from marotte.errors import MarotteError
-from marotte.importers.import_file import importer_of
 from marotte.ipc.message import encode
 from marotte.server.access import host_name
 from marotte.server.api.uploads import uploaded
 from marotte.server.app import App, answer, body_of, parameters_of
 from marotte.server.jobs.exports import Exports
-from marotte.server.protocol.http import Capture, ImportQuestions, NewShow, OpenRequest
+from marotte.server.protocol.http import Capture, NewShow, OpenRequest
 from marotte.server.state import ServerState
 from marotte.server.studio import other_shows
 from marotte.server.studio.browser import Browser
 from marotte.server.studio.captures import capture
+from marotte.server.studio.import_questions import import_questions
 from marotte.server.studio.plates import PlateFrames
 from marotte.server.studio.remote import remote
 from marotte.server.views.previews import clip_keys, clip_speech, preview
@@ -106,11 +105,7 @@ def _add_editor_routes(app: App, server: ServerState) -> None:
     @app.post("/api/studio/import-questions")
     async def get_import_questions(request: Request) -> Response:
         async with uploaded(request, parameters_of(request, _File).name) as path:
-            with suppress(MarotteError):  # Importing the whole file will say what is wrong with it.
-                return answer(
-                    ImportQuestions(await asyncio.to_thread(lambda: importer_of(path).questions(path)))
-                )
-        return answer(ImportQuestions([]))
+            return answer(await asyncio.to_thread(import_questions, server.store.opened.show, path))
 
     @app.post("/api/studio/captures")
     async def keep(request: Request) -> Response:

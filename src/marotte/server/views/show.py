@@ -29,6 +29,7 @@ from marotte.server.protocol.show import (
 )
 from marotte.server.views.links import device_kinds, links_view
 from marotte.server.views.widgets import puppet_view
+from marotte.stage.framing import usual_view
 from marotte.stage.placement import places_in
 
 _UNKNOWN_LENGTH_S = 2.0  # So that a clip whose file is missing can still be seen, and removed.
@@ -83,7 +84,8 @@ def _shot_view(opened: OpenShow, name: str, shot: Shot) -> ShotView:
     stage, file = opened.show.stage, shot.plate.file if shot.plate else ""
     places = places_in(opened.show, shot, stage.width_px / stage.height_px)
     version = str(stamp(opened.library.folder / "assets" / file)) if file else ""
-    return ShotView(name, replace(shot, places=places), version)
+    view = (shot.view or usual_view(opened.show, shot.world)) if shot.world else None
+    return ShotView(name, replace(shot, places=places), view, version)
 
 
 def _faults(opened: OpenShow, script: str) -> list[LineFault]:

@@ -1,19 +1,35 @@
 """The stage at one moment, for browsers."""
 
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cached_property
+from typing import TypeVar
 
 from marotte.document.folder import OpenShow
 from marotte.document.plates import Footage, footage_of
+from marotte.document.world import Viewpoint
+from marotte.edits.world.blocking import keyed_blocking
 from marotte.errors import MarotteError
 from marotte.motion.channel import Samples
 from marotte.picture.drawing import Box, Group
 from marotte.picture.extent import extent
 from marotte.picture.geometry import middle
+from marotte.server.arranging.handles import world_outlines
+from marotte.server.arranging.marks import keyed_path
 from marotte.server.protocol.stage import BackdropView, Outlines, PuppetOutline, TitleOutline
-from marotte.stage.composition import Composition
+from marotte.stage.composition import Composition, Draft
 from marotte.stage.flat_layers import PosedPuppet
 from marotte.stage.placement import plate_box
+
+Result = TypeVar("Result")
+
+_POSER = ThreadPoolExecutor(1, "stage")
+
+
+async def stage_thread(task: Callable[[], Result]) -> Result:
+    """Runs all that poses the stage in one thread, since a large model takes seconds to load and encode."""
+    return await asyncio.get_running_loop().run_in_executor(_POSER, task)
 
 
 def readable_footage(opened: OpenShow) -> dict[str, Footage]:
@@ -31,9 +47,17 @@ def _focus_x(posed: PosedPuppet, box: Box) -> float:
 
 
 class StageMoment:
-    def __init__(self, composition: Composition, frame: Samples, log: bytes, time_s: float) -> None:
-        self._composition, self._time_s = composition, time_s
-        self._moment = composition.moment(frame, log, time_s)
+    def __init__(
+        self,
+        composition: Composition,
+        frame: Samples,
+        log: bytes,
+        time_s: float,
+        view: Viewpoint | None,
+        draft: Draft | None,
+    ) -> None:
+        self._composition, self._time_s, self._is_aside = composition, time_s, view is not None
+        self._moment = composition.moment(frame, log, time_s, view, draft)
         self._stage_to_frame, self.drawing = self._moment.stage_to_frame, self._moment.drawing
         self.shot = composition.show.timeline.shot_at(time_s)
 
@@ -48,8 +72,13 @@ class StageMoment:
             box=plate_box(self._stage_to_frame, frame, aspect, shot.plate.scale if shot.plate else 1),
         )
 
-    @cached_property
-    def outlines(self) -> Outlines:
+    def outlines(self, selected: str) -> Outlines:
+        show, frame, time_s, world = (
+            self._composition.show,
+            self._composition.box,
+            self._time_s,
+            self._moment.world,
+        )
         puppets = []
         for name, posed in self._moment.layers.items():
             if box := extent(Group((posed.drawing.root,), posed.transform)):
@@ -59,6 +88,16 @@ class StageMoment:
         titles = [
             TitleOutline(number, box)
             for number, title in enumerate(self._composition.show.timeline.titles)
-            if title.is_on(self._time_s) and (box := extent(self._composition.title(number)))
+            if title.is_on(time_s)
+            and not (world and self._is_aside)
+            and (box := extent(self._composition.title(number)))
         ]
-        return Outlines(puppets, titles, self._stage_to_frame[0] / self._composition.box[3])
+        blocked = (name for name in {selected, *self._moment.layers} if name in show.puppets)
+        return Outlines(
+            puppets,
+            titles,
+            self._stage_to_frame[0] / frame[3],
+            {name: keyed_blocking(show, name, time_s) for name in blocked},
+            keyed_path(self._composition, self._moment, selected, time_s),
+            world and world_outlines(show, world, frame, selected, time_s, self._is_aside),
+        )

@@ -11,6 +11,7 @@ from marotte.bodies.base import ChannelLayout
 from marotte.bodies.facial.expressions import EXPRESSIONS
 from marotte.bodies.jointed.channels import WHOLE
 from marotte.document.show import Puppet
+from marotte.edits.world.directions import can_look
 from marotte.formats.audio.speech import LOUDNESS, SPEAKING
 from marotte.motion.channel import Channel
 from marotte.server.protocol.show import ChannelView, MoveButton, Pad, PoseButton, PuppetView, Section, Slider
@@ -84,7 +85,11 @@ def puppet_view(name: str, puppet: Puppet, index: Mapping[str, int]) -> PuppetVi
         editor=body.editor_view(),
         is_humanoid=bool(body.humanoid),
         is_camera=body.is_camera,
+        is_light=body.is_light,
+        is_prop=puppet.prop,
         is_draggable=body.is_draggable,
+        can_look=can_look(body),
+        joints=[*body.joint_names()],
         terms=[*body.terms],
     )
 

@@ -8,6 +8,7 @@ import { editTimeline, removeSelected } from "../editing";
 import { moveMarker } from "../Markers";
 import type { PlacedClip } from "../placedClips";
 import { MouthSettings } from "../speech/MouthSettings";
+import { EyelineSettings, HoldSettings } from "../stage/DirectionSettings";
 import { CutSettings, TitleSettings } from "../stage/StageSettings";
 import { select, useSelection } from "../timelineState";
 import { LATEST_S } from "../timeScale";
@@ -23,11 +24,13 @@ type Props = { view: ShowView; placed: PlacedClip | undefined; isOpen: boolean }
 export function Settings({ view, placed, isOpen }: Props) {
   const selection = useSelection();
   const hint = useRecordingHint();
-  const { layers, markers, cuts, titles } = view.show.timeline;
+  const { layers, markers, cuts, titles, holds, eyelines } = view.show.timeline;
   const layer = layers.find(({ name }) => name === (placed?.placement.layer ?? selection.layer));
   const marker = markers.find(({ name }) => name === selection.marker);
   const [cutIndex, titleIndex] = [selection.cut ?? -1, selection.title ?? -1];
   const [cut, title] = [cuts[cutIndex], titles[titleIndex]];
+  const [holdIndex, eyelineIndex] = [selection.hold ?? -1, selection.eyeline ?? -1];
+  const [hold, eyeline] = [holds[holdIndex], eyelines[eyelineIndex]];
   return (
     <section className="timeline-settings" aria-label="Selection">
       {isOpen &&
@@ -37,7 +40,9 @@ export function Settings({ view, placed, isOpen }: Props) {
       {marker && <MarkerSettings key={marker.name} marker={marker} />}
       {cut && <CutSettings view={view} index={cutIndex} cut={cut} />}
       {title && <TitleSettings key={titleIndex} index={titleIndex} title={title} />}
-      {!layer && !marker && !cut && !title && (
+      {hold && <HoldSettings view={view} index={holdIndex} hold={hold} />}
+      {eyeline && <EyelineSettings index={eyelineIndex} eyeline={eyeline} />}
+      {!layer && !marker && !cut && !title && !hold && !eyeline && (
         <SettingsGroup kind="Selection">
           <p className="wide">Select a clip, a layer or a marker to change it here.</p>
           <p className="wide">

@@ -1,21 +1,20 @@
 import { dragEdges, nudge, type Shift } from "../shifting";
 import "./lanes.css";
-import { Plus } from "lucide-react";
-import { type PointerEvent, type ReactNode, useEffect, useRef } from "react";
+import type { PointerEvent } from "react";
 import type { Cut, ShowView, Title } from "../../protocol";
 import { MAIN_SHOT } from "../../state/shots";
-import { IconButton } from "../../ui/IconButton";
 import { formatClock } from "../../ui/numbers";
 import { editTimeline } from "../editing";
 import { select, useScale, useSelection } from "../timelineState";
 import { LATEST_S, spanOnScreen } from "../timeScale";
 import { seek } from "../transport/transport";
+import { DirectionLanes } from "./DirectionLanes";
 import { addShot, addTitle } from "./editing";
+import { Lane, ROW_PX } from "./Lane";
 
 const SHORTEST_TITLE_S = 0.05;
-const ROW_PX = 24;
 
-/** The rows of titles and of shots. Each is absent while it is empty. */
+/** The rows of titles, shots, holds and eyelines. Each is absent while it is empty. */
 export function StageLanes({ view }: { view: ShowView }) {
   const { cuts, titles } = view.show.timeline;
   const rows = titleRows(titles);
@@ -42,6 +41,7 @@ export function StageLanes({ view }: { view: ShowView }) {
           ))}
         </Lane>
       )}
+      <DirectionLanes view={view} />
     </>
   );
 }
@@ -57,34 +57,6 @@ function titleRows(titles: Title[]): number[] {
     ends_s[rows[index]] = start_s + length_s;
   }
   return rows;
-}
-
-type LaneProps = {
-  name: string;
-  count: number;
-  rows: number;
-  add: string;
-  onAdd: () => void;
-  children: ReactNode;
-};
-
-/** It scrolls into view when it gains something. */
-function Lane({ name, count, rows, add, onAdd, children }: LaneProps) {
-  const row = useRef<HTMLDivElement>(null);
-  const counted = useRef(0);
-  useEffect(() => {
-    if (count > counted.current) row.current?.scrollIntoView({ block: "nearest" });
-    counted.current = count;
-  }, [count]);
-  return (
-    <div ref={row} className="timeline-row stage-lane" style={{ height: rows * ROW_PX + 1 }}>
-      <header>
-        <h3>{name}</h3>
-        <IconButton icon={Plus} label={add} onClick={onAdd} />
-      </header>
-      <div className="lanes">{children}</div>
-    </div>
-  );
 }
 
 function OpeningSpan({ end_s }: { end_s: number }) {

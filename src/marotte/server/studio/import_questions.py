@@ -1,0 +1,35 @@
+"""What the studio asks about a dropped file, given its name and its first 64 kB."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from marotte.document.names import file_stem
+from marotte.document.show import Show
+from marotte.errors import MarotteError
+from marotte.formats.images.image import HEIC_ENDINGS, IMAGE_ENDINGS
+from marotte.importers.base import PuppetImporter
+from marotte.importers.import_file import importer_of
+from marotte.server.protocol.http import ImportQuestions, PictureRole
+
+
+def import_questions(show: Show, path: Path) -> ImportQuestions:
+    with suppress(MarotteError):  # Importing the whole file will say what is wrong with it.
+        kind = importer_of(path)
+        return ImportQuestions(
+            kind.questions(path), _roles(show, path) if issubclass(kind, PuppetImporter) else []
+        )
+    return ImportQuestions([], [])
+
+
+def _roles(show: Show, path: Path) -> list[PictureRole]:
+    ending = path.suffix.casefold()
+    if ending in (".svg", ".svgz"):
+        earlier = re.compile(rf"{re.escape(file_stem(path.stem))}(-\d+)?\.svgz?")
+        is_update = any(
+            earlier.fullmatch(name) for each in show.puppets.values() for name in each.body.assets()
+        )
+        return [] if is_update else ["character", "prop"]
+    if ending in IMAGE_ENDINGS:
+        return ["character", "prop", "backdrop"]
+    return ["character", "prop"] if ending in HEIC_ENDINGS else []

@@ -65,7 +65,6 @@ if "eye" in given:
     lens.lens = given["focal"] * lens.sensor_height
 else:  # A whole shot, with its own camera.
     scene.camera = next(each for each in scene.objects if each.type == "CAMERA")
-    shading.show_shadows = True
 scene.world = bpy.data.worlds.new("plain")
 scene.world.color = Color([c / 255 for c in bytes.fromhex(given["backdrop"][1:])]).from_srgb_to_scene_linear()
 render.engine, shading.color_type = "BLENDER_WORKBENCH", "TEXTURE"

@@ -8,6 +8,7 @@ FOLDER gets the shows, the films, and a picture of each film's middle frame.
 
 import argparse
 import time
+from itertools import count, takewhile
 from pathlib import Path
 
 import film_peers
@@ -17,63 +18,59 @@ from film_cases import FPS
 from marotte import Show
 from marotte.edits.editor import open_show
 from marotte.film.art import ShowArt
+from marotte.picture.drawing import Group
 from marotte.picture.scene import Scene
 from marotte.picture.world import WorldView
 from marotte.playback.bake import bake
 from marotte.stage.composition import Composition
 
 SAMPLES = Path(__file__).parents[2] / "shared" / "samples"
-TICKS = 300
-FILM_S = 10
+GODETTE = SAMPLES / "vrm" / "Godette_vrm_v4.vrm"
+TICKS = 240
+FILM_S = 4
 TRIANGLES = 150_000
 
 
-def walkers(folder: Path, count: int) -> Show:
+def walkers(folder: Path, cast: int) -> Show:
     """Each walks, so that her footsteps, her legs' inverse kinematics and her springs are all at work."""
-    (show := Show.new(folder)).add(SAMPLES / "vrm" / "Godette_vrm_v4.vrm", puppet="g0")
+    (show := Show.new(folder)).add(GODETTE, puppet="g0")
     show.edit("enter_world")
-    for number in range(1, count):
+    for number in range(1, cast):
         show.edit("duplicate_puppet", puppet="g0", name=f"g{number}")
-    for number in range(count):
-        x = number - (count - 1) / 2
+    for number in range(cast):
+        x = number - (cast - 1) / 2
         show.edit("block_puppet", puppet=f"g{number}", x=x, z=-3)
-        show.edit("walk_to", puppet=f"g{number}", to=(x, 0, 2), at_s=0, length_s=FILM_S)
+        show.edit("walk_to", puppet=f"g{number}", to=(x, 0, 0), at_s=0, length_s=FILM_S)
     return show
 
 
 def report_ticks(folder: Path) -> None:
-    for count in (1, 8):
-        opened = open_show(walkers(folder / f"cast-{count}", count).folder)
+    for cast in (1, 8):
+        opened = open_show(walkers(folder / f"cast-{cast}", cast).folder)
         began_s = time.process_time()
         for _ in bake(opened, TICKS):
             pass
         taken_s = (time.process_time() - began_s) / TICKS
-        print(f"{count} walking: {1000 * taken_s:.2f} ms, {60 * taken_s:.2f} of a tick")
+        print(f"{cast} walking: {1000 * taken_s:.2f} ms, {60 * taken_s:.2f} of a tick")
 
 
 def triangles(show: Show) -> int:
     opened = open_show(show.folder)
     drawing = Composition(opened.show, opened.rig, ShowArt(show.folder), 16, 9)(next(bake(opened, 1))[0])
-    [view] = getattr(drawing.root.children[0], "children", ())
-    assert isinstance(view, WorldView)
+    [group] = drawing.root.children
+    assert isinstance(group, Group) and isinstance(view := group.children[0], WorldView)
     scenes = (each.content for each in view.members if isinstance(each.content, Scene))
     return sum(len(mesh.triangles) for scene in scenes for mesh in scene.model.meshes)
 
 
 def report_film(folder: Path, blender: str | None) -> None:
-    """Two walkers and a crypt, and then as many pumpkins as make up the triangles."""
-    show, halloween = walkers(folder / "shot", 2), SAMPLES / "sets" / "halloween"
-    show.add(halloween / "crypt.gltf", place=(0, 0, -12))
-    before = triangles(show)
-    show.add(halloween / "pumpkin_orange_jackolantern.gltf", puppet="pumpkin", place=(0, 0, -5))
-    show.edit("stand_puppet", puppet="pumpkin", scale=0.3)
-    for number in range((TRIANGLES - before) // (triangles(show) - before)):
-        show.edit("duplicate_puppet", puppet="pumpkin", name=f"pumpkin-{number}")
-        show.edit(
-            "stand_puppet",
-            puppet=f"pumpkin-{number}",
-            at=(0.6 * (number % 16) - 4.5, 0, -4 - number // 16 * 0.5),
-        )
+    """Two walkers and a crypt, and as many statues as make up the triangles. Workbench paints no shadows."""
+    show = walkers(folder / "shot", 2)
+    show.add(SAMPLES / "sets" / "halloween" / "crypt.gltf", place=(0, 0, -12))
+    show.add(GODETTE, puppet="statue", place=(0, 0, -4), role="prop")
+    for number in takewhile(lambda _: triangles(show) < TRIANGLES, count(1)):
+        show.edit("duplicate_puppet", puppet="statue", name=f"statue-{number}")
+        show.edit("stand_puppet", puppet=f"statue-{number}", at=((-1) ** number * 0.4 * (number + 1), 0, -4))
     show.edit("light_world", preset="dusk")
     show.edit("aim_shot", target=(0, 1, 0), distance_m=7)
     print(f"{triangles(show):,} triangles")

@@ -161,8 +161,7 @@ def test_the_stage_has_the_films_frame_and_a_camera_only_when_asked(tmp_path, pa
     with running(built.folder) as show:
         page.goto(f"{show.origin}/stage?backdrop")
         show.command("seek", position_s=1)
-        wait_until(lambda: errors(*both())[1] < 0.1)
-        assert_alike(*both())
+        assert_alike(*wait_until(lambda: errors(*(pair := both()))[1] < 0.1 and pair))
 
         visit(page, show.url)
         for number in (170, 31):

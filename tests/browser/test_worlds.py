@@ -141,6 +141,17 @@ def test_a_world_is_arranged_by_hand(tmp_path, page):
         wait_until(lambda: stage().view.orbit < -10)
         assert (stage().view.target, stage().view.distance_m) == (shot.target, shot.distance_m)
 
+        button(page, "Duplicate").click()
+        expect(page.get_by_role("textbox", name="Puppet name")).to_have_value("crate-2")
+        type_into(page, "Puppet name", "box")
+        expect(page.get_by_role("region", name="Inspector")).to_contain_text("Inspectorbox")
+        button(page, "Key").click()
+        live.wait_clips(1)
+        button(page, "box").hover()
+        button(page, "Lock box").click()
+        wait_until(lambda: place("box").locked)
+        expect(knob).to_have_count(0)
+
 
 def test_two_characters_talk_and_pass_a_lantern_at_night(tmp_path, page):
     show = Show.new(tmp_path / "night", "empty")
@@ -270,3 +281,9 @@ def test_the_face_hands_a_cake_to_a_gopher_who_leaves(face_show, page):
         type_into(page, "Place x", "1.5")
         wait_until(lambda: position_at(now(), "gopher", 4)[0] == pytest.approx(1.5, abs=1e-4))
         seek(live, page, 2)
+
+        seek(live, page, 1)
+        button(page, "Move the puppets into a world").click()
+        expect(button(page, "Two-shot")).to_be_visible()
+        assert now().stage.worlds["main"].places.keys() == {"face", "gopher", "cake"}
+        assert now().stage.worlds["main"].places["gopher"].mirrored

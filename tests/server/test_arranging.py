@@ -10,6 +10,7 @@ from marotte import Show
 from marotte.edits.editor import open_show
 from marotte.edits.world.blocking import position_at
 from marotte.errors import MarotteError
+from marotte.server.arranging.own_view import view_as_seen, without_moves
 from marotte.server.studio.import_questions import import_questions
 from marotte.stage.picking import floor_point, picked, pixel_of
 
@@ -119,3 +120,14 @@ def test_only_a_new_flat_picture_is_asked_about(tmp_path):
     assert roles("kid.svg") == ["character", "prop"]
     show.add(drawing)
     assert roles("kid.svg") == roles("pip.ora") == roles("it.glb") == roles("notes.xyz") == []
+
+
+def test_a_view_that_is_kept_looks_the_same_under_a_moved_camera(show):
+    show.edit("add_puppet", stock="camera")
+    moves = {"orbit": 30, "rise": 10, "dolly": 1.5, "zoom": 1.2, "move.x": 1}
+    show.key(0, {f"camera.{name}": value for name, value in moves.items()})
+    staged = Staged(show)
+    seen = view_as_seen(world := staged.moment().world, staged.size_px[1])
+    aside = staged.composition.moment(staged.frames[0], view=seen).world
+    assert pixel_of(aside, (1, 1, 1)) == pytest.approx(pixel_of(world, (1, 1, 1)), abs=0.1)
+    assert without_moves(seen, moves) == staged.show.stage.view

@@ -104,7 +104,7 @@ class Composition:
         `holds` take the place of the timeline's.
         """
         timeline, name = self.show.timeline, self.show.timeline.shot_at(time_s)
-        shot, moves = self.show.shot_at(time_s), {} if view else self._camera_moves(frame)
+        shot, moves = self.show.shot_at(time_s), {} if view else self.camera_moves(frame)
         is_aside = bool(view and shot.world)
         to_frame = self._stage_to_frame(Shot(world=shot.world) if is_aside else shot, moves)
         layers, world = dict[str, Staged](), None
@@ -145,7 +145,7 @@ class Composition:
 
     def stage_to_frame(self, frame: Samples, time_s: float) -> Transform:
         """From the stage, in heights from its middle with y down, to the frame's pixels."""
-        return self._stage_to_frame(self.show.shot_at(time_s), self._camera_moves(frame))
+        return self._stage_to_frame(self.show.shot_at(time_s), self.camera_moves(frame))
 
     def title(self, number: int) -> Group:
         """A title's drawing. It is the same object each time, so that it is sent and built once."""
@@ -155,7 +155,8 @@ class Composition:
             self._titles[number] = draw_title(title, self._art, self.box)
         return self._titles[number]
 
-    def _camera_moves(self, frame: Samples) -> dict[str, float]:
+    def camera_moves(self, frame: Samples) -> dict[str, float]:
+        """The channels of all the show's cameras, taken together."""
         moves: dict[str, float] = {}
         for name, column in self._cameras:
             value = float(frame[column])

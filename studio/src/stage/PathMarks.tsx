@@ -4,7 +4,7 @@ import { send } from "../server/connection";
 import { playheadSeconds } from "../server/playhead";
 import { picturePoint, useOutlines, useWalker } from "./arranging";
 
-const MARK_SHARE = 0.011; // Of the picture's height.
+const MARK_SHARE = 0.008; // Of the picture's height.
 
 /** The selected puppet's keyed path. */
 export function KeyedPath({ view }: { view: ShowView }) {

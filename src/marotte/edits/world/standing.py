@@ -72,6 +72,9 @@ def with_layers_in_world(show: Show, shot_name: str, names: Collection[str]) -> 
     # Each newcomer goes to the right of the middle and then to the left, so they are added from there out.
     for name in sorted(row, key=lambda name: (abs(row.index(name) - middle), -row.index(name))):
         show = with_world_place(show, world, name)
+        if flat[name].mirrored:
+            place = replace(show.stage.worlds[world].places[name], mirrored=True)
+            show = with_world_place(show, world, name, place)
     if not before.places:
         for name, shot in show.stage.all_shots().items():
             if shot.world == world and not shot.places:

@@ -11,11 +11,12 @@ from marotte.edits.shots import FrameShot
 from marotte.edits.world.blocking import WalkTo
 from marotte.edits.world.directions import PutDown
 from marotte.edits.world.views import AimShot
+from marotte.ipc.datagrams import Frame
 from marotte.picture.extent import extent
 from marotte.server.arranging.drags import PlaceDrag
 from marotte.server.arranging.handles import is_held
 from marotte.server.arranging.marks import below_held, mark_at
-from marotte.server.arranging.own_view import dollied, orbited, panned, view_as_seen
+from marotte.server.arranging.own_view import dollied, orbited, panned, view_as_seen, without_moves
 from marotte.server.protocol.stage import (
     ArrangeMessage,
     Arranging,
@@ -69,8 +70,7 @@ class Arranger:
                 await self._walk(message)
             case PutDownHere(prop, at_s):
                 await self._server.frames.fresh_frame()
-                composition, frame = self._composition, self._server.frames.latest
-                assert frame
+                frame, composition = await self._frame(), self._composition
                 at = await stage_thread(lambda: below_held(composition, frame.values, prop, at_s))
                 await self._apply([PutDown(prop, at_s, at)])
 
@@ -78,12 +78,17 @@ class Arranger:
     def _composition(self) -> Composition:
         return self._server.store.revision.composition
 
-    async def _moment(self, time_s: float | None = None) -> Moment:
+    async def _frame(self) -> Frame:
+        """The newest of the present rig."""
         frames, store = self._server.frames, self._server.store
         while not (frame := frames.latest) or frame.rig_version != store.opened.rig.version:
             await frames.fresh_frame()
-        at_s = max(frame.position / store.opened.rig.rate_hz, 0) if time_s is None else time_s
-        composition, log, view = self._composition, frames.alteration_log, self.view
+        return frame
+
+    async def _moment(self, time_s: float | None = None) -> Moment:
+        frame, server = await self._frame(), self._server
+        at_s = max(frame.position / server.store.opened.rig.rate_hz, 0) if time_s is None else time_s
+        composition, log, view = self._composition, server.frames.alteration_log, self.view
         return await stage_thread(lambda: composition.moment(frame.values, log, at_s, view))
 
     async def _own_view(self) -> Viewpoint | None:
@@ -134,6 +139,8 @@ class Arranger:
                     self.view = replace(view, target=vector(staged.matrix[:3, 3], 3))
             return
         if wanted.view == "kept" and (view := self.view):
+            frame = await self._frame()
+            view = without_moves(view, self._composition.camera_moves(frame.values))
             aim = AimShot(
                 view.target, view.distance_m, view.orbit, view.elevation, view.focal_mm, "", at_s=wanted.at_s
             )

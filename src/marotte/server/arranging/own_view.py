@@ -1,5 +1,6 @@
 """Moves a browser's own view of a world, which changes no shot."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from math import asin, atan2, degrees
 
@@ -40,3 +41,14 @@ def panned(view: Viewpoint, by: complex) -> Viewpoint:
 
 def dollied(view: Viewpoint, factor: float) -> Viewpoint:
     return replace(view, distance_m=round(min(max(view.distance_m * factor, 0.05), FARTHEST_M), 3))
+
+
+def without_moves(view: Viewpoint, moves: Mapping[str, float]) -> Viewpoint:
+    """The view that a camera's orbit, rise, dolly, zoom and move channels turn into this one."""
+    carried = turned(view.orbit)[:3, :3] @ [moves.get(f"move.{axis}", 0) for axis in "xyz"]
+    focal_mm = round(min(max(view.focal_mm / moves.get("zoom", 1), 8), 600), 1)
+    view = replace(
+        view, target=vector((view.target - carried).clip(-FARTHEST_M, FARTHEST_M), 3), focal_mm=focal_mm
+    )
+    view = orbited(view, complex(moves.get("orbit", 0), -moves.get("rise", 0)) / _ORBIT_DEGREES)
+    return dollied(view, 1 / moves.get("dolly", 1))
